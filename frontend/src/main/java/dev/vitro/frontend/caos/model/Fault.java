@@ -1,0 +1,33 @@
+package dev.vitro.frontend.caos.model;
+
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Span;
+import dev.vitro.frontend.source.VitroException;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** An operation that can stop a run. */
+public record Fault(Kind kind, Span span) {
+    public enum Kind {
+        DIVISION_BY_ZERO("integer division by zero"),
+        NO_SUCH_ENUM_VALUE("the enum has no such value"),
+        INDEX_OUTSIDE_ARRAY("the index is outside the array");
+
+        private final String message;
+
+        Kind(String message) {
+            this.message = message;
+        }
+    }
+
+    /** The failure at a cell, whose position is counted from 0 along each axis. */
+    public VitroException at(Setup setup, List<Integer> cell, int timestep) {
+        String place = IntStream.range(0, cell.size())
+                .mapToObj(axis -> setup.program().axes().get(axis).name() + " = "
+                        + (cell.get(axis) + setup.firstCoordinates().get(axis)))
+                .collect(Collectors.joining(", "));
+        return VitroException.failed(
+                Diagnostic.error(span, kind.message + " in the cell at " + place + ", at time step " + timestep));
+    }
+}

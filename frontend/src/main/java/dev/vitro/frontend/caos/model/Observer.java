@@ -1,0 +1,24 @@
+package dev.vitro.frontend.caos.model;
+
+import dev.vitro.frontend.source.Span;
+import java.util.List;
+
+/** Something that watches the grid. */
+public sealed interface Observer {
+    record Entry(String name, Expr value, Span span) {}
+
+    /** An observer whose expressions combine reductions through {@link Expr.Total}. */
+    sealed interface Reducing extends Observer {
+        List<Reduction> reductions();
+    }
+
+    /** {@code observe}: a row of a table at each time step at which {@code when} holds. */
+    record Series(String name, Expr when, List<Reduction> reductions, List<Entry> entries, Span span)
+            implements Reducing {}
+
+    /** {@code until}: ends the run. */
+    record Until(Expr condition, List<Reduction> reductions) implements Reducing {}
+
+    /** {@code observeall}: each entry's value at every cell. */
+    record Snapshot(String name, Expr when, List<Entry> entries, Span span) implements Observer {}
+}

@@ -1,0 +1,35 @@
+package dev.vitro.frontend.caos.model;
+
+import dev.vitro.frontend.source.Source;
+import dev.vitro.frontend.source.Span;
+import java.util.List;
+
+/** A checked CAOS program. Its lists are in source order. */
+public record Program(
+        Source source,
+        List<Symbol.Parameter> parameters,
+        Expr timesteps,
+        List<Axis> axes,
+        List<Symbol.Attribute> attributes,
+        List<Init> inits,
+        List<Stmt> behaviours,
+        List<Observer> observers,
+        List<Symbol.Linked> linked,
+        List<Source> linkedSources) {
+
+    /** The first coordinate and the extent are expressions over constants and parameters. */
+    public record Axis(String name, Expr first, Expr extent, String lower, String upper, boolean cyclic, Span span) {}
+
+    /** One end of a static axis. */
+    public record Edge(int axis, boolean upper) {}
+
+    /**
+     * With no edges, an init of the grid's cells; with some, of the boundary cells beyond all of them. It reads
+     * attributes of its own cell only.
+     */
+    public record Init(List<Edge> edges, Stmt body) {}
+
+    public int rank() {
+        return axes.size();
+    }
+}

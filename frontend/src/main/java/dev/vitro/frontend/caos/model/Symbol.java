@@ -1,0 +1,41 @@
+package dev.vitro.frontend.caos.model;
+
+import dev.vitro.frontend.source.Span;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** Something that a program declares and names. Its span makes it distinct from its namesakes. */
+public sealed interface Symbol {
+    String name();
+
+    /** Set at the start of a run. The default is an expression over constants and earlier parameters. */
+    record Parameter(String name, Type type, String description, Expr defaultValue, Span span) implements Symbol {}
+
+    /** A constant array; the elements are expressions over constants and parameters. */
+    record Table(String name, Type type, List<Expr> elements, Span span) implements Symbol {}
+
+    /** Something assignable: one value, or an array of {@code length} values. */
+    sealed interface Variable extends Symbol {
+        Type type();
+
+        OptionalInt length();
+
+        default int elements() {
+            return length().orElse(1);
+        }
+    }
+
+    record Attribute(String name, Type type, OptionalInt length, Span span) implements Variable {}
+
+    /** A local, a loop's variable or a function's argument. */
+    record Local(String name, Type type, OptionalInt length, Span span) implements Variable {}
+
+    /** A {@code let}: a value computed from the cell at which it is read, and from that cell's neighbours. */
+    record Derived(String name, Expr definition, Span span) implements Symbol {}
+
+    /** A pure function, whose every path ends in a return. */
+    record Routine(String name, Type type, List<Local> arguments, Stmt body, Span span) implements Symbol {}
+
+    /** A function in a linked OpenCL file. */
+    record Linked(String name, Type type, List<Type> arguments, Span span) implements Symbol {}
+}

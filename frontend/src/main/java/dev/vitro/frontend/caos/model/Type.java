@@ -1,0 +1,41 @@
+package dev.vitro.frontend.caos.model;
+
+import java.util.List;
+import java.util.Locale;
+
+/** The type of a CAOS value. */
+public sealed interface Type {
+    enum Basic implements Type {
+        BOOL,
+        INT,
+        /** The result of an integer reduction, and of arithmetic on one. No program names it. */
+        LONG,
+        FLOAT,
+        DOUBLE,
+        DIR;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    record Enumeration(String name, List<String> values) implements Type {
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+
+    default boolean isReal() {
+        return this == Basic.FLOAT || this == Basic.DOUBLE;
+    }
+
+    /** The bytes that a value takes in a snapshot. */
+    default int bytes() {
+        if (this instanceof Enumeration enumeration) {
+            return enumeration.values().size() <= 256 ? 1 : 4;
+        }
+        return this == Basic.BOOL ? 1 : this == Basic.DOUBLE || this == Basic.LONG ? 8 : 4;
+    }
+}

@@ -1,0 +1,73 @@
+package dev.vitro.frontend.caos.model;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A CAOS value. Its type is known from where it stands. */
+public sealed interface Value {
+    /** An integer, a {@code bool} as 0 or 1, or an enum value's position. */
+    record Int(long value) implements Value {}
+
+    /** A {@code double}, or a {@code float} widened. */
+    record Real(double value) implements Value {}
+
+    /** An offset along each axis. */
+    record Direction(List<Integer> offsets) implements Value {
+        public static Direction here(int rank) {
+            return new Direction(Collections.nCopies(rank, 0));
+        }
+
+        public int along(int axis) {
+            return offsets.get(axis);
+        }
+
+        public Direction plus(Direction other) {
+            return new Direction(IntStream.range(0, offsets.size())
+                    .mapToObj(axis -> along(axis) + other.along(axis))
+                    .toList());
+        }
+
+        public Direction opposite() {
+            return new Direction(offsets.stream().map(offset -> -offset).toList());
+        }
+    }
+
+    static Value of(boolean truth) {
+        return new Int(truth ? 1 : 0);
+    }
+
+    /** What an unassigned variable holds. */
+    static Value zero(Type type, int rank) {
+        return type == Type.Basic.DIR ? Direction.here(rank) : type.isReal() ? new Real(0) : new Int(0);
+    }
+
+    default long asLong() {
+        return ((Int) this).value();
+    }
+
+    default double asDouble() {
+        return this instanceof Real real ? real.value() : asLong();
+    }
+
+    default boolean isTrue() {
+        return asLong() != 0;
+    }
+
+    /** This number as another type. A cast to an enum gives the integer, which the caller checks. */
+    default Value convertedTo(Type type) {
+        if (type == Type.Basic.FLOAT) {
+            return new Real(this instanceof Real real ? (float) real.value() : (float) asLong());
+        }
+        if (type == Type.Basic.DOUBLE) {
+            return new Real(asDouble());
+        }
+        if (type == Type.Basic.BOOL) {
+            return of(asDouble() != 0);
+        }
+        if (type == Type.Basic.LONG) {
+            return this instanceof Real real ? new Int((long) real.value()) : this;
+        }
+        return new Int(this instanceof Real real ? (int) real.value() : (int) asLong());
+    }
+}

@@ -1,0 +1,30 @@
+package dev.vitro.kernels.caos;
+
+import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Type;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One value that every cell stores: an attribute, or an element of an array attribute. */
+public record Field(Symbol.Attribute attribute, int element) {
+    /** The fields of a program, in order. */
+    public static List<Field> of(Program program) {
+        List<Field> fields = new ArrayList<>();
+        for (Symbol.Attribute attribute : program.attributes()) {
+            for (int element = 0; element < attribute.elements(); element++) {
+                fields.add(new Field(attribute, element));
+            }
+        }
+        return fields;
+    }
+
+    public Type type() {
+        return attribute.type();
+    }
+
+    @Override
+    public String toString() {
+        return attribute.length().isPresent() ? attribute.name() + "[" + element + "]" : attribute.name();
+    }
+}

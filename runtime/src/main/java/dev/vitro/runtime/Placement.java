@@ -1,0 +1,18 @@
+package dev.vitro.runtime;
+
+import dev.vitro.runtime.opencl.Device;
+import java.util.List;
+import java.util.Optional;
+
+/** Where a run computes. */
+public sealed interface Placement {
+    /** On the plain Java engine. */
+    record Reference() implements Placement {}
+
+    /**
+     * On OpenCL devices; a device that is listed twice takes two parts of the work.
+     *
+     * @param schedule the value of {@code --schedule}, which each language reads in its own way
+     */
+    record Devices(List<Device> devices, Optional<String> schedule) implements Placement {}
+}

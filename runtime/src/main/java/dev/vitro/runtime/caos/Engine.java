@@ -1,0 +1,48 @@
+package dev.vitro.runtime.caos;
+
+import dev.vitro.frontend.caos.model.Observer;
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.kernels.caos.Box;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/**
+ * A grid and the means to step it. An engine is made with its grid initialised, at time step 0. A fault in the model
+ * ends any of these calls with a {@code VitroException}.
+ */
+public interface Engine extends AutoCloseable {
+    /** A request for an observer's reductions on the state at a time step. */
+    record Probe(int timestep, Observer.Reducing observer) {}
+
+    /** The number of transitions made. */
+    int timestep();
+
+    /** The steps that are cheapest made together: a caller that is free to choose advances by a multiple. */
+    int stride();
+
+    /**
+     * Steps until {@code target}, which may be the present time step, and answers each probe in turn with the results
+     * of its observer's reductions. The probes are in time order, from the present time step to the target. Those
+     * before a fault are still answered.
+     */
+    void advance(int target, List<Probe> probes, BiConsumer<Probe, List<Value>> answers);
+
+    /** Shortens the run to the present time step, which is what {@code timesteps} reads from now on. */
+    void endHere();
+
+    /**
+     * Evaluates a snapshot's entry on the present state and appends the values to a direct buffer, little-endian and
+     * {@code Type.bytes()} each. The box is one of the whole grid's {@link Box#slabs}.
+     */
+    void read(Observer.Entry entry, Box box, ByteBuffer into);
+
+    /** What runs the program and how, for the summary and the statistics. */
+    Description description();
+
+    /** {@code parts} is the number of blocks that the grid is cut into. */
+    record Description(String device, String schedule, int parts) {}
+
+    @Override
+    void close();
+}

@@ -1,0 +1,30 @@
+package dev.vitro.runtime.caos;
+
+import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.Field;
+import java.nio.ByteBuffer;
+import java.util.Map;
+
+/**
+ * The fields that come from files. What a plain init assigns to such a field is ignored.
+ *
+ * @param plainInits whether plain inits run at all; boundary inits always do
+ */
+public record InitialState(Map<Field, Values> fields, boolean plainInits) {
+    public static final InitialState FROM_INITS = new InitialState(Map.of(), true);
+
+    /** A field's value at every cell, already known to fit its type. */
+    public interface Values {
+        /** No value is less than this. Not asked of a floating-point field. */
+        int least();
+
+        /** No value is greater than this. Not asked of a floating-point field. */
+        int greatest();
+
+        /**
+         * Appends the values to a buffer, little-endian and {@code Type.bytes()} each. The box is one of the whole
+         * grid's {@link Box#slabs}; boxes are asked for in order.
+         */
+        void read(Box box, ByteBuffer into);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.vitro.runtime.opencl;
+
+import org.jocl.CL;
+import org.jocl.Pointer;
+import org.jocl.Sizeof;
+import org.jocl.cl_kernel;
+
+/** A kernel, launched as {@code kernel.with(buffer).with(count).launch(items, groupSize)}. */
+public final class Kernel {
+    private final Queue queue;
+    private final cl_kernel kernel;
+    private int nextArgument;
+
+    Kernel(Queue queue, cl_kernel kernel) {
+        this.queue = queue;
+        this.kernel = kernel;
+    }
+
+    public Kernel with(Buffer buffer) {
+        return with(Sizeof.cl_mem, Pointer.to(buffer.memory()));
+    }
+
+    public Kernel with(int value) {
+        return with(Sizeof.cl_int, Pointer.to(new int[] {value}));
+    }
+
+    public Kernel with(long value) {
+        return with(Sizeof.cl_long, Pointer.to(new long[] {value}));
+    }
+
+    /** The most work items in a group that this kernel's registers and local memory leave room for. */
+    public int largestGroup() {
+        long[] size = new long[1];
+        CL.clGetKernelWorkGroupInfo(
+                kernel, queue.device().id(), CL.CL_KERNEL_WORK_GROUP_SIZE, Sizeof.size_t, Pointer.to(size), null);
+        return (int) size[0];
+    }
+
+    /** Queues at least {@code items} work items, in whole groups. PoCL compiles the kernel anew for each group size. */
+    public void launch(long items, int groupSize) {
+        nextArgument = 0;
+        if (items > 0) {
+            long[] global = {(items + groupSize - 1) / groupSize * groupSize};
+            CL.clEnqueueNDRangeKernel(queue.commands(), kernel, 1, null, global, new long[] {groupSize}, 0, null, null);
+        }
+    }
+
+    void release() {
+        CL.clReleaseKernel(kernel);
+    }
+
+    private Kernel with(long size, Pointer value) {
+        CL.clSetKernelArg(kernel, nextArgument++, size, value);
+        return this;
+    }
+}
