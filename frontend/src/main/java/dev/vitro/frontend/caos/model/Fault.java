@@ -27,7 +27,10 @@ public record Fault(Kind kind, Span span) {
                 .mapToObj(axis -> setup.program().axes().get(axis).name() + " = "
                         + (cell.get(axis) + setup.firstCoordinates().get(axis)))
                 .collect(Collectors.joining(", "));
-        return VitroException.failed(
-                Diagnostic.error(span, kind.message + " in the cell at " + place + ", at time step " + timestep));
+        return VitroException.failed(describe(" in the cell at " + place + ", at time step " + timestep));
+    }
+
+    Diagnostic describe(String circumstances) {
+        return Diagnostic.error(span, kind.message + circumstances);
     }
 }

@@ -1,0 +1,23 @@
+package dev.vitro.frontend.caos.model;
+
+/** The largest programs that Vitro accepts. Anything past these is refused before it costs time or memory. */
+public final class Limits {
+    public static final int RANK = 16;
+
+    /** Cells from the centre along one axis. */
+    public static final int REACH = 1024;
+
+    /** Elements of an array or a table, and values that one cell stores. */
+    public static final int ARRAY_LENGTH = 1 << 16;
+
+    /** Cells along one axis. */
+    public static final int EXTENT = 1 << 30;
+
+    /** Operations of a section for one cell, with every loop unrolled and every function and {@code let} written out. */
+    public static final int OPERATIONS = 2_000_000;
+
+    /** Levels of nesting, with every function and {@code let} written out. */
+    public static final int DEPTH = 1200;
+
+    private Limits() {}
+}

@@ -1,0 +1,66 @@
+package dev.vitro.frontend.caos.model;
+
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Suggestions;
+import dev.vitro.frontend.source.VitroException;
+import java.math.BigDecimal;
+import java.util.Locale;
+
+/** Reads a parameter's value as a user types it. */
+final class ValueText {
+    private static final String DECIMAL = "[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,9})?";
+
+    private ValueText() {}
+
+    static Value parse(Symbol.Parameter parameter, String typed) {
+        String text = typed.strip();
+        Type type = parameter.type();
+        if (type instanceof Type.Enumeration enumeration) {
+            int position = enumeration.values().indexOf(text);
+            if (position < 0) {
+                throw VitroException.refused(Suggestions.offer(
+                        wrong(parameter, text, "one of " + String.join(", ", enumeration.values())),
+                        text,
+                        enumeration.values()));
+            }
+            return new Value.Int(position);
+        }
+        if (type == Type.Basic.BOOL) {
+            return switch (text.toLowerCase(Locale.ROOT)) {
+                case "true", "1" -> Value.of(true);
+                case "false", "0" -> Value.of(false);
+                default -> throw VitroException.refused(wrong(parameter, text, "true or false"));
+            };
+        }
+        return type.isReal() ? real(parameter, text) : whole(parameter, text);
+    }
+
+    private static Value whole(Symbol.Parameter parameter, String text) {
+        try {
+            return new Value.Int(new BigDecimal(text).intValueExact());
+        } catch (NumberFormatException | ArithmeticException notAnInt) {
+            throw VitroException.refused(
+                    wrong(parameter, text, "a whole number from " + Integer.MIN_VALUE + " to " + Integer.MAX_VALUE));
+        }
+    }
+
+    private static Value real(Symbol.Parameter parameter, String text) {
+        if (text.matches("(?i)[+-]?inf(inity)?")) {
+            return new Value.Real(text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY);
+        }
+        if (!text.matches(DECIMAL + "[fF]?")) {
+            Diagnostic error = wrong(parameter, text, "a number");
+            throw VitroException.refused(
+                    text.replace(',', '.').matches(DECIMAL) ? error.withHelp("write decimals with a point") : error);
+        }
+        Value value = new Value.Real(Double.parseDouble(text)).convertedTo(parameter.type());
+        if (Double.isInfinite(value.asDouble())) {
+            throw VitroException.refused(wrong(parameter, text, "a number that fits a " + parameter.type()));
+        }
+        return value;
+    }
+
+    private static Diagnostic wrong(Symbol.Parameter parameter, String text, String wanted) {
+        return Diagnostic.error("the parameter `" + parameter.name() + "` must be " + wanted + ", not `" + text + "`");
+    }
+}

@@ -1,0 +1,63 @@
+package dev.vitro.frontend.syntax;
+
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Source;
+import dev.vitro.frontend.source.VitroException;
+import java.util.List;
+import java.util.function.Function;
+import org.antlr.v4.runtime.CharStream;
+import org.antlr.v4.runtime.Lexer;
+import org.antlr.v4.runtime.Parser;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.TokenStream;
+
+/**
+ * A grammar, and the words in which its syntax errors are explained.
+ *
+ * <p>The start rule is {@code item* EOF}, so that parsing can resume at any item. The lexer skips white space and
+ * comments, and needs no rule for stray characters. Keywords and punctuation are single literals.
+ *
+ * @param nameToken the token type of an identifier
+ * @param phrases what to say is expected, the first that applies
+ */
+public record Language<P extends Parser, T extends ParserRuleContext>(
+        Function<CharStream, Lexer> lexer,
+        Function<TokenStream, P> parser,
+        Function<P, T> start,
+        int nameToken,
+        List<Phrase> phrases) {
+    public static final int MOST_CHARACTERS = 1 << 20;
+
+    /** Counts the levels of the parse tree, so a sum of n terms is n deep. */
+    public static final int MOST_NESTING = 1000;
+
+    /** Where a token of this type could stand, a message says "expected" and the wording, such as "a value". */
+    public record Phrase(int token, String wording) {}
+
+    /** A parse tree without errors, and the means to place its parts in the source. */
+    public record Parsed<T>(T tree, Spans spans) {}
+
+    /** Parses the source, or refuses it with all its independent syntax errors. */
+    public Parsed<T> parse(Source source) {
+        if (source.text().length() > MOST_CHARACTERS) {
+            throw VitroException.refused(Diagnostic.error(source.name() + " has "
+                    + source.text().length() + " characters; a program may have " + MOST_CHARACTERS));
+        }
+        Spans spans = new Spans(source);
+        Scan scan = new Scan(lexer, spans);
+        Attempt<T> attempt = Attempt.of(this, scan.tokens(), spans, false);
+        if (!attempt.succeeded()) {
+            Attempt<T> careful = Attempt.of(this, scan.tokens(), spans, true);
+            if (!careful.succeeded()) {
+                boolean needsContext = careful.reached() != attempt.reached();
+                throw VitroException.refused(new Recovery(this, scan, spans, needsContext).explain(careful));
+            }
+            attempt = careful;
+        }
+        if (!scan.errors().isEmpty()) {
+            throw VitroException.refused(scan.errors());
+        }
+        attempt.refuseDeepTree(spans);
+        return new Parsed<>(attempt.tree(), spans);
+    }
+}

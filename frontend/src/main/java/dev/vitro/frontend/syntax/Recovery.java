@@ -1,0 +1,265 @@
+package dev.vitro.frontend.syntax;
+
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Span;
+import dev.vitro.frontend.source.Suggestions;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.function.Supplier;
+import org.antlr.v4.runtime.CommonToken;
+import org.antlr.v4.runtime.Token;
+
+/**
+ * Explains syntax errors by mending them, after Burke and Fisher (1987). At each error it tries small edits of the
+ * tokens, and the one that lets the parser read furthest names the mistake. If none helps, the smallest enclosing
+ * construct is dropped. Parsing goes on from the mended tokens, so one mistake makes one message.
+ */
+final class Recovery {
+    private static final List<String> PUNCTUATION = List.of(";", ")", "]", "}", ",", ":", "=", "(", "{", "[");
+
+    /** An edit is judged on this many following tokens, and is believed if the parser accepts a few of them. */
+    private static final int HORIZON = 40;
+
+    private static final int CONVINCING = 4;
+
+    private final Language<?, ?> language;
+    private final Spans spans;
+    private final boolean fullContext;
+    private final Map<String, Integer> literals = new LinkedHashMap<>();
+    private final SortedMap<Integer, Diagnostic> errors;
+    private List<Token> tokens;
+
+    /** The tokens that trials may still read, which bounds the time spent on a huge program. */
+    private long fuel = 2_000_000;
+
+    /** Replaces the tokens from {@code from} up to {@code to}. */
+    private record Edit(int from, int to, List<Token> replacement, Supplier<Diagnostic> explanation) {}
+
+    Recovery(Language<?, ?> language, Scan scan, Spans spans, boolean fullContext) {
+        this.language = language;
+        this.spans = spans;
+        this.fullContext = fullContext;
+        tokens = scan.tokens();
+        errors = scan.errorsByLine();
+        for (int type = 1; type <= scan.vocabulary().getMaxTokenType(); type++) {
+            String quoted = scan.vocabulary().getLiteralName(type);
+            if (quoted != null) {
+                literals.put(quoted.substring(1, quoted.length() - 1), type);
+            }
+        }
+    }
+
+    /** The errors in source order, at most one on a line. */
+    List<Diagnostic> explain(Attempt<?> first) {
+        Attempt<?> attempt = first;
+        for (int round = 0; round < Scan.MOST_ERRORS && !attempt.succeeded(); round++) {
+            List<Integer> open = attempt.openRules();
+            int item = open.isEmpty() ? attempt.reached() : open.get(open.size() - 1);
+            int at = attempt.reached();
+            Optional<Edit> edit = bestEdit(item, at);
+            Diagnostic error = edit.isPresent() ? edit.get().explanation().get() : unexpected(item, at);
+            errors.putIfAbsent(((Diagnostic.InSource) error.position()).span().line(), error);
+            edit = edit.or(() -> drop(item, at, open));
+            if (edit.isEmpty()) {
+                break;
+            }
+            tokens = edited(0, edit.get(), tokens.size());
+            fuel -= tokens.size();
+            attempt = Attempt.of(language, tokens, spans, fullContext);
+        }
+        return List.copyOf(errors.values());
+    }
+
+    private Optional<Edit> bestEdit(int item, int at) {
+        Edit best = null;
+        int furthest = at + CONVINCING - 1;
+        for (Edit edit : edits(item, at)) {
+            int reached = trial(item, edit, at + HORIZON);
+            if (reached > furthest) {
+                best = edit;
+                furthest = reached;
+            }
+        }
+        return Optional.ofNullable(best);
+    }
+
+    /** The likeliest mistakes come first. */
+    private List<Edit> edits(int item, int at) {
+        List<Edit> edits = new ArrayList<>();
+        for (int index = Math.max(item, at - 2); index <= at; index++) {
+            misspeltKeyword(index).ifPresent(edits::add);
+        }
+        Token found = tokens.get(at);
+        for (String mark : PUNCTUATION) {
+            if (at > 0 && literals.containsKey(mark)) {
+                edits.add(new Edit(at, at, List.of(token(literals.get(mark), at)), () -> missing(mark, at)));
+            }
+        }
+        Supplier<Diagnostic> plain = () -> unexpected(item, at);
+        if (found.getType() != Token.EOF) {
+            if (isKeyword(found.getText())) {
+                edits.add(new Edit(
+                        at,
+                        at + 1,
+                        List.of(token(language.nameToken(), at)),
+                        () -> plain.get().withHelp(describe(found) + " is a reserved word; choose another name")));
+            }
+            edits.add(new Edit(at, at + 1, List.of(), plain));
+            for (String mark : PUNCTUATION) {
+                if (literals.containsKey(mark)) {
+                    edits.add(new Edit(
+                            at,
+                            at + 1,
+                            List.of(token(literals.get(mark), at)),
+                            () -> Diagnostic.error(
+                                    spans.of(found), "expected `" + mark + "`, found " + describe(found))));
+                }
+            }
+        }
+        for (Language.Phrase phrase : language.phrases()) {
+            edits.add(new Edit(at, at, List.of(token(phrase.token(), at)), plain));
+        }
+        return edits;
+    }
+
+    private Optional<Edit> misspeltKeyword(int index) {
+        Token word = tokens.get(index);
+        if (word.getType() != language.nameToken()) {
+            return Optional.empty();
+        }
+        List<String> keywords =
+                literals.keySet().stream().filter(this::isKeyword).toList();
+        return Suggestions.nearest(word.getText(), keywords)
+                .map(keyword -> new Edit(
+                        index,
+                        index + 1,
+                        List.of(token(literals.get(keyword), index)),
+                        () -> Suggestions.offer(
+                                Diagnostic.error(spans.of(word), "unknown word " + describe(word)),
+                                word.getText(),
+                                List.of(keyword))));
+    }
+
+    /** Drops an unfinished construct, up to a place outside its braces where another could start. */
+    private Optional<Edit> drop(int item, int at, List<Integer> openRules) {
+        for (int from : new LinkedHashSet<>(openRules.isEmpty() ? List.of(at) : openRules)) {
+            int depth = 0;
+            int tries = 0;
+            for (int to = from + 1; to < tokens.size() && depth >= 0 && tries < CONVINCING; to++) {
+                Token last = tokens.get(to - 1);
+                depth += last.getText().equals("{") ? 1 : last.getText().equals("}") ? -1 : 0;
+                boolean ends = List.of(";", "}").contains(last.getText())
+                        || tokens.get(to).getLine() > last.getLine();
+                if (to > at && depth == 0 && ends) {
+                    tries++;
+                    Edit edit = new Edit(from, to, List.of(), () -> unexpected(item, at));
+                    if (trial(item, edit, to + HORIZON) >= to + CONVINCING) {
+                        return Optional.of(edit);
+                    }
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Diagnostic missing(String mark, int at) {
+        Token before = tokens.get(at - 1);
+        return Diagnostic.error(spans.after(before), "expected `" + mark + "` before " + describe(tokens.get(at)))
+                .withHelp("add `" + mark + "` after " + describe(before));
+    }
+
+    private Diagnostic unexpected(int item, int at) {
+        Token found = tokens.get(at);
+        Span span = found.getType() == Token.EOF && at > 0 ? spans.after(tokens.get(at - 1)) : spans.of(found);
+        return Diagnostic.error(
+                span,
+                expectation(item, at)
+                        .map(wanted -> "expected " + wanted + ", found " + describe(found))
+                        .orElse(describe(found) + " does not belong here"));
+    }
+
+    private Optional<String> expectation(int item, int at) {
+        for (Language.Phrase phrase : language.phrases()) {
+            if (fits(phrase.token(), item, at)) {
+                return Optional.of(phrase.wording());
+            }
+        }
+        List<String> fitting = literals.keySet().stream()
+                .filter(literal -> fits(literals.get(literal), item, at))
+                .toList();
+        List<String> words = new ArrayList<>();
+        for (String literal : fitting) {
+            if (fitting.size() <= CONVINCING
+                    || isKeyword(literal)
+                    || PUNCTUATION.indexOf(literal) >= 0 && !"([".contains(literal)) {
+                words.add("`" + literal + "`");
+            }
+        }
+        if (fitting.size() > CONVINCING && fitting.contains("*")) {
+            words.add("an operator");
+        }
+        if (words.size() < 2) {
+            return words.stream().findFirst();
+        }
+        String last = words.remove(words.size() - 1);
+        return Optional.of(String.join(", ", words) + " or " + last);
+    }
+
+    private boolean fits(int type, int item, int at) {
+        return trial(item, new Edit(at, at, List.of(token(type, at)), null), at) >= at;
+    }
+
+    /** The index of the first token that the parser refuses after the edit; very large if it refuses none. */
+    private int trial(int item, Edit edit, int limit) {
+        if (fuel < 0) {
+            return -1;
+        }
+        List<Token> window = edited(item, edit, Math.min(limit, tokens.size()));
+        if (limit < tokens.size()) {
+            window.add(tokens.get(tokens.size() - 1));
+        }
+        fuel -= window.size();
+        Attempt<?> attempt = Attempt.of(language, window, spans, fullContext);
+        if (attempt.succeeded() || limit < tokens.size() && attempt.reached() == window.size() - 1) {
+            return Integer.MAX_VALUE;
+        }
+        int afterEdit =
+                attempt.reached() - (edit.from() - item) - edit.replacement().size();
+        return afterEdit < 0 ? -1 : edit.to() + afterEdit;
+    }
+
+    private List<Token> edited(int first, Edit edit, int end) {
+        List<Token> result = new ArrayList<>(tokens.subList(first, edit.from()));
+        result.addAll(edit.replacement());
+        result.addAll(tokens.subList(edit.to(), end));
+        return result;
+    }
+
+    /** An invented token, which stands where the one at the index does. */
+    private Token token(int type, int index) {
+        CommonToken token = new CommonToken(tokens.get(index));
+        token.setType(type);
+        literals.forEach((literal, literalType) -> {
+            if (literalType == type) {
+                token.setText(literal);
+            }
+        });
+        return token;
+    }
+
+    private boolean isKeyword(String text) {
+        return literals.containsKey(text) && Character.isLetter(text.charAt(text.length() - 1));
+    }
+
+    private static String describe(Token token) {
+        String text = token.getText();
+        return token.getType() == Token.EOF
+                ? "the end of the file"
+                : "`" + (text.length() > HORIZON ? text.substring(0, HORIZON) + "..." : text) + "`";
+    }
+}
