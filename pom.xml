@@ -78,11 +78,28 @@
         <version>3.5.4</version>
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <argLine>-Xss16m -Djava.awt.headless=true</argLine>
+          <!-- On x86-64, PoCL and its LLVM install handlers for signals that the JVM relies on. -->
+          <environmentVariables>
+            <LD_PRELOAD>${java.home}/lib/libjsig.so</LD_PRELOAD>
+            <POCL_SIGFPE_HANDLER>0</POCL_SIGFPE_HANDLER>
+          </environmentVariables>
         </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
+        <configuration>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>

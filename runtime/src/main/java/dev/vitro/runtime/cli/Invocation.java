@@ -1,0 +1,108 @@
+package dev.vitro.runtime.cli;
+
+import dev.vitro.frontend.source.Checked;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Source;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.format.FileErrors;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** A command line that names a program: the program checked, and the options read. */
+public record Invocation(Language.Model model, Request request) {
+    private static final long LARGEST_SOURCE = 16 << 20;
+
+    /**
+     * Reads the words of a command that takes the options of {@code run} and its {@code own}.
+     *
+     * @return nothing if help was asked for, and has been printed
+     */
+    public static Optional<Invocation> ofRun(
+            Command command, List<Option<?>> own, List<String> words, Terminal terminal) {
+        return read(command, true, own, words, terminal);
+    }
+
+    static Optional<Invocation> ofCheck(Command command, List<String> words, Terminal terminal) {
+        return read(command, false, List.of(), words, terminal);
+    }
+
+    /** The text of a program, or of a file that it links. */
+    static Source source(Path file) {
+        try {
+            if (Files.size(file) > LARGEST_SOURCE) {
+                throw VitroException.refused(
+                        Diagnostic.error(file + " is larger than the 16 MiB that a program may be"));
+            }
+            String text = Files.readString(file);
+            return new Source(file.toString(), text.startsWith("\uFEFF") ? text.substring(1) : text);
+        } catch (IOException e) {
+            throw FileErrors.reading(file, e);
+        }
+    }
+
+    private static Optional<Invocation> read(
+            Command command, boolean runs, List<Option<?>> own, List<String> words, Terminal terminal) {
+        boolean help = words.stream().anyMatch(Options.HELP.names()::contains);
+        List<Option<?>> options = new ArrayList<>(own);
+        options.addAll(runs ? Options.OF_A_RUN : List.of());
+        options.add(Options.HELP);
+        Function<Language, List<Option<?>>> optionsOf = runs ? Language::options : Language::checkOptions;
+        List<String> rest = new ArrayList<>(words);
+        Optional<String> named = words.stream()
+                .filter(word -> !word.startsWith("-") && Languages.of(word).isPresent())
+                .findFirst();
+        if (named.isEmpty()) {
+            if (!help) {
+                throw noProgram(command, words);
+            }
+            terminal.print(heading(command, "PROGRAM") + section("Options", options));
+            for (Language language : Languages.ALL) {
+                terminal.print(section("Options for " + language.ending() + " programs", optionsOf.apply(language)));
+            }
+            return Optional.empty();
+        }
+        rest.remove(named.get());
+        if (runs && !help && words.stream().noneMatch(word -> word.endsWith("reference"))) {
+            DeviceChoice.openDriversEarly();
+        }
+        Path program = Path.of(named.get());
+        Language language = Languages.of(named.get()).orElseThrow();
+        options.addAll(0, optionsOf.apply(language));
+        Checked<Language.Model> checked = language.check(source(program), new Arguments(options, rest));
+        checked.warnings().forEach(warning -> terminal.err().println(warning.render()));
+        Parameters parameters = new Parameters(runs ? checked.program().parameters() : List.of(), options);
+        if (help) {
+            terminal.print(heading(command, named.get())
+                    + section("Parameters", parameters.described())
+                    + section("Options", options));
+            return Optional.empty();
+        }
+        options.addAll(parameters.options());
+        Arguments arguments = new Arguments(options, rest);
+        arguments.refuseUnknown();
+        Request request = new Request(program, arguments, parameters.given(arguments), terminal);
+        request.protect(program);
+        return Optional.of(new Invocation(checked.program(), request));
+    }
+
+    private static VitroException noProgram(Command command, List<String> words) {
+        return VitroException.refused(Diagnostic.error(
+                        words.isEmpty() || words.get(0).startsWith("-")
+                                ? "`vitro " + command.name() + "` needs a program"
+                                : "cannot tell the language of `" + words.get(0) + "`")
+                .withHelp("a program's file ends in " + Languages.endings()));
+    }
+
+    private static String heading(Command command, String program) {
+        return "Usage: vitro " + command.name() + " " + program + " [options]\n" + command.summary() + "\n";
+    }
+
+    private static String section(String title, List<Option<?>> options) {
+        return options.isEmpty() ? "" : "\n" + title + ":\n" + Arguments.describe(options);
+    }
+}

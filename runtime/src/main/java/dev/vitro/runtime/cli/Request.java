@@ -1,0 +1,47 @@
+package dev.vitro.runtime.cli;
+
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.DeviceInfo;
+import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.opencl.Device;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * What the command line asks of a run.
+ *
+ * @param parameters the text given for each parameter that was set; every name is one of the program's
+ */
+public record Request(Path program, Arguments arguments, Map<String, String> parameters, Terminal terminal) {
+    public long seed() {
+        return arguments.get(Options.SEED).orElse(0L);
+    }
+
+    /**
+     * Where {@code --device} puts the run. A device that was named and cannot run the program is refused.
+     *
+     * @param obstacle why a device cannot run the program, if it cannot
+     */
+    public Placement placement(Function<DeviceInfo, Optional<String>> obstacle) {
+        return new DeviceChoice(Device::all, obstacle, terminal.err()::println)
+                .place(arguments.get(Options.DEVICE).orElse("auto"), arguments.get(Options.SCHEDULE));
+    }
+
+    /** Like {@link #placement}, for a command that has nothing to show without a device. */
+    public Placement.Devices devices(Function<DeviceInfo, Optional<String>> obstacle) {
+        if (placement(obstacle) instanceof Placement.Devices devices) {
+            return devices;
+        }
+        throw VitroException.refused(Diagnostic.error("the reference engine builds no OpenCL")
+                .withHelp("name an OpenCL device with --device; `vitro devices` lists them"));
+    }
+
+    /** Refuses to go on if {@code --stats} names a file that the run reads. */
+    public void protect(Path input) {
+        arguments.get(Options.STATS).ifPresent(stats -> FileErrors.refuseToOverwrite(stats, input));
+    }
+}

@@ -1,0 +1,29 @@
+package dev.vitro.runtime.format;
+
+import com.fasterxml.jackson.core.JsonEncoding;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Files that hold one JSON object. */
+public final class Json {
+    static final JsonFactory FACTORY = new JsonFactory();
+
+    private Json() {}
+
+    /** Writes the members of an object. */
+    public interface Members {
+        void writeTo(JsonGenerator json) throws IOException;
+    }
+
+    public static void write(Path file, Members members) throws IOException {
+        try (JsonGenerator json = FACTORY.createGenerator(Files.newOutputStream(file), JsonEncoding.UTF8)) {
+            json.useDefaultPrettyPrinter().writeStartObject();
+            members.writeTo(json);
+            json.writeEndObject();
+            json.writeRaw('\n');
+        }
+    }
+}
