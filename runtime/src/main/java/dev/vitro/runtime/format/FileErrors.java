@@ -2,6 +2,7 @@ package dev.vitro.runtime.format;
 
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
@@ -87,6 +88,9 @@ public final class FileErrors {
         }
         if (cause instanceof FileAlreadyExistsException exists) {
             return exists.getFile() + " is in the way";
+        }
+        if (cause instanceof EOFException) {
+            return "the file is cut short";
         }
         if (cause instanceof CharacterCodingException) {
             return "it is not UTF-8 text";

@@ -1,0 +1,83 @@
+package dev.vitro.runtime.caos;
+
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.Field;
+import dev.vitro.runtime.format.NpyType;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** How numbers from a file become the stored values of a type. */
+final class Encoding {
+    private Encoding() {}
+
+    static NpyType npyType(Type type) {
+        if (type instanceof Type.Enumeration) {
+            return type.bytes() == 1 ? NpyType.UINT8 : NpyType.INT32;
+        }
+        return switch ((Type.Basic) type) {
+            case BOOL -> NpyType.BOOL;
+            case FLOAT -> NpyType.FLOAT32;
+            case DOUBLE -> NpyType.FLOAT64;
+            default -> NpyType.INT32;
+        };
+    }
+
+    /** How many values a {@code bool} or an enum has, and 0 for a number. */
+    static int states(Type type) {
+        return type instanceof Type.Enumeration enumeration
+                ? enumeration.values().size()
+                : type == Type.Basic.BOOL ? 2 : 0;
+    }
+
+    /** A {@code float} may round a number, but not turn it into an infinity. */
+    static boolean fits(Type type, double value) {
+        if (type.isReal()) {
+            return type == Type.Basic.DOUBLE || Float.isFinite((float) value) || !Double.isFinite(value);
+        }
+        return (int) value == value && (type == Type.Basic.INT || value >= 0 && value < states(type));
+    }
+
+    /** Says that a value, as the file has it, is not one of the field's. */
+    static String misfit(String value, Field field) {
+        Type type = field.type();
+        String allowed = type.isReal()
+                ? "numbers" + (type == Type.Basic.FLOAT ? " up to about 3.4e38" : "")
+                : type == Type.Basic.INT
+                        ? "whole numbers of 32 bits"
+                        : "0 to " + (states(type) - 1) + " (" + Spelling.of(type, new Value.Int(0)) + " to "
+                                + Spelling.of(type, new Value.Int(states(type) - 1)) + ")";
+        return value + " does not fit `" + type + " " + field + "`, which holds " + allowed;
+    }
+
+    /** Appends values that fit to a little-endian buffer. */
+    static void put(Type type, double[] values, int count, ByteBuffer into) {
+        int start = into.position();
+        if (type == Type.Basic.DOUBLE) {
+            into.asDoubleBuffer().put(values, 0, count);
+        } else if (type == Type.Basic.FLOAT) {
+            for (int i = 0; i < count; i++) {
+                into.putFloat(start + 4 * i, (float) values[i]);
+            }
+        } else if (type.bytes() == 1) {
+            for (int i = 0; i < count; i++) {
+                into.put(start + i, (byte) (int) values[i]);
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                into.putInt(start + 4 * i, (int) values[i]);
+            }
+        }
+        into.position(start + count * type.bytes());
+    }
+
+    /** The number of a slab's first cell in the whole grid. */
+    static long firstCell(Box slab, List<Integer> extents) {
+        long cell = 0;
+        for (int axis = extents.size() - 1; axis >= 0; axis--) {
+            cell = cell * extents.get(axis) + slab.start(axis);
+        }
+        return cell;
+    }
+}

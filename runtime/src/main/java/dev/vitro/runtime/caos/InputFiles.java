@@ -1,0 +1,284 @@
+package dev.vitro.runtime.caos;
+
+import dev.vitro.frontend.caos.model.Limits;
+import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Suggestions;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.Field;
+import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.format.GreyImage;
+import dev.vitro.runtime.format.NpyReader;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** The files that {@code --infile} names, and the size and values that they give the grid. */
+public final class InputFiles implements AutoCloseable {
+    private static final String ENDINGS = ".npy, .csv, .png, .rle or .cells";
+
+    /** A field's file; {@code extents} is absent for a pattern, which takes the grid as it is. */
+    private record Input(Path file, Optional<List<Integer>> extents, Function<Setup, InitialState.Values> values) {}
+
+    private final Program program;
+    private final Optional<List<Integer>> requestedExtents;
+    private final Consumer<String> notices;
+    private final Map<Field, Input> named = new LinkedHashMap<>();
+    private final Map<Field, Input> fromSnapshot = new LinkedHashMap<>();
+    private final List<Path> files = new ArrayList<>();
+    private final List<Runnable> closers = new ArrayList<>();
+    private Optional<Path> snapshot = Optional.empty();
+
+    InputFiles(Program program, Optional<List<Integer>> requestedExtents, Consumer<String> notices) {
+        this.program = program;
+        this.requestedExtents = requestedExtents;
+        this.notices = notices;
+    }
+
+    /** Adds a snapshot folder, {@code ATTRIBUTE=FILE}, or the file of the only attribute. */
+    void add(String argument) {
+        List<Field> fields = Field.of(program);
+        String[] sides = argument.split("=", 2);
+        Optional<Field> field = sides.length == 2 ? fieldNamed(sides[0]) : Optional.empty();
+        Path path = Path.of(field.isPresent() ? sides[1] : argument);
+        if (!Files.exists(path)) {
+            if (sides.length == 2 && field.isEmpty() && !sides[0].contains("/")) {
+                throw noSuchAttribute(sides[0]);
+            }
+            throw FileErrors.reading(path, new NoSuchFileException(argument));
+        }
+        if (field.isEmpty() && Files.isDirectory(path)) {
+            addSnapshot(path);
+        } else if (field.isPresent() || fields.size() == 1) {
+            addFile(field.orElseGet(() -> fields.get(0)), path);
+        } else {
+            throw VitroException.refused(Diagnostic.error(
+                            "the cell has " + fields.size() + " attributes, so " + path + " must name one")
+                    .withHelp("write --infile " + (fields.isEmpty() ? "ATTRIBUTE" : fields.get(0)) + "=" + path));
+        }
+    }
+
+    /** The size that the files or the command line give the grid, on which they must agree. */
+    Optional<List<Integer>> extents() {
+        Optional<List<Integer>> agreed = requestedExtents;
+        String origin = "--dimsizes";
+        for (Input input : inputs().values()) {
+            if (agreed.isEmpty()) {
+                agreed = input.extents();
+                origin = input.file().toString();
+            } else if (input.extents().isPresent() && !input.extents().equals(agreed)) {
+                throw FileErrors.malformed(
+                        input.file(),
+                        "it holds a grid of " + Spelling.ofSize(input.extents().get()) + ", but " + origin + " gives "
+                                + Spelling.ofSize(agreed.get()));
+            }
+        }
+        return agreed;
+    }
+
+    /** Checks every value. */
+    InitialState state(Setup setup) {
+        Map<Field, InitialState.Values> values = new LinkedHashMap<>();
+        inputs().forEach((field, input) -> values.put(field, input.values().apply(setup)));
+        List<String> unset = snapshot.isEmpty()
+                ? List.of()
+                : Field.of(program).stream()
+                        .filter(field -> !values.containsKey(field))
+                        .map(Field::toString)
+                        .toList();
+        if (!unset.isEmpty()) {
+            notices.accept("note: these attributes start at zero, as " + snapshot.get() + " lacks them: "
+                    + String.join(", ", unset));
+        }
+        return new InitialState(values, snapshot.isEmpty());
+    }
+
+    List<Path> files() {
+        return files;
+    }
+
+    @Override
+    public void close() {
+        closers.forEach(Runnable::run);
+    }
+
+    private Map<Field, Input> inputs() {
+        Map<Field, Input> inputs = new LinkedHashMap<>(fromSnapshot);
+        inputs.putAll(named);
+        return inputs;
+    }
+
+    private void addFile(Field field, Path file) {
+        if (named.containsKey(field)) {
+            throw VitroException.refused(Diagnostic.error(
+                    "both " + named.get(field).file() + " and " + file + " are given for `" + field + "`"));
+        }
+        files.add(file);
+        String name = file.toString().toLowerCase(Locale.ROOT);
+        named.put(
+                field,
+                switch (name.substring(name.lastIndexOf('.') + 1)) {
+                    case "npy" -> array(field, file);
+                    case "csv", "tsv" -> table(field, file);
+                    case "png" -> image(field, file);
+                    case "rle", "cells" ->
+                        new Input(file, Optional.empty(), setup -> {
+                            PatternValues pattern = new PatternValues(file, field, setup.extents());
+                            closers.add(pattern::close);
+                            return pattern;
+                        });
+                    default ->
+                        throw FileErrors.malformed(file, "an attribute is read from a file that ends in " + ENDINGS);
+                });
+    }
+
+    private Input array(Field field, Path file) {
+        NpyReader array = keep(NpyReader.open(file));
+        // One array of a snapshot stands for its last frame, as the folder does.
+        boolean framed = array.shape().size() == program.rank() + 1
+                && Files.exists(SnapshotIndex.fileIn(file.resolveSibling("")));
+        return framed
+                ? frame(field, file, array, array.shape().get(0) - 1, List.of())
+                : dense(field, file, array.shape(), array::read);
+    }
+
+    private Input table(Field field, Path file) {
+        NpyReader array = keep(TableGrid.read(file, field));
+        List<Long> shape = array.shape();
+        if (program.rank() > 2) {
+            // The rows do not say where one plane ends and the next begins.
+            List<Integer> extents = requestedExtents
+                    .filter(size -> size.get(0) == (long) shape.get(1)
+                            && Box.whole(size).cells() == array.elements())
+                    .orElseThrow(() -> FileErrors.malformed(
+                            file,
+                            "a grid of " + program.rank() + " axes needs a --dimsizes that matches the table's "
+                                    + shape.get(0) + " rows of " + shape.get(1) + " cells"));
+            return new Input(file, Optional.of(extents), setup -> new DenseValues(file, field, setup, array::read));
+        }
+        return dense(field, file, shape, array::read);
+    }
+
+    private Input image(Field field, Path file) {
+        GreyImage image = GreyImage.read(file);
+        DenseValues.Numbers lightIsSecond = (first, into, count) -> {
+            image.read(first, into, count);
+            for (int i = 0; i < count; i++) {
+                into[i] = into[i] >= 0.5 ? 1 : 0;
+            }
+        };
+        return dense(
+                field,
+                file,
+                List.of((long) image.height(), (long) image.width()),
+                Encoding.states(field.type()) == 2 ? lightIsSecond : image::read);
+    }
+
+    private void addSnapshot(Path folder) {
+        if (snapshot.isPresent()) {
+            throw VitroException.refused(Diagnostic.error(
+                    "a run starts from one snapshot, not from both " + snapshot.get() + " and " + folder));
+        }
+        if (!Files.exists(SnapshotIndex.fileIn(folder))) {
+            throw VitroException.refused(Diagnostic.error(folder + " is not a snapshot: it has no index.json")
+                    .withHelp("name the folder of one `observeall`, inside a run's output folder"));
+        }
+        snapshot = Optional.of(folder);
+        files.addAll(List.of(SnapshotIndex.fileIn(folder), SnapshotIndex.timestepsIn(folder)));
+        List<SnapshotIndex.Entry> entries = SnapshotIndex.read(folder).entries();
+        long last = keep(NpyReader.open(SnapshotIndex.timestepsIn(folder))).elements() - 1;
+        List<Field> fields = Field.of(program);
+        boolean byName =
+                entries.stream().allMatch(entry -> fieldNamed(entry.name()).isPresent());
+        if (entries.isEmpty() || !byName && entries.size() > fields.size()) {
+            throw FileErrors.malformed(
+                    folder,
+                    "its " + entries.size()
+                            + " entries do not all name attributes, and cannot go in order to the cell's "
+                            + fields.size());
+        }
+        for (int i = 0; i < entries.size(); i++) {
+            SnapshotIndex.Entry entry = entries.get(i);
+            Field field = byName ? fieldNamed(entry.name()).orElseThrow() : fields.get(i);
+            Path file = SnapshotIndex.arrayIn(folder, entry.name());
+            files.add(file);
+            fromSnapshot.put(field, frame(field, file, keep(NpyReader.open(file)), last, entry.values()));
+        }
+    }
+
+    /** Enum values go by name if the field's enum has all the names, so that reordering it changes nothing. */
+    private Input frame(Field field, Path file, NpyReader array, long frame, List<String> names) {
+        List<Long> shape = array.shape();
+        if (frame < 0 || shape.isEmpty() || frame >= shape.get(0)) {
+            throw FileErrors.malformed(
+                    file, frame < 0 ? "the snapshot has no frames" : "it lacks the snapshot's last frame");
+        }
+        long start = array.elements() / shape.get(0) * frame;
+        int[] renumbered = field.type() instanceof Type.Enumeration own
+                        && new HashSet<>(own.values()).containsAll(names)
+                        && !own.values().equals(names)
+                ? names.stream().mapToInt(own.values()::indexOf).toArray()
+                : new int[0];
+        return dense(field, file, shape.subList(1, shape.size()), (first, into, count) -> {
+            array.read(start + first, into, count);
+            for (int i = 0; renumbered.length > 0 && i < count; i++) {
+                into[i] = into[i] >= 0 && into[i] < renumbered.length ? renumbered[(int) into[i]] : into[i];
+            }
+        });
+    }
+
+    /** The shape has the first axis last. One row or one column serves a grid of one axis. */
+    private Input dense(Field field, Path file, List<Long> shape, DenseValues.Numbers numbers) {
+        List<Long> sizes = new ArrayList<>(shape);
+        Collections.reverse(sizes);
+        if (program.rank() == 1 && sizes.size() == 2) {
+            sizes.remove(Long.valueOf(1));
+        }
+        if (sizes.size() != program.rank()) {
+            throw FileErrors.malformed(
+                    file,
+                    "it has " + sizes.size() + (sizes.size() == 1 ? " dimension" : " dimensions")
+                            + ", but the grid has " + program.rank());
+        }
+        if (sizes.stream().anyMatch(size -> size < 1 || size > Limits.EXTENT)) {
+            throw FileErrors.malformed(file, "a grid cannot have its size of " + Spelling.ofSize(sizes));
+        }
+        return new Input(
+                file,
+                Optional.of(sizes.stream().map(Long::intValue).toList()),
+                setup -> new DenseValues(file, field, setup, numbers));
+    }
+
+    private NpyReader keep(NpyReader array) {
+        closers.add(array::close);
+        return array;
+    }
+
+    private Optional<Field> fieldNamed(String name) {
+        return Field.of(program).stream()
+                .filter(field -> field.toString().equals(name))
+                .findFirst();
+    }
+
+    private VitroException noSuchAttribute(String name) {
+        List<String> known = Field.of(program).stream().map(Field::toString).toList();
+        return VitroException.refused(
+                known.contains(name + "[0]")
+                        ? Diagnostic.error("`" + name + "` is an array")
+                                .withHelp("give each element a file, as in --infile '" + name + "[0]=FILE'")
+                        : Suggestions.offer(Diagnostic.error("the cell has no attribute `" + name + "`"), name, known));
+    }
+}

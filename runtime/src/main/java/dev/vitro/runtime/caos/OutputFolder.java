@@ -1,0 +1,160 @@
+package dev.vitro.runtime.caos;
+
+import dev.vitro.frontend.caos.model.Observer;
+import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.format.TableReader;
+import dev.vitro.runtime.format.TableWriter;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The observers' files of one run. */
+public final class OutputFolder implements Driver.Listener, AutoCloseable {
+    private static final Path RUNS = Path.of("runs");
+
+    private final Map<Observer.Series, TableWriter> tables = new IdentityHashMap<>();
+    private final Map<Observer.Snapshot, SnapshotWriter> snapshots = new IdentityHashMap<>();
+    private final BackgroundWriter background = new BackgroundWriter();
+
+    /** Starts every observer's files, in place of those of the same name. */
+    public OutputFolder(Path folder, Setup setup) {
+        try {
+            for (Observer observer : setup.program().observers()) {
+                if (observer instanceof Observer.Series series) {
+                    start(series, tableOf(folder, series));
+                } else if (observer instanceof Observer.Snapshot snapshot) {
+                    snapshots.put(
+                            snapshot,
+                            new SnapshotWriter(resolve(folder, snapshot.name()), snapshot, setup, background));
+                }
+            }
+        } catch (VitroException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** Whether a run of the program writes anything. */
+    public static boolean isNeededBy(Program program) {
+        return !program.observers().stream().allMatch(Observer.Until.class::isInstance);
+    }
+
+    /** The files that a run would write or remove. */
+    public static List<Path> replacedIn(Path folder, Program program) {
+        List<Path> files = new ArrayList<>();
+        for (Observer observer : program.observers()) {
+            if (observer instanceof Observer.Series series) {
+                files.add(tableOf(folder, series));
+            } else if (observer instanceof Observer.Snapshot snapshot) {
+                files.addAll(SnapshotWriter.replacedIn(resolve(folder, snapshot.name()), snapshot));
+            }
+        }
+        return files;
+    }
+
+    /** Makes {@code runs/NAME-001} or, if there are earlier runs, the folder that follows the last of them. */
+    public static Path createNumbered(String name) {
+        try {
+            FileErrors.createFolder(RUNS);
+            long last;
+            try (Stream<Path> earlier = Files.list(RUNS)) {
+                last = earlier.map(run -> run.getFileName().toString())
+                        .filter(run -> run.startsWith(name + "-"))
+                        .mapToLong(run -> TableReader.integer(run.substring(name.length() + 1))
+                                .orElse(0))
+                        .reduce(0, Math::max);
+            }
+            while (true) {
+                String number = Long.toString(++last);
+                try {
+                    return Files.createDirectory(RUNS.resolve(
+                            name + "-" + "0".repeat(Math.max(0, 3 - number.length())) + number));
+                } catch (FileAlreadyExistsException takenByAnotherRun) {
+                    continue;
+                }
+            }
+        } catch (IOException e) {
+            throw VitroException.refused(
+                    FileErrors.creating(RUNS, e).diagnostics().get(0).withHelp("name another folder with --out"));
+        }
+    }
+
+    @Override
+    public void row(Observer.Series series, int timestep, List<Value> values) {
+        TableWriter table = tables.get(series).cell(timestep);
+        for (int i = 0; i < values.size(); i++) {
+            Type type = series.entries().get(i).value().type();
+            if (type.isReal()) {
+                table.cell(values.get(i).asDouble());
+            } else if (type == Type.Basic.INT || type == Type.Basic.LONG) {
+                table.cell(values.get(i).asLong());
+            } else {
+                table.cell(Spelling.of(type, values.get(i)));
+            }
+        }
+        table.endRow();
+    }
+
+    @Override
+    public void frame(Observer.Snapshot snapshot, Engine engine) {
+        snapshots.get(snapshot).addFrame(engine);
+    }
+
+    @Override
+    public void flush() {
+        tables.values().forEach(TableWriter::flush);
+        background.check();
+    }
+
+    /** Finishes every file, even if another fails. */
+    @Override
+    public void close() {
+        List<Runnable> steps = new ArrayList<>();
+        steps.add(background::close);
+        snapshots.values().forEach(snapshot -> steps.add(snapshot::close));
+        tables.values().forEach(table -> steps.add(table::close));
+        Optional<VitroException> failure = Optional.empty();
+        for (Runnable step : steps) {
+            try {
+                step.run();
+            } catch (VitroException e) {
+                failure = failure.or(() -> Optional.of(e));
+            }
+        }
+        if (failure.isPresent()) {
+            throw failure.get();
+        }
+    }
+
+    private void start(Observer.Series series, Path file) {
+        FileErrors.requireWritable(file);
+        TableWriter table = new TableWriter(file);
+        tables.put(series, table);
+        table.cell("timestep");
+        series.entries().forEach(entry -> table.cell(entry.name()));
+        table.endRow();
+        table.flush();
+    }
+
+    private static Path tableOf(Path folder, Observer.Series series) {
+        String name = series.name();
+        return resolve(folder, name.toLowerCase(Locale.ROOT).endsWith(".csv") ? name : name + ".csv");
+    }
+
+    private static Path resolve(Path folder, String name) {
+        return folder.resolve(Path.of(name).normalize());
+    }
+}

@@ -1,0 +1,139 @@
+package dev.vitro.runtime.caos;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.vitro.frontend.caos.model.Observer;
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.format.Json;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A snapshot folder's {@code index.json}, as far as a run reads it back. */
+record SnapshotIndex(List<Entry> entries) {
+    private static final int VERSION = 1;
+
+    /** {@code values} are an enum's names, and otherwise none. */
+    record Entry(String name, List<String> values) {}
+
+    static Path fileIn(Path folder) {
+        return folder.resolve("index.json");
+    }
+
+    static Path arrayIn(Path folder, String entry) {
+        return folder.resolve(entry + ".npy");
+    }
+
+    static Path timestepsIn(Path folder) {
+        return arrayIn(folder, "timestep");
+    }
+
+    static void write(Path folder, Observer.Snapshot snapshot, Setup setup) throws IOException {
+        Json.write(fileIn(folder), json -> {
+            json.writeNumberField("version", VERSION);
+            json.writeArrayFieldStart("axes");
+            for (int axis = 0; axis < setup.program().rank(); axis++) {
+                json.writeStartObject();
+                json.writeStringField("name", setup.program().axes().get(axis).name());
+                json.writeNumberField("first", setup.firstCoordinates().get(axis));
+                json.writeNumberField("extent", setup.extents().get(axis));
+                json.writeBooleanField(
+                        "cyclic", setup.program().axes().get(axis).cyclic());
+                json.writeEndObject();
+            }
+            json.writeEndArray();
+            json.writeArrayFieldStart("entries");
+            for (Observer.Entry entry : snapshot.entries()) {
+                writeEntry(json, entry);
+            }
+            json.writeEndArray();
+            json.writeObjectFieldStart("parameters");
+            for (Symbol.Parameter parameter : setup.program().parameters()) {
+                writeParameter(json, parameter, setup.parameters().get(parameter));
+            }
+            json.writeEndObject();
+            json.writeNumberField("seed", setup.seed());
+        });
+    }
+
+    static SnapshotIndex read(Path folder) {
+        Path file = fileIn(folder);
+        List<Entry> entries = new ArrayList<>();
+        int version = 0;
+        try (JsonParser json = Json.parser(file)) {
+            json.nextToken();
+            for (String member = json.nextFieldName(); member != null; member = json.nextFieldName()) {
+                JsonToken value = json.nextToken();
+                if (member.equals("version")) {
+                    version = json.getIntValue();
+                } else if (member.equals("entries") && value == JsonToken.START_ARRAY) {
+                    while (json.nextToken() == JsonToken.START_OBJECT) {
+                        entries.add(readEntry(json));
+                    }
+                }
+                json.skipChildren();
+            }
+        } catch (JsonProcessingException e) {
+            throw FileErrors.malformed(file, "the snapshot's index is damaged");
+        } catch (IOException e) {
+            throw FileErrors.reading(file, e);
+        }
+        if (version > VERSION) {
+            throw FileErrors.malformed(
+                    file, "the snapshot has format version " + version + ", which needs a newer Vitro");
+        }
+        if (version < VERSION
+                || !entries.stream().allMatch(entry -> entry.name().matches("[^/\\p{Cntrl}]+"))) {
+            throw FileErrors.malformed(file, "this is not the index of a snapshot");
+        }
+        return new SnapshotIndex(entries);
+    }
+
+    private static Entry readEntry(JsonParser json) throws IOException {
+        String name = "";
+        List<String> values = new ArrayList<>();
+        for (String member = json.nextFieldName(); member != null; member = json.nextFieldName()) {
+            JsonToken value = json.nextToken();
+            if (member.equals("name")) {
+                name = json.getText();
+            } else if (member.equals("values") && value == JsonToken.START_ARRAY) {
+                while (json.nextToken() == JsonToken.VALUE_STRING) {
+                    values.add(json.getText());
+                }
+            }
+            json.skipChildren();
+        }
+        return new Entry(name, values);
+    }
+
+    private static void writeEntry(JsonGenerator json, Observer.Entry entry) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("name", entry.name());
+        json.writeStringField("type", entry.value().type().toString());
+        if (entry.value().type() instanceof Type.Enumeration enumeration) {
+            json.writeFieldName("values");
+            json.writeArray(
+                    enumeration.values().toArray(String[]::new),
+                    0,
+                    enumeration.values().size());
+        }
+        json.writeEndObject();
+    }
+
+    private static void writeParameter(JsonGenerator json, Symbol.Parameter parameter, Value value) throws IOException {
+        json.writeFieldName(parameter.name());
+        String text = Spelling.of(parameter.type(), value);
+        if (parameter.type() instanceof Type.Enumeration || !Double.isFinite(value.asDouble())) {
+            json.writeString(text);
+        } else {
+            json.writeRawValue(text);
+        }
+    }
+}

@@ -1,0 +1,187 @@
+package dev.vitro.runtime.caos;
+
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Suggestions;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.caos.Field;
+import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.format.NpyReader;
+import dev.vitro.runtime.format.NpyWriter;
+import dev.vitro.runtime.format.TableReader;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.IntStream;
+
+/** Turns a table with a row for each line of the grid into an array, so that the text is parsed only once. */
+final class TableGrid {
+    private final Path file;
+    private final Field field;
+    private final TableReader table;
+    private final Map<String, Double> words = new HashMap<>();
+
+    /** 1 if each row starts with a label, as pandas and R write them. */
+    private int labels;
+
+    private TableGrid(Path file, Field field, TableReader table) {
+        this.file = file;
+        this.field = field;
+        this.table = table;
+        if (field.type() instanceof Type.Enumeration enumeration) {
+            enumeration.values().forEach(name -> words.put(name, (double) words.size()));
+        } else if (field.type().isReal()) {
+            words.put("nan", Double.NaN);
+            for (String infinity : List.of("inf", "infinity")) {
+                words.put(infinity, Double.POSITIVE_INFINITY);
+                words.put("+" + infinity, Double.POSITIVE_INFINITY);
+                words.put("-" + infinity, Double.NEGATIVE_INFINITY);
+            }
+        }
+        words.putIfAbsent("false", 0.0);
+        words.putIfAbsent("true", 1.0);
+    }
+
+    /** An array of the shape (rows, columns), in a temporary file that is gone when it is closed. */
+    static NpyReader read(Path file, Field field) {
+        try (TableReader table = TableReader.open(file)) {
+            Path array = Files.createTempFile("vitro", ".npy");
+            array.toFile().deleteOnExit();
+            try {
+                new TableGrid(file, field, table).copyTo(array);
+                return NpyReader.open(array);
+            } finally {
+                Files.delete(array);
+            }
+        } catch (IOException e) {
+            throw FileErrors.writing("a temporary copy of " + file, e);
+        }
+    }
+
+    private void copyTo(Path array) {
+        TableReader.Row first = firstRowOfValues();
+        double[] values = new double[cells(first).size()];
+        int rowBytes = values.length * field.type().bytes();
+        ByteBuffer pending = ByteBuffer.allocate(Math.max(rowBytes, 1 << 16)).order(ByteOrder.LITTLE_ENDIAN);
+        try (NpyWriter writer = new NpyWriter(array, Encoding.npyType(field.type()), List.of(values.length))) {
+            for (Optional<TableReader.Row> row = Optional.of(first); row.isPresent(); row = table.next()) {
+                if (pending.remaining() < rowBytes) {
+                    writer.append(pending.flip());
+                    pending.clear();
+                }
+                parse(row.get(), values, first.line());
+                Encoding.put(field.type(), values, values.length, pending);
+            }
+            writer.append(pending.flip());
+            writer.commit();
+        }
+    }
+
+    /** Passes over titles and a header, which hold no value. */
+    private TableReader.Row firstRowOfValues() {
+        Optional<TableReader.Row> heading = Optional.empty();
+        while (true) {
+            Optional<TableReader.Row> next = table.next();
+            if (next.isEmpty()) {
+                throw heading.map(row -> misfit(row, 0))
+                        .orElseGet(() -> FileErrors.malformed(file, "the table is empty"));
+            }
+            List<String> cells = cells(next.get());
+            if (labels == 0 && isLabelledHeader(cells)) {
+                labels = 1;
+            } else if (!cells.isEmpty()
+                    && (cells.get(0).startsWith("#")
+                            || cells.stream().allMatch(cell -> value(cell).isEmpty()))) {
+                heading = next;
+            } else {
+                if (heading.isPresent() && mayBeValues(cells(heading.get()), cells)) {
+                    throw misfit(heading.get(), 0);
+                }
+                return next.get();
+            }
+        }
+    }
+
+    /** An empty corner, then names or the numbers from 0. */
+    private boolean isLabelledHeader(List<String> cells) {
+        return cells.size() > 1
+                && cells.get(0).isEmpty()
+                && IntStream.range(1, cells.size())
+                        .allMatch(i -> cells.get(i).equals(Integer.toString(i - 1))
+                                || !cells.get(i).isEmpty()
+                                        && value(cells.get(i)).isEmpty());
+    }
+
+    /** A header's names differ, and stand above numbers. Any other row as wide as the grid may be wrong values. */
+    private boolean mayBeValues(List<String> heading, List<String> below) {
+        return heading.size() == below.size()
+                && heading.size() > 1
+                && (new HashSet<>(heading).size() < heading.size()
+                        || field.type() instanceof Type.Enumeration
+                                && table.number(below.get(0)).isEmpty());
+    }
+
+    private List<String> cells(TableReader.Row row) {
+        List<String> cells = row.cells();
+        // numpy.savetxt separates by spaces unless it is told otherwise.
+        if (cells.size() == 1 && cells.get(0).indexOf(' ') > 0) {
+            List<String> parts = List.of(cells.get(0).split(" +"));
+            if (parts.stream().allMatch(part -> value(part).isPresent())) {
+                return parts;
+            }
+        }
+        return cells.subList(labels, cells.size());
+    }
+
+    private void parse(TableReader.Row row, double[] values, long firstLine) {
+        List<String> cells = cells(row);
+        if (cells.size() != values.length) {
+            throw FileErrors.malformed(
+                    file,
+                    row.line(),
+                    "this row has " + cells.size() + (cells.size() == 1 ? " cell" : " cells") + ", but the one on line "
+                            + firstLine + " has " + values.length);
+        }
+        for (int column = 0; column < values.length; column++) {
+            OptionalDouble value = value(cells.get(column));
+            if (value.isEmpty() || !Encoding.fits(field.type(), value.getAsDouble())) {
+                throw misfit(row, column);
+            }
+            values[column] = value.getAsDouble();
+        }
+    }
+
+    private OptionalDouble value(String cell) {
+        OptionalDouble number = table.number(cell);
+        if (number.isPresent()) {
+            return Double.isInfinite(number.getAsDouble()) ? OptionalDouble.empty() : number;
+        }
+        Double named = words.containsKey(cell) ? words.get(cell) : words.get(cell.toLowerCase(Locale.ROOT));
+        return named == null ? OptionalDouble.empty() : OptionalDouble.of(named);
+    }
+
+    private VitroException misfit(TableReader.Row row, int column) {
+        String cell = cells(row).get(column);
+        String shown = cell.isEmpty()
+                ? "the empty cell"
+                : "`" + (cell.length() > 40 ? cell.substring(0, 40) + "..." : cell) + "`";
+        Diagnostic error = Diagnostic.error(
+                file.toString(), row.line(), Encoding.misfit(shown + " in column " + (labels + column + 1), field));
+        if (value(cell).isEmpty() && value(cell.replace(',', '.')).isPresent()) {
+            error = error.withHelp("a decimal comma is read only in a table that is separated by semicolons");
+        }
+        return VitroException.refused(
+                field.type() instanceof Type.Enumeration enumeration
+                        ? Suggestions.offer(error, cell, enumeration.values())
+                        : error);
+    }
+}

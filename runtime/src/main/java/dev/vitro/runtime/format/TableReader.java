@@ -1,0 +1,180 @@
+package dev.vitro.runtime.format;
+
+import com.fasterxml.jackson.core.io.NumberInput;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVException;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+
+/**
+ * Streams the rows of a table that is separated by commas, tabs or semicolons. A byte-order mark, padding and rows
+ * with nothing in them are dropped. What is a title or a header is for the caller to say.
+ */
+public final class TableReader implements AutoCloseable {
+    private static final int SAMPLE = 1 << 16;
+
+    /** Excel's way of naming the separator. */
+    private static final Pattern DECLARATION = Pattern.compile("(?i)\"?sep=([,;\t])\"?");
+
+    /** A row and the line on which it starts. Empty cells at its end are left out. */
+    public record Row(long line, List<String> cells) {}
+
+    private final Path file;
+    private final char separator;
+    private final long linesSkipped;
+    private final CSVParser parser;
+    private final Iterator<CSVRecord> records;
+
+    private TableReader(Path file, BufferedReader text) throws IOException {
+        this.file = file;
+        text.mark(1);
+        if (text.read() != '\uFEFF') {
+            text.reset();
+        }
+        String sample = peek(text);
+        Matcher declaration = DECLARATION.matcher(sample);
+        boolean declared = declaration.lookingAt();
+        if (declared) {
+            text.readLine();
+        }
+        linesSkipped = declared ? 1 : 0;
+        separator = declared ? declaration.group(1).charAt(0) : separatorOf(sample);
+        parser = CSVFormat.RFC4180
+                .builder()
+                .setDelimiter(separator)
+                .setIgnoreSurroundingSpaces(true)
+                .get()
+                .parse(text);
+        records = parser.iterator();
+    }
+
+    public static TableReader open(Path file) {
+        try {
+            BufferedReader text = Files.newBufferedReader(file);
+            try {
+                return new TableReader(file, text);
+            } catch (IOException e) {
+                text.close();
+                throw e;
+            }
+        } catch (IOException e) {
+            throw FileErrors.reading(file, e);
+        }
+    }
+
+    /** The next row that has something in it. */
+    public Optional<Row> next() {
+        while (true) {
+            long line = linesSkipped + parser.getCurrentLineNumber() + 1;
+            try {
+                if (!records.hasNext()) {
+                    return Optional.empty();
+                }
+            } catch (UncheckedIOException e) {
+                throw e.getCause() instanceof CSVException
+                        ? FileErrors.malformed(
+                                file, line, "a quoted cell is not closed, or has text after its closing quote")
+                        : FileErrors.reading(file, e.getCause());
+            }
+            String[] cells = records.next().values();
+            int width = cells.length;
+            while (width > 0 && cells[width - 1].isEmpty()) {
+                width--;
+            }
+            if (width > 0) {
+                return Optional.of(new Row(line, Arrays.asList(cells).subList(0, width)));
+            }
+        }
+    }
+
+    /** A cell of digits, with a sign or none, that fits 64 bits. */
+    public static OptionalLong integer(String cell) {
+        int digits = cell.startsWith("-") || cell.startsWith("+") ? 1 : 0;
+        if (digits == cell.length() || afterDigits(cell, digits) < cell.length()) {
+            return OptionalLong.empty();
+        }
+        try {
+            return OptionalLong.of(Long.parseLong(cell));
+        } catch (NumberFormatException tooLarge) {
+            return OptionalLong.empty();
+        }
+    }
+
+    /** A cell in decimal notation, which among semicolons may have a decimal comma. An overflow gives an infinity. */
+    public OptionalDouble number(String cell) {
+        String text = separator == ';' ? cell.replace(',', '.') : cell;
+        int start = text.startsWith("-") || text.startsWith("+") ? 1 : 0;
+        int end = afterDigits(text, start);
+        int digits = end - start;
+        if (text.startsWith(".", end)) {
+            end = afterDigits(text, end + 1);
+            digits = end - start - 1;
+        }
+        if (text.startsWith("e", end) || text.startsWith("E", end)) {
+            int exponent = end + (text.startsWith("-", end + 1) || text.startsWith("+", end + 1) ? 2 : 1);
+            end = afterDigits(text, exponent) > exponent ? afterDigits(text, exponent) : end;
+        }
+        return digits > 0 && end == text.length()
+                ? OptionalDouble.of(NumberInput.parseDouble(text, true))
+                : OptionalDouble.empty();
+    }
+
+    @Override
+    public void close() {
+        try {
+            parser.close();
+        } catch (IOException e) {
+            throw FileErrors.reading(file, e);
+        }
+    }
+
+    private static int afterDigits(String text, int from) {
+        int at = from;
+        while (at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9') {
+            at++;
+        }
+        return at;
+    }
+
+    private static String peek(BufferedReader text) throws IOException {
+        text.mark(SAMPLE + 1);
+        char[] sample = new char[SAMPLE];
+        int length = Math.max(0, text.read(sample));
+        text.reset();
+        return new String(sample, 0, length);
+    }
+
+    /**
+     * Commas also occur inside numbers and text, so a tab or a semicolon wins if it is in half the lines that have
+     * any separator.
+     */
+    private static char separatorOf(String sample) {
+        List<String> lines = sample.replaceAll("\"[^\"]*+\"", "q")
+                .lines()
+                // Tabs around another separator are padding.
+                .map(line -> line.strip().replaceAll("(?<!\\s)\\s++(?=[,;])|(?<=[,;])\\s++", ""))
+                .filter(line -> line.chars().anyMatch(c -> c == '\t' || c == ';' || c == ','))
+                .toList();
+        for (char candidate : new char[] {'\t', ';'}) {
+            long having =
+                    lines.stream().filter(line -> line.indexOf(candidate) >= 0).count();
+            if (having > 0 && 2 * having >= lines.size()) {
+                return candidate;
+            }
+        }
+        return ',';
+    }
+}

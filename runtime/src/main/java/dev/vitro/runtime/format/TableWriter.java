@@ -1,0 +1,112 @@
+package dev.vitro.runtime.format;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.apache.commons.csv.CSVFormat;
+
+/** Writes a CSV file. Only whole rows reach it, so it is readable whenever the writing ends. */
+public final class TableWriter implements AutoCloseable {
+    private static final int FLUSH_AT = 1 << 16;
+
+    private final Path file;
+    private final FileChannel channel;
+    private final StringBuilder pending = new StringBuilder();
+    private int rowStart;
+    private long written;
+
+    /** Replaces the file. */
+    public TableWriter(Path file) {
+        this.file = file;
+        try {
+            channel = FileChannel.open(
+                    file, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING);
+        } catch (IOException e) {
+            throw FileErrors.creating(file, e);
+        }
+    }
+
+    /** The shortest decimal that reads back as the same number, the same on every Java. */
+    public static String spell(double value) {
+        if (Double.isFinite(value)) {
+            return NumberOutput.toString(value, true);
+        }
+        return Double.isNaN(value) ? "nan" : value > 0 ? "inf" : "-inf";
+    }
+
+    public TableWriter cell(long value) {
+        pending.append(value).append(',');
+        return this;
+    }
+
+    public TableWriter cell(double value) {
+        pending.append(spell(value)).append(',');
+        return this;
+    }
+
+    /** Quotes the text if it needs it. */
+    public TableWriter cell(String text) {
+        pending.append(isWord(text) ? text : CSVFormat.RFC4180.format(text)).append(',');
+        return this;
+    }
+
+    /** Ends a row of at least one cell. */
+    public void endRow() {
+        pending.setCharAt(pending.length() - 1, '\n');
+        rowStart = pending.length();
+        if (rowStart >= FLUSH_AT) {
+            flush();
+        }
+    }
+
+    /** Writes the rows that have been ended. */
+    public void flush() {
+        ByteBuffer rows = ByteBuffer.wrap(pending.substring(0, rowStart).getBytes(StandardCharsets.UTF_8));
+        pending.delete(0, rowStart);
+        rowStart = 0;
+        try {
+            while (rows.hasRemaining()) {
+                channel.write(rows);
+            }
+            written += rows.limit();
+        } catch (IOException e) {
+            dropPartialRow(rows, e);
+            throw FileErrors.writing(file, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (channel) {
+            flush();
+        } catch (IOException e) {
+            throw FileErrors.writing(file, e);
+        }
+    }
+
+    private void dropPartialRow(ByteBuffer rows, IOException failure) {
+        int whole = rows.position();
+        while (whole > 0 && rows.get(whole - 1) != '\n') {
+            whole--;
+        }
+        written += whole;
+        try {
+            channel.truncate(written);
+        } catch (IOException e) {
+            failure.addSuppressed(e);
+        }
+    }
+
+    private static boolean isWord(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (!Character.isJavaIdentifierPart(text.charAt(i))) {
+                return false;
+            }
+        }
+        return !text.isEmpty();
+    }
+}
