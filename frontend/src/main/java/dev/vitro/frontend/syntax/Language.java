@@ -4,6 +4,7 @@ import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.VitroException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.Lexer;
@@ -19,17 +20,28 @@ import org.antlr.v4.runtime.TokenStream;
  *
  * @param nameToken the token type of an identifier
  * @param phrases what to say is expected, the first that applies
+ * @param foreignWords words that other languages reserve, each with the message for a syntax error that it causes
  */
 public record Language<P extends Parser, T extends ParserRuleContext>(
         Function<CharStream, Lexer> lexer,
         Function<TokenStream, P> parser,
         Function<P, T> start,
         int nameToken,
-        List<Phrase> phrases) {
+        List<Phrase> phrases,
+        Map<String, String> foreignWords) {
     public static final int MOST_CHARACTERS = 1 << 20;
 
     /** Counts the levels of the parse tree, so a sum of n terms is n deep. */
     public static final int MOST_NESTING = 1000;
+
+    public Language(
+            Function<CharStream, Lexer> lexer,
+            Function<TokenStream, P> parser,
+            Function<P, T> start,
+            int nameToken,
+            List<Phrase> phrases) {
+        this(lexer, parser, start, nameToken, phrases, Map.of());
+    }
 
     /** Where a token of this type could stand, a message says "expected" and the wording, such as "a value". */
     public record Phrase(int token, String wording) {}

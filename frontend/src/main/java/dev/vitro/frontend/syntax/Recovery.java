@@ -61,8 +61,10 @@ final class Recovery {
             List<Integer> open = attempt.openRules();
             int item = open.isEmpty() ? attempt.reached() : open.get(open.size() - 1);
             int at = attempt.reached();
-            Optional<Edit> edit = bestEdit(item, at);
-            Diagnostic error = edit.isPresent() ? edit.get().explanation().get() : unexpected(item, at);
+            Optional<Diagnostic> foreign = foreignWord(item, at);
+            Optional<Edit> edit = foreign.isPresent() ? Optional.empty() : bestEdit(item, at);
+            Diagnostic error =
+                    edit.isPresent() ? edit.get().explanation().get() : foreign.orElseGet(() -> unexpected(item, at));
             errors.putIfAbsent(((Diagnostic.InSource) error.position()).span().line(), error);
             edit = edit.or(() -> drop(item, at, open));
             if (edit.isEmpty()) {
@@ -73,6 +75,14 @@ final class Recovery {
             attempt = Attempt.of(language, tokens, spans, fullContext);
         }
         return List.copyOf(errors.values());
+    }
+
+    private Optional<Diagnostic> foreignWord(int item, int at) {
+        return tokens.subList(Math.max(item, at - 2), at + 1).stream()
+                .filter(word -> language.foreignWords().containsKey(word.getText()))
+                .findFirst()
+                .map(word ->
+                        Diagnostic.error(spans.of(word), language.foreignWords().get(word.getText())));
     }
 
     private Optional<Edit> bestEdit(int item, int at) {

@@ -12,7 +12,8 @@ public record Fault(Kind kind, Span span) {
     public enum Kind {
         DIVISION_BY_ZERO("integer division by zero"),
         NO_SUCH_ENUM_VALUE("the enum has no such value"),
-        INDEX_OUTSIDE_ARRAY("the index is outside the array");
+        INDEX_OUTSIDE_ARRAY("the index is outside the array"),
+        TOTAL_TOO_LARGE("this total does not fit the 32 bits of an int");
 
         private final String message;
 

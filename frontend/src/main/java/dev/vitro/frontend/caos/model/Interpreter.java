@@ -190,6 +190,11 @@ public abstract class Interpreter {
                 throw failure(new Fault(Fault.Kind.NO_SUCH_ENUM_VALUE, convert.span()));
             }
         }
+        if (convert.type() == Type.Basic.INT
+                && convert.operand().type() == Type.Basic.LONG
+                && operand.asLong() != (int) operand.asLong()) {
+            throw failure(new Fault(Fault.Kind.TOTAL_TOO_LARGE, convert.span()));
+        }
         return operand.convertedTo(convert.type());
     }
 

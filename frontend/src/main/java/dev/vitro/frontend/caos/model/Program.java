@@ -1,8 +1,10 @@
 package dev.vitro.frontend.caos.model;
 
+import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.Span;
 import java.util.List;
+import java.util.Optional;
 
 /** A checked CAOS program. Its lists are in source order. */
 public record Program(
@@ -18,7 +20,17 @@ public record Program(
         List<Source> linkedSources) {
 
     /** The first coordinate and the extent are expressions over constants and parameters. */
-    public record Axis(String name, Expr first, Expr extent, String lower, String upper, boolean cyclic, Span span) {}
+    public record Axis(String name, Expr first, Expr extent, String lower, String upper, boolean cyclic, Span span) {
+        /** Why the axis cannot have this many cells, if it cannot. */
+        public Optional<Diagnostic> refusalOf(long cells) {
+            return cells >= 1 && cells <= Limits.EXTENT
+                    ? Optional.empty()
+                    : Optional.of(Diagnostic.error(
+                            span,
+                            "the axis `" + name + "` would have " + cells + " cells; it needs from 1 to "
+                                    + Limits.EXTENT));
+        }
+    }
 
     /** One end of a static axis. */
     public record Edge(int axis, boolean upper) {}

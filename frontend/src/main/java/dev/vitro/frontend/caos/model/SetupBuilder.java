@@ -10,6 +10,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -22,6 +23,7 @@ final class SetupBuilder {
     private final List<Integer> firsts = new ArrayList<>();
     private final List<Integer> extents = new ArrayList<>();
     private final Constants constants;
+    private final Workload workload;
 
     SetupBuilder(Program program, Overrides overrides) {
         this.program = program;
@@ -31,6 +33,7 @@ final class SetupBuilder {
                 input -> input instanceof Expr.Extent extent
                         ? new Value.Int(extents.get(extent.axis()))
                         : values.get(((Expr.ParameterValue) input).parameter()));
+        workload = new Workload(set -> constants.members(set).size());
     }
 
     Setup build() {
@@ -38,7 +41,7 @@ final class SetupBuilder {
         overrides.extents().ifPresent(this::bindSizes);
         for (Symbol.Parameter parameter : program.parameters()) {
             Value value = given.get(parameter);
-            values.put(parameter, value != null ? value : constants.value(parameter.defaultValue()));
+            values.put(parameter, value != null ? value : evaluate(parameter.defaultValue()));
         }
         for (Program.Axis axis : program.axes()) {
             settle(axis);
@@ -49,15 +52,29 @@ final class SetupBuilder {
             throw VitroException.refused(
                     Diagnostic.error("the run would have " + timesteps + " time steps; it needs 0 or more"));
         }
-        Setup setup = new Setup(
+        limitWork();
+        return new Setup(
                 program,
                 Collections.unmodifiableMap(values),
                 List.copyOf(firsts),
                 List.copyOf(extents),
                 timesteps,
                 overrides.seed());
-        new Workload(new Constants(program.rank(), setup::input)).check(program);
-        return setup;
+    }
+
+    /** Parameters decide the lengths of loops, so only now can a section's whole size be known. */
+    private void limitWork() {
+        for (Program.Init init : program.inits()) {
+            workload.check(init.body(), "with these parameters, an init");
+        }
+        for (Stmt behaviour : program.behaviours()) {
+            workload.check(behaviour, "with these parameters, a behaviour");
+        }
+        for (Observer observer : program.observers()) {
+            for (Expr expression : Walk.operands(observer)) {
+                workload.check(new Stmt.Return(expression), "with these parameters, an observer");
+            }
+        }
     }
 
     private void readParameters() {
@@ -140,11 +157,9 @@ final class SetupBuilder {
         int first = whole(axis.first());
         int extent =
                 overrides.extents().isPresent() ? overrides.extents().get().get(extents.size()) : whole(axis.extent());
-        if (extent < 1 || extent > Limits.EXTENT) {
-            throw VitroException.refused(Diagnostic.error(
-                    axis.span(),
-                    "the axis `" + axis.name() + "` would have " + extent + " cells; it needs from 1 to "
-                            + Limits.EXTENT));
+        Optional<Diagnostic> refusal = axis.refusalOf(extent);
+        if (refusal.isPresent()) {
+            throw VitroException.refused(refusal.get());
         }
         if ((long) first + extent - 1 > Integer.MAX_VALUE) {
             throw VitroException.refused(
@@ -155,6 +170,11 @@ final class SetupBuilder {
     }
 
     private int whole(Expr expression) {
-        return (int) constants.value(expression).asLong();
+        return (int) evaluate(expression).asLong();
+    }
+
+    private Value evaluate(Expr expression) {
+        workload.check(new Stmt.Return(expression), "with these parameters, a constant");
+        return constants.value(expression);
     }
 }

@@ -4,15 +4,35 @@ import dev.vitro.frontend.source.Span;
 import java.util.List;
 import java.util.OptionalInt;
 
-/** Something that a program declares and names. Its span makes it distinct from its namesakes. */
+/** Something that a program declares and names. Its span makes it distinct from its namesakes. Those that hold code compare by identity, which stays quick however much code they reach. */
 public sealed interface Symbol {
     String name();
 
     /** Set at the start of a run. The default is an expression over constants and earlier parameters. */
-    record Parameter(String name, Type type, String description, Expr defaultValue, Span span) implements Symbol {}
+    record Parameter(String name, Type type, String description, Expr defaultValue, Span span) implements Symbol {
+        @Override
+        public boolean equals(Object other) {
+            return this == other;
+        }
+
+        @Override
+        public int hashCode() {
+            return span.start();
+        }
+    }
 
     /** A constant array; the elements are expressions over constants and parameters. */
-    record Table(String name, Type type, List<Expr> elements, Span span) implements Symbol {}
+    record Table(String name, Type type, List<Expr> elements, Span span) implements Symbol {
+        @Override
+        public boolean equals(Object other) {
+            return this == other;
+        }
+
+        @Override
+        public int hashCode() {
+            return span.start();
+        }
+    }
 
     /** Something assignable: one value, or an array of {@code length} values. */
     sealed interface Variable extends Symbol {
@@ -31,10 +51,30 @@ public sealed interface Symbol {
     record Local(String name, Type type, OptionalInt length, Span span) implements Variable {}
 
     /** A {@code let}: a value computed from the cell at which it is read, and from that cell's neighbours. */
-    record Derived(String name, Expr definition, Span span) implements Symbol {}
+    record Derived(String name, Expr definition, Span span) implements Symbol {
+        @Override
+        public boolean equals(Object other) {
+            return this == other;
+        }
+
+        @Override
+        public int hashCode() {
+            return span.start();
+        }
+    }
 
     /** A pure function, whose every path ends in a return. */
-    record Routine(String name, Type type, List<Local> arguments, Stmt body, Span span) implements Symbol {}
+    record Routine(String name, Type type, List<Local> arguments, Stmt body, Span span) implements Symbol {
+        @Override
+        public boolean equals(Object other) {
+            return this == other;
+        }
+
+        @Override
+        public int hashCode() {
+            return span.start();
+        }
+    }
 
     /** A function in a linked OpenCL file. */
     record Linked(String name, Type type, List<Type> arguments, Span span) implements Symbol {}

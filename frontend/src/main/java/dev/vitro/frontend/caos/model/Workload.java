@@ -3,20 +3,17 @@ package dev.vitro.frontend.caos.model;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.function.ToIntFunction;
 
 /** Measures code with its loops unrolled and its functions and {@code let}s written out, against {@link Limits}. */
 public final class Workload {
-    private final Constants constants;
+    private final ToIntFunction<ValueSet.Fixed> counter;
     private final Map<Symbol, Size> bodies = new IdentityHashMap<>();
-    private final Map<ValueSet, Integer> counts = new IdentityHashMap<>();
-
-    /** The largest set met so far, which is the likeliest cause of too much work. */
-    private ValueSet.Fixed largest;
 
     private record Size(long operations, int depth) {
         static final Size LEAF = new Size(1, 1);
+        static final Size TOO_DEEP = new Size(1, Limits.DEPTH + 1);
 
         /** This, with one more part inside it. */
         Size around(Size part, long times) {
@@ -24,73 +21,68 @@ public final class Workload {
                     Math.min(operations + part.operations * times, Limits.OPERATIONS + 1L),
                     Math.max(depth, part.depth + 1));
         }
-    }
 
-    public Workload(Constants constants) {
-        this.constants = constants;
-    }
-
-    /** Refuses a program that is too large, or that would choose from an empty set. */
-    void check(Program program) {
-        for (Program.Init init : program.inits()) {
-            limit(size(init.body()), "an init");
-        }
-        for (Stmt behaviour : program.behaviours()) {
-            limit(size(behaviour), "a behaviour");
-        }
-        for (Observer observer : program.observers()) {
-            limit(sum(Walk.operands(observer)), "an observer");
+        boolean tooLarge() {
+            return operations > Limits.OPERATIONS || depth > Limits.DEPTH;
         }
     }
 
-    /** Refuses an expression that would take too long to evaluate. */
-    public void check(Expr expression) {
-        limit(size(expression), "a constant expression");
+    /** The counter gives the number of a set's members. */
+    public Workload(ToIntFunction<ValueSet.Fixed> counter) {
+        this.counter = counter;
     }
 
-    private void limit(Size size, String what) {
-        if (size.depth() > Limits.DEPTH) {
-            throw VitroException.refused(Diagnostic.error(what + " is nested more than " + Limits.DEPTH
-                    + " levels deep once its functions and lets are written out"));
-        }
-        if (size.operations() > Limits.OPERATIONS) {
-            String message = what + " takes more than " + Limits.OPERATIONS
-                    + " operations once its loops, functions and lets are written out";
-            throw VitroException.refused(
-                    largest == null ? Diagnostic.error(message) : Diagnostic.error(largest.span(), message));
+    /** Refuses code that is too large, or that would choose from an empty set. */
+    public void check(Stmt code, String what) {
+        Size size = size(code, 0);
+        if (size.tooLarge()) {
+            String excess = size.depth() > Limits.DEPTH
+                    ? " is more than " + Limits.DEPTH
+                            + " levels deep once its cases, functions and lets are written out"
+                    : " takes more than " + Limits.OPERATIONS
+                            + " operations once its loops, functions and lets are written out";
+            throw VitroException.refused(Diagnostic.error(what + excess));
         }
     }
 
-    private Size sum(List<Expr> operands) {
+    private Size size(Expr expression, int level) {
+        if (level > Limits.DEPTH) {
+            return Size.TOO_DEEP;
+        }
         Size size = Size.LEAF;
-        for (Expr operand : operands) {
-            size = size.around(size(operand), 1);
+        for (Expr operand : Walk.operands(expression)) {
+            size = size.tooLarge() ? size : size.around(size(operand, level + 1), 1);
         }
-        return size;
-    }
-
-    private Size size(Expr expression) {
-        Size size = sum(Walk.operands(expression));
         if (expression instanceof Expr.RoutineCall call) {
             return size.around(body(call.function()), 1);
         } else if (expression instanceof Expr.DerivedValue read) {
             return size.around(body(read.derived()), 1);
         } else if (expression instanceof Expr.TableValue read) {
             return size.around(body(read.table()), 1);
-        } else if (expression instanceof Expr.Choose choose && choose.set() instanceof ValueSet.Fixed set) {
-            if (count(set) == 0) {
-                throw VitroException.refused(
-                        Diagnostic.error(set.span(), "`choose` needs a member, but this set is empty"));
+        } else if (expression instanceof Expr.Choose choose && !size.tooLarge()) {
+            int count = count(choose.set());
+            if (count == 0) {
+                throw VitroException.refused(Diagnostic.error(
+                        ((ValueSet.Fixed) choose.set()).span(), "`choose` needs a member, but this set is empty"));
             }
-            return size.around(Size.LEAF, count(set));
+            return size.around(Size.LEAF, count);
         }
         return size;
     }
 
-    private Size size(Stmt statement) {
-        Size size = sum(Walk.operands(statement));
+    private Size size(Stmt statement, int level) {
+        if (level > Limits.DEPTH) {
+            return Size.TOO_DEEP;
+        }
+        Size size = Size.LEAF;
+        for (Expr operand : Walk.operands(statement)) {
+            size = size.tooLarge() ? size : size.around(size(operand, level + 1), 1);
+        }
         for (Stmt body : Walk.bodies(statement)) {
-            size = size.around(size(body), statement instanceof Stmt.ForEach loop ? count(loop.set()) : 1);
+            if (size.tooLarge()) {
+                return size;
+            }
+            size = size.around(size(body, level + 1), statement instanceof Stmt.ForEach loop ? count(loop.set()) : 1);
         }
         if (statement instanceof Stmt.Declare declare) {
             return size.around(Size.LEAF, declare.local().elements());
@@ -98,17 +90,18 @@ public final class Workload {
         return statement instanceof Stmt.ForOne one ? size.around(Size.LEAF, count(one.set())) : size;
     }
 
+    /** The checker measures each symbol before the next can use it, which bounds this recursion. */
     private Size body(Symbol symbol) {
         Size size = bodies.get(symbol);
         if (size == null) {
             if (symbol instanceof Symbol.Routine function) {
-                size = size(function.body());
+                size = size(function.body(), 0);
             } else if (symbol instanceof Symbol.Derived derived) {
-                size = size(derived.definition());
+                size = size(derived.definition(), 0);
             } else {
                 size = Size.LEAF;
                 for (Expr element : ((Symbol.Table) symbol).elements()) {
-                    Size each = size(element);
+                    Size each = size(element, 0);
                     size = new Size(
                             Math.max(size.operations(), each.operations()), Math.max(size.depth(), each.depth()));
                 }
@@ -119,18 +112,8 @@ public final class Workload {
     }
 
     private int count(ValueSet set) {
-        if (!(set instanceof ValueSet.Fixed fixed)) {
-            return Walk.operands(set).size();
-        }
-        if (!counts.containsKey(set)) {
-            for (Expr bound : Walk.operands(set)) {
-                check(bound);
-            }
-            counts.put(set, constants.members(fixed).size());
-        }
-        if (largest == null || counts.get(set) > counts.get(largest)) {
-            largest = fixed;
-        }
-        return counts.get(set);
+        return set instanceof ValueSet.Fixed fixed
+                ? counter.applyAsInt(fixed)
+                : Walk.operands(set).size();
     }
 }

@@ -1,0 +1,116 @@
+// Items come in any order, and a few common mistakes parse, so that the checker can explain them.
+grammar Caos;
+
+@parser::members {
+private final java.util.Set<String> enums = new java.util.HashSet<>();
+
+/** As in C, {@code (a) - b} is a cast only if {@code a} names a type. */
+private boolean castFollows() {
+    return _input.LA(2) != ID
+        || _input.LA(4) != PLUS && _input.LA(4) != MINUS
+        || enums.contains(_input.LT(2).getText());
+}
+}
+
+program : item* EOF ;
+
+item
+    : ENUM name=ID '{' values+=ID (',' values+=ID)* ','? '}' ';'? { enums.add($name.text); }  # enumeration
+    | 'const' type declarator (',' declarator)* ';'                                # constants
+    | 'param' STRING? type ID '=' expression ';'                                   # parameter
+    | 'extern' type ID '(' (prototypeArgument (',' prototypeArgument)*)? ')' ';'   # extern
+    | type ID '(' (argument (',' argument)*)? ')' block                            # function
+    | 'timesteps' expression ';'                                                   # length
+    | 'grid' ':'? axis (',' axis)* ';'                                             # grid
+    | 'cell' '{' variables+ '}' ';'?                                               # cell
+    | 'let' type ID '=' expression ';'                                             # let
+    | 'init' ('[' edges+=ID ('^' edges+=ID)* ']')? block                           # init
+    | ('behaviour' | 'behavior') block                                             # behaviour
+    | ('observe' | all='observeall') '(' STRING ',' test ')' '{' entry+ '}'        # observer
+    | 'until' '(' test ')' ';'                                                     # until
+    ;
+
+type : 'bool' | INT_TYPE | 'float' | 'double' | 'dir' | ID ;
+
+argument : type ID ;
+
+prototypeArgument : type ID? ;
+
+axis : name=ID ':' expression ('..' expression)? ':' lower=ID '<.>' upper=ID ':' ('static' | cyclic='cyclic') ;
+
+entry : type STRING '=' expression ';' ;
+
+variables : type declarator (',' declarator)* ';' ;
+
+declarator : ID (array='[' size=expression? ']')? ('=' (value=expression | elements))? ;
+
+elements : '[' expression (',' expression)* ','? ']' | '{' expression (',' expression)* ','? '}' ;
+
+block : '{' statement* '}' ;
+
+statement
+    : block                                                                        # nested
+    | fixed='const'? variables                                                     # declare
+    | reference op=('=' | '+=' | '-=' | '*=' | '/=' | '%=' | '&=' | '|=' | '^=' | '<<=' | '>>=') expression ';'  # assign
+    | (reference op=('++' | '--') | op=('++' | '--') reference) ';'                # step
+    | (IF | chance='with') '(' test ')' statement ('else' statement)?              # branch
+    | 'switch' '(' expression ')' '{' switchCase* ('default' ':' statement)? '}'   # switch
+    | ('foreach' | one='forone') '(' binding ('|' test)? ')' statement             # loop
+    | 'return' expression ';'                                                      # return
+    | ';'                                                                          # empty
+    ;
+
+switchCase : 'case' operand (',' operand)* ('|' test)? ':' statement ;
+
+binding : type ID 'in' ('[' expression (',' expression)* ']' | operand ('..' operand)?) ;
+
+test : expression (mistake='=' expression)? ;
+
+expression
+    : operand                                                                      # plain
+    | expression op='|' expression                                                 # logical
+    | expression op='&&' expression                                                # logical
+    | expression op='||' expression                                                # logical
+    | <assoc=right> expression '?' expression ':' expression                       # ternary
+    ;
+
+// What binds tighter than `|`, and so may stand before a guard.
+operand
+    : {castFollows()}? '(' type ')' operand                                        # cast
+    | op=(MINUS | PLUS | '!' | '~') operand                                        # prefix
+    | operand op=('*' | '/' | '%') operand                                         # infix
+    | operand op=(PLUS | MINUS) operand                                            # infix
+    | operand op=('<<' | '>>') operand                                             # infix
+    | operand op=('<' | '<=' | '>' | '>=') operand                                 # infix
+    | operand op=('==' | '!=') operand                                             # infix
+    | operand op='&' operand                                                       # infix
+    | operand op='^' operand                                                       # infix
+    | '(' expression ')'                                                           # group
+    | (INTEGER | DECIMAL | 'true' | 'false' | '.' | 'timesteps')                   # literal
+    | 'choose' '(' binding ')'                                                     # choose
+    | ID '(' (expression (',' expression)*)? ')'                                   # call
+    | reference                                                                    # read
+    ;
+
+reference : ID ('[' expression ']')* ;
+
+ENUM : 'enum' ;
+IF : 'if' ;
+INT_TYPE : 'int' ;
+PLUS : '+' ;
+MINUS : '-' ;
+
+ID : [a-zA-Z_] [a-zA-Z_0-9]* ;
+INTEGER : DIGITS | '0' [xX] [0-9a-fA-F]+ ;
+DECIMAL
+    : (DIGITS? '.' DIGITS EXPONENT? | DIGITS '.'? EXPONENT) [fF]?
+    | DIGITS '.'? [fF]
+    | DIGITS '.' {_input.LA(1) != '.'}?
+    ;
+STRING : '"' (~["\\\r\n] | '\\' ["\\])* '"' ;
+SPACE : [ \t\r\n\f]+ -> skip ;
+LINE_COMMENT : '//' ~[\r\n]* -> skip ;
+BLOCK_COMMENT : '/*' .*? '*/' -> skip ;
+
+fragment DIGITS : [0-9]+ ;
+fragment EXPONENT : [eE] [+-]? DIGITS ;

@@ -1,0 +1,150 @@
+package dev.vitro.frontend.caos.check;
+
+import dev.vitro.frontend.caos.model.Constants;
+import dev.vitro.frontend.caos.model.Expr;
+import dev.vitro.frontend.caos.model.Reads;
+import dev.vitro.frontend.caos.model.Stmt;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Walk;
+import dev.vitro.frontend.caos.model.Workload;
+import dev.vitro.frontend.source.Span;
+import dev.vitro.frontend.source.VitroException;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** What every part of the checker shares: the names, the place being checked, and the draws met so far. */
+final class Context {
+    private final Report report;
+    private final Scope scope;
+    private final int rank;
+    private final Constants constants;
+    private final Workload workload;
+
+    private Place place = Place.CONSTANT;
+    private int nextSite;
+
+    /** The first and last members of the enclosing loops in whose every turn the present code runs. */
+    private Map<Symbol.Local, List<Expr>> certainLoops = Map.of();
+
+    Context(Report report, Scope scope, int rank) {
+        this.report = report;
+        this.scope = scope;
+        this.rank = rank;
+        constants = new Constants(rank, input -> {
+            throw new IllegalStateException("not known before the run: " + input);
+        });
+        workload = new Workload(set -> Walk.operands(set).stream().allMatch(Expr.Literal.class::isInstance)
+                ? constants.members(set).size()
+                : 1);
+    }
+
+    Report report() {
+        return report;
+    }
+
+    Scope scope() {
+        return scope;
+    }
+
+    int rank() {
+        return rank;
+    }
+
+    Place place() {
+        return place;
+    }
+
+    <T> T within(Place inner, Supplier<T> check) {
+        Place outer = place;
+        place = inner;
+        try {
+            return check.get();
+        } finally {
+            place = outer;
+        }
+    }
+
+    void require(Place.Power power, String what, Span span) {
+        if (!place.allows(power)) {
+            throw report.error(place.forbids(power, what, span));
+        }
+    }
+
+    int draw(String what, Span span) {
+        require(Place.Power.DRAW, what, span);
+        return nextSite++;
+    }
+
+    /** Checks pieces of code of which a cell runs at most one, so that they can share draw sites. */
+    <I, T> List<T> alternatives(List<I> inputs, Function<I, T> check) {
+        int first = nextSite;
+        int[] end = {first};
+        Map<Symbol.Local, List<Expr>> outer = certainLoops;
+        certainLoops = Map.of();
+        try {
+            return report.each(inputs, input -> {
+                nextSite = first;
+                T checked = check.apply(input);
+                end[0] = Math.max(end[0], nextSite);
+                return checked;
+            });
+        } finally {
+            nextSite = end[0];
+            certainLoops = outer;
+        }
+    }
+
+    /** Checks code that a cell may skip. */
+    <T> T perhaps(Supplier<T> check) {
+        return alternatives(List.of(check), Supplier::get).get(0);
+    }
+
+    /** Checks the body of a loop that certainly visits these members. */
+    <T> T visiting(Symbol.Local variable, List<Expr> members, Supplier<T> check) {
+        Map<Symbol.Local, List<Expr>> outer = certainLoops;
+        certainLoops = new IdentityHashMap<>(outer);
+        certainLoops.put(variable, members);
+        try {
+            return check.get();
+        } finally {
+            certainLoops = outer;
+        }
+    }
+
+    Map<Symbol.Local, List<Expr>> certainLoops() {
+        return certainLoops;
+    }
+
+    /** The expression as a literal, or as it is if a parameter or the grid's size decides it. */
+    Expr folded(Expr expression, Span span) {
+        if (expression instanceof Expr.Literal) {
+            return expression;
+        }
+        limit(expression, "this value", span);
+        Reads reads = new Reads().add(expression);
+        if (!reads.all(Expr.ParameterValue.class).isEmpty()
+                || !reads.all(Expr.Extent.class).isEmpty()) {
+            return expression;
+        }
+        try {
+            return new Expr.Literal(expression.type(), constants.value(expression));
+        } catch (VitroException fault) {
+            throw report.adopt(fault, span);
+        }
+    }
+
+    void limit(Expr expression, String what, Span span) {
+        limit(new Stmt.Return(expression), what, span);
+    }
+
+    void limit(Stmt code, String what, Span span) {
+        try {
+            workload.check(code, what);
+        } catch (VitroException tooLarge) {
+            throw report.adopt(tooLarge, span);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.vitro.frontend.caos.check;
+
+import dev.vitro.frontend.caos.model.Expr;
+import dev.vitro.frontend.caos.model.Stmt;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.frontend.caos.syntax.Declarator;
+import dev.vitro.frontend.caos.syntax.Item;
+import dev.vitro.frontend.caos.syntax.Word;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** Checks enums, constants, parameters, functions and {@code let}s, and makes their names known. */
+final class Declarations {
+    private final Context context;
+    private final Report report;
+    private final Scope scope;
+    private final TermChecker terms;
+    private final List<Symbol.Parameter> parameters = new ArrayList<>();
+
+    Declarations(Context context, TermChecker terms) {
+        this.context = context;
+        this.terms = terms;
+        report = context.report();
+        scope = context.scope();
+    }
+
+    List<Symbol.Parameter> parameters() {
+        return List.copyOf(parameters);
+    }
+
+    void enumeration(Item.Enumeration written) {
+        List<Word> values = written.values();
+        Type.Enumeration type = new Type.Enumeration(
+                written.name().text(), values.stream().map(Word::text).toList());
+        scope.declare(written.name(), new Meaning.EnumType(type));
+        for (int i = 0; i < values.size(); i++) {
+            scope.declare(
+                    values.get(i),
+                    new Meaning.Fixed("a value of " + written.name(), new Expr.Literal(type, new Value.Int(i))));
+        }
+    }
+
+    void constant(Declarator declarator) {
+        Word name = declarator.name();
+        scope.declare(name, () -> {
+            Type type = scope.type(declarator.type());
+            if (declarator.values().isEmpty()) {
+                throw report.error(name.span(), "the constant " + name + " needs a value");
+            }
+            OptionalInt length = terms.length(declarator);
+            List<Expr> values = report.each(
+                    declarator.values(), value -> terms.fixed(Place.CONSTANT, value, type, name.toString()));
+            if (length.isPresent()) {
+                return new Meaning.Table(new Symbol.Table(name.text(), type, values, name.span()));
+            }
+            Expr value = values.get(0);
+            if (!(value instanceof Expr.Literal)) {
+                // As a function, a constant over parameters is shared by its uses and not copied into each.
+                value = new Expr.RoutineCall(
+                        new Symbol.Routine(name.text(), type, List.of(), new Stmt.Return(value), name.span()),
+                        List.of());
+            }
+            return new Meaning.Fixed("a constant", value);
+        });
+    }
+
+    void parameter(Item.Parameter written) {
+        Word name = written.name();
+        scope.declare(name, () -> {
+            Type type = scope.storedType(written.type(), "a parameter");
+            Expr value = terms.fixed(Place.CONSTANT, written.value(), type, name.toString());
+            Symbol.Parameter parameter =
+                    new Symbol.Parameter(name.text(), type, written.description(), value, name.span());
+            parameters.add(parameter);
+            return new Meaning.Fixed("a parameter", new Expr.ParameterValue(parameter));
+        });
+    }
+
+    void routine(Item.Routine written) {
+        Word name = written.name();
+        scope.declare(name, () -> {
+            int mark = scope.open();
+            try {
+                Type type = scope.type(written.type());
+                Optional<List<Symbol.Local>> arguments =
+                        report.attempt(() -> report.each(written.arguments(), this::argument));
+                Stmt body = new BodyChecker(context, terms, Optional.of(type)).body(Place.FUNCTION, written.body());
+                context.limit(body, name.toString(), name.span());
+                if (!BodyChecker.alwaysReturns(body)) {
+                    throw report.error(
+                            name.span(),
+                            name + " can reach its end without a `return`",
+                            "end every path with `return VALUE;`");
+                }
+                return new Meaning.Routine(
+                        new Symbol.Routine(name.text(), type, Report.needed(arguments), body, name.span()));
+            } finally {
+                scope.close(mark);
+            }
+        });
+    }
+
+    private Symbol.Local argument(Item.Argument argument) {
+        Word name = argument.name();
+        Optional<Symbol.Local> local = report.attempt(
+                () -> new Symbol.Local(name.text(), scope.type(argument.type()), OptionalInt.empty(), name.span()));
+        scope.declare(name, () -> new Meaning.Variable("an argument", Report.needed(local), true));
+        return Report.needed(local);
+    }
+
+    void let(Item.Let written) {
+        Word name = written.name();
+        scope.declare(name, () -> {
+            Type type = scope.type(written.type());
+            Expr definition = context.within(Place.LET, () -> terms.check(written.value(), type, name.toString()));
+            context.limit(definition, name.toString(), name.span());
+            return new Meaning.Derived(new Symbol.Derived(name.text(), definition, name.span()));
+        });
+    }
+}

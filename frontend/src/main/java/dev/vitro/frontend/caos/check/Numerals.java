@@ -1,0 +1,59 @@
+package dev.vitro.frontend.caos.check;
+
+import dev.vitro.frontend.caos.model.Expr;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.frontend.caos.syntax.Term;
+import dev.vitro.frontend.source.Span;
+import java.math.BigInteger;
+import java.util.Locale;
+
+/** Reads numbers as they are written in a program. */
+final class Numerals {
+    private static final int MOST_DIGITS = 400;
+
+    private Numerals() {}
+
+    static Expr.Literal of(int value) {
+        return new Expr.Literal(Type.Basic.INT, new Value.Int(value));
+    }
+
+    /** After a minus sign, an integer may be one larger. */
+    static Expr.Literal read(Term.Numeral numeral, boolean negated, Report report) {
+        Span span = numeral.span();
+        String text = span.text().toLowerCase(Locale.ROOT);
+        if (text.length() > MOST_DIGITS) {
+            throw report.error(span, "this number has more than " + MOST_DIGITS + " digits");
+        }
+        if (numeral.decimal()) {
+            Type type = text.endsWith("f") ? Type.Basic.FLOAT : Type.Basic.DOUBLE;
+            double value = type == Type.Basic.FLOAT ? Float.parseFloat(text) : Double.parseDouble(text);
+            if (Double.isInfinite(value)) {
+                throw report.error(span, "this number is too large for a `" + type + "`");
+            }
+            return new Expr.Literal(type, new Value.Real(value));
+        }
+        boolean hexadecimal = text.startsWith("0x");
+        BigInteger value = hexadecimal ? new BigInteger(text.substring(2), 16) : new BigInteger(text);
+        if (!hexadecimal && text.startsWith("0") && value.bitLength() > 3) {
+            throw report.error(span, "a leading zero means octal in C, which CAOS lacks", "write `" + value + "`");
+        }
+        if ((hexadecimal ? value.shiftRight(1) : negated ? value.negate() : value).bitLength() >= Integer.SIZE) {
+            throw report.error(
+                    span,
+                    "this number does not fit the 32 bits of an `int`",
+                    value.bitLength() == Integer.SIZE
+                            ? "write `0x" + value.toString(16) + "` for its bits, or `" + value + ".0` for a double"
+                            : "write `" + value + ".0` for a double");
+        }
+        return of(value.intValue());
+    }
+
+    /** Whether the term is made of unsuffixed numbers alone, and so becomes a {@code float} beside one. */
+    static boolean isAdaptable(Term term) {
+        if (term instanceof Term.Infix infix) {
+            return isAdaptable(infix.right()) && isAdaptable(infix.left());
+        }
+        return term instanceof Term.Prefix prefix ? isAdaptable(prefix.operand()) : term instanceof Term.Numeral;
+    }
+}

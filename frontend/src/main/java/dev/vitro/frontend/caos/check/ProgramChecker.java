@@ -1,0 +1,231 @@
+package dev.vitro.frontend.caos.check;
+
+import dev.vitro.frontend.caos.model.BinaryOp;
+import dev.vitro.frontend.caos.model.Expr;
+import dev.vitro.frontend.caos.model.Limits;
+import dev.vitro.frontend.caos.model.Observer;
+import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Stmt;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.frontend.caos.syntax.Declarator;
+import dev.vitro.frontend.caos.syntax.Item;
+import dev.vitro.frontend.caos.syntax.Statement;
+import dev.vitro.frontend.caos.syntax.Word;
+import dev.vitro.frontend.source.Checked;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Source;
+import dev.vitro.frontend.source.Suggestions;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Checks a program's items in order, and assembles its model. */
+public final class ProgramChecker {
+    private static final int DEFAULT_TIMESTEPS = 100;
+
+    private final Context context;
+    private final Report report;
+    private final Scope scope;
+    private final TermChecker terms;
+    private final Declarations declarations;
+    private final Externs externs;
+    private final ObserverChecker observerChecker;
+    private final List<Program.Axis> axes = new ArrayList<>();
+    private final List<Symbol.Attribute> attributes = new ArrayList<>();
+    private final List<Program.Init> inits = new ArrayList<>();
+    private final List<Stmt> behaviours = new ArrayList<>();
+    private final List<Observer> observers = new ArrayList<>();
+    private List<Item.Axis> writtenAxes = List.of();
+    private Optional<Expr> timesteps = Optional.empty();
+
+    private ProgramChecker(Report report, List<Item> items, List<Source> linked) {
+        this.report = report;
+        scope = new Scope(report, Outline.globalNames(items));
+        context = new Context(report, scope, Outline.rank(items));
+        terms = new TermChecker(context);
+        declarations = new Declarations(context, terms);
+        externs = new Externs(context, linked);
+        observerChecker = new ObserverChecker(context, terms);
+    }
+
+    public static Checked<Program> check(Source source, List<Item> items, List<Source> linked) {
+        Report report = new Report();
+        Outline.checkOrder(source, items, report);
+        ProgramChecker checker = new ProgramChecker(report, items, linked);
+        for (Item item : items) {
+            try {
+                checker.check(item);
+            } catch (Report.Abandoned reported) {
+                continue;
+            }
+        }
+        report.refuseIfWrong();
+        return new Checked<>(checker.program(source, linked), report.warnings());
+    }
+
+    private Program program(Source source, List<Source> linked) {
+        return new Program(
+                source,
+                declarations.parameters(),
+                timesteps.orElse(Numerals.of(DEFAULT_TIMESTEPS)),
+                List.copyOf(axes),
+                List.copyOf(attributes),
+                List.copyOf(inits),
+                List.copyOf(behaviours),
+                List.copyOf(observers),
+                externs.linked(),
+                List.copyOf(linked));
+    }
+
+    private void check(Item item) {
+        if (item instanceof Item.Enumeration enumeration) {
+            declarations.enumeration(enumeration);
+        } else if (item instanceof Item.Constants constants) {
+            constants.declarators().forEach(declarations::constant);
+        } else if (item instanceof Item.Parameter parameter) {
+            declarations.parameter(parameter);
+        } else if (item instanceof Item.Extern extern) {
+            externs.declare(extern);
+        } else if (item instanceof Item.Routine routine) {
+            declarations.routine(routine);
+        } else if (item instanceof Item.Let let) {
+            declarations.let(let);
+        } else if (item instanceof Item.Length length) {
+            length(length);
+        } else if (item instanceof Item.Grid grid) {
+            grid(grid);
+        } else if (item instanceof Item.Cell cell) {
+            cell(cell);
+        } else if (item instanceof Item.Init init) {
+            Optional<List<Program.Edge>> edges = report.attempt(() -> edges(init.edges()));
+            Stmt body = section(Place.INIT, init.keyword(), init.body());
+            inits.add(new Program.Init(Report.needed(edges), body));
+        } else if (item instanceof Item.Behaviour behaviour) {
+            behaviours.add(section(Place.BEHAVIOUR, behaviour.keyword(), behaviour.body()));
+        } else if (item instanceof Item.Observe observe) {
+            observers.add(observerChecker.observe(observe));
+        } else {
+            observers.add(observerChecker.until((Item.Until) item));
+        }
+    }
+
+    private void length(Item.Length length) {
+        if (timesteps.isPresent()) {
+            throw report.error(length.keyword().span(), "`timesteps` is already set");
+        }
+        Expr value = terms.fixed(Place.CONSTANT, length.value(), Type.Basic.INT, "`timesteps`");
+        if (value instanceof Expr.Literal literal && literal.value().asLong() < 0) {
+            throw report.error(length.value().span(), "`timesteps` cannot be negative");
+        }
+        timesteps = Optional.of(value);
+    }
+
+    private void grid(Item.Grid grid) {
+        writtenAxes = grid.axes();
+        for (Item.Axis axis : writtenAxes) {
+            report.attempt(() -> axis(axis)).ifPresent(axes::add);
+        }
+        for (int index = 0; index < writtenAxes.size(); index++) {
+            Item.Axis axis = writtenAxes.get(index);
+            scope.declare(axis.name(), new Meaning.Axis(index));
+            scope.declare(axis.lower(), direction(index, -1));
+            scope.declare(axis.upper(), direction(index, 1));
+        }
+    }
+
+    private Program.Axis axis(Item.Axis axis) {
+        Expr first = Numerals.of(0);
+        Expr extent = terms.fixed(Place.CONSTANT, axis.bound(), Type.Basic.INT, "an axis's size");
+        if (axis.first().isPresent()) {
+            Operators operators = new Operators(report);
+            first = terms.fixed(Place.CONSTANT, axis.first().get(), Type.Basic.INT, "an axis's range");
+            extent = operators.binary(
+                    BinaryOp.ADD,
+                    operators.binary(BinaryOp.SUBTRACT, extent, first, axis.span()),
+                    Numerals.of(1),
+                    axis.span());
+        }
+        Program.Axis checked = new Program.Axis(
+                axis.name().text(),
+                first,
+                extent,
+                axis.lower().text(),
+                axis.upper().text(),
+                axis.cyclic(),
+                axis.span());
+        if (extent instanceof Expr.Literal literal) {
+            checked.refusalOf(literal.value().asLong()).ifPresent(report::error);
+        }
+        return checked;
+    }
+
+    private Meaning direction(int axis, int step) {
+        List<Integer> offsets = new ArrayList<>(Collections.nCopies(context.rank(), 0));
+        offsets.set(axis, step);
+        return new Meaning.Fixed(
+                "a direction", new Expr.Literal(Type.Basic.DIR, new Value.Direction(List.copyOf(offsets))));
+    }
+
+    private void cell(Item.Cell cell) {
+        for (Declarator declarator : cell.attributes()) {
+            Word name = declarator.name();
+            scope.declare(name, () -> {
+                if (!declarator.values().isEmpty()) {
+                    throw report.error(
+                            name.span(), "an attribute takes no value here", "assign it in an `init` section");
+                }
+                Symbol.Attribute attribute = new Symbol.Attribute(
+                        name.text(),
+                        scope.storedType(declarator.type(), "an attribute"),
+                        terms.length(declarator),
+                        name.span());
+                attributes.add(attribute);
+                return new Meaning.Variable("an attribute", attribute, true);
+            });
+        }
+        if (attributes.stream().mapToLong(Symbol.Attribute::elements).sum() > Limits.ARRAY_LENGTH) {
+            report.error(cell.keyword().span(), "a cell may store at most " + Limits.ARRAY_LENGTH + " values");
+        }
+    }
+
+    private Stmt section(Place place, Word keyword, Statement.Block written) {
+        Stmt body = new BodyChecker(context, terms, Optional.empty()).body(place, written);
+        context.limit(body, "this " + keyword, keyword.span());
+        return body;
+    }
+
+    private List<Program.Edge> edges(List<Word> names) {
+        List<String> directions = new ArrayList<>();
+        for (Item.Axis axis : writtenAxes) {
+            directions.addAll(List.of(axis.lower().text(), axis.upper().text()));
+        }
+        Set<Integer> used = new HashSet<>();
+        return report.each(names, name -> {
+            int position = directions.indexOf(name.text());
+            if (position < 0) {
+                Diagnostic error = Diagnostic.error(name.span(), name + " is not a direction of the grid")
+                        .withHelp("the directions are " + String.join(", ", directions));
+                throw report.error(Suggestions.offer(error, name.text(), directions));
+            }
+            Item.Axis axis = writtenAxes.get(position / 2);
+            if (axis.cyclic()) {
+                throw report.error(
+                        name.span(),
+                        "the axis " + axis.name() + " is cyclic, so it has no boundary cells",
+                        "make the axis `static`, or remove this `init`");
+            }
+            if (!used.add(position / 2)) {
+                throw report.error(
+                        name.span(),
+                        "this selector names the axis " + axis.name() + " twice",
+                        "one direction covers all the cells beyond its edge; give each edge its own `init`");
+            }
+            return new Program.Edge(position / 2, position % 2 == 1);
+        });
+    }
+}

@@ -1,0 +1,161 @@
+package dev.vitro.frontend.caos.check;
+
+import dev.vitro.frontend.caos.model.Expr;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.syntax.Word;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Span;
+import dev.vitro.frontend.source.Suggestions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** The names that are visible, none of which hides another. */
+final class Scope {
+    private static final Map<String, Type> BASIC_TYPES = Map.of(
+            "bool", Type.Basic.BOOL,
+            "int", Type.Basic.INT,
+            "float", Type.Basic.FLOAT,
+            "double", Type.Basic.DOUBLE,
+            "dir", Type.Basic.DIR);
+
+    private final Report report;
+    private final Map<String, Meaning> meanings = new LinkedHashMap<>();
+    private final List<String> declared = new ArrayList<>();
+    private final Map<String, Span> places = new HashMap<>();
+    private final Map<String, Span> globals = new HashMap<>();
+    private final Set<String> reportedUnknown = new HashSet<>();
+
+    Scope(Report report, List<Word> globalNames) {
+        this.report = report;
+        for (Word name : globalNames) {
+            globals.putIfAbsent(name.text(), name.span());
+        }
+        meanings.put("timestep", new Meaning.Time(new Expr.Timestep()));
+        meanings.put("timesteps", new Meaning.Time(new Expr.Timesteps()));
+    }
+
+    void declare(Word name, Meaning meaning) {
+        Meaning earlier = meanings.putIfAbsent(name.text(), meaning);
+        if (earlier == null) {
+            declared.add(name.text());
+            places.put(name.text(), name.span());
+            return;
+        }
+        Span place = places.get(name.text());
+        report.error(
+                name.span(),
+                name + " is already " + earlier.kind() + (place == null ? "" : ", from line " + place.line()),
+                "choose another name");
+        meanings.put(name.text(), new Meaning.Broken());
+    }
+
+    /** Declares the name even if working out its meaning fails. */
+    void declare(Word name, Supplier<Meaning> meaning) {
+        declare(name, report.attempt(meaning).orElse(new Meaning.Broken()));
+    }
+
+    void redefine(Word name, Meaning meaning) {
+        meanings.put(name.text(), meaning);
+    }
+
+    /** A mark to which {@link #close} returns. */
+    int open() {
+        return declared.size();
+    }
+
+    void close(int mark) {
+        while (declared.size() > mark) {
+            meanings.remove(declared.remove(declared.size() - 1));
+        }
+    }
+
+    Optional<Meaning> find(Word name) {
+        Meaning meaning = meanings.get(name.text());
+        if (meaning instanceof Meaning.Broken) {
+            throw new Report.Abandoned();
+        }
+        return Optional.ofNullable(meaning);
+    }
+
+    Meaning value(Word name) {
+        Optional<Meaning> meaning = find(name);
+        if (meaning.isPresent()) {
+            return meaning.get();
+        }
+        List<String> known = names(each -> !(each instanceof Meaning.Callable || each instanceof Meaning.EnumType));
+        known.addAll(List.of("true", "false"));
+        throw unknown("name", name, known);
+    }
+
+    Type type(Word name) {
+        if (BASIC_TYPES.containsKey(name.text())) {
+            return BASIC_TYPES.get(name.text());
+        }
+        Optional<Meaning> meaning = find(name);
+        if (meaning.isPresent()) {
+            if (meaning.get() instanceof Meaning.EnumType enumeration) {
+                return enumeration.type();
+            }
+            throw report.error(name.span(), name + " is " + meaning.get().kind() + ", not a type");
+        }
+        List<String> known = names(Meaning.EnumType.class::isInstance);
+        known.addAll(new TreeSet<>(BASIC_TYPES.keySet()));
+        if (!globals.containsKey(name.text())
+                && Suggestions.nearest(name.text(), known).isEmpty()) {
+            throw report.error(name.span(), "unknown type " + name, "the types are " + String.join(", ", known));
+        }
+        throw unknown("type", name, known);
+    }
+
+    /** A type for something that is stored or written out, which a direction never is. */
+    Type storedType(Word name, String what) {
+        Type type = type(name);
+        if (type == Type.Basic.DIR) {
+            throw report.error(
+                    name.span(),
+                    what + " cannot be a `dir`",
+                    "use an int or an enum, and a constant table of directions");
+        }
+        return type;
+    }
+
+    List<String> names(Predicate<Meaning> wanted) {
+        List<String> names = new ArrayList<>();
+        meanings.forEach((name, meaning) -> {
+            if (wanted.test(meaning)) {
+                names.add(name);
+            }
+        });
+        return names;
+    }
+
+    boolean isDeclaredSomewhere(Word name) {
+        return globals.containsKey(name.text());
+    }
+
+    /** Reports an unknown name at its first use only. */
+    Report.Abandoned unknown(String kind, Word name, List<String> known) {
+        if (!reportedUnknown.add(name.text())) {
+            return new Report.Abandoned();
+        }
+        Span global = globals.get(name.text());
+        if (global == null) {
+            return report.error(Suggestions.offer(
+                    Diagnostic.error(name.span(), "unknown " + kind + " " + name), name.text(), known));
+        }
+        if (global.start() < name.span().start()) {
+            return report.error(
+                    name.span(), name + " is used in its own definition, but nothing in CAOS may be recursive");
+        }
+        return report.error(name.span(), name + " is used before its declaration on line " + global.line());
+    }
+}

@@ -1,0 +1,56 @@
+package dev.vitro.frontend.caos.syntax;
+
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Source;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.frontend.syntax.Language;
+import java.util.List;
+import java.util.Map;
+
+/** Parses CAOS into its syntax tree. */
+public final class CaosSyntax {
+    private static final String NO_AGENTS = "agents are not supported yet";
+    private static final String NO_LOOPS = "; loop with `foreach (int i in 0..9)`";
+
+    private static final Language<CaosParser, CaosParser.ProgramContext> LANGUAGE = new Language<>(
+            CaosLexer::new,
+            CaosParser::new,
+            CaosParser::program,
+            CaosParser.ID,
+            List.of(
+                    new Language.Phrase(CaosParser.IF, "a statement"),
+                    new Language.Phrase(CaosParser.ENUM, "a declaration or a section"),
+                    new Language.Phrase(CaosParser.INTEGER, "a value"),
+                    new Language.Phrase(CaosParser.STRING, "a name in quotes"),
+                    new Language.Phrase(CaosParser.INT_TYPE, "a type"),
+                    new Language.Phrase(CaosParser.ID, "a name")),
+            Map.of(
+                    "agent",
+                    NO_AGENTS,
+                    "spawn",
+                    NO_AGENTS,
+                    "for",
+                    "CAOS has no `for`" + NO_LOOPS,
+                    "while",
+                    "CAOS has no `while`" + NO_LOOPS,
+                    "do",
+                    "CAOS has no `do`" + NO_LOOPS,
+                    "break",
+                    "CAOS has no `break`; a case ends with its statement, and a loop takes a guard",
+                    "continue",
+                    "CAOS has no `continue`; skip members with a guard, as in `foreach (int i in 0..9 | i != 4)`"));
+
+    private CaosSyntax() {}
+
+    public static List<Item> parse(Source source) {
+        try {
+            Language.Parsed<CaosParser.ProgramContext> parsed = LANGUAGE.parse(source);
+            return new ItemBuilder(parsed.spans()).items(parsed.tree());
+        } catch (VitroException refusal) {
+            // The rest of a program with agents is full of their syntax, and none of that is a new mistake.
+            List<Diagnostic> errors = refusal.diagnostics();
+            int agents = errors.stream().map(Diagnostic::message).toList().indexOf(NO_AGENTS);
+            throw agents < 0 ? refusal : VitroException.refused(errors.subList(0, agents + 1));
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.vitro.frontend.caos.syntax;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Turns parsed statements into syntax trees. */
+final class StatementBuilder extends CaosBaseVisitor<Statement> {
+    private static final Statement NOTHING = new Statement.Block(List.of());
+
+    private final TermBuilder terms;
+
+    StatementBuilder(TermBuilder terms) {
+        this.terms = terms;
+    }
+
+    @Override
+    public Statement.Block visitBlock(CaosParser.BlockContext context) {
+        List<Statement> statements = new ArrayList<>();
+        for (CaosParser.StatementContext statement : context.statement()) {
+            statements.add(visit(statement));
+        }
+        return new Statement.Block(statements);
+    }
+
+    @Override
+    public Statement visitDeclare(CaosParser.DeclareContext context) {
+        return new Statement.Locals(
+                terms.declarators(
+                        context.variables().type(), context.variables().declarator()),
+                context.fixed != null);
+    }
+
+    @Override
+    public Statement visitAssign(CaosParser.AssignContext context) {
+        return new Statement.Assign(
+                terms.visitReference(context.reference()),
+                terms.word(context.op),
+                terms.visit(context.expression()),
+                terms.span(context));
+    }
+
+    @Override
+    public Statement visitStep(CaosParser.StepContext context) {
+        return new Statement.Step(
+                terms.visitReference(context.reference()), terms.word(context.op), terms.span(context));
+    }
+
+    @Override
+    public Statement visitBranch(CaosParser.BranchContext context) {
+        Term test = terms.visit(context.test());
+        Statement then = visit(context.statement(0));
+        Statement otherwise = orNothing(context.statement(1));
+        return context.chance == null
+                ? new Statement.If(test, then, otherwise)
+                : new Statement.With(terms.word(context.chance), test, then, otherwise);
+    }
+
+    @Override
+    public Statement visitSwitch(CaosParser.SwitchContext context) {
+        List<Statement.Case> cases = new ArrayList<>();
+        for (CaosParser.SwitchCaseContext each : context.switchCase()) {
+            cases.add(new Statement.Case(
+                    terms.all(each.operand()), terms.optional(each.test()), visit(each.statement())));
+        }
+        return new Statement.Switch(terms.visit(context.expression()), cases, orNothing(context.statement()));
+    }
+
+    @Override
+    public Statement visitLoop(CaosParser.LoopContext context) {
+        return new Statement.Loop(
+                terms.word(context.start),
+                context.one != null,
+                terms.binding(context.binding()),
+                terms.optional(context.test()),
+                visit(context.statement()));
+    }
+
+    @Override
+    public Statement visitReturn(CaosParser.ReturnContext context) {
+        return new Statement.Return(terms.visit(context.expression()), terms.span(context));
+    }
+
+    @Override
+    public Statement visitEmpty(CaosParser.EmptyContext context) {
+        return NOTHING;
+    }
+
+    private Statement orNothing(CaosParser.StatementContext context) {
+        return context == null ? NOTHING : visit(context);
+    }
+}

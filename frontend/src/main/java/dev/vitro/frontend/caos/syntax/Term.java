@@ -1,0 +1,32 @@
+package dev.vitro.frontend.caos.syntax;
+
+import dev.vitro.frontend.source.Span;
+import java.util.List;
+
+/** An expression as written. */
+public sealed interface Term {
+    Span span();
+
+    /** The span holds its digits. */
+    record Numeral(boolean decimal, Span span) implements Term {}
+
+    record Truth(boolean value, Span span) implements Term {}
+
+    /** The direction {@code .}. */
+    record Here(Span span) implements Term {}
+
+    /** A name, with any indices and selectors. */
+    record Reference(Word name, List<Term> subscripts, Span span) implements Term {}
+
+    record Call(Word name, List<Term> arguments, Span span) implements Term {}
+
+    record Prefix(Word operator, Term operand, Span span) implements Term {}
+
+    record Infix(Word operator, Term left, Term right, Span span) implements Term {}
+
+    record Ternary(Term condition, Term then, Term otherwise, Span span) implements Term {}
+
+    record Cast(Word type, Term operand, Span span) implements Term {}
+
+    record Choose(Binding binding, Span span) implements Term {}
+}

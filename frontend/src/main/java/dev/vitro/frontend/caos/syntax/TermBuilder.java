@@ -1,0 +1,142 @@
+package dev.vitro.frontend.caos.syntax;
+
+import dev.vitro.frontend.source.Span;
+import dev.vitro.frontend.syntax.Spans;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.TerminalNode;
+
+/** Turns parsed expressions into terms. */
+final class TermBuilder extends CaosBaseVisitor<Term> {
+    private final Spans spans;
+
+    TermBuilder(Spans spans) {
+        this.spans = spans;
+    }
+
+    Span span(ParserRuleContext context) {
+        return spans.of(context);
+    }
+
+    Word word(Token token) {
+        String text = token.getText();
+        if (token.getType() == CaosParser.STRING) {
+            text = text.substring(1, text.length() - 1).translateEscapes();
+        }
+        return new Word(text, spans.of(token));
+    }
+
+    Word word(TerminalNode node) {
+        return word(node.getSymbol());
+    }
+
+    Word word(CaosParser.TypeContext type) {
+        return word(type.start);
+    }
+
+    List<Term> all(List<? extends ParserRuleContext> contexts) {
+        return contexts.stream().map(this::visit).toList();
+    }
+
+    Optional<Term> optional(ParserRuleContext context) {
+        return context == null ? Optional.empty() : Optional.of(visit(context));
+    }
+
+    Binding binding(CaosParser.BindingContext context) {
+        List<Term> operands = all(context.operand());
+        Binding.Members members =
+                switch (operands.size()) {
+                    case 0 -> new Binding.Listed(all(context.expression()));
+                    case 1 -> new Binding.Named(operands.get(0));
+                    default ->
+                        new Binding.Range(
+                                operands.get(0), operands.get(1), spans.of(context.operand(0).start, context.stop));
+                };
+        return new Binding(word(context.type()), word(context.ID()), members);
+    }
+
+    List<Declarator> declarators(CaosParser.TypeContext type, List<CaosParser.DeclaratorContext> contexts) {
+        List<Declarator> declarators = new ArrayList<>();
+        for (CaosParser.DeclaratorContext each : contexts) {
+            boolean listed = each.elements() != null;
+            List<Term> values = listed
+                    ? all(each.elements().expression())
+                    : optional(each.value).stream().toList();
+            declarators.add(new Declarator(
+                    word(type), word(each.ID()), each.array != null, optional(each.size), values, listed));
+        }
+        return declarators;
+    }
+
+    @Override
+    public Term visitTest(CaosParser.TestContext context) {
+        Term left = visit(context.expression(0));
+        return context.mistake == null
+                ? left
+                : new Term.Infix(word(context.mistake), left, visit(context.expression(1)), span(context));
+    }
+
+    @Override
+    public Term visitLogical(CaosParser.LogicalContext context) {
+        return new Term.Infix(
+                word(context.op), visit(context.expression(0)), visit(context.expression(1)), span(context));
+    }
+
+    @Override
+    public Term visitTernary(CaosParser.TernaryContext context) {
+        return new Term.Ternary(
+                visit(context.expression(0)),
+                visit(context.expression(1)),
+                visit(context.expression(2)),
+                span(context));
+    }
+
+    @Override
+    public Term visitCast(CaosParser.CastContext context) {
+        return new Term.Cast(word(context.type()), visit(context.operand()), span(context));
+    }
+
+    @Override
+    public Term visitPrefix(CaosParser.PrefixContext context) {
+        return new Term.Prefix(word(context.op), visit(context.operand()), span(context));
+    }
+
+    @Override
+    public Term visitInfix(CaosParser.InfixContext context) {
+        return new Term.Infix(word(context.op), visit(context.operand(0)), visit(context.operand(1)), span(context));
+    }
+
+    @Override
+    public Term visitGroup(CaosParser.GroupContext context) {
+        return visit(context.expression());
+    }
+
+    @Override
+    public Term visitLiteral(CaosParser.LiteralContext context) {
+        Word word = word(context.start);
+        return switch (word.text()) {
+            case "true", "false" -> new Term.Truth(word.text().equals("true"), word.span());
+            case "." -> new Term.Here(word.span());
+            case "timesteps" -> new Term.Reference(word, List.of(), word.span());
+            default -> new Term.Numeral(context.DECIMAL() != null, word.span());
+        };
+    }
+
+    @Override
+    public Term visitChoose(CaosParser.ChooseContext context) {
+        return new Term.Choose(binding(context.binding()), span(context));
+    }
+
+    @Override
+    public Term visitCall(CaosParser.CallContext context) {
+        return new Term.Call(word(context.ID()), all(context.expression()), span(context));
+    }
+
+    @Override
+    public Term.Reference visitReference(CaosParser.ReferenceContext context) {
+        return new Term.Reference(word(context.ID()), all(context.expression()), span(context));
+    }
+}
