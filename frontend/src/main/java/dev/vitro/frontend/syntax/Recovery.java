@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
@@ -62,7 +63,7 @@ final class Recovery {
             int item = open.isEmpty() ? attempt.reached() : open.get(open.size() - 1);
             int at = attempt.reached();
             Optional<Diagnostic> foreign = foreignWord(item, at);
-            Optional<Edit> edit = foreign.isPresent() ? Optional.empty() : bestEdit(item, at);
+            Optional<Edit> edit = foreign.isPresent() ? Optional.empty() : best(edits(item, at), item, at);
             Diagnostic error =
                     edit.isPresent() ? edit.get().explanation().get() : foreign.orElseGet(() -> unexpected(item, at));
             errors.putIfAbsent(((Diagnostic.InSource) error.position()).span().line(), error);
@@ -85,11 +86,12 @@ final class Recovery {
                         Diagnostic.error(spans.of(word), language.foreignWords().get(word.getText())));
     }
 
-    private Optional<Edit> bestEdit(int item, int at) {
+    /** The first of the edits that get the parser furthest, if that is convincingly past the given token. */
+    private Optional<Edit> best(List<Edit> edits, int item, int past) {
         Edit best = null;
-        int furthest = at + CONVINCING - 1;
-        for (Edit edit : edits(item, at)) {
-            int reached = trial(item, edit, at + HORIZON);
+        int furthest = past + CONVINCING - 1;
+        for (Edit edit : edits) {
+            int reached = trial(item, edit, past + HORIZON);
             if (reached > furthest) {
                 best = edit;
                 furthest = reached;
@@ -155,23 +157,28 @@ final class Recovery {
                                 List.of(keyword))));
     }
 
-    /** Drops an unfinished construct, up to a place outside its braces where another could start. */
+    /** Drops an unfinished construct, up to the nearest place outside its braces where another could start. */
     private Optional<Edit> drop(int item, int at, List<Integer> openRules) {
+        SortedMap<Integer, List<Edit>> byEnd = new TreeMap<>();
         for (int from : new LinkedHashSet<>(openRules.isEmpty() ? List.of(at) : openRules)) {
             int depth = 0;
-            int tries = 0;
-            for (int to = from + 1; to < tokens.size() && depth >= 0 && tries < CONVINCING; to++) {
+            int ends = 0;
+            for (int to = from + 1; to < tokens.size() && depth >= 0 && ends < CONVINCING && fuel-- > 0; to++) {
                 Token last = tokens.get(to - 1);
                 depth += last.getText().equals("{") ? 1 : last.getText().equals("}") ? -1 : 0;
-                boolean ends = List.of(";", "}").contains(last.getText())
+                boolean boundary = List.of(";", "}").contains(last.getText())
                         || tokens.get(to).getLine() > last.getLine();
-                if (to > at && depth == 0 && ends) {
-                    tries++;
-                    Edit edit = new Edit(from, to, List.of(), () -> unexpected(item, at));
-                    if (trial(item, edit, to + HORIZON) >= to + CONVINCING) {
-                        return Optional.of(edit);
-                    }
+                if (to > at && depth == 0 && boundary) {
+                    ends++;
+                    byEnd.computeIfAbsent(to, end -> new ArrayList<>())
+                            .add(new Edit(from, to, List.of(), () -> unexpected(item, at)));
                 }
+            }
+        }
+        for (Map.Entry<Integer, List<Edit>> end : byEnd.entrySet()) {
+            Optional<Edit> edit = best(end.getValue(), item, end.getKey());
+            if (edit.isPresent()) {
+                return edit;
             }
         }
         return Optional.empty();

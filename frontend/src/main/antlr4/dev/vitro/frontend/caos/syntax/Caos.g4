@@ -54,13 +54,15 @@ statement
     | reference op=('=' | '+=' | '-=' | '*=' | '/=' | '%=' | '&=' | '|=' | '^=' | '<<=' | '>>=') expression ';'  # assign
     | (reference op=('++' | '--') | op=('++' | '--') reference) ';'                # step
     | (IF | chance='with') '(' test ')' statement ('else' statement)?              # branch
-    | 'switch' '(' expression ')' '{' switchCase* ('default' ':' statement)? '}'   # switch
+    | 'switch' '(' expression ')' '{' switchCase* ('default' ':' caseBody)? '}'    # switch
     | ('foreach' | one='forone') '(' binding ('|' test)? ')' statement             # loop
     | 'return' expression ';'                                                      # return
     | ';'                                                                          # empty
     ;
 
-switchCase : 'case' operand (',' operand)* ('|' test)? ':' statement ;
+switchCase : 'case' operand (',' operand)* ('|' test)? ':' caseBody ;
+
+caseBody : statement+ ;
 
 binding : type ID 'in' ('[' expression (',' expression)* ']' | operand ('..' operand)?) ;
 
@@ -76,8 +78,7 @@ expression
 
 // What binds tighter than `|`, and so may stand before a guard.
 operand
-    : {castFollows()}? '(' type ')' operand                                        # cast
-    | op=(MINUS | PLUS | '!' | '~') operand                                        # prefix
+    : unary                                                                        # simple
     | operand op=('*' | '/' | '%') operand                                         # infix
     | operand op=(PLUS | MINUS) operand                                            # infix
     | operand op=('<<' | '>>') operand                                             # infix
@@ -85,7 +86,12 @@ operand
     | operand op=('==' | '!=') operand                                             # infix
     | operand op='&' operand                                                       # infix
     | operand op='^' operand                                                       # infix
+    ;
+
+unary
+    : {castFollows()}? '(' type ')' unary                                          # cast
     | '(' expression ')'                                                           # group
+    | op=(MINUS | PLUS | '!' | '~') unary                                          # prefix
     | (INTEGER | DECIMAL | 'true' | 'false' | '.' | 'timesteps')                   # literal
     | 'choose' '(' binding ')'                                                     # choose
     | ID '(' (expression (',' expression)*)? ')'                                   # call

@@ -103,6 +103,11 @@ final class BodyChecker {
             return new Stmt.With(Report.needed(probability), site, bodies.get(0), bodies.get(1));
         } else if (statement instanceof Statement.Switch choice) {
             return new SwitchChecker(context, terms, this).check(choice);
+        } else if (statement instanceof Statement.Unbraced second) {
+            throw report.error(
+                    second.span(),
+                    "a case takes one statement, and this is a second",
+                    "put the case's statements between `{` and `}`");
         } else if (statement instanceof Statement.Loop loop) {
             return loop(loop);
         } else if (statement instanceof Statement.Return exit) {

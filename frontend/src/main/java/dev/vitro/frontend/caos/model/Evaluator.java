@@ -1,6 +1,5 @@
 package dev.vitro.frontend.caos.model;
 
-import dev.vitro.frontend.source.VitroException;
 import java.util.List;
 
 /** Evaluates what belongs to no cell: time conditions, {@code until}, and an observer's entries. */
@@ -27,6 +26,6 @@ public final class Evaluator extends Interpreter {
 
     @Override
     protected RuntimeException failure(Fault fault) {
-        return VitroException.failed(fault.describe(" at time step " + timestep));
+        return fault.at(timestep);
     }
 }

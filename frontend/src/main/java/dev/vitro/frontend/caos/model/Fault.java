@@ -13,7 +13,8 @@ public record Fault(Kind kind, Span span) {
         DIVISION_BY_ZERO("integer division by zero"),
         NO_SUCH_ENUM_VALUE("the enum has no such value"),
         INDEX_OUTSIDE_ARRAY("the index is outside the array"),
-        TOTAL_TOO_LARGE("this total does not fit the 32 bits of an int");
+        TOTAL_TOO_LARGE("this total does not fit the 32 bits of an int"),
+        PRODUCT_TOO_LARGE("this product does not fit 64 bits");
 
         private final String message;
 
@@ -29,6 +30,11 @@ public record Fault(Kind kind, Span span) {
                         + (cell.get(axis) + setup.firstCoordinates().get(axis)))
                 .collect(Collectors.joining(", "));
         return VitroException.failed(describe(" in the cell at " + place + ", at time step " + timestep));
+    }
+
+    /** The failure of an observer, at no one cell. */
+    public VitroException at(int timestep) {
+        return VitroException.failed(describe(" at time step " + timestep));
     }
 
     Diagnostic describe(String circumstances) {

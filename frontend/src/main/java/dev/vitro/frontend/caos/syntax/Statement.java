@@ -24,6 +24,9 @@ public sealed interface Statement {
 
     record Case(List<Term> values, Optional<Term> guard, Statement body) {}
 
+    /** A mistake: a case with a second statement, which the span holds. */
+    record Unbraced(Span span) implements Statement {}
+
     /** A {@code forone} if it takes one member, and otherwise a {@code foreach}. */
     record Loop(Word keyword, boolean one, Binding binding, Optional<Term> guard, Statement body)
             implements Statement {}

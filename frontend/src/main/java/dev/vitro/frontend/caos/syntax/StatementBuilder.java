@@ -2,6 +2,7 @@ package dev.vitro.frontend.caos.syntax;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.antlr.v4.runtime.ParserRuleContext;
 
 /** Turns parsed statements into syntax trees. */
 final class StatementBuilder extends CaosBaseVisitor<Statement> {
@@ -59,10 +60,16 @@ final class StatementBuilder extends CaosBaseVisitor<Statement> {
     public Statement visitSwitch(CaosParser.SwitchContext context) {
         List<Statement.Case> cases = new ArrayList<>();
         for (CaosParser.SwitchCaseContext each : context.switchCase()) {
-            cases.add(new Statement.Case(
-                    terms.all(each.operand()), terms.optional(each.test()), visit(each.statement())));
+            cases.add(
+                    new Statement.Case(terms.all(each.operand()), terms.optional(each.test()), visit(each.caseBody())));
         }
-        return new Statement.Switch(terms.visit(context.expression()), cases, orNothing(context.statement()));
+        return new Statement.Switch(terms.visit(context.expression()), cases, orNothing(context.caseBody()));
+    }
+
+    @Override
+    public Statement visitCaseBody(CaosParser.CaseBodyContext context) {
+        Statement first = visit(context.statement(0));
+        return context.statement().size() == 1 ? first : new Statement.Unbraced(terms.span(context.statement(1)));
     }
 
     @Override
@@ -85,7 +92,7 @@ final class StatementBuilder extends CaosBaseVisitor<Statement> {
         return NOTHING;
     }
 
-    private Statement orNothing(CaosParser.StatementContext context) {
+    private Statement orNothing(ParserRuleContext context) {
         return context == null ? NOTHING : visit(context);
     }
 }

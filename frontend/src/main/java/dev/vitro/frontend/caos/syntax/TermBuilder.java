@@ -96,12 +96,12 @@ final class TermBuilder extends CaosBaseVisitor<Term> {
 
     @Override
     public Term visitCast(CaosParser.CastContext context) {
-        return new Term.Cast(word(context.type()), visit(context.operand()), span(context));
+        return new Term.Cast(word(context.type()), visit(context.unary()), span(context));
     }
 
     @Override
     public Term visitPrefix(CaosParser.PrefixContext context) {
-        return new Term.Prefix(word(context.op), visit(context.operand()), span(context));
+        return new Term.Prefix(word(context.op), visit(context.unary()), span(context));
     }
 
     @Override

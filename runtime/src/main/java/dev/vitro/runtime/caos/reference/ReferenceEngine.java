@@ -1,0 +1,222 @@
+package dev.vitro.runtime.caos.reference;
+
+import dev.vitro.frontend.caos.model.Expr;
+import dev.vitro.frontend.caos.model.Observer;
+import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Reduction;
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Stmt;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.Field;
+import dev.vitro.runtime.caos.Engine;
+import dev.vitro.runtime.caos.InitialState;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Runs a program by interpreting its model, one cell after another. It shares nothing with the kernels but the random
+ * stream, so it is their oracle in tests; it is also what runs where there is no OpenCL driver.
+ */
+public final class ReferenceEngine implements Engine {
+    private static final int SLAB_CELLS = 1 << 16;
+    private static final int MOST_CELLS = Integer.MAX_VALUE - 16;
+    private static final double HEAP_SHARE = 0.8;
+
+    private final Grid grid;
+    private final Box whole;
+    private final int cells;
+    private final Boundary boundary;
+    private Setup setup;
+    private int timestep;
+
+    /** By field and then by cell: the present state, and the one that a section is making. */
+    private double[][] state;
+
+    private double[][] next;
+
+    public ReferenceEngine(Setup setup, InitialState initial) {
+        this.setup = setup;
+        grid = new Grid(setup);
+        refuseLinkedFunctions();
+        refuseOversizeGrid();
+        whole = Box.whole(setup.extents());
+        cells = (int) whole.cells();
+        boundary = new Boundary(setup, grid);
+        state = new double[grid.fields()][cells];
+        next = new double[grid.fields()][cells];
+        load(initial);
+        for (Program.Init init : setup.program().inits()) {
+            if (initial.plainInits() && init.edges().isEmpty()) {
+                section(init.body(), initial.fields().keySet());
+            }
+        }
+    }
+
+    @Override
+    public int timestep() {
+        return timestep;
+    }
+
+    @Override
+    public int stride() {
+        return 1;
+    }
+
+    @Override
+    public void advance(int target, List<Probe> probes, BiConsumer<Probe, List<Value>> answers) {
+        for (Probe probe : probes) {
+            stepUntil(probe.timestep());
+            answers.accept(
+                    probe,
+                    probe.observer().reductions().stream().map(this::total).toList());
+        }
+        stepUntil(target);
+    }
+
+    @Override
+    public void endHere() {
+        setup = setup.withTimesteps(timestep);
+    }
+
+    @Override
+    public void read(Observer.Entry entry, Box box, ByteBuffer into) {
+        Type type = entry.value().type();
+        ByteBuffer bytes = into.slice().order(ByteOrder.LITTLE_ENDIAN);
+        values(entry.value(), box).forEachOrdered(value -> {
+            if (type == Type.Basic.DOUBLE) {
+                bytes.putDouble(value.asDouble());
+            } else if (type == Type.Basic.FLOAT) {
+                bytes.putFloat((float) value.asDouble());
+            } else if (type.bytes() == 1) {
+                bytes.put((byte) value.asLong());
+            } else {
+                bytes.putInt((int) value.asLong());
+            }
+        });
+        into.position(into.position() + bytes.position());
+    }
+
+    @Override
+    public Description description() {
+        return new Description("reference engine", "reference", 1);
+    }
+
+    @Override
+    public void close() {
+        // The grid is on the heap.
+    }
+
+    private void stepUntil(int target) {
+        for (; timestep < target; timestep++) {
+            for (Stmt behaviour : setup.program().behaviours()) {
+                section(behaviour, Set.of());
+            }
+        }
+    }
+
+    /** Runs the body for every cell, ignoring what it assigns to the kept fields. */
+    private void section(Stmt body, Set<Field> kept) {
+        for (int field = 0; field < state.length; field++) {
+            System.arraycopy(state[field], 0, next[field], 0, cells);
+        }
+        Cell cell = new GridCell();
+        for (int number = 0; number < cells; number++) {
+            cell.execute(body, Grid.position(whole, number));
+        }
+        for (Field each : kept) {
+            int field = grid.field(each.attribute(), each.element());
+            System.arraycopy(state[field], 0, next[field], 0, cells);
+        }
+        double[][] old = state;
+        state = next;
+        next = old;
+    }
+
+    private Value total(Reduction reduction) {
+        return Totals.of(reduction, values(reduction.operand(), whole), cells, timestep);
+    }
+
+    private Stream<Value> values(Expr expression, Box box) {
+        Cell cell = new GridCell();
+        return IntStream.range(0, (int) box.cells())
+                .mapToObj(nth -> cell.evaluate(expression, Grid.position(box, nth)));
+    }
+
+    private void load(InitialState initial) {
+        initial.fields().forEach((field, source) -> {
+            Type type = field.type();
+            double[] values = state[grid.field(field.attribute(), field.element())];
+            ByteBuffer bytes = ByteBuffer.allocateDirect(Math.min(cells, SLAB_CELLS) * type.bytes())
+                    .order(ByteOrder.LITTLE_ENDIAN);
+            int number = 0;
+            for (Box slab : whole.slabs(SLAB_CELLS)) {
+                source.read(slab, bytes.clear());
+                for (bytes.flip(); bytes.hasRemaining(); number++) {
+                    if (type.isReal()) {
+                        values[number] = type == Type.Basic.DOUBLE ? bytes.getDouble() : bytes.getFloat();
+                    } else {
+                        values[number] = type.bytes() == 1 ? Byte.toUnsignedInt(bytes.get()) : bytes.getInt();
+                    }
+                }
+            }
+        });
+    }
+
+    private void refuseLinkedFunctions() {
+        if (!setup.program().linked().isEmpty()) {
+            Symbol.Linked function = setup.program().linked().get(0);
+            throw VitroException.refused(Diagnostic.error(
+                            function.span(),
+                            "`" + function.name() + "` is linked OpenCL, which the reference engine cannot run")
+                    .withHelp("run on an OpenCL device (see `vitro devices`), or write it as a CAOS function"));
+        }
+    }
+
+    private void refuseOversizeGrid() {
+        double count = 1;
+        for (int extent : setup.extents()) {
+            count *= extent;
+        }
+        double needed = 2 * count * grid.fields() * Double.BYTES;
+        double available = Runtime.getRuntime().maxMemory() * HEAP_SHARE;
+        if (needed > available || count > MOST_CELLS) {
+            throw VitroException.refused(Diagnostic.error(String.format(
+                            Locale.ROOT,
+                            "this grid of %,.0f cells needs %,.0f MB of memory; the reference engine has %,.0f MB, for at most %,d cells",
+                            count,
+                            needed / 1e6,
+                            available / 1e6,
+                            MOST_CELLS))
+                    .withHelp("use a smaller grid, or an OpenCL device (see `vitro devices`)"));
+        }
+    }
+
+    /** Reads the present state and writes the next. */
+    private final class GridCell extends Cell {
+        GridCell() {
+            super(setup, grid, timestep);
+        }
+
+        @Override
+        double load(int field, int[] position) {
+            int number = grid.number(position);
+            return number < 0 ? boundary.value(field, position) : state[field][number];
+        }
+
+        @Override
+        void save(int field, int[] position, double value) {
+            next[field][grid.number(position)] = value;
+        }
+    }
+}

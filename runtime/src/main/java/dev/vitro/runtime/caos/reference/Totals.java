@@ -1,0 +1,48 @@
+package dev.vitro.runtime.caos.reference;
+
+import dev.vitro.frontend.caos.model.Fault;
+import dev.vitro.frontend.caos.model.Reduction;
+import dev.vitro.frontend.caos.model.Value;
+import java.math.BigInteger;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Combines the values of all cells. */
+final class Totals {
+    private Totals() {}
+
+    static Value of(Reduction reduction, Stream<Value> values, long cells, int timestep) {
+        if (reduction.operand().type().isReal()) {
+            var reals = values.mapToDouble(Value::asDouble);
+            return new Value.Real(
+                    switch (reduction.kind()) {
+                        case MIN -> reals.min().orElseThrow();
+                        case MAX -> reals.max().orElseThrow();
+                        case PROD -> reals.reduce(1, (a, b) -> a * b);
+                        case AVG -> reals.sum() / cells;
+                        default -> reals.sum();
+                    });
+        }
+        LongStream integers = values.mapToLong(Value::asLong);
+        return switch (reduction.kind()) {
+            case MIN, ALL -> new Value.Int(integers.min().orElseThrow());
+            case MAX, ANY -> new Value.Int(integers.max().orElseThrow());
+            case SUM, CNT -> new Value.Int(integers.sum());
+            case AVG -> new Value.Real((double) integers.sum() / cells);
+            case PROD -> product(integers, reduction, timestep);
+        };
+    }
+
+    /** Once a product is too large, only a zero can change that. */
+    private static Value product(LongStream factors, Reduction reduction, int timestep) {
+        BigInteger product = factors.mapToObj(BigInteger::valueOf)
+                .reduce(
+                        BigInteger.ONE,
+                        (sofar, factor) ->
+                                sofar.bitLength() > Long.SIZE && factor.signum() != 0 ? sofar : sofar.multiply(factor));
+        if (product.bitLength() >= Long.SIZE) {
+            throw new Fault(Fault.Kind.PRODUCT_TOO_LARGE, reduction.span()).at(timestep);
+        }
+        return new Value.Int(product.longValue());
+    }
+}
