@@ -98,6 +98,7 @@ final class TableGrid {
             List<String> cells = cells(next.get());
             if (labels == 0 && isLabelledHeader(cells)) {
                 labels = 1;
+                heading = Optional.empty();
             } else if (!cells.isEmpty()
                     && (cells.get(0).startsWith("#")
                             || cells.stream().allMatch(cell -> value(cell).isEmpty()))) {

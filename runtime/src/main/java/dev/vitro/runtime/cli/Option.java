@@ -72,7 +72,7 @@ public record Option<T>(List<String> names, String label, String description, Fu
     /** Values stay text until they are asked for, so that picocli needs no reflection. */
     OptionSpec spec() {
         OptionSpec.Builder builder =
-                OptionSpec.builder(names.toArray(String[]::new)).description(description.replace("%", "%%"));
+                OptionSpec.builder(names.toArray(String[]::new)).description(description);
         return label.isEmpty()
                 ? builder.type(boolean.class).arity("0").build()
                 : builder.type(String.class).arity("1").paramLabel(label).build();

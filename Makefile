@@ -1,0 +1,26 @@
+MVN = mvn -B --no-transfer-progress
+
+.PHONY: demo test setup format clean
+
+# Runs the Game of Life on OpenCL and shows its population.
+demo: setup
+	./vitro run examples/life.caos --device all --out target/demo
+	@echo
+	@cat target/demo/population.csv
+	@echo
+	@echo "The R-pentomino settles at 116 cells in generation 1103. Next: ./vitro run examples/life.caos --help"
+
+# The end-to-end tests start ./vitro, which must not rebuild the jars while Maven is using them.
+test:
+	@scripts/install-missing java maven opencl oclgrind golly
+	./vitro --version
+	$(MVN) spotless:check test checkstyle:check
+
+setup:
+	@scripts/install-missing java maven opencl
+
+format:
+	$(MVN) -q spotless:apply
+
+clean:
+	rm -rf target */target

@@ -1,0 +1,66 @@
+package dev.vitro.examples;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.vitro");
+
+    @Test
+    void modulesDependInOneDirection() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("frontend")
+                .definedBy("dev.vitro.frontend..")
+                .layer("kernels")
+                .definedBy("dev.vitro.kernels..")
+                .layer("runtime")
+                .definedBy("dev.vitro.runtime..")
+                .whereLayer("frontend")
+                .mayNotAccessAnyLayer()
+                .whereLayer("kernels")
+                .mayOnlyAccessLayers("frontend")
+                .check(PRODUCT);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "org.antlr.., dev.vitro.frontend..",
+        "org.jocl.., dev.vitro.runtime..",
+        "java.nio.file.., dev.vitro.runtime..",
+        "java.nio.channels.., dev.vitro.runtime..",
+        "picocli.., dev.vitro.runtime.cli..",
+        "dev.vitro.runtime.cli.., dev.vitro.runtime.cli.."
+    })
+    void staysInsideItsOwner(String used, String owner) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(owner)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(used)
+                .check(PRODUCT);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"caos, gamma", "gamma, caos"})
+    void aLanguageDoesNotKnowTheOther(String language, String other) {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.vitro.." + language + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.vitro.." + other + "..")
+                .allowEmptyShould(true)
+                .check(PRODUCT);
+    }
+}

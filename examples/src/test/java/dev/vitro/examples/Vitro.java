@@ -1,0 +1,63 @@
+package dev.vitro.examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** The checkout's {@code vitro} command, started as a user would start it in a folder. */
+record Vitro(Path folder, List<String> under) {
+    static final Path EXAMPLES = Path.of("").toAbsolutePath();
+
+    private static final int PATIENCE_SECONDS = 300;
+
+    record Result(int code, String out, String err) {}
+
+    Vitro(Path folder) {
+        this(folder, List.of());
+    }
+
+    /** The command as the arguments of another, such as {@code env}. */
+    Vitro under(String... prefix) {
+        return new Vitro(folder, List.of(prefix));
+    }
+
+    /** Runs to the end, which must have this exit code and no stack trace. */
+    Result expect(int code, String... words) throws IOException, InterruptedException {
+        return await(code, start(words));
+    }
+
+    Process start(String... words) throws IOException {
+        List<String> command = new ArrayList<>(under);
+        command.add(EXAMPLES.resolveSibling("vitro").toString());
+        command.addAll(List.of(words));
+        Process process = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectOutput(folder.resolve("stdout.txt").toFile())
+                .redirectError(folder.resolve("stderr.txt").toFile())
+                .start();
+        process.getOutputStream().close();
+        return process;
+    }
+
+    Result await(int code, Process process) throws IOException, InterruptedException {
+        try {
+            assertThat(process.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS))
+                    .as("ends in time")
+                    .isTrue();
+        } finally {
+            process.destroyForcibly();
+        }
+        Result result = new Result(
+                process.exitValue(),
+                Files.readString(folder.resolve("stdout.txt")),
+                Files.readString(folder.resolve("stderr.txt")));
+        assertThat(result.code()).as(result.err()).isEqualTo(code);
+        assertThat(result.err()).doesNotContain("\tat ");
+        return result;
+    }
+}

@@ -1,0 +1,151 @@
+package dev.vitro.runtime.cli;
+
+import dev.vitro.frontend.caos.model.Constants;
+import dev.vitro.frontend.caos.model.Expr;
+import dev.vitro.frontend.caos.model.Overrides;
+import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.Monitor;
+import dev.vitro.runtime.caos.Driver;
+import dev.vitro.runtime.caos.Engine;
+import dev.vitro.runtime.caos.Launch;
+import dev.vitro.runtime.caos.OutputFolder;
+import dev.vitro.runtime.caos.Spelling;
+import dev.vitro.runtime.format.FileErrors;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** A checked CAOS program, run as the command line asks. */
+public record CaosModel(Program program) implements Language.Model {
+    @Override
+    public List<Language.Parameter> parameters() {
+        Map<Symbol.Parameter, Value> defaults = new IdentityHashMap<>();
+        Constants constants =
+                new Constants(program.rank(), read -> defaults.get(((Expr.ParameterValue) read).parameter()));
+        List<Language.Parameter> parameters = new ArrayList<>();
+        for (Symbol.Parameter parameter : program.parameters()) {
+            defaults.put(parameter, constants.value(parameter.defaultValue()));
+            parameters.add(new Language.Parameter(
+                    parameter.name(),
+                    parameter.type() instanceof Type.Enumeration choice
+                            ? String.join("|", choice.values())
+                            : parameter.type().toString(),
+                    Spelling.of(parameter.type(), defaults.get(parameter)),
+                    parameter.description()));
+        }
+        return parameters;
+    }
+
+    /** The program with the request's settings and inputs. */
+    public Launch launch(Request request) {
+        Arguments arguments = request.arguments();
+        Overrides overrides = new Overrides(
+                request.parameters(),
+                arguments.get(CaosLanguage.DIMSIZES),
+                arguments
+                        .get(CaosLanguage.TIMESTEPS)
+                        .map(steps -> OptionalInt.of(steps.intValue()))
+                        .orElse(OptionalInt.empty()),
+                request.seed());
+        return new Launch(
+                program,
+                overrides,
+                arguments.all(CaosLanguage.INFILE),
+                request.terminal().err()::println);
+    }
+
+    /** An engine on the devices that the request names. */
+    public Engine open(Launch launch, Request request) {
+        return launch.open(request.placement(launch::obstacle));
+    }
+
+    @Override
+    public String emit(Request request) {
+        try (Launch launch = launch(request)) {
+            return launch.emit(request.devices(launch::obstacle));
+        }
+    }
+
+    @Override
+    public Outcome run(Request request, Monitor monitor) {
+        Setup setup;
+        Engine engine;
+        monitor.enter(Monitor.Phase.READ);
+        try (Launch launch = launch(request)) {
+            setup = launch.setup();
+            protectInputs(launch, request);
+            monitor.enter(Monitor.Phase.PREPARE);
+            engine = open(launch, request);
+        }
+        try (engine) {
+            // Only now, so that a run that is refused leaves no folder and replaces no earlier result.
+            Optional<Path> folder =
+                    OutputFolder.isNeededBy(program) ? Optional.of(folderFor(request)) : Optional.empty();
+            boolean finished;
+            try (OutputFolder output = new OutputFolder(folder.orElse(Path.of("")), setup)) {
+                monitor.enter(Monitor.Phase.RUN);
+                finished = new Driver(setup, engine, output).run(monitor);
+                monitor.enter(Monitor.Phase.WRITE);
+            }
+            return outcome(setup, engine, folder, finished);
+        }
+    }
+
+    private void protectInputs(Launch launch, Request request) {
+        List<Path> inputs = new ArrayList<>(launch.inputFiles());
+        inputs.addAll(request.arguments().all(CaosLanguage.LINK));
+        inputs.add(request.program());
+        List<Path> outputs = request.arguments()
+                .get(CaosLanguage.OUT)
+                .map(folder -> OutputFolder.replacedIn(folder, program))
+                .orElse(List.of());
+        for (Path input : inputs) {
+            request.protect(input);
+            outputs.forEach(output -> FileErrors.refuseToOverwrite(output, input));
+        }
+        Optional<Path> stats = request.arguments()
+                .get(Options.STATS)
+                .map(file -> file.toAbsolutePath().normalize());
+        if (stats.isPresent()
+                && outputs.stream()
+                        .anyMatch(output -> output.toAbsolutePath().normalize().equals(stats.get()))) {
+            throw VitroException.refused(Diagnostic.error("--stats names a file that an observer writes"));
+        }
+    }
+
+    private static Path folderFor(Request request) {
+        String file = request.program().getFileName().toString();
+        return request.arguments()
+                .get(CaosLanguage.OUT)
+                .orElseGet(() -> OutputFolder.createNumbered(file.substring(0, file.lastIndexOf('.'))));
+    }
+
+    private static Outcome outcome(Setup setup, Engine engine, Optional<Path> folder, boolean finished) {
+        Engine.Description description = engine.description();
+        int steps = engine.timestep();
+        long cells = Box.whole(setup.extents()).cells();
+        return new Outcome(
+                description.device(),
+                description.schedule(),
+                description.parts(),
+                steps + (steps == 1 ? " step of " : " steps of ") + Spelling.ofSize(setup.extents()) + " cells",
+                (double) cells * steps,
+                "cell updates",
+                folder,
+                finished
+                        ? Optional.empty()
+                        : Optional.of("interrupted at time step " + steps + " of " + setup.timesteps()),
+                List.of(new Outcome.Count("timesteps", steps), new Outcome.Count("cells", cells)));
+    }
+}
