@@ -1,0 +1,30 @@
+package dev.vitro.runtime.caos.generated;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Something that a generated program has declared. A length of 0 means that it is no array. */
+record Name(String text, Kind kind, int length, Role role, List<Kind> arguments) {
+    enum Role {
+        CONSTANT,
+        LOCAL,
+        ATTRIBUTE,
+        LET,
+        FUNCTION
+    }
+
+    Name(String text, Kind kind, int length, Role role) {
+        this(text, kind, length, role, List.of());
+    }
+
+    String declaration() {
+        return kind + " " + text + (length == 0 ? "" : "[" + length + "]");
+    }
+
+    /** How to read each of its values. */
+    List<String> elements() {
+        return length == 0
+                ? List.of(text)
+                : IntStream.range(0, length).mapToObj(i -> text + "[" + i + "]").toList();
+    }
+}

@@ -1,0 +1,262 @@
+package dev.vitro.runtime.caos.generated;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Writes a whole random program, ending with observers of every field and of every kind of reduction. */
+final class ProgramWriter {
+    private static final int MOST_CELLS = 2500;
+
+    /** Around the widths of vectors and of bit planes' words. */
+    private static final List<Integer> WIDTHS = List.of(1, 2, 3, 7, 15, 17, 31, 33, 63, 64, 65, 70, 129, 131, 257, 515);
+
+    private static final List<Integer> HEIGHTS = List.of(1, 2, 3, 4, 5, 9, 17, 35, 67);
+    private static final Set<ExpressionWriter.Power> AT_CELL =
+            Set.of(ExpressionWriter.Power.PLACE, ExpressionWriter.Power.NEIGHBOURS);
+
+    private final Dice dice;
+    private final Shape shape;
+    private final StringBuilder text = new StringBuilder();
+    private final List<Name> globals = new ArrayList<>();
+    private final List<Name> attributes = new ArrayList<>();
+    private final List<Name> lets = new ArrayList<>();
+    private final List<Integer> staticAxes = new ArrayList<>();
+    private final boolean draws;
+
+    ProgramWriter(Family family, Dice dice) {
+        this.dice = dice;
+        shape = new Shape(family, dice.pick(List.of(1, 2, 2, 2, 2, 3, 3, 4)), dice.between(2, 5));
+        draws = dice.oneIn(2);
+    }
+
+    String program() {
+        declarations();
+        grid();
+        repeat(0, 2, this::table);
+        repeat(0, 2, this::function);
+        cell();
+        repeat(0, 2, this::let);
+        init("", attributes);
+        if (attributes.size() > 1 && dice.oneIn(3)) {
+            init("", attributes.subList(0, 1));
+        }
+        if (!staticAxes.isEmpty()) {
+            repeat(0, 3, () -> init(edges(), List.of(dice.pick(attributes))));
+        }
+        repeat(1, dice.oneIn(2) ? 1 : 3, this::behaviour);
+        observers();
+        return text.toString();
+    }
+
+    private void declarations() {
+        line(IntStream.range(0, shape.phases())
+                .mapToObj(i -> "p" + i)
+                .collect(Collectors.joining(", ", "enum phase { ", " };")));
+        line("timesteps " + dice.between(3, 20) + ";");
+        line("param int small = " + dice.between(1, 3) + ";");
+        line("param double rate = 0." + dice.between(1, 9) + ";");
+        line("extern int abs(int); extern double sqrt(double);");
+        line(
+                "extern double fabs(double); extern float fabs(float); extern double floor(double); extern float floor(float);");
+        globals.add(new Name("small", Kind.INT, 0, Name.Role.CONSTANT));
+    }
+
+    private void grid() {
+        List<String> axes = new ArrayList<>();
+        int room = MOST_CELLS;
+        for (int axis = 0; axis < shape.rank(); axis++) {
+            int most = Math.max(1, room >> (shape.rank() - 1 - axis));
+            int extent = dice.pick((axis == 0 ? WIDTHS : HEIGHTS)
+                    .stream().filter(size -> size <= most).toList());
+            room /= extent;
+            int first = dice.between(-3, 3);
+            boolean cyclic = dice.oneIn(2);
+            if (!cyclic) {
+                staticAxes.add(axis);
+            }
+            axes.add(shape.axes().get(axis) + ":" + (dice.oneIn(4) ? first + ".." + (first + extent - 1) : extent) + ":"
+                    + shape.directions().get(2 * axis) + "<.>"
+                    + shape.directions().get(2 * axis + 1) + (cyclic ? ":cyclic" : ":static"));
+        }
+        line("grid " + String.join(", ", axes) + ";");
+    }
+
+    private void table() {
+        Kind kind = dice.oneIn(3) ? Kind.DIR : dice.pick(shape.storedKinds());
+        Name table = new Name(dice.fresh("table"), kind, dice.between(1, 5), Name.Role.CONSTANT);
+        ExpressionWriter writer = writer(List.of(), Set.of());
+        line("const " + table.declaration() + " = ["
+                + dice.several(table.length(), table.length(), ", ", () -> writer.literal(kind)) + "];");
+        globals.add(table);
+    }
+
+    private void function() {
+        Kind kind = dice.pick(shape.storedKinds());
+        List<Name> arguments = new ArrayList<>();
+        repeat(
+                1,
+                2,
+                () -> arguments.add(new Name(dice.fresh("arg"), dice.pick(shape.storedKinds()), 0, Name.Role.LOCAL)));
+        BodyWriter body = new BodyWriter(shape, dice, List.of());
+        ExpressionWriter writer = body.statements(writer(arguments, Set.of()), dice.between(0, 1), 1);
+        if (dice.oneIn(2)) {
+            body.line((dice.oneIn(3)
+                            ? "foreach (int turn in 0..2 | turn == " + writer.of(Kind.INT, 0)
+                            : "if (" + writer.of(Kind.BOOL, 1))
+                    + ") return " + writer.of(kind, 1) + ";");
+        }
+        body.line("return " + writer.of(kind, 2) + ";");
+        Name function = new Name(
+                dice.fresh("fn"),
+                kind,
+                0,
+                Name.Role.FUNCTION,
+                arguments.stream().map(Name::kind).toList());
+        section(
+                function.declaration()
+                        + arguments.stream().map(Name::declaration).collect(Collectors.joining(", ", "(", ")")),
+                body);
+        globals.add(function);
+    }
+
+    private void cell() {
+        repeat(
+                1,
+                3,
+                () -> attributes.add(new Name(
+                        dice.fresh("a"),
+                        dice.pick(shape.storedKinds()),
+                        dice.oneIn(6) ? dice.between(1, 3) : 0,
+                        Name.Role.ATTRIBUTE)));
+        line(attributes.stream().map(Name::declaration).collect(Collectors.joining("; ", "cell { ", "; }")));
+    }
+
+    private void let() {
+        Name let = new Name(dice.fresh("derived"), dice.pick(shape.storedKinds()), 0, Name.Role.LET);
+        line("let " + let.declaration() + " = " + writer(attributes, AT_CELL).of(let.kind(), 2) + ";");
+        lets.add(let);
+    }
+
+    private String edges() {
+        List<Integer> axes = new ArrayList<>(staticAxes);
+        return dice.several(
+                1,
+                Math.min(2, axes.size()),
+                "^",
+                () -> shape.directions().get(2 * axes.remove(dice.between(0, axes.size() - 1)) + dice.between(0, 1)));
+    }
+
+    private void init(String edges, List<Name> assigned) {
+        BodyWriter body = new BodyWriter(shape, dice, assigned);
+        body.line("int noise = " + dice.between(1, 999) + ";");
+        for (String axis : shape.axes()) {
+            body.line("noise = (noise + " + axis + ") * 374761393; noise ^= noise >> 13;");
+        }
+        for (Name attribute : assigned) {
+            for (String element : attribute.elements()) {
+                body.store(element, attribute.kind(), "noise >> " + dice.between(4, 20) + " & 1023");
+            }
+        }
+        List<Name> readable = new ArrayList<>(attributes);
+        readable.removeAll(assigned);
+        body.statements(writer(readable, powers(Set.of(ExpressionWriter.Power.PLACE))), dice.between(0, 1), 1);
+        section(edges.isEmpty() ? "init" : "init[" + edges + "]", body);
+    }
+
+    private void behaviour() {
+        List<Name> assigned = dice.oneIn(2) ? attributes : List.of(dice.pick(attributes));
+        BodyWriter body = new BodyWriter(shape, dice, assigned);
+        ExpressionWriter writer = body.count(writer(cellNames(), powers(AT_CELL)), dice.pick(attributes));
+        String sum = writer.names().get(writer.names().size() - 1).text();
+        writer = body.statements(writer, dice.between(0, 2), 2);
+        for (Name attribute : assigned) {
+            body.store(
+                    writer.element(attribute),
+                    attribute.kind(),
+                    sum + " + " + writer.of(dice.pick(shape.storedKinds()), 2));
+        }
+        if (dice.oneIn(40)) {
+            String risk = dice.pick(List.of("7 / (X + timestep - 9)", "(phase) (timestep / 3)", "probe[timestep / 2]"));
+            body.line("int probe[3];");
+            body.line("if (" + writer.of(Kind.BOOL, 1) + ") {");
+            body.store(assigned.get(0).elements().get(0), assigned.get(0).kind(), risk);
+            body.line("}");
+        }
+        body.statements(writer, dice.between(0, 1), 2);
+        section("behaviour", body);
+    }
+
+    private void observers() {
+        ExpressionWriter writer = writer(cellNames(), AT_CELL);
+        line("observeall (\"cells\", true) {");
+        for (Name attribute : attributes) {
+            attribute.elements().forEach(element -> entry(attribute.kind(), element, element));
+        }
+        Kind extra = dice.pick(shape.storedKinds());
+        entry(extra, "extra", writer.of(extra, 1));
+        line("}");
+        line("observe (\"totals\", true) {");
+        repeat(1, 4, () -> reduction(writer));
+        line("}");
+    }
+
+    /** Sums of reals have no cancellation, so that their order barely matters. */
+    private void reduction(ExpressionWriter writer) {
+        String reduction = dice.word("avg min max sum sum prod all any cnt cnt");
+        Name attribute = dice.pick(attributes);
+        String value = dice.oneIn(2) ? writer.element(attribute) : writer.of(attribute.kind(), 1);
+        String test = writer.of(Kind.BOOL, 1);
+        String operand =
+                switch (reduction) {
+                    case "all", "any", "cnt" -> test;
+                    case "prod" ->
+                        test
+                                + (attribute.kind().isReal()
+                                        ? " ? 1.001 : 0.999"
+                                        : " ? (X == 1 && timestep == 2 ? 0 : -1) : 1");
+                    case "sum", "avg" -> attribute.kind().isReal() ? "fabs(" + value + ")" : value;
+                    default -> value;
+                };
+        entry(Kind.DOUBLE, dice.fresh(reduction), reduction + "(" + operand + ")");
+    }
+
+    private void entry(Kind kind, String name, String value) {
+        line("  " + kind + " \"" + name + "\" = " + value + ";");
+    }
+
+    private List<Name> cellNames() {
+        return Stream.of(attributes, attributes, lets).flatMap(List::stream).toList();
+    }
+
+    private Set<ExpressionWriter.Power> powers(Set<ExpressionWriter.Power> certain) {
+        Set<ExpressionWriter.Power> powers = EnumSet.copyOf(certain);
+        if (draws) {
+            powers.add(ExpressionWriter.Power.DRAWS);
+        }
+        return powers;
+    }
+
+    private ExpressionWriter writer(List<Name> own, Set<ExpressionWriter.Power> powers) {
+        return new ExpressionWriter(
+                shape, dice, Stream.concat(globals.stream(), own.stream()).toList(), powers);
+    }
+
+    private void repeat(int least, int most, Runnable part) {
+        for (int times = dice.between(least, most); times > 0; times--) {
+            part.run();
+        }
+    }
+
+    private void section(String head, BodyWriter body) {
+        line(head + " {\n" + body.text() + "}");
+    }
+
+    private void line(String line) {
+        text.append(line).append('\n');
+    }
+}

@@ -1,0 +1,23 @@
+package dev.vitro.runtime.caos.generated;
+
+import java.util.List;
+
+/** What is fixed for a whole generated program. */
+record Shape(Family family, int rank, int phases) {
+    static final List<String> AXES = List.of("X", "Y", "Z", "W");
+    static final List<String> DIRECTIONS = List.of("left", "right", "up", "down", "front", "back", "ana", "kata");
+
+    List<String> axes() {
+        return AXES.subList(0, rank);
+    }
+
+    List<String> directions() {
+        return DIRECTIONS.subList(0, 2 * rank);
+    }
+
+    List<Kind> storedKinds() {
+        return family == Family.FINITE
+                ? List.of(Kind.BOOL, Kind.BOOL, Kind.ENUM, Kind.INT)
+                : List.of(Kind.BOOL, Kind.ENUM, Kind.INT, Kind.INT, Kind.FLOAT, Kind.DOUBLE, Kind.DOUBLE);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.vitro.runtime.caos.generated;
+
+import dev.vitro.frontend.caos.model.Observer;
+import dev.vitro.frontend.caos.model.Reduction;
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.caos.Engine;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * All that an engine shows of one run: each snapshot entry at a few time steps, each reduction at others, and the fault
+ * that ends the run, if any. The setup's seed decides those times, and the slabs in which the grid is read.
+ */
+public record Trace(List<Reading> readings, Optional<String> fault) {
+    /** One entry's values at all cells, or one reduction's result. */
+    public record Reading(int timestep, String what, Optional<Reduction> reduction, List<Value> values) {}
+
+    private static final int LONGEST_ADVANCE = 11;
+
+    public static Trace of(Setup setup, Function<Setup, Engine> newEngine) {
+        List<Reading> readings = new ArrayList<>();
+        Dice dice = new Dice(setup.seed());
+        try (Engine engine = newEngine.apply(setup)) {
+            advance(setup, engine, 0, dice, readings);
+            while (engine.timestep() < setup.timesteps()) {
+                int target = Math.min(setup.timesteps(), engine.timestep() + dice.between(1, LONGEST_ADVANCE));
+                advance(setup, engine, target, dice, readings);
+            }
+            return new Trace(readings, Optional.empty());
+        } catch (VitroException stopped) {
+            if (stopped.kind() != VitroException.Kind.FAILED) {
+                throw stopped;
+            }
+            return new Trace(readings, Optional.of(stopped.diagnostics().get(0).message()));
+        }
+    }
+
+    /** The last values of a snapshot's entry. */
+    public List<Value> last(String entry) {
+        return readings.stream()
+                .filter(reading -> reading.what().equals(entry))
+                .reduce((earlier, later) -> later)
+                .orElseThrow()
+                .values();
+    }
+
+    private static void advance(Setup setup, Engine engine, int target, Dice dice, List<Reading> readings) {
+        List<Engine.Probe> probes = new ArrayList<>();
+        int sparseness = dice.pick(List.of(1, 4, 100));
+        for (int timestep = engine.timestep(); timestep <= target; timestep++) {
+            for (Observer observer : setup.program().observers()) {
+                if (observer instanceof Observer.Reducing reducing && (timestep == target || dice.oneIn(sparseness))) {
+                    probes.add(new Engine.Probe(timestep, reducing));
+                }
+            }
+        }
+        engine.advance(target, probes, (probe, totals) -> {
+            for (int i = 0; i < totals.size(); i++) {
+                Reduction reduction = probe.observer().reductions().get(i);
+                readings.add(new Reading(
+                        probe.timestep(), reduction.span().text(), Optional.of(reduction), List.of(totals.get(i))));
+            }
+        });
+        if (engine.timestep() != target) {
+            throw new AssertionError("asked for time step " + target + ", the engine is at " + engine.timestep());
+        }
+        Box whole = Box.whole(setup.extents());
+        for (Observer observer : setup.program().observers()) {
+            if (observer instanceof Observer.Snapshot snapshot) {
+                for (Observer.Entry entry : snapshot.entries()) {
+                    List<Box> slabs = whole.slabs(Math.max(1, whole.cells() / dice.between(1, 3)));
+                    readings.add(
+                            new Reading(target, entry.name(), Optional.empty(), read(engine, entry, slabs, whole)));
+                }
+            }
+        }
+    }
+
+    private static List<Value> read(Engine engine, Observer.Entry entry, List<Box> slabs, Box whole) {
+        Type type = entry.value().type();
+        ByteBuffer bytes =
+                ByteBuffer.allocateDirect((int) whole.cells() * type.bytes()).order(ByteOrder.LITTLE_ENDIAN);
+        slabs.forEach(slab -> engine.read(entry, slab, bytes));
+        List<Value> values = new ArrayList<>();
+        for (bytes.flip(); bytes.hasRemaining(); ) {
+            values.add(
+                    type.isReal()
+                            ? new Value.Real(type == Type.Basic.DOUBLE ? bytes.getDouble() : bytes.getFloat())
+                            : new Value.Int(type.bytes() == 1 ? Byte.toUnsignedInt(bytes.get()) : bytes.getInt()));
+        }
+        return values;
+    }
+}
