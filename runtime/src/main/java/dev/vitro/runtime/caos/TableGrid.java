@@ -86,7 +86,7 @@ final class TableGrid {
         }
     }
 
-    /** Passes over titles and a header, which hold no value. */
+    /** Passes over titles and a header, which hold no value, and the comments of {@code numpy.savetxt}. */
     private TableReader.Row firstRowOfValues() {
         Optional<TableReader.Row> heading = Optional.empty();
         while (true) {
@@ -100,7 +100,7 @@ final class TableGrid {
                 labels = 1;
                 heading = Optional.empty();
             } else if (!cells.isEmpty()
-                    && (cells.get(0).startsWith("#")
+                    && (cells.get(0).startsWith("# ")
                             || cells.stream().allMatch(cell -> value(cell).isEmpty()))) {
                 heading = next;
             } else {

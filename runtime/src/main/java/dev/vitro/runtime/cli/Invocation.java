@@ -67,6 +67,7 @@ public record Invocation(Language.Model model, Request request) {
             return Optional.empty();
         }
         rest.remove(named.get());
+        // Parsing the options to learn the device would take half the time that this saves.
         if (runs && !help && words.stream().noneMatch(word -> word.endsWith("reference"))) {
             DeviceChoice.openDriversEarly();
         }

@@ -37,6 +37,12 @@ public final class TableReader implements AutoCloseable {
     private final long linesSkipped;
     private final CSVParser parser;
     private final Iterator<CSVRecord> records;
+    private long line;
+
+    /** Among semicolons, the last number with a decimal comma, and the last whose point may group thousands. */
+    private String withComma = "";
+
+    private String maybeGrouped = "";
 
     private TableReader(Path file, BufferedReader text) throws IOException {
         this.file = file;
@@ -78,7 +84,7 @@ public final class TableReader implements AutoCloseable {
     /** The next row that has something in it. */
     public Optional<Row> next() {
         while (true) {
-            long line = linesSkipped + parser.getCurrentLineNumber() + 1;
+            line = linesSkipped + parser.getCurrentLineNumber() + 1;
             try {
                 if (!records.hasNext()) {
                     return Optional.empty();
@@ -127,9 +133,13 @@ public final class TableReader implements AutoCloseable {
             int exponent = end + (text.startsWith("-", end + 1) || text.startsWith("+", end + 1) ? 2 : 1);
             end = afterDigits(text, exponent) > exponent ? afterDigits(text, exponent) : end;
         }
-        return digits > 0 && end == text.length()
-                ? OptionalDouble.of(NumberInput.parseDouble(text, true))
-                : OptionalDouble.empty();
+        if (digits == 0 || end < text.length()) {
+            return OptionalDouble.empty();
+        }
+        if (separator == ';') {
+            refuseThousands(cell);
+        }
+        return OptionalDouble.of(NumberInput.parseDouble(text, true));
     }
 
     @Override
@@ -138,6 +148,21 @@ public final class TableReader implements AutoCloseable {
             parser.close();
         } catch (IOException e) {
             throw FileErrors.reading(file, e);
+        }
+    }
+
+    private void refuseThousands(String number) {
+        if (number.indexOf(',') >= 0) {
+            withComma = number;
+        } else if (number.length() > 4 && number.charAt(number.length() - 4) == '.') {
+            maybeGrouped = number;
+        }
+        if (!withComma.isEmpty() && !maybeGrouped.isEmpty()) {
+            throw FileErrors.malformed(
+                    file,
+                    line,
+                    "`" + maybeGrouped + "` is ambiguous in a table that also has `" + withComma
+                            + "`; save it with one decimal mark and no thousands separators");
         }
     }
 

@@ -166,6 +166,8 @@ class InputFilesTest {
                 arguments(INTEGERS, "v.csv", "1,\"2\n", "v.csv:1: error: a quoted cell"),
                 arguments(INTEGERS, "v.csv", "\n", "the table is empty"),
                 arguments(REALS, "v.csv", "1\t2,5\n", "semicolons"),
+                arguments(REALS, "v.csv", "1,5;3\n2.000;4", "v.csv:2: error: `2.000` is ambiguous"),
+                arguments(REALS, "v.csv", "#DIV/0!,3\n2,4", "v.csv:1: error: `#DIV/0!`"),
                 arguments(REALS, "v.csv", "1,1e999\n", "`1e999`"),
                 arguments(WIRES, "v.csv", "coper,haed\nhead,tail", "did you mean `copper`?"),
                 arguments(CUBE, "v.csv", "1,2\n3,4", "needs a --dimsizes"),
