@@ -5,6 +5,8 @@ import java.util.Optional;
 
 /** Something to tell the user about a program, an option or a data file. */
 public record Diagnostic(Severity severity, Position position, String message, Optional<String> help) {
+    private static final int QUOTED_EACH_SIDE = 160;
+
     public enum Severity {
         ERROR,
         WARNING
@@ -41,8 +43,12 @@ public record Diagnostic(Severity severity, Position position, String message, O
         return new Diagnostic(severity, position, message, Optional.of(fix));
     }
 
-    /** The lines to print, without a final line end. */
+    /** The lines to print, without a final line end. Control characters from a file never reach the terminal. */
     public String render() {
+        return lines().replaceAll("[\\p{Cc}&&[^\t\n]]", "?");
+    }
+
+    private String lines() {
         String headline = severity.name().toLowerCase(Locale.ROOT) + ": " + message;
         String advice = help.map(fix -> "\n  help: " + fix).orElse("");
         if (position instanceof InSource in) {
@@ -58,11 +64,15 @@ public record Diagnostic(Severity severity, Position position, String message, O
         String text = span.source().text();
         int lineEnd = text.indexOf('\n', span.start());
         lineEnd = lineEnd < 0 ? text.length() : lineEnd;
+        int from = Math.max(span.lineStart(), span.start() - QUOTED_EACH_SIDE);
+        int to = Math.min(lineEnd, span.start() + QUOTED_EACH_SIDE);
+        String before = (from > span.lineStart() ? "..." : "") + text.substring(from, span.start());
+        String line = before + text.substring(span.start(), to) + (to < lineEnd ? "..." : "");
         String number = Integer.toString(span.line());
         // Tabs stay tabs, so that the caret lines up at any tab width.
-        String indent = text.substring(span.lineStart(), span.start()).replaceAll("[^\t]", " ");
-        int width = Math.max(1, text.codePointCount(span.start(), Math.min(span.end(), lineEnd)));
-        return " " + number + " | " + text.substring(span.lineStart(), lineEnd).stripTrailing() + "\n "
-                + " ".repeat(number.length()) + " | " + indent + "^".repeat(width);
+        String indent = before.replaceAll("[^\t]", " ");
+        int width = Math.max(1, text.codePointCount(span.start(), Math.min(span.end(), to)));
+        return " " + number + " | " + line.stripTrailing() + "\n " + " ".repeat(number.length()) + " | " + indent
+                + "^".repeat(width);
     }
 }

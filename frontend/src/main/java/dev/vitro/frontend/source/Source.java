@@ -1,9 +1,11 @@
 package dev.vitro.frontend.source;
 
-/** A text and the name that messages call it by. A byte-order mark is no part of the text. */
+/** A text and the name that messages call it by. The text has no byte-order mark, and every line ends in a line feed. */
 public record Source(String name, String text) {
     public Source {
-        text = text.startsWith("\uFEFF") ? text.substring(1) : text;
+        text = (text.startsWith("\uFEFF") ? text.substring(1) : text)
+                .replace("\r\n", "\n")
+                .replace('\r', '\n');
     }
 
     @Override

@@ -36,9 +36,8 @@ final class Context {
         constants = new Constants(rank, input -> {
             throw new IllegalStateException("not known before the run: " + input);
         });
-        workload = new Workload(set -> Walk.operands(set).stream().allMatch(Expr.Literal.class::isInstance)
-                ? constants.members(set).size()
-                : 1);
+        workload = new Workload(
+                set -> Walk.operands(set).stream().allMatch(Expr.Literal.class::isInstance) ? constants.count(set) : 1);
     }
 
     Report report() {
@@ -123,13 +122,13 @@ final class Context {
         if (expression instanceof Expr.Literal) {
             return expression;
         }
-        limit(expression, "this value", span);
-        Reads reads = new Reads().add(expression);
-        if (!reads.all(Expr.ParameterValue.class).isEmpty()
-                || !reads.all(Expr.Extent.class).isEmpty()) {
-            return expression;
-        }
         try {
+            workload.spend(expression);
+            Reads reads = new Reads().add(expression);
+            if (!reads.all(Expr.ParameterValue.class).isEmpty()
+                    || !reads.all(Expr.Extent.class).isEmpty()) {
+                return expression;
+            }
             return new Expr.Literal(expression.type(), constants.value(expression));
         } catch (VitroException fault) {
             throw report.adopt(fault, span);

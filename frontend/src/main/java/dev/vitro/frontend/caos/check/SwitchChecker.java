@@ -71,7 +71,7 @@ final class SwitchChecker {
     private Expr test(Statement.Case written, Symbol.Local held) {
         Expr subject = new Expr.LocalValue(held, Optional.empty());
         Optional<Expr> matches = report.attempt(() -> anyOf(report.each(written.values(), term -> {
-            Expr value = terms.check(term, held.type(), "a case of this `switch`");
+            Expr value = caseValue(term, held.type());
             if (value instanceof Expr.Literal literal) {
                 boolean taken =
                         written.guard().isEmpty() ? !covered.add(literal.value()) : covered.contains(literal.value());
@@ -89,10 +89,26 @@ final class SwitchChecker {
             return Operators.and(Report.needed(matches), guard);
         }
         Expr test = Report.needed(matches);
-        int possible = held.type() instanceof Type.Enumeration enumeration
+        return covered.size() == valueCount(held.type()) ? Operators.TRUE : test;
+    }
+
+    /** An enum or a {@code bool} equals its number, so a case may give that. */
+    private Expr caseValue(Term term, Type type) {
+        Expr value = terms.check(term);
+        if (value.type() == Type.Basic.INT
+                && value instanceof Expr.Literal number
+                && number.value().asLong() >= 0
+                && number.value().asLong() < valueCount(type)) {
+            return new Expr.Literal(type, number.value());
+        }
+        return new Conversions(report).implicit(value, type, term.span(), "a case of this `switch`");
+    }
+
+    /** Or -1 if there are too many to list. */
+    private static int valueCount(Type type) {
+        return type instanceof Type.Enumeration enumeration
                 ? enumeration.values().size()
-                : held.type() == Type.Basic.BOOL ? 2 : -1;
-        return covered.size() == possible ? Operators.TRUE : test;
+                : type == Type.Basic.BOOL ? 2 : -1;
     }
 
     /** A balanced tree, so that a long list is not deep. */

@@ -94,6 +94,16 @@ public abstract class Interpreter {
         return FixedSets.neighbourhood(ball.metric(), value(ball.radius()).asLong(), rank, set.span());
     }
 
+    /** The number of a set's members, without listing them. */
+    public final int count(ValueSet.Fixed set) {
+        if (set instanceof ValueSet.Interval interval) {
+            return FixedSets.intervalSize(
+                    value(interval.first()).asLong(), value(interval.last()).asLong(), set.span());
+        }
+        ValueSet.Neighbourhood ball = (ValueSet.Neighbourhood) set;
+        return FixedSets.neighbourhoodSize(ball.metric(), value(ball.radius()).asLong(), rank, set.span());
+    }
+
     /** Runs a statement, and gives the value of a {@code return} if it meets one. */
     protected final Optional<Value> run(Stmt statement) {
         if (statement instanceof Stmt.Block block) {

@@ -16,6 +16,9 @@ public final class Limits {
     /** Operations of a section for one cell, with every loop unrolled and every function and {@code let} written out. */
     public static final int OPERATIONS = 2_000_000;
 
+    /** Operations to work out all of a program's constants. */
+    public static final int CONSTANT_OPERATIONS = 50_000_000;
+
     /** Levels of nesting, with every function and {@code let} written out. */
     public static final int DEPTH = 1200;
 

@@ -33,7 +33,7 @@ final class SetupBuilder {
                 input -> input instanceof Expr.Extent extent
                         ? new Value.Int(extents.get(extent.axis()))
                         : values.get(((Expr.ParameterValue) input).parameter()));
-        workload = new Workload(set -> constants.members(set).size());
+        workload = new Workload(constants::count);
     }
 
     Setup build() {
@@ -174,7 +174,7 @@ final class SetupBuilder {
     }
 
     private Value evaluate(Expr expression) {
-        workload.check(new Stmt.Return(expression), "with these parameters, a constant");
+        workload.spend(expression);
         return constants.value(expression);
     }
 }

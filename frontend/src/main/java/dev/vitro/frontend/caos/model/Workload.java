@@ -11,6 +11,8 @@ public final class Workload {
     private final ToIntFunction<ValueSet.Fixed> counter;
     private final Map<Symbol, Size> bodies = new IdentityHashMap<>();
 
+    private long spent;
+
     private record Size(long operations, int depth) {
         static final Size LEAF = new Size(1, 1);
         static final Size TOO_DEEP = new Size(1, Limits.DEPTH + 1);
@@ -32,8 +34,17 @@ public final class Workload {
         this.counter = counter;
     }
 
-    /** Refuses code that is too large, or that would choose from an empty set. */
-    public void check(Stmt code, String what) {
+    /** Accounts for a constant that is about to be evaluated, and refuses it if that would hold up the start. */
+    public void spend(Expr constant) {
+        spent += check(new Stmt.Return(constant), "a constant");
+        if (spent > Limits.CONSTANT_OPERATIONS) {
+            throw VitroException.refused(Diagnostic.error(
+                    "the constants take more than " + Limits.CONSTANT_OPERATIONS + " operations to work out"));
+        }
+    }
+
+    /** Refuses code that is too large, or that would choose from an empty set; otherwise gives its operations. */
+    public long check(Stmt code, String what) {
         Size size = size(code, 0);
         if (size.tooLarge()) {
             String excess = size.depth() > Limits.DEPTH
@@ -43,6 +54,7 @@ public final class Workload {
                             + " operations once its loops, functions and lets are written out";
             throw VitroException.refused(Diagnostic.error(what + excess));
         }
+        return size.operations();
     }
 
     private Size size(Expr expression, int level) {
