@@ -5,6 +5,7 @@ import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.syntax.CaosSyntax;
 import dev.vitro.frontend.source.Checked;
 import dev.vitro.frontend.source.Source;
+import dev.vitro.frontend.syntax.DeepStack;
 import java.util.List;
 
 /** The CAOS frontend: from text to a checked program. */
@@ -17,6 +18,6 @@ public final class Caos {
      * @throws dev.vitro.frontend.source.VitroException with every independent error, in source order
      */
     public static Checked<Program> check(Source program, List<Source> linkedOpenCl) {
-        return ProgramChecker.check(program, CaosSyntax.parse(program), linkedOpenCl);
+        return DeepStack.call(() -> ProgramChecker.check(program, CaosSyntax.parse(program), linkedOpenCl));
     }
 }

@@ -63,7 +63,9 @@ final class Recovery {
             int item = open.isEmpty() ? attempt.reached() : open.get(open.size() - 1);
             int at = attempt.reached();
             Optional<Diagnostic> foreign = foreignWord(item, at);
-            Optional<Edit> edit = foreign.isPresent() ? Optional.empty() : best(edits(item, at), item, at);
+            Optional<Edit> edit = foreign.isPresent()
+                    ? Optional.empty()
+                    : best(edits(item, at), item, at).or(() -> endOfLine(item, at));
             Diagnostic error =
                     edit.isPresent() ? edit.get().explanation().get() : foreign.orElseGet(() -> unexpected(item, at));
             errors.putIfAbsent(((Diagnostic.InSource) error.position()).span().line(), error);
@@ -100,6 +102,18 @@ final class Recovery {
         return Optional.ofNullable(best);
     }
 
+    /** A `;` at the end of a line is believed sooner, since the next line may lack one too. */
+    private Optional<Edit> endOfLine(int item, int at) {
+        boolean possible = at > 0
+                && literals.containsKey(";")
+                && tokens.get(at).getLine() > tokens.get(at - 1).getLine();
+        return possible ? best(List.of(insertion(";", at)), item, at - CONVINCING / 2) : Optional.empty();
+    }
+
+    private Edit insertion(String mark, int at) {
+        return new Edit(at, at, List.of(token(literals.get(mark), at)), () -> missing(mark, at));
+    }
+
     /** The likeliest mistakes come first. */
     private List<Edit> edits(int item, int at) {
         List<Edit> edits = new ArrayList<>();
@@ -109,7 +123,7 @@ final class Recovery {
         Token found = tokens.get(at);
         for (String mark : PUNCTUATION) {
             if (at > 0 && literals.containsKey(mark)) {
-                edits.add(new Edit(at, at, List.of(token(literals.get(mark), at)), () -> missing(mark, at)));
+                edits.add(insertion(mark, at));
             }
         }
         Supplier<Diagnostic> plain = () -> unexpected(item, at);
