@@ -105,7 +105,8 @@ final class TermChecker {
         }
         List<Operators.Operand> both = report.each(List.of(infix.left(), infix.right()), this::operand);
         Expr result = operators.infix(infix.operator(), both.get(0), both.get(1));
-        if (operator.equals("/") && Numerals.of(0).equals(result) && Numerals.isAdaptable(infix)) {
+        boolean zero = result instanceof Expr.Literal literal && literal.value().equals(new Value.Int(0));
+if (operator.equals("/") && zero && Numerals.isAdaptable(infix)) {
             report.warn(infix.span(), "this divides integers, and gives 0", "write one number with a decimal point");
         }
         return result;

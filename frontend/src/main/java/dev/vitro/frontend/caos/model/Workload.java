@@ -3,6 +3,7 @@ package dev.vitro.frontend.caos.model;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
 
@@ -61,10 +62,7 @@ public final class Workload {
         if (level > Limits.DEPTH) {
             return Size.TOO_DEEP;
         }
-        Size size = Size.LEAF;
-        for (Expr operand : Walk.operands(expression)) {
-            size = size.tooLarge() ? size : size.around(size(operand, level + 1), 1);
-        }
+        Size size = over(Walk.operands(expression), level);
         if (expression instanceof Expr.RoutineCall call) {
             return size.around(body(call.function()), 1);
         } else if (expression instanceof Expr.DerivedValue read) {
@@ -86,10 +84,7 @@ public final class Workload {
         if (level > Limits.DEPTH) {
             return Size.TOO_DEEP;
         }
-        Size size = Size.LEAF;
-        for (Expr operand : Walk.operands(statement)) {
-            size = size.tooLarge() ? size : size.around(size(operand, level + 1), 1);
-        }
+        Size size = over(Walk.operands(statement), level);
         for (Stmt body : Walk.bodies(statement)) {
             if (size.tooLarge()) {
                 return size;
@@ -102,7 +97,10 @@ public final class Workload {
         return statement instanceof Stmt.ForOne one ? size.around(Size.LEAF, count(one.set())) : size;
     }
 
-    /** The checker measures each symbol before the next can use it, which bounds this recursion. */
+    private Size over(List<Expr> operands, int level) {
+Size size = Size.LEAF; for (Expr operand : operands) { size = size.tooLarge() ? size : size.around(size(operand, level + 1), 1); } return size; }
+
+/** The checker measures each symbol before the next can use it, which bounds this recursion. */
     private Size body(Symbol symbol) {
         Size size = bodies.get(symbol);
         if (size == null) {

@@ -12,7 +12,7 @@ import java.util.OptionalInt;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 
-/** A random, correct CAOS program, which its family and seed reproduce. About one in thirty can fault. */
+/** A random, correct CAOS program, which its family and seed reproduce. About one in fifty can fault. */
 public record GeneratedProgram(Family family, long seed, String text) {
     public static GeneratedProgram of(Family family, long seed) {
         return new GeneratedProgram(family, seed, new ProgramWriter(family, new Dice(seed)).program());
