@@ -106,7 +106,7 @@ final class TermChecker {
         List<Operators.Operand> both = report.each(List.of(infix.left(), infix.right()), this::operand);
         Expr result = operators.infix(infix.operator(), both.get(0), both.get(1));
         boolean zero = result instanceof Expr.Literal literal && literal.value().equals(new Value.Int(0));
-if (operator.equals("/") && zero && Numerals.isAdaptable(infix)) {
+        if (operator.equals("/") && zero && Numerals.isAdaptable(infix)) {
             report.warn(infix.span(), "this divides integers, and gives 0", "write one number with a decimal point");
         }
         return result;

@@ -21,11 +21,16 @@ public sealed interface Type {
     }
 
     record Enumeration(String name, List<String> values) implements Type {
-// Written out because linking a record's own takes milliseconds at start-up.
-@Override public boolean equals(Object other) { return other instanceof Enumeration that && name.equals(that.name) && values.equals(that.values); }
+        // Written out because linking a record's own takes milliseconds at start-up.
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Enumeration that && name.equals(that.name) && values.equals(that.values);
+        }
 
-@Override public int hashCode() { return name.hashCode(); }
-
+        @Override
+        public int hashCode() {
+            return name.hashCode();
+        }
 
         @Override
         public String toString() {

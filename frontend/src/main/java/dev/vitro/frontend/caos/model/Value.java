@@ -8,11 +8,17 @@ import java.util.stream.IntStream;
 public sealed interface Value {
     /** An integer, a {@code bool} as 0 or 1, or an enum value's position. */
     record Int(long value) implements Value {
-// Written out because linking a record's own takes milliseconds at start-up.
-@Override public boolean equals(Object other) { return other instanceof Int that && value == that.value; }
+        // Written out because linking a record's own takes milliseconds at start-up.
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Int that && value == that.value;
+        }
 
-@Override public int hashCode() { return Long.hashCode(value); }
-}
+        @Override
+        public int hashCode() {
+            return Long.hashCode(value);
+        }
+    }
 
     /** A {@code double}, or a {@code float} widened. */
     record Real(double value) implements Value {}

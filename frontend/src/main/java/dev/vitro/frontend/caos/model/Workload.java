@@ -98,9 +98,14 @@ public final class Workload {
     }
 
     private Size over(List<Expr> operands, int level) {
-Size size = Size.LEAF; for (Expr operand : operands) { size = size.tooLarge() ? size : size.around(size(operand, level + 1), 1); } return size; }
+        Size size = Size.LEAF;
+        for (Expr operand : operands) {
+            size = size.tooLarge() ? size : size.around(size(operand, level + 1), 1);
+        }
+        return size;
+    }
 
-/** The checker measures each symbol before the next can use it, which bounds this recursion. */
+    /** The checker measures each symbol before the next can use it, which bounds this recursion. */
     private Size body(Symbol symbol) {
         Size size = bodies.get(symbol);
         if (size == null) {

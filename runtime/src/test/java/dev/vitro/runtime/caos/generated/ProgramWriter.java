@@ -165,8 +165,8 @@ final class ProgramWriter {
         List<Name> readable = new ArrayList<>(attributes);
         readable.removeAll(assigned);
         body.line("if ((noise & 3) == 0) {");
-body.statements(writer(readable, powers(Set.of(ExpressionWriter.Power.PLACE))), dice.between(0, 1), 1);
-body.line("}");
+        body.statements(writer(readable, powers(Set.of(ExpressionWriter.Power.PLACE))), dice.between(0, 1), 1);
+        body.line("}");
         section(edges.isEmpty() ? "init" : "init[" + edges + "]", body);
     }
 
@@ -175,8 +175,12 @@ body.line("}");
         BodyWriter body = new BodyWriter(shape, dice, assigned);
         ExpressionWriter writer = body.count(writer(cellNames(), powers(AT_CELL)), dice.pick(attributes));
         writer = body.statements(writer, dice.between(0, 2), 2);
-// Every local feeds the attributes, so that little of the code above is dead.
-String sum = writer.names().stream().filter(name -> name.role() == Name.Role.LOCAL).flatMap(name -> name.elements().stream().map(element -> name.kind() == Kind.DIR ? "offset(" + element + ", X)" : element)).collect(Collectors.joining(" + "));
+        // Every local feeds the attributes, so that little of the code above is dead.
+        String sum = writer.names().stream()
+                .filter(name -> name.role() == Name.Role.LOCAL)
+                .flatMap(name -> name.elements().stream()
+                        .map(element -> name.kind() == Kind.DIR ? "offset(" + element + ", X)" : element))
+                .collect(Collectors.joining(" + "));
         for (Name attribute : assigned) {
             body.store(
                     writer.element(attribute),
@@ -190,7 +194,8 @@ String sum = writer.names().stream().filter(name -> name.role() == Name.Role.LOC
             body.store(assigned.get(0).elements().get(0), assigned.get(0).kind(), risk);
             body.line("}");
         }
-        body.statements(writer, dice.between(0, 2), 2); section("behaviour", body);
+        body.statements(writer, dice.between(0, 2), 2);
+        section("behaviour", body);
     }
 
     private void observers() {
