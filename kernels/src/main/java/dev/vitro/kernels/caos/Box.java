@@ -3,6 +3,7 @@ package dev.vitro.kernels.caos;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /** A rectangular part of a grid, in positions counted from 0. Its cells are ordered with the first axis fastest. */
 public record Box(List<Integer> start, List<Integer> extents) {
@@ -41,6 +42,16 @@ public record Box(List<Integer> start, List<Integer> extents) {
         starts.set(axis, newStart);
         sizes.set(axis, newExtent);
         return new Box(List.copyOf(starts), List.copyOf(sizes));
+    }
+
+    /** The cells that are in both boxes, if any are. */
+    public Optional<Box> meet(Box other) {
+        Box shared = this;
+        for (int axis = 0; axis < rank(); axis++) {
+            int from = Math.max(start(axis), other.start(axis));
+            shared = shared.along(axis, from, Math.max(0, Math.min(end(axis), other.end(axis)) - from));
+        }
+        return shared.cells() == 0 ? Optional.empty() : Optional.of(shared);
     }
 
     /** Splits the box into consecutive runs of its cells, each a box of at most {@code most} cells. */

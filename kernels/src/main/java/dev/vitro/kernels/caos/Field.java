@@ -19,6 +19,18 @@ public record Field(Symbol.Attribute attribute, int element) {
         return fields;
     }
 
+    /** The position, among a program's fields, of an attribute's first. */
+    public static int numberOf(Program program, Symbol.Attribute attribute) {
+        int number = 0;
+        for (Symbol.Attribute other : program.attributes()) {
+            if (other.name().equals(attribute.name())) {
+                return number;
+            }
+            number += other.elements();
+        }
+        throw new IllegalArgumentException(attribute.name());
+    }
+
     public Type type() {
         return attribute.type();
     }

@@ -6,6 +6,7 @@ import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.caos.device.Compilation;
 import dev.vitro.runtime.caos.reference.ReferenceEngine;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,13 +18,21 @@ public final class Launch implements AutoCloseable {
     private final InputFiles inputs;
     private final Setup setup;
     private final InitialState state;
+    private final Compilation.Options options;
+    private Compilation compilation;
 
     /**
      * Reads and checks the inputs, which may set the grid's size.
      *
      * @param infiles as {@code --infile} takes them
      */
-    public Launch(Program program, Overrides overrides, List<String> infiles, Consumer<String> notices) {
+    public Launch(
+            Program program,
+            Overrides overrides,
+            List<String> infiles,
+            Compilation.Options options,
+            Consumer<String> notices) {
+        this.options = options;
         inputs = new InputFiles(program, overrides.extents(), notices);
         try {
             infiles.forEach(inputs::add);
@@ -48,21 +57,31 @@ public final class Launch implements AutoCloseable {
 
     /** Why a device cannot run the program, if it cannot. */
     public Optional<String> obstacle(DeviceInfo device) {
-        return Optional.of("there are no CAOS kernels");
+        return compilation().obstacle(device);
     }
 
     /** An engine at time step 0, which needs the launch no longer. */
     public Engine open(Placement placement) {
-        return new ReferenceEngine(setup, state);
+        return placement instanceof Placement.Devices devices
+                ? compilation().open(devices)
+                : new ReferenceEngine(setup, state);
     }
 
     /** The OpenCL that {@link #open} would build. */
     public String emit(Placement.Devices devices) {
-        throw new IllegalStateException();
+        return compilation().emit(devices);
     }
 
     @Override
     public void close() {
         inputs.close();
+    }
+
+    /** Made on demand, as the reference engine has no use for it. */
+    private Compilation compilation() {
+        if (compilation == null) {
+            compilation = new Compilation(setup, state, options);
+        }
+        return compilation;
     }
 }

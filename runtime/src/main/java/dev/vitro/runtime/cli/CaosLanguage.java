@@ -31,6 +31,16 @@ final class CaosLanguage implements Language {
     static final Option<Path> LINK =
             Option.path("--link", "FILE.cl", "OpenCL functions that the program's externs name. Repeatable.");
 
+    static final Option<List<Integer>> PSIZES = Option.of(
+                    "--psizes",
+                    "2x2",
+                    "The parts that each axis is cut into (default: the split with the least halo).",
+                    CaosLanguage::sizes)
+            .orOneDash();
+
+    static final Option<Boolean> FAST_MATH =
+            Option.flag("--fast-math", "Let the driver fuse and reorder floating-point arithmetic.");
+
     @Override
     public String ending() {
         return ".caos";
@@ -38,7 +48,7 @@ final class CaosLanguage implements Language {
 
     @Override
     public List<Option<?>> options() {
-        return List.of(TIMESTEPS, DIMSIZES, INFILE, OUT, LINK);
+        return List.of(TIMESTEPS, DIMSIZES, INFILE, OUT, LINK, PSIZES, FAST_MATH);
     }
 
     @Override

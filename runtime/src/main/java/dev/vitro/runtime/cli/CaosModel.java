@@ -17,6 +17,7 @@ import dev.vitro.runtime.caos.Engine;
 import dev.vitro.runtime.caos.Launch;
 import dev.vitro.runtime.caos.OutputFolder;
 import dev.vitro.runtime.caos.Spelling;
+import dev.vitro.runtime.caos.device.Compilation;
 import dev.vitro.runtime.format.FileErrors;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -62,6 +63,7 @@ public record CaosModel(Program program) implements Language.Model {
                 program,
                 overrides,
                 arguments.all(CaosLanguage.INFILE),
+                new Compilation.Options(arguments.has(CaosLanguage.FAST_MATH), arguments.get(CaosLanguage.PSIZES)),
                 request.terminal().err()::println);
     }
 

@@ -16,8 +16,9 @@ final class Totals {
             var reals = values.mapToDouble(Value::asDouble);
             return new Value.Real(
                     switch (reduction.kind()) {
-                        case MIN -> reals.min().orElseThrow();
-                        case MAX -> reals.max().orElseThrow();
+                        // Adding zero makes one of the two zeros, which no order of the cells can then affect.
+                        case MIN -> reals.min().orElseThrow() + 0.0;
+                        case MAX -> reals.max().orElseThrow() + 0.0;
                         case PROD -> reals.reduce(1, (a, b) -> a * b);
                         case AVG -> reals.sum() / cells;
                         default -> reals.sum();

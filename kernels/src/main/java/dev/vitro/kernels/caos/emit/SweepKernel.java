@@ -1,0 +1,303 @@
+package dev.vitro.kernels.caos.emit;
+
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.kernels.Code;
+import dev.vitro.kernels.caos.graph.Flow;
+import dev.vitro.kernels.caos.graph.Measure;
+import dev.vitro.kernels.caos.graph.Op;
+import dev.vitro.kernels.caos.graph.Section;
+import dev.vitro.kernels.caos.plan.Layout;
+import dev.vitro.kernels.caos.plan.Pass;
+import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.kernels.caos.plan.Plane;
+import dev.vitro.kernels.caos.plan.Representation;
+import dev.vitro.kernels.caos.plan.Rings;
+import dev.vitro.kernels.caos.plan.Scalar;
+import dev.vitro.kernels.caos.plan.Schedule;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Writes a pass for a CPU: a work item sweeps whole tiles with explicit vectors.
+ *
+ * <p>Fused steps are overlapped tiles traversed as a wavefront. A front moves along the last axis; at each of its
+ * positions every section of every step updates a few rows, each trailing the one before by its reach, so that what it
+ * reads is still in the cache. A stage also covers the margin that later stages read, so tiles need nothing from each
+ * other. Only the first stage reads the grid and only the last writes it; the others use {@link Rings}.
+ */
+final class SweepKernel {
+    private final Frame frame;
+    private final Code code;
+    private final Plan plan;
+    private final Pass pass;
+    private final Schedule schedule;
+    private final Optional<Rings> rings;
+    private final Totals totals;
+    private final int last;
+
+    SweepKernel(Frame frame, Pass pass) {
+        this.frame = frame;
+        this.pass = pass;
+        code = frame.code();
+        plan = frame.plan();
+        schedule = plan.schedule();
+        rings = schedule.isFused() ? Optional.of(plan.rings()) : Optional.empty();
+        totals = new Totals(frame.library(), plan.fusedMeasures());
+        last = frame.rank() - 1;
+    }
+
+    void write() {
+        rings.ifPresent(this::defineRingRow);
+        frame.kernel("The behaviour, swept by a CPU.", pass.kernel(), pass.first(), () -> {
+            totals.declare(code, schedule.steps());
+            rings.ifPresent(own -> {
+                code.line("global uchar* const rings = spare + get_global_id(0) * " + own.bytes() + "L;");
+                code.line("int ring_mask = 0;");
+                code.line("while (ring_mask + 1 < steps * " + pass.reach(last) + " + " + own.extraSlices()
+                        + ") ring_mask = 2 * ring_mask + 1;");
+            });
+            frame.eachTile("get_global_id(0)", "get_global_size(0)", plan.tileAlignment(), this::tile);
+            totals.publishProbed(code);
+        });
+    }
+
+    private void defineRingRow(Rings own) {
+        String row = frame.rowAxes(
+                axis -> (axis == last ? "((#) & ring_mask) * " : "((#) - lo_# + " + own.before(axis) + ") * ")
+                                .replace("#", Syntax.axis(axis))
+                        + own.pitch(axis) + "L",
+                " + ");
+        code.line("#define RING_ROW(" + frame.rowAxes(Syntax::axis, ", ") + ") (" + row + " + " + own.before(0)
+                + " - first_i)");
+    }
+
+    private int stride(int axis) {
+        return axis == 1 ? schedule.rows() : 1;
+    }
+
+    private void tile() {
+        code.line("const long first_i = base_x >> " + frame.shift() + ", end_i = " + elements("hi_x") + ";");
+        String lead = "(2 * (steps * " + pass.reach(last) + " - "
+                + pass.sections().get(0).flow().reach(last) + ") + " + (stride(last) - 1) + " & -" + stride(last) + ")";
+        code.block(
+                ("for (int front = lo_# - " + lead + "; front < hi_#; front += " + stride(last) + ")")
+                        .replace("#", Syntax.axis(last)),
+                () -> code.block("for (int step = 0; step < steps; step++)", () -> {
+                    code.line("const int t = now + step, steps_left = steps - 1 - step;");
+                    for (int measure = 0; measure < plan.fusedMeasures().size(); measure++) {
+                        probe(measure);
+                    }
+                    for (int section = 0; section < pass.sections().size(); section++) {
+                        stage(section);
+                    }
+                }));
+    }
+
+    /** How far beyond the tile the stages after a section of the present step still read. */
+    private String margin(int section, int axis) {
+        int later =
+                new Pass(0, pass.sections().subList(section + 1, pass.sections().size())).reach(axis);
+        return "(steps_left * " + pass.reach(axis) + " + " + later + ")";
+    }
+
+    private String elements(String cells) {
+        return frame.shift() == 0 ? cells : "(" + cells + " + 31 >> 5)";
+    }
+
+    private void probe(int number) {
+        Measure measure = plan.fusedMeasures().get(number);
+        Evaluation evaluation = Evaluation.of(frame.library(), measure.flow(), Layout.LANES);
+        String first = "front + " + margin(0, last);
+        IntFunction<String> rows = axis -> axis == last
+                ? "for (int # = MAX(" + first + ", lo_#); # < MIN(" + first + " + " + stride(last) + ", hi_#); #++)"
+                : "for (int # = lo_#; # < hi_#; #++)";
+        code.line("// An observer, on the state that the step starts from.");
+        code.block(
+                "if (" + Totals.probes(number) + " >> step & 1)",
+                () -> totals.accumulate(
+                        code,
+                        number,
+                        evaluation,
+                        accumulators -> frame.eachRow(last, rows, () -> {
+                            code.line("const long from_i = first_i, to_i = end_i;");
+                            sweep(0, evaluation, body -> evaluation.tally(body, 0, measure.folds(), accumulators));
+                        })));
+    }
+
+    private void stage(int number) {
+        Section section = pass.sections().get(number);
+        Evaluation evaluation = Evaluation.of(frame.library(), section.flow(), lanes(section.flow()));
+        code.line("// Section " + (pass.first() + number + 1) + ".");
+        code.block("", () -> {
+            code.line(frame.stage(pass.first() + number));
+            // Whole vectors keep the stores of arrays aligned; a circuit's words are too few to spare.
+            String margin = frame.shift() == 0
+                    ? "(" + margin(number, 0) + " + " + (evaluation.cells() - 1) + " & -" + evaluation.cells() + ")"
+                    : elements(margin(number, 0));
+            String from = "first_i - " + margin;
+            String to = "end_i + " + elements(margin(number, 0));
+            code.line(
+                    plan.shape().isCyclic(0)
+                            ? "const long from_i = " + from + ", to_i = " + to + ";"
+                            : "const long from_i = MAX(" + from + ", 0), to_i = MIN(" + to + ", "
+                                    + schedule.representation()
+                                            .elements(plan.shape().extent(0)) + ");");
+            for (int axis = 1; axis <= last; axis++) {
+                String lo = "lo_# - " + margin(number, axis);
+                String hi = "hi_# + " + margin(number, axis);
+                String bounds = plan.shape().isCyclic(axis)
+                        ? "from_# = " + lo + ", to_# = " + hi
+                        : "from_# = MAX(" + lo + ", " + -plan.boundary(axis) + "), to_# = MIN(" + hi + ", "
+                                + (plan.shape().extent(axis) + plan.boundary(axis)) + ")";
+                code.line(("const int " + bounds + ";").replace("#", Syntax.axis(axis)));
+            }
+            code.line("const int " + Syntax.axis(last) + " = front + " + margin(number, last) + ";");
+            frame.eachRow(
+                    last,
+                    axis -> axis == last
+                            ? "if (# + " + stride(axis) + " > from_# && # < to_#)"
+                            : "for (int # = from_#; # < to_#; # += " + stride(axis) + ")",
+                    () -> {
+                        sweep(number, evaluation, body -> {
+                            for (int row = 0; row < schedule.rows(); row++) {
+                                evaluation.update(body, row, section.fields());
+                            }
+                        });
+                        finishRows(number);
+                    });
+        });
+    }
+
+    /** Two registers for a typical value hide the latency of its arithmetic, and four where there is one row only. */
+    private int lanes(Flow flow) {
+        if (flow.uses(Op.Draw.class)) {
+            return Layout.LANES;
+        }
+        double bytes = flow.nodes().stream()
+                .filter(node -> !node.isConstant() && node.type() != Type.Basic.BOOL)
+                .mapToInt(node -> Scalar.holding(node.type(), node.range()).bytes())
+                .average()
+                .orElse(1);
+        int registers =
+                Integer.getInteger("regs", schedule.rows() > 1 || flow.results().size() > 2 ? 2 : 4);
+        return Math.max(2, Math.min(Layout.LANES, Integer.highestOneBit((int)
+                (registers * plan.words() * Integer.BYTES / bytes))));
+    }
+
+    /** Leaves {@code i} at the end of the last vector. */
+    private void sweep(int section, Evaluation evaluation, Consumer<Body> statements) {
+        RowPointers pointers = new RowPointers(
+                frame.rank(),
+                (plane, position) -> source(section, plane, position),
+                (plane, position) -> target(section, plane, position));
+        Body body = new Body(frame.library(), pointers, schedule.isFused());
+        statements.accept(body);
+        pointers.declare(code);
+        code.line("long i = from_i;");
+        code.block("for (; i < to_i; i += " + (evaluation.cells() >> frame.shift()) + ")", () -> {
+            code.line("const int x = i * " + schedule.representation().cellsPerElement() + ";");
+            code.lines(body.code().toString());
+        });
+    }
+
+    private String source(int section, Plane plane, String position) {
+        int earlier = pass.lastWriter(plane.field(), section);
+        if (earlier >= 0) {
+            return ring(earlier, plane, "step", position);
+        }
+        return rings.isPresent() && pass.writes(plane.field())
+                ? "step == 0 ? " + Frame.now(plane, position) + " : "
+                        + ring(pass.lastWriter(plane.field(), pass.sections().size()), plane, "~step", position)
+                : Frame.now(plane, position);
+    }
+
+    private String target(int section, Plane plane, String position) {
+        if (rings.isEmpty()) {
+            return Frame.next(plane, position);
+        }
+        String ring = ring(section, plane, "step", position);
+        return section + 1 < pass.sections().size()
+                ? ring
+                : "steps_left == 0 ? " + Frame.next(plane, position) + " : " + ring;
+    }
+
+    private String ring(int section, Plane plane, String step, String position) {
+        Rings own = rings.orElseThrow();
+        return "(global " + plane.element().of(1) + "*)(rings + " + own.offset(section, plane) + "L) + (" + step
+                + " & 1) * " + own.elements() + "L + RING_ROW(" + position + ")";
+    }
+
+    /** Restores the boundary cells among the rows just swept, and hands on to the grid what no later section writes. */
+    private void finishRows(int section) {
+        String position = frame.rowAxes(axis -> axis == 1 ? "row" : Syntax.axis(axis), ", ");
+        String outside =
+                tests(axis -> hasBoundary(axis) ? "(uint)# >= " + plan.shape().extent(axis) : "", " || ");
+        String owned = tests(axis -> "# >= lo_# && # < hi_#", " && ");
+        for (int field : pass.sections().get(section).fields()) {
+            boolean handsOn = section + 1 < pass.sections().size()
+                    && pass.lastWriter(field, pass.sections().size()) == section;
+            for (Plane plane : handsOn || !outside.isEmpty() || hasBoundary(0)
+                    ? plan.layout().planesOf(field)
+                    : List.<Plane>of()) {
+                code.block("for (int row = y; row < y + " + schedule.rows() + "; row++)", () -> {
+                    String pointer = "global " + plane.element().of(1) + "* const ";
+                    code.line(pointer + "fresh = " + target(section, plane, position) + ";");
+                    code.line(pointer + "fixed = " + Frame.now(plane, position) + ";");
+                    if (!outside.isEmpty()) {
+                        code.line("if (" + outside + ") " + copy(plane, "fresh", "fixed", "from_i", "i - from_i"));
+                    }
+                    if (hasBoundary(0)) {
+                        restoreEnds(plane);
+                    }
+                    if (handsOn) {
+                        code.line("if (steps_left == 0 && " + owned + ") "
+                                + copy(plane, Frame.next(plane, position), "fresh", "first_i", "end_i - first_i"));
+                    }
+                });
+            }
+        }
+    }
+
+    private void restoreEnds(Plane plane) {
+        Representation representation = schedule.representation();
+        int extent = plan.shape().extent(0);
+        int depth = representation.elements(plan.boundary(0));
+        int end = representation.elements(extent);
+        code.line("if (from_i == 0) " + copy(plane, "fresh", "fixed", "" + -depth, "" + depth));
+        code.block("if (i >= " + end + ")", () -> {
+            if (extent % representation.cellsPerElement() != 0) {
+                String inside = "0x" + Integer.toHexString((1 << extent) - 1) + "u";
+                code.line("fresh[#] = (fresh[#] & ".replace("#", "" + (end - 1)) + inside + ") | (fixed[" + (end - 1)
+                        + "] & ~" + inside + ");");
+            }
+            code.line(copy(
+                    plane,
+                    "fresh",
+                    "fixed",
+                    "" + end,
+                    "" + (representation.elements(extent + plan.boundary(0)) - end)));
+        });
+    }
+
+    private boolean hasBoundary(int axis) {
+        return !plan.shape().isCyclic(axis) && plan.boundary(axis) > 0;
+    }
+
+    private String tests(IntFunction<String> test, String separator) {
+        return IntStream.rangeClosed(1, last)
+                .mapToObj(axis -> test.apply(axis)
+                        .replace("_#", "_" + Syntax.axis(axis))
+                        .replace("#", axis == 1 ? "row" : Syntax.axis(axis)))
+                .filter(each -> !each.isEmpty())
+                .collect(Collectors.joining(separator));
+    }
+
+    private static String copy(Plane plane, String to, String from, String first, String count) {
+        return "vitro_copy(" + to + " + " + first + ", " + from + " + " + first + ", (" + count + ") * "
+                + plane.element().bytes() + ");";
+    }
+}

@@ -1,0 +1,138 @@
+package dev.vitro.kernels.caos.emit;
+
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.kernels.Code;
+import dev.vitro.kernels.caos.graph.Fold;
+import dev.vitro.kernels.caos.graph.Measure;
+import dev.vitro.kernels.caos.plan.Scalar;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * The reductions that one kernel makes. A work item keeps a total, as 64 bits, for each fold at each step; its group
+ * publishes them as partial results, which {@code vitro_finish} folds.
+ */
+record Totals(Library library, List<Measure> measures) {
+    /** Defines the folds on bits, and lists the program's totals. */
+    static void define(Code code, Library library) {
+        code.line("");
+        code.block("INLINE ulong vitro_fold(int fold, ulong a_bits, ulong b_bits)", () -> {
+            for (Fold fold : Fold.values()) {
+                Scalar type = totalType(library, fold);
+                code.block("if (fold == " + fold.ordinal() + ")", () -> {
+                    code.line("const " + type.of(1) + " a = " + fromBits(type, "a_bits") + ", b = "
+                            + fromBits(type, "b_bits") + ";");
+                    code.line("return " + toBits(type, fold.combine("a", "b")) + ";");
+                });
+            }
+            code.line("return 0;");
+        });
+        List<Fold> folds = new Totals(library, library.measures()).folds();
+        code.line(folds.stream()
+                .map(fold -> "" + fold.ordinal())
+                .collect(Collectors.joining(", ", "constant int vitro_folds[] = {", "};")));
+        code.line(folds.stream()
+                .map(fold -> identityBits(library, fold))
+                .collect(Collectors.joining(", ", "constant ulong vitro_identities[] = {", "};")));
+    }
+
+    private static Scalar totalType(Library library, Fold fold) {
+        return fold.isReal() ? library.realTotal() : fold == Fold.MAGNITUDE ? Scalar.ULONG : Scalar.LONG;
+    }
+
+    private static String toBits(Scalar type, String value) {
+        return type == Scalar.FLOAT ? "(ulong)as_uint(" + value + ")" : "as_ulong(" + value + ")";
+    }
+
+    private static String fromBits(Scalar type, String bits) {
+        return type == Scalar.FLOAT ? "as_float((uint)" + bits + ")" : "as_" + type.of(1) + "(" + bits + ")";
+    }
+
+    private static String identityBits(Library library, Fold fold) {
+        Value identity = fold.identity();
+        long bits = !fold.isReal()
+                ? identity.asLong()
+                : library.realTotal() == Scalar.DOUBLE
+                        ? Double.doubleToLongBits(identity.asDouble())
+                        : Integer.toUnsignedLong(Float.floatToIntBits((float) identity.asDouble()));
+        return "0x" + Long.toHexString(bits) + "ul";
+    }
+
+    /** The variable whose bits say at which of a launch's steps a fused observer is asked for. */
+    static String probes(int fusedMeasure) {
+        return "probes_" + fusedMeasure;
+    }
+
+    void declare(Code code, int mostSteps) {
+        List<Fold> folds = folds();
+        if (!folds.isEmpty()) {
+            code.line("local ulong shared[GROUP];");
+            code.line("ulong totals[" + mostSteps + "][" + folds.size() + "];");
+            code.block("for (int step = 0; step < steps; step++)", () -> {
+                for (int i = 0; i < folds.size(); i++) {
+                    code.line("totals[step][" + i + "] = " + identityBits(library, folds.get(i)) + ";");
+                }
+            });
+        }
+    }
+
+    /** Adds to the present step's totals what {@code loop} folds into the accumulators that it is given. */
+    void accumulate(Code code, int measure, Evaluation evaluation, Consumer<List<String>> loop) {
+        List<Fold> folds = measures.get(measure).folds();
+        Syntax syntax = evaluation.syntax();
+        List<String> accumulators = new ArrayList<>();
+        for (int i = 0; i < folds.size(); i++) {
+            Scalar type = evaluation.accumulator(library, i, folds.get(i));
+            accumulators.add("sofar" + i);
+            code.line(syntax.type(type) + " sofar" + i + " = "
+                    + syntax.literal(type, folds.get(i).identity()) + ";");
+        }
+        loop.accept(accumulators);
+        int first = new Totals(library, measures.subList(0, measure)).folds().size();
+        for (int i = 0; i < folds.size(); i++) {
+            Fold fold = folds.get(i);
+            Scalar type = totalType(library, fold);
+            String rest = "of" + syntax.lanes() + "_" + i;
+            code.line("const " + syntax.type(type) + " " + rest + " = "
+                    + syntax.convert(evaluation.accumulator(library, i, fold), type, accumulators.get(i)) + ";");
+            for (int lanes = syntax.lanes() / 2; lanes > 0; lanes /= 2) {
+                code.line("const " + type.of(lanes) + " of" + lanes + "_" + i + " = "
+                        + fold.combine(rest + ".lo", rest + ".hi") + ";");
+                rest = "of" + lanes + "_" + i;
+            }
+            String total = "totals[step][" + (first + i) + "]";
+            code.line(total + " = vitro_fold(" + fold.ordinal() + ", " + total + ", " + toBits(type, rest) + ");");
+        }
+    }
+
+    /** Publishes the totals of the first {@code steps} steps. */
+    void publish(Code code, String steps) {
+        List<Fold> folds = folds();
+        if (!folds.isEmpty()) {
+            code.block("for (int step = 0; step < " + steps + "; step++)", () -> {
+                for (int i = 0; i < folds.size(); i++) {
+                    String partial = "partials + (step * " + folds.size() + " + " + i
+                            + ") * get_num_groups(0) + get_group_id(0)";
+                    code.line("vitro_publish(" + partial + ", " + folds.get(i).ordinal() + ", totals[step][" + i
+                            + "], shared);");
+                }
+            });
+        }
+    }
+
+    /** The same for a fused pass, which publishes nothing if no observer is asked for. */
+    void publishProbed(Code code) {
+        publish(
+                code,
+                IntStream.range(0, measures.size())
+                        .mapToObj(Totals::probes)
+                        .collect(Collectors.joining(" | ", "((", ") != 0 ? steps : 0)")));
+    }
+
+    private List<Fold> folds() {
+        return measures.stream().flatMap(measure -> measure.folds().stream()).toList();
+    }
+}

@@ -1,0 +1,48 @@
+package dev.vitro.kernels.caos.graph;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Values to compute at each cell, and the faults to look for on the way, in the program's order. */
+public record Flow(List<Node> results, List<Check> checks) {
+    public List<Node> roots() {
+        List<Node> roots = new ArrayList<>();
+        for (Check check : checks) {
+            roots.add(check.failed());
+        }
+        roots.addAll(results);
+        return roots;
+    }
+
+    public List<Node> nodes() {
+        return Node.cone(roots());
+    }
+
+    public List<Op.Load> loads() {
+        List<Op.Load> loads = new ArrayList<>();
+        for (Node node : nodes()) {
+            if (node.op() instanceof Op.Load load) {
+                loads.add(load);
+            }
+        }
+        return loads;
+    }
+
+    /** How far away, along an axis, it reads. */
+    public int reach(int axis) {
+        int reach = 0;
+        for (Op.Load load : loads()) {
+            reach = Math.max(reach, Math.abs(load.offset().get(axis)));
+        }
+        return reach;
+    }
+
+    public boolean uses(Class<? extends Op> kind) {
+        for (Node node : nodes()) {
+            if (kind.isInstance(node.op())) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,63 @@
+package dev.vitro.kernels.caos.graph;
+
+import dev.vitro.frontend.caos.model.Value;
+
+/** How the cells' values combine into one total of 64 bits, in any order. */
+public enum Fold {
+    ADD,
+    LEAST,
+    GREATEST,
+    /** The product of magnitudes, unsigned; it sticks at its greatest value unless a factor is zero. */
+    MAGNITUDE,
+    REAL_ADD,
+    REAL_LEAST,
+    REAL_GREATEST,
+    REAL_MULTIPLY;
+
+    public boolean isReal() {
+        return compareTo(REAL_ADD) >= 0;
+    }
+
+    public Value identity() {
+        return switch (this) {
+            case ADD -> new Value.Int(0);
+            case LEAST -> new Value.Int(Integer.MAX_VALUE);
+            case GREATEST -> new Value.Int(Integer.MIN_VALUE);
+            case MAGNITUDE -> new Value.Int(1);
+            case REAL_ADD -> new Value.Real(0);
+            case REAL_LEAST -> new Value.Real(Double.POSITIVE_INFINITY);
+            case REAL_GREATEST -> new Value.Real(Double.NEGATIVE_INFINITY);
+            case REAL_MULTIPLY -> new Value.Real(1);
+        };
+    }
+
+    /** In OpenCL, for scalars or vectors. */
+    public String combine(String a, String b) {
+        return switch (this) {
+            case ADD, REAL_ADD -> a + " + " + b;
+            case LEAST -> b + " < " + a + " ? " + b + " : " + a;
+            case GREATEST -> b + " > " + a + " ? " + b + " : " + a;
+            case MAGNITUDE -> "mul_hi(" + a + ", " + b + ") != 0 ? " + a + " | ~" + a + " : " + a + " * " + b;
+            case REAL_LEAST -> "(" + b + " < " + a + ") | (" + b + " != " + b + ") ? " + b + " : " + a;
+            case REAL_GREATEST -> "(" + b + " > " + a + ") | (" + b + " != " + b + ") ? " + b + " : " + a;
+            case REAL_MULTIPLY -> a + " * " + b;
+        };
+    }
+
+    public Value combine(Value a, Value b) {
+        return switch (this) {
+            case ADD -> new Value.Int(a.asLong() + b.asLong());
+            case LEAST -> new Value.Int(Math.min(a.asLong(), b.asLong()));
+            case GREATEST -> new Value.Int(Math.max(a.asLong(), b.asLong()));
+            case MAGNITUDE ->
+                new Value.Int(
+                        b.asLong() != 0 && Long.compareUnsigned(a.asLong(), Long.divideUnsigned(-1, b.asLong())) > 0
+                                ? -1
+                                : a.asLong() * b.asLong());
+            case REAL_ADD -> new Value.Real(a.asDouble() + b.asDouble());
+            case REAL_LEAST -> new Value.Real(Math.min(a.asDouble(), b.asDouble()));
+            case REAL_GREATEST -> new Value.Real(Math.max(a.asDouble(), b.asDouble()));
+            case REAL_MULTIPLY -> new Value.Real(a.asDouble() * b.asDouble());
+        };
+    }
+}

@@ -1,0 +1,311 @@
+package dev.vitro.kernels.caos.graph;
+
+import static dev.vitro.frontend.caos.model.Type.Basic.BOOL;
+import static dev.vitro.frontend.caos.model.Type.Basic.INT;
+
+import dev.vitro.frontend.caos.model.BinaryOp;
+import dev.vitro.frontend.caos.model.MathFunction;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.UnaryOp;
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.kernels.caos.RandomStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Makes nodes: each computation once, folded where its result is known, and in a normal form. Integers are compared by
+ * {@code <} and {@code ==} only, and a constant is the second operand wherever order is free. Floating-point arithmetic
+ * stays as written.
+ */
+public final class Graph {
+    /** A table with no more stretches of equal entries than this is cheaper as comparisons. */
+    private static final int FEW_RUNS = 6;
+
+    private record Key(Op op, Type.Basic type, List<Node> operands) {}
+
+    private final Map<Key, Node> nodes = new HashMap<>();
+
+    /** How a program's type is held. */
+    public static Type.Basic held(Type type) {
+        return type instanceof Type.Basic basic ? basic : INT;
+    }
+
+    public Node constant(Type.Basic type, Value value) {
+        return intern(
+                new Op.Constant(value), type, List.of(), type.isReal() ? Range.ANY : Range.exactly(value.asLong()));
+    }
+
+    public Node integer(long value) {
+        return constant(INT, new Value.Int((int) value));
+    }
+
+    public Node truth(boolean value) {
+        return constant(BOOL, Value.of(value));
+    }
+
+    /** A node that no rule here can simplify, beyond an exact range. */
+    public Node opaque(Op op, Type.Basic type, List<Node> operands, Range range) {
+        return !type.isReal() && range.isExact()
+                ? constant(type, new Value.Int(range.lo()))
+                : intern(op, type, operands, range);
+    }
+
+    public Node not(Node truth) {
+        return truth.op() instanceof Op.Negate ? truth.operand(0) : pure(new Op.Negate(), BOOL, Range.TRUTH, truth);
+    }
+
+    public Node and(Node a, Node b) {
+        return binary(BinaryOp.AND, a, b);
+    }
+
+    public Node or(Node a, Node b) {
+        return binary(BinaryOp.OR, a, b);
+    }
+
+    public Node less(Node a, Node b) {
+        return binary(BinaryOp.LESS, a, b);
+    }
+
+    public Node equal(Node a, long b) {
+        return binary(BinaryOp.EQUAL, a, integer(b));
+    }
+
+    public Node add(Node a, long b) {
+        return binary(BinaryOp.ADD, a, integer(b));
+    }
+
+    Node unary(UnaryOp operator, Node operand) {
+        if (operand.isReal()) {
+            return pure(new Op.Negate(), operand.type(), Range.ANY, operand);
+        }
+        return operator == UnaryOp.NOT
+                ? not(operand)
+                : binary(BinaryOp.SUBTRACT, integer(operator == UnaryOp.NEGATE ? 0 : -1), convert(INT, operand));
+    }
+
+    public Node binary(BinaryOp operator, Node a, Node b) {
+        if (a.isReal()) {
+            return pure(
+                    new Op.Binary(operator),
+                    operator.compares() ? BOOL : a.type(),
+                    operator.compares() ? Range.TRUTH : Range.ANY,
+                    a,
+                    b);
+        }
+        boolean commutes =
+                switch (operator) {
+                    case ADD, MULTIPLY, AND, OR, XOR, EQUAL -> true;
+                    default -> false;
+                };
+        if (commutes && a.isConstant() && !b.isConstant()) {
+            return binary(operator, b, a);
+        }
+        return switch (operator) {
+            case NOT_EQUAL -> not(binary(BinaryOp.EQUAL, a, b));
+            case GREATER -> less(b, a);
+            case LESS_EQUAL -> not(less(b, a));
+            case GREATER_EQUAL -> not(less(a, b));
+            default -> a.type() == BOOL ? onTruths(operator, a, b) : onIntegers(operator, a, b);
+        };
+    }
+
+    private Node onTruths(BinaryOp operator, Node a, Node b) {
+        if (operator == BinaryOp.EQUAL) {
+            return not(binary(BinaryOp.XOR, a, b));
+        }
+        if (operator == BinaryOp.LESS) {
+            return and(not(a), b);
+        }
+        if (b.isConstant()) {
+            return b.is(operator == BinaryOp.AND ? 1 : 0) ? a : operator == BinaryOp.XOR ? not(a) : b;
+        }
+        return a == b && operator != BinaryOp.XOR ? a : pure(new Op.Binary(operator), BOOL, Range.TRUTH, a, b);
+    }
+
+    private Node onIntegers(BinaryOp operator, Node a, Node b) {
+        Optional<Node> simpler = b.isConstant() && !a.isConstant()
+                ? byConstant(operator, a, b.range().lo())
+                : Optional.empty();
+        if (simpler.isPresent()) {
+            return simpler.get();
+        }
+        return pure(
+                new Op.Binary(operator),
+                operator.compares() ? BOOL : INT,
+                Bounds.of(operator, a.range(), b.range()),
+                a,
+                b);
+    }
+
+    private Optional<Node> byConstant(BinaryOp operator, Node a, long b) {
+        boolean isMask = a.range().lo() >= 0 && b > 0 && Long.bitCount(b) == 1;
+        Node simpler =
+                switch (operator) {
+                    case ADD, OR, XOR -> b == 0 ? a : null;
+                    case SUBTRACT -> add(a, -b);
+                    case MULTIPLY -> b == 1 ? a : null;
+                    case DIVIDE ->
+                        Math.abs(b) == 1
+                                ? binary(BinaryOp.MULTIPLY, a, integer(b))
+                                : isMask
+                                        ? binary(BinaryOp.SHIFT_RIGHT, a, integer(Long.numberOfTrailingZeros(b)))
+                                        : null;
+                    case REMAINDER -> a.range().within(0, b - 1) ? a : isMask ? and(a, integer(b - 1)) : null;
+                    case SHIFT_LEFT -> binary(BinaryOp.MULTIPLY, a, integer(1 << b));
+                    case SHIFT_RIGHT -> b == 0 ? a : b == (b & 31) ? null : binary(operator, a, integer(b & 31));
+                    case EQUAL ->
+                        isTruthAsInteger(a) && (b == 0 || b == 1)
+                                ? binary(operator, a.operand(0), truth(b == 1))
+                                : null;
+                    default -> null;
+                };
+        return Optional.ofNullable(simpler);
+    }
+
+    private static boolean isTruthAsInteger(Node node) {
+        return node.op() instanceof Op.Convert && node.operand(0).type() == BOOL;
+    }
+
+    public Node select(Node condition, Node then, Node otherwise) {
+        if (condition.isConstant() || then == otherwise) {
+            return condition.is(1) ? then : otherwise;
+        }
+        if (then.type() == BOOL && then.isConstant()) {
+            return then.is(1) ? or(condition, otherwise) : and(not(condition), otherwise);
+        }
+        if (then.type() == BOOL && otherwise.isConstant()) {
+            return otherwise.is(1) ? or(not(condition), then) : and(condition, then);
+        }
+        if (then.is(1) && otherwise.is(0) || then.is(0) && otherwise.is(1)) {
+            return convert(INT, then.is(1) ? condition : not(condition));
+        }
+        Assumption holds = new Assumption(condition, true);
+        Range range = holds.rangeOf(then).join(new Assumption(condition, false).rangeOf(otherwise));
+        // "if (c) n += e" becomes "n + (c ? e : 0)", so that a count is a sum, unless c is what keeps n in bounds.
+        boolean accumulates = then.type() == INT && (then.is(BinaryOp.ADD) || then.is(BinaryOp.SUBTRACT));
+        if (accumulates
+                && then.operand(0) == otherwise
+                && range.equals(then.range().join(otherwise.range()))) {
+            return binary(
+                    ((Op.Binary) then.op()).operator(), otherwise, select(condition, then.operand(1), integer(0)));
+        }
+        List<Node> operands = condition.op() instanceof Op.Negate
+                ? List.of(condition.operand(0), otherwise, then)
+                : List.of(condition, then, otherwise);
+        return opaque(new Op.Select(), then.type(), operands, range);
+    }
+
+    public Node convert(Type.Basic type, Node operand) {
+        if (operand.type() == type) {
+            return operand;
+        }
+        if (type == BOOL) {
+            return !operand.isReal() && operand.range().within(0, 1)
+                    ? equal(operand, 1)
+                    : not(binary(BinaryOp.EQUAL, operand, constant(operand.type(), Value.zero(operand.type(), 0))));
+        }
+        if (operand.type() == BOOL && type != INT) {
+            return convert(type, convert(INT, operand));
+        }
+        if (operand.is(BinaryOp.EQUAL)
+                && operand.operand(1).is(1)
+                && operand.operand(0).range().within(0, 1)) {
+            return operand.operand(0);
+        }
+        return pure(new Op.Convert(), type, operand.type() == BOOL ? Range.TRUTH : Range.ANY, operand);
+    }
+
+    Node call(MathFunction function, Type.Basic type, List<Node> arguments) {
+        Node first = arguments.get(0);
+        return function == MathFunction.ABS
+                ? select(less(first, integer(0)), unary(UnaryOp.NEGATE, first), first)
+                : pure(new Op.Call(function), type, Range.ANY, arguments.toArray(new Node[0]));
+    }
+
+    Node chance(long place, Node probability) {
+        Node threshold = pure(new Op.Threshold(), INT, Range.between(0, 1 << RandomStream.DIGITS), probability);
+        return threshold.is(0) || threshold.is(1 << RandomStream.DIGITS)
+                ? truth(!threshold.is(0))
+                : intern(new Op.Chance(place), BOOL, List.of(threshold), Range.TRUTH);
+    }
+
+    /** The entry for the index's position in the domain; any entry for an index outside it. */
+    Node lookup(Type.Basic type, Range domain, List<Value> table, Node index) {
+        List<Integer> runs = new ArrayList<>();
+        Range range = type.isReal() ? Range.ANY : Range.exactly(table.get(0).asLong());
+        for (int i = 1; i < table.size(); i++) {
+            if (!table.get(i).equals(table.get(i - 1))) {
+                runs.add(i);
+                range = type.isReal()
+                        ? range
+                        : range.join(Range.exactly(table.get(i).asLong()));
+            }
+        }
+        if (runs.size() >= FEW_RUNS) {
+            return pure(new Op.Lookup(domain, table), type, range, index);
+        }
+        Node result = constant(type, table.get(0));
+        for (int start : runs) {
+            result = select(less(index, integer(domain.value(start))), result, constant(type, table.get(start)));
+        }
+        return result;
+    }
+
+    Node sum(List<Node> terms) {
+        Range range = Range.exactly(0);
+        for (Node term : terms) {
+            range = Bounds.of(BinaryOp.ADD, range, term.range());
+        }
+        return terms.size() == 1 ? terms.get(0) : opaque(new Op.Sum(), INT, List.copyOf(terms), range);
+    }
+
+    private Node pure(Op op, Type.Basic type, Range range, Node... operandArray) {
+        List<Node> operands = List.of(operandArray);
+        List<Value> known = new ArrayList<>();
+        for (Node operand : operands) {
+            if (operand.isConstant()) {
+                known.add(operand.value());
+            }
+        }
+        if (known.size() == operands.size()) {
+            return constant(type, Folding.apply(op, type, operands.get(0).type(), known));
+        }
+        if (operands.get(0).isReal() && (!type.isReal() || op instanceof Op.Call)) {
+            Optional<Folding.Table> table = Folding.tabulate(op, type, operands);
+            if (table.isPresent()) {
+                return lookup(type, table.get());
+            }
+        }
+        return opaque(op, type, operands, range);
+    }
+
+    private Node lookup(Type.Basic type, Folding.Table table) {
+        if (table.subjects().size() == 1) {
+            Node subject = table.subjects().get(0);
+            return lookup(type, subject.range(), table.values(), convert(INT, subject));
+        }
+        Node index = integer(0);
+        long weight = 1;
+        for (Node subject : table.subjects()) {
+            Range range = subject.range();
+            Node position =
+                    binary(BinaryOp.SHIFT_RIGHT, add(convert(INT, subject), -range.lo()), integer(range.shift()));
+            index = binary(BinaryOp.ADD, index, binary(BinaryOp.MULTIPLY, position, integer(weight)));
+            weight *= range.count();
+        }
+        return lookup(type, Range.between(0, weight - 1), table.values(), index);
+    }
+
+    private Node intern(Op op, Type.Basic type, List<Node> operands, Range range) {
+        Key key = new Key(op, type, operands);
+        Node node = nodes.get(key);
+        if (node == null) {
+            node = new Node(nodes.size(), op, type, operands, range);
+            nodes.put(key, node);
+        }
+        return node;
+    }
+}

@@ -1,0 +1,213 @@
+package dev.vitro.kernels.caos.graph;
+
+import dev.vitro.frontend.caos.model.Observer;
+import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Stmt;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.kernels.caos.Field;
+import dev.vitro.kernels.caos.Shape;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Lowers the parts of a program into one graph, taking each field to stay within a given range. */
+final class Lowering {
+    /** No boundary lies deeper than this. */
+    private static final int DEEPEST_BOUNDARY = 1 << 20;
+
+    private final Graph graph = new Graph();
+    private final Setup setup;
+    private final Program program;
+    private final List<Field> fields;
+    private final List<Range> ranges;
+
+    Lowering(Setup setup, List<Range> ranges) {
+        this.setup = setup;
+        this.ranges = ranges;
+        program = setup.program();
+        fields = Field.of(program);
+    }
+
+    /** Every field's first value, stored or not. */
+    Flow init(Preset preset) {
+        Start start = new Start();
+        Statements statements = new Statements(graph, setup, start);
+        Node inside = graph.truth(true);
+        for (int axis = 0; axis < program.rank(); axis++) {
+            inside = graph.and(inside, graph.not(graph.or(start.isBeyond(axis, false), start.isBeyond(axis, true))));
+        }
+        List<Node> zeros = new ArrayList<>();
+        for (int field = 0; field < fields.size(); field++) {
+            zeros.add(graph.constant(stored(field), Value.zero(stored(field), 0)));
+            start.values.add(
+                    preset.fields().containsKey(fields.get(field))
+                            ? load(field, Value.Direction.here(program.rank()))
+                            : zeros.get(field));
+        }
+        List<Program.Init> inits = new ArrayList<>(program.inits());
+        inits.sort(Comparator.comparingInt(init -> init.edges().size()));
+        for (Program.Init init : inits) {
+            if (init.edges().isEmpty() && preset.plainInits()) {
+                Map<Integer, Node> assigned = statements.section(inside, init.body());
+                assigned.keySet().removeIf(field -> preset.fields().containsKey(fields.get(field)));
+                assigned.forEach(start.values::set);
+            }
+        }
+        List<Node> interior = start.values;
+        start.values = zeros;
+        start.beyond = true;
+        for (Program.Init init : inits) {
+            Node covered = graph.truth(!init.edges().isEmpty());
+            for (Program.Edge edge : init.edges()) {
+                covered = graph.and(covered, start.isBeyond(edge.axis(), edge.upper()));
+            }
+            if (!covered.is(0)) {
+                for (Map.Entry<Integer, Node> each :
+                        statements.section(covered, init.body()).entrySet()) {
+                    start.values.set(
+                            each.getKey(), graph.select(covered, each.getValue(), start.values.get(each.getKey())));
+                }
+            }
+        }
+        List<Node> results = new ArrayList<>();
+        for (int field = 0; field < fields.size(); field++) {
+            results.add(graph.select(inside, interior.get(field), start.values.get(field)));
+        }
+        return new Flow(results, statements.checks());
+    }
+
+    List<Section> behaviours() {
+        List<Section> sections = new ArrayList<>();
+        for (Stmt body : program.behaviours()) {
+            Statements statements = running();
+            SortedMap<Integer, Node> assigned = statements.section(graph.truth(true), body);
+            assigned.entrySet()
+                    .removeIf(each -> each.getValue() == load(each.getKey(), Value.Direction.here(program.rank())));
+            if (!assigned.isEmpty() || !statements.checks().isEmpty()) {
+                sections.add(new Section(
+                        List.copyOf(assigned.keySet()), new Flow(List.copyOf(assigned.values()), statements.checks())));
+            }
+        }
+        return sections;
+    }
+
+    /** The whole program, given behaviours from this lowering that keep within its ranges. */
+    Dataflow complete(Preset preset, List<Section> behaviours) {
+        Flow first = init(preset);
+        List<Integer> storedFields = new ArrayList<>();
+        List<Node> values = new ArrayList<>();
+        SortedMap<Integer, Section> loaders = new TreeMap<>();
+        for (int field = 0; field < fields.size(); field++) {
+            if (!ranges.get(field).isExact()) {
+                storedFields.add(field);
+                values.add(first.results().get(field));
+                if (preset.fields().containsKey(fields.get(field))) {
+                    loaders.put(field, loader(field));
+                }
+            }
+        }
+        List<Measure> measures = new ArrayList<>();
+        List<Dataflow.Entry> entries = new ArrayList<>();
+        for (Observer observer : program.observers()) {
+            if (observer instanceof Observer.Reducing reducing) {
+                measures.add(Measure.of(reducing, graph, running()));
+            } else {
+                ((Observer.Snapshot) observer).entries().forEach(entry -> entries.add(entry(entry)));
+            }
+        }
+        List<Section> regrouped = new ArrayList<>();
+        for (Section section : behaviours) {
+            regrouped.add(section.withFlow(RowSums.regroup(graph, section.flow())));
+        }
+        Section init = new Section(storedFields, new Flow(values, first.checks()));
+        return new Dataflow(setup, Shape.of(setup), fields, ranges, init, loaders, regrouped, measures, entries);
+    }
+
+    private Section loader(int field) {
+        Node owned = graph.opaque(Op.Given.OWNED, Type.Basic.BOOL, List.of(), Range.TRUTH);
+        Node staged = graph.opaque(Op.Given.STAGED, stored(field), List.of(), Range.ANY);
+        Node value = graph.select(owned, staged, load(field, Value.Direction.here(program.rank())));
+        return new Section(List.of(field), new Flow(List.of(value), List.of()));
+    }
+
+    private Dataflow.Entry entry(Observer.Entry entry) {
+        Statements statements = running();
+        Node value = statements.value(entry.value());
+        return new Dataflow.Entry(
+                entry,
+                new Flow(List.of(value.isReal() ? value : graph.convert(Type.Basic.INT, value)), statements.checks()));
+    }
+
+    private Type.Basic stored(int field) {
+        Type type = fields.get(field).type();
+        return type.isReal() ? Graph.held(type) : Type.Basic.INT;
+    }
+
+    private Node load(int field, Value.Direction offset) {
+        return graph.opaque(
+                new Op.Load(field, Shape.padded(offset.offsets(), 0)), stored(field), List.of(), ranges.get(field));
+    }
+
+    private Node position(int axis, boolean beyond) {
+        boolean hasBoundary = beyond && !program.axes().get(axis).cyclic();
+        long margin = hasBoundary ? DEEPEST_BOUNDARY : 0;
+        return graph.opaque(
+                new Op.Position(axis, hasBoundary),
+                Type.Basic.INT,
+                List.of(),
+                Range.between(-margin, setup.extents().get(axis) - 1 + margin));
+    }
+
+    private Statements running() {
+        return new Statements(graph, setup, new Cell() {
+            @Override
+            public Node read(int field, Value.Direction offset) {
+                return load(field, offset);
+            }
+
+            @Override
+            public Node position(int axis) {
+                return Lowering.this.position(axis, false);
+            }
+
+            @Override
+            public Node timestep() {
+                return graph.opaque(Op.Given.TIMESTEP, Type.Basic.INT, List.of(), Range.between(0, Integer.MAX_VALUE));
+            }
+        });
+    }
+
+    /** A cell during the inits, each of which sees what the earlier ones left in it. */
+    private final class Start implements Cell {
+        private List<Node> values = new ArrayList<>();
+        private boolean beyond;
+
+        Node isBeyond(int axis, boolean upper) {
+            Node position = Lowering.this.position(axis, true);
+            return upper
+                    ? graph.not(
+                            graph.less(position, graph.integer(setup.extents().get(axis))))
+                    : graph.less(position, graph.integer(0));
+        }
+
+        @Override
+        public Node read(int field, Value.Direction offset) {
+            return values.get(field);
+        }
+
+        @Override
+        public Node position(int axis) {
+            return Lowering.this.position(axis, beyond);
+        }
+
+        @Override
+        public Node timestep() {
+            return graph.integer(0);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.vitro.kernels.caos.graph;
+
+import dev.vitro.frontend.caos.model.Fault;
+import dev.vitro.frontend.caos.model.Observer;
+import dev.vitro.frontend.caos.model.Reduction;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
+import java.util.ArrayList;
+import java.util.List;
+
+/** An observer's reductions as folds: the flow has an integer or floating-point result for each fold. */
+public record Measure(Observer.Reducing observer, List<Fold> folds, Flow flow) {
+    static Measure of(Observer.Reducing observer, Graph graph, Statements lowering) {
+        List<Fold> folds = new ArrayList<>();
+        List<Node> operands = new ArrayList<>();
+        for (Reduction reduction : observer.reductions()) {
+            Node value = lowering.value(reduction.operand());
+            boolean real = value.isReal();
+            Fold fold =
+                    switch (reduction.kind()) {
+                        case AVG, SUM, CNT, ALL, ANY -> real ? Fold.REAL_ADD : Fold.ADD;
+                        case MIN -> real ? Fold.REAL_LEAST : Fold.LEAST;
+                        case MAX -> real ? Fold.REAL_GREATEST : Fold.GREATEST;
+                        case PROD -> real ? Fold.REAL_MULTIPLY : Fold.MAGNITUDE;
+                    };
+            folds.add(fold);
+            operands.add(real ? value : graph.convert(Type.Basic.INT, value));
+            if (fold == Fold.MAGNITUDE) {
+                folds.add(Fold.ADD);
+                operands.add(graph.convert(
+                        Type.Basic.INT, graph.less(graph.convert(Type.Basic.INT, value), graph.integer(0))));
+            }
+        }
+        return new Measure(observer, folds, RowSums.regroup(graph, new Flow(operands, lowering.checks())));
+    }
+
+    /** The results of the observer's reductions, from the folds' totals over the whole grid. */
+    public List<Value> results(List<Value> totals, long cells, int timestep) {
+        List<Value> results = new ArrayList<>();
+        int next = 0;
+        for (Reduction reduction : observer.reductions()) {
+            Fold fold = folds.get(next);
+            Value total = totals.get(next++);
+            results.add(
+                    switch (reduction.kind()) {
+                        case AVG -> new Value.Real(total.asDouble() / cells);
+                        case ALL -> Value.of(total.asLong() == cells);
+                        case ANY -> Value.of(total.isTrue());
+                        // Which of two zeros wins would depend on the order.
+                        case MIN, MAX -> fold.isReal() ? new Value.Real(total.asDouble() + 0.0) : total;
+                        case PROD ->
+                            fold.isReal()
+                                    ? total
+                                    : signed(total.asLong(), totals.get(next++).asLong() % 2 == 1, reduction, timestep);
+                        case SUM, CNT -> total;
+                    });
+        }
+        return results;
+    }
+
+    private static Value signed(long magnitude, boolean negative, Reduction product, int timestep) {
+        if (magnitude < 0 && !(negative && magnitude == Long.MIN_VALUE)) {
+            throw new Fault(Fault.Kind.PRODUCT_TOO_LARGE, product.span()).at(timestep);
+        }
+        return new Value.Int(negative ? -magnitude : magnitude);
+    }
+}

@@ -1,0 +1,125 @@
+package dev.vitro.kernels.caos.graph;
+
+import dev.vitro.frontend.caos.model.BinaryOp;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** A value in a {@link Graph}, which makes one node for each distinct computation. An enum's value is an int here. */
+public final class Node {
+    private final int id;
+    private final Op op;
+    private final Type.Basic type;
+    private final List<Node> operands;
+    private final Range range;
+    private Optional<String> name = Optional.empty();
+
+    Node(int id, Op op, Type.Basic type, List<Node> operands, Range range) {
+        this.id = id;
+        this.op = op;
+        this.type = type;
+        this.operands = operands;
+        this.range = range;
+    }
+
+    /** The roots and all that they depend on, each node after its operands. */
+    public static List<Node> cone(Collection<Node> roots) {
+        TreeMap<Integer, Node> found = new TreeMap<>();
+        Deque<Node> pending = new ArrayDeque<>(roots);
+        while (!pending.isEmpty()) {
+            Node node = pending.pop();
+            if (found.put(node.id, node) == null) {
+                pending.addAll(node.operands);
+            }
+        }
+        return new ArrayList<>(found.values());
+    }
+
+    /** How often each node of the roots' cone is an operand or a root. */
+    public static Map<Node, Integer> uses(Collection<Node> roots) {
+        List<Node> mentions = new ArrayList<>(roots);
+        for (Node node : cone(roots)) {
+            mentions.addAll(node.operands);
+        }
+        Map<Node, Integer> uses = new HashMap<>();
+        for (Node node : mentions) {
+            uses.put(node, uses.getOrDefault(node, 0) + 1);
+        }
+        return uses;
+    }
+
+    public Op op() {
+        return op;
+    }
+
+    public Type.Basic type() {
+        return type;
+    }
+
+    public List<Node> operands() {
+        return operands;
+    }
+
+    public Node operand(int position) {
+        return operands.get(position);
+    }
+
+    /** Says nothing of a floating-point node. */
+    public Range range() {
+        return range;
+    }
+
+    /** The first of the program's variables that held it. */
+    public Optional<String> name() {
+        return name;
+    }
+
+    public boolean isReal() {
+        return type.isReal();
+    }
+
+    public boolean isConstant() {
+        return op instanceof Op.Constant;
+    }
+
+    public Value value() {
+        return ((Op.Constant) op).value();
+    }
+
+    /** Whether it is this integer constant. */
+    public boolean is(long constant) {
+        return isConstant() && !isReal() && range.lo() == constant;
+    }
+
+    public boolean is(BinaryOp operator) {
+        return op instanceof Op.Binary binary && binary.operator() == operator;
+    }
+
+    /** What a node that depends on its operands alone gives for these values of them. */
+    public Value applyTo(List<Value> values) {
+        return Folding.apply(op, type, operand(0).type, values);
+    }
+
+    void nameIfUnnamed(Optional<String> variable) {
+        name = name.isPresent() ? name : variable;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return this == other;
+    }
+
+    /** The number, not the address, so that generated code is the same in every run. */
+    @Override
+    public int hashCode() {
+        return id;
+    }
+}

@@ -1,0 +1,73 @@
+package dev.vitro.kernels.caos.graph;
+
+/**
+ * The values that an integer can take: {@code lo}, and from there up to {@code hi} in steps of 2^{@code shift}. The
+ * step is what lets a spin of -1 or 1 live in one bit.
+ */
+public record Range(long lo, long hi, int shift) {
+    public static final Range ANY = new Range(Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
+    public static final Range TRUTH = new Range(0, 1, 0);
+
+    public static Range exactly(long value) {
+        return of(value, value, 0);
+    }
+
+    public static Range between(long lo, long hi) {
+        return of(lo, hi, 0);
+    }
+
+    /** Bounds outside {@code int} mean that the operation can wrap to anything. */
+    static Range of(long lo, long hi, int shift) {
+        if (lo < Integer.MIN_VALUE || hi > Integer.MAX_VALUE) {
+            return ANY;
+        }
+        return new Range(lo, hi, lo == hi ? Integer.SIZE : shift);
+    }
+
+    public boolean isExact() {
+        return lo == hi;
+    }
+
+    public boolean mayWrap() {
+        return lo == Integer.MIN_VALUE && hi == Integer.MAX_VALUE;
+    }
+
+    public long count() {
+        return (hi - lo >> shift) + 1;
+    }
+
+    /** The value with this position, from 0. */
+    public long value(long position) {
+        return lo + (position << shift);
+    }
+
+    /** The bits that tell its values apart. */
+    public int bits() {
+        return Long.SIZE - Long.numberOfLeadingZeros(count() - 1);
+    }
+
+    public long magnitude() {
+        return Math.max(-lo, hi);
+    }
+
+    public boolean within(long least, long greatest) {
+        return lo >= least && hi <= greatest;
+    }
+
+    public Range join(Range other) {
+        int step = Math.min(Math.min(shift, other.shift), Long.numberOfTrailingZeros(lo - other.lo));
+        return of(Math.min(lo, other.lo), Math.max(hi, other.hi), step);
+    }
+
+    /** The values between two bounds; all of them if none is, since a branch that cannot run may assume anything. */
+    Range clamp(long least, long greatest) {
+        long first = least <= lo ? lo : lo - (lo - least >> shift << shift);
+        long last = greatest >= hi ? hi : hi + (greatest - hi >> shift << shift);
+        return first > last ? this : of(first, last, shift);
+    }
+
+    @Override
+    public String toString() {
+        return lo + ".." + hi;
+    }
+}

@@ -1,0 +1,104 @@
+package dev.vitro.kernels.caos.graph;
+
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.kernels.caos.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+
+/**
+ * Lowers a program with the tightest field ranges that its behaviours are seen to keep. It starts from what the inits
+ * and files give, and lowers again with wider ranges until nothing leaves them.
+ */
+public final class RangeInference {
+    /** Rounds in which a range grows just as far as it must, and then as far as the program's own limits. */
+    private static final int EXACT_ROUNDS = 3;
+
+    private static final int GUIDED_ROUNDS = 12;
+    private static final List<Long> COARSE_BOUNDS = List.of(-32768L, -128L, 0L, 127L, 255L, 32767L, 65535L);
+
+    private RangeInference() {}
+
+    public static Dataflow lower(Setup setup, Preset preset) {
+        List<Field> fields = Field.of(setup.program());
+        List<Range> ranges = new ArrayList<>();
+        for (Field field : fields) {
+            ranges.add(field.type().isReal() ? Range.ANY : preset.fields().getOrDefault(field, Range.ANY));
+        }
+        List<Node> first = new Lowering(setup, ranges).init(preset).results();
+        for (int field = 0; field < fields.size(); field++) {
+            ranges.set(field, allowed(fields.get(field), first.get(field).range()));
+        }
+        for (int round = 0; ; round++) {
+            Lowering lowering = new Lowering(setup, List.copyOf(ranges));
+            List<Section> behaviours = lowering.behaviours();
+            boolean stable = true;
+            for (Section section : behaviours) {
+                for (int i = 0; i < section.fields().size(); i++) {
+                    int field = section.fields().get(i);
+                    Range old = ranges.get(field);
+                    Range needed = old.join(allowed(
+                            fields.get(field), section.flow().results().get(i).range()));
+                    if (!needed.equals(old)) {
+                        stable = false;
+                        ranges.set(
+                                field,
+                                round < EXACT_ROUNDS
+                                        ? needed
+                                        : allowed(fields.get(field), widened(old, needed, bounds(section, round))));
+                    }
+                }
+            }
+            if (stable) {
+                return lowering.complete(preset, withoutConstants(behaviours, ranges));
+            }
+        }
+    }
+
+    private static Range allowed(Field field, Range range) {
+        if (field.type() instanceof Type.Enumeration enumeration) {
+            return range.clamp(0, enumeration.values().size() - 1);
+        }
+        return field.type() == Type.Basic.BOOL ? range.clamp(0, 1) : range;
+    }
+
+    private static Range widened(Range old, Range needed, TreeSet<Long> bounds) {
+        long lo = needed.lo() < old.lo() ? bounds.floor(needed.lo()) : old.lo();
+        long hi = needed.hi() > old.hi() ? bounds.ceiling(needed.hi()) : old.hi();
+        return Range.between(lo, hi);
+    }
+
+    /** Where a growing range may stop: beside the constants that the section compares with, or at a storage size. */
+    private static TreeSet<Long> bounds(Section section, int round) {
+        TreeSet<Long> bounds = new TreeSet<>(COARSE_BOUNDS);
+        bounds.addAll(List.of(Range.ANY.lo(), Range.ANY.hi()));
+        if (round < GUIDED_ROUNDS) {
+            for (Node node : section.flow().nodes()) {
+                if (node.isConstant()
+                        && node.type() == Type.Basic.INT
+                        && node.range().magnitude() < Integer.MAX_VALUE) {
+                    long limit = node.range().lo();
+                    bounds.addAll(List.of(limit - 1, limit, limit + 1));
+                }
+            }
+        }
+        return bounds;
+    }
+
+    private static List<Section> withoutConstants(List<Section> sections, List<Range> ranges) {
+        List<Section> kept = new ArrayList<>();
+        for (Section section : sections) {
+            List<Integer> fields = new ArrayList<>();
+            List<Node> results = new ArrayList<>();
+            for (int i = 0; i < section.fields().size(); i++) {
+                if (!ranges.get(section.fields().get(i)).isExact()) {
+                    fields.add(section.fields().get(i));
+                    results.add(section.flow().results().get(i));
+                }
+            }
+            kept.add(new Section(fields, new Flow(results, section.flow().checks())));
+        }
+        return kept;
+    }
+}

@@ -1,0 +1,61 @@
+package dev.vitro.kernels.caos.plan;
+
+import dev.vitro.kernels.caos.circuit.Circuit;
+import dev.vitro.kernels.caos.circuit.Synthesis;
+import dev.vitro.kernels.caos.graph.Dataflow;
+import dev.vitro.kernels.caos.graph.Flow;
+import dev.vitro.kernels.caos.graph.Fold;
+import dev.vitro.kernels.caos.graph.Measure;
+import dev.vitro.kernels.caos.graph.Node;
+import dev.vitro.kernels.caos.graph.Range;
+import dev.vitro.kernels.caos.graph.Section;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The circuits of a program whose behaviours bit planes can run, and of those of its observers that they can count. */
+public final class Circuits {
+    /** Counts are kept in 32 bits along a row. */
+    private static final int GREATEST_COUNTED = 255;
+
+    private final Map<Flow, Circuit> circuits = new IdentityHashMap<>();
+
+    private Circuits() {}
+
+    static Circuits none() {
+        return new Circuits();
+    }
+
+    static Optional<Circuits> of(Dataflow dataflow) {
+        if (dataflow.fields().stream().anyMatch(field -> field.type().isReal())) {
+            return Optional.empty();
+        }
+        Circuits all = new Circuits();
+        for (Section section : dataflow.behaviours()) {
+            if (!all.include(
+                    section.flow(),
+                    section.fields().stream().map(dataflow.ranges()::get).toList())) {
+                return Optional.empty();
+            }
+        }
+        for (Measure measure : dataflow.measures()) {
+            List<Range> ranges =
+                    measure.flow().results().stream().map(Node::range).toList();
+            if (measure.folds().stream().allMatch(Fold.ADD::equals)
+                    && ranges.stream().allMatch(range -> range.magnitude() <= GREATEST_COUNTED)) {
+                all.include(measure.flow(), ranges);
+            }
+        }
+        return Optional.of(all);
+    }
+
+    public Optional<Circuit> of(Flow flow) {
+        return Optional.ofNullable(circuits.get(flow));
+    }
+
+    private boolean include(Flow flow, List<Range> encodings) {
+        Synthesis.of(flow, encodings).ifPresent(circuit -> circuits.put(flow, circuit));
+        return circuits.containsKey(flow);
+    }
+}

@@ -1,0 +1,126 @@
+package dev.vitro.kernels.caos.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Where the planes of a block lie in its one buffer. A plane is the block with halos and a little slack around it, so
+ * that whole vectors and groups of rows may overrun; one that behaviours write has two copies. All blocks of a grid
+ * have the same layout, made for the largest, and rows are aligned with the whole grid's positions.
+ */
+public final class Layout {
+    /** The most elements that a vector has. */
+    public static final int LANES = 16;
+
+    /** Between planes: room for reads that overrun, and an offset that keeps planes out of each other's cache sets. */
+    private static final int GUARD = 4096 + 320;
+
+    private final Representation representation;
+    private final List<Plane> planes;
+    private final List<Pass> passes;
+    private final List<Integer> before = new ArrayList<>();
+    private final List<Long> pitches = new ArrayList<>(List.of(1L));
+    private final List<Long> offsets = new ArrayList<>(List.of((long) GUARD));
+
+    /** Throws {@link ArithmeticException} if the size does not fit a {@code long}. */
+    Layout(
+            List<Plane> planes,
+            List<Pass> passes,
+            Schedule schedule,
+            List<Integer> block,
+            List<Integer> halo,
+            int vector) {
+        this.representation = schedule.representation();
+        this.planes = planes;
+        this.passes = passes;
+        for (int axis = 0; axis < block.size(); axis++) {
+            long length;
+            if (axis == 0) {
+                int side = (int) roundUp(halo.get(0), alignment());
+                before.add(side);
+                long inner = representation.elements(block.get(0) + alignment() - 1);
+                length = roundUp(inner, vector) + 2L * representation.elements(side);
+            } else {
+                before.add(halo.get(axis) + (axis == 1 ? schedule.rows() - 1 : 0));
+                length = block.get(axis) + 2L * before.get(axis);
+            }
+            pitches.add(Math.multiplyExact(pitches.get(axis), length));
+        }
+        for (Plane plane : planes) {
+            offsets.add(Math.addExact(
+                    offsets.get(plane.number()),
+                    Math.multiplyExact(size(plane), writers(plane, passes.size()) > 0 ? 2 : 1)));
+        }
+    }
+
+    public static long roundUp(long value, long multiple) {
+        return Math.floorDiv(value + multiple - 1, multiple) * multiple;
+    }
+
+    public List<Plane> planes() {
+        return planes;
+    }
+
+    public List<Plane> planesOf(int field) {
+        List<Plane> own = new ArrayList<>();
+        for (Plane plane : planes) {
+            if (plane.field() == field) {
+                own.add(plane);
+            }
+        }
+        return own;
+    }
+
+    /** Kernels start along the first axis at a multiple of this many cells. */
+    public int alignment() {
+        return Math.max(LANES, representation.cellsPerElement());
+    }
+
+    /** The position of the first stored cell, for a block that starts at {@code start}. */
+    public int origin(int axis, int start) {
+        return (axis == 0 ? start & -alignment() : start) - before.get(axis);
+    }
+
+    /** The elements from one position to the next along an axis; past the last axis, all of a plane's. */
+    public long pitch(int axis) {
+        return pitches.get(axis);
+    }
+
+    public int bitsPerCell(Plane plane) {
+        return plane.element().bytes() * Byte.SIZE >> representation.shift();
+    }
+
+    public long bytes() {
+        return offsets.get(planes.size());
+    }
+
+    /**
+     * The byte at which the copy of a plane starts that holds its values after some rounds of all the passes and
+     * {@code passesDone} more. Only the rounds' parity matters.
+     */
+    public long offset(Plane plane, int rounds, int passesDone) {
+        int copy = (rounds * writers(plane, passes.size()) + writers(plane, passesDone)) % 2;
+        return offsets.get(plane.number()) + copy * size(plane);
+    }
+
+    /** The byte at which the other copy starts; the same if there is one. */
+    public long otherOffset(Plane plane, long offset) {
+        return offsets.get(plane.number()) + offsets.get(plane.number() + 1) - size(plane) - offset;
+    }
+
+    private long size(Plane plane) {
+        return roundUp(
+                        Math.multiplyExact(
+                                pitches.get(pitches.size() - 1), plane.element().bytes()),
+                        128)
+                + roundUp(GUARD, 128);
+    }
+
+    private int writers(Plane plane, int passesDone) {
+        int writers = 0;
+        for (Pass pass : passes.subList(0, passesDone)) {
+            writers += pass.writes(plane.field()) ? 1 : 0;
+        }
+        return writers;
+    }
+}

@@ -1,0 +1,29 @@
+package dev.vitro.kernels.caos.plan;
+
+import dev.vitro.kernels.Code;
+import dev.vitro.kernels.caos.Field;
+import dev.vitro.kernels.caos.graph.Dataflow;
+import dev.vitro.kernels.caos.graph.Range;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One array over the grid: a whole field, or one bit of it. Its name is an identifier in the kernels. */
+public record Plane(int number, int field, Scalar element, String name) {
+    /** The planes of all stored fields, by field and then from the least significant bit. */
+    static List<Plane> of(Dataflow dataflow, Representation representation) {
+        List<Plane> planes = new ArrayList<>();
+        for (int field : dataflow.init().fields()) {
+            Field own = dataflow.fields().get(field);
+            Range range = dataflow.ranges().get(field);
+            String name = "f" + field + "_" + Code.safe(own.attribute().name());
+            if (representation == Representation.ARRAYS) {
+                planes.add(new Plane(planes.size(), field, Scalar.holding(own.type(), range), name));
+            } else {
+                for (int bit = 0; bit < range.bits(); bit++) {
+                    planes.add(new Plane(planes.size(), field, Scalar.UINT, name + "_bit" + bit));
+                }
+            }
+        }
+        return planes;
+    }
+}

@@ -1,0 +1,46 @@
+package dev.vitro.kernels.caos.plan;
+
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.DeviceInfo;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** The parts of a {@link Schedule} that the user has fixed. */
+public record Preference(
+        Optional<Representation> representation, Optional<DeviceInfo.Kind> style, OptionalInt steps, OptionalInt rows) {
+    public static final int MOST_STEPS = 60;
+    private static final int MOST_ROWS = 16;
+
+    public static Preference parse(Optional<String> text) {
+        Optional<Representation> representation = Optional.empty();
+        Optional<DeviceInfo.Kind> style = Optional.empty();
+        OptionalInt steps = OptionalInt.empty();
+        OptionalInt rows = OptionalInt.empty();
+        for (String part : text.isEmpty() ? new String[0] : text.get().split(",")) {
+            String word = part.strip().toUpperCase(Locale.ROOT);
+            if (word.equals("ARRAYS") || word.equals("PLANES")) {
+                representation = Optional.of(Representation.valueOf(word));
+            } else if (word.equals("CPU") || word.equals("GPU")) {
+                style = Optional.of(DeviceInfo.Kind.valueOf(word));
+            } else if (word.matches("STEPS=\\d{1,2}") && count(word) <= MOST_STEPS) {
+                steps = OptionalInt.of(count(word));
+            } else if (word.matches("ROWS=\\d{1,2}")
+                    && count(word) <= MOST_ROWS
+                    && Integer.bitCount(count(word)) == 1) {
+                rows = OptionalInt.of(count(word));
+            } else {
+                throw VitroException.refused(Diagnostic.error("`" + part + "` is not a part of a schedule")
+                        .withHelp(
+                                "--schedule takes, with commas between: `arrays` or `planes`; `cpu` or `gpu`; `steps=N` from 0 to "
+                                        + MOST_STEPS + "; `rows=N`, a power of two up to " + MOST_ROWS));
+            }
+        }
+        return new Preference(representation, style, steps, rows);
+    }
+
+    private static int count(String setting) {
+        return Integer.parseInt(setting.substring(setting.indexOf('=') + 1));
+    }
+}

@@ -1,0 +1,95 @@
+package dev.vitro.kernels.caos.plan;
+
+import dev.vitro.kernels.caos.graph.Section;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The scratch memory in which a CPU's work item keeps the time steps between the first and the last of a launch. Each
+ * plane that a section writes has two rings of slices, for even and odd steps; a slice is the tile, with its margins,
+ * at one position of the last axis.
+ */
+public final class Rings {
+    private final Pass pass;
+    private final Schedule schedule;
+    private final List<Integer> before = new ArrayList<>();
+    private final List<Long> pitches = new ArrayList<>(List.of(1L));
+    private final List<Map<Integer, Long>> offsets = new ArrayList<>();
+    private long bytes = 1024;
+
+    Rings(Pass pass, Schedule schedule, List<Plane> planes, List<Integer> boundary) {
+        this.pass = pass;
+        this.schedule = schedule;
+        int last = schedule.tile().size() - 1;
+        for (int axis = 0; axis < last; axis++) {
+            int margin = schedule.margin(axis, schedule.steps() * pass.reach(axis));
+            long length;
+            if (axis == 0) {
+                int side = schedule.representation().elements(margin + boundary.get(0));
+                before.add((int) Layout.roundUp(side, Layout.LANES) + Layout.LANES);
+                // An odd number of vectors spreads the slices over the cache's sets.
+                length = Layout.roundUp(
+                                schedule.representation()
+                                                .elements(schedule.tile().get(0))
+                                        + 2L * before.get(0),
+                                Layout.LANES)
+                        | Layout.LANES;
+            } else {
+                before.add(margin);
+                length = schedule.tile().get(axis) + 2L * margin + (axis == 1 ? schedule.rows() : 0);
+            }
+            pitches.add(pitches.get(axis) * length);
+        }
+        for (Section section : pass.sections()) {
+            Map<Integer, Long> own = new HashMap<>();
+            for (Plane plane : planes) {
+                if (section.fields().contains(plane.field())) {
+                    own.put(plane.number(), bytes);
+                    bytes += 2 * elements() * plane.element().bytes();
+                }
+            }
+            offsets.add(own);
+        }
+        bytes = Layout.roundUp(bytes + 1024, 128);
+    }
+
+    /** The slices that are live at once, beyond those that the steps' margins span. */
+    public int extraSlices() {
+        int last = schedule.tile().size() - 1;
+        int widest = pass.sections().stream()
+                .mapToInt(section -> section.flow().reach(last))
+                .max()
+                .orElse(0);
+        return (last == 1 ? schedule.rows() : 1)
+                + widest
+                - pass.sections().get(0).flow().reach(last);
+    }
+
+    /** The elements of one ring, which has a power of two of slices. */
+    public long elements() {
+        int last = schedule.tile().size() - 1;
+        int live = schedule.steps() * pass.reach(last) + extraSlices();
+        return Integer.highestOneBit(2 * live - 1) * pitch(last) + 5 * Layout.LANES;
+    }
+
+    /** The elements that lie before the tile along an axis other than the last. */
+    public int before(int axis) {
+        return before.get(axis);
+    }
+
+    public long pitch(int axis) {
+        return pitches.get(axis);
+    }
+
+    /** The byte at which the two rings for what a section writes to a plane start. */
+    public long offset(int section, Plane plane) {
+        return offsets.get(section).get(plane.number());
+    }
+
+    /** For each work item. */
+    public long bytes() {
+        return bytes;
+    }
+}

@@ -1,0 +1,32 @@
+// Folds a total over the group, and has its first work item store the result.
+INLINE void vitro_publish(global ulong* result, int fold, ulong own, local ulong* shared) {
+#if GROUP == 1
+  *result = own;
+#else
+  const int id = get_local_id(0);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  shared[id] = own;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (id < GROUP / 16) {
+    for (int other = id + GROUP / 16; other < GROUP; other += GROUP / 16) own = vitro_fold(fold, own, shared[other]);
+    shared[id] = own;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (id == 0) {
+    for (int other = 1; other < GROUP / 16; other++) own = vitro_fold(fold, own, shared[other]);
+    *result = own;
+  }
+#endif
+}
+
+// Each group folds what all the groups of a launch found for one total at one step.
+// The launch kept `count` totals, from number `first`.
+kernel void vitro_finish(global const ulong* partials, int groups, int first, int count, global ulong* results, int slot) {
+  local ulong shared[GROUP];
+  const int total = first + get_group_id(0) % count;
+  ulong own = vitro_identities[total];
+  for (int group = get_local_id(0); group < groups; group += GROUP) {
+    own = vitro_fold(vitro_folds[total], own, partials[get_group_id(0) * groups + group]);
+  }
+  vitro_publish(results + slot + get_group_id(0), vitro_folds[total], own, shared);
+}

@@ -1,0 +1,50 @@
+// Helpers for circuits, whose values are vectors of words with a bit for each cell.
+INLINE bool vitro_any_bit(uint$N words) {
+#if WORDS == 1
+  return words != 0;
+#elif WORDS == 4
+  return (as_ulong2(words).x | as_ulong2(words).y) != 0;
+#elif WORDS == 8
+  const ulong2 halves = as_ulong2(words.lo | words.hi);
+  return (halves.x | halves.y) != 0;
+#else
+  const ulong2 quarters = as_ulong2((words.lo | words.hi).lo | (words.lo | words.hi).hi);
+  return (quarters.x | quarters.y) != 0;
+#endif
+}
+
+INLINE int vitro_first_bit(uint$N words) {
+  const uint* const word = (const uint*)&words;
+  int bit = 0;
+  while ((word[bit >> 5] >> (bit & 31) & 1) == 0) bit++;
+  return bit;
+}
+
+// The first `count` bits of each word.
+INLINE uint$N vitro_low_bits(int$N count) {
+  return count >= 32 ? (uint$N)(~0u) : count <= 0 ? (uint$N)(0) : ((uint$N)(1) << as_uint$N(count)) - 1u;
+}
+
+INLINE int$N vitro_count(uint$N words) {
+#if WORDS == 1
+  return popcount(words);
+#else
+  uint$N pairs = words - (words >> 1 & 0x55555555u);
+  pairs = (pairs & 0x33333333u) + (pairs >> 2 & 0x33333333u);
+  return as_int$N(((pairs + (pairs >> 4)) & 0x0F0F0F0Fu) * 0x01010101u >> 24);
+#endif
+}
+
+// Of the `tied` cells, whose draws have the threshold's first 12 digits, those whose draws are below it.
+static uint$N vitro_settle(vitro_spot spot, uint$N group, uint$N tied, const uint$N* threshold) {
+  uint$N below = 0;
+  for (int block = 3; block < 8 && vitro_any_bit(tied); block++) {
+    const vitro_block$N drawn = vitro_philox$N(spot, group, block);
+    for (int i = 0; i < 4 && 4 * block + i < 30; i++) {
+      const uint$N limit = threshold[4 * (block - 3) + i];
+      below |= tied & ~drawn.word[i] & limit;
+      tied &= ~(drawn.word[i] ^ limit);
+    }
+  }
+  return below;
+}

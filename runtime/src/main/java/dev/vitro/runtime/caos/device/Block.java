@@ -1,0 +1,148 @@
+package dev.vitro.runtime.caos.device;
+
+import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.RandomStream;
+import dev.vitro.kernels.caos.emit.Kernels;
+import dev.vitro.kernels.caos.plan.Layout;
+import dev.vitro.kernels.caos.plan.Pass;
+import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.kernels.caos.plan.Plane;
+import dev.vitro.runtime.opencl.Buffer;
+import dev.vitro.runtime.opencl.Kernel;
+import java.util.Arrays;
+
+/** One part of the grid, in the memory of the device that steps it. */
+final class Block {
+    /** A tile of a kernel that visits each cell once: long rows on a CPU, and a few of them. */
+    private static final int CPU_ROW = 4096;
+
+    private static final int ROWS = 16;
+
+    private final Plan plan;
+    private final Worker worker;
+    private final Box box;
+    private final Buffer cells;
+    private final long seed;
+
+    Block(Plan plan, Worker worker, Box box) {
+        this.plan = plan;
+        this.worker = worker;
+        this.box = box;
+        cells = worker.queue().allocate(plan.layout().bytes());
+        seed = new RandomStream(plan.dataflow().setup().seed()).key();
+    }
+
+    Worker worker() {
+        return worker;
+    }
+
+    Box box() {
+        return box;
+    }
+
+    Buffer cells() {
+        return cells;
+    }
+
+    /** The position of the first stored cell. */
+    int origin(int axis) {
+        return plan.layout().origin(axis, box.start(axis));
+    }
+
+    /** Runs the inits on the block, and on the boundary cells that lie beside it. */
+    void initialise(Moment moment) {
+        Box covered = box;
+        for (int axis = 0; axis < box.rank(); axis++) {
+            int depth = plan.shape().isCyclic(axis) ? 0 : plan.boundary(axis);
+            int start = box.start(axis) == 0 ? -depth : box.start(axis);
+            int end = box.end(axis) + (box.end(axis) == plan.shape().extent(axis) ? depth : 0);
+            covered = covered.along(axis, start, end - start);
+        }
+        visit(Kernels.INIT, covered, worker.rings(), moment);
+    }
+
+    /** Gives both copies of each plane the boundary cells, which no pass writes. */
+    void shareBoundary() {
+        Layout layout = plan.layout();
+        for (Plane plane : layout.planes()) {
+            long now = layout.offset(plane, 0, 0);
+            long other = layout.otherOffset(plane, now);
+            cells.copy(now, cells, other, other - now);
+        }
+    }
+
+    /** Launches a kernel that visits each cell of a part of the block once, and gives the number of its groups. */
+    int visit(String kernel, Box part, Buffer spare, Moment moment) {
+        int[] tile = new int[box.rank()];
+        Arrays.fill(tile, 1);
+        tile[0] = plan.schedule().isGpu() ? plan.schedule().representation().cellsPerElement() : CPU_ROW;
+        tile[1] = ROWS;
+        int groups = groups((tiles(part, tile, plan.layout().alignment()) - 1)
+                        / plan.schedule().groupSize()
+                + 1);
+        launch(
+                kernel,
+                part,
+                tile,
+                spare,
+                moment,
+                1,
+                new long[plan.fusedMeasures().size()],
+                groups);
+        return groups;
+    }
+
+    /**
+     * Launches a pass, and gives the number of its groups.
+     *
+     * @param probes for each fused observer, a bit for each of the steps at whose start it is measured
+     */
+    int step(Pass pass, Moment moment, int steps, long[] probes) {
+        int[] tile = new int[box.rank()];
+        for (int axis = 0; axis < tile.length; axis++) {
+            tile[axis] = plan.tile(axis, steps);
+        }
+        int groups = groups(tiles(box, tile, plan.tileAlignment()));
+        launch(pass.kernel(), box, tile, worker.rings(), moment, steps, probes, groups);
+        return groups;
+    }
+
+    private int groups(long wanted) {
+        return (int) Math.min(wanted, plan.groups());
+    }
+
+    private static long tiles(Box part, int[] tile, int alignment) {
+        long tiles = 1;
+        for (int axis = 0; axis < tile.length; axis++) {
+            int first = axis == 0 ? part.start(0) & -alignment : part.start(axis);
+            tiles *= (part.end(axis) - first - 1) / tile[axis] + 1;
+        }
+        return tiles;
+    }
+
+    private void launch(
+            String name, Box part, int[] tile, Buffer spare, Moment moment, int steps, long[] probes, int groups) {
+        Kernel kernel = worker.kernel(name)
+                .with(cells)
+                .with(spare)
+                .with(worker.partials())
+                .with(worker.faults());
+        kernel.with(moment.parity())
+                .with(moment.timestep())
+                .with(moment.timesteps())
+                .with(seed)
+                .with(moment.order())
+                .with(steps);
+        for (int axis = 0; axis < tile.length; axis++) {
+            kernel.with(origin(axis))
+                    .with(part.start(axis))
+                    .with(part.end(axis))
+                    .with(tile[axis]);
+        }
+        for (long bits : probes) {
+            kernel.with(bits);
+        }
+        kernel.launch(
+                (long) groups * plan.schedule().groupSize(), plan.schedule().groupSize());
+    }
+}

@@ -1,0 +1,60 @@
+package dev.vitro.runtime.caos.device;
+
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.kernels.DeviceInfo;
+import dev.vitro.kernels.caos.Field;
+import dev.vitro.kernels.caos.emit.Kernels;
+import dev.vitro.kernels.caos.graph.Dataflow;
+import dev.vitro.kernels.caos.graph.Preset;
+import dev.vitro.kernels.caos.graph.Range;
+import dev.vitro.kernels.caos.graph.RangeInference;
+import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.caos.Engine;
+import dev.vitro.runtime.caos.InitialState;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A CAOS program lowered for its settings and inputs, from which engines and OpenCL are made for any devices. */
+public final class Compilation {
+    /** {@code partsPerAxis} is the split that the user asks for. */
+    public record Options(boolean fastMath, Optional<List<Integer>> partsPerAxis) {
+        public static final Options DEFAULT = new Options(false, Optional.empty());
+    }
+
+    private final InitialState state;
+    private final Options options;
+    private final Dataflow dataflow;
+
+    public Compilation(Setup setup, InitialState state, Options options) {
+        this.state = state;
+        this.options = options;
+        Map<Field, Range> loaded = new HashMap<>();
+        state.fields()
+                .forEach((field, values) -> loaded.put(
+                        field, field.type().isReal() ? Range.ANY : Range.between(values.least(), values.greatest())));
+        dataflow = RangeInference.lower(setup, new Preset(loaded, state.plainInits()));
+    }
+
+    /** Why a device cannot run the program, if it cannot. */
+    public Optional<String> obstacle(DeviceInfo device) {
+        return !device.hasDouble() && dataflow.usesDouble()
+                ? Optional.of("it has no `double` arithmetic")
+                : Optional.empty();
+    }
+
+    public String emit(Placement.Devices placement) {
+        return Kernels.of(plan(placement), options.fastMath).source();
+    }
+
+    /** Refuses a grid that the devices cannot hold. */
+    public Engine open(Placement.Devices placement) {
+        return DeviceEngine.open(plan(placement), placement.devices(), state, options.fastMath);
+    }
+
+    private Plan plan(Placement.Devices placement) {
+        return new Planner(dataflow, placement).plan(options.partsPerAxis);
+    }
+}

@@ -1,0 +1,209 @@
+package dev.vitro.runtime.caos.device;
+
+import dev.vitro.frontend.caos.model.Observer;
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.Field;
+import dev.vitro.kernels.caos.emit.Kernels;
+import dev.vitro.kernels.caos.graph.Dataflow;
+import dev.vitro.kernels.caos.plan.Partition;
+import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.runtime.caos.Engine;
+import dev.vitro.runtime.caos.InitialState;
+import dev.vitro.runtime.opencl.Device;
+import dev.vitro.runtime.opencl.Queue;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+
+/** Steps a grid that stays on OpenCL devices. Launches are queued ahead, and the host waits only for what it is asked to show. */
+final class DeviceEngine implements Engine {
+    /** Bounds the queue's length, and the numbers that order faults. */
+    private static final int MOST_QUEUED = 2048;
+
+    private final Plan plan;
+    private final Kernels kernels;
+    private final List<Worker> workers;
+    private final List<Block> blocks = new ArrayList<>();
+    private final Halos halos;
+    private final Probes probes;
+    private final Staging staging;
+
+    private int fusedSteps;
+    private int timestep;
+    private int timesteps;
+    private int parity;
+    private int order;
+    private int queued;
+
+    private DeviceEngine(Plan plan, Kernels kernels, List<Worker> workers) {
+        this.plan = plan;
+        this.kernels = kernels;
+        this.workers = workers;
+        Partition partition = plan.partition();
+        for (int block = 0; block < partition.count(); block++) {
+            blocks.add(new Block(
+                    plan, workers.get(Planner.deviceOf(block, partition, workers.size())), partition.block(block)));
+        }
+        halos = new Halos(plan, blocks);
+        probes = new Probes(plan, kernels.measures(), blocks);
+        staging = new Staging(plan, blocks);
+        timesteps = plan.dataflow().setup().timesteps();
+        fusedSteps = plan.schedule().steps();
+    }
+
+    static Engine open(Plan plan, List<Device> devices, InitialState state, boolean fastMath) {
+        Kernels kernels = Kernels.of(plan, fastMath);
+        List<Queue> queues = new ArrayList<>();
+        try {
+            List<Worker> workers = new ArrayList<>();
+            for (Device device :
+                    devices.subList(0, Math.min(devices.size(), plan.partition().count()))) {
+                Queue queue = new Queue(device);
+                queues.add(queue);
+                workers.add(new Worker(
+                        plan,
+                        queue,
+                        Builder.build(queue, kernels, plan.dataflow().setup().program(), fastMath)));
+            }
+            DeviceEngine engine = new DeviceEngine(plan, kernels, workers);
+            engine.initialise(state);
+            return engine;
+        } catch (RuntimeException failure) {
+            queues.forEach(Queue::close);
+            throw failure;
+        }
+    }
+
+    private void initialise(InitialState state) {
+        for (int number : plan.dataflow().loaders().keySet()) {
+            Field field = plan.dataflow().fields().get(number);
+            staging.load(
+                    Kernels.loader(number),
+                    state.fields().get(field),
+                    field.type().bytes(),
+                    moment());
+        }
+        blocks.forEach(block -> block.initialise(moment()));
+        halos.deepen(fusedSteps, parity);
+        if (plan.shape().hasBoundary()) {
+            blocks.forEach(Block::shareBoundary);
+        }
+        settle((probe, totals) -> {});
+    }
+
+    @Override
+    public int timestep() {
+        return timestep;
+    }
+
+    @Override
+    public int stride() {
+        return Math.max(1, fusedSteps);
+    }
+
+    @Override
+    public void advance(int target, List<Probe> asked, BiConsumer<Probe, List<Value>> answers) {
+        int next = 0;
+        while (next < asked.size() || timestep < target) {
+            int end = launchEnd(target, asked, next);
+            if (end == timestep) {
+                probes.measure(asked.get(next++), moment());
+                order++;
+            } else {
+                int first = next;
+                while (next < asked.size() && asked.get(next).timestep() < end) {
+                    next++;
+                }
+                step(end - timestep, asked.subList(first, next));
+            }
+            if (++queued == MOST_QUEUED || probes.isFull()) {
+                settle(answers);
+            }
+        }
+        settle(answers);
+    }
+
+    /** How far one launch can step: up to the first probe that needs a kernel of its own. */
+    private int launchEnd(int target, List<Probe> asked, int next) {
+        int end = plan.passes().isEmpty() ? target : timestep + Math.min(stride(), target - timestep);
+        for (int i = next; i < asked.size() && asked.get(i).timestep() < end; i++) {
+            end = probes.isFused(asked.get(i)) ? end : asked.get(i).timestep();
+        }
+        return end;
+    }
+
+    private void step(int steps, List<Probe> fused) {
+        for (int pass = 0; pass < plan.passes().size(); pass++) {
+            probes.step(plan.passes().get(pass), moment(), steps, fused);
+            halos.refresh(pass, parity);
+        }
+        order += plan.passes().isEmpty() ? 0 : steps * Kernels.stagesPerStep(plan);
+        timestep += steps;
+        parity ^= 1;
+    }
+
+    /** Waits for the devices, answers the probes that came before any fault, and then reports that. */
+    private void settle(BiConsumer<Probe, List<Value>> answers) {
+        workers.forEach(worker -> worker.queue().flush());
+        Optional<Worker.Failure> failure = Optional.empty();
+        for (Worker worker : workers) {
+            Optional<Worker.Failure> own = worker.failure();
+            failure = own.isPresent()
+                            && (failure.isEmpty()
+                                    || own.get().order() < failure.get().order())
+                    ? own
+                    : failure;
+        }
+        order = 0;
+        queued = 0;
+        probes.answer(failure.isPresent() ? failure.get().order() : Worker.NO_FAULT, answers);
+        if (failure.isPresent()) {
+            throw kernels.faults()
+                    .get(failure.get().fault())
+                    .at(
+                            plan.dataflow().setup(),
+                            failure.get().cell(),
+                            failure.get().timestep());
+        }
+    }
+
+    private Moment moment() {
+        return new Moment(parity, timestep, timesteps, order);
+    }
+
+    @Override
+    public void endHere() {
+        timesteps = timestep;
+    }
+
+    @Override
+    public void read(Observer.Entry entry, Box box, ByteBuffer into) {
+        List<Dataflow.Entry> entries = plan.dataflow().entries();
+        int number = 0;
+        while (entries.get(number).entry() != entry) {
+            number++;
+        }
+        staging.read(Kernels.entry(number), box, entry.value().type().bytes(), into, moment());
+        if (!entries.get(number).flow().checks().isEmpty()) {
+            settle((probe, totals) -> {});
+        }
+    }
+
+    @Override
+    public Description description() {
+        String devices = workers.stream()
+                .map(worker -> worker.queue().device().info().name())
+                .distinct()
+                .collect(Collectors.joining(", "));
+        return new Description(devices, plan.schedule() + " (" + plan.reason() + ")", blocks.size());
+    }
+
+    @Override
+    public void close() {
+        workers.forEach(Worker::close);
+    }
+}

@@ -1,0 +1,118 @@
+package dev.vitro.runtime.caos.device;
+
+import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.caos.Shape;
+import dev.vitro.kernels.caos.graph.Dataflow;
+import dev.vitro.kernels.caos.plan.Partition;
+import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.kernels.caos.plan.Preference;
+import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.opencl.Device;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** Fits a lowered program to the devices: cuts the grid into blocks, and refuses one that they cannot hold. */
+final class Planner {
+    private final Dataflow dataflow;
+    private final List<Device> devices;
+    private final Preference preference;
+
+    Planner(Dataflow dataflow, Placement.Devices placement) {
+        this.dataflow = dataflow;
+        devices = placement.devices();
+        preference = Preference.parse(placement.schedule());
+    }
+
+    /** Which of some devices holds a block. */
+    static int deviceOf(int block, Partition partition, int devices) {
+        return (int) ((long) block * devices / partition.count());
+    }
+
+    Plan plan(Optional<List<Integer>> partsPerAxis) {
+        Partition partition = partsPerAxis.isPresent() ? asked(partsPerAxis.get()) : leastHalo();
+        long largest = devices.stream()
+                .mapToLong(device -> device.info().largestAllocation())
+                .min()
+                .orElseThrow();
+        while (true) {
+            Plan plan = planFor(partition);
+            requireMemory(plan);
+            if (plan.layout().bytes() <= largest) {
+                return plan;
+            }
+            partition = partition
+                    .finer()
+                    .orElseThrow(() -> tooLarge("one cell and its neighbours need "
+                            + size(plan.layout().bytes())));
+        }
+    }
+
+    private Plan planFor(Partition partition) {
+        try {
+            return new Plan(dataflow, devices.get(0).info(), preference, partition);
+        } catch (ArithmeticException beyondCounting) {
+            throw tooLarge("it needs more than " + size(Long.MAX_VALUE));
+        }
+    }
+
+    private Partition asked(List<Integer> parts) {
+        Program program = dataflow.setup().program();
+        if (parts.size() != program.rank()) {
+            throw VitroException.refused(Diagnostic.error(
+                    "--psizes gives " + parts.size() + " numbers, but the grid has " + program.rank() + " axes"));
+        }
+        for (int axis = 0; axis < parts.size(); axis++) {
+            if (parts.get(axis) > dataflow.shape().extent(axis)) {
+                throw VitroException.refused(Diagnostic.error(
+                        "--psizes cuts `" + program.axes().get(axis).name() + "` into " + parts.get(axis)
+                                + " parts, but it has " + dataflow.shape().extent(axis) + " cells"));
+            }
+        }
+        if (parts.stream().mapToDouble(count -> count).reduce(1, (a, b) -> a * b) > Partition.MOST_BLOCKS) {
+            throw VitroException.refused(
+                    Diagnostic.error("--psizes gives more than " + Partition.MOST_BLOCKS + " parts"));
+        }
+        return new Partition(dataflow.shape(), Shape.padded(parts, 1));
+    }
+
+    private Partition leastHalo() {
+        for (int count = devices.size(); ; count--) {
+            Optional<Partition> partition = Partition.into(count, dataflow.shape(), dataflow.reach());
+            if (partition.isPresent()) {
+                return partition.get();
+            }
+        }
+    }
+
+    private void requireMemory(Plan plan) {
+        Map<Device, Double> needs = new LinkedHashMap<>();
+        for (int block = 0; block < plan.partition().count(); block++) {
+            needs.merge(
+                    devices.get(deviceOf(block, plan.partition(), devices.size())),
+                    (double) plan.layout().bytes(),
+                    Double::sum);
+        }
+        needs.forEach((device, bytes) -> {
+            double needed = bytes + Worker.bytes(plan);
+            if (needed > device.info().memory()) {
+                throw tooLarge(
+                        "it needs " + size(needed) + " on " + device.info().name() + ", which has "
+                                + size(device.info().memory()));
+            }
+        });
+    }
+
+    private static VitroException tooLarge(String why) {
+        return VitroException.refused(Diagnostic.error("the grid does not fit in the device's memory: " + why)
+                .withHelp("use a smaller grid, `float` in place of `double`, or more devices"));
+    }
+
+    private static String size(double bytes) {
+        return bytes < 1e9 ? Math.round(bytes / 1e6) + " MB" : String.format(Locale.ROOT, "%,.1f GB", bytes / 1e9);
+    }
+}

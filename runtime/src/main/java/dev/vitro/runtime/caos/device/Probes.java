@@ -1,0 +1,163 @@
+package dev.vitro.runtime.caos.device;
+
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.emit.Kernels;
+import dev.vitro.kernels.caos.graph.Fold;
+import dev.vitro.kernels.caos.graph.Measure;
+import dev.vitro.kernels.caos.plan.Pass;
+import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.runtime.caos.Engine;
+import dev.vitro.runtime.opencl.Buffer;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/** The reductions that have been queued but not yet answered. Their totals gather on the devices and come back together. */
+final class Probes {
+    private static final int SLOTS = 1 << 15;
+
+    /** A probe whose totals start at a slot. It is void if the run failed before {@code order}. */
+    private record Pending(Engine.Probe probe, Measure measure, int slot, int order) {}
+
+    private final Plan plan;
+    private final List<Measure> measures;
+    private final List<Block> blocks;
+    private final List<Buffer> results = new ArrayList<>();
+    private final List<Pending> pending = new ArrayList<>();
+    private final ByteBuffer onHost;
+    private int used;
+
+    Probes(Plan plan, List<Measure> measures, List<Block> blocks) {
+        this.plan = plan;
+        this.measures = measures;
+        this.blocks = blocks;
+        int slots = SLOTS + mostTotalsOfLaunch(plan) + totalsBefore(measures, measures.size());
+        onHost = Buffer.onHost(2 * slots * Long.BYTES);
+        blocks.forEach(block -> results.add(block.worker().queue().allocate(onHost.capacity())));
+    }
+
+    static int mostTotalsOfLaunch(Plan plan) {
+        int most = plan.schedule().steps()
+                * totalsBefore(plan.fusedMeasures(), plan.fusedMeasures().size());
+        for (Measure measure : plan.dataflow().measures()) {
+            most = Math.max(most, measure.folds().size());
+        }
+        return most;
+    }
+
+    private static int totalsBefore(List<Measure> measures, int number) {
+        int totals = 0;
+        for (int i = 0; i < number; i++) {
+            totals += measures.get(i).folds().size();
+        }
+        return totals;
+    }
+
+    int numberOf(Engine.Probe probe) {
+        int number = 0;
+        while (measures.get(number).observer() != probe.observer()) {
+            number++;
+        }
+        return number;
+    }
+
+    boolean isFused(Engine.Probe probe) {
+        return numberOf(probe) < plan.fusedMeasures().size();
+    }
+
+    /** Whether the probes must be answered before more are queued. */
+    boolean isFull() {
+        return used >= SLOTS;
+    }
+
+    /** Measures the present state with the observer's own kernel. */
+    void measure(Engine.Probe probe, Moment moment) {
+        int number = numberOf(probe);
+        int count = measures.get(number).folds().size();
+        for (int i = 0; i < blocks.size() && count > 0; i++) {
+            Block block = blocks.get(i);
+            finish(
+                    i,
+                    block.visit(
+                            Kernels.measure(number), block.box(), block.worker().rings(), moment),
+                    totalsBefore(measures, number),
+                    count,
+                    1);
+        }
+        pending.add(new Pending(probe, measures.get(number), used, moment.order() + 1));
+        used += count;
+    }
+
+    /** Launches a pass, which measures these probes on its way. */
+    void step(Pass pass, Moment moment, int steps, List<Engine.Probe> probes) {
+        int count = totalsBefore(measures, plan.fusedMeasures().size());
+        long[] bits = new long[plan.fusedMeasures().size()];
+        for (Engine.Probe probe : probes) {
+            int number = numberOf(probe);
+            int step = probe.timestep() - moment.timestep();
+            bits[number] |= 1L << step;
+            pending.add(new Pending(
+                    probe,
+                    measures.get(number),
+                    used + step * count + totalsBefore(measures, number),
+                    moment.order() + step * Kernels.stagesPerStep(plan)));
+        }
+        for (int i = 0; i < blocks.size(); i++) {
+            int groups = blocks.get(i).step(pass, moment, steps, bits);
+            if (!probes.isEmpty()) {
+                finish(i, groups, 0, count, steps);
+            }
+        }
+        used += probes.isEmpty() ? 0 : steps * count;
+    }
+
+    /** Answers, in the order of asking, the probes that came before a failure of this order. */
+    void answer(int failure, BiConsumer<Engine.Probe, List<Value>> answers) {
+        List<Pending> valid =
+                pending.stream().takeWhile(each -> each.order <= failure).toList();
+        List<List<Value>> totals = new ArrayList<>();
+        for (Pending each : valid) {
+            totals.add(new ArrayList<>(
+                    each.measure.folds().stream().map(Fold::identity).toList()));
+        }
+        for (int block = 0; block < blocks.size() && !valid.isEmpty(); block++) {
+            results.get(block).read(0, onHost.clear().limit(used * Long.BYTES));
+            for (int i = 0; i < valid.size(); i++) {
+                fold(valid.get(i), totals.get(i));
+            }
+        }
+        pending.clear();
+        used = 0;
+        long cells = Box.whole(plan.shape().extents()).cells();
+        for (int i = 0; i < valid.size(); i++) {
+            Engine.Probe probe = valid.get(i).probe;
+            answers.accept(probe, valid.get(i).measure.results(totals.get(i), cells, probe.timestep()));
+        }
+    }
+
+    private void fold(Pending probe, List<Value> totals) {
+        for (int i = 0; i < totals.size(); i++) {
+            Fold fold = probe.measure.folds().get(i);
+            int at = (probe.slot + i) * Long.BYTES;
+            Value own = !fold.isReal()
+                    ? new Value.Int(onHost.getLong(at))
+                    : new Value.Real(plan.device().hasDouble() ? onHost.getDouble(at) : onHost.getFloat(at));
+            totals.set(i, fold.combine(totals.get(i), own));
+        }
+    }
+
+    private void finish(int block, int groups, int first, int count, int steps) {
+        Worker worker = blocks.get(block).worker();
+        int size = plan.schedule().groupSize();
+        worker.kernel(Kernels.FINISH)
+                .with(worker.partials())
+                .with(groups)
+                .with(first)
+                .with(count)
+                .with(results.get(block))
+                .with(used)
+                .launch((long) steps * count * size, size);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.vitro.runtime.caos.device;
+
+import dev.vitro.frontend.caos.Caos;
+import dev.vitro.frontend.caos.model.Overrides;
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.source.Source;
+import dev.vitro.kernels.DeviceInfo;
+import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.caos.Engine;
+import dev.vitro.runtime.caos.InitialState;
+import dev.vitro.runtime.opencl.Device;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** Opens engines on the machine's OpenCL CPU device, which the tests need. */
+final class Engines {
+    private Engines() {}
+
+    static Device cpu() {
+        return Device.all().stream()
+                .filter(device -> device.info().kind() == DeviceInfo.Kind.CPU)
+                .findFirst()
+                .orElseThrow(
+                        () -> new AssertionError("the tests need an OpenCL CPU driver; `make setup` installs PoCL"));
+    }
+
+    static Setup setup(String program) {
+        return Setup.of(
+                Caos.check(new Source("test.caos", program), List.of()).program(),
+                new Overrides(Map.of(), Optional.empty(), OptionalInt.empty(), 5));
+    }
+
+    static Placement.Devices placement(String schedule, int devices) {
+        return new Placement.Devices(Collections.nCopies(devices, cpu()), Optional.of(schedule));
+    }
+
+    static Engine open(Setup setup, String schedule) {
+        return open(setup, schedule, 1, Optional.empty());
+    }
+
+    static Engine open(Setup setup, String schedule, int devices, Optional<List<Integer>> parts) {
+        return new Compilation(setup, InitialState.FROM_INITS, new Compilation.Options(false, parts))
+                .open(placement(schedule, devices));
+    }
+}
