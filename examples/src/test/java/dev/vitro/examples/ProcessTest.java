@@ -111,7 +111,7 @@ class ProcessTest {
 
     @Test
     void aLinkToTheLauncherWorks() throws Exception {
-        assertThat(vitro.under("sh", "-c", "ln -s \"$1\" link && ./link --version", "-")
+        assertThat(vitro.under("sh", "-c", "ln -s \"$1\" link && ./link --version && rm link", "-")
                         .expect(0)
                         .out())
                 .matches("vitro \\d+\\.\\d+\\.\\d+\n");
