@@ -37,6 +37,11 @@ public final class Code {
         return this;
     }
 
+    /** A user's text as a comment, which no character of it can end or continue. */
+    public Code comment(String text) {
+        return line("// " + text.replaceAll("[\\p{Cntrl}\\\\\\u0085\\u2028\\u2029]|\\?(?=\\?)", " "));
+    }
+
     /** Adds several lines at the present depth. */
     public Code lines(String lines) {
         lines.lines().forEach(this::line);

@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 
 /** The languages, by the endings of their files. */
 final class Languages {
-    static final List<Language> ALL = List.of(new CaosLanguage());
+    static final List<Language> ALL = List.of(new CaosLanguage(), new GammaLanguage());
 
     private Languages() {}
 

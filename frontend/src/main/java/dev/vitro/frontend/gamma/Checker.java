@@ -1,0 +1,233 @@
+package dev.vitro.frontend.gamma;
+
+import dev.vitro.frontend.gamma.GammaParser.TermContext;
+import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.gamma.model.Expr;
+import dev.vitro.frontend.gamma.model.Filter;
+import dev.vitro.frontend.gamma.model.Init;
+import dev.vitro.frontend.gamma.model.Operator;
+import dev.vitro.frontend.gamma.model.Pattern;
+import dev.vitro.frontend.gamma.model.Program;
+import dev.vitro.frontend.gamma.model.Rule;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Span;
+import dev.vitro.frontend.source.Suggestions;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.frontend.syntax.Spans;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+
+/** Turns a parse tree into a program, gathering every error on the way. */
+final class Checker {
+    /** Each filter is a nested loop in the kernels, and each argument a column. */
+    private static final int MOST_FILTERS = 32;
+
+    private static final int MOST_ARGUMENTS = 64;
+
+    private final Spans spans;
+    private final List<Diagnostic> errors = new ArrayList<>();
+    private final Map<String, Constant> presets = new LinkedHashMap<>();
+    private final List<Program.Parameter> parameters = new ArrayList<>();
+    private final List<Init> inits = new ArrayList<>();
+    private final List<Rule> rules = new ArrayList<>();
+
+    Checker(Spans spans) {
+        this.spans = spans;
+    }
+
+    Program check(GammaParser.ProgramContext tree) {
+        tree.item().forEach(item -> item(item, List.of()));
+        if (!errors.isEmpty()) {
+            errors.sort(Comparator.comparingInt(
+                    error -> ((Diagnostic.InSource) error.position()).span().start()));
+            throw VitroException.refused(errors.stream().distinct().toList());
+        }
+        return new Program(List.copyOf(parameters), List.copyOf(inits), List.copyOf(rules));
+    }
+
+    private void item(GammaParser.ItemContext item, List<Filter> switches) {
+        if (item instanceof GammaParser.PlainRuleContext rule) {
+            rule(rule, switches);
+        } else if (item instanceof GammaParser.UnknownDirectiveContext) {
+            errors.add(Suggestions.offer(
+                    Diagnostic.error(spans.of(item.start), "unknown word `" + item.start.getText() + "`"),
+                    item.start.getText(),
+                    List.of("@init", "@param", "@packet", "@rule")));
+        } else if (!switches.isEmpty()) {
+            errors.add(Diagnostic.error(spans.of(item.start), "a packet holds only rules")
+                    .withHelp("move this `" + item.start.getText() + "` outside the braces"));
+        } else if (item instanceof GammaParser.ParameterContext parameter) {
+            parameter(parameter);
+        } else if (item instanceof GammaParser.InitContext init) {
+            init(init);
+        } else if (item instanceof GammaParser.PacketContext packet) {
+            List<Filter> own = new ArrayList<>();
+            for (GammaParser.NameContext name : packet.name()) {
+                Pattern active = new Pattern(List.of(new Constant.Name("active"), Scope.name(name.start)));
+                own.add(new Filter(active, true, spans.of(name)));
+            }
+            packet.item().forEach(inner -> item(inner, own));
+        }
+    }
+
+    private void parameter(GammaParser.ParameterContext tree) {
+        String name = tree.PARAMETER().getText().substring(1);
+        Span span = spans.of(tree.PARAMETER());
+        int earlierErrors = errors.size();
+        Expr formula = scope("a parameter's default uses only constants and earlier parameters")
+                .value(tree.expr());
+        String description =
+                tree.TEXT() == null ? "" : Scope.name(tree.TEXT().getSymbol()).text();
+        Constant preset = Scope.MISTAKE;
+        if (presets.containsKey(name)) {
+            errors.add(Diagnostic.error(span, "`$" + name + "` is declared twice"));
+        } else if (errors.size() == earlierErrors) {
+            try {
+                preset = new Program.Parameter(name, description, span, formula, preset).compute(presets);
+            } catch (VitroException refusal) {
+                errors.addAll(refusal.diagnostics());
+            }
+        }
+        presets.put(name, preset);
+        parameters.add(new Program.Parameter(name, description, span, formula, preset));
+    }
+
+    private void init(GammaParser.InitContext tree) {
+        Scope scope = scope("in `@init`, a variable comes from a loop such as `for I in 1..10`");
+        List<Init.Loop> loops = new ArrayList<>();
+        for (GammaParser.LoopContext loop : tree.loop()) {
+            loops.add(new Init.Loop(spans.of(loop), scope.value(loop.expr(0)), scope.value(loop.expr(1))));
+            if (loop.VARIABLE() == null) {
+                errors.add(error(loop.name(), "a loop's variable starts with an upper-case letter"));
+            } else if (scope.declare(loop.start).index() < loops.size() - 1) {
+                errors.add(Diagnostic.error(spans.of(loop.start), "two loops use `" + loop.start.getText() + "`"));
+            }
+        }
+        refuseCommas(tree.terms().commas);
+        List<Pattern> plain = new ArrayList<>();
+        for (TermContext term : tree.terms().term()) {
+            // A range is one more loop, for its term alone.
+            List<Init.Loop> own = new ArrayList<>(loops);
+            Pattern pattern = pattern(term, part -> {
+                Expr first = scope.value(part.expr(0));
+                if (part.expr(1) == null) {
+                    return first;
+                }
+                own.add(new Init.Loop(spans.of(part), first, scope.value(part.expr(1))));
+                return new Expr.Variable(own.size() - 1, "_");
+            });
+            if (own.size() == loops.size()) {
+                plain.add(pattern);
+            } else {
+                addInit(tree, plain, loops);
+                plain.clear();
+                addInit(term, List.of(pattern), own);
+            }
+        }
+        addInit(tree, plain, loops);
+    }
+
+    private void addInit(ParserRuleContext tree, List<Pattern> terms, List<Init.Loop> loops) {
+        if (!terms.isEmpty()) {
+            inits.add(new Init(spans.of(tree), List.copyOf(terms), List.copyOf(loops)));
+        }
+    }
+
+    private void rule(GammaParser.PlainRuleContext tree, List<Filter> switches) {
+        GammaParser.ReactionContext reaction = tree.reaction();
+        Scope scope = scope("every variable of a test or a product must appear in a filter after `when`");
+        List<Filter> filters = new ArrayList<>();
+        if (tree.template != null) {
+            List<Expr> parts = new ArrayList<>(filter(tree.template, scope).parts());
+            if (!(parts.get(0) instanceof Constant.Name)) {
+                errors.add(error(tree.template.expr(0), "a template's name starts with a lower-case letter"));
+            }
+            parts.add(0, new Constant.Name("rule"));
+            filters.add(new Filter(new Pattern(List.copyOf(parts)), true, spans.of(tree.template)));
+        }
+        refuseCommas(reaction.commas);
+        for (GammaParser.FilterContext filter : reaction.filter()) {
+            filters.add(new Filter(filter(filter.term(), scope), filter.kept != null, spans.of(filter)));
+        }
+        if (reaction.filter().size() > MOST_FILTERS) {
+            errors.add(error(reaction.filter(MOST_FILTERS), "a rule may have at most " + MOST_FILTERS + " filters"));
+        }
+        List<Expr> tests = new ArrayList<>();
+        if (reaction.expr() != null) {
+            split(scope.test(reaction.expr()), tests);
+        }
+        List<Pattern> products = new ArrayList<>();
+        if (reaction.terms() != null) {
+            refuseCommas(reaction.terms().commas);
+            for (TermContext term : reaction.terms().term()) {
+                products.add(pattern(term, part -> scope.value(single(part))));
+            }
+        }
+        for (int packet = 0; packet < Math.max(1, switches.size()); packet++) {
+            List<Filter> all = new ArrayList<>(switches.isEmpty() ? List.of() : List.of(switches.get(packet)));
+            all.addAll(filters);
+            rules.add(new Rule(
+                    spans.of(reaction), List.copyOf(all), List.copyOf(tests), List.copyOf(products), scope.size()));
+        }
+    }
+
+    private static void split(Expr test, List<Expr> conjuncts) {
+        if (test instanceof Expr.Apply apply && apply.operator() == Operator.AND) {
+            apply.operands().forEach(operand -> split(operand, conjuncts));
+        } else {
+            conjuncts.add(test);
+        }
+    }
+
+    private Pattern filter(TermContext term, Scope scope) {
+        return pattern(term, part -> scope.matcher(single(part)));
+    }
+
+    /** The reader is given the term itself for its relation, and then each argument. */
+    private Pattern pattern(TermContext term, Function<TermContext, Expr> reader) {
+        List<Expr> parts = new ArrayList<>(List.of(reader.apply(term)));
+        Token relationEnd = term.expr(term.expr().size() - 1).stop;
+        if (term.bracket != null && term.bracket.getStartIndex() > relationEnd.getStopIndex() + 1) {
+            errors.add(Diagnostic.error(spans.of(term.bracket), "a `[` follows its relation with no space"));
+        }
+        for (TermContext argument : term.term()) {
+            if (argument.bracket != null) {
+                errors.add(error(argument, "terms do not nest: an argument is a number or a name")
+                        .withHelp("make it a term of its own, and link the two by a shared number"));
+                argument.term().forEach(reader::apply);
+            }
+            parts.add(reader.apply(argument));
+        }
+        if (term.term().size() > MOST_ARGUMENTS) {
+            errors.add(error(term.term(MOST_ARGUMENTS), "a term may have at most " + MOST_ARGUMENTS + " arguments"));
+        }
+        return new Pattern(List.copyOf(parts));
+    }
+
+    private GammaParser.ExprContext single(TermContext part) {
+        if (part.expr(1) != null) {
+            errors.add(error(part, "a range belongs in `@init`"));
+        }
+        return part.expr(0);
+    }
+
+    private void refuseCommas(List<Token> commas) {
+        if (!commas.isEmpty()) {
+            errors.add(Diagnostic.error(spans.of(commas.get(0)), "terms are separated by spaces, not commas"));
+        }
+    }
+
+    private Scope scope(String adviceOnUnknownVariables) {
+        return new Scope(spans, errors, presets.keySet(), adviceOnUnknownVariables);
+    }
+
+    private Diagnostic error(ParserRuleContext tree, String message) {
+        return Diagnostic.error(spans.of(tree), message);
+    }
+}

@@ -1,0 +1,75 @@
+package dev.vitro.kernels.gamma;
+
+import dev.vitro.kernels.DeviceInfo;
+import dev.vitro.kernels.gamma.plan.Plan;
+import dev.vitro.kernels.gamma.plan.Role;
+import java.util.Comparator;
+import java.util.Locale;
+
+/**
+ * The sizes that fit Gamma's kernels to a kind of device. Work is counted in probes, looks at one row, and never in
+ * time, so that a run can be repeated.
+ *
+ * @param group the work items in a group, for kernels that do little in each
+ * @param items how many work items keep the device busy when each loops over a share of the work
+ * @param sliceProbes what one work item may spend in one launch
+ * @param launchProbes what all work items may spend in one launch
+ * @param sliceReactions the most reactions of one launch that works alone
+ * @param serialRows one work item tidies or links at most this many rows
+ * @param vessels how many private blocks react side by side
+ * @param vesselBits a vessel has room for 2 to this power rows of each table
+ * @param fewestDrivers fewer drivers than this are not worth a round, and fewer rows not a sweep
+ * @param mostDrivers in a round
+ */
+public record Schedule(
+        DeviceInfo.Kind kind,
+        int group,
+        int items,
+        int sliceProbes,
+        int launchProbes,
+        int sliceReactions,
+        int serialRows,
+        int vessels,
+        int vesselBits,
+        int fewestDrivers,
+        int mostDrivers) {
+
+    public static Schedule of(DeviceInfo.Kind kind, DeviceInfo device) {
+        int units = device.computeUnits();
+        if (kind == DeviceInfo.Kind.CPU) {
+            int launchProbes = (int) Math.min(1 << 30, (long) units << 25);
+            return new Schedule(
+                    kind, 256, 16 * units, 1 << 23, launchProbes, 1 << 20, Integer.MAX_VALUE, units, 16, 64, 1 << 16);
+        }
+        int group = Math.min(64, device.largestGroup());
+        return new Schedule(kind, group, 512 * units, 1 << 15, 1 << 29, 1 << 12, 1 << 11, 128 * units, 8, 64, 1 << 20);
+    }
+
+    public boolean isCpu() {
+        return kind == DeviceInfo.Kind.CPU;
+    }
+
+    /** The group size for kernels whose work items loop over shares. */
+    public int shareGroup() {
+        return isCpu() ? 1 : group;
+    }
+
+    /**
+     * Whether the role is its reaction's leader. While every term is new, one role finds all of a reaction's matches.
+     * One work item does best to keep its driver and consume many partners; a round fires once for each driver.
+     */
+    public boolean leads(Plan plan, Role role) {
+        Comparator<Role> preference = Comparator.comparingLong(Role::scans)
+                .thenComparing(other -> other.driver().kept() != isCpu());
+        return role
+                == plan.roles().stream()
+                        .filter(other -> other.reaction() == role.reaction())
+                        .min(preference)
+                        .orElseThrow();
+    }
+
+    @Override
+    public String toString() {
+        return kind.name().toLowerCase(Locale.ROOT);
+    }
+}

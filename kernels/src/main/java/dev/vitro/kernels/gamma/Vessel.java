@@ -1,0 +1,59 @@
+package dev.vitro.kernels.gamma;
+
+import dev.vitro.kernels.gamma.plan.Plan;
+import dev.vitro.kernels.gamma.plan.Role;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/**
+ * A private block of memory in which one work item lets a share of some terms react. Any part of a multiset may react
+ * alone, so this needs no claims. What is left is poured into the whole memory.
+ *
+ * @param tables those that the terms, and whatever they can turn into, belong to
+ * @param roles those whose slots are all in these tables
+ */
+public record Vessel(Feed feed, List<Integer> tables, List<Role> roles) {
+    /** Where the terms come from. */
+    public sealed interface Feed {}
+
+    public record Generated(int generator) implements Feed {}
+
+    /** The drivers among a table's rows. */
+    public record Stored(int table) implements Feed {}
+
+    /** Nothing if no rule can fire on such terms alone, or if a sweep would serve them better. */
+    public static Optional<Vessel> of(Plan plan, Feed feed) {
+        Set<Integer> tables = new TreeSet<>();
+        if (feed instanceof Generated generated) {
+            plan.generators().get(generated.generator).terms().forEach(term -> tables.add(term.table()));
+        } else {
+            tables.add(((Stored) feed).table);
+        }
+        Predicate<Role> enabled =
+                role -> role.reaction().slots().stream().allMatch(slot -> tables.contains(slot.table()));
+        for (int known = 0; known < tables.size(); ) {
+            known = tables.size();
+            for (Role role : plan.roles()) {
+                if (enabled.test(role)) {
+                    role.reaction().products().forEach(product -> tables.add(product.table()));
+                }
+            }
+        }
+        List<Role> roles = plan.roles().stream().filter(enabled).toList();
+        return roles.isEmpty() || plan.sweeps().stream().anyMatch(enabled)
+                ? Optional.empty()
+                : Optional.of(new Vessel(feed, List.copyOf(tables), roles));
+    }
+
+    /** Where the first so many of its tables end. */
+    public long bytes(Plan plan, Schedule schedule, int firstTables) {
+        long bytes = 0;
+        for (int table : tables.subList(0, firstTables)) {
+            bytes += new Layout(plan.tables().get(table)).bytes(schedule.vesselBits());
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,187 @@
+package dev.vitro.kernels.gamma.plan;
+
+import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.gamma.model.Expr;
+import dev.vitro.frontend.gamma.model.Operator;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What is known of one slot's term when a search reaches it, and which of that an index or a screen can use. */
+final class Conditions {
+    /** The row's side, over {@link Table#column}s, must equal a value that is known beforehand. */
+    record Equality(Expr ofRow, Expr known) {}
+
+    private final Names names;
+    private final Map<Expr.Variable, Domain> domains;
+    private final Map<Expr.Variable, Integer> columns = new LinkedHashMap<>();
+    private final List<Equality> equalities = new ArrayList<>();
+    private final List<Expr> tests = new ArrayList<>();
+    private final List<Expr> screens = new ArrayList<>();
+
+    /** @param bound the domains of the variables that earlier steps bind */
+    Conditions(
+            Names names, Reaction.Slot slot, List<Domain> held, Map<Expr.Variable, Domain> bound, List<Expr> untested) {
+        this.names = names;
+        domains = new HashMap<>(bound);
+        for (int column = 0; column < held.size(); column++) {
+            Expr part = slot.parts().get(column);
+            boolean fresh = part instanceof Expr.Variable variable && !domains.containsKey(variable);
+            Expr.Variable own = fresh ? (Expr.Variable) part : new Expr.Variable(-1 - column, "c" + column);
+            domains.put(own, held.get(column));
+            columns.put(own, column);
+            if (!fresh && held.get(column).width() > 0) {
+                screens.add(new Expr.Apply(Operator.EQUAL, own, part));
+                if (!readsRow(part)) {
+                    equalities.add(new Equality(Table.column(column), part));
+                }
+            }
+        }
+        for (Expr test : untested) {
+            if (domains.keySet().containsAll(test.variables())) {
+                tests.add(test);
+                screens.add(test);
+                separate((Expr.Apply) test).ifPresent(equalities::add);
+            }
+        }
+    }
+
+    /** The tests that can be made once the term is found. */
+    List<Expr> tests() {
+        return tests;
+    }
+
+    /** In a fixed order, so that equal keys share an index. */
+    List<Equality> equalities() {
+        return equalities.stream()
+                .sorted(Comparator.comparing(equality -> equality.ofRow.toString()))
+                .toList();
+    }
+
+    /** The domains of the variables that are bound afterwards. */
+    Map<Expr.Variable, Domain> bound() {
+        Map<Expr.Variable, Domain> bound = new HashMap<>(domains);
+        bound.keySet().removeIf(variable -> variable.index() < 0);
+        return bound;
+    }
+
+    /** The tests of order between this term and earlier ones that summaries can settle. */
+    List<Expr> inequalities() {
+        return tests.stream()
+                .filter(test -> ((Expr.Apply) test).operator() != Operator.EQUAL)
+                .filter(test -> readsRow(test) && !columns.keySet().containsAll(test.variables()) && fits(test, false))
+                .toList();
+    }
+
+    Role.Scan scan() {
+        List<Expr> useful = screens.stream().filter(this::readsRow).toList();
+        return new Role.Scan(
+                columns,
+                inequalities().isEmpty()
+                        ? List.of()
+                        : useful.stream().filter(screen -> fits(screen, false)).toList(),
+                useful.stream().filter(screen -> fits(screen, true)).toList());
+    }
+
+    /** Moves the addends of an equation so that one side reads only the row, and the other does not read it. */
+    private Optional<Equality> separate(Expr.Apply test) {
+        if (test.operator() != Operator.EQUAL) {
+            return Optional.empty();
+        }
+        List<Expr> plus = new ArrayList<>();
+        List<Expr> minus = new ArrayList<>();
+        gather(test.left(), plus, minus);
+        gather(test.right(), minus, plus);
+        // Equal values have equal bits unless 1 meets 1.0, and rounding forbids moving a double to the other side.
+        boolean twoDoubles = plus.size() == 1
+                && minus.size() == 1
+                && domain(test.left()).is(Kind.REAL)
+                && domain(test.right()).is(Kind.REAL);
+        for (Expr addend : Stream.concat(plus.stream(), minus.stream()).toList()) {
+            if (domain(addend).reals() && !twoDoubles
+                    || readsRow(addend) && !columns.keySet().containsAll(addend.variables())) {
+                return Optional.empty();
+            }
+        }
+        boolean rowOnLeft = plus.stream().anyMatch(this::readsRow);
+        if (!rowOnLeft && minus.stream().noneMatch(this::readsRow)) {
+            return Optional.empty();
+        }
+        List<Expr> near = rowOnLeft ? plus : minus;
+        List<Expr> far = rowOnLeft ? minus : plus;
+        Expr ofRow = sum(near, far, true)
+                .replace(leaf -> columns.containsKey(leaf) ? Table.column(columns.get(leaf)) : leaf);
+        return Optional.of(new Equality(ofRow, sum(far, near, false)));
+    }
+
+    private static void gather(Expr expr, List<Expr> plus, List<Expr> minus) {
+        if (expr instanceof Expr.Apply sum && (sum.operator() == Operator.ADD || sum.operator() == Operator.SUBTRACT)) {
+            boolean adds = sum.operator() == Operator.ADD;
+            gather(sum.left(), plus, minus);
+            gather(sum.right(), adds ? plus : minus, adds ? minus : plus);
+        } else {
+            plus.add(expr);
+        }
+    }
+
+    /** The sum of those addends that read the row, or of those that do not. */
+    private Expr sum(List<Expr> plus, List<Expr> minus, boolean ofRow) {
+        Expr sum = plus.stream()
+                .filter(addend -> readsRow(addend) == ofRow)
+                .reduce((a, b) -> new Expr.Apply(Operator.ADD, a, b))
+                .orElse(new Constant.Int(0));
+        for (Expr addend : minus) {
+            sum = readsRow(addend) == ofRow ? new Expr.Apply(Operator.SUBTRACT, sum, addend) : sum;
+        }
+        return sum;
+    }
+
+    /** Whether it can be computed for many rows at once: in vectors, or else on the bounds of a summary. */
+    private boolean fits(Expr expr, boolean inVectors) {
+        if (!(expr instanceof Expr.Apply apply) || !apply.operator().isTest() && !readsRow(expr)) {
+            return !domain(expr).isMixed() && !domain(expr).isEmpty();
+        }
+        Operator operator = apply.operator();
+        if (!apply.operands().stream().allMatch(operand -> fits(operand, inVectors))) {
+            return false;
+        }
+        if (operator.isTest() && !operator.isComparison()) {
+            return inVectors || operator != Operator.NOT;
+        }
+        Domain a = domain(apply.left());
+        Domain b = domain(apply.right());
+        if (operator.isComparison()) {
+            boolean comparable = a.kind() == b.kind()
+                    || a.hasNumbers()
+                            && b.hasNumbers()
+                            && a.integers().join(b.integers()).within(Range.EXACT_IN_DOUBLE);
+            return comparable && (inVectors || operator != Operator.UNEQUAL);
+        }
+        if (domain(apply).isEmpty()
+                || inVectors
+                        && Range.image(operator, a.integers(), b.integers()).overflows()) {
+            return false;
+        }
+        return switch (operator) {
+            case ADD, SUBTRACT, MULTIPLY, NEGATE, ABS, MIN, MAX -> true;
+            case DIVIDE, DIV, MOD ->
+                inVectors && a.integers().join(b.integers()).within(Range.NARROW);
+            case SQRT -> inVectors;
+            default -> false;
+        };
+    }
+
+    private boolean readsRow(Expr expr) {
+        return !Collections.disjoint(expr.variables(), columns.keySet());
+    }
+
+    private Domain domain(Expr value) {
+        return Domain.of(value, domains::get, names);
+    }
+}

@@ -1,0 +1,103 @@
+package dev.vitro.kernels.gamma.plan;
+
+import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.gamma.model.Expr;
+import dev.vitro.frontend.gamma.model.Init;
+import dev.vitro.frontend.gamma.model.Pattern;
+import dev.vitro.frontend.gamma.model.Program;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * How a program's terms are stored and its rules matched, on any device.
+ *
+ * @param roles every way in which a term can start a search
+ */
+public record Plan(
+        Names names,
+        Catalog catalog,
+        List<Table> tables,
+        List<Generator> generators,
+        List<Reaction> reactions,
+        List<Role> roles,
+        List<Role> sweeps) {
+
+    /** A pattern and the table of its terms. Part k goes with column k, so column 0 is the relation. */
+    public record Atom(int table, Pattern pattern) {
+        public List<Expr> parts() {
+            return pattern.parts();
+        }
+    }
+
+    /** An {@code @init} that the device expands. Its terms are numbered as its nested loops would make them. */
+    public record Generator(Init source, List<Range> loops, List<Atom> terms) {
+        /** How many terms each table gets from one combination. */
+        public Map<Integer, Integer> termsByTable() {
+            Map<Integer, Integer> counts = new TreeMap<>();
+            terms.forEach(term -> counts.merge(term.table, 1, Integer::sum));
+            return counts;
+        }
+
+        /** The combinations of the loops' values. */
+        public long count() {
+            long count = 1;
+            for (Range loop : loops) {
+                count *= loop.most() - loop.least() + 1;
+            }
+            return count;
+        }
+    }
+
+    /**
+     * Analyses a program whose parameters are bound.
+     *
+     * @param generated the inits for the device to expand; their bounds are integers
+     * @param input by table, what the host will add
+     */
+    public static Plan of(Program program, List<Init> generated, Names names, Catalog catalog, List<Census> input) {
+        List<Generator> generators = new ArrayList<>();
+        for (Init init : generated) {
+            generators.add(new Generator(
+                    init,
+                    init.loops().stream()
+                            .map(loop ->
+                                    new Range(names.bits((Constant) loop.first()), names.bits((Constant) loop.last())))
+                            .toList(),
+                    init.terms().stream().map(catalog::atom).toList()));
+        }
+        List<Reaction> lowered = LowerRules.lower(program, catalog, names);
+        InferDomains domains = new InferDomains(names, input, generators, lowered);
+        List<Reaction> reactions = new ArrayList<>();
+        for (Reaction reaction : lowered) {
+            if (domains.canFire(reaction)) {
+                reactions.add(reaction.numbered(reactions.size()));
+            }
+        }
+        return new PlanJoins(names, domains, reactions).plan(catalog, generators);
+    }
+
+    public List<Role> rolesOf(int table) {
+        return roles.stream().filter(role -> role.table() == table).toList();
+    }
+
+    /** Whether any kernel computes with doubles. */
+    public boolean usesDouble() {
+        List<Expr> all = new ArrayList<>();
+        generators.forEach(generator -> generator.terms.forEach(term -> all.addAll(term.parts())));
+        for (Reaction reaction : reactions) {
+            all.addAll(reaction.tests());
+            reaction.products().forEach(product -> all.addAll(product.parts()));
+        }
+        return tables.stream().flatMap(table -> table.columns().stream()).anyMatch(Domain::reals)
+                || all.stream().anyMatch(Plan::usesDouble);
+    }
+
+    private static boolean usesDouble(Expr expr) {
+        return expr instanceof Constant.Real
+                || expr instanceof Expr.Apply apply
+                        && (apply.operator().isReal()
+                                || apply.operands().stream().anyMatch(Plan::usesDouble));
+    }
+}

@@ -1,0 +1,269 @@
+package dev.vitro.kernels.gamma.plan;
+
+import dev.vitro.frontend.gamma.model.Expr;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** Orders the search of each role, and so chooses the tables' indexes and summaries. */
+final class PlanJoins {
+    /** Among this many terms with one key, summaries find an ordered partner sooner than the key's chain does. */
+    private static final int CROWDED_KEY = 64;
+
+    private final Names names;
+    private final InferDomains domains;
+    private final List<Reaction> reactions;
+
+    /** What the searches ask of each table. */
+    private final Map<Integer, Needs> needs = new HashMap<>();
+
+    private static final class Needs {
+        final List<List<Expr>> indexes = new ArrayList<>();
+        final Set<Integer> summarised = new TreeSet<>();
+        final Set<Integer> keys = new LinkedHashSet<>();
+        final Set<Integer> rewritten = new HashSet<>();
+    }
+
+    PlanJoins(Names names, InferDomains domains, List<Reaction> reactions) {
+        this.names = names;
+        this.domains = domains;
+        this.reactions = reactions;
+    }
+
+    Plan plan(Catalog catalog, List<Plan.Generator> generators) {
+        reactions.forEach(this::noteRewrittenColumns);
+        List<Role> searches = new ArrayList<>();
+        for (Reaction reaction : reactions) {
+            for (int slot = 0; slot < reaction.slots().size(); slot++) {
+                if (!Symmetry.hasEarlierTwin(reaction, slot)) {
+                    searches.add(new Role(reaction, steps(reaction, List.of(slot)), List.of()));
+                }
+            }
+        }
+        List<Role> sweeps = new ArrayList<>();
+        for (Reaction reaction : reactions) {
+            List<Integer> pair = consumed(reaction);
+            if (isExchange(reaction) && searches.stream().anyMatch(role -> scansInOrder(role, reaction, pair))) {
+                sweeps.add(new Role(reaction, steps(reaction, pair), List.of()));
+            }
+        }
+        List<Table> tables = new ArrayList<>();
+        for (Catalog.Shape shape : catalog.shapes()) {
+            tables.add(table(tables.size(), shape));
+        }
+        // Consuming first keeps the memory small.
+        searches.sort(Comparator.comparing(role -> role.driver().kept()));
+        return new Plan(
+                names,
+                catalog,
+                tables,
+                generators,
+                reactions,
+                searches.stream().map(this::withHosts).toList(),
+                sweeps.stream()
+                        .map(this::withHosts)
+                        .filter(sweep -> sweep.hosts().stream().allMatch(OptionalInt::isPresent))
+                        .toList());
+    }
+
+    private Table table(int number, Catalog.Shape shape) {
+        Needs own = needs(number);
+        List<Integer> order = new ArrayList<>(own.keys);
+        own.summarised.stream()
+                .filter(column -> !own.keys.contains(column))
+                .min(Comparator.comparing(own.rewritten::contains))
+                .ifPresent(order::add);
+        return new Table(number, shape, domains.columns(number), own.indexes, List.copyOf(own.summarised), order);
+    }
+
+    private List<Role.Step> steps(Reaction reaction, List<Integer> given) {
+        List<Integer> open = new ArrayList<>(
+                IntStream.range(0, reaction.slots().size()).boxed().toList());
+        List<Expr> untested = new ArrayList<>(reaction.tests());
+        Map<Expr.Variable, Domain> bound = new HashMap<>();
+        List<Role.Step> steps = new ArrayList<>();
+        while (!open.isEmpty()) {
+            IntFunction<Conditions> conditionsOf = index -> {
+                Reaction.Slot slot = reaction.slots().get(index);
+                return new Conditions(names, slot, domains.columns(slot.table()), bound, untested);
+            };
+            boolean isGiven = steps.size() < given.size();
+            Integer next = isGiven
+                    ? given.get(steps.size())
+                    : Collections.min(
+                            open,
+                            Comparator.comparingDouble(index ->
+                                    candidates(reaction.slots().get(index), conditionsOf.apply(index), bound)));
+            Reaction.Slot slot = reaction.slots().get(next);
+            Conditions conditions = conditionsOf.apply(next);
+            open.remove(next);
+            untested.removeAll(conditions.tests());
+            Set<Expr.Variable> fresh = slot.pattern().variables();
+            fresh.removeAll(bound.keySet());
+            bound.putAll(conditions.bound());
+            boolean reachesProducts = reaction.products().stream()
+                    .anyMatch(product -> !Collections.disjoint(product.pattern().variables(), fresh));
+            boolean reachesLaterSteps = untested.stream()
+                            .anyMatch(test -> !Collections.disjoint(test.variables(), fresh))
+                    || open.stream()
+                            .map(reaction.slots()::get)
+                            .anyMatch(later -> later.table() == slot.table() && !fresh.isEmpty()
+                                    || !Collections.disjoint(later.pattern().variables(), fresh));
+            steps.add(new Role.Step(
+                    next,
+                    isGiven ? new Role.Given() : access(reaction, slot, conditions),
+                    conditions.tests(),
+                    !slot.kept() || reachesProducts,
+                    !reachesLaterSteps && (!open.isEmpty() || fresh.isEmpty())));
+        }
+        return steps;
+    }
+
+    /** Ranks the open slots: one that binds nothing is a cheap check, a key finds few terms, a scan finds many. */
+    private double candidates(Reaction.Slot slot, Conditions conditions, Map<Expr.Variable, Domain> bound) {
+        if (bound.keySet().containsAll(slot.pattern().variables())) {
+            return slot.pattern().variables().isEmpty() ? -2 : -1;
+        }
+        List<Conditions.Equality> equalities = conditions.equalities();
+        double terms = (domains.expectedTerms(slot.table()) + 1)
+                / (1 + conditions.tests().size());
+        if (equalities.stream()
+                .allMatch(equality -> equality.known().variables().isEmpty())) {
+            return CROWDED_KEY + terms / (1 + equalities.size());
+        }
+        return Math.max(terms / distinctKeys(slot.table(), equalities), 1.0 / equalities.size());
+    }
+
+    private Role.Access access(Reaction reaction, Reaction.Slot slot, Conditions conditions) {
+        Needs own = needs(slot.table());
+        // A constant such as a state's name is a poor key, if rules change it and every change must move the row.
+        List<Conditions.Equality> key = conditions.equalities().stream()
+                .filter(equality -> !equality.known().variables().isEmpty() || !reads(equality.ofRow(), own.rewritten))
+                .toList();
+        boolean crowded = conditions.inequalities().size() >= (isExchange(reaction) ? 1 : 2)
+                && key.stream()
+                        .allMatch(equality -> equality.ofRow() instanceof Expr.Variable column
+                                && !domains.columns(slot.table())
+                                        .get(column.index())
+                                        .isMixed())
+                && domains.expectedTerms(slot.table()) > CROWDED_KEY * distinctKeys(slot.table(), key);
+        if (key.isEmpty() || crowded) {
+            Role.Scan scan = conditions.scan();
+            for (Expr screen : scan.boxScreens()) {
+                for (Expr.Variable variable : screen.variables()) {
+                    Integer column = scan.columns().get(variable);
+                    if (column != null) {
+                        own.summarised.add(column);
+                    }
+                }
+            }
+            key.forEach(equality -> own.keys.add(((Expr.Variable) equality.ofRow()).index()));
+            return scan;
+        }
+        List<Expr> index = key.stream().map(Conditions.Equality::ofRow).toList();
+        if (!own.indexes.contains(index)) {
+            own.indexes.add(index);
+        }
+        return new Role.Lookup(
+                own.indexes.indexOf(index),
+                key.stream().map(Conditions.Equality::known).toList());
+    }
+
+    private double distinctKeys(int table, List<Conditions.Equality> key) {
+        double distinct = 1;
+        for (Conditions.Equality equality : key) {
+            distinct *= Domain.of(
+                            equality.ofRow(), column -> domains.columns(table).get(column.index()), names)
+                    .size();
+        }
+        return Math.max(1, distinct);
+    }
+
+    /** Whether it takes two terms of a table and gives two back, and only reads any other table. */
+    private static boolean isExchange(Reaction reaction) {
+        List<Integer> pair = consumed(reaction);
+        if (pair.size() != 2 || reaction.products().size() != 2) {
+            return false;
+        }
+        int table = reaction.slots().get(pair.get(0)).table();
+        return reaction.slots().stream().allMatch(slot -> slot.kept() != (slot.table() == table))
+                && reaction.growth(table) == 0;
+    }
+
+    private static boolean scansInOrder(Role role, Reaction reaction, List<Integer> pair) {
+        return role.reaction() == reaction
+                && role.steps().stream()
+                        .anyMatch(step -> pair.contains(step.slot())
+                                && step.access() instanceof Role.Scan scan
+                                && !scan.boxScreens().isEmpty());
+    }
+
+    private static List<Integer> consumed(Reaction reaction) {
+        return IntStream.range(0, reaction.slots().size())
+                .filter(slot -> !reaction.slots().get(slot).kept())
+                .boxed()
+                .toList();
+    }
+
+    private void noteRewrittenColumns(Reaction reaction) {
+        List<OptionalInt> hosts = hosts(reaction, consumed(reaction));
+        for (int product = 0; product < hosts.size(); product++) {
+            Plan.Atom atom = reaction.products().get(product);
+            hosts.get(product)
+                    .ifPresent(slot -> needs(atom.table())
+                            .rewritten
+                            .addAll(reaction.slots().get(slot).differences(atom)));
+        }
+    }
+
+    private Role withHosts(Role role) {
+        // The driver is often the newest row, which leaves no hole when it goes.
+        List<Integer> rows = new ArrayList<>(consumed(role.reaction()));
+        if (rows.remove((Integer) role.steps().get(0).slot())) {
+            rows.add(role.steps().get(0).slot());
+        }
+        return new Role(role.reaction(), role.steps(), hosts(role.reaction(), rows));
+    }
+
+    /** Gives each product the consumed row that it changes least, and latest in its columns. */
+    private List<OptionalInt> hosts(Reaction reaction, List<Integer> rows) {
+        List<Integer> free = new ArrayList<>(rows);
+        List<OptionalInt> hosts = new ArrayList<>();
+        for (Plan.Atom product : reaction.products()) {
+            Function<Integer, List<Integer>> changes =
+                    slot -> reaction.slots().get(slot).differences(product);
+            Optional<Integer> host = free.stream()
+                    .filter(slot -> reaction.slots().get(slot).table() == product.table())
+                    .filter(slot -> needs(product.table()).indexes.stream()
+                            .flatMap(List::stream)
+                            .noneMatch(key -> reads(key, changes.apply(slot))))
+                    .min(Comparator.comparingDouble(slot -> changes.apply(slot).stream()
+                            .mapToDouble(column -> 1 + 1.0 / (2 + column))
+                            .sum()));
+            host.ifPresent(free::remove);
+            hosts.add(host.map(OptionalInt::of).orElse(OptionalInt.empty()));
+        }
+        return hosts;
+    }
+
+    private static boolean reads(Expr ofRow, Collection<Integer> columns) {
+        return ofRow.variables().stream().anyMatch(column -> columns.contains(column.index()));
+    }
+
+    private Needs needs(int table) {
+        return needs.computeIfAbsent(table, unused -> new Needs());
+    }
+}

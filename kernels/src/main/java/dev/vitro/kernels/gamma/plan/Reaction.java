@@ -1,0 +1,51 @@
+package dev.vitro.kernels.gamma.plan;
+
+import dev.vitro.frontend.gamma.model.Expr;
+import dev.vitro.frontend.gamma.model.Pattern;
+import dev.vitro.frontend.gamma.model.Rule;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * A rule as the kernels run it.
+ *
+ * @param source the rule as it was written; it has the same variables
+ */
+public record Reaction(int number, Rule source, List<Slot> slots, List<Expr> tests, List<Plan.Atom> products) {
+    /** The place of one matched term. */
+    public record Slot(int table, Pattern pattern, boolean kept) {
+        public List<Expr> parts() {
+            return pattern.parts();
+        }
+
+        /** The columns that change if the product overwrites this slot's row. */
+        public List<Integer> differences(Plan.Atom product) {
+            return IntStream.range(0, parts().size())
+                    .filter(column ->
+                            !parts().get(column).equals(product.parts().get(column)))
+                    .boxed()
+                    .toList();
+        }
+
+        @Override
+        public String toString() {
+            return (kept ? "!" : "") + pattern;
+        }
+    }
+
+    Reaction numbered(int newNumber) {
+        return new Reaction(newNumber, source, slots, tests, products);
+    }
+
+    /** How many terms of a table one firing adds, less those it consumes. */
+    public int growth(int table) {
+        int growth = 0;
+        for (Plan.Atom product : products) {
+            growth += product.table() == table ? 1 : 0;
+        }
+        for (Slot slot : slots) {
+            growth -= slot.table == table && !slot.kept ? 1 : 0;
+        }
+        return growth;
+    }
+}

@@ -1,0 +1,60 @@
+package dev.vitro.kernels.gamma.plan;
+
+import dev.vitro.frontend.gamma.model.Expr;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/**
+ * How a driver, a term in one slot of a reaction, finds partners for the others.
+ *
+ * @param steps one for each slot, the driver's first
+ * @param hosts for each product, the consumed slot whose row it can overwrite without disturbing an index
+ */
+public record Role(Reaction reaction, List<Step> steps, List<OptionalInt> hosts) {
+    /**
+     * Finds the term for one slot.
+     *
+     * @param tests those whose last variable this step binds
+     * @param spread whether it matters which term is found, so that the search starts at a random one
+     * @param once whether the later steps would fare the same with any other term
+     */
+    public record Step(int slot, Access access, List<Expr> tests, boolean spread, boolean once) {}
+
+    public sealed interface Access {}
+
+    /** The row is handed to the search. */
+    public record Given() implements Access {}
+
+    /** Follows the chain of an index. */
+    public record Lookup(int index, List<Expr> key) implements Access {}
+
+    /**
+     * Reads the whole table, but for the runs of rows that its screens rule out. A screen is a necessary test.
+     *
+     * @param columns the column that each of the row's variables in the screens stands for
+     * @param boxScreens those that the summaries can settle
+     * @param tileScreens those that can be computed in vectors
+     */
+    public record Scan(Map<Expr.Variable, Integer> columns, List<Expr> boxScreens, List<Expr> tileScreens)
+            implements Access {}
+
+    public Reaction.Slot slot(Step step) {
+        return reaction.slots().get(step.slot);
+    }
+
+    public Reaction.Slot driver() {
+        return slot(steps.get(0));
+    }
+
+    public int table() {
+        return driver().table();
+    }
+
+    /** Roughly, how hard its search is. */
+    public long scans() {
+        return steps.stream()
+                .filter(step -> step.access instanceof Scan && !step.once)
+                .count();
+    }
+}

@@ -1,0 +1,39 @@
+// One pass of a stable radix sort of keys and their values, by the 8 bits at `shift`. Each of `items` work items
+// takes `share` consecutive keys. `counts` goes by digit, then by item, and is scanned between the two kernels.
+
+kernel void count_digits(global const uint* keys, int count, int share, int items, int shift, global int* counts) {
+  const long item = get_global_id(0), first = item * share;
+  if (item >= items) return;
+  for (int digit = 0; digit < 256; digit++) counts[digit * items + item] = 0;
+  for (long i = first; i < first + share && i < count; i++) counts[(keys[i] >> shift & 255) * items + item]++;
+}
+
+kernel void move_by_digit(global const uint* keys, global const int* values, int count, int share, int items, int shift,
+                          global int* counts, global uint* moved_keys, global int* moved_values) {
+  const long item = get_global_id(0), first = item * share;
+  if (item >= items) return;
+  for (long i = first; i < first + share && i < count; i++) {
+    const int to = counts[(keys[i] >> shift & 255) * items + item]++;
+    moved_keys[to] = keys[i];
+    moved_values[to] = values[i];
+  }
+}
+
+kernel void count_from(int first, int count, global int* values) {
+  const int i = get_global_id(0);
+  if (i < count) values[i] = first + i;
+}
+
+// The low or high word of a key that sorts as the column's ints, longs or doubles do, in the order of `rows`.
+kernel void column_keys(global const uchar* memory, long offset, int width, int is_double, int high,
+                        global const int* rows, int count, global uint* keys) {
+  const int i = get_global_id(0);
+  if (i >= count) return;
+  if (width == 4) {
+    keys[i] = ((global const uint*)(memory + offset))[rows[i]] ^ 0x80000000u;
+  } else {
+    const long bits = ((global const long*)(memory + offset))[rows[i]];
+    const ulong key = is_double && bits < 0 ? ~bits : bits ^ LONG_MIN;
+    keys[i] = high ? key >> 32 : key;
+  }
+}

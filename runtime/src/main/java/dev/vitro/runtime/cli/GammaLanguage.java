@@ -1,0 +1,60 @@
+package dev.vitro.runtime.cli;
+
+import dev.vitro.frontend.gamma.Gamma;
+import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.gamma.model.Program;
+import dev.vitro.frontend.source.Checked;
+import dev.vitro.frontend.source.Source;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Gamma on the command line. */
+final class GammaLanguage implements Language {
+    static final Option<String> INFILE = Option.text(
+                    "--infile",
+                    "PATH",
+                    "Initial terms: a text file, - for standard input, or RELATION=FILE (csv, npy). Repeatable.")
+            .orOneDash();
+
+    static final Option<Boolean> HEADER = Option.flag("--header", "The first row of each input table is a header.");
+
+    static final Option<Boolean> NO_HEADER = Option.flag("--no-header", "Every row of each input table is a term.");
+
+    static final Option<Path> OUT = Option.path(
+            "--out", "FILE", "Where the result goes (default: standard output). A .csv or .npy takes one relation.");
+
+    static final Option<Constant> ONLY =
+            Option.of("--only", "RELATION", "Write just this relation. Repeatable.", GammaLanguage::relation);
+
+    static final Option<Long> MAX_REACTIONS = Option.whole(
+            "--max-reactions", 0, Long.MAX_VALUE, "Stop at the end of the round that reaches N reactions.");
+
+    static final Option<Path> TRACE = Option.path("--trace", "FILE", "Write each reaction, one on a line.");
+
+    @Override
+    public String ending() {
+        return ".gamma";
+    }
+
+    @Override
+    public List<Option<?>> options() {
+        return List.of(INFILE, HEADER, NO_HEADER, OUT, ONLY, MAX_REACTIONS, TRACE);
+    }
+
+    @Override
+    public List<Option<?>> checkOptions() {
+        return List.of(INFILE);
+    }
+
+    @Override
+    public Checked<Model> check(Source source, Arguments arguments) {
+        Checked<Program> checked = Gamma.check(source, arguments.has(INFILE));
+        return new Checked<>(new GammaModel(checked.program()), checked.warnings());
+    }
+
+    /** A number, or else a name, which needs no quotes here. */
+    static Constant relation(String text) {
+        boolean quoted = text.length() > 1 && text.startsWith("\"") && text.endsWith("\"");
+        return Constant.number(text).orElseGet(() -> quoted ? Constant.Name.unquote(text) : new Constant.Name(text));
+    }
+}

@@ -1,0 +1,107 @@
+package dev.vitro.runtime.gamma;
+
+import dev.vitro.kernels.gamma.plan.Domain;
+import dev.vitro.kernels.gamma.plan.Kind;
+import dev.vitro.kernels.gamma.plan.Range;
+import java.util.Arrays;
+import java.util.function.Function;
+
+/** A growing list of constants, as kinds and bits. It takes no room while all are alike, and four bytes while they fit. */
+public final class Column {
+    private int size;
+    private int capacity = 16;
+    private Kind firstKind = Kind.INTEGER;
+    private long firstBits;
+    private byte[] kinds;
+    private int[] narrow;
+    private long[] wide;
+
+    public Kind kind(int row) {
+        return kinds == null ? firstKind : Kind.ofTag(kinds[row]);
+    }
+
+    public long bits(int row) {
+        return narrow != null ? narrow[row] : wide != null ? wide[row] : firstBits;
+    }
+
+    /** Whether all its constants are the same. */
+    public boolean isUniform() {
+        return kinds == null && narrow == null && wide == null;
+    }
+
+    public void add(Kind kind, long bits) {
+        if (size == 0) {
+            firstKind = kind;
+            firstBits = bits;
+        } else if (size == capacity) {
+            reserve((int) Math.min(Integer.MAX_VALUE - 8, 2L * size));
+        }
+        if (kinds == null && kind != firstKind) {
+            kinds = new byte[capacity];
+            Arrays.fill(kinds, 0, size, (byte) firstKind.ordinal());
+        }
+        if (kinds != null) {
+            kinds[size] = (byte) kind.ordinal();
+        }
+        set(size++, bits);
+    }
+
+    /** Makes room for so many constants in all. */
+    public void reserve(int rows) {
+        if (rows > capacity) {
+            capacity = rows;
+            kinds = kinds == null ? null : Arrays.copyOf(kinds, rows);
+            narrow = narrow == null ? null : Arrays.copyOf(narrow, rows);
+            wide = wide == null ? null : Arrays.copyOf(wide, rows);
+        }
+    }
+
+    public Domain domain() {
+        long[] least = {Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE};
+        long[] most = {Long.MIN_VALUE, Long.MIN_VALUE, Long.MIN_VALUE};
+        for (int row = 0; row < (isUniform() ? Math.min(size, 1) : size); row++) {
+            int tag = kind(row).ordinal();
+            least[tag] = Math.min(least[tag], bits(row));
+            most[tag] = Math.max(most[tag], bits(row));
+        }
+        Function<Kind, Range> range = kind -> new Range(least[kind.ordinal()], most[kind.ordinal()]);
+        return new Domain(range.apply(Kind.INTEGER), !range.apply(Kind.REAL).isEmpty(), range.apply(Kind.NAME));
+    }
+
+    void renumberNames(int[] numbers) {
+        if (isUniform()) {
+            firstBits = firstKind == Kind.NAME ? numbers[(int) firstBits] : firstBits;
+            return;
+        }
+        for (int row = 0; row < size && (kinds != null || firstKind == Kind.NAME); row++) {
+            if (kind(row) == Kind.NAME) {
+                set(row, numbers[(int) bits(row)]);
+            }
+        }
+    }
+
+    private void set(int row, long bits) {
+        if (narrow != null && bits == (int) bits) {
+            narrow[row] = (int) bits;
+        } else if (wide != null) {
+            wide[row] = bits;
+        } else if (narrow != null || bits != firstBits) {
+            widenFor(bits);
+            set(row, bits);
+        }
+    }
+
+    private void widenFor(long bits) {
+        if (bits == (int) bits && firstBits == (int) firstBits) {
+            narrow = new int[capacity];
+            Arrays.fill(narrow, 0, size, (int) firstBits);
+        } else {
+            long[] all = new long[capacity];
+            for (int row = 0; row < size; row++) {
+                all[row] = bits(row);
+            }
+            narrow = null;
+            wide = all;
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package dev.vitro.runtime.gamma;
+
+import dev.vitro.frontend.gamma.model.Rule;
+import dev.vitro.frontend.gamma.model.Term;
+import dev.vitro.frontend.source.Span;
+import dev.vitro.kernels.gamma.plan.Catalog;
+import dev.vitro.runtime.Monitor;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+
+/** Runs an engine to the program's end, adding {@code frozen} whenever that is due. */
+public final class Driver {
+    private static final int MOST_CULPRITS = 3;
+
+    private final Job job;
+    private final Engine engine;
+    private final Optional<Engine.Trace> trace;
+    private long rounds;
+
+    public Driver(Job job, Engine engine, Optional<Engine.Trace> trace) {
+        this.job = job;
+        this.engine = engine;
+        this.trace = trace;
+    }
+
+    /** @return why it stopped before the end, if it did */
+    public Optional<String> run(long mostReactions, Monitor monitor) {
+        boolean awaitsFrozen = job.program().awaitsFrozen();
+        try {
+            for (long reactions = reactions(); !monitor.stopRequested(); ) {
+                Engine.State state = engine.advance(Math.max(0, mostReactions - reactions));
+                rounds++;
+                reactions = reactions();
+                if (state == Engine.State.AT_LIMIT) {
+                    return Optional.of("reached the limit of " + count(mostReactions, "reaction"));
+                }
+                if (state == Engine.State.AT_REST) {
+                    if (!awaitsFrozen || engine.isFrozen()) {
+                        return Optional.empty();
+                    }
+                    engine.add(Terms.of(Term.FROZEN, job.plan().names()));
+                    trace.ifPresent(Engine.Trace::frozenAdded);
+                }
+                monitor.progress("reactions", reactions, OptionalLong.empty(), terms() + " terms");
+            }
+            return Optional.of("interrupted after " + count(reactions(), "reaction"));
+        } catch (Engine.Full full) {
+            return Optional.of("out of memory: " + full.getMessage() + culprits());
+        }
+    }
+
+    /** How many times the engine has been advanced. */
+    public long rounds() {
+        return rounds;
+    }
+
+    public long reactions() {
+        long total = 0;
+        for (long fired : engine.reactions().values()) {
+            total += fired;
+        }
+        return total;
+    }
+
+    /** Without {@code frozen}. */
+    public long terms() {
+        long total = 0;
+        for (Map.Entry<Catalog.Shape, Long> entry : engine.terms().entrySet()) {
+            total += entry.getKey().isFrozen() ? 0 : entry.getValue();
+        }
+        return total;
+    }
+
+    public static String count(long number, String noun) {
+        String digits = Long.toString(number);
+        StringBuilder grouped = new StringBuilder(digits);
+        for (int at = digits.length() - 3; at > 0; at -= 3) {
+            grouped.insert(at, ',');
+        }
+        return grouped + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    private String culprits() {
+        Map<String, Long> relations = new LinkedHashMap<>();
+        engine.terms().forEach((shape, terms) -> relations.put("`" + shape + "` has ", terms));
+        Map<String, Long> rules = new LinkedHashMap<>();
+        Map<Span, Long> reactions = engine.reactions();
+        for (Rule rule : job.program().rules()) {
+            long consumed =
+                    rule.filters().stream().filter(filter -> !filter.kept()).count();
+            rules.put(
+                    "the rule at " + rule.span() + " added ",
+                    reactions.getOrDefault(rule.span(), 0L) * (rule.products().size() - consumed));
+        }
+        return largest(relations) + largest(rules);
+    }
+
+    private static String largest(Map<String, Long> terms) {
+        return terms.entrySet().stream()
+                .filter(entry -> entry.getValue() > 0)
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .limit(MOST_CULPRITS)
+                .map(entry -> "\n  " + entry.getKey() + count(entry.getValue(), "term"))
+                .collect(Collectors.joining());
+    }
+}

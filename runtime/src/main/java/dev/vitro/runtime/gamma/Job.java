@@ -1,0 +1,147 @@
+package dev.vitro.runtime.gamma;
+
+import dev.vitro.frontend.gamma.model.Init;
+import dev.vitro.frontend.gamma.model.Program;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.DeviceInfo;
+import dev.vitro.kernels.gamma.Kernels;
+import dev.vitro.kernels.gamma.Layout;
+import dev.vitro.kernels.gamma.Schedule;
+import dev.vitro.kernels.gamma.plan.Catalog;
+import dev.vitro.kernels.gamma.plan.Census;
+import dev.vitro.kernels.gamma.plan.Domain;
+import dev.vitro.kernels.gamma.plan.Names;
+import dev.vitro.kernels.gamma.plan.Plan;
+import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.gamma.device.DeviceEngine;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.SplittableRandom;
+
+/** A program with its parameters bound, its input gathered and its joins planned. It can start one engine. */
+public final class Job {
+    /** An {@code @init} of fewer terms is not worth a kernel. The order of no more terms than this is shuffled. */
+    static final int FEW_TERMS = 4096;
+
+    private final Program program;
+    private final long seed;
+    private final Plan plan;
+    private final Deque<Terms> given = new ArrayDeque<>();
+
+    /** @param program one without parameters */
+    public Job(Program program, Input input, long seed) {
+        this.program = program;
+        this.seed = seed;
+        List<Init> generated = new ArrayList<>();
+        for (Init init : program.inits()) {
+            double size = Inits.size(init).orElse(0);
+            if (size > 0x1p60) {
+                throw VitroException.refused(Diagnostic.error(init.span(), "this makes more than 10^18 terms"));
+            } else if (size > FEW_TERMS && init.terms().size() < 1 << Layout.LEAST_CAPACITY_BITS) {
+                generated.add(init);
+            } else {
+                Inits.expand(init, input::add);
+            }
+        }
+        Names names = new Names(program, input.names());
+        Catalog catalog = new Catalog(program, input.arities());
+        List<Census> census = new ArrayList<>();
+        catalog.shapes()
+                .forEach(shape -> census.add(new Census(0, Collections.nCopies(shape.arity() + 1, Domain.NONE))));
+        Router router = new Router(catalog, names);
+        input.take(
+                names,
+                batch -> router.split(batch, (table, terms) -> {
+                    List<Domain> columns = new ArrayList<>();
+                    for (Domain known : census.get(table).columns()) {
+                        columns.add(known.join(terms.column(columns.size()).domain()));
+                    }
+                    census.set(table, new Census(census.get(table).terms() + terms.size(), columns));
+                    given.add(census.get(table).terms() <= FEW_TERMS ? shuffled(terms) : terms);
+                }));
+        plan = Plan.of(program, generated, names, catalog, census);
+    }
+
+    public Program program() {
+        return program;
+    }
+
+    public Plan plan() {
+        return plan;
+    }
+
+    /** Why a device cannot run it, if it cannot. */
+    public Optional<String> obstacle(DeviceInfo device) {
+        return plan.usesDouble() && !device.hasDouble() ? Optional.of("it has no `double`") : Optional.empty();
+    }
+
+    public String emit(Placement.Devices placement, boolean traced) {
+        return new Kernels(plan, schedule(placement), traced).describe();
+    }
+
+    /** An engine that holds the initial memory. */
+    public Engine open(Placement placement, Optional<Engine.Trace> trace) {
+        return start(
+                placement instanceof Placement.Devices devices
+                        ? new DeviceEngine(
+                                new Kernels(plan, schedule(devices), trace.isPresent()),
+                                devices.devices().get(0),
+                                seed,
+                                trace)
+                        : new ReferenceEngine(program, plan, seed, trace));
+    }
+
+    /** Adds the terms that the host gathered to a new engine. */
+    public Engine start(Engine engine) {
+        try {
+            while (!given.isEmpty()) {
+                engine.add(given.remove());
+            }
+            return engine;
+        } catch (Engine.Full full) {
+            engine.close();
+            throw VitroException.refused(Diagnostic.error("the initial terms do not fit: " + full.getMessage()));
+        }
+    }
+
+    private static Schedule schedule(Placement.Devices placement) {
+        if (placement.devices().size() > 1) {
+            throw VitroException.refused(Diagnostic.error("a Gamma program runs on one device")
+                    .withHelp("name one with --device; `vitro devices` lists them"));
+        }
+        DeviceInfo device = placement.devices().get(0).info();
+        DeviceInfo.Kind kind = placement
+                .schedule()
+                .map(text -> switch (text.strip().toLowerCase(Locale.ROOT)) {
+                    case "cpu" -> DeviceInfo.Kind.CPU;
+                    case "gpu" -> DeviceInfo.Kind.GPU;
+                    default ->
+                        throw VitroException.refused(
+                                Diagnostic.error("--schedule cannot be `" + text + "`: expected cpu or gpu"));
+                })
+                .orElse(device.kind());
+        return Schedule.of(kind, device);
+    }
+
+    /** Terms drive in the order of their rows, and a few may as well do so in one that the seed draws. */
+    private Terms shuffled(Terms terms) {
+        SplittableRandom random = new SplittableRandom(seed).split();
+        int[] rows = new int[terms.size()];
+        for (int row = 0; row < rows.length; row++) {
+            int other = random.nextInt(row + 1);
+            rows[row] = rows[other];
+            rows[other] = row;
+        }
+        Terms shuffled = new Terms(terms.arity());
+        for (int row : rows) {
+            shuffled.add(terms, row);
+        }
+        return shuffled;
+    }
+}

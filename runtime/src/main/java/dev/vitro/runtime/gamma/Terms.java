@@ -1,0 +1,71 @@
+package dev.vitro.runtime.gamma;
+
+import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.gamma.model.Term;
+import dev.vitro.kernels.gamma.plan.Kind;
+import dev.vitro.kernels.gamma.plan.Names;
+import java.util.List;
+import java.util.function.ToLongFunction;
+
+/** Terms of one arity, by columns. Column 0 holds the relations. */
+public final class Terms {
+    private final Column[] columns;
+    private int size;
+
+    public Terms(int arity) {
+        columns = new Column[arity + 1];
+        for (int column = 0; column <= arity; column++) {
+            columns[column] = new Column();
+        }
+    }
+
+    public static Terms of(Term term, Names names) {
+        Terms terms = new Terms(term.arity());
+        terms.add(term, names::bits);
+        return terms;
+    }
+
+    public int arity() {
+        return columns.length - 1;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public Column column(int column) {
+        return columns[column];
+    }
+
+    /** Counts rows whose constants have been added to each column. */
+    public void added(int rows) {
+        size += rows;
+    }
+
+    public void add(Terms from, int row) {
+        for (int column = 0; column < columns.length; column++) {
+            columns[column].add(from.columns[column].kind(row), from.columns[column].bits(row));
+        }
+        size++;
+    }
+
+    public void add(Term term, ToLongFunction<Constant> bits) {
+        for (int column = 0; column < columns.length; column++) {
+            Constant part = term.parts().get(column);
+            columns[column].add(Kind.of(part), bits.applyAsLong(part));
+        }
+        size++;
+    }
+
+    public Constant constant(int column, int row, Names names) {
+        return names.constant(columns[column].kind(row), columns[column].bits(row));
+    }
+
+    public Term term(int row, Names names) {
+        Constant[] parts = new Constant[columns.length];
+        for (int column = 0; column < parts.length; column++) {
+            parts[column] = constant(column, row, names);
+        }
+        return new Term(List.of(parts));
+    }
+}

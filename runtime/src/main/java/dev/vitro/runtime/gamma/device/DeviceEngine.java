@@ -1,0 +1,108 @@
+package dev.vitro.runtime.gamma.device;
+
+import dev.vitro.frontend.source.Span;
+import dev.vitro.kernels.gamma.Kernels;
+import dev.vitro.kernels.gamma.Ledger.Field;
+import dev.vitro.kernels.gamma.plan.Catalog;
+import dev.vitro.kernels.gamma.plan.Reaction;
+import dev.vitro.kernels.gamma.plan.Table;
+import dev.vitro.runtime.gamma.Engine;
+import dev.vitro.runtime.gamma.Router;
+import dev.vitro.runtime.gamma.Terms;
+import dev.vitro.runtime.opencl.Device;
+import dev.vitro.runtime.opencl.Queue;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** Keeps the memory on one OpenCL device, where generated kernels match, claim and react. */
+public final class DeviceEngine implements Engine {
+    private final Reactor reactor;
+    private final Store store;
+    private final Router router;
+    private final Transfers transfers;
+    private final Generators generators;
+    private final Scheduler scheduler;
+
+    public DeviceEngine(Kernels kernels, Device device, long seed, Optional<Trace> trace) {
+        reactor = new Reactor(kernels, new Queue(device), seed, trace);
+        store = reactor.store;
+        router = new Router(reactor.plan.catalog(), reactor.plan.names());
+        transfers = new Transfers(store);
+        generators = new Generators(reactor);
+        scheduler = new Scheduler(reactor);
+    }
+
+    @Override
+    public void add(Terms terms) {
+        scheduler.interrupt();
+        router.split(terms, transfers::append);
+    }
+
+    @Override
+    public State advance(long mostReactions) {
+        if (generators.isDone()) {
+            return scheduler.step(mostReactions);
+        }
+        generators.step(mostReactions);
+        return State.RUNNING;
+    }
+
+    @Override
+    public boolean isFrozen() {
+        return store.get(Catalog.FROZEN, Field.LIVE) > 0;
+    }
+
+    @Override
+    public Map<Span, Long> reactions() {
+        Map<Span, Long> byRule = new LinkedHashMap<>();
+        for (Reaction reaction : reactor.plan.reactions()) {
+            byRule.merge(reaction.source().span(), reactor.fired[reaction.number()], Long::sum);
+        }
+        return byRule;
+    }
+
+    @Override
+    public Map<Catalog.Shape, Long> terms() {
+        Map<Catalog.Shape, Long> byShape = new LinkedHashMap<>();
+        for (Table table : reactor.plan.tables()) {
+            byShape.put(table.shape(), store.get(table.number(), Field.LIVE) + generators.unmade(table.number()));
+        }
+        return byShape;
+    }
+
+    @Override
+    public long stream(Consumer<Terms> sink) {
+        long unmade = 0;
+        try {
+            while (!generators.isDone()) {
+                generators.step(0);
+            }
+        } catch (Full full) {
+            unmade = IntStream.range(0, store.tables())
+                    .mapToLong(generators::unmade)
+                    .sum();
+        }
+        for (int table = 0; table < store.tables(); table++) {
+            transfers.stream(table, sink);
+        }
+        return unmade;
+    }
+
+    @Override
+    public String device() {
+        return store.queue.device().info().name();
+    }
+
+    @Override
+    public String schedule() {
+        return reactor.schedule.toString();
+    }
+
+    @Override
+    public void close() {
+        store.queue.close();
+    }
+}

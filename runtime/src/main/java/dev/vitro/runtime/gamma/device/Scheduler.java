@@ -1,0 +1,297 @@
+package dev.vitro.runtime.gamma.device;
+
+import dev.vitro.kernels.gamma.Layout;
+import dev.vitro.kernels.gamma.Ledger;
+import dev.vitro.kernels.gamma.Ledger.Entry;
+import dev.vitro.kernels.gamma.Ledger.Field;
+import dev.vitro.kernels.gamma.Schedule;
+import dev.vitro.kernels.gamma.Vessel;
+import dev.vitro.kernels.gamma.plan.Role;
+import dev.vitro.kernels.gamma.plan.Table;
+import dev.vitro.runtime.gamma.Engine.State;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * Chooses, step by step, how the store reacts: in sweeps, in vessels, in a round, or in a slice of one work item. It
+ * goes by counts alone, so a run can be repeated. Only a slice ends the run, and slices alone make it fair.
+ */
+final class Scheduler {
+    private static final int MOST_STEPS_BETWEEN_SLICES = 1024;
+
+    /** On a CPU, searches this long repay the cost of a round. They also make it worth sorting a table. */
+    private static final int LONG_SEARCH = 128;
+
+    private static final int FEWEST_FOR_VESSELS = 16;
+
+    private final Reactor reactor;
+    private final Store store;
+    private final Schedule schedule;
+    private final Upkeep upkeep;
+    private final Rounds rounds;
+    private final List<Sweep> sweeps = new ArrayList<>();
+    private final List<Backoff> vesselBackoffs = new ArrayList<>();
+    private final Backoff roundBackoff = new Backoff();
+    private final long[] probesSinceSort;
+    private final long[] probesPerRowForSort;
+    private Optional<Brewing> brewing = Optional.empty();
+    private Reactor.Effort last = new Reactor.Effort(0, 0, 0);
+    private OptionalInt stuck = OptionalInt.empty();
+    private boolean begun;
+    private int stepsSinceSlice;
+    private long oldDriversPerRound;
+
+    /** Whether some slice has run out of time since the store was last at rest. Until then the job may be tiny. */
+    private boolean heavy;
+
+    /** Whether rounds take the backlog even though there are new drivers. */
+    private boolean eager;
+
+    /** Leaves a way of reacting alone for twice as many slices each time that it fails. */
+    private static final class Backoff {
+        private long wait;
+        private long length;
+
+        boolean isOver() {
+            return wait <= 0;
+        }
+
+        void report(boolean succeeded) {
+            length = succeeded ? 0 : Math.min(1 << 20, Math.max(2, 2 * length));
+            wait = length;
+        }
+    }
+
+    Scheduler(Reactor reactor) {
+        this.reactor = reactor;
+        store = reactor.store;
+        schedule = reactor.schedule;
+        upkeep = new Upkeep(reactor);
+        rounds = new Rounds(reactor, upkeep);
+        for (int sweep = 0; sweep < reactor.plan.sweeps().size(); sweep++) {
+            sweeps.add(new Sweep(reactor, upkeep, sweep));
+        }
+        reactor.plan.tables().forEach(table -> vesselBackoffs.add(new Backoff()));
+        probesSinceSort = new long[store.tables()];
+        probesPerRowForSort = new long[store.tables()];
+        Arrays.fill(probesPerRowForSort, 16);
+        oldDriversPerRound = schedule.fewestDrivers();
+        mark(true);
+    }
+
+    /** Must come before terms are added from outside. */
+    void interrupt() {
+        rounds.abandon();
+    }
+
+    State step(long mostReactions) {
+        boolean mayFire = mostReactions > 0;
+        if (!mayFire) {
+            brewing = Optional.empty();
+        }
+        if (rounds.isOpen()) {
+            return after(rounds.resume(mayFire), mayFire);
+        }
+        if (stuck.isPresent()) {
+            int table = stuck.getAsInt();
+            stuck = OptionalInt.empty();
+            return after(rounds.begin(table, false, schedule.items(), mayFire), mayFire);
+        }
+        if (++stepsSinceSlice < MOST_STEPS_BETWEEN_SLICES) {
+            if (mayFire && (brewing.isEmpty() && sweeps.stream().anyMatch(Sweep::step) || brew(mostReactions))) {
+                return State.RUNNING;
+            }
+            Optional<State> state = round(mayFire);
+            if (state.isPresent()) {
+                return state.get();
+            }
+        }
+        return slice(mostReactions);
+    }
+
+    /** While no term has driven, the leading roles find every match. Later, terms that are added must try all roles. */
+    private void mark(boolean opening) {
+        for (int table = 0; table < store.tables(); table++) {
+            boolean drives = reactor.plan.rolesOf(table).stream()
+                    .anyMatch(role -> !opening || schedule.leads(reactor.plan, role));
+            store.set(table, Field.MARK, Layout.ALIVE | (drives ? Layout.WAITING | (opening ? Layout.LEADS : 0) : 0));
+        }
+    }
+
+    private boolean brew(long mostReactions) {
+        for (int table = 0; table < store.tables() && brewing.isEmpty() && heavy; table++) {
+            long drivers = (long) store.backlog(table) + store.get(table, Field.QUEUED);
+            if (drivers >= FEWEST_FOR_VESSELS
+                    && store.get(table, Field.LIVE) >= FEWEST_FOR_VESSELS
+                    && 4 * drivers >= store.get(table, Field.LIVE)
+                    && vesselBackoffs.get(table).isOver()) {
+                beginBrewing(table);
+            }
+        }
+        if (brewing.isEmpty()) {
+            return false;
+        }
+        Brewing pass = brewing.get();
+        pass.step(mostReactions);
+        if (pass.isOver()) {
+            vesselBackoffs.get(((Vessel.Stored) pass.feed()).table()).report(pass.isPaying());
+            brewing = Optional.empty();
+            stepsSinceSlice = MOST_STEPS_BETWEEN_SLICES;
+        }
+        return true;
+    }
+
+    private void beginBrewing(int table) {
+        reactor.vessel(new Vessel.Stored(table)).ifPresent(vessel -> {
+            if (store.holes(table) > store.get(table, Field.COUNT) / 2) {
+                upkeep.requestTidy(table);
+                upkeep.complete();
+            }
+            int first = store.get(table, Field.QUEUED) > 0 ? 0 : store.get(table, Field.CURSOR);
+            if (first < store.get(table, Field.COUNT)) {
+                brewing = Optional.of(new Brewing(reactor, vessel, first, store.get(table, Field.COUNT)));
+            }
+        });
+    }
+
+    private Optional<State> round(boolean mayFire) {
+        boolean worthIt = !schedule.isCpu()
+                || schedule.vessels() > 1
+                        && last.probesPerDrive() >= LONG_SEARCH
+                        && 2 * last.reactions() <= last.drives();
+        if (!worthIt || !roundBackoff.isOver() || !heavy) {
+            return Optional.empty();
+        }
+        int hottest = most(table -> store.get(table, Field.QUEUED));
+        int oldest = most(store::backlog);
+        int hot = store.get(hottest, Field.QUEUED);
+        eager &= store.backlog(oldest) >= schedule.fewestDrivers();
+        long affordable = Math.max(schedule.fewestDrivers(), schedule.launchProbes() / (2 * last.probesPerDrive() + 1));
+        if (store.backlog(oldest) >= schedule.fewestDrivers()
+                && (hot == 0 || eager || schedule.isCpu() && hot < schedule.fewestDrivers())) {
+            // Old terms come in a few at a time at first, as what they start may do the work of the rest.
+            oldDriversPerRound = Math.min(2 * oldDriversPerRound, schedule.mostDrivers());
+            return Optional.of(
+                    after(rounds.begin(oldest, true, Math.min(affordable, oldDriversPerRound), mayFire), mayFire));
+        }
+        return hot < schedule.fewestDrivers()
+                ? Optional.empty()
+                : Optional.of(after(rounds.begin(hottest, false, affordable, mayFire), mayFire));
+    }
+
+    private State after(Optional<Rounds.Round> finished, boolean mayFire) {
+        if (finished.isEmpty()) {
+            return State.RUNNING;
+        }
+        Rounds.Round round = finished.get();
+        if (!mayFire && round.matches() > 0) {
+            return State.AT_LIMIT;
+        }
+        // Drivers that all want the same few terms are served better one at a time.
+        roundBackoff.report(
+                round.matches() <= schedule.fewestDrivers() * (round.effort().reactions() + 1));
+        note(round.effort());
+        return State.RUNNING;
+    }
+
+    private State slice(long mostReactions) {
+        if (!begun) {
+            begun = true;
+            mark(false);
+        }
+        // A slice that is due only for fairness is kept short.
+        int shortening = stepsSinceSlice >= MOST_STEPS_BETWEEN_SLICES ? 16 : 1;
+        stepsSinceSlice = 0;
+        brewing = Optional.empty();
+        int probes = schedule.sliceProbes() / shortening;
+        int allowed =
+                (int) Math.min(mostReactions, Math.min(schedule.sliceReactions(), reactor.mostRecords()) / shortening);
+        long rows = IntStream.range(0, store.tables())
+                .mapToLong(table -> store.get(table, Field.LIVE))
+                .sum();
+        int patience = (int) Math.min(1 << 30, 1024 + 8 * rows);
+        if (store.get(Entry.HOT_TURNS) > patience) {
+            store.set(Entry.HOT_TURNS, patience + 1 + store.get(Entry.HOT_TURNS) % 2);
+            eager = true;
+        }
+        upkeep.beforeSlice();
+        store.send();
+        reactor.kernel(Reactor.Part.MAIN, "settle")
+                .with(reactor.recordsIfTraced(allowed))
+                .with(reactor.random.nextLong())
+                .with(probes)
+                .with(allowed)
+                .with(patience)
+                .launch(1, 1);
+        store.receive();
+        long reactions = reactor.count(store::fired);
+        reactor.trace(0, (int) reactions, false);
+        Ledger.Status status = Ledger.Status.values()[store.get(Entry.STATUS)];
+        int detail = store.get(Entry.DETAIL);
+        heavy = status != Ledger.Status.RESTING && (heavy || status != Ledger.Status.FULL);
+        roundBackoff.wait--;
+        vesselBackoffs.forEach(backoff -> backoff.wait--);
+        switch (status) {
+            case FAULT -> throw reactor.failure(reactor.kernels.traced() ? reactions : 0);
+            case FULL ->
+                store.reserve(
+                        detail,
+                        store.capacity(detail) < 1 << 16
+                                ? 3L * store.capacity(detail)
+                                : store.capacity(detail) - store.get(detail, Field.COUNT) + 1);
+            case TOO_LONG ->
+                stuck = OptionalInt.of(reactor.plan.roles().get(detail).table());
+            case PAUSED, LIMITED -> shareOutKeptDriver(reactor.plan.roles().get(detail), reactions);
+            default -> {}
+        }
+        note(new Reactor.Effort(store.get(Entry.SPENT), store.get(Entry.DRIVES), reactions));
+        return status == Ledger.Status.RESTING
+                ? State.AT_REST
+                : status == Ledger.Status.LIMITED && mostReactions == 0 ? State.AT_LIMIT : State.RUNNING;
+    }
+
+    /** One kept driver that consumes term after term would leave a GPU idle, so those terms are made to drive. */
+    private void shareOutKeptDriver(Role role, long reactions) {
+        int streak = store.get(Entry.STREAK);
+        if (!schedule.isCpu() && role.driver().kept() && streak > reactions / 2 && streak >= schedule.fewestDrivers()) {
+            role.steps().stream()
+                    .map(role::slot)
+                    .filter(slot -> !slot.kept() && store.backlog(slot.table()) == 0)
+                    .findFirst()
+                    .ifPresent(slot -> upkeep.wake(slot.table()));
+            eager = true;
+        }
+    }
+
+    /** Sorts a summarised table once long searches have cost what that does, and four times as much the next time. */
+    private void note(Reactor.Effort effort) {
+        last = effort;
+        for (Table table : reactor.plan.tables()) {
+            int number = table.number();
+            int count = store.get(number, Field.COUNT);
+            if (effort.probesPerDrive() >= LONG_SEARCH
+                    && !table.order().isEmpty()
+                    && count >= 16 * schedule.fewestDrivers()) {
+                probesSinceSort[number] += effort.probes();
+                if (probesSinceSort[number] / count > probesPerRowForSort[number]) {
+                    probesSinceSort[number] = 0;
+                    probesPerRowForSort[number] *= 4;
+                    upkeep.sort(number);
+                }
+            }
+        }
+    }
+
+    private int most(IntUnaryOperator measure) {
+        int best = 0;
+        for (int table = 1; table < store.tables(); table++) {
+            best = measure.applyAsInt(table) > measure.applyAsInt(best) ? table : best;
+        }
+        return best;
+    }
+}

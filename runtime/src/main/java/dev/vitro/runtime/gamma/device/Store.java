@@ -1,0 +1,274 @@
+package dev.vitro.runtime.gamma.device;
+
+import dev.vitro.kernels.DeviceInfo;
+import dev.vitro.kernels.gamma.Layout;
+import dev.vitro.kernels.gamma.Ledger;
+import dev.vitro.kernels.gamma.Ledger.Field;
+import dev.vitro.kernels.gamma.plan.Plan;
+import dev.vitro.kernels.gamma.plan.Table;
+import dev.vitro.runtime.gamma.Driver;
+import dev.vitro.runtime.gamma.Engine;
+import dev.vitro.runtime.gamma.Result;
+import dev.vitro.runtime.opencl.Buffer;
+import dev.vitro.runtime.opencl.Kernel;
+import dev.vitro.runtime.opencl.Queue;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+
+/** The tables on a device, and the host's copy of the ledger that describes them. */
+final class Store {
+    private static final int MOST_CAPACITY_BITS = 30;
+
+    final Plan plan;
+    final Queue queue;
+    final Ledger ledger;
+    private final List<Layout> layouts = new ArrayList<>();
+    private final Buffer[] banks;
+    private final Buffer onDevice;
+    private final ByteBuffer ints;
+
+    /** The tables whose claims have been cleared since they last moved. */
+    private final BitSet claimable = new BitSet();
+
+    Store(Plan plan, Queue queue) {
+        this.plan = plan;
+        this.queue = queue;
+        ledger = new Ledger(plan);
+        ints = Buffer.onHost(ledger.size() * Integer.BYTES);
+        onDevice = queue.allocate(ints.capacity());
+        banks = new Buffer[Math.min(Layout.MOST_BANKS, plan.tables().size())];
+        for (Table table : plan.tables()) {
+            layouts.add(new Layout(table));
+            set(table.number(), Field.CAPACITY_BITS, Layout.LEAST_CAPACITY_BITS);
+        }
+        for (int bank = 0; bank < banks.length; bank++) {
+            banks[bank] = queue.allocate(layOut(bank));
+        }
+        plan.tables().forEach(table -> unlink(table.number()));
+    }
+
+    int tables() {
+        return layouts.size();
+    }
+
+    int get(int table, Field field) {
+        return get(ledger.field(table, field));
+    }
+
+    void set(int table, Field field, int value) {
+        set(ledger.field(table, field), value);
+    }
+
+    void change(int table, Field field, int by) {
+        set(table, field, get(table, field) + by);
+    }
+
+    int get(Ledger.Entry entry) {
+        return get(entry.ordinal());
+    }
+
+    void set(Ledger.Entry entry, int value) {
+        set(entry.ordinal(), value);
+    }
+
+    int fired(int reaction) {
+        return get(ledger.fired(reaction));
+    }
+
+    int capacity(int table) {
+        return 1 << get(table, Field.CAPACITY_BITS);
+    }
+
+    /** At most so many rows are waiting to drive. */
+    int backlog(int table) {
+        return get(table, Field.FENCE) - get(table, Field.CURSOR);
+    }
+
+    /** At least so many rows would go in a tidy. */
+    int holes(int table) {
+        return Math.max(0, get(table, Field.COUNT) - get(table, Field.LIVE) - get(table, Field.QUEUED));
+    }
+
+    Layout layout(int table) {
+        return layouts.get(table);
+    }
+
+    Buffer bank(int table) {
+        return banks[table % banks.length];
+    }
+
+    /** Where the array at that place of the table's layout starts in its bank. */
+    long offset(int table, int place) {
+        return (long) get(table, Field.OFFSET) * Layout.PADDING + place * Layout.pitch(get(table, Field.CAPACITY_BITS));
+    }
+
+    /** Sends the ledger, with what kernels add to cleared. */
+    void send() {
+        for (int reaction = 0; reaction < ledger.reactions(); reaction++) {
+            set(ledger.fired(reaction), 0);
+        }
+        set(Ledger.Entry.SPENT, 0);
+        set(Ledger.Entry.PUT_OFF, 0);
+        set(Ledger.Entry.FAULTY, Integer.MAX_VALUE);
+        onDevice.write(0, ints);
+    }
+
+    /** Waits for the kernels, and reads the ledger back. */
+    void receive() {
+        onDevice.read(0, ints);
+    }
+
+    /** The least work item that met a fault. */
+    OptionalInt faulty() {
+        int item = get(Ledger.Entry.FAULTY);
+        return item == Integer.MAX_VALUE ? OptionalInt.empty() : OptionalInt.of(item);
+    }
+
+    /** Gives a kernel the store, as its first arguments. */
+    Kernel bind(Kernel kernel) {
+        for (Buffer bank : banks) {
+            kernel.with(bank);
+        }
+        return kernel.with(onDevice);
+    }
+
+    /** Counts rows that were written after the last, in the state of the table's mark. */
+    void appended(int table, int rows) {
+        int first = get(table, Field.COUNT);
+        change(table, Field.COUNT, rows);
+        change(table, Field.LIVE, rows);
+        if (rows > 0 && (get(table, Field.MARK) & Layout.WAITING) != 0) {
+            awaitFrom(table, first);
+        }
+    }
+
+    /** Notes that any row from this one on may be waiting to drive. */
+    void awaitFrom(int table, int row) {
+        set(table, Field.CURSOR, backlog(table) > 0 ? Math.min(row, get(table, Field.CURSOR)) : row);
+        set(table, Field.FENCE, get(table, Field.COUNT));
+    }
+
+    /** Empties the table's indexes and summaries. */
+    void unlink(int table) {
+        for (int index = 0; index < plan.tables().get(table).indexes().size(); index++) {
+            fillInts(table, layout(table).heads(index));
+        }
+        set(table, Field.LINKED, 0);
+        set(table, Field.COVERED, 0);
+    }
+
+    void forgetClaims() {
+        claimable.clear();
+    }
+
+    void clearClaims() {
+        for (int table = claimable.nextClearBit(0); table < tables(); table = claimable.nextClearBit(table)) {
+            if (!plan.rolesOf(table).isEmpty()) {
+                fillInts(table, Layout.CLAIMS);
+            }
+            claimable.set(table);
+        }
+    }
+
+    /** Makes room for more rows, or throws {@link Engine.Full}. Rows keep their numbers. */
+    void reserve(int table, long rows) {
+        long needed = get(table, Field.COUNT) + rows;
+        if (needed <= capacity(table)) {
+            return;
+        }
+        int bits = Long.SIZE - Long.numberOfLeadingZeros(needed - 1);
+        refuseBeyondLimits(table, bits);
+        Buffer old = bank(table);
+        int number = table % banks.length;
+        long oldPitch = Layout.pitch(get(table, Field.CAPACITY_BITS));
+        int oldCapacity = capacity(table);
+        long[] oldOffsets = IntStream.range(0, tables())
+                .mapToLong(other -> offset(other, 0))
+                .toArray();
+        Buffer bank = queue.allocate(old.bytes() + growth(table, bits));
+        set(table, Field.CAPACITY_BITS, bits);
+        layOut(number);
+        banks[number] = bank;
+        for (int other = number; other < tables(); other += banks.length) {
+            if (other != table) {
+                old.copy(
+                        oldOffsets[other],
+                        bank,
+                        offset(other, 0),
+                        layout(other).bytes(get(other, Field.CAPACITY_BITS)));
+            }
+        }
+        for (Layout.Array array : layout(table).rows()) {
+            long bytes = (long) get(table, Field.COUNT) * array.width();
+            old.copy(oldOffsets[table] + array.place() * oldPitch, bank, offset(table, array.place()), bytes);
+        }
+        // The ring may wrap around its old end.
+        long ring = oldOffsets[table] + Layout.RING * oldPitch;
+        long front = (long) get(table, Field.FRONT) * Integer.BYTES;
+        long queued = (long) get(table, Field.QUEUED) * Integer.BYTES;
+        long straight = Math.min(queued, (long) oldCapacity * Integer.BYTES - front);
+        old.copy(ring + front, bank, offset(table, Layout.RING), straight);
+        old.copy(ring, bank, offset(table, Layout.RING) + straight, queued - straight);
+        set(table, Field.FRONT, 0);
+        queue.finish();
+        old.close();
+        claimable.clear(table);
+        unlink(table);
+    }
+
+    private long growth(int table, int bits) {
+        return layout(table).bytes(bits) - layout(table).bytes(get(table, Field.CAPACITY_BITS));
+    }
+
+    private void refuseBeyondLimits(int table, int bits) {
+        if (bits > MOST_CAPACITY_BITS) {
+            throw new Engine.Full("a relation may have at most " + Driver.count(1 << MOST_CAPACITY_BITS, "term"));
+        }
+        DeviceInfo device = queue.device().info();
+        long bank = bank(table).bytes() + growth(table, bits);
+        long total = bank + Arrays.stream(banks).mapToLong(Buffer::bytes).sum();
+        // Rounds and sorts need room too, and a CPU's memory is shared with the host.
+        long usable = device.memory() / 4 * (device.kind() == DeviceInfo.Kind.CPU ? 2 : 3);
+        if (bank > device.largestAllocation() || total > usable) {
+            throw new Engine.Full("to grow, the terms need " + (total >> 20) + " MiB on " + device.name() + ", "
+                    + (bank >> 20) + " MiB of it in one piece; the limits are " + (usable >> 20) + " and "
+                    + (device.largestAllocation() >> 20) + " MiB");
+        }
+        long onHost = 0;
+        for (int other = 0; other < tables(); other++) {
+            onHost += (other == table ? 1L << bits : capacity(other))
+                    * Result.bytesPerTerm(layout(other).values().size());
+        }
+        if (onHost > Result.room()) {
+            throw new Engine.Full("more terms could not be sorted for output in " + (Result.room() >> 20)
+                    + " MiB of this machine's memory");
+        }
+    }
+
+    /** Places the bank's tables one after another, and gives its size. */
+    private long layOut(int bank) {
+        long bytes = 0;
+        for (int table = bank; table < tables(); table += banks.length) {
+            set(table, Field.OFFSET, (int) (bytes / Layout.PADDING));
+            bytes += layout(table).bytes(get(table, Field.CAPACITY_BITS));
+        }
+        return bytes;
+    }
+
+    private void fillInts(int table, int place) {
+        bank(table).fill(offset(table, place), (long) capacity(table) * Integer.BYTES, -1);
+    }
+
+    private int get(int index) {
+        return ints.getInt(index * Integer.BYTES);
+    }
+
+    private void set(int index, int value) {
+        ints.putInt(index * Integer.BYTES, value);
+    }
+}

@@ -1,0 +1,273 @@
+package dev.vitro.runtime.gamma.files;
+
+import com.fasterxml.jackson.core.io.NumberInput;
+import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.gamma.plan.Kind;
+import dev.vitro.kernels.gamma.plan.Names;
+import dev.vitro.runtime.gamma.Input;
+import dev.vitro.runtime.gamma.Terms;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/** Reads a text of constant terms. It works on bytes, and makes no object for an integer or a name it has just seen. */
+public final class TermReader {
+    private static final int END = -1;
+    private static final int MOST_ARGUMENTS = 64;
+    private static final int LONGEST_CONSTANT = 1 << 20;
+
+    /** This many digits always fit a long. */
+    private static final int SAFE_DIGITS = 18;
+
+    private static final int RECENT_NAMES = 1 << 12;
+    private static final boolean[] ENDS_WORD = new boolean[256];
+
+    static {
+        for (char mark : " \t\r\n\f,[]\"/".toCharArray()) {
+            ENDS_WORD[mark] = true;
+        }
+    }
+
+    private final String file;
+    private final InputStream in;
+    private final Input input;
+    private final byte[] buffer = new byte[1 << 16];
+    private final byte[][] recentWords = new byte[RECENT_NAMES][];
+    private final int[] recentNumbers = new int[RECENT_NAMES];
+    private final Kind[] kinds = new Kind[MOST_ARGUMENTS + 1];
+    private final long[] bits = new long[MOST_ARGUMENTS + 1];
+    private byte[] word = new byte[64];
+    private int length;
+    private int position;
+    private int limit;
+    private long line = 1;
+
+    private TermReader(String file, InputStream in, Input input) {
+        this.file = file;
+        this.in = in;
+        this.input = input;
+    }
+
+    /** @param file what messages call the stream */
+    public static void read(String file, InputStream in, Input input) throws IOException {
+        new TermReader(file, in, input).readTerms();
+    }
+
+    private void readTerms() throws IOException {
+        limit = in.readNBytes(buffer, 0, 3);
+        if (limit == 3 && buffer[0] == (byte) 0xEF && buffer[1] == (byte) 0xBB && buffer[2] == (byte) 0xBF) {
+            position = 3;
+        }
+        for (int next = skipSpace(); next != END; next = skipSpace()) {
+            if (next == ',') {
+                position++;
+                continue;
+            }
+            readConstant(0);
+            int arity = peek() == '[' ? readArguments() : 0;
+            Terms batch = input.batch(arity);
+            for (int part = 0; part <= arity; part++) {
+                batch.column(part).add(kinds[part], bits[part]);
+            }
+            batch.added(1);
+        }
+    }
+
+    private int readArguments() throws IOException {
+        long opened = line;
+        position++;
+        int arity = 0;
+        for (int next = skipSpace(); next != ']'; next = skipSpace()) {
+            if (arity > 0 && next != ',') {
+                throw next == '['
+                        ? error(
+                                opened,
+                                "a `]` is missing, or a term is inside another; an argument is a number or a name")
+                        : error(opened, "expected `,` or `]` after an argument");
+            }
+            if (arity == MOST_ARGUMENTS) {
+                throw error(opened, "a term may have at most " + MOST_ARGUMENTS + " arguments");
+            }
+            position += arity > 0 ? 1 : 0;
+            skipSpace();
+            readConstant(++arity);
+        }
+        position++;
+        return arity;
+    }
+
+    private void readConstant(int part) throws IOException {
+        length = 0;
+        if (peek() == '"') {
+            readQuoted();
+            kinds[part] = Kind.NAME;
+            bits[part] = name(true);
+            return;
+        }
+        for (int next = peek(); next != END && !ENDS_WORD[next]; next = peek()) {
+            keep(next);
+        }
+        if (length == 0) {
+            throw error(
+                    line,
+                    peek() == '['
+                            ? "a `[` follows its relation with no space"
+                            : "expected a number or a name, found "
+                                    + (peek() == END ? "the end of the file" : "`" + (char) peek() + "`"));
+        }
+        int first = word[0] == '-' ? 1 : 0;
+        int at = first;
+        long value = 0;
+        for (; at < length && word[at] >= '0' && word[at] <= '9'; at++) {
+            value = 10 * value + word[at] - '0';
+        }
+        if (at == length && at > first && at - first <= SAFE_DIGITS) {
+            kinds[part] = Kind.INTEGER;
+            bits[part] = first == 1 ? -value : value;
+        } else if (at > 0 || word[0] == '+' || word[0] == '.') {
+            Constant number = number(text());
+            kinds[part] = Kind.of(number);
+            bits[part] = Names.bitsOfNumber(number);
+        } else {
+            kinds[part] = Kind.NAME;
+            bits[part] = name(false);
+        }
+    }
+
+    private Constant number(String text) {
+        return Constant.number(text, digits -> NumberInput.parseDouble(digits, true))
+                .orElseThrow(() -> Constant.isNumeral(text)
+                        ? error(line, "the number " + shown(text) + " is too large")
+                        : notAConstant(text));
+    }
+
+    /** Keeps the quotes and the escapes as they are written. */
+    private void readQuoted() throws IOException {
+        keep('"');
+        for (int next = peek(); next != '"'; next = peek()) {
+            if (next == END || next == '\n') {
+                throw error(line, "this text has no closing `\"` on its line");
+            }
+            keep(next);
+            if (next == '\\') {
+                if (peek() != '"' && peek() != '\\' && peek() != 'n') {
+                    throw error(line, "a `\\` in a text comes before `\"`, `\\` or `n`");
+                }
+                keep(peek());
+            }
+        }
+        keep('"');
+    }
+
+    private int name(boolean quoted) {
+        int hash = 0;
+        for (int at = 0; at < length; at++) {
+            hash = 31 * hash + word[at];
+        }
+        int slot = (hash ^ hash >>> 12) & RECENT_NAMES - 1;
+        byte[] recent = recentWords[slot];
+        if (recent == null || !Arrays.equals(recent, 0, recent.length, word, 0, length)) {
+            Constant.Name name = quoted ? Constant.Name.unquote(text()) : new Constant.Name(text());
+            if (!quoted && !name.isPlain()) {
+                throw notAConstant(name.text());
+            }
+            recentWords[slot] = Arrays.copyOf(word, length);
+            recentNumbers[slot] = input.number(name);
+        }
+        return recentNumbers[slot];
+    }
+
+    private String text() {
+        String text = new String(word, 0, length, StandardCharsets.UTF_8);
+        if (text.indexOf('\uFFFD') >= 0
+                && !Arrays.equals(text.getBytes(StandardCharsets.UTF_8), Arrays.copyOf(word, length))) {
+            throw VitroException.refused(
+                    Diagnostic.error(file, line, "this is not UTF-8 text").withHelp("save the file as UTF-8"));
+        }
+        return text;
+    }
+
+    private int skipSpace() throws IOException {
+        int next = peek();
+        for (;
+                next == ' ' || next == '\n' || next == '\r' || next == '\t' || next == '\f' || next == '/';
+                next = peek()) {
+            position++;
+            if (next == '\n') {
+                line++;
+            } else if (next == '/') {
+                skipComment();
+            }
+        }
+        return next;
+    }
+
+    private void skipComment() throws IOException {
+        long opened = line;
+        if (peek() == '/') {
+            while (peek() != END && peek() != '\n' && peek() != '\r') {
+                position++;
+            }
+            return;
+        }
+        if (peek() != '*') {
+            throw error(
+                    line,
+                    "unexpected `/`; a term file holds only constants, and a name with a `/` goes between quotes");
+        }
+        position++;
+        for (int before = 0; before != '*' || peek() != '/'; position++) {
+            before = peek();
+            line += before == '\n' ? 1 : 0;
+            if (before == END) {
+                throw error(opened, "this comment never ends");
+            }
+        }
+        position++;
+    }
+
+    private void keep(int character) {
+        if (length == word.length) {
+            if (length == LONGEST_CONSTANT) {
+                throw error(line, "a constant may have at most " + LONGEST_CONSTANT + " bytes");
+            }
+            word = Arrays.copyOf(word, 2 * length);
+        }
+        word[length++] = (byte) character;
+        position++;
+    }
+
+    private int peek() throws IOException {
+        if (position == limit) {
+            position = 0;
+            limit = in.readNBytes(buffer, 0, buffer.length);
+            if (limit == 0) {
+                return END;
+            }
+        }
+        return buffer[position] & 0xFF;
+    }
+
+    private VitroException notAConstant(String text) {
+        boolean variable = Character.isUpperCase(text.codePointAt(0)) || text.equals("_");
+        return VitroException.refused(Diagnostic.error(
+                        file,
+                        line,
+                        shown(text)
+                                + (variable
+                                        ? " is a variable, but a term file holds only constants"
+                                        : " is neither a number nor a name"))
+                .withHelp("any text is a name between `\"` marks; a table is read with --infile RELATION=FILE.csv"));
+    }
+
+    private static String shown(String text) {
+        return "`" + (text.length() > 40 ? text.substring(0, 40) + "..." : text).replaceAll("\\p{Cntrl}", "?") + "`";
+    }
+
+    private VitroException error(long where, String message) {
+        return VitroException.refused(Diagnostic.error(file, where, message));
+    }
+}
