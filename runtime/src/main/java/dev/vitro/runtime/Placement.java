@@ -1,5 +1,6 @@
 package dev.vitro.runtime;
 
+import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Device;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +14,12 @@ public sealed interface Placement {
      * On OpenCL devices; a device that is listed twice takes two parts of the work.
      *
      * @param schedule the value of {@code --schedule}, which each language reads in its own way
+     * @param ranks the job whose ranks share the work; {@code devices} are this rank's
      */
-    record Devices(List<Device> devices, Optional<String> schedule) implements Placement {}
+    record Devices(List<Device> devices, Optional<String> schedule, Communicator ranks) implements Placement {
+        /** In a lone process. */
+        public Devices(List<Device> devices, Optional<String> schedule) {
+            this(devices, schedule, Communicator.ALONE);
+        }
+    }
 }

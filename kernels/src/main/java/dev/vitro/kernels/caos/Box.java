@@ -71,4 +71,21 @@ public record Box(List<Integer> start, List<Integer> extents) {
         }
         return slabs;
     }
+
+    /** Splits the box, in order, into the longest runs of cells that are consecutive in a box around it. */
+    public List<Box> runsIn(Box outer) {
+        long run = 1;
+        for (int axis = 0; axis < rank(); axis++) {
+            run *= extent(axis);
+            if (extent(axis) < outer.extent(axis)) {
+                break;
+            }
+        }
+        return slabs(run);
+    }
+
+    /** This box without the axis that kernels add to a line of cells. */
+    public Box firstAxes(int count) {
+        return new Box(start.subList(0, count), extents.subList(0, count));
+    }
 }

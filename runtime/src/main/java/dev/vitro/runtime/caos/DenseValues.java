@@ -4,6 +4,7 @@ import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
+import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.TableWriter;
 import java.nio.ByteBuffer;
@@ -28,13 +29,14 @@ final class DenseValues implements InitialState.Values {
     private int least = Integer.MAX_VALUE;
     private int greatest = Integer.MIN_VALUE;
 
-    /** Reads the numbers once, to refuse the first that does not fit and to learn their range. */
-    DenseValues(Path file, Field field, Setup setup, Numbers numbers) {
+    /** Reads the numbers once, each rank a share, to refuse the first that does not fit and to learn their range. */
+    DenseValues(Path file, Field field, Setup setup, Numbers numbers, Communicator ranks) {
         type = field.type();
         extents = setup.extents();
         this.numbers = numbers;
         long cells = type == Type.Basic.DOUBLE ? 0 : Box.whole(extents).cells();
-        for (long first = 0; first < cells; first += CHUNK) {
+        long share = (cells / ranks.size() / CHUNK + 1) * CHUNK;
+        for (long first = share * ranks.rank(); first < Math.min(cells, share * (ranks.rank() + 1)); first += CHUNK) {
             int count = (int) Math.min(CHUNK, cells - first);
             numbers.read(first, chunk, count);
             int fitting = scan(count);
@@ -44,6 +46,8 @@ final class DenseValues implements InitialState.Values {
                         file, Encoding.misfit(value + " at " + place(setup, first + fitting), field));
             }
         }
+        least = (int) ranks.min(least);
+        greatest = (int) ranks.max(greatest);
     }
 
     @Override

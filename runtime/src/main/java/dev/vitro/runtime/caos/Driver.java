@@ -57,7 +57,7 @@ public final class Driver {
     public boolean run(Monitor monitor) {
         long flushed = System.nanoTime();
         while (unobserved <= setup.timesteps()) {
-            if (monitor.stopRequested()) {
+            if (engine.ranks().any(monitor.stopRequested())) {
                 return false;
             }
             int from = engine.timestep();
@@ -71,8 +71,9 @@ public final class Driver {
             }
             long now = System.nanoTime();
             int made = engine.timestep() - from;
-            batch = (long)
-                    Math.max(1, Math.min(made * BATCH_SECONDS * 1e9 / (now - started + 1), (double) made * GROWTH));
+            // Ranks must agree on the batches, and each has its own clock.
+            batch = engine.ranks().min((long)
+                    Math.max(1, Math.min(made * BATCH_SECONDS * 1e9 / (now - started + 1), (double) made * GROWTH)));
             if (now - flushed > BATCH_SECONDS * 1e9 / 2) {
                 listener.flush();
                 flushed = now;

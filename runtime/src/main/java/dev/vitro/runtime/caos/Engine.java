@@ -3,6 +3,7 @@ package dev.vitro.runtime.caos;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.cluster.Communicator;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -33,9 +34,19 @@ public interface Engine extends AutoCloseable {
 
     /**
      * Evaluates a snapshot's entry on the present state and appends the values to a direct buffer, little-endian and
-     * {@code Type.bytes()} each. The box is one of the whole grid's {@link Box#slabs}.
+     * {@code Type.bytes()} each. The box lies within one that is {@link #held}.
      */
     void read(Observer.Entry entry, Box box, ByteBuffer into);
+
+    /** The job whose ranks share the grid. All of them make the same calls, except to {@link #read}. */
+    default Communicator ranks() {
+        return Communicator.ALONE;
+    }
+
+    /** The parts of the grid that this rank holds. */
+    default List<Box> held(Box grid) {
+        return List.of(grid);
+    }
 
     /** What runs the program and how, for the summary and the statistics. */
     Description description();

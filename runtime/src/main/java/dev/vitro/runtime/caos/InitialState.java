@@ -23,7 +23,7 @@ public record InitialState(Map<Field, Values> fields, boolean plainInits) {
 
         /**
          * Appends the values to a buffer, little-endian and {@code Type.bytes()} each. The box is one of the whole
-         * grid's {@link Box#slabs}; boxes are asked for in order.
+         * grid's {@link Box#slabs}; boxes are asked for in order, and a rank skips those that it has no part of.
          */
         void read(Box box, ByteBuffer into);
     }

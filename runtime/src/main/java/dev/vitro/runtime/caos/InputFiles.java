@@ -9,6 +9,7 @@ import dev.vitro.frontend.source.Suggestions;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
+import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.GreyImage;
 import dev.vitro.runtime.format.NpyReader;
@@ -36,13 +37,16 @@ public final class InputFiles implements AutoCloseable {
     private final Program program;
     private final Optional<List<Integer>> requestedExtents;
     private final Consumer<String> notices;
+    private final Communicator ranks;
     private final Map<Field, Input> named = new LinkedHashMap<>();
     private final Map<Field, Input> fromSnapshot = new LinkedHashMap<>();
     private final List<Path> files = new ArrayList<>();
     private final List<Runnable> closers = new ArrayList<>();
     private Optional<Path> snapshot = Optional.empty();
 
-    InputFiles(Program program, Optional<List<Integer>> requestedExtents, Consumer<String> notices) {
+    InputFiles(
+            Program program, Optional<List<Integer>> requestedExtents, Consumer<String> notices, Communicator ranks) {
+        this.ranks = ranks;
         this.program = program;
         this.requestedExtents = requestedExtents;
         this.notices = notices;
@@ -167,7 +171,8 @@ public final class InputFiles implements AutoCloseable {
                             file,
                             "a grid of " + program.rank() + " axes needs a --dimsizes that matches the table's "
                                     + shape.get(0) + " rows of " + shape.get(1) + " cells"));
-            return new Input(file, Optional.of(extents), setup -> new DenseValues(file, field, setup, array::read));
+            return new Input(
+                    file, Optional.of(extents), setup -> new DenseValues(file, field, setup, array::read, ranks));
         }
         return dense(field, file, shape, array::read);
     }
@@ -259,7 +264,7 @@ public final class InputFiles implements AutoCloseable {
         return new Input(
                 file,
                 Optional.of(sizes.stream().map(Long::intValue).toList()),
-                setup -> new DenseValues(file, field, setup, numbers));
+                setup -> new DenseValues(file, field, setup, numbers, ranks));
     }
 
     private NpyReader keep(NpyReader array) {

@@ -8,6 +8,7 @@ import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.caos.device.Compilation;
 import dev.vitro.runtime.caos.reference.ReferenceEngine;
+import dev.vitro.runtime.cluster.Communicator;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -32,8 +33,19 @@ public final class Launch implements AutoCloseable {
             List<String> infiles,
             Compilation.Options options,
             Consumer<String> notices) {
+        this(program, overrides, infiles, options, notices, Communicator.ALONE);
+    }
+
+    /** The same for one of several ranks, all of which call it. */
+    public Launch(
+            Program program,
+            Overrides overrides,
+            List<String> infiles,
+            Compilation.Options options,
+            Consumer<String> notices,
+            Communicator ranks) {
         this.options = options;
-        inputs = new InputFiles(program, overrides.extents(), notices);
+        inputs = new InputFiles(program, overrides.extents(), notices, ranks);
         try {
             infiles.forEach(inputs::add);
             setup = Setup.of(

@@ -6,6 +6,8 @@ import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.cluster.Communicator;
+import dev.vitro.runtime.cluster.JobFailure;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.TableReader;
 import dev.vitro.runtime.format.TableWriter;
@@ -27,12 +29,20 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
 
     private final Map<Observer.Series, TableWriter> tables = new IdentityHashMap<>();
     private final Map<Observer.Snapshot, SnapshotWriter> snapshots = new IdentityHashMap<>();
+    private final Map<Observer.Snapshot, SharedFrames> shared = new IdentityHashMap<>();
     private final BackgroundWriter background = new BackgroundWriter();
+    private final Communicator ranks;
 
     /** Starts every observer's files, in place of those of the same name. */
     public OutputFolder(Path folder, Setup setup) {
+        this(folder, setup, Communicator.ALONE);
+    }
+
+    /** The same for one of several ranks, all of which call it. Rank 0 has the files; the others only add to frames. */
+    public OutputFolder(Path folder, Setup setup, Communicator ranks) {
+        this.ranks = ranks;
         try {
-            for (Observer observer : setup.program().observers()) {
+            for (Observer observer : ranks.isFirst() ? setup.program().observers() : List.<Observer>of()) {
                 if (observer instanceof Observer.Series series) {
                     start(series, tableOf(folder, series));
                 } else if (observer instanceof Observer.Snapshot snapshot) {
@@ -41,7 +51,13 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
                             new SnapshotWriter(resolve(folder, snapshot.name()), snapshot, setup, background));
                 }
             }
-        } catch (VitroException e) {
+            ranks.barrier();
+            for (Observer observer : setup.program().observers()) {
+                if (observer instanceof Observer.Snapshot snapshot && ranks.size() > 1) {
+                    shared.put(snapshot, new SharedFrames(resolve(folder, snapshot.name()), snapshot, setup, ranks));
+                }
+            }
+        } catch (VitroException | JobFailure e) {
             close();
             throw e;
         }
@@ -94,6 +110,9 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
 
     @Override
     public void row(Observer.Series series, int timestep, List<Value> values) {
+        if (!ranks.isFirst()) {
+            return;
+        }
         TableWriter table = tables.get(series).cell(timestep);
         for (int i = 0; i < values.size(); i++) {
             Type type = series.entries().get(i).value().type();
@@ -110,7 +129,18 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
 
     @Override
     public void frame(Observer.Snapshot snapshot, Engine engine) {
-        snapshots.get(snapshot).addFrame(engine);
+        if (ranks.size() == 1) {
+            snapshots.get(snapshot).addFrame(engine);
+            return;
+        }
+        long[] ends = ranks.isFirst()
+                ? snapshots.get(snapshot).ends()
+                : new long[snapshot.entries().size()];
+        shared.get(snapshot).write(engine, ranks.reduce(Communicator.Reduction.MAX, ends));
+        ranks.barrier();
+        if (ranks.isFirst()) {
+            snapshots.get(snapshot).addSharedFrame(engine.timestep());
+        }
     }
 
     @Override
@@ -124,6 +154,7 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
     public void close() {
         List<Runnable> steps = new ArrayList<>();
         steps.add(background::close);
+        shared.values().forEach(frames -> steps.add(frames::close));
         snapshots.values().forEach(snapshot -> steps.add(snapshot::close));
         tables.values().forEach(table -> steps.add(table::close));
         Optional<VitroException> failure = Optional.empty();

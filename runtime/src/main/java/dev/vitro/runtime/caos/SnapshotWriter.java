@@ -7,6 +7,7 @@ import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.NpyType;
 import dev.vitro.runtime.format.NpyWriter;
+import dev.vitro.runtime.opencl.Buffer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -73,6 +74,17 @@ final class SnapshotWriter implements AutoCloseable {
             }
         }
         background.submit(Long.BYTES, buffer -> buffer.putLong(engine.timestep()), this::commitFrame);
+    }
+
+    /** The byte at which the next frame starts in each entry's array. */
+    long[] ends() {
+        return arrays.stream().mapToLong(NpyWriter::end).toArray();
+    }
+
+    /** Commits a frame that the ranks have written at the arrays' {@link #ends}. */
+    void addSharedFrame(int timestep) {
+        arrays.forEach(NpyWriter::skipItem);
+        commitFrame(Buffer.onHost(Long.BYTES).putLong(0, timestep));
     }
 
     /** Only once the background writer is done. */

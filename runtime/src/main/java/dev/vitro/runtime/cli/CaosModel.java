@@ -64,7 +64,8 @@ public record CaosModel(Program program) implements Language.Model {
                 overrides,
                 arguments.all(CaosLanguage.INFILE),
                 new Compilation.Options(arguments.has(CaosLanguage.FAST_MATH), arguments.get(CaosLanguage.PSIZES)),
-                request.terminal().err()::println);
+                request.terminal().err()::println,
+                request.ranks());
     }
 
     /** An engine on the devices that the request names. */
@@ -77,6 +78,11 @@ public record CaosModel(Program program) implements Language.Model {
         try (Launch launch = launch(request)) {
             return launch.emit(request.devices(launch::obstacle));
         }
+    }
+
+    @Override
+    public boolean spreads() {
+        return true;
     }
 
     @Override
@@ -95,7 +101,7 @@ public record CaosModel(Program program) implements Language.Model {
             Optional<Path> folder =
                     OutputFolder.isNeededBy(program) ? Optional.of(folderFor(request)) : Optional.empty();
             boolean finished;
-            try (OutputFolder output = new OutputFolder(folder.orElse(Path.of("")), setup)) {
+            try (OutputFolder output = new OutputFolder(folder.orElse(Path.of("")), setup, request.ranks())) {
                 monitor.enter(Monitor.Phase.RUN);
                 finished = new Driver(setup, engine, output).run(monitor);
                 monitor.enter(Monitor.Phase.WRITE);
@@ -130,7 +136,9 @@ public record CaosModel(Program program) implements Language.Model {
         String file = request.program().getFileName().toString();
         return request.arguments()
                 .get(CaosLanguage.OUT)
-                .orElseGet(() -> OutputFolder.createNumbered(file.substring(0, file.lastIndexOf('.'))));
+                .orElseGet(() -> Path.of(request.ranks()
+                        .fromFirst(() -> OutputFolder.createNumbered(file.substring(0, file.lastIndexOf('.')))
+                                .toString())));
     }
 
     private static Outcome outcome(Setup setup, Engine engine, Optional<Path> folder, boolean finished) {

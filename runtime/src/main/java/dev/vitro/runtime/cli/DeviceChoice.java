@@ -5,6 +5,7 @@ import dev.vitro.frontend.source.Suggestions;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Device;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,7 +22,10 @@ import java.util.function.Supplier;
  * @param obstacle why a device cannot run the program, if it cannot
  */
 record DeviceChoice(
-        Supplier<List<Device>> installed, Function<DeviceInfo, Optional<String>> obstacle, Consumer<String> notices) {
+        Supplier<List<Device>> installed,
+        Function<DeviceInfo, Optional<String>> obstacle,
+        Consumer<String> notices,
+        Communicator ranks) {
     static final String DRIVER_ADVICE = "on Debian or Ubuntu, `sudo apt-get install pocl-opencl-icd ocl-icd-libopencl1`"
             + " installs an OpenCL driver for the CPU; a GPU's comes with its vendor's graphics driver";
 
@@ -52,19 +56,36 @@ record DeviceChoice(
 
     Placement place(String choice, Optional<String> schedule) {
         String word = choice.strip().toLowerCase(Locale.ROOT);
+        if (ranks.size() > 1) {
+            List<Device> shared = forRanks(word);
+            return new Placement.Devices(List.of(shared.get(ranks.localRank() % shared.size())), schedule, ranks);
+        }
         List<Device> devices =
                 switch (word) {
                     case "reference" -> List.of();
                     case "auto" -> automatic();
                     case "gpu" -> usable(ofKind(DeviceInfo.Kind.GPU), "GPU").subList(0, 1);
                     case "cpu" -> usable(ofKind(DeviceInfo.Kind.CPU), "CPU").subList(0, 1);
-                    case "all" -> all();
+                    case "all" -> best(usable(ranked(), "device"));
                     default -> numbered(word);
                 };
         if (devices.isEmpty() && schedule.isPresent()) {
             throw VitroException.refused(Diagnostic.error("--schedule does not apply to the reference engine"));
         }
         return devices.isEmpty() ? new Placement.Reference() : new Placement.Devices(devices, schedule);
+    }
+
+    /** The devices that the ranks of this machine take in turn. */
+    private List<Device> forRanks(String word) {
+        return switch (word) {
+            case "reference" ->
+                throw VitroException.refused(Diagnostic.error("the reference engine cannot share a run among MPI ranks")
+                        .withHelp("start it without a launcher, or use an OpenCL device"));
+            case "auto", "all" -> best(usable(ranked(), "device"));
+            case "gpu" -> best(usable(ofKind(DeviceInfo.Kind.GPU), "GPU"));
+            case "cpu" -> best(usable(ofKind(DeviceInfo.Kind.CPU), "CPU"));
+            default -> numbered(word);
+        };
     }
 
     private List<Device> automatic() {
@@ -80,11 +101,12 @@ record DeviceChoice(
         return List.of();
     }
 
-    /** Every device of the best kind: a CPU would only hold GPUs back. */
-    private List<Device> all() {
-        List<Device> usable = usable(ranked(), "device");
-        return usable.stream()
-                .filter(device -> device.info().kind() == usable.get(0).info().kind())
+    /** Those of the first one's kind and vendor: a CPU, an integrated GPU or a second driver would only hold them back. */
+    private static List<Device> best(List<Device> ranked) {
+        DeviceInfo first = ranked.get(0).info();
+        return ranked.stream()
+                .filter(device -> device.info().kind() == first.kind()
+                        && device.info().vendor().equals(first.vendor()))
                 .toList();
     }
 

@@ -1,6 +1,7 @@
 package dev.vitro.runtime.cli;
 
 import dev.vitro.kernels.DeviceInfo;
+import dev.vitro.runtime.cluster.Launcher;
 import dev.vitro.runtime.opencl.Device;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +15,7 @@ final class DevicesCommand implements Command {
 
     @Override
     public String summary() {
-        return "List the OpenCL devices, and say how to get what is missing.";
+        return "List the OpenCL devices and MPI libraries, and say how to get what is missing.";
     }
 
     @Override
@@ -29,6 +30,12 @@ final class DevicesCommand implements Command {
         terminal.print("reference  the built-in Java engine, which is slow\n");
         if (Device.all().isEmpty()) {
             terminal.print("There is no OpenCL device: " + DeviceChoice.DRIVER_ADVICE + ".\n");
+        }
+        List<String> libraries = Launcher.installedLibraries(System.getenv());
+        libraries.forEach(library -> terminal.print("MPI        " + library + "\n"));
+        if (libraries.isEmpty()) {
+            terminal.print(
+                    "There is no MPI library, which only jobs of several processes need: " + Launcher.ADVICE + ".\n");
         }
         return ExitCode.DONE;
     }

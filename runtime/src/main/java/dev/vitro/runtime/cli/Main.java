@@ -3,6 +3,8 @@ package dev.vitro.runtime.cli;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Suggestions;
 import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.cluster.JobFailure;
+import dev.vitro.runtime.cluster.Launcher;
 import dev.vitro.runtime.opencl.BuildFailure;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -34,7 +36,10 @@ public final class Main {
                 interrupt);
         ExitCode code = ExitCode.FAILED;
         try {
-            code = execute(List.of(words), terminal);
+            Optional<Launcher> launcher = Launcher.detect(System.getenv());
+            code = launcher.isPresent()
+                    ? Ranks.execute(launcher.get(), List.of(words), terminal)
+                    : execute(List.of(words), terminal);
         } finally {
             interrupt.commandEnded(code);
         }
@@ -45,10 +50,16 @@ public final class Main {
     /** Runs a command line, and explains on the terminal any failure that is not a defect of Vitro. */
     public static ExitCode execute(List<String> words, Terminal terminal) {
         try {
-            return dispatch(words, terminal);
+            ExitCode code = dispatch(words, terminal);
+            terminal.ranks().barrier();
+            return code;
         } catch (VitroException e) {
-            terminal.err().println(e.getMessage());
-            return e.kind() == VitroException.Kind.REFUSED ? ExitCode.REFUSED : ExitCode.FAILED;
+            return end(
+                    terminal,
+                    e.kind() == VitroException.Kind.REFUSED ? ExitCode.REFUSED : ExitCode.FAILED,
+                    e.getMessage());
+        } catch (JobFailure e) {
+            return end(terminal, ExitCode.values()[e.exitCode()], e.getMessage());
         } catch (CLException e) {
             return fail(
                     terminal,
@@ -68,8 +79,14 @@ public final class Main {
     }
 
     private static ExitCode fail(Terminal terminal, String message, String help) {
-        terminal.err().println(Diagnostic.error(message).withHelp(help).render());
-        return ExitCode.FAILED;
+        return end(
+                terminal,
+                ExitCode.FAILED,
+                Diagnostic.error(message).withHelp(help).render());
+    }
+
+    private static ExitCode end(Terminal terminal, ExitCode code, String message) {
+        return ExitCode.values()[terminal.ranks().fail(code.ordinal(), message, terminal.err())];
     }
 
     private static ExitCode dispatch(List<String> words, Terminal terminal) {

@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** A finished run, as the closing summary and as statistics. */
-record Report(Outcome outcome, long seed, Map<Monitor.Phase, Double> seconds) {
+record Report(Outcome outcome, long seed, int ranks, Map<Monitor.Phase, Double> seconds) {
     private static final String PREFIXES = " kMGTP";
 
     /** Such as "12.5 G cell updates/s". */
@@ -29,7 +29,7 @@ record Report(Outcome outcome, long seed, Map<Monitor.Phase, Double> seconds) {
     String summary() {
         return outcome.done() + " in " + threeDigits(running()) + " s"
                 + (outcome.work() > 0 ? ", " + rate(outcome.work(), running(), outcome.unit()) : "")
-                + "\n  device: " + outcome.device()
+                + "\n  device: " + outcome.device() + (ranks > 1 ? ", " + ranks + " MPI ranks" : "")
                 + (outcome.schedule().isEmpty() ? "" : "\n  schedule: " + outcome.schedule())
                 + "\n  seed: " + seed
                 + outcome.output().map(path -> "\n  output: " + path).orElse("")
@@ -48,7 +48,7 @@ record Report(Outcome outcome, long seed, Map<Monitor.Phase, Double> seconds) {
         json.writeStringField("device", outcome.device());
         json.writeStringField("schedule", outcome.schedule());
         json.writeNumberField("parts", outcome.parts());
-        json.writeNumberField("ranks", 1);
+        json.writeNumberField("ranks", Math.min(ranks, outcome.parts()));
         json.writeNumberField("seed", seed);
         json.writeBooleanField("stopped", outcome.stopped().isPresent());
         json.writeObjectFieldStart("seconds");

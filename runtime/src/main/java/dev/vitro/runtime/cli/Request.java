@@ -4,6 +4,7 @@ import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.opencl.Device;
 import java.nio.file.Path;
@@ -17,6 +18,10 @@ import java.util.function.Function;
  * @param parameters the text given for each parameter that was set; every name is one of the program's
  */
 public record Request(Path program, Arguments arguments, Map<String, String> parameters, Terminal terminal) {
+    public Communicator ranks() {
+        return terminal.ranks();
+    }
+
     public long seed() {
         return arguments.get(Options.SEED).orElse(0L);
     }
@@ -27,7 +32,7 @@ public record Request(Path program, Arguments arguments, Map<String, String> par
      * @param obstacle why a device cannot run the program, if it cannot
      */
     public Placement placement(Function<DeviceInfo, Optional<String>> obstacle) {
-        return new DeviceChoice(Device::all, obstacle, terminal.err()::println)
+        return new DeviceChoice(Device::all, obstacle, terminal.err()::println, ranks())
                 .place(arguments.get(Options.DEVICE).orElse("auto"), arguments.get(Options.SCHEDULE));
     }
 

@@ -1,5 +1,7 @@
 package dev.vitro.runtime.cli;
 
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.format.FileErrors;
 import java.nio.file.Path;
@@ -30,7 +32,12 @@ final class RunCommand implements Command {
         Arguments arguments = request.arguments();
         Terminal terminal = request.terminal();
         boolean quiet = arguments.has(Options.QUIET);
-        Optional<Path> stats = arguments.get(Options.STATS);
+        if (request.ranks().size() > 1 && !model.spreads()) {
+            throw VitroException.refused(Diagnostic.error("this program cannot be shared among MPI ranks")
+                    .withHelp("start it without a launcher"));
+        }
+        Optional<Path> stats =
+                arguments.get(Options.STATS).filter(file -> request.ranks().isFirst());
         stats.ifPresent(FileErrors::requireWritable);
         boolean showProgress = arguments.has(Options.SHOW_PROGRESS) || terminal.interactive() && !quiet;
         Outcome outcome;
@@ -38,7 +45,9 @@ final class RunCommand implements Command {
             monitor.enter(Monitor.Phase.PREPARE);
             outcome = model.run(request, monitor);
         }
-        Report report = new Report(outcome, request.seed(), stopwatch.seconds());
+        // No run is reported as done while another rank may yet fail.
+        request.ranks().barrier();
+        Report report = new Report(outcome, request.seed(), request.ranks().size(), stopwatch.seconds());
         outcome.stopped().ifPresent(reason -> terminal.err().println("stopped: " + reason));
         if (!quiet) {
             terminal.err().print(report.summary());

@@ -1,5 +1,6 @@
 package dev.vitro.runtime.cli;
 
+import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.FileErrors;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,8 +13,20 @@ import java.nio.charset.StandardCharsets;
  *
  * @param out for results only; not buffered
  * @param interactive whether {@code err} is a terminal
+ * @param ranks the job that the process is part of; the streams of all its ranks but the first lead nowhere
  */
-public record Terminal(InputStream in, OutputStream out, PrintStream err, boolean interactive, Interrupt interrupt) {
+public record Terminal(
+        InputStream in,
+        OutputStream out,
+        PrintStream err,
+        boolean interactive,
+        Interrupt interrupt,
+        Communicator ranks) {
+    /** Of a process that is not one of several ranks. */
+    public Terminal(InputStream in, OutputStream out, PrintStream err, boolean interactive, Interrupt interrupt) {
+        this(in, out, err, interactive, interrupt, Communicator.ALONE);
+    }
+
     /** Writes a result. */
     public void print(String text) {
         try {

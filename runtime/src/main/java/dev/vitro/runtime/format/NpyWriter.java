@@ -51,6 +51,16 @@ public final class NpyWriter implements AutoCloseable {
         written += bytes;
     }
 
+    /** The byte at which the next item starts. */
+    public long end() {
+        return headerBytes + written;
+    }
+
+    /** Counts an item that has been written at the {@link #end} through another channel. */
+    public void skipItem() {
+        written += itemBytes;
+    }
+
     /** Makes the whole items appended so far part of the array. */
     public void commit() {
         long items = itemBytes == 0 ? 0 : written / itemBytes;

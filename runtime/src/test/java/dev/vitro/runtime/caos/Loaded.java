@@ -8,6 +8,7 @@ import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
+import dev.vitro.runtime.cluster.Communicator;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ record Loaded(List<Integer> extents, List<double[]> fields) {
 
     /** Reads in slabs that split rows, as the engine of a wide grid would. */
     static Loaded from(Program program, Optional<List<Integer>> size, Object... infiles) {
-        try (InputFiles inputs = new InputFiles(program, size, notice -> {})) {
+        try (InputFiles inputs = new InputFiles(program, size, notice -> {}, Communicator.ALONE)) {
             Stream.of(infiles).forEach(infile -> inputs.add(infile.toString()));
             Setup setup = Setup.of(program, new Overrides(Map.of(), inputs.extents(), OptionalInt.empty(), 0));
             InitialState state = inputs.state(setup);

@@ -4,6 +4,7 @@ import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.emit.Kernels;
+import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.opencl.Binary;
 import dev.vitro.runtime.opencl.BuildFailure;
 import dev.vitro.runtime.opencl.Queue;
@@ -16,14 +17,15 @@ import java.util.regex.Pattern;
 final class Builder {
     private Builder() {}
 
-    static Binary build(Queue queue, Kernels kernels, Program program, boolean fastMath) {
+    static Binary build(Queue queue, Kernels kernels, Plan plan, boolean fastMath) {
         String options = fastMath
                 ? "-cl-mad-enable -cl-unsafe-math-optimizations"
-                : queue.device().info().exactFloatDivision() ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
+                : plan.device().exactFloatDivision() ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
         try {
             return queue.build(kernels.source(), options);
         } catch (BuildFailure failure) {
-            List<Diagnostic> mistakes = inLinkedFiles(failure.getMessage(), program);
+            List<Diagnostic> mistakes =
+                    inLinkedFiles(failure.getMessage(), plan.dataflow().setup().program());
             if (mistakes.isEmpty()) {
                 throw failure;
             }

@@ -51,7 +51,7 @@ public final class Compilation {
 
     /** Refuses a grid that the devices cannot hold. */
     public Engine open(Placement.Devices placement) {
-        return DeviceEngine.open(plan(placement), placement.devices(), state, options.fastMath);
+        return DeviceEngine.open(plan(placement), placement, state, options.fastMath);
     }
 
     private Plan plan(Placement.Devices placement) {

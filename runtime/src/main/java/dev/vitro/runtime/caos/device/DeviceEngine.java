@@ -2,14 +2,16 @@ package dev.vitro.runtime.caos.device;
 
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.emit.Kernels;
 import dev.vitro.kernels.caos.graph.Dataflow;
-import dev.vitro.kernels.caos.plan.Partition;
 import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.caos.Engine;
 import dev.vitro.runtime.caos.InitialState;
+import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Device;
 import dev.vitro.runtime.opencl.Queue;
 import java.nio.ByteBuffer;
@@ -27,7 +29,7 @@ final class DeviceEngine implements Engine {
     private final Plan plan;
     private final Kernels kernels;
     private final List<Worker> workers;
-    private final List<Block> blocks = new ArrayList<>();
+    private final Blocks blocks;
     private final Halos halos;
     private final Probes probes;
     private final Staging staging;
@@ -39,37 +41,31 @@ final class DeviceEngine implements Engine {
     private int order;
     private int queued;
 
-    private DeviceEngine(Plan plan, Kernels kernels, List<Worker> workers) {
+    private DeviceEngine(Plan plan, Kernels kernels, List<Worker> workers, Communicator ranks) {
         this.plan = plan;
         this.kernels = kernels;
         this.workers = workers;
-        Partition partition = plan.partition();
-        for (int block = 0; block < partition.count(); block++) {
-            blocks.add(new Block(
-                    plan, workers.get(Planner.deviceOf(block, partition, workers.size())), partition.block(block)));
-        }
+        blocks = new Blocks(plan, workers, ranks);
         halos = new Halos(plan, blocks);
         probes = new Probes(plan, kernels.measures(), blocks);
-        staging = new Staging(plan, blocks);
+        staging = new Staging(plan, blocks.own());
         timesteps = plan.dataflow().setup().timesteps();
         fusedSteps = plan.schedule().steps();
     }
 
-    static Engine open(Plan plan, List<Device> devices, InitialState state, boolean fastMath) {
+    static Engine open(Plan plan, Placement.Devices placement, InitialState state, boolean fastMath) {
         Kernels kernels = Kernels.of(plan, fastMath);
         List<Queue> queues = new ArrayList<>();
         try {
             List<Worker> workers = new ArrayList<>();
-            for (Device device :
-                    devices.subList(0, Math.min(devices.size(), plan.partition().count()))) {
+            List<Device> devices = placement.devices();
+            int held = Blocks.heldHere(plan.partition(), placement.ranks()).size();
+            for (Device device : devices.subList(0, Math.min(devices.size(), held))) {
                 Queue queue = new Queue(device);
                 queues.add(queue);
-                workers.add(new Worker(
-                        plan,
-                        queue,
-                        Builder.build(queue, kernels, plan.dataflow().setup().program(), fastMath)));
+                workers.add(new Worker(plan, queue, Builder.build(queue, kernels, plan, fastMath)));
             }
-            DeviceEngine engine = new DeviceEngine(plan, kernels, workers);
+            DeviceEngine engine = new DeviceEngine(plan, kernels, workers, placement.ranks());
             engine.initialise(state);
             return engine;
         } catch (RuntimeException failure) {
@@ -87,10 +83,10 @@ final class DeviceEngine implements Engine {
                     field.type().bytes(),
                     moment());
         }
-        blocks.forEach(block -> block.initialise(moment()));
+        blocks.own().forEach(block -> block.initialise(moment()));
         halos.deepen(fusedSteps, parity);
         if (plan.shape().hasBoundary()) {
-            blocks.forEach(Block::shareBoundary);
+            blocks.own().forEach(Block::shareBoundary);
         }
         settle((probe, totals) -> {});
     }
@@ -148,6 +144,23 @@ final class DeviceEngine implements Engine {
 
     /** Waits for the devices, answers the probes that came before any fault, and then reports that. */
     private void settle(BiConsumer<Probe, List<Value>> answers) {
+        Optional<Worker.Failure> failure = earliestFailure();
+        order = 0;
+        queued = 0;
+        long own = (long) failure.map(Worker.Failure::order).orElse(Worker.NO_FAULT) << Integer.SIZE | ranks().rank();
+        long earliest = ranks().min(own);
+        int failedAt = (int) (earliest >> Integer.SIZE);
+        probes.answer(failedAt, answers);
+        if (failedAt != Worker.NO_FAULT) {
+            if (own != earliest) {
+                // The rank that has the fault never arrives: its failure ends this wait.
+                ranks().barrier();
+            }
+            throw explained(failure.orElseThrow());
+        }
+    }
+
+    private Optional<Worker.Failure> earliestFailure() {
         workers.forEach(worker -> worker.queue().flush());
         Optional<Worker.Failure> failure = Optional.empty();
         for (Worker worker : workers) {
@@ -158,17 +171,11 @@ final class DeviceEngine implements Engine {
                     ? own
                     : failure;
         }
-        order = 0;
-        queued = 0;
-        probes.answer(failure.isPresent() ? failure.get().order() : Worker.NO_FAULT, answers);
-        if (failure.isPresent()) {
-            throw kernels.faults()
-                    .get(failure.get().fault())
-                    .at(
-                            plan.dataflow().setup(),
-                            failure.get().cell(),
-                            failure.get().timestep());
-        }
+        return failure;
+    }
+
+    private VitroException explained(Worker.Failure failure) {
+        return kernels.faults().get(failure.fault()).at(plan.dataflow().setup(), failure.cell(), failure.timestep());
     }
 
     private Moment moment() {
@@ -189,8 +196,25 @@ final class DeviceEngine implements Engine {
         }
         staging.read(Kernels.entry(number), box, entry.value().type().bytes(), into, moment());
         if (!entries.get(number).flow().checks().isEmpty()) {
-            settle((probe, totals) -> {});
+            Optional<Worker.Failure> failure = earliestFailure();
+            if (failure.isPresent()) {
+                throw explained(failure.get());
+            }
         }
+    }
+
+    @Override
+    public Communicator ranks() {
+        return blocks.ranks();
+    }
+
+    @Override
+    public List<Box> held(Box grid) {
+        return ranks().size() == 1
+                ? List.of(grid)
+                : blocks.own().stream()
+                        .map(block -> block.box().firstAxes(grid.rank()))
+                        .toList();
     }
 
     @Override
@@ -199,7 +223,10 @@ final class DeviceEngine implements Engine {
                 .map(worker -> worker.queue().device().info().name())
                 .distinct()
                 .collect(Collectors.joining(", "));
-        return new Description(devices, plan.schedule() + " (" + plan.reason() + ")", blocks.size());
+        return new Description(
+                devices,
+                plan.schedule() + " (" + plan.reason() + ")",
+                plan.partition().count());
     }
 
     @Override

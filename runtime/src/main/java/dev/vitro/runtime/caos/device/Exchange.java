@@ -1,19 +1,23 @@
 package dev.vitro.runtime.caos.device;
 
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.emit.Kernels;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
 import dev.vitro.kernels.caos.plan.Transfer;
+import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Buffer;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
- * Fills the halos of some planes in every block, an axis at a time. The cyclic wrap, the blocks of one device and those
- * of several are all the same copies; between devices they pass through a packed message.
+ * Fills the halos of some planes in every block, an axis at a time. The cyclic wrap, the blocks of one device, those of
+ * several and those of other ranks are all the same copies; between devices they pass through a packed message.
  */
 final class Exchange implements AutoCloseable {
     private static final int GROUP = 64;
@@ -48,28 +52,44 @@ final class Exchange implements AutoCloseable {
         }
     }
 
-    private record Message(Copy pack, ByteBuffer bytes, Copy unpack) {}
+    /** One end of a message: what packs or unpacks it, and its bytes on the host. */
+    private record End(Copy copy, ByteBuffer bytes) {}
 
-    private record Phase(List<Copy> copies, List<Message> messages) {}
+    /** The messages of {@code packs} go to {@code unpacks}: through shared bytes within a rank, else as sends and receives. */
+    private static final class Phase {
+        final List<Copy> copies = new ArrayList<>();
+        final List<End> packs = new ArrayList<>();
+        final List<End> unpacks = new ArrayList<>();
+        final List<Communicator.Message> sends = new ArrayList<>();
+        final List<Communicator.Message> receives = new ArrayList<>();
+    }
 
     private final Plan plan;
+    private final Blocks blocks;
     private final List<Phase> phases = new ArrayList<>();
     private final List<Buffer> buffers = new ArrayList<>();
 
     /** For launches of {@code steps} steps; {@code planes} has the byte at which each plane's present copy starts. */
-    Exchange(Plan plan, List<Block> blocks, Map<Plane, Long> planes, int steps) {
+    Exchange(Plan plan, Blocks blocks, Map<Plane, Long> planes, int steps) {
         this.plan = plan;
+        this.blocks = blocks;
         for (int axis = 0; axis < plan.shape().rank() && !planes.isEmpty(); axis++) {
-            Phase phase = new Phase(new ArrayList<>(), new ArrayList<>());
+            Phase phase = new Phase();
             for (Transfer transfer :
                     Transfer.along(axis, plan.partition(), plan.halo(axis, steps), plan.boundary(axis))) {
-                Block from = blocks.get(transfer.from());
-                Block to = blocks.get(transfer.to());
-                List<Job> jobs = jobs(axis, planes, from, to, transfer.runs());
-                if (from.worker() == to.worker()) {
-                    phase.copies.add(copy(axis, from.worker(), from.cells(), to.cells(), jobs));
-                } else {
-                    phase.messages.add(message(axis, from, to, jobs));
+                Optional<Block> from = blocks.numbered(transfer.from());
+                Optional<Block> to = blocks.numbered(transfer.to());
+                if (from.isPresent()
+                        && to.isPresent()
+                        && from.get().worker() == to.get().worker()) {
+                    phase.copies.add(copy(
+                            axis,
+                            from.get().worker(),
+                            from.get().cells(),
+                            to.get().cells(),
+                            jobs(axis, planes, transfer)));
+                } else if (from.isPresent() || to.isPresent()) {
+                    addMessage(phase, axis, transfer, jobs(axis, planes, transfer));
                 }
             }
             phases.add(phase);
@@ -78,17 +98,21 @@ final class Exchange implements AutoCloseable {
 
     void run() {
         for (Phase phase : phases) {
-            for (Message message : phase.messages) {
-                message.pack.launch();
-                message.pack.worker.queue().flush();
+            for (End pack : phase.packs) {
+                pack.copy.launch();
+                pack.copy.worker.queue().flush();
             }
+            for (End pack : phase.packs) {
+                pack.copy.target.read(0, pack.bytes);
+            }
+            Communicator.Pending travelling = blocks.ranks().start(phase.sends, phase.receives);
             for (Copy copy : phase.copies) {
                 copy.launch();
             }
-            for (Message message : phase.messages) {
-                message.pack.target.read(0, message.bytes);
-                message.unpack.source.write(0, message.bytes);
-                message.unpack.launch();
+            travelling.await();
+            for (End unpack : phase.unpacks) {
+                unpack.copy.source.write(0, unpack.bytes);
+                unpack.copy.launch();
             }
         }
     }
@@ -98,24 +122,27 @@ final class Exchange implements AutoCloseable {
         buffers.forEach(Buffer::close);
     }
 
-    private List<Job> jobs(int axis, Map<Plane, Long> planes, Block from, Block to, List<Transfer.Run> runs) {
+    private List<Job> jobs(int axis, Map<Plane, Long> planes, Transfer transfer) {
         Layout layout = plan.layout();
+        int from = layout.origin(axis, plan.partition().block(transfer.from()).start(axis));
+        int to = layout.origin(axis, plan.partition().block(transfer.to()).start(axis));
         List<Job> jobs = new ArrayList<>();
         planes.forEach((plane, offset) -> {
             long elementBits = (long) plane.element().bytes() * Byte.SIZE;
             long slice = axis == 0 ? layout.bitsPerCell(plane) : layout.pitch(axis) * elementBits;
             long pitch = layout.pitch(axis + 1) * elementBits;
-            for (Transfer.Run run : runs) {
+            for (Transfer.Run run : transfer.runs()) {
                 jobs.add(new Job(
-                        new Place(offset * Byte.SIZE + (run.source() - from.origin(axis)) * slice, pitch),
-                        new Place(offset * Byte.SIZE + (run.target() - to.origin(axis)) * slice, pitch),
+                        new Place(offset * Byte.SIZE + (run.source() - from) * slice, pitch),
+                        new Place(offset * Byte.SIZE + (run.target() - to) * slice, pitch),
                         run.length() * slice));
             }
         });
         return jobs;
     }
 
-    private Message message(int axis, Block from, Block to, List<Job> jobs) {
+    /** Adds those ends of a message that this rank holds. */
+    private void addMessage(Phase phase, int axis, Transfer transfer, List<Job> jobs) {
         List<Job> packing = new ArrayList<>();
         List<Job> unpacking = new ArrayList<>();
         long bits = 0;
@@ -125,11 +152,29 @@ final class Exchange implements AutoCloseable {
             unpacking.add(new Job(packed, job.target, job.bits));
             bits += packed.pitch * rows(axis);
         }
-        int bytes = Math.toIntExact(bits / Byte.SIZE);
-        return new Message(
-                copy(axis, from.worker(), from.cells(), allocate(from.worker(), bytes), packing),
-                Buffer.onHost(bytes),
-                copy(axis, to.worker(), allocate(to.worker(), bytes), to.cells(), unpacking));
+        if (bits / Byte.SIZE > Integer.MAX_VALUE) {
+            throw VitroException.refused(Diagnostic.error(
+                            "the halo between two parts of the grid is larger than the 2 GiB that a message may be")
+                    .withHelp("cut more of the axes with --psizes"));
+        }
+        ByteBuffer bytes = Buffer.onHost((int) (bits / Byte.SIZE));
+        blocks.numbered(transfer.from())
+                .ifPresentOrElse(
+                        from -> phase.packs.add(new End(
+                                copy(
+                                        axis,
+                                        from.worker(),
+                                        from.cells(),
+                                        allocate(from.worker(), bytes.capacity()),
+                                        packing),
+                                bytes)),
+                        () -> phase.receives.add(new Communicator.Message(blocks.rankOf(transfer.from()), bytes)));
+        blocks.numbered(transfer.to())
+                .ifPresentOrElse(
+                        to -> phase.unpacks.add(new End(
+                                copy(axis, to.worker(), allocate(to.worker(), bytes.capacity()), to.cells(), unpacking),
+                                bytes)),
+                        () -> phase.sends.add(new Communicator.Message(blocks.rankOf(transfer.to()), bytes)));
     }
 
     private Copy copy(int axis, Worker worker, Buffer source, Buffer target, List<Job> jobs) {

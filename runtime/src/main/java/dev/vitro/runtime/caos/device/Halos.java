@@ -3,20 +3,19 @@ package dev.vitro.runtime.caos.device;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
 /** Keeps the blocks' halos filled as deep as the next launch reads. */
 final class Halos {
     private final Plan plan;
-    private final List<Block> blocks;
+    private final Blocks blocks;
     /** For each pass and parity, made on first use. */
     private final Exchange[] afterPass;
 
     private int steps;
 
-    Halos(Plan plan, List<Block> blocks) {
+    Halos(Plan plan, Blocks blocks) {
         this.plan = plan;
         this.blocks = blocks;
         afterPass = new Exchange[2 * plan.passes().size()];

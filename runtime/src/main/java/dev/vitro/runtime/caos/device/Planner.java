@@ -3,12 +3,15 @@ package dev.vitro.runtime.caos.device;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.caos.Shape;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.plan.Partition;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Preference;
 import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.cluster.Capabilities;
+import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Device;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,33 +19,29 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** Fits a lowered program to the devices: cuts the grid into blocks, and refuses one that they cannot hold. */
+/** Fits a lowered program to the devices: cuts the grid into blocks, and refuses one that they cannot hold. Every rank reaches the same plan. */
 final class Planner {
     private final Dataflow dataflow;
     private final List<Device> devices;
+    private final Communicator ranks;
+    private final DeviceInfo weakest;
     private final Preference preference;
 
     Planner(Dataflow dataflow, Placement.Devices placement) {
         this.dataflow = dataflow;
         devices = placement.devices();
+        ranks = placement.ranks();
+        weakest = Capabilities.shared(devices, ranks);
         preference = Preference.parse(placement.schedule());
-    }
-
-    /** Which of some devices holds a block. */
-    static int deviceOf(int block, Partition partition, int devices) {
-        return (int) ((long) block * devices / partition.count());
     }
 
     Plan plan(Optional<List<Integer>> partsPerAxis) {
         Partition partition = partsPerAxis.isPresent() ? asked(partsPerAxis.get()) : leastHalo();
-        long largest = devices.stream()
-                .mapToLong(device -> device.info().largestAllocation())
-                .min()
-                .orElseThrow();
+
         while (true) {
             Plan plan = planFor(partition);
             requireMemory(plan);
-            if (plan.layout().bytes() <= largest) {
+            if (plan.layout().bytes() <= weakest.largestAllocation()) {
                 return plan;
             }
             partition = partition
@@ -54,7 +53,7 @@ final class Planner {
 
     private Plan planFor(Partition partition) {
         try {
-            return new Plan(dataflow, devices.get(0).info(), preference, partition);
+            return new Plan(dataflow, weakest, preference, partition);
         } catch (ArithmeticException beyondCounting) {
             throw tooLarge("it needs more than " + size(Long.MAX_VALUE));
         }
@@ -81,7 +80,7 @@ final class Planner {
     }
 
     private Partition leastHalo() {
-        for (int count = devices.size(); ; count--) {
+        for (int count = devices.size() * ranks.size(); ; count--) {
             Optional<Partition> partition = Partition.into(count, dataflow.shape(), dataflow.reach());
             if (partition.isPresent()) {
                 return partition.get();
@@ -91,14 +90,16 @@ final class Planner {
 
     private void requireMemory(Plan plan) {
         Map<Device, Double> needs = new LinkedHashMap<>();
-        for (int block = 0; block < plan.partition().count(); block++) {
+        int held = Blocks.heldHere(plan.partition(), ranks).size();
+        for (int block = 0; block < held; block++) {
             needs.merge(
-                    devices.get(deviceOf(block, plan.partition(), devices.size())),
+                    devices.get(Blocks.holder(block, held, devices.size())),
                     (double) plan.layout().bytes(),
                     Double::sum);
         }
         needs.forEach((device, bytes) -> {
-            double needed = bytes + Worker.bytes(plan);
+            int sharers = device.info().kind() == DeviceInfo.Kind.CPU ? ranks.localSize() : 1;
+            double needed = sharers * (bytes + Worker.bytes(plan));
             if (needed > device.info().memory()) {
                 throw tooLarge(
                         "it needs " + size(needed) + " on " + device.info().name() + ", which has "

@@ -8,6 +8,7 @@ import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.plan.Pass;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.caos.Engine;
+import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Buffer;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -24,15 +25,17 @@ final class Probes {
     private final Plan plan;
     private final List<Measure> measures;
     private final List<Block> blocks;
+    private final Communicator ranks;
     private final List<Buffer> results = new ArrayList<>();
     private final List<Pending> pending = new ArrayList<>();
     private final ByteBuffer onHost;
     private int used;
 
-    Probes(Plan plan, List<Measure> measures, List<Block> blocks) {
+    Probes(Plan plan, List<Measure> measures, Blocks all) {
         this.plan = plan;
         this.measures = measures;
-        this.blocks = blocks;
+        blocks = all.own();
+        ranks = all.ranks();
         int slots = SLOTS + mostTotalsOfLaunch(plan) + totalsBefore(measures, measures.size());
         onHost = Buffer.onHost(2 * slots * Long.BYTES);
         blocks.forEach(block -> results.add(block.worker().queue().allocate(onHost.capacity())));
@@ -128,6 +131,9 @@ final class Probes {
                 fold(valid.get(i), totals.get(i));
             }
         }
+        if (ranks.size() > 1 && !valid.isEmpty()) {
+            foldRanks(valid, totals);
+        }
         pending.clear();
         used = 0;
         long cells = Box.whole(plan.shape().extents()).cells();
@@ -135,6 +141,34 @@ final class Probes {
             Engine.Probe probe = valid.get(i).probe;
             answers.accept(probe, valid.get(i).measure.results(totals.get(i), cells, probe.timestep()));
         }
+    }
+
+    private void foldRanks(List<Pending> valid, List<List<Value>> totals) {
+        List<Fold> folds =
+                valid.stream().flatMap(each -> each.measure.folds().stream()).toList();
+        onHost.clear();
+        totals.forEach(own -> own.forEach(total -> onHost.putLong(bits(total))));
+        ByteBuffer all = ranks.combine(onHost.flip(), (into, later) -> {
+            for (int i = 0; i < folds.size(); i++) {
+                Fold fold = folds.get(i);
+                into.putLong(i * Long.BYTES, bits(fold.combine(total(fold, into, i), total(fold, later, i))));
+            }
+        });
+        int next = 0;
+        for (List<Value> own : totals) {
+            for (int i = 0; i < own.size(); i++, next++) {
+                own.set(i, total(folds.get(next), all, next));
+            }
+        }
+    }
+
+    private static long bits(Value total) {
+        return total instanceof Value.Real ? Double.doubleToRawLongBits(total.asDouble()) : total.asLong();
+    }
+
+    private static Value total(Fold fold, ByteBuffer totals, int number) {
+        int at = number * Long.BYTES;
+        return fold.isReal() ? new Value.Real(totals.getDouble(at)) : new Value.Int(totals.getLong(at));
     }
 
     private void fold(Pending probe, List<Value> totals) {

@@ -55,9 +55,12 @@ final class Staging {
         Box grid = Box.whole(plan.dataflow().setup().extents());
         ByteBuffer dense = Buffer.onHost((int) Math.min(BYTES, grid.cells() * bytes));
         for (Box slab : grid.slabs(BYTES / bytes)) {
-            values.read(slab, dense.clear());
             Box whole = padded(slab);
-            for (Piece piece : pieces(whole, bytes)) {
+            List<Piece> pieces = pieces(whole, bytes);
+            if (!pieces.isEmpty()) {
+                values.read(slab, dense.clear());
+            }
+            for (Piece piece : pieces) {
                 ByteBuffer rows = host(piece.rows() * piece.width * bytes);
                 for (int row = 0; row < piece.rows(); row++) {
                     rows.put(

@@ -1,0 +1,57 @@
+package dev.vitro.runtime.caos.device;
+
+import dev.vitro.kernels.caos.plan.Partition;
+import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.runtime.cluster.Communicator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Which rank holds each block of the grid, and the blocks that this one holds. */
+final class Blocks {
+    private final Partition partition;
+    private final Communicator ranks;
+    private final List<Integer> numbers;
+    private final List<Block> own = new ArrayList<>();
+
+    Blocks(Plan plan, List<Worker> workers, Communicator ranks) {
+        partition = plan.partition();
+        this.ranks = ranks;
+        numbers = heldHere(partition, ranks);
+        for (int i = 0; i < numbers.size(); i++) {
+            own.add(new Block(
+                    plan, workers.get(holder(i, numbers.size(), workers.size())), partition.block(numbers.get(i))));
+        }
+    }
+
+    /** Deals some things out in even, consecutive shares. With fewer things than holders, the last holders get none. */
+    static int holder(int thing, int things, int holders) {
+        return (int) ((long) thing * Math.min(holders, things) / things);
+    }
+
+    /** The numbers of this rank's blocks, which are consecutive. */
+    static List<Integer> heldHere(Partition partition, Communicator ranks) {
+        return IntStream.range(0, partition.count())
+                .filter(block -> holder(block, partition.count(), ranks.size()) == ranks.rank())
+                .boxed()
+                .toList();
+    }
+
+    Communicator ranks() {
+        return ranks;
+    }
+
+    List<Block> own() {
+        return own;
+    }
+
+    int rankOf(int number) {
+        return holder(number, partition.count(), ranks.size());
+    }
+
+    /** Absent if another rank holds it. */
+    Optional<Block> numbered(int number) {
+        return rankOf(number) == ranks.rank() ? Optional.of(own.get(number - numbers.get(0))) : Optional.empty();
+    }
+}
