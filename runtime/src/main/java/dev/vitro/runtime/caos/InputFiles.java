@@ -197,10 +197,6 @@ public final class InputFiles implements AutoCloseable {
             throw VitroException.refused(Diagnostic.error(
                     "a run starts from one snapshot, not from both " + snapshot.get() + " and " + folder));
         }
-        if (!Files.exists(SnapshotIndex.fileIn(folder))) {
-            throw VitroException.refused(Diagnostic.error(folder + " is not a snapshot: it has no index.json")
-                    .withHelp("name the folder of one `observeall`, inside a run's output folder"));
-        }
         snapshot = Optional.of(folder);
         files.addAll(List.of(SnapshotIndex.fileIn(folder), SnapshotIndex.timestepsIn(folder)));
         List<SnapshotIndex.Entry> entries = SnapshotIndex.read(folder).entries();

@@ -9,15 +9,19 @@ import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.Json;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A snapshot folder's {@code index.json}, as far as a run reads it back. */
-record SnapshotIndex(List<Entry> entries) {
+/** A snapshot folder's {@code index.json}, as far as it is read back. */
+record SnapshotIndex(List<Axes.Axis> axes, List<Entry> entries) {
     private static final int VERSION = 1;
 
     /** {@code values} are an enum's names, and otherwise none. */
@@ -65,6 +69,11 @@ record SnapshotIndex(List<Entry> entries) {
 
     static SnapshotIndex read(Path folder) {
         Path file = fileIn(folder);
+        if (!Files.exists(file)) {
+            throw VitroException.refused(Diagnostic.error(folder + " is not a snapshot: it has no index.json")
+                    .withHelp("name the folder of one `observeall`, inside a run's output folder"));
+        }
+        List<Axes.Axis> axes = new ArrayList<>();
         List<Entry> entries = new ArrayList<>();
         int version = 0;
         try (JsonParser json = Json.parser(file)) {
@@ -73,6 +82,10 @@ record SnapshotIndex(List<Entry> entries) {
                 JsonToken value = json.nextToken();
                 if (member.equals("version")) {
                     version = json.getIntValue();
+                } else if (member.equals("axes") && value == JsonToken.START_ARRAY) {
+                    while (json.nextToken() == JsonToken.START_OBJECT) {
+                        axes.add(readAxis(json));
+                    }
                 } else if (member.equals("entries") && value == JsonToken.START_ARRAY) {
                     while (json.nextToken() == JsonToken.START_OBJECT) {
                         entries.add(readEntry(json));
@@ -93,7 +106,23 @@ record SnapshotIndex(List<Entry> entries) {
                 || !entries.stream().allMatch(entry -> entry.name().matches("[^/\\p{Cntrl}]+"))) {
             throw FileErrors.malformed(file, "this is not the index of a snapshot");
         }
-        return new SnapshotIndex(entries);
+        return new SnapshotIndex(axes, entries);
+    }
+
+    private static Axes.Axis readAxis(JsonParser json) throws IOException {
+        String name = "";
+        int first = 0;
+        int extent = 0;
+        for (String member = json.nextFieldName(); member != null; member = json.nextFieldName()) {
+            json.nextToken();
+            switch (member) {
+                case "name" -> name = json.getText();
+                case "first" -> first = json.getIntValue();
+                case "extent" -> extent = json.getIntValue();
+                default -> json.skipChildren();
+            }
+        }
+        return new Axes.Axis(name, first, extent);
     }
 
     private static Entry readEntry(JsonParser json) throws IOException {

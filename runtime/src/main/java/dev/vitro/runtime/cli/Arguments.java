@@ -3,6 +3,7 @@ package dev.vitro.runtime.cli;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Suggestions;
 import dev.vitro.frontend.source.VitroException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +32,31 @@ public final class Arguments {
         }
     }
 
+    /**
+     * Reads the words of a command that takes a path for each of its {@code operands}, and no program.
+     *
+     * @return nothing if help was asked for, and has been printed
+     */
+    public static Optional<Arguments> withPaths(
+            Command command, List<String> operands, List<Option<?>> options, List<String> words, Terminal terminal) {
+        String usage = "vitro " + command.name() + " " + String.join(" ", operands) + " [options]";
+        if (words.stream().anyMatch(Options.HELP.names()::contains)) {
+            terminal.print("Usage: " + usage + "\n" + command.summary() + "\n\nOptions:\n" + describe(options));
+            return Optional.empty();
+        }
+        Arguments arguments = new Arguments(options, words);
+        arguments.refuseUnknown(operands.size());
+        if (arguments.parsed.unmatched().size() < operands.size()) {
+            throw VitroException.refused(Diagnostic.error("the command is " + usage));
+        }
+        return Optional.of(arguments);
+    }
+
+    /** One of the operands of {@link #withPaths}. */
+    public Path path(int operand) {
+        return Path.of(parsed.unmatched().get(operand));
+    }
+
     public boolean has(Option<?> option) {
         return parsed.hasMatchedOption(option.name());
     }
@@ -51,11 +77,20 @@ public final class Arguments {
 
     /** Refuses the first word that fits no option, and any value that its option cannot read. */
     void refuseUnknown() {
-        if (parsed.unmatched().isEmpty()) {
+        refuseUnknown(0);
+    }
+
+    private void refuseUnknown(int operands) {
+        int taken = 0;
+        while (taken < Math.min(operands, parsed.unmatched().size())
+                && !parsed.unmatched().get(taken).startsWith("-")) {
+            taken++;
+        }
+        if (parsed.unmatched().size() == taken) {
             options.forEach(this::all);
             return;
         }
-        String word = parsed.unmatched().get(0);
+        String word = parsed.unmatched().get(taken);
         if (!word.startsWith("-")) {
             throw VitroException.refused(Diagnostic.error("unexpected argument `" + word + "`")
                     .withHelp("options take the form --name=value"));

@@ -21,7 +21,7 @@ import org.jocl.CLException;
 /** The {@code vitro} command. */
 public final class Main {
     private static final List<Command> BUILT_IN =
-            List.of(new RunCommand(), new CheckCommand(), new EmitCommand(), new DevicesCommand());
+            List.of(new RunCommand(), new CheckCommand(), new EmitCommand(), new ExportCommand(), new DevicesCommand());
 
     private Main() {}
 

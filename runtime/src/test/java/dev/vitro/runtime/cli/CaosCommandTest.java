@@ -3,15 +3,10 @@ package dev.vitro.runtime.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.vitro.runtime.format.NpyReader;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -197,20 +192,8 @@ class CaosCommandTest {
 
     /** An {@code @} stands for the test's folder. */
     private void vitro(ExitCode code, String line) {
-        ByteArrayOutputStream results = new ByteArrayOutputStream();
-        ByteArrayOutputStream messages = new ByteArrayOutputStream();
-        ExitCode actual = Main.execute(
-                Stream.of(line.split(" "))
-                        .map(word -> word.replace("@", folder.toString()))
-                        .toList(),
-                new Terminal(
-                        InputStream.nullInputStream(),
-                        results,
-                        new PrintStream(messages, true, StandardCharsets.UTF_8),
-                        false,
-                        new Interrupt()));
-        out = results.toString(StandardCharsets.UTF_8);
-        err = messages.toString(StandardCharsets.UTF_8);
-        assertThat(actual).as(err).isEqualTo(code);
+        CommandLines.Printed printed = CommandLines.expect(code, line, folder);
+        out = printed.out();
+        err = printed.err();
     }
 }

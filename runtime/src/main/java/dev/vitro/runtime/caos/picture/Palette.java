@@ -1,0 +1,92 @@
+package dev.vitro.runtime.caos.picture;
+
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.runtime.picture.Colours;
+import dev.vitro.runtime.picture.Interval;
+import java.awt.image.BufferedImage;
+import java.awt.image.DataBufferByte;
+import java.awt.image.IndexColorModel;
+import java.nio.FloatBuffer;
+import java.util.Arrays;
+import java.util.List;
+
+/** The colours of a field's values, few enough for a GIF. */
+public final class Palette {
+    /** The entries that values take. The one after them is for what is not a number. */
+    private static final int SHADES = 255;
+
+    private static final int NOT_A_NUMBER = 0x33e0ff;
+
+    private final List<String> states;
+    private final Interval range;
+    private final int[] colours = new int[SHADES + 1];
+    private final double least;
+    private final double shadesPerUnit;
+
+    /** @param numbers what the colour map spans, if the type is a number */
+    public Palette(Type type, Interval numbers) {
+        states = statesOf(type);
+        range = states.isEmpty() ? numbers.withLength() : new Interval(0, 1);
+        least = range.least();
+        shadesPerUnit = (SHADES - 1) / (range.greatest() - least);
+        for (int shade = 0; shade < SHADES; shade++) {
+            double fraction = shade / (SHADES - 1.0);
+            if (states.size() > 2) {
+                colours[shade] = shade == 0 ? Colours.EMPTY : Colours.distinct(shade - 1);
+            } else {
+                colours[shade] = states.isEmpty() ? Colours.magnitude(fraction) : Colours.share(fraction);
+            }
+        }
+        colours[SHADES] = NOT_A_NUMBER;
+    }
+
+    /** The names of a {@code bool}'s or an enum's values; none for a number. */
+    public static List<String> statesOf(Type type) {
+        if (type instanceof Type.Enumeration enumeration) {
+            return enumeration.values();
+        }
+        return type == Type.Basic.BOOL ? List.of("false", "true") : List.of();
+    }
+
+    public List<String> states() {
+        return states;
+    }
+
+    public Interval range() {
+        return range;
+    }
+
+    public int colour(float value) {
+        return colours[shade(value)];
+    }
+
+    /** The raster, each of its pixels a square of {@code magnification}. */
+    public BufferedImage image(Raster raster, int magnification) {
+        int width = raster.region().width() * magnification;
+        BufferedImage image = new BufferedImage(
+                width,
+                raster.region().height() * magnification,
+                BufferedImage.TYPE_BYTE_INDEXED,
+                new IndexColorModel(Byte.SIZE, colours.length, colours, 0, false, -1, 0));
+        byte[] shades = ((DataBufferByte) image.getRaster().getDataBuffer()).getData();
+        FloatBuffer values = raster.values().duplicate();
+        for (int row = 0; row < shades.length; row += width * magnification) {
+            for (int x = 0; x < width; x += magnification) {
+                Arrays.fill(shades, row + x, row + x + magnification, (byte) shade(values.get()));
+            }
+            for (int copy = 1; copy < magnification; copy++) {
+                System.arraycopy(shades, row, shades, row + copy * width, width);
+            }
+        }
+        return image;
+    }
+
+    private int shade(float value) {
+        if (states.size() > 2) {
+            return value < 1 ? 0 : ((int) value - 1) % (SHADES - 1) + 1;
+        }
+        return Float.isNaN(value)
+                ? SHADES
+                : Math.max(0, Math.min(SHADES - 1, (int) ((value - least) * shadesPerUnit + 0.5)));
+    }
+}

@@ -1,0 +1,21 @@
+package dev.vitro.runtime.caos.picture;
+
+import dev.vitro.runtime.picture.Interval;
+import java.nio.FloatBuffer;
+
+/** A value for each pixel of a region, row after row. */
+public record Raster(Region region, FloatBuffer values) {
+    /** Of the values that are finite. */
+    public Interval range() {
+        float least = Float.POSITIVE_INFINITY;
+        float greatest = Float.NEGATIVE_INFINITY;
+        for (int pixel = 0; pixel < values.limit(); pixel++) {
+            float value = values.get(pixel);
+            if ((value < least || value > greatest) && Float.isFinite(value)) {
+                least = Math.min(least, value);
+                greatest = Math.max(greatest, value);
+            }
+        }
+        return new Interval(least, greatest);
+    }
+}

@@ -1,0 +1,145 @@
+package dev.vitro.runtime.cli;
+
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.caos.Export;
+import dev.vitro.runtime.caos.SnapshotFolder;
+import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.format.PngWriter;
+import dev.vitro.runtime.picture.TablePlot;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** {@code vitro export}. */
+final class ExportCommand implements Command {
+    private static final int PLOT_WIDTH = 1280;
+    private static final int FRAMES_PER_SECOND = 10;
+
+    /** Apart, so that other commands do not load them. */
+    private static final class Own {
+        static final Option<Long> TIMESTEP = Option.whole(
+                "--timestep", 0, Integer.MAX_VALUE, "The frame to take, or a GIF's last (default: the last).");
+        static final Option<Long> SIZE = Option.whole(
+                "--size",
+                16,
+                16384,
+                "The most pixels along a side, or a plot's width (default: a pixel for each cell).");
+        static final Option<Long> FPS = Option.whole("--fps", 1, 50, "A GIF's frames a second (default 10).");
+        static final List<Option<?>> ALL =
+                List.of(PictureOptions.FIELD, TIMESTEP, PictureOptions.SLICE, SIZE, PictureOptions.RANGE, FPS);
+    }
+
+    private enum Format {
+        PNG(Own.SIZE, PictureOptions.RANGE),
+        GIF(Own.SIZE, PictureOptions.RANGE, Own.FPS),
+        VTI,
+        RLE,
+        CSV;
+
+        private final List<Option<?>> options =
+                new ArrayList<>(List.of(PictureOptions.FIELD, Own.TIMESTEP, PictureOptions.SLICE));
+
+        Format(Option<?>... own) {
+            options.addAll(List.of(own));
+        }
+
+        static Format of(Path file) {
+            return Arrays.stream(values())
+                    .filter(format -> file.toString().toUpperCase(Locale.ROOT).endsWith("." + format))
+                    .findFirst()
+                    .orElseThrow(
+                            () -> VitroException.refused(Diagnostic.error("cannot tell the format of `" + file + "`")
+                                    .withHelp("the file's name ends in .png, .gif, .vti, .rle or .csv")));
+        }
+    }
+
+    @Override
+    public String name() {
+        return "export";
+    }
+
+    @Override
+    public String summary() {
+        return "Convert a snapshot to .png, .gif, .vti, .rle or .csv, or plot an observer's CSV as .png.";
+    }
+
+    @Override
+    public ExitCode execute(List<String> words, Terminal terminal) {
+        Optional<Arguments> read = Arguments.withPaths(this, List.of("SNAPSHOT", "FILE"), Own.ALL, words, terminal);
+        if (read.isPresent()) {
+            Path source = read.get().path(0);
+            Path file = read.get().path(1);
+            if (Files.isRegularFile(source)) {
+                plot(source, file, read.get(), terminal);
+            } else {
+                convert(source, file, read.get(), terminal);
+            }
+        }
+        return ExitCode.DONE;
+    }
+
+    private static void plot(Path table, Path file, Arguments arguments, Terminal terminal) {
+        if (!table.toString().toLowerCase(Locale.ROOT).matches("(?s).*\\.[ct]sv")) {
+            throw VitroException.refused(Diagnostic.error(table + " is not a snapshot or an observer's table")
+                    .withHelp("name the folder of an `observeall`, or the .csv of an `observe`"));
+        }
+        if (Format.of(file) != Format.PNG) {
+            throw VitroException.refused(Diagnostic.error("an observer's table is plotted as a .png"));
+        }
+        refuseOthers(arguments, List.of(PictureOptions.FIELD, Own.SIZE), "a plot");
+        FileErrors.refuseToOverwrite(file, table);
+        int width = arguments.get(Own.SIZE).map(Long::intValue).orElse(PLOT_WIDTH);
+        PngWriter.write(file, TablePlot.of(table, arguments.all(PictureOptions.FIELD), width, terminal.err()::println));
+    }
+
+    private static void convert(Path folder, Path file, Arguments arguments, Terminal terminal) {
+        Format format = Format.of(file);
+        refuseOthers(arguments, format.options, "a ." + format.name().toLowerCase(Locale.ROOT));
+        try (SnapshotFolder snapshot = new SnapshotFolder(folder)) {
+            snapshot.files().forEach(input -> FileErrors.refuseToOverwrite(file, input));
+            Export export = new Export(
+                    snapshot,
+                    new Export.Choice(
+                            entries(snapshot.names(), format, arguments, terminal),
+                            arguments.get(Own.TIMESTEP).map(snapshot::frameAt).orElse(snapshot.frames() - 1),
+                            arguments.get(PictureOptions.SLICE),
+                            arguments.get(Own.SIZE).map(Long::intValue),
+                            arguments.get(PictureOptions.RANGE)),
+                    terminal.err()::println);
+            switch (format) {
+                case PNG -> export.png(file);
+                case GIF ->
+                    export.gif(file, arguments.get(Own.FPS).map(Long::intValue).orElse(FRAMES_PER_SECOND));
+                case VTI -> export.vti(file);
+                case RLE -> export.rle(file);
+                case CSV -> export.csv(file);
+            }
+        }
+    }
+
+    private static List<Integer> entries(List<String> names, Format format, Arguments arguments, Terminal terminal) {
+        List<String> chosen = arguments.all(PictureOptions.FIELD);
+        if (format != Format.VTI && chosen.size() > 1) {
+            throw VitroException.refused(Diagnostic.error("only a .vti holds several entries"));
+        }
+        if (format != Format.VTI && chosen.isEmpty() && names.size() > 1) {
+            terminal.err()
+                    .println("note: taking `" + names.get(0) + "`; --field chooses among " + String.join(", ", names));
+        }
+        return (chosen.isEmpty() ? names : chosen)
+                .stream().map(name -> PictureOptions.field(name, names)).toList();
+    }
+
+    private static void refuseOthers(Arguments arguments, List<Option<?>> taken, String result) {
+        for (Option<?> option : Own.ALL) {
+            if (arguments.has(option) && !taken.contains(option)) {
+                throw VitroException.refused(Diagnostic.error(option.name() + " does not apply to " + result));
+            }
+        }
+    }
+}

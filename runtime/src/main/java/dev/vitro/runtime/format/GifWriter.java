@@ -1,0 +1,90 @@
+package dev.vitro.runtime.format;
+
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Path;
+import javax.imageio.IIOImage;
+import javax.imageio.ImageIO;
+import javax.imageio.ImageTypeSpecifier;
+import javax.imageio.ImageWriteParam;
+import javax.imageio.ImageWriter;
+import javax.imageio.metadata.IIOMetadata;
+import javax.imageio.metadata.IIOMetadataNode;
+import javax.imageio.stream.FileImageOutputStream;
+import javax.imageio.stream.ImageOutputStream;
+
+/** Streams an animated GIF that loops. Frames have one size, and indexed colours. */
+public final class GifWriter implements AutoCloseable {
+    private static final String FORMAT = "javax_imageio_gif_image_1.0";
+
+    private final Path file;
+    private final Draft draft;
+    private final ImageOutputStream stream;
+    private final ImageWriter writer =
+            ImageIO.getImageWritersByFormatName("gif").next();
+    private final int hundredths;
+    private int frames;
+
+    public GifWriter(Path file, int framesPerSecond) {
+        this.file = file;
+        draft = new Draft(file);
+        hundredths = Math.round(100f / framesPerSecond);
+        try {
+            stream = new FileImageOutputStream(draft.path().toFile());
+            writer.setOutput(stream);
+            writer.prepareWriteSequence(null);
+        } catch (IOException e) {
+            throw FileErrors.creating(file, e);
+        }
+    }
+
+    public void add(BufferedImage frame) {
+        ImageWriteParam settings = writer.getDefaultWriteParam();
+        settings.setProgressiveMode(ImageWriteParam.MODE_DISABLED);
+        IIOMetadata metadata =
+                writer.getDefaultImageMetadata(ImageTypeSpecifier.createFromRenderedImage(frame), settings);
+        IIOMetadataNode root = (IIOMetadataNode) metadata.getAsTree(FORMAT);
+        ((IIOMetadataNode) root.getElementsByTagName("GraphicControlExtension").item(0))
+                .setAttribute("delayTime", Integer.toString(hundredths));
+        if (frames++ == 0) {
+            root.appendChild(looping());
+        }
+        try {
+            metadata.setFromTree(FORMAT, root);
+            writer.writeToSequence(new IIOImage(frame, null, metadata), settings);
+        } catch (IOException e) {
+            throw FileErrors.writing(file, e);
+        }
+    }
+
+    /** Completes the file. Closing without this leaves none. */
+    public void finish() {
+        try {
+            writer.endWriteSequence();
+            stream.flush();
+        } catch (IOException e) {
+            throw FileErrors.writing(file, e);
+        }
+        draft.publish();
+    }
+
+    @Override
+    public void close() {
+        try (draft) {
+            writer.dispose();
+            stream.close();
+        } catch (IOException e) {
+            throw FileErrors.writing(file, e);
+        }
+    }
+
+    private static IIOMetadataNode looping() {
+        IIOMetadataNode extension = new IIOMetadataNode("ApplicationExtension");
+        extension.setAttribute("applicationID", "NETSCAPE");
+        extension.setAttribute("authenticationCode", "2.0");
+        extension.setUserObject(new byte[] {1, 0, 0});
+        IIOMetadataNode extensions = new IIOMetadataNode("ApplicationExtensions");
+        extensions.appendChild(extension);
+        return extensions;
+    }
+}

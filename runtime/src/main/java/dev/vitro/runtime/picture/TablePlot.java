@@ -1,0 +1,107 @@
+package dev.vitro.runtime.picture;
+
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Suggestions;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.format.TableReader;
+import java.awt.image.BufferedImage;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Consumer;
+
+/** Plots the columns of an observer's table against its first. */
+public final class TablePlot {
+    private static final int MOST_CHARTS = 24;
+    private static final Map<String, Double> WORDS = Map.of(
+            "false", 0.0,
+            "true", 1.0,
+            "", Double.NaN,
+            "nan", Double.NaN,
+            "inf", Double.POSITIVE_INFINITY,
+            "-inf", Double.NEGATIVE_INFINITY);
+
+    private final Path file;
+    private final TableReader table;
+    private final List<String> names;
+    /** By column. One that turns out to hold text is dropped. */
+    private final Map<Integer, Trace> traces = new LinkedHashMap<>();
+
+    private TablePlot(Path file, TableReader table) {
+        this.file = file;
+        this.table = table;
+        Optional<TableReader.Row> header = table.next();
+        while (header.isPresent() && !header.get().cells().get(0).equalsIgnoreCase("timestep")) {
+            header = table.next();
+        }
+        names = header.orElseThrow(() -> FileErrors.malformed(
+                        file, "this is not an observer's table: it has no header that starts with `timestep`"))
+                .cells();
+    }
+
+    /** @param wanted the entries to plot; all that are numbers, if there are none */
+    public static BufferedImage of(Path file, List<String> wanted, int pixelsWide, Consumer<String> notices) {
+        try (TableReader table = TableReader.open(file)) {
+            List<Trace.Line> lines = new TablePlot(file, table).read(wanted, notices);
+            return ChartImage.of(Chart.each(lines), "timestep", pixelsWide);
+        }
+    }
+
+    private List<Trace.Line> read(List<String> wanted, Consumer<String> notices) {
+        List<String> entries = names.subList(1, names.size());
+        for (String name : wanted.isEmpty() ? entries : wanted) {
+            if (!entries.contains(name)) {
+                throw VitroException.refused(Suggestions.offer(
+                        Diagnostic.error(file + " has no entry `" + name + "`")
+                                .withHelp("its entries are " + String.join(", ", entries)),
+                        name,
+                        entries));
+            }
+            traces.put(entries.indexOf(name) + 1, new Trace(name));
+        }
+        if (traces.size() > MOST_CHARTS) {
+            throw FileErrors.malformed(
+                    file, "a plot holds " + MOST_CHARTS + " entries at most; choose some with --field");
+        }
+        double last = Double.NEGATIVE_INFINITY;
+        for (Optional<TableReader.Row> row = table.next(); row.isPresent(); row = table.next()) {
+            last = add(row.get(), last, notices);
+        }
+        if (traces.isEmpty() || last == Double.NEGATIVE_INFINITY) {
+            throw FileErrors.malformed(file, "the table has no numbers to plot");
+        }
+        return traces.values().stream().map(Trace::line).toList();
+    }
+
+    /** Gives the row's time step. */
+    private double add(TableReader.Row row, double last, Consumer<String> notices) {
+        List<String> cells = row.cells();
+        double time = table.number(cells.get(0)).orElse(Double.NaN);
+        if (!Double.isFinite(time) || time <= last) {
+            throw FileErrors.malformed(
+                    file, row.line(), "`" + cells.get(0) + "` is not a time step after the one above");
+        }
+        if (cells.size() > names.size()) {
+            throw FileErrors.malformed(file, row.line(), "this row has more cells than the header");
+        }
+        for (int column : List.copyOf(traces.keySet())) {
+            String cell = column < cells.size() ? cells.get(column) : "";
+            OptionalDouble number = table.number(cell);
+            Double value =
+                    number.isPresent() ? (Double) number.getAsDouble() : WORDS.get(cell.toLowerCase(Locale.ROOT));
+            if (value == null) {
+                notices.accept(
+                        "note: `" + names.get(column) + "` is left out, as line " + row.line() + " has text for it");
+                traces.remove(column);
+            } else {
+                traces.get(column).add(time, value);
+            }
+        }
+        return time;
+    }
+}

@@ -1,0 +1,37 @@
+package dev.vitro.runtime.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** Runs command lines in the test's own process. */
+final class CommandLines {
+    record Printed(String out, String err) {}
+
+    private CommandLines() {}
+
+    /** An {@code @} stands for the folder. */
+    static Printed expect(ExitCode code, String line, Path folder) {
+        ByteArrayOutputStream results = new ByteArrayOutputStream();
+        ByteArrayOutputStream messages = new ByteArrayOutputStream();
+        ExitCode actual = Main.execute(
+                Stream.of(line.split(" "))
+                        .map(word -> word.replace("@", folder.toString()))
+                        .toList(),
+                new Terminal(
+                        InputStream.nullInputStream(),
+                        results,
+                        new PrintStream(messages, true, StandardCharsets.UTF_8),
+                        false,
+                        new Interrupt()));
+        Printed printed =
+                new Printed(results.toString(StandardCharsets.UTF_8), messages.toString(StandardCharsets.UTF_8));
+        assertThat(actual).as(printed.err).isEqualTo(code);
+        return printed;
+    }
+}
