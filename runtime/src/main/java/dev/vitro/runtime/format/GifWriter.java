@@ -46,6 +46,8 @@ public final class GifWriter implements AutoCloseable {
         IIOMetadataNode root = (IIOMetadataNode) metadata.getAsTree(FORMAT);
         ((IIOMetadataNode) root.getElementsByTagName("GraphicControlExtension").item(0))
                 .setAttribute("delayTime", Integer.toString(hundredths));
+        // The default metadata has a web palette, which would replace the frame's own.
+        root.removeChild(root.getElementsByTagName("LocalColorTable").item(0));
         if (frames++ == 0) {
             root.appendChild(looping());
         }
