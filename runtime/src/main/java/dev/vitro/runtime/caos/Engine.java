@@ -3,6 +3,7 @@ package dev.vitro.runtime.caos;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.caos.picture.LiveCells;
 import dev.vitro.runtime.cluster.Communicator;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -47,6 +48,9 @@ public interface Engine extends AutoCloseable {
     default List<Box> held(Box grid) {
         return List.of(grid);
     }
+
+    /** A field, by its number, to show or to paint. */
+    LiveCells cells(int field);
 
     /** What runs the program and how, for the summary and the statistics. */
     Description description();

@@ -9,6 +9,7 @@ import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.Monitor;
+import dev.vitro.runtime.caos.picture.LiveCells;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -127,6 +128,11 @@ class DriverTest {
         @Override
         public void read(Observer.Entry entry, Box box, ByteBuffer into) {
             into.putInt(timestep);
+        }
+
+        @Override
+        public LiveCells cells(int field) {
+            throw new UnsupportedOperationException();
         }
 
         @Override

@@ -11,6 +11,7 @@ import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.caos.Engine;
 import dev.vitro.runtime.caos.InitialState;
+import dev.vitro.runtime.caos.picture.LiveCells;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Device;
 import dev.vitro.runtime.opencl.Queue;
@@ -34,6 +35,7 @@ final class DeviceEngine implements Engine {
     private final Probes probes;
     private final Staging staging;
 
+    private Lens lens;
     private int fusedSteps;
     private int timestep;
     private int timesteps;
@@ -215,6 +217,12 @@ final class DeviceEngine implements Engine {
                 : blocks.own().stream()
                         .map(block -> block.box().firstAxes(grid.rank()))
                         .toList();
+    }
+
+    @Override
+    public LiveCells cells(int field) {
+        lens = lens == null ? new Lens(plan) : lens;
+        return new StoredCells(plan, blocks.own(), lens, field, parity, () -> halos.deepen(fusedSteps, parity));
     }
 
     @Override

@@ -15,6 +15,7 @@ import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.runtime.caos.Engine;
 import dev.vitro.runtime.caos.InitialState;
+import dev.vitro.runtime.caos.picture.LiveCells;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -105,6 +106,11 @@ public final class ReferenceEngine implements Engine {
             }
         });
         into.position(into.position() + bytes.position());
+    }
+
+    @Override
+    public LiveCells cells(int field) {
+        return new HeapCells(Field.of(setup.program()).get(field).type(), grid, whole.rank(), state[field]);
     }
 
     @Override

@@ -1,0 +1,154 @@
+package dev.vitro.runtime.caos.device;
+
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.graph.Range;
+import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.kernels.caos.plan.Plane;
+import dev.vitro.kernels.caos.plan.Representation;
+import dev.vitro.kernels.caos.plan.Scalar;
+import dev.vitro.runtime.caos.picture.LiveCells;
+import dev.vitro.runtime.caos.picture.Raster;
+import dev.vitro.runtime.caos.picture.Region;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A field as the blocks store it. A few cells are read or painted by moving their bytes, which needs no kernel.
+ *
+ * @param changed refills the halos
+ */
+record StoredCells(Plan plan, List<Block> blocks, Lens lens, int field, int parity, Runnable changed)
+        implements LiveCells {
+
+    /** The byte at which the element with a box's first cell lies. */
+    static long byteOf(Plan plan, Block block, Plane plane, int parity, Box box) {
+        int shift = plan.schedule().representation().shift();
+        long element = (box.start(0) >> shift) - (block.origin(0) >> shift);
+        for (int axis = 1; axis < box.rank(); axis++) {
+            element += (box.start(axis) - block.origin(axis)) * plan.layout().pitch(axis);
+        }
+        return plan.layout().offset(plane, parity, 0)
+                + element * plane.element().bytes();
+    }
+
+    @Override
+    public Type type() {
+        return plan.dataflow().fields().get(field).type();
+    }
+
+    @Override
+    public Raster view(Region region) {
+        if (!plan.layout().planesOf(field).isEmpty()) {
+            return lens.view(blocks, field, parity, region);
+        }
+        float[] constant = new float[region.width() * region.height()];
+        Arrays.fill(constant, range().lo());
+        return new Raster(region, FloatBuffer.wrap(constant));
+    }
+
+    @Override
+    public void read(Box run, double[] into) {
+        Arrays.fill(into, 0, run.extent(0), range().lo());
+        for (Stretch stretch : stretches(run)) {
+            for (int x = stretch.box.start(0); x < stretch.box.end(0); x++) {
+                int at = x - run.start(0);
+                into[at] = isSliced() ? into[at] + (stretch.bit(x) << stretch.nth + range().shift()) : stretch.value(x);
+            }
+        }
+    }
+
+    @Override
+    public boolean holds(double value) {
+        return type().isReal() || range().join(Range.exactly((long) value)).equals(range());
+    }
+
+    @Override
+    public void paint(List<Box> runs, double value) {
+        long code = (long) value - range().lo() >> range().shift();
+        for (Box run : runs) {
+            for (Stretch stretch : stretches(run)) {
+                for (int x = stretch.box.start(0); x < stretch.box.end(0); x++) {
+                    if (isSliced()) {
+                        stretch.setBit(x, code >> stretch.nth & 1);
+                    } else {
+                        stretch.setValue(x, value);
+                    }
+                }
+                stretch.block.cells().write(stretch.offset, stretch.bytes);
+            }
+        }
+        changed.run();
+    }
+
+    private Range range() {
+        return plan.dataflow().ranges().get(field);
+    }
+
+    private boolean isSliced() {
+        return plan.schedule().representation() == Representation.PLANES;
+    }
+
+    private List<Stretch> stretches(Box run) {
+        int shift = plan.schedule().representation().shift();
+        List<Plane> planes = plan.layout().planesOf(field);
+        List<Stretch> stretches = new ArrayList<>();
+        for (Block block : blocks) {
+            Optional<Box> part = run.meet(block.box());
+            for (int nth = 0; part.isPresent() && nth < planes.size(); nth++) {
+                Plane plane = planes.get(nth);
+                int elements = (part.get().end(0) - 1 >> shift) - (part.get().start(0) >> shift) + 1;
+                ByteBuffer bytes =
+                        ByteBuffer.allocate(elements * plane.element().bytes()).order(ByteOrder.LITTLE_ENDIAN);
+                long offset = byteOf(plan, block, plane, parity, part.get());
+                block.cells().read(offset, bytes);
+                stretches.add(new Stretch(block, part.get(), nth, plane.element(), offset, bytes));
+            }
+        }
+        return stretches;
+    }
+
+    /** A copy of the elements of the field's nth plane that hold a part of a row. */
+    private record Stretch(Block block, Box box, int nth, Scalar element, long offset, ByteBuffer bytes) {
+        long bit(int x) {
+            return bytes.get(byteWith(x)) >> x % Byte.SIZE & 1;
+        }
+
+        void setBit(int x, long bit) {
+            bytes.put(byteWith(x), (byte) (bytes.get(byteWith(x)) ^ (bit(x) ^ bit) << x % Byte.SIZE));
+        }
+
+        private int byteWith(int x) {
+            return (x - (box.start(0) & -Integer.SIZE)) / Byte.SIZE;
+        }
+
+        double value(int x) {
+            int at = (x - box.start(0)) * element.bytes();
+            return switch (element) {
+                case CHAR -> bytes.get(at);
+                case UCHAR -> Byte.toUnsignedInt(bytes.get(at));
+                case SHORT -> bytes.getShort(at);
+                case USHORT -> bytes.getChar(at);
+                case FLOAT -> bytes.getFloat(at);
+                case DOUBLE -> bytes.getDouble(at);
+                default -> bytes.getInt(at);
+            };
+        }
+
+        void setValue(int x, double value) {
+            int at = (x - box.start(0)) * element.bytes();
+            switch (element) {
+                case CHAR, UCHAR -> bytes.put(at, (byte) value);
+                case SHORT, USHORT -> bytes.putShort(at, (short) value);
+                case FLOAT -> bytes.putFloat(at, (float) value);
+                case DOUBLE -> bytes.putDouble(at, value);
+                default -> bytes.putInt(at, (int) value);
+            }
+        }
+    }
+}
