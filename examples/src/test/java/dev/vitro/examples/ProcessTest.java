@@ -55,7 +55,7 @@ class ProcessTest {
                     .waitFor();
             String said = vitro.await(3, run).err();
             int last = wholeRows() - 1;
-            assertThat(said).contains("interrupted at time step " + last + " ");
+            assertThat(said).contains("interrupted at time step " + (last + 1) + " ");
             assertThat(wholeFrames()).isEqualTo(last / 100 + 1);
             assertThat(folder.resolve("stats.json")).content().contains("\"stopped\" : true");
         } finally {

@@ -88,4 +88,13 @@ public record Box(List<Integer> start, List<Integer> extents) {
     public Box firstAxes(int count) {
         return new Box(start.subList(0, count), extents.subList(0, count));
     }
+
+    /** The number of this box's cells that come before the first of a box within it. */
+    public long cellsBefore(Box inner) {
+        long before = 0;
+        for (int axis = rank() - 1; axis >= 0; axis--) {
+            before = before * extent(axis) + inner.start(axis) - start(axis);
+        }
+        return before;
+    }
 }

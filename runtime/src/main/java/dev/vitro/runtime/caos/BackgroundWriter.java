@@ -60,6 +60,14 @@ final class BackgroundWriter implements AutoCloseable {
     }
 
     /** Waits for what has been submitted. */
+    void drain() {
+        if (used) {
+            CompletableFuture.runAsync(() -> {}, thread).join();
+        }
+        check();
+    }
+
+    /** Waits too. */
     @Override
     public void close() {
         if (used) {

@@ -30,6 +30,19 @@ public final class Driver {
         default void flush() {}
     }
 
+    /** Saves checkpoints. */
+    public interface Saves {
+        Saves NONE = engine -> {};
+
+        /** The listener has seen all that comes before the engine's time step, and nothing else. */
+        void save(Engine engine);
+
+        /** The first later time step at which to save. */
+        default long dueAfter(int timestep) {
+            return Long.MAX_VALUE;
+        }
+    }
+
     private final Engine engine;
     private final Listener listener;
     private final List<Observer.Series> series;
@@ -37,13 +50,10 @@ public final class Driver {
     private final List<Observer.Until> untils;
     private Setup setup;
 
-    /** The first time step whose observers have not been tested. */
-    private long unobserved;
-
     private long batch = 1;
     private boolean untilHolds;
 
-    /** The engine is at time step 0. */
+    /** The engine's time step has not been observed yet. */
     public Driver(Setup setup, Engine engine, Listener listener) {
         this.setup = setup;
         this.engine = engine;
@@ -55,19 +65,34 @@ public final class Driver {
 
     /** Whether the run came to its end, and was not stopped by the monitor. */
     public boolean run(Monitor monitor) {
+        return run(monitor, Saves.NONE);
+    }
+
+    /** The same, with the run saved when that is due, and where it ends or stops. */
+    public boolean run(Monitor monitor, Saves saves) {
         long flushed = System.nanoTime();
-        while (unobserved <= setup.timesteps()) {
-            if (engine.ranks().any(monitor.stopRequested())) {
+        long due = saves.dueAfter(engine.timestep());
+        while (true) {
+            int from = engine.timestep();
+            boolean stopped = engine.ranks().any(monitor.stopRequested());
+            if (!stopped && !untils.isEmpty()) {
+                testUntils();
+            }
+            // A time step is saved before it is observed, as a resumed run may be longer and observe it otherwise.
+            if (stopped || from == due || from == setup.timesteps()) {
+                saves.save(engine);
+                due = saves.dueAfter(from);
+            }
+            if (stopped) {
                 return false;
             }
-            int from = engine.timestep();
             long started = System.nanoTime();
-            if (untils.isEmpty()) {
-                long stride = engine.stride();
-                observeUpTo((int) Math.min(setup.timesteps(), from + Math.max(1, batch / stride) * stride));
-            } else {
-                testUntils();
-                observeUpTo(engine.timestep());
+            long stride = engine.stride();
+            // A state after the last must never be computed: it might hold a fault.
+            long steps = untils.isEmpty() ? Math.max(1, batch / stride) * stride : 1;
+            observeBefore((int) Math.min(Math.min(setup.timesteps(), due), from + steps));
+            if (from == setup.timesteps()) {
+                return true;
             }
             long now = System.nanoTime();
             int made = engine.timestep() - from;
@@ -80,57 +105,67 @@ public final class Driver {
             }
             monitor.progress("steps", engine.timestep(), OptionalLong.of(setup.timesteps()), "");
         }
-        return true;
     }
 
-    /** Makes one step at most, since a state after the last must never be computed: it might hold a fault. */
     private void testUntils() {
-        int timestep = (int) unobserved;
         List<Engine.Probe> probes = new ArrayList<>();
         for (Observer.Until until : untils) {
-            probes.add(new Engine.Probe(timestep, until));
+            probes.add(new Engine.Probe(engine.timestep(), until));
         }
-        engine.advance(timestep, probes, this::answer);
+        engine.advance(engine.timestep(), probes, this::answer);
         if (untilHolds) {
             engine.endHere();
-            setup = setup.withTimesteps(timestep);
+            setup = setup.withTimesteps(engine.timestep());
         }
     }
 
-    /** Advances in one call to the engine, which ends at {@code limit} or at an earlier snapshot. */
-    private void observeUpTo(int limit) {
+    /**
+     * Observes the present time step, and advances to {@code limit} or to an earlier snapshot, observing the steps before
+     * that. Leaving the last to the next batch keeps the batches' lengths, which follow the clock, out of the order in
+     * which real numbers are summed.
+     */
+    private void observeBefore(int limit) {
         List<Engine.Probe> probes = new ArrayList<>();
         List<Observer.Snapshot> frames = new ArrayList<>();
-        long first = unobserved;
-        if (series.isEmpty() && snapshots.isEmpty()) {
-            unobserved = limit + 1L;
+        plan(engine.timestep(), probes, frames);
+        if (!frames.isEmpty()) {
+            advance(engine.timestep(), probes);
+            frames.forEach(snapshot -> listener.frame(snapshot, engine));
+            probes.clear();
         }
-        while (unobserved <= limit && frames.isEmpty() && !isFull(probes)) {
-            int planned = probes.size();
-            try {
-                plan((int) unobserved, probes, frames);
-            } catch (VitroException faultInCondition) {
-                if (unobserved == first) {
-                    throw faultInCondition;
-                }
-                // The steps before it are observed first; the next batch starts with the fault.
-                probes.subList(planned, probes.size()).clear();
-                frames.clear();
-                break;
-            }
-            unobserved++;
+        int target =
+                limit == engine.timestep() || series.isEmpty() && snapshots.isEmpty() ? limit : engine.timestep() + 1;
+        while (target < limit && !isFull(probes, target) && planInPassing(target, probes)) {
+            target++;
         }
-        int target = (int) (unobserved - 1);
+        advance(target, probes);
+    }
+
+    private void advance(int target, List<Engine.Probe> probes) {
         if (target > engine.timestep() || !probes.isEmpty()) {
             engine.advance(target, probes, this::answer);
         }
-        for (Observer.Snapshot snapshot : frames) {
-            listener.frame(snapshot, engine);
-        }
     }
 
-    private boolean isFull(List<Engine.Probe> probes) {
-        return probes.size() >= MOST_PROBES && (unobserved - 1 - engine.timestep()) % engine.stride() == 0;
+    private boolean isFull(List<Engine.Probe> probes, int target) {
+        return probes.size() >= MOST_PROBES && (target - engine.timestep()) % engine.stride() == 0;
+    }
+
+    /** Adds a time step's probes, unless it must start a batch: for a snapshot, or for a fault in a condition. */
+    private boolean planInPassing(int timestep, List<Engine.Probe> probes) {
+        int planned = probes.size();
+        List<Observer.Snapshot> frames = new ArrayList<>();
+        boolean passes;
+        try {
+            plan(timestep, probes, frames);
+            passes = frames.isEmpty();
+        } catch (VitroException faultInCondition) {
+            passes = false;
+        }
+        if (!passes) {
+            probes.subList(planned, probes.size()).clear();
+        }
+        return passes;
     }
 
     private void plan(int timestep, List<Engine.Probe> probes, List<Observer.Snapshot> frames) {

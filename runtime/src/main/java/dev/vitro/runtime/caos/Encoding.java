@@ -74,10 +74,6 @@ final class Encoding {
 
     /** The number of a slab's first cell in the whole grid. */
     static long firstCell(Box slab, List<Integer> extents) {
-        long cell = 0;
-        for (int axis = extents.size() - 1; axis >= 0; axis--) {
-            cell = cell * extents.get(axis) + slab.start(axis);
-        }
-        return cell;
+        return Box.whole(extents).cellsBefore(slab);
     }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 
 /**
- * A grid and the means to step it. An engine is made with its grid initialised, at time step 0. A fault in the model
+ * A grid and the means to step it. An engine is made with its grid initialised, at its state's time step. A fault in the model
  * ends any of these calls with a {@code VitroException}.
  */
 public interface Engine extends AutoCloseable {

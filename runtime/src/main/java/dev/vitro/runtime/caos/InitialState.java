@@ -2,6 +2,7 @@ package dev.vitro.runtime.caos;
 
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
+import dev.vitro.kernels.caos.graph.Range;
 import java.nio.ByteBuffer;
 import java.util.Map;
 
@@ -9,9 +10,14 @@ import java.util.Map;
  * The fields that come from files. What a plain init assigns to such a field is ignored.
  *
  * @param plainInits whether plain inits run at all; boundary inits always do
+ * @param timestep at which the run starts, which is 0 unless it is resumed
  */
-public record InitialState(Map<Field, Values> fields, boolean plainInits) {
+public record InitialState(Map<Field, Values> fields, boolean plainInits, int timestep) {
     public static final InitialState FROM_INITS = new InitialState(Map.of(), true);
+
+    public InitialState(Map<Field, Values> fields, boolean plainInits) {
+        this(fields, plainInits, 0);
+    }
 
     /** A field's value at every cell, already known to fit its type. */
     public interface Values {
@@ -20,6 +26,11 @@ public record InitialState(Map<Field, Values> fields, boolean plainInits) {
 
         /** No value is greater than this. Not asked of a floating-point field. */
         int greatest();
+
+        /** Holds every value. Not asked of a floating-point field. */
+        default Range range() {
+            return Range.between(least(), greatest());
+        }
 
         /**
          * Appends the values to a buffer, little-endian and {@code Type.bytes()} each. The box is one of the whole

@@ -8,6 +8,7 @@ import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.caos.device.Compilation;
 import dev.vitro.runtime.caos.reference.ReferenceEngine;
+import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.cluster.Communicator;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,6 +22,7 @@ public final class Launch implements AutoCloseable {
     private final InitialState state;
     private final Compilation.Options options;
     private Compilation compilation;
+    private SavedGrid savedGrid;
 
     /**
      * Reads and checks the inputs, which may set the grid's size.
@@ -33,25 +35,30 @@ public final class Launch implements AutoCloseable {
             List<String> infiles,
             Compilation.Options options,
             Consumer<String> notices) {
-        this(program, overrides, infiles, options, notices, Communicator.ALONE);
+        this(program, overrides, infiles, options, notices, Optional.empty(), Communicator.ALONE);
     }
 
-    /** The same for one of several ranks, all of which call it. */
+    /** The same for a run that may be resumed, and for one of several ranks, all of which call it. */
     public Launch(
             Program program,
             Overrides overrides,
             List<String> infiles,
             Compilation.Options options,
             Consumer<String> notices,
+            Optional<Checkpoint> resumed,
             Communicator ranks) {
         this.options = options;
-        inputs = new InputFiles(program, overrides.extents(), notices, ranks);
+        Optional<SavedRun> saved = resumed.map(SavedRun::in);
+        Overrides settings = saved.map(run -> run.resumed(overrides)).orElse(overrides);
+        inputs = new InputFiles(program, settings.extents(), notices, ranks);
         try {
-            infiles.forEach(inputs::add);
+            saved.map(SavedRun::infiles).orElse(infiles).forEach(inputs::add);
             setup = Setup.of(
                     program,
-                    new Overrides(overrides.parameters(), inputs.extents(), overrides.timesteps(), overrides.seed()));
-            state = inputs.state(setup);
+                    new Overrides(settings.parameters(), inputs.extents(), settings.timesteps(), settings.seed()));
+            state = resumed.isPresent() && resumed.get().hasState()
+                    ? SavedGrid.read(resumed.get(), program, saved.orElseThrow().timestep(), ranks)
+                    : inputs.state(setup);
         } catch (VitroException e) {
             inputs.close();
             throw e;
@@ -60,6 +67,15 @@ public final class Launch implements AutoCloseable {
 
     public Setup setup() {
         return setup;
+    }
+
+    /** Lets a {@link Saver} read the engines that are opened from now on. It must come before any use of a device. */
+    public void allowSaving() {
+        savedGrid = new SavedGrid(setup.program());
+    }
+
+    SavedGrid savedGrid() {
+        return savedGrid;
     }
 
     /** Every file that the initial state comes from. */
@@ -72,11 +88,11 @@ public final class Launch implements AutoCloseable {
         return compilation().obstacle(device);
     }
 
-    /** An engine at time step 0, which needs the launch no longer. */
+    /** An engine at the run's first time step, which needs the launch no longer. */
     public Engine open(Placement placement) {
         return placement instanceof Placement.Devices devices
                 ? compilation().open(devices)
-                : new ReferenceEngine(setup, state);
+                : new ReferenceEngine(forEngines(), state);
     }
 
     /** The OpenCL that {@link #open} would build. */
@@ -92,8 +108,12 @@ public final class Launch implements AutoCloseable {
     /** Made on demand, as the reference engine has no use for it. */
     private Compilation compilation() {
         if (compilation == null) {
-            compilation = new Compilation(setup, state, options);
+            compilation = new Compilation(forEngines(), state, options);
         }
         return compilation;
+    }
+
+    private Setup forEngines() {
+        return savedGrid == null ? setup : savedGrid.shownIn(setup);
     }
 }

@@ -6,6 +6,7 @@ import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.checkpoint.SavedOutput;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.cluster.JobFailure;
 import dev.vitro.runtime.format.FileErrors;
@@ -32,14 +33,24 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
     private final Map<Observer.Snapshot, SharedFrames> shared = new IdentityHashMap<>();
     private final BackgroundWriter background = new BackgroundWriter();
     private final Communicator ranks;
+    private final Path folder;
+    private final Program program;
+    private final boolean extend;
 
     /** Starts every observer's files, in place of those of the same name. */
     public OutputFolder(Path folder, Setup setup) {
-        this(folder, setup, Communicator.ALONE);
+        this(folder, setup, false, Communicator.ALONE);
     }
 
-    /** The same for one of several ranks, all of which call it. Rank 0 has the files; the others only add to frames. */
-    public OutputFolder(Path folder, Setup setup, Communicator ranks) {
+    /**
+     * The same for one of several ranks, all of which call it. Rank 0 has the files; the others only add to frames.
+     *
+     * @param extend whether to add to the files, which stand as they did at a checkpoint
+     */
+    public OutputFolder(Path folder, Setup setup, boolean extend, Communicator ranks) {
+        this.folder = folder;
+        this.extend = extend;
+        program = setup.program();
         this.ranks = ranks;
         try {
             for (Observer observer : ranks.isFirst() ? setup.program().observers() : List.<Observer>of()) {
@@ -48,7 +59,7 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
                 } else if (observer instanceof Observer.Snapshot snapshot) {
                     snapshots.put(
                             snapshot,
-                            new SnapshotWriter(resolve(folder, snapshot.name()), snapshot, setup, background));
+                            new SnapshotWriter(resolve(folder, snapshot.name()), snapshot, setup, background, extend));
                 }
             }
             ranks.barrier();
@@ -149,6 +160,17 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
         background.check();
     }
 
+    /** Collective: puts all that has been observed on the disk, and on rank 0 says how far the files have got. */
+    Optional<SavedOutput> settle() {
+        flush();
+        background.drain();
+        shared.values().forEach(SharedFrames::sync);
+        ranks.barrier();
+        return ranks.isFirst() && isNeededBy(program)
+                ? Optional.of(SavedOutput.of(folder, replacedIn(folder, program)))
+                : Optional.empty();
+    }
+
     /** Finishes every file, even if another fails. */
     @Override
     public void close() {
@@ -172,8 +194,11 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
 
     private void start(Observer.Series series, Path file) {
         FileErrors.requireWritable(file);
-        TableWriter table = new TableWriter(file);
+        TableWriter table = new TableWriter(file, extend);
         tables.put(series, table);
+        if (extend) {
+            return;
+        }
         table.cell("timestep");
         series.entries().forEach(entry -> table.cell(entry.name()));
         table.endRow();

@@ -39,10 +39,7 @@ final class SharedFrames implements AutoCloseable {
                     int done = 0;
                     for (Box run : slab.runsIn(grid)) {
                         int length = (int) run.cells() * size;
-                        arrays.get(i)
-                                .write(
-                                        starts[i] + Encoding.firstCell(run, grid.extents()) * size,
-                                        values.slice(done, length));
+                        arrays.get(i).write(starts[i] + grid.cellsBefore(run) * size, values.slice(done, length));
                         done += length;
                     }
                 }

@@ -24,16 +24,18 @@ final class SnapshotWriter implements AutoCloseable {
     private final List<NpyWriter> arrays = new ArrayList<>();
     private final NpyWriter timesteps;
 
-    SnapshotWriter(Path folder, Observer.Snapshot snapshot, Setup setup, BackgroundWriter background) {
+    SnapshotWriter(Path folder, Observer.Snapshot snapshot, Setup setup, BackgroundWriter background, boolean extend) {
         this.snapshot = snapshot;
         this.background = background;
         grid = Box.whole(setup.extents());
         FileErrors.requireWritable(SnapshotIndex.fileIn(folder));
         try {
-            for (Path earlier : replacedIn(folder, snapshot)) {
-                Files.deleteIfExists(earlier);
+            if (!extend) {
+                for (Path earlier : replacedIn(folder, snapshot)) {
+                    Files.deleteIfExists(earlier);
+                }
+                SnapshotIndex.write(folder, snapshot, setup);
             }
-            SnapshotIndex.write(folder, snapshot, setup);
         } catch (IOException e) {
             throw FileErrors.writing(folder, e);
         }
@@ -43,9 +45,10 @@ final class SnapshotWriter implements AutoCloseable {
             arrays.add(new NpyWriter(
                     SnapshotIndex.arrayIn(folder, entry.name()),
                     Encoding.npyType(entry.value().type()),
-                    frameShape));
+                    frameShape,
+                    extend));
         }
-        timesteps = new NpyWriter(SnapshotIndex.timestepsIn(folder), NpyType.INT64, List.of());
+        timesteps = new NpyWriter(SnapshotIndex.timestepsIn(folder), NpyType.INT64, List.of(), extend);
     }
 
     /** The new snapshot's files, and those of an earlier one, whose other entries would pass for this run's. */

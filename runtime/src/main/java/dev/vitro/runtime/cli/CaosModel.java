@@ -9,6 +9,7 @@ import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.Monitor;
@@ -16,8 +17,12 @@ import dev.vitro.runtime.caos.Driver;
 import dev.vitro.runtime.caos.Engine;
 import dev.vitro.runtime.caos.Launch;
 import dev.vitro.runtime.caos.OutputFolder;
+import dev.vitro.runtime.caos.SavedRun;
+import dev.vitro.runtime.caos.Saver;
 import dev.vitro.runtime.caos.Spelling;
 import dev.vitro.runtime.caos.device.Compilation;
+import dev.vitro.runtime.checkpoint.Checkpoints;
+import dev.vitro.runtime.checkpoint.SavedOutput;
 import dev.vitro.runtime.format.FileErrors;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -48,6 +53,11 @@ public record CaosModel(Program program) implements Language.Model {
         return parameters;
     }
 
+    @Override
+    public List<Source> linked() {
+        return program.linkedSources();
+    }
+
     /** The program with the request's settings and inputs. */
     public Launch launch(Request request) {
         Arguments arguments = request.arguments();
@@ -65,6 +75,7 @@ public record CaosModel(Program program) implements Language.Model {
                 arguments.all(CaosLanguage.INFILE),
                 new Compilation.Options(arguments.has(CaosLanguage.FAST_MATH), arguments.get(CaosLanguage.PSIZES)),
                 request.terminal().err()::println,
+                request.resumed(),
                 request.ranks());
     }
 
@@ -87,27 +98,59 @@ public record CaosModel(Program program) implements Language.Model {
 
     @Override
     public Outcome run(Request request, Monitor monitor) {
-        Setup setup;
-        Engine engine;
         monitor.enter(Monitor.Phase.READ);
-        try (Launch launch = launch(request)) {
-            setup = launch.setup();
+        Optional<SavedOutput> earlier =
+                request.resumed().flatMap(saved -> SavedRun.in(saved).output());
+        Optional<Path> named = request.arguments().get(CaosLanguage.OUT).or(() -> earlier.map(SavedOutput::folder));
+        Launch launch = launch(request);
+        Setup setup = launch.setup();
+        Optional<Checkpoints> checkpoints;
+        Engine engine;
+        try (launch) {
             protectInputs(launch, request);
+            checkpoints = request.checkpoints();
+            if (checkpoints.isPresent()) {
+                launch.allowSaving();
+                if (request.resumed().isEmpty()) {
+                    Saver.saveStart(
+                            checkpoints.get(), setup, request.arguments().all(CaosLanguage.INFILE), named);
+                }
+            }
             monitor.enter(Monitor.Phase.PREPARE);
             engine = open(launch, request);
         }
         try (engine) {
             // Only now, so that a run that is refused leaves no folder and replaces no earlier result.
-            Optional<Path> folder =
-                    OutputFolder.isNeededBy(program) ? Optional.of(folderFor(request)) : Optional.empty();
+            Optional<Path> folder = OutputFolder.isNeededBy(program)
+                    ? named.or(() -> Optional.of(newFolder(request)))
+                    : Optional.empty();
+            boolean extend = folder.isPresent() && earlier.isPresent() && restore(earlier.get(), folder.get(), request);
+            int first = engine.timestep();
             boolean finished;
-            try (OutputFolder output = new OutputFolder(folder.orElse(Path.of("")), setup, request.ranks())) {
+            try (OutputFolder output = new OutputFolder(folder.orElse(Path.of("")), setup, extend, request.ranks())) {
+                Driver.Saves saves =
+                        checkpoints.isPresent() ? new Saver(checkpoints.get(), launch, output) : Driver.Saves.NONE;
                 monitor.enter(Monitor.Phase.RUN);
-                finished = new Driver(setup, engine, output).run(monitor);
+                finished = new Driver(setup, engine, output).run(monitor, saves);
                 monitor.enter(Monitor.Phase.WRITE);
             }
-            return outcome(setup, engine, folder, finished);
+            return outcome(setup, engine, first, folder, finished);
         }
+    }
+
+    /** Whether rank 0 has found files from before the checkpoint to add to. */
+    private static boolean restore(SavedOutput earlier, Path folder, Request request) {
+        if (!request.ranks().isFirst() || earlier.marks().isEmpty()) {
+            return false;
+        }
+        boolean found = earlier.restoreIn(folder);
+        if (!found) {
+            request.terminal()
+                    .err()
+                    .println("note: the output from before the checkpoint is no longer in " + earlier.folder()
+                            + ", so the new files start at the checkpoint");
+        }
+        return found;
     }
 
     private void protectInputs(Launch launch, Request request) {
@@ -132,18 +175,16 @@ public record CaosModel(Program program) implements Language.Model {
         }
     }
 
-    private static Path folderFor(Request request) {
+    private static Path newFolder(Request request) {
         String file = request.program().getFileName().toString();
-        return request.arguments()
-                .get(CaosLanguage.OUT)
-                .orElseGet(() -> Path.of(request.ranks()
-                        .fromFirst(() -> OutputFolder.createNumbered(file.substring(0, file.lastIndexOf('.')))
-                                .toString())));
+        String name = file.substring(0, file.lastIndexOf('.'));
+        return Path.of(request.ranks()
+                .fromFirst(() -> OutputFolder.createNumbered(name).toString()));
     }
 
-    private static Outcome outcome(Setup setup, Engine engine, Optional<Path> folder, boolean finished) {
+    private static Outcome outcome(Setup setup, Engine engine, int first, Optional<Path> folder, boolean finished) {
         Engine.Description description = engine.description();
-        int steps = engine.timestep();
+        int steps = engine.timestep() - first;
         long cells = Box.whole(setup.extents()).cells();
         return new Outcome(
                 description.device(),
@@ -155,7 +196,7 @@ public record CaosModel(Program program) implements Language.Model {
                 folder,
                 finished
                         ? Optional.empty()
-                        : Optional.of("interrupted at time step " + steps + " of " + setup.timesteps()),
-                List.of(new Outcome.Count("timesteps", steps), new Outcome.Count("cells", cells)));
+                        : Optional.of("interrupted at time step " + engine.timestep() + " of " + setup.timesteps()),
+                List.of(new Outcome.Count("timesteps", engine.timestep()), new Outcome.Count("cells", cells)));
     }
 }

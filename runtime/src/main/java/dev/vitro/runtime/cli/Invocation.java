@@ -4,12 +4,14 @@ import dev.vitro.frontend.source.Checked;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.format.FileErrors;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -74,9 +76,11 @@ public record Invocation(Language.Model model, Request request) {
         Path program = Path.of(named.get());
         Language language = Languages.of(named.get()).orElseThrow();
         options.addAll(0, optionsOf.apply(language));
-        Checked<Language.Model> checked = language.check(source(program), new Arguments(options, rest));
+        Source source = source(program);
+        Checked<Language.Model> checked = language.check(source, new Arguments(options, rest));
         checked.warnings().forEach(warning -> terminal.err().println(warning.render()));
-        Parameters parameters = new Parameters(runs ? checked.program().parameters() : List.of(), options);
+        List<Language.Parameter> declared = runs ? checked.program().parameters() : List.of();
+        Parameters parameters = new Parameters(declared, options);
         if (help) {
             terminal.print(heading(command, named.get())
                     + section("Parameters", parameters.described())
@@ -86,7 +90,17 @@ public record Invocation(Language.Model model, Request request) {
         options.addAll(parameters.options());
         Arguments arguments = new Arguments(options, rest);
         arguments.refuseUnknown();
-        Request request = new Request(program, arguments, parameters.given(arguments), terminal);
+        List<Source> sources = new ArrayList<>(List.of(source));
+        sources.addAll(checked.program().linked());
+        Map<String, String> given = parameters.given(arguments);
+        Optional<Checkpoint> resumed = new CheckpointOptions(program, sources, arguments).resumed(declared, given);
+        Request request = new Request(
+                program,
+                arguments,
+                resumed.map(saved -> saved.identity().parameters()).orElse(given),
+                terminal,
+                sources,
+                resumed);
         request.protect(program);
         return Optional.of(new Invocation(checked.program(), request));
     }

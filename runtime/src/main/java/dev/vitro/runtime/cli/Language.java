@@ -25,10 +25,15 @@ public interface Language {
     interface Model {
         List<Parameter> parameters();
 
+        /** The other files that are part of the program. */
+        default List<Source> linked() {
+            return List.of();
+        }
+
         /** The OpenCL that {@link #run} would build. */
         String emit(Request request);
 
-        /** Whether {@link #run} shares its work among the request's ranks. */
+        /** Whether {@link #run} shares its work among the request's ranks, and saves and resumes it. */
         default boolean spreads() {
             return false;
         }

@@ -1,13 +1,17 @@
 package dev.vitro.runtime.cli;
 
 import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.checkpoint.Checkpoint;
+import dev.vitro.runtime.checkpoint.Checkpoints;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.opencl.Device;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -16,14 +20,28 @@ import java.util.function.Function;
  * What the command line asks of a run.
  *
  * @param parameters the text given for each parameter that was set; every name is one of the program's
+ * @param sources the program and the files that it links
+ * @param resumed the checkpoint to go on from, whose seed and parameters are the request's
  */
-public record Request(Path program, Arguments arguments, Map<String, String> parameters, Terminal terminal) {
+public record Request(
+        Path program,
+        Arguments arguments,
+        Map<String, String> parameters,
+        Terminal terminal,
+        List<Source> sources,
+        Optional<Checkpoint> resumed) {
     public Communicator ranks() {
         return terminal.ranks();
     }
 
     public long seed() {
-        return arguments.get(Options.SEED).orElse(0L);
+        return resumed.map(saved -> saved.identity().seed())
+                .orElse(arguments.get(Options.SEED).orElse(0L));
+    }
+
+    /** Collective: where to save the run, if that is asked for. */
+    public Optional<Checkpoints> checkpoints() {
+        return new CheckpointOptions(program, sources, arguments).open(this);
     }
 
     /**

@@ -23,7 +23,7 @@ final class RunCommand implements Command {
     @Override
     public ExitCode execute(List<String> words, Terminal terminal) {
         Stopwatch stopwatch = new Stopwatch();
-        return Invocation.ofRun(this, List.of(), words, terminal)
+        return Invocation.ofRun(this, CheckpointOptions.ALL, words, terminal)
                 .map(invocation -> run(invocation.model(), invocation.request(), stopwatch))
                 .orElse(ExitCode.DONE);
     }
@@ -35,6 +35,9 @@ final class RunCommand implements Command {
         if (request.ranks().size() > 1 && !model.spreads()) {
             throw VitroException.refused(Diagnostic.error("this program cannot be shared among MPI ranks")
                     .withHelp("start it without a launcher"));
+        }
+        if (CheckpointOptions.ALL.stream().anyMatch(arguments::has) && !model.spreads()) {
+            throw VitroException.refused(Diagnostic.error("a run of this program cannot be saved in a checkpoint"));
         }
         Optional<Path> stats =
                 arguments.get(Options.STATS).filter(file -> request.ranks().isFirst());

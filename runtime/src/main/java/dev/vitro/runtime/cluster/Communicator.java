@@ -5,6 +5,7 @@ import java.io.PrintStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -131,5 +132,12 @@ public interface Communicator {
             }
         }
         return broadcast(own);
+    }
+
+    /** Collective: on rank 0, every rank's buffer in order; elsewhere, empty ones. */
+    default List<ByteBuffer> gather(ByteBuffer own) {
+        List<ByteBuffer> outgoing = new ArrayList<>(Collections.nCopies(size(), ByteBuffer.allocate(0)));
+        outgoing.set(0, own);
+        return allToAll(outgoing);
     }
 }

@@ -29,6 +29,11 @@ public final class NpyWriter implements AutoCloseable {
 
     /** Replaces the file by an array of no items, each of which would have this shape. */
     public NpyWriter(Path file, NpyType type, List<Integer> itemShape) {
+        this(file, type, itemShape, false);
+    }
+
+    /** The same or, to {@code extend} a file that such a writer made, an array of the whole items that follow its header. */
+    public NpyWriter(Path file, NpyType type, List<Integer> itemShape, boolean extend) {
         this.file = file;
         this.type = type;
         laterDimensions = itemShape.stream().map(extent -> " " + extent).collect(Collectors.joining(","));
@@ -37,7 +42,11 @@ public final class NpyWriter implements AutoCloseable {
         headerBytes = (longest + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
         try {
             channel = FileChannel.open(
-                    file, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING);
+                    file,
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.WRITE,
+                    extend ? StandardOpenOption.READ : StandardOpenOption.TRUNCATE_EXISTING);
+            written = Math.max(0, channel.size() - headerBytes);
         } catch (IOException e) {
             throw FileErrors.creating(file, e);
         }

@@ -21,10 +21,19 @@ public final class TableWriter implements AutoCloseable {
 
     /** Replaces the file. */
     public TableWriter(Path file) {
+        this(file, false);
+    }
+
+    /** Replaces the file, or adds to its rows. */
+    public TableWriter(Path file, boolean extend) {
         this.file = file;
         try {
             channel = FileChannel.open(
-                    file, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING);
+                    file,
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.WRITE,
+                    extend ? StandardOpenOption.APPEND : StandardOpenOption.TRUNCATE_EXISTING);
+            written = channel.size();
         } catch (IOException e) {
             throw FileErrors.creating(file, e);
         }

@@ -33,8 +33,7 @@ public final class Compilation {
         this.options = options;
         Map<Field, Range> loaded = new HashMap<>();
         state.fields()
-                .forEach((field, values) -> loaded.put(
-                        field, field.type().isReal() ? Range.ANY : Range.between(values.least(), values.greatest())));
+                .forEach((field, values) -> loaded.put(field, field.type().isReal() ? Range.ANY : values.range()));
         dataflow = RangeInference.lower(setup, new Preset(loaded, state.plainInits()));
     }
 

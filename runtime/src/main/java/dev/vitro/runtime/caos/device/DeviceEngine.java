@@ -91,6 +91,7 @@ final class DeviceEngine implements Engine {
             blocks.own().forEach(Block::shareBoundary);
         }
         settle((probe, totals) -> {});
+        timestep = state.timestep();
     }
 
     @Override

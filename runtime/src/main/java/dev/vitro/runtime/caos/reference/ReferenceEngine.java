@@ -62,6 +62,7 @@ public final class ReferenceEngine implements Engine {
                 section(init.body(), initial.fields().keySet());
             }
         }
+        timestep = initial.timestep();
     }
 
     @Override

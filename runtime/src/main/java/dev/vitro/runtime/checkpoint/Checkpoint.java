@@ -1,0 +1,87 @@
+package dev.vitro.runtime.checkpoint;
+
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.format.Unpacker;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A saved run. Any rank may read any piece, whichever rank saved it. */
+public final class Checkpoint {
+    private final Path folder;
+    private final Index index;
+
+    private Checkpoint(Path folder, Index index) {
+        this.folder = folder;
+        this.index = index;
+    }
+
+    /** Refuses a checkpoint that is missing, is damaged or is of another program. */
+    public static Checkpoint open(Path folder, String program, String fingerprint) {
+        Index index = Index.read(folder);
+        String saved = index.identity().program();
+        if (!index.identity().fingerprint().equals(fingerprint)) {
+            throw VitroException.refused(Diagnostic.error("the checkpoint in " + folder + " is from another program: "
+                            + (saved.equals(program)
+                                    ? program + ", or a file that it links, has changed since"
+                                    : saved))
+                    .withHelp("a run resumes only with the text that it started with"));
+        }
+        return new Checkpoint(folder, index);
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    public Identity identity() {
+        return index.identity();
+    }
+
+    /** If not, the run was ended before it saved any, and starts again from its inputs. */
+    public boolean hasState() {
+        return index.hasState();
+    }
+
+    /** By rank, and then in the order of saving. */
+    public List<Piece> pieces(String part) {
+        return index.pieces().stream()
+                .filter(piece -> piece.part().equals(part))
+                .toList();
+    }
+
+    /** A part that was saved with {@link CheckpointWriter#note}. */
+    public Unpacker note(String part) {
+        return new Unpacker(read(pieces(part).stream()
+                .findFirst()
+                .orElseThrow(() -> Index.damaged(Index.fileIn(folder), "it lacks the part `" + part + "`"))));
+    }
+
+    /** A piece's bytes, little-endian, if they are the ones that were saved. */
+    public ByteBuffer read(Piece piece) {
+        Path file = Index.dataIn(folder, index.generation(), piece.rank());
+        ByteBuffer bytes = ByteBuffer.allocate(piece.length()).order(ByteOrder.LITTLE_ENDIAN);
+        if (!Files.exists(file)) {
+            throw Index.damaged(file, "this file is missing");
+        }
+        try (FileChannel channel = FileChannel.open(file)) {
+            while (bytes.hasRemaining()) {
+                if (channel.read(bytes, piece.offset() + bytes.position()) < 0) {
+                    throw Index.damaged(file, "this file is cut short");
+                }
+            }
+        } catch (IOException e) {
+            throw FileErrors.reading(file, e);
+        }
+        if (Piece.checksumOf(bytes.flip()) != piece.checksum()) {
+            throw Index.damaged(file, "the checksum of `" + piece.part() + "` is wrong");
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,138 @@
+package dev.vitro.runtime.checkpoint;
+
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.cluster.Communicator;
+import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.format.Packer;
+import dev.vitro.runtime.format.Unpacker;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Where and how often a run is saved. A folder holds one checkpoint. Each rank writes and syncs a new data file, and
+ * then rank 0 renames a new index into place, so that at every moment the folder has a whole checkpoint.
+ */
+public final class Checkpoints {
+    private final Path folder;
+    private final OptionalLong every;
+    private final Identity identity;
+    private final Communicator ranks;
+    private long generation;
+
+    /**
+     * Collective. Refuses to replace the saved state of another run.
+     *
+     * @param resumed the checkpoint that this run goes on from
+     */
+    public Checkpoints(
+            Path folder, OptionalLong every, Identity identity, Optional<Checkpoint> resumed, Communicator ranks) {
+        this.folder = folder;
+        this.every = every;
+        this.identity = identity;
+        this.ranks = ranks;
+        generation = ranks.max(ranks.isFirst() ? lastGeneration(resumed) : 0);
+    }
+
+    /** The first step or round after this one at which a checkpoint is due; {@code Long.MAX_VALUE} if none is. */
+    public long dueAfter(long step) {
+        return every.isPresent() ? (step / every.getAsLong() + 1) * every.getAsLong() : Long.MAX_VALUE;
+    }
+
+    /** Collective: saves how the run starts, so that it can be resumed even if it is killed before its first state. */
+    public void saveStart(Consumer<CheckpointWriter> contents) {
+        save(false, contents);
+    }
+
+    /** Collective. */
+    public void save(Consumer<CheckpointWriter> contents) {
+        save(true, contents);
+    }
+
+    private long lastGeneration(Optional<Checkpoint> resumed) {
+        FileErrors.requireWritable(Index.fileIn(folder));
+        if (!Files.exists(Index.fileIn(folder))) {
+            return 0;
+        }
+        Index earlier = Index.read(folder);
+        try {
+            if (earlier.hasState()
+                    && !(resumed.isPresent() && Files.isSameFile(resumed.get().folder(), folder))) {
+                throw VitroException.refused(Diagnostic.error(folder + " already holds a checkpoint, of "
+                                + earlier.identity().program())
+                        .withHelp("go on from it with --resume " + folder
+                                + "; to start again, remove it or name another folder"));
+            }
+        } catch (IOException e) {
+            throw FileErrors.reading(folder, e);
+        }
+        return earlier.generation();
+    }
+
+    private void save(boolean hasState, Consumer<CheckpointWriter> contents) {
+        generation++;
+        Path file = Index.dataIn(folder, generation, ranks.rank());
+        Packer own = new Packer();
+        try (FileChannel channel = create(file)) {
+            CheckpointWriter writer = new CheckpointWriter(file, channel, ranks.rank());
+            contents.accept(writer);
+            channel.force(true);
+            own.list(writer.pieces(), piece -> piece.writeTo(own));
+        } catch (IOException e) {
+            throw FileErrors.writing(file, e);
+        }
+        List<Piece> pieces = new ArrayList<>();
+        ranks.gather(own.bytes()).forEach(each -> pieces.addAll(new Unpacker(each).list(Piece::readFrom)));
+        if (ranks.isFirst()) {
+            commit(new Index(identity, generation, hasState, pieces));
+        }
+        // The next generation's files must not appear while the others are being removed.
+        ranks.barrier();
+    }
+
+    private void commit(Index index) {
+        Path next = folder.resolve("checkpoint.next");
+        try {
+            try (FileChannel channel = create(next)) {
+                for (ByteBuffer bytes = index.bytes(); bytes.hasRemaining(); ) {
+                    channel.write(bytes);
+                }
+                channel.force(true);
+            }
+            Files.move(next, Index.fileIn(folder), StandardCopyOption.ATOMIC_MOVE);
+            try (FileChannel entries = FileChannel.open(folder)) {
+                entries.force(true);
+            }
+            Set<Path> present = IntStream.range(0, ranks.size())
+                    .mapToObj(rank -> Index.dataIn(folder, generation, rank))
+                    .collect(Collectors.toSet());
+            try (Stream<Path> files = Files.list(folder)) {
+                for (Path old : files.filter(file -> Index.isData(file) && !present.contains(file))
+                        .toList()) {
+                    Files.delete(old);
+                }
+            }
+        } catch (IOException e) {
+            throw FileErrors.writing(Index.fileIn(folder), e);
+        }
+    }
+
+    private static FileChannel create(Path file) throws IOException {
+        return FileChannel.open(
+                file, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING);
+    }
+}

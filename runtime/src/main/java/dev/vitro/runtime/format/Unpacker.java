@@ -1,0 +1,36 @@
+package dev.vitro.runtime.format;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Reads what a {@link Packer} has packed, in the same order, from a little-endian buffer. */
+public record Unpacker(ByteBuffer bytes) {
+    public long number() {
+        return bytes.getLong();
+    }
+
+    public boolean truth() {
+        return number() != 0;
+    }
+
+    public String text() {
+        byte[] encoded = new byte[(int) number()];
+        bytes.get(encoded);
+        return new String(encoded, StandardCharsets.UTF_8);
+    }
+
+    public List<Long> numbers() {
+        return list(Unpacker::number);
+    }
+
+    public <T> List<T> list(Function<Unpacker, T> unpack) {
+        List<T> items = new ArrayList<>();
+        for (long left = number(); left > 0; left--) {
+            items.add(unpack.apply(this));
+        }
+        return items;
+    }
+}

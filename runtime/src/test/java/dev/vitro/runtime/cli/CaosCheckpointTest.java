@@ -1,0 +1,157 @@
+package dev.vitro.runtime.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CaosCheckpointTest {
+    private static final String PROGRAM = """
+            param "Chance" double p = 0.5;
+            timesteps 9;
+            grid X:13:left<.>right:cyclic, Y:7:up<.>down:static;
+            cell { int spin; bool b[2]; float f; double u; int fixed; }
+            init { spin = X % 2 * 2 - 1; b[1] = X > Y; f = X; fixed = 3; }
+            init[up] { u = 5.0; spin = 1; }
+            behaviour {
+              with (p) spin = -spin[up^left];
+              b[0] = b[1][right]; b[1] = b[0] != (spin > 0);
+              f = f[left]; u = (u[up] + u[down] + fixed * timestep) / 3.0;
+            }
+            observe ("o", timestep % 2 == 0 || timestep == timesteps) { int "spin" = sum(spin); double "u" = max(u); }
+            observeall ("s", timestep % 4 == 1) { bool "b" = b[0]; double "u" = u + f; }
+            """;
+    private static final String FIRST = "run @/p.caos --out=@/out --seed=3 --p=0.3 --checkpoint=@/saved";
+    private static final String RESUME = "run @/p.caos --resume=@/saved --device=reference";
+
+    @TempDir
+    private Path folder;
+
+    @BeforeEach
+    void writeProgram() throws IOException {
+        Files.writeString(folder.resolve("p.caos"), PROGRAM);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"reference, reference", "reference, cpu --psizes=2x2", "cpu --psizes=3x2, reference"})
+    void aResumedRunGivesTheFilesOfAnUnbrokenOne(String first, String second) throws IOException {
+        run(ExitCode.DONE, FIRST + " --timesteps=5 --device=" + first);
+        run(ExitCode.DONE, RESUME + " --timesteps=20 --device=" + second);
+        assertThat(files("out")).isEqualTo(unbroken(20));
+    }
+
+    @Test
+    void outputFromAfterTheCheckpointIsDropped() throws IOException {
+        save();
+        run(ExitCode.DONE, RESUME + " --timesteps=30");
+        run(ExitCode.DONE, RESUME + " --timesteps=12");
+        assertThat(files("out")).isEqualTo(unbroken(12));
+    }
+
+    @Test
+    void anotherFolderGetsTheEarlierOutputToo() throws IOException {
+        save();
+        run(ExitCode.DONE, RESUME + " --timesteps=12 --out=@/other");
+        assertThat(files("other")).isEqualTo(unbroken(12));
+        assertThat(files("out")).isEqualTo(unbroken(9));
+    }
+
+    @Test
+    void aRunThatEndedBeforeItsFirstStateStartsAgain() throws IOException {
+        run(ExitCode.REFUSED, FIRST + " --device=999");
+        run(ExitCode.DONE, RESUME);
+        assertThat(files("out")).isEqualTo(unbroken(9));
+    }
+
+    @Test
+    void aFolderKeepsOneCheckpoint() throws IOException {
+        save();
+        assertThat(files("saved")).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--seed=4, the checkpoint has 3",
+        "--p=0.5, the checkpoint has 0.3",
+        "--dimsizes=8x8, whose grid is 13x7",
+        "--timesteps=8, at time step 9"
+    })
+    void otherSettingsAreRefused(String option, String reason) {
+        save();
+        assertThat(run(ExitCode.REFUSED, RESUME + " " + option)).contains(reason);
+    }
+
+    @Test
+    void anotherProgramAndANewRunAreRefused() throws IOException {
+        save();
+        assertThat(run(ExitCode.REFUSED, FIRST)).contains("already holds a checkpoint");
+        Files.writeString(folder.resolve("q.caos"), PROGRAM.replace("3.0", "4.0"));
+        assertThat(run(ExitCode.REFUSED, "run @/q.caos --resume=@/saved")).contains("from another program: p.caos");
+        assertThat(run(ExitCode.REFUSED, "run @/q.caos --resume=@/out")).contains("no checkpoint");
+    }
+
+    @Test
+    void anyDamageIsRefusedByNameAndLosesNoOutput() throws IOException {
+        save();
+        Map<String, String> before = files("out");
+        for (String name : files("saved").keySet()) {
+            Path file = folder.resolve("saved").resolve(name);
+            byte[] whole = Files.readAllBytes(file);
+            for (int at = 0; at < whole.length; at += whole.length / 9) {
+                byte[] flipped = whole.clone();
+                flipped[at] ^= 4;
+                for (byte[] damaged : List.of(flipped, Arrays.copyOf(whole, at))) {
+                    Files.write(file, damaged);
+                    assertThat(run(ExitCode.REFUSED, RESUME)).contains(name, "damaged");
+                }
+            }
+            Files.write(file, whole);
+        }
+        assertThat(files("out")).isEqualTo(before);
+    }
+
+    @Test
+    void outputThatAnotherRunHasReplacedIsLeftAlone() throws IOException {
+        save();
+        run(ExitCode.DONE, "run @/p.caos --out=@/out --timesteps=20 --device=reference");
+        Map<String, String> before = files("out");
+        assertThat(run(ExitCode.REFUSED, RESUME)).contains("no longer holds");
+        assertThat(files("out")).isEqualTo(before);
+    }
+
+    private void save() {
+        run(ExitCode.DONE, FIRST + " --checkpoint-every=4 --device=reference");
+    }
+
+    private Map<String, String> unbroken(int timesteps) throws IOException {
+        run(ExitCode.DONE, "run @/p.caos --out=@/whole --seed=3 --p=0.3 --device=reference --timesteps=" + timesteps);
+        return files("whole");
+    }
+
+    private String run(ExitCode code, String line) {
+        return CommandLines.expect(code, line, folder).err();
+    }
+
+    private Map<String, String> files(String name) throws IOException {
+        Path root = folder.resolve(name);
+        Map<String, String> contents = new TreeMap<>();
+        try (Stream<Path> files = Files.walk(root)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                contents.put(root.relativize(file).toString(), Files.readString(file, StandardCharsets.ISO_8859_1));
+            }
+        }
+        return contents;
+    }
+}
