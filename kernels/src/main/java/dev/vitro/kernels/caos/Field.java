@@ -6,12 +6,16 @@ import dev.vitro.frontend.caos.model.Type;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One value that every cell stores: an attribute, or an element of an array attribute. */
+/** One value that every cell, or every agent of a kind, stores: an attribute, or an element of an array attribute. */
 public record Field(Symbol.Attribute attribute, int element) {
     /** The fields of a program, in order. */
     public static List<Field> of(Program program) {
+        return of(program.attributes());
+    }
+
+    public static List<Field> of(List<Symbol.Attribute> attributes) {
         List<Field> fields = new ArrayList<>();
-        for (Symbol.Attribute attribute : program.attributes()) {
+        for (Symbol.Attribute attribute : attributes) {
             for (int element = 0; element < attribute.elements(); element++) {
                 fields.add(new Field(attribute, element));
             }

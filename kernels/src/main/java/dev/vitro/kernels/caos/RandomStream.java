@@ -60,9 +60,13 @@ public final class RandomStream {
         return word(wordPlace(place, 0), cell, timestep) * 0x1p-32;
     }
 
-    /** Box and Muller's transform, with series in place of the library's functions so that every device agrees. */
     public double normal(long place, int[] cell, int timestep) {
-        long bits = Double.doubleToRawLongBits((word(wordPlace(place, 0), cell, timestep) + 0.5) * 0x1p-32);
+        return normal(word(wordPlace(place, 0), cell, timestep), word(wordPlace(place, 1), cell, timestep));
+    }
+
+    /** Box and Muller's transform, with series in place of the library's functions so that every device agrees. */
+    static double normal(long first, long second) {
+        long bits = Double.doubleToRawLongBits((first + 0.5) * 0x1p-32);
         long exponent = (bits - 0x3FE6A09E667F3BCDL) >> 52;
         double mantissa = Double.longBitsToDouble(bits - (exponent << 52));
         double s = (mantissa - 1) / (mantissa + 1);
@@ -71,7 +75,7 @@ public final class RandomStream {
             series = series * (s * s) + 1.0 / k;
         }
         double logarithm = 2 * s * series + exponent * 0x1.62e42fefa39efp-1;
-        double angle = ((word(wordPlace(place, 1), cell, timestep) + 0.5) * 0x1p-32 - 0.5) * Math.PI;
+        double angle = ((second + 0.5) * 0x1p-32 - 0.5) * Math.PI;
         double sine = 1;
         for (int k = 16; k > 0; k -= 2) {
             sine = 1 - sine * (angle * angle) * (1.0 / (k * (k + 1)));
@@ -120,7 +124,7 @@ public final class RandomStream {
     }
 
     /** SplitMix64's output function. */
-    private static long mix(long value) {
+    static long mix(long value) {
         long z = value + 0x9E3779B97F4A7C15L;
         z = (z ^ z >>> 30) * 0xBF58476D1CE4E5B9L;
         z = (z ^ z >>> 27) * 0x94D049BB133111EBL;

@@ -26,6 +26,9 @@ public final class Driver {
         /** The engine stands at the time step of the frame. */
         void frame(Observer.Snapshot snapshot, Engine engine);
 
+        /** The engine stands at the time step of the rows. */
+        default void roster(Observer.Roster roster, Engine engine) {}
+
         /** Called about once a batch, and no more often. */
         default void flush() {}
     }
@@ -47,6 +50,7 @@ public final class Driver {
     private final Listener listener;
     private final List<Observer.Series> series;
     private final List<Observer.Snapshot> snapshots;
+    private final List<Observer.Roster> rosters;
     private final List<Observer.Until> untils;
     private Setup setup;
 
@@ -60,6 +64,7 @@ public final class Driver {
         this.listener = listener;
         series = observers(Observer.Series.class);
         snapshots = observers(Observer.Snapshot.class);
+        rosters = observers(Observer.Roster.class);
         untils = observers(Observer.Until.class);
     }
 
@@ -126,19 +131,28 @@ public final class Driver {
      */
     private void observeBefore(int limit) {
         List<Engine.Probe> probes = new ArrayList<>();
-        List<Observer.Snapshot> frames = new ArrayList<>();
+        List<Observer> frames = new ArrayList<>();
         plan(engine.timestep(), probes, frames);
         if (!frames.isEmpty()) {
             advance(engine.timestep(), probes);
-            frames.forEach(snapshot -> listener.frame(snapshot, engine));
+            frames.forEach(this::show);
             probes.clear();
         }
-        int target =
-                limit == engine.timestep() || series.isEmpty() && snapshots.isEmpty() ? limit : engine.timestep() + 1;
+        int target = limit == engine.timestep() || series.isEmpty() && snapshots.isEmpty() && rosters.isEmpty()
+                ? limit
+                : engine.timestep() + 1;
         while (target < limit && !isFull(probes, target) && planInPassing(target, probes)) {
             target++;
         }
         advance(target, probes);
+    }
+
+    private void show(Observer observer) {
+        if (observer instanceof Observer.Snapshot snapshot) {
+            listener.frame(snapshot, engine);
+        } else {
+            listener.roster((Observer.Roster) observer, engine);
+        }
     }
 
     private void advance(int target, List<Engine.Probe> probes) {
@@ -154,7 +168,7 @@ public final class Driver {
     /** Adds a time step's probes, unless it must start a batch: for a snapshot, or for a fault in a condition. */
     private boolean planInPassing(int timestep, List<Engine.Probe> probes) {
         int planned = probes.size();
-        List<Observer.Snapshot> frames = new ArrayList<>();
+        List<Observer> frames = new ArrayList<>();
         boolean passes;
         try {
             plan(timestep, probes, frames);
@@ -168,11 +182,16 @@ public final class Driver {
         return passes;
     }
 
-    private void plan(int timestep, List<Engine.Probe> probes, List<Observer.Snapshot> frames) {
+    private void plan(int timestep, List<Engine.Probe> probes, List<Observer> frames) {
         Evaluator now = new Evaluator(setup, timestep, List.of());
         for (Observer.Series observer : series) {
             if (now.holds(observer.when())) {
                 probes.add(new Engine.Probe(timestep, observer));
+            }
+        }
+        for (Observer.Roster observer : rosters) {
+            if (now.holds(observer.when())) {
+                frames.add(observer);
             }
         }
         for (Observer.Snapshot observer : snapshots) {
@@ -187,7 +206,7 @@ public final class Driver {
         if (probe.observer() instanceof Observer.Series observer) {
             List<Value> values = new ArrayList<>(observer.entries().size());
             for (Observer.Entry entry : observer.entries()) {
-                values.add(evaluator.value(entry.value()));
+                values.add(evaluator.entry(entry));
             }
             listener.row(observer, probe.timestep(), values);
         } else {

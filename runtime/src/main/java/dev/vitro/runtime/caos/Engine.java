@@ -52,6 +52,15 @@ public interface Engine extends AutoCloseable {
     /** A field, by its number, to show or to paint. */
     LiveCells cells(int field);
 
+    /** Does what ranks must do together before they {@link #read} a snapshot's entries on their own. */
+    default void prepare(Observer.Snapshot snapshot) {}
+
+    /** The agents that an observer shows now, in order of identity, with the values of its entries. Only rank 0 gets any. */
+    AgentRecords list(Observer.Roster roster);
+
+    /** The agents that this rank holds now. */
+    Population population();
+
     /** What runs the program and how, for the summary and the statistics. */
     Description description();
 

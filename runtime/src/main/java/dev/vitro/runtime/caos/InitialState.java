@@ -7,16 +7,16 @@ import java.nio.ByteBuffer;
 import java.util.Map;
 
 /**
- * The fields that come from files. What a plain init assigns to such a field is ignored.
+ * The fields and agents that come from files. What a plain init assigns to such a field is ignored.
  *
  * @param plainInits whether plain inits run at all; boundary inits always do
  * @param timestep at which the run starts, which is 0 unless it is resumed
  */
-public record InitialState(Map<Field, Values> fields, boolean plainInits, int timestep) {
+public record InitialState(Map<Field, Values> fields, boolean plainInits, int timestep, Population population) {
     public static final InitialState FROM_INITS = new InitialState(Map.of(), true);
 
     public InitialState(Map<Field, Values> fields, boolean plainInits) {
-        this(fields, plainInits, 0);
+        this(fields, plainInits, 0, Population.NONE);
     }
 
     /** A field's value at every cell, already known to fit its type. */

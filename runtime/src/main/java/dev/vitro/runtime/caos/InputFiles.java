@@ -3,6 +3,7 @@ package dev.vitro.runtime.caos;
 import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Suggestions;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The files that {@code --infile} names, and the size and values that they give the grid. */
 public final class InputFiles implements AutoCloseable {
@@ -42,6 +44,7 @@ public final class InputFiles implements AutoCloseable {
     private final Map<Field, Input> fromSnapshot = new LinkedHashMap<>();
     private final List<Path> files = new ArrayList<>();
     private final List<Runnable> closers = new ArrayList<>();
+    private final AgentFiles agents;
     private Optional<Path> snapshot = Optional.empty();
 
     InputFiles(
@@ -50,12 +53,20 @@ public final class InputFiles implements AutoCloseable {
         this.program = program;
         this.requestedExtents = requestedExtents;
         this.notices = notices;
+        agents = new AgentFiles(notices);
     }
 
-    /** Adds a snapshot folder, {@code ATTRIBUTE=FILE}, or the file of the only attribute. */
+    /** Adds a snapshot folder, {@code KIND=FILE}, {@code ATTRIBUTE=FILE}, or the file of the only attribute. */
     void add(String argument) {
         List<Field> fields = Field.of(program);
         String[] sides = argument.split("=", 2);
+        for (Symbol.Kind kind : program.kinds()) {
+            if (sides.length == 2 && kind.name().equals(sides[0])) {
+                files.add(Path.of(sides[1]));
+                agents.add(kind, Path.of(sides[1]));
+                return;
+            }
+        }
         Optional<Field> field = sides.length == 2 ? fieldNamed(sides[0]) : Optional.empty();
         Path path = Path.of(field.isPresent() ? sides[1] : argument);
         if (!Files.exists(path)) {
@@ -107,7 +118,7 @@ public final class InputFiles implements AutoCloseable {
             notices.accept("note: these attributes start at zero, as " + snapshot.get() + " lacks them: "
                     + String.join(", ", unset));
         }
-        return new InitialState(values, snapshot.isEmpty());
+        return new InitialState(values, snapshot.isEmpty(), 0, agents.read(setup));
     }
 
     List<Path> files() {
@@ -275,7 +286,10 @@ public final class InputFiles implements AutoCloseable {
     }
 
     private VitroException noSuchAttribute(String name) {
-        List<String> known = Field.of(program).stream().map(Field::toString).toList();
+        List<String> known = Stream.concat(
+                        Field.of(program).stream().map(Field::toString),
+                        program.kinds().stream().map(Symbol.Kind::name))
+                .toList();
         return VitroException.refused(
                 known.contains(name + "[0]")
                         ? Diagnostic.error("`" + name + "` is an array")

@@ -28,9 +28,10 @@ import java.util.stream.Stream;
 public final class OutputFolder implements Driver.Listener, AutoCloseable {
     private static final Path RUNS = Path.of("runs");
 
-    private final Map<Observer.Series, TableWriter> tables = new IdentityHashMap<>();
+    private final Map<Observer, TableWriter> tables = new IdentityHashMap<>();
     private final Map<Observer.Snapshot, SnapshotWriter> snapshots = new IdentityHashMap<>();
     private final Map<Observer.Snapshot, SharedFrames> shared = new IdentityHashMap<>();
+    private final Setup setup;
     private final BackgroundWriter background = new BackgroundWriter();
     private final Communicator ranks;
     private final Path folder;
@@ -52,10 +53,15 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
         this.extend = extend;
         program = setup.program();
         this.ranks = ranks;
+        this.setup = setup;
         try {
             for (Observer observer : ranks.isFirst() ? setup.program().observers() : List.<Observer>of()) {
                 if (observer instanceof Observer.Series series) {
-                    start(series, tableOf(folder, series));
+                    start(series, tableOf(folder, series.name()), List.of(), series.entries());
+                } else if (observer instanceof Observer.Roster roster) {
+                    List<String> columns = new ArrayList<>(List.of("id"));
+                    setup.program().axes().forEach(axis -> columns.add(axis.name()));
+                    start(roster, tableOf(folder, roster.name()), columns, roster.entries());
                 } else if (observer instanceof Observer.Snapshot snapshot) {
                     snapshots.put(
                             snapshot,
@@ -84,7 +90,9 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
         List<Path> files = new ArrayList<>();
         for (Observer observer : program.observers()) {
             if (observer instanceof Observer.Series series) {
-                files.add(tableOf(folder, series));
+                files.add(tableOf(folder, series.name()));
+            } else if (observer instanceof Observer.Roster roster) {
+                files.add(tableOf(folder, roster.name()));
             } else if (observer instanceof Observer.Snapshot snapshot) {
                 files.addAll(SnapshotWriter.replacedIn(resolve(folder, snapshot.name()), snapshot));
             }
@@ -126,16 +134,38 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
         }
         TableWriter table = tables.get(series).cell(timestep);
         for (int i = 0; i < values.size(); i++) {
-            Type type = series.entries().get(i).value().type();
-            if (type.isReal()) {
-                table.cell(values.get(i).asDouble());
-            } else if (type == Type.Basic.INT || type == Type.Basic.LONG) {
-                table.cell(values.get(i).asLong());
-            } else {
-                table.cell(Spelling.of(type, values.get(i)));
-            }
+            write(table, series.entries().get(i).value().type(), values.get(i));
         }
         table.endRow();
+    }
+
+    @Override
+    public void roster(Observer.Roster roster, Engine engine) {
+        AgentRecords agents = engine.list(roster);
+        TableWriter table = tables.get(roster);
+        for (int agent = 0; agent < agents.size(); agent++) {
+            table.cell(engine.timestep()).cell(agents.identity(agent));
+            for (int axis = 0; axis < setup.program().rank(); axis++) {
+                table.cell(setup.firstCoordinates().get(axis) + agents.position(agent, axis));
+            }
+            for (int i = 0; i < roster.entries().size(); i++) {
+                Type type = roster.entries().get(i).value().type();
+                write(table, type, agents.value(agent, i, type));
+            }
+            table.endRow();
+        }
+    }
+
+    private static void write(TableWriter table, Type type, Value value) {
+        if (value instanceof Value.Absent) {
+            table.emptyCell();
+        } else if (type.isReal()) {
+            table.cell(value.asDouble());
+        } else if (type == Type.Basic.INT || type == Type.Basic.LONG) {
+            table.cell(value.asLong());
+        } else {
+            table.cell(Spelling.of(type, value));
+        }
     }
 
     @Override
@@ -192,21 +222,21 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
         }
     }
 
-    private void start(Observer.Series series, Path file) {
+    private void start(Observer observer, Path file, List<String> columns, List<Observer.Entry> entries) {
         FileErrors.requireWritable(file);
         TableWriter table = new TableWriter(file, extend);
-        tables.put(series, table);
+        tables.put(observer, table);
         if (extend) {
             return;
         }
         table.cell("timestep");
-        series.entries().forEach(entry -> table.cell(entry.name()));
+        columns.forEach(table::cell);
+        entries.forEach(entry -> table.cell(entry.name()));
         table.endRow();
         table.flush();
     }
 
-    private static Path tableOf(Path folder, Observer.Series series) {
-        String name = series.name();
+    private static Path tableOf(Path folder, String name) {
         return resolve(folder, name.toLowerCase(Locale.ROOT).endsWith(".csv") ? name : name + ".csv");
     }
 

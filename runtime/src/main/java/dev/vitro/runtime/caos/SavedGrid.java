@@ -50,7 +50,7 @@ final class SavedGrid {
         for (Field field : Field.of(program)) {
             values.put(field, new SavedValues(checkpoint, partOf(field.toString()), field.type(), ranks));
         }
-        return new InitialState(values, false, timestep);
+        return new InitialState(values, false, timestep, SavedAgents.read(checkpoint, program));
     }
 
     /** The set-up for an engine that can show every field: one with a snapshot of them, which is never due. */

@@ -37,6 +37,7 @@ public final class Saver implements Driver.Saves {
         SavedRun run = new SavedRun(setup.extents(), setup.timesteps(), engine.timestep(), List.of(), output.settle());
         checkpoints.save(writer -> {
             run.writeTo(writer);
+            SavedAgents.write(engine, setup.program(), writer);
             launch.savedGrid().write(engine, Box.whole(setup.extents()), writer);
         });
     }

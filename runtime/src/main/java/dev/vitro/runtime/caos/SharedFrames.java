@@ -28,6 +28,7 @@ final class SharedFrames implements AutoCloseable {
 
     /** Writes this rank's cells of a frame, which starts in each entry's array at the byte given for it. */
     void write(Engine engine, long[] starts) {
+        engine.prepare(snapshot);
         for (int i = 0; i < arrays.size(); i++) {
             Observer.Entry entry = snapshot.entries().get(i);
             int size = entry.value().type().bytes();

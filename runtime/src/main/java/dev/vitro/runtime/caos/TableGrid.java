@@ -14,11 +14,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
@@ -28,7 +25,7 @@ final class TableGrid {
     private final Path file;
     private final Field field;
     private final TableReader table;
-    private final Map<String, Double> words = new HashMap<>();
+    private final TableValues reader;
 
     /** 1 if each row starts with a label, as pandas and R write them. */
     private int labels;
@@ -37,18 +34,7 @@ final class TableGrid {
         this.file = file;
         this.field = field;
         this.table = table;
-        if (field.type() instanceof Type.Enumeration enumeration) {
-            enumeration.values().forEach(name -> words.put(name, (double) words.size()));
-        } else if (field.type().isReal()) {
-            words.put("nan", Double.NaN);
-            for (String infinity : List.of("inf", "infinity")) {
-                words.put(infinity, Double.POSITIVE_INFINITY);
-                words.put("+" + infinity, Double.POSITIVE_INFINITY);
-                words.put("-" + infinity, Double.NEGATIVE_INFINITY);
-            }
-        }
-        words.putIfAbsent("false", 0.0);
-        words.putIfAbsent("true", 1.0);
+        reader = new TableValues(field.type(), table);
     }
 
     /** An array of the shape (rows, columns), in a temporary file that is gone when it is closed. */
@@ -162,12 +148,7 @@ final class TableGrid {
     }
 
     private OptionalDouble value(String cell) {
-        OptionalDouble number = table.number(cell);
-        if (number.isPresent()) {
-            return Double.isInfinite(number.getAsDouble()) ? OptionalDouble.empty() : number;
-        }
-        Double named = words.containsKey(cell) ? words.get(cell) : words.get(cell.toLowerCase(Locale.ROOT));
-        return named == null ? OptionalDouble.empty() : OptionalDouble.of(named);
+        return reader.of(cell);
     }
 
     private VitroException misfit(TableReader.Row row, int column) {

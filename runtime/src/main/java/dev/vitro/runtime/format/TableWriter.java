@@ -63,6 +63,11 @@ public final class TableWriter implements AutoCloseable {
         return this;
     }
 
+    public TableWriter emptyCell() {
+        pending.append(',');
+        return this;
+    }
+
     /** Ends a row of at least one cell. */
     public void endRow() {
         pending.setCharAt(pending.length() - 1, '\n');

@@ -107,6 +107,16 @@ class DriverTest {
         }
 
         @Override
+        public AgentRecords list(Observer.Roster roster) {
+            return new AgentRecords(1, 0);
+        }
+
+        @Override
+        public Population population() {
+            return Population.NONE;
+        }
+
+        @Override
         public int stride() {
             return STRIDE;
         }

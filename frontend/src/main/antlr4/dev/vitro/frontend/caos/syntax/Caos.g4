@@ -1,6 +1,20 @@
 // Items come in any order, and a few common mistakes parse, so that the checker can explain them.
 grammar Caos;
 
+@lexer::members {
+private static final java.util.regex.Pattern KIND_FOLLOWS = java.util.regex.Pattern.compile("\\s+\\w+\\s*[{/]");
+private static final int LOOKAHEAD = 256;
+
+/** The agents' words are reserved only from the first `agent NAME {` on. */
+private boolean hasAgents;
+
+private boolean declaresAgent() {
+    int next = _input.index();
+    hasAgents |= KIND_FOLLOWS.matcher(_input.getText(org.antlr.v4.runtime.misc.Interval.of(next, next + LOOKAHEAD))).lookingAt();
+    return hasAgents;
+}
+}
+
 @parser::members {
 private final java.util.Set<String> enums = new java.util.HashSet<>();
 
@@ -23,10 +37,11 @@ item
     | 'timesteps' expression ';'                                                   # length
     | 'grid' ':'? axis (',' axis)* ';'                                             # grid
     | 'cell' '{' variables+ '}' ';'?                                               # cell
+    | AGENT ID '{' variables* '}' ';'?                                             # agent
     | 'let' type ID '=' expression ';'                                             # let
     | 'init' ('[' edges+=ID ('^' edges+=ID)* ']')? block                           # init
-    | ('behaviour' | 'behavior') block                                             # behaviour
-    | ('observe' | all='observeall') '(' STRING ',' test ')' '{' entry+ '}'        # observer
+    | ('behaviour' | 'behavior') ID? block                                             # behaviour
+    | ('observe' | all='observeall') ID? '(' STRING ',' test ')' '{' entry+ '}'        # observer
     | 'until' '(' test ')' ';'                                                     # until
     ;
 
@@ -56,6 +71,9 @@ statement
     | (IF | chance='with') '(' test ')' statement ('else' statement)?              # branch
     | 'switch' '(' expression ')' '{' switchCase* ('default' ':' caseBody)? '}'    # switch
     | ('foreach' | one='forone') '(' binding ('|' test)? ')' statement             # loop
+    | op=(MOVE | CLAIM) expression ';'                                             # move
+    | DIE ';'                                                                      # die
+    | SPAWN ID (block | ';')                                                       # spawn
     | 'return' expression ';'                                                      # return
     | ';'                                                                          # empty
     ;
@@ -98,9 +116,14 @@ unary
     | reference                                                                    # read
     ;
 
-reference : ID ('[' expression ']')* ;
+reference : name=ID ('.' member=ID)? ('[' expression ']')* ;
 
 ENUM : 'enum' ;
+AGENT : 'agent' {declaresAgent()}? ;
+MOVE : 'move' {hasAgents}? ;
+CLAIM : 'claim' {hasAgents}? ;
+DIE : 'die' {hasAgents}? ;
+SPAWN : 'spawn' {hasAgents}? ;
 IF : 'if' ;
 INT_TYPE : 'int' ;
 PLUS : '+' ;

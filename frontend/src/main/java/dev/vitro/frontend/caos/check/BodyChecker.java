@@ -109,7 +109,14 @@ final class BodyChecker {
                     "a case takes one statement, and this is a second",
                     "put the case's statements between `{` and `}`");
         } else if (statement instanceof Statement.Loop loop) {
-            return loop(loop);
+            Optional<Symbol.Kind> kind = terms.agents().kindNamed(loop.binding().type());
+            return kind.isPresent() ? visit(loop, kind.get()) : loop(loop);
+        } else if (statement instanceof Statement.Move move) {
+            return terms.agents().move(move);
+        } else if (statement instanceof Statement.Die die) {
+            return terms.agents().die(die);
+        } else if (statement instanceof Statement.Spawn spawn) {
+            return terms.agents().spawn(spawn);
         } else if (statement instanceof Statement.Return exit) {
             if (result.isEmpty()) {
                 throw report.error(
@@ -214,6 +221,25 @@ final class BodyChecker {
             return loop.one()
                     ? new Stmt.ForOne(Report.needed(variable), Report.needed(set), site, body)
                     : new Stmt.ForEach(Report.needed(variable), Report.needed(set), body);
+        } finally {
+            loops -= loop.one() ? 0 : 1;
+            scope.close(mark);
+        }
+    }
+
+    private Stmt visit(Statement.Loop loop, Symbol.Kind kind) {
+        Optional<ValueSet> cells = report.attempt(() -> terms.agents().cells(loop));
+        OptionalInt site = loop.one()
+                ? OptionalInt.of(context.draw("`forone`", loop.keyword().span()))
+                : OptionalInt.empty();
+        Word name = loop.binding().name();
+        Symbol.Agent variable = new Symbol.Agent(name.text(), kind, name.span());
+        int mark = scope.open();
+        scope.declare(name, new Meaning.Agent(variable));
+        loops += loop.one() ? 0 : 1;
+        try {
+            Stmt body = context.perhaps(() -> guarded(loop));
+            return new Stmt.Visit(variable, Report.needed(cells), site, body);
         } finally {
             loops -= loop.one() ? 0 : 1;
             scope.close(mark);

@@ -54,6 +54,10 @@ final class Calls {
         if (reduces) {
             context.require(Place.Power.REDUCE, "the reduction " + name, name.span());
         }
+        if (name.text().equals("count") && terms.agents().areDeclared()) {
+            requireCount(call, 1);
+            return terms.agents().count(call);
+        }
         if (BUILT_IN.contains(name.text())) {
             return builtIn(call);
         }

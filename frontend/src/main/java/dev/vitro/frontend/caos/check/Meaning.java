@@ -52,6 +52,20 @@ sealed interface Meaning {
         }
     }
 
+    record AgentKind(Symbol.Kind symbol) implements Meaning {
+        @Override
+        public String kind() {
+            return "a kind of agent";
+        }
+    }
+
+    record Agent(Symbol.Agent symbol) implements Meaning {
+        @Override
+        public String kind() {
+            return "an agent";
+        }
+    }
+
     sealed interface Callable extends Meaning {
         List<Type> arguments();
 

@@ -3,6 +3,7 @@ package dev.vitro.frontend.caos.check;
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Reduction;
+import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Walk;
 import dev.vitro.frontend.caos.syntax.Item;
@@ -39,6 +40,11 @@ final class ObserverChecker {
     }
 
     Observer observe(Item.Observe observe) {
+        Optional<Symbol.Kind> kind = observe.kind().map(terms.agents()::kind);
+        return kind.isPresent() ? terms.agents().as(kind.get(), () -> observe(observe, kind)) : observe(observe, kind);
+    }
+
+    private Observer observe(Item.Observe observe, Optional<Symbol.Kind> kind) {
         Optional<String> name = report.attempt(() -> outputName(observe.name()));
         Optional<Expr> when =
                 report.attempt(() -> context.within(Place.TIME_CONDITION, () -> terms.condition(observe.when())));
@@ -48,12 +54,31 @@ final class ObserverChecker {
                 () -> report.each(observe.entries(), entry -> entry(entry, names))));
         List<Reduction> reductions = terms.calls().takeReductions();
         Span span = observe.name().span();
+        if (kind.isPresent() && observe.everyCell()) {
+            observe.entries().forEach(entry -> refuseRosterColumn(entry.name()));
+            return limited(
+                    new Observer.Roster(
+                            Report.needed(name), kind.get(), Report.needed(when), Report.needed(entries), span),
+                    observe.keyword());
+        }
         return limited(
                 observe.everyCell()
                         ? new Observer.Snapshot(Report.needed(name), Report.needed(when), Report.needed(entries), span)
                         : new Observer.Series(
-                                Report.needed(name), Report.needed(when), reductions, Report.needed(entries), span),
+                                Report.needed(name),
+                                kind,
+                                Report.needed(when),
+                                reductions,
+                                Report.needed(entries),
+                                span),
                 observe.keyword());
+    }
+
+    private void refuseRosterColumn(Word name) {
+        if (name.text().equals("id")
+                || context.scope().names(Meaning.Axis.class::isInstance).contains(name.text())) {
+            report.error(name.span(), "an entry's name cannot be " + name + ", which this observer writes itself");
+        }
     }
 
     private Observer limited(Observer observer, Word keyword) {

@@ -14,12 +14,14 @@ import java.util.TreeMap;
 
 /** What can be told from a program's items before they are checked: their order, their names and the rank. */
 final class Outline {
-    private static final String ORDER = "the order is declarations, `grid`, `cell`, `init`s, `behaviour`s, observers";
+    private static final String ORDER =
+            "the order is declarations, `grid`, `cell`, `agent`s, `init`s, `behaviour`s, observers";
 
     private enum Stage {
         DECLARATIONS,
         GRID,
         CELL,
+        AGENTS,
         INITS,
         BEHAVIOURS,
         OBSERVERS
@@ -99,6 +101,8 @@ final class Outline {
                 names.add(routine.name());
             } else if (item instanceof Item.Let let) {
                 names.add(let.name());
+            } else if (item instanceof Item.Agent agent) {
+                names.add(agent.name());
             } else if (item instanceof Item.Grid grid) {
                 for (Item.Axis axis : grid.axes()) {
                     names.addAll(List.of(axis.name(), axis.lower(), axis.upper()));
@@ -134,6 +138,8 @@ final class Outline {
             return Optional.of(Stage.GRID);
         } else if (item instanceof Item.Cell) {
             return Optional.of(Stage.CELL);
+        } else if (item instanceof Item.Agent) {
+            return Optional.of(Stage.AGENTS);
         } else if (item instanceof Item.Init) {
             return Optional.of(Stage.INITS);
         } else if (item instanceof Item.Behaviour) {

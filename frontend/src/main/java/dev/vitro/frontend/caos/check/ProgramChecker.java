@@ -9,6 +9,7 @@ import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.frontend.caos.model.Walk;
 import dev.vitro.frontend.caos.syntax.Declarator;
 import dev.vitro.frontend.caos.syntax.Item;
 import dev.vitro.frontend.caos.syntax.Statement;
@@ -23,6 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Checks a program's items in order, and assembles its model. */
 public final class ProgramChecker {
@@ -75,6 +77,7 @@ public final class ProgramChecker {
                 timesteps.orElse(Numerals.of(DEFAULT_TIMESTEPS)),
                 List.copyOf(axes),
                 List.copyOf(attributes),
+                terms.agents().kinds(),
                 List.copyOf(inits),
                 List.copyOf(behaviours),
                 List.copyOf(observers),
@@ -100,13 +103,21 @@ public final class ProgramChecker {
         } else if (item instanceof Item.Grid grid) {
             grid(grid);
         } else if (item instanceof Item.Cell cell) {
-            cell(cell);
+            attributes.addAll(declareAttributes(cell.keyword(), cell.attributes()));
+        } else if (item instanceof Item.Agent agent) {
+            agent(agent);
         } else if (item instanceof Item.Init init) {
             Optional<List<Program.Edge>> edges = report.attempt(() -> edges(init.edges()));
             Stmt body = section(Place.INIT, init.keyword(), init.body());
+            if (!init.edges().isEmpty() && Walk.contains(body, Stmt.WithAgents.class)) {
+                throw report.error(
+                        init.keyword().span(),
+                        "no agent lives on a boundary cell, so this `init` cannot spawn or visit one",
+                        "use a plain `init`, and test the coordinates");
+            }
             inits.add(new Program.Init(Report.needed(edges), body));
         } else if (item instanceof Item.Behaviour behaviour) {
-            behaviours.add(section(Place.BEHAVIOUR, behaviour.keyword(), behaviour.body()));
+            behaviours.add(behaviour(behaviour));
         } else if (item instanceof Item.Observe observe) {
             observers.add(observerChecker.observe(observe));
         } else {
@@ -171,8 +182,21 @@ public final class ProgramChecker {
                 "a direction", new Expr.Literal(Type.Basic.DIR, new Value.Direction(List.copyOf(offsets))));
     }
 
-    private void cell(Item.Cell cell) {
-        for (Declarator declarator : cell.attributes()) {
+    private void agent(Item.Agent agent) {
+        int mark = scope.open();
+        List<Symbol.Attribute> own = declareAttributes(agent.keyword(), agent.attributes());
+        scope.close(mark);
+        if (own.size() < agent.attributes().size()) {
+            scope.declare(agent.name(), new Meaning.Broken());
+        } else {
+            terms.agents().declare(agent.name(), own);
+        }
+    }
+
+    private List<Symbol.Attribute> declareAttributes(Word keyword, List<Declarator> declarators) {
+        List<Symbol.Attribute> declared = new ArrayList<>();
+
+        for (Declarator declarator : declarators) {
             Word name = declarator.name();
             scope.declare(name, () -> {
                 if (!declarator.values().isEmpty()) {
@@ -184,13 +208,28 @@ public final class ProgramChecker {
                         scope.storedType(declarator.type(), "an attribute"),
                         terms.length(declarator),
                         name.span());
-                attributes.add(attribute);
+                declared.add(attribute);
                 return new Meaning.Variable("an attribute", attribute, true);
             });
         }
-        if (attributes.stream().mapToLong(Symbol.Attribute::elements).sum() > Limits.ARRAY_LENGTH) {
-            report.error(cell.keyword().span(), "a cell may store at most " + Limits.ARRAY_LENGTH + " values");
+        if (declared.stream().mapToLong(Symbol.Attribute::elements).sum() > Limits.ARRAY_LENGTH) {
+            report.error(
+                    keyword.span(),
+                    (keyword.text().equals("cell") ? "a cell" : "an agent") + " may store at most "
+                            + Limits.ARRAY_LENGTH + " values");
         }
+        return List.copyOf(declared);
+    }
+
+    private Stmt behaviour(Item.Behaviour written) {
+        Supplier<Stmt> body = () -> section(Place.BEHAVIOUR, written.keyword(), written.body());
+        if (written.kind().isEmpty()) {
+            return body.get();
+        }
+        Symbol.Kind kind = terms.agents().kind(written.kind().get());
+        int site = context.within(
+                Place.BEHAVIOUR, () -> context.draw("a claim", written.keyword().span()));
+        return new Stmt.OfAgents(kind, site, terms.agents().as(kind, body));
     }
 
     private Stmt section(Place place, Word keyword, Statement.Block written) {

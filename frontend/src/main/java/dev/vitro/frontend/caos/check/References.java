@@ -43,6 +43,9 @@ final class References {
     Expr read(Term.Reference reference) {
         Word name = reference.name();
         Meaning meaning = context.scope().value(name);
+        if (reference.member().isPresent() || meaning instanceof Meaning.Agent) {
+            return terms.agents().member(reference, meaning);
+        }
         if (meaning instanceof Meaning.Variable variable) {
             if (variable.symbol() instanceof Symbol.Local) {
                 context.require(Place.Power.LOCALS, name + ", " + meaning.kind() + ",", name.span());
@@ -55,6 +58,9 @@ final class References {
             }
             context.require(Place.Power.CELL, "the attribute " + name, name.span());
             Symbol.Attribute attribute = (Symbol.Attribute) variable.symbol();
+            if (terms.agents().owns(attribute)) {
+                return read(element(attribute, reference), name);
+            }
             Optional<Expr.Index> index = index(reference, attribute.length());
             noteInitRead(attribute, name);
             return new Expr.AttributeValue(attribute, index, selector(reference, index.isPresent() ? 1 : 0));
@@ -89,6 +95,9 @@ final class References {
     /** The present value of what is being assigned. */
     Expr read(Target target, Word name) {
         if (target.variable() instanceof Symbol.Attribute attribute) {
+            if (terms.agents().owns(attribute)) {
+                return new Expr.AgentValue(terms.agents().self().orElseThrow(), attribute, target.index());
+            }
             noteInitRead(attribute, name);
             return new Expr.AttributeValue(attribute, target.index(), Optional.empty());
         }
@@ -98,10 +107,26 @@ final class References {
     Target target(Term.Reference reference) {
         Word name = reference.name();
         Meaning meaning = context.scope().value(name);
+        if (reference.member().isPresent()) {
+            throw report.error(
+                    reference.span(),
+                    "an attribute after a dot can only be read",
+                    "an agent assigns its own attributes, by their bare names, in `behaviour KIND`");
+        }
         if (!(meaning instanceof Meaning.Variable variable && variable.assignable())) {
             throw report.error(name.span(), "cannot assign to " + name + ", which is " + meaning.kind());
         }
         int indices = variable.symbol().length().isPresent() ? 1 : 0;
+        if (variable.symbol() instanceof Symbol.Attribute attribute
+                && terms.agents().self().isPresent()) {
+            if (!terms.agents().owns(attribute)) {
+                throw report.error(
+                        name.span(),
+                        "an agent cannot assign " + name + ", which is its cell's",
+                        "let a cell's behaviour look at its agents, with `count(KIND)` or `foreach (KIND a in [.])`");
+            }
+            return element(attribute, reference);
+        }
         if (variable.symbol() instanceof Symbol.Attribute) {
             context.require(Place.Power.CELL, "the attribute " + name, name.span());
             if (reference.subscripts().size() > indices) {
@@ -113,6 +138,18 @@ final class References {
         }
         refuseSubscriptsFrom(indices, reference, meaning);
         return new Target(variable.symbol(), index(reference, variable.symbol().length()));
+    }
+
+    /** An agent's attribute, which takes an index if it is an array, and never a selector. */
+    Target element(Symbol.Attribute attribute, Term.Reference reference) {
+        int indices = attribute.length().isPresent() ? 1 : 0;
+        if (reference.subscripts().size() > indices) {
+            throw report.error(
+                    reference.subscripts().get(indices).span(),
+                    "`" + attribute.name() + "` is an agent's attribute, and takes no selector",
+                    "visit the agents there with `foreach (KIND a in [DIRECTION])`");
+        }
+        return new Target(attribute, index(reference, attribute.length()));
     }
 
     private Expr derived(Symbol.Derived derived, Term.Reference reference) {
@@ -169,7 +206,7 @@ final class References {
         if (length.isEmpty()) {
             return Optional.empty();
         }
-        Word name = reference.name();
+        Word name = reference.member().orElse(reference.name());
         String help = "write `" + name.text() + "[i]` for an element";
         if (reference.subscripts().isEmpty()) {
             throw report.error(name.span(), name + " is an array, and needs an index", help);

@@ -24,6 +24,7 @@ final class TermChecker {
     private final Operators operators;
     private final References references;
     private final Calls calls;
+    private final Agents agents;
 
     TermChecker(Context context) {
         this.context = context;
@@ -32,10 +33,15 @@ final class TermChecker {
         operators = new Operators(report);
         references = new References(context, this);
         calls = new Calls(context, this);
+        agents = new Agents(context, this);
     }
 
     References references() {
         return references;
+    }
+
+    Agents agents() {
+        return agents;
     }
 
     Calls calls() {
@@ -102,6 +108,13 @@ final class TermChecker {
             return operator.equals("&&")
                     ? Operators.and(Report.needed(left), right)
                     : Operators.or(Report.needed(left), right);
+        }
+        Optional<Expr> order = agents.order(infix);
+        if (order.isPresent()) {
+            return operators.infix(
+                    infix.operator(),
+                    new Operators.Operand(order.get(), infix.left()),
+                    new Operators.Operand(Numerals.of(0), infix.right()));
         }
         List<Operators.Operand> both = report.each(List.of(infix.left(), infix.right()), this::operand);
         Expr result = operators.infix(infix.operator(), both.get(0), both.get(1));

@@ -16,16 +16,39 @@ public final class Evaluator extends Interpreter {
         this.totals = totals;
     }
 
+    /** An entry's value, which is absent if it needs a total that is. */
+    public Value entry(Observer.Entry entry) {
+        try {
+            return value(entry.value());
+        } catch (Missing total) {
+            return new Value.Absent();
+        }
+    }
+
     @Override
     protected Value input(Expr expression) {
         if (expression instanceof Expr.Timestep) {
             return new Value.Int(timestep);
         }
-        return expression instanceof Expr.Total total ? totals.get(total.reduction()) : setup.input(expression);
+        if (expression instanceof Expr.Total total) {
+            if (totals.get(total.reduction()) instanceof Value.Absent) {
+                throw new Missing();
+            }
+            return totals.get(total.reduction());
+        }
+        return setup.input(expression);
     }
 
     @Override
     protected RuntimeException failure(Fault fault) {
         return fault.at(timestep);
+    }
+
+    private static final class Missing extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Missing() {
+            super(null, null, false, false);
+        }
     }
 }

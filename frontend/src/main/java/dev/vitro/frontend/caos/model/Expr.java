@@ -67,6 +67,20 @@ public sealed interface Expr {
         }
     }
 
+    /** An agent's attribute as it was before this section. */
+    record AgentValue(Symbol.Agent agent, Symbol.Attribute attribute, Optional<Index> index) implements Expr {
+        @Override
+        public Type type() {
+            return attribute.type();
+        }
+    }
+
+    /** The number of agents on the cell. */
+    record Count(Symbol.Kind kind) implements Whole {}
+
+    /** -1, 0 or 1, as the first agent's identity is less than, equal to or greater than the second's. */
+    record Order(Symbol.Agent first, Symbol.Agent second) implements Whole {}
+
     record TableValue(Symbol.Table table, Index index) implements Expr {
         @Override
         public Type type() {

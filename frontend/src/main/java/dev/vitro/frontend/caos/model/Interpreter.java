@@ -12,9 +12,12 @@ import java.util.Optional;
  * supplies what depends on the run or on a cell.
  */
 public abstract class Interpreter {
+    public static final int SALT_MULTIPLIER = 0x9E3779B1;
+
     private final int rank;
     private Map<Symbol.Local, Value[]> locals = new IdentityHashMap<>();
     private final List<Integer> turns = new ArrayList<>();
+    private int salt;
 
     protected Interpreter(int rank) {
         this.rank = rank;
@@ -35,6 +38,23 @@ public abstract class Interpreter {
 
     protected int pick(int site, int count) {
         throw new IllegalStateException("only a cell draws");
+    }
+
+    protected void act(Stmt.WithAgents statement) {
+        throw new IllegalStateException("only a cell or an agent meets agents");
+    }
+
+    /** Runs one turn of a loop whose draws go by {@code salt}, since kernels do not unroll it. */
+    protected final void runRolled(int turn, Stmt body) {
+        int outer = salt;
+        salt = outer * SALT_MULTIPLIER + turn + 1;
+        run(body);
+        salt = outer;
+    }
+
+    /** Stands for the turns of the enclosing loops that are not unrolled. */
+    protected final int salt() {
+        return salt;
     }
 
     /** The turn of each enclosing {@code foreach}, outermost first. */
@@ -131,6 +151,8 @@ public abstract class Interpreter {
                 locals.put(one.variable(), new Value[] {member.get()});
                 return run(one.body());
             }
+        } else if (statement instanceof Stmt.WithAgents action) {
+            act(action);
         } else {
             return Optional.of(value(((Stmt.Return) statement).value()));
         }
@@ -160,16 +182,23 @@ public abstract class Interpreter {
         }
     }
 
+    protected final List<Value> all(ValueSet set) {
+        return set instanceof ValueSet.Listed listed ? values(listed.members()) : members((ValueSet.Fixed) set);
+    }
+
     private Optional<Value> loop(Stmt.ForEach loop) {
-        List<Value> members = loop.set() instanceof ValueSet.Listed listed
-                ? values(listed.members())
-                : members((ValueSet.Fixed) loop.set());
+        List<Value> members = all(loop.set());
         Optional<Value> returned = Optional.empty();
+        boolean rolled = loop.populates();
         for (int turn = 0; turn < members.size() && returned.isEmpty(); turn++) {
             locals.put(loop.variable(), new Value[] {members.get(turn)});
-            turns.add(turn);
-            returned = run(loop.body());
-            turns.remove(turns.size() - 1);
+            if (rolled) {
+                runRolled(turn, loop.body());
+            } else {
+                turns.add(turn);
+                returned = run(loop.body());
+                turns.remove(turns.size() - 1);
+            }
         }
         return returned;
     }

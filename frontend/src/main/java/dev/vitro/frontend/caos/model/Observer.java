@@ -2,6 +2,7 @@ package dev.vitro.frontend.caos.model;
 
 import dev.vitro.frontend.source.Span;
 import java.util.List;
+import java.util.Optional;
 
 /** Something that watches the grid. */
 public sealed interface Observer {
@@ -10,10 +11,21 @@ public sealed interface Observer {
     /** An observer whose expressions combine reductions through {@link Expr.Total}. */
     sealed interface Reducing extends Observer {
         List<Reduction> reductions();
+
+        /** The agents that the reductions run over, if not over cells. */
+        default Optional<Symbol.Kind> kind() {
+            return Optional.empty();
+        }
     }
 
     /** {@code observe}: a row of a table at each time step at which {@code when} holds. */
-    record Series(String name, Expr when, List<Reduction> reductions, List<Entry> entries, Span span)
+    record Series(
+            String name,
+            Optional<Symbol.Kind> kind,
+            Expr when,
+            List<Reduction> reductions,
+            List<Entry> entries,
+            Span span)
             implements Reducing {}
 
     /** {@code until}: ends the run. */
@@ -21,4 +33,7 @@ public sealed interface Observer {
 
     /** {@code observeall}: each entry's value at every cell. */
     record Snapshot(String name, Expr when, List<Entry> entries, Span span) implements Observer {}
+
+    /** {@code observeall KIND}: a row of a table for each agent. */
+    record Roster(String name, Symbol.Kind kind, Expr when, List<Entry> entries, Span span) implements Observer {}
 }

@@ -14,6 +14,7 @@ public record Program(
         Expr timesteps,
         List<Axis> axes,
         List<Symbol.Attribute> attributes,
+        List<Symbol.Kind> kinds,
         List<Init> inits,
         List<Stmt> behaviours,
         List<Observer> observers,
@@ -50,6 +51,6 @@ public record Program(
         List<Observer> more =
                 Stream.concat(observers.stream(), Stream.of(observer)).toList();
         return new Program(
-                source, parameters, timesteps, axes, attributes, inits, behaviours, more, linked, linkedSources);
+                source, parameters, timesteps, axes, attributes, kinds, inits, behaviours, more, linked, linkedSources);
     }
 }

@@ -25,4 +25,9 @@ public record Reduction(Kind kind, Expr operand, Span span) {
             case SUM, PROD, CNT -> operand.type().isReal() ? Type.Basic.DOUBLE : Type.Basic.LONG;
         };
     }
+
+    /** Whether it has no result over no agents. */
+    public boolean needsMembers() {
+        return kind == Kind.AVG || kind == Kind.MIN || kind == Kind.MAX;
+    }
 }

@@ -76,6 +76,40 @@ public sealed interface Symbol {
         }
     }
 
+    /** A kind of agent, with its position among the program's. */
+    record Kind(String name, int number, List<Attribute> attributes, Span span) implements Symbol {
+        /** The agent whose code is running. */
+        public Agent self() {
+            return new Agent("self", this, span);
+        }
+
+        /** The number of values that an agent stores. */
+        public int values() {
+            return attributes.stream().mapToInt(Attribute::elements).sum();
+        }
+
+        /** The position, among an agent's values, of an attribute's first. */
+        public int positionOf(Attribute attribute) {
+            return attributes.stream()
+                    .takeWhile(other -> other != attribute)
+                    .mapToInt(Attribute::elements)
+                    .sum();
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return this == other;
+        }
+
+        @Override
+        public int hashCode() {
+            return number;
+        }
+    }
+
+    /** {@code self}, or the variable of a loop over agents. */
+    record Agent(String name, Kind kind, Span span) implements Symbol {}
+
     /** A function in a linked OpenCL file. */
     record Linked(String name, Type type, List<Type> arguments, Span span) implements Symbol {}
 }

@@ -44,6 +44,14 @@ public sealed interface Value {
         }
     }
 
+    /** The average, least or greatest over no agents, and any entry that needs one. */
+    record Absent() implements Value {
+        @Override
+        public double asDouble() {
+            return Double.NaN;
+        }
+    }
+
     static Value of(boolean truth) {
         return new Int(truth ? 1 : 0);
     }

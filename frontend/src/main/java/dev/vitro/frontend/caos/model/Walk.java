@@ -24,6 +24,8 @@ public final class Walk {
             return present(read.index(), Optional.empty());
         } else if (expression instanceof Expr.AttributeValue read) {
             return present(read.index(), read.direction());
+        } else if (expression instanceof Expr.AgentValue read) {
+            return present(read.index(), Optional.empty());
         } else if (expression instanceof Expr.DerivedValue read) {
             return present(Optional.empty(), read.direction());
         } else if (expression instanceof Expr.TableValue read) {
@@ -59,6 +61,10 @@ public final class Walk {
             return operands(loop.set());
         } else if (statement instanceof Stmt.ForOne one) {
             return operands(one.set());
+        } else if (statement instanceof Stmt.Visit visit) {
+            return operands(visit.cells());
+        } else if (statement instanceof Stmt.Move move) {
+            return List.of(move.direction());
         }
         return statement instanceof Stmt.Return result ? List.of(result.value()) : List.of();
     }
@@ -73,8 +79,23 @@ public final class Walk {
             return List.of(with.then(), with.otherwise());
         } else if (statement instanceof Stmt.ForEach loop) {
             return List.of(loop.body());
+        } else if (statement instanceof Stmt.Visit visit) {
+            return List.of(visit.body());
+        } else if (statement instanceof Stmt.OfAgents behaviour) {
+            return List.of(behaviour.body());
+        } else if (statement instanceof Stmt.Spawn spawn) {
+            return List.copyOf(spawn.assignments());
         }
         return statement instanceof Stmt.ForOne one ? List.of(one.body()) : List.of();
+    }
+
+    /** Whether the statement, or any inside it, is of a class. */
+    public static boolean contains(Stmt statement, Class<? extends Stmt> wanted) {
+        boolean found = wanted.isInstance(statement);
+        for (Stmt body : bodies(statement)) {
+            found = found || contains(body, wanted);
+        }
+        return found;
     }
 
     /** What an observer evaluates, at cells and apart from them. */
@@ -87,6 +108,9 @@ public final class Walk {
         } else if (observer instanceof Observer.Snapshot snapshot) {
             all.add(snapshot.when());
             entries = snapshot.entries();
+        } else if (observer instanceof Observer.Roster roster) {
+            all.add(roster.when());
+            entries = roster.entries();
         } else {
             all.add(((Observer.Until) observer).condition());
         }

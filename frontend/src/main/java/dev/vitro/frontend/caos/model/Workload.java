@@ -89,12 +89,21 @@ public final class Workload {
             if (size.tooLarge()) {
                 return size;
             }
-            size = size.around(size(body, level + 1), statement instanceof Stmt.ForEach loop ? count(loop.set()) : 1);
+            size = size.around(size(body, level + 1), copies(statement));
         }
         if (statement instanceof Stmt.Declare declare) {
             return size.around(Size.LEAF, declare.local().elements());
         }
         return statement instanceof Stmt.ForOne one ? size.around(Size.LEAF, count(one.set())) : size;
+    }
+
+    /** How often a statement's body is written out. */
+    private int copies(Stmt statement) {
+        if (statement instanceof Stmt.ForEach loop) {
+            int count = count(loop.set());
+            return loop.populates() ? 1 : count;
+        }
+        return statement instanceof Stmt.Visit visit ? count(visit.cells()) : 1;
     }
 
     private Size over(List<Expr> operands, int level) {

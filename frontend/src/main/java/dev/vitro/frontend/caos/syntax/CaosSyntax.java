@@ -1,15 +1,14 @@
 package dev.vitro.frontend.caos.syntax;
 
-import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
-import dev.vitro.frontend.source.VitroException;
 import dev.vitro.frontend.syntax.Language;
 import java.util.List;
 import java.util.Map;
 
 /** Parses CAOS into its syntax tree. */
 public final class CaosSyntax {
-    private static final String NO_AGENTS = "agents are not supported yet";
+    private static final String NO_AGENTS =
+            "this needs a kind of agent; declare one after `cell`, as in `agent ant { int heading; }`";
     private static final String NO_LOOPS = "; loop with `foreach (int i in 0..9)`";
 
     private static final Language<CaosParser, CaosParser.ProgramContext> LANGUAGE = new Language<>(
@@ -25,8 +24,6 @@ public final class CaosSyntax {
                     new Language.Phrase(CaosParser.INT_TYPE, "a type"),
                     new Language.Phrase(CaosParser.ID, "a name")),
             Map.of(
-                    "agent",
-                    NO_AGENTS,
                     "spawn",
                     NO_AGENTS,
                     "for",
@@ -43,14 +40,7 @@ public final class CaosSyntax {
     private CaosSyntax() {}
 
     public static List<Item> parse(Source source) {
-        try {
-            Language.Parsed<CaosParser.ProgramContext> parsed = LANGUAGE.parse(source);
-            return new ItemBuilder(parsed.spans()).items(parsed.tree());
-        } catch (VitroException refusal) {
-            // The rest of a program with agents is full of their syntax, and none of that is a new mistake.
-            List<Diagnostic> errors = refusal.diagnostics();
-            int agents = errors.stream().map(Diagnostic::message).toList().indexOf(NO_AGENTS);
-            throw agents < 0 ? refusal : VitroException.refused(errors.subList(0, agents + 1));
-        }
+        Language.Parsed<CaosParser.ProgramContext> parsed = LANGUAGE.parse(source);
+        return new ItemBuilder(parsed.spans()).items(parsed.tree());
     }
 }

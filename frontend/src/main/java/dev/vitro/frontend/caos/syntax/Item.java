@@ -35,13 +35,16 @@ public sealed interface Item {
 
     record Cell(Word keyword, List<Declarator> attributes) implements Item {}
 
+    record Agent(Word keyword, Word name, List<Declarator> attributes) implements Item {}
+
     record Let(Word keyword, Word type, Word name, Term value) implements Item {}
 
     record Init(Word keyword, List<Word> edges, Statement.Block body) implements Item {}
 
-    record Behaviour(Word keyword, Statement.Block body) implements Item {}
+    record Behaviour(Word keyword, Optional<Word> kind, Statement.Block body) implements Item {}
 
-    record Observe(Word keyword, boolean everyCell, Word name, Term when, List<Entry> entries) implements Item {}
+    record Observe(Word keyword, Optional<Word> kind, boolean everyCell, Word name, Term when, List<Entry> entries)
+            implements Item {}
 
     record Entry(Word type, Word name, Term value) {}
 

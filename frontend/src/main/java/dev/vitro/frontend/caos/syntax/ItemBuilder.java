@@ -86,11 +86,20 @@ final class ItemBuilder extends CaosBaseVisitor<Item> {
 
     @Override
     public Item visitCell(CaosParser.CellContext context) {
+        return new Item.Cell(terms.word(context.start), attributes(context.variables()));
+    }
+
+    @Override
+    public Item visitAgent(CaosParser.AgentContext context) {
+        return new Item.Agent(terms.word(context.start), terms.word(context.ID()), attributes(context.variables()));
+    }
+
+    private List<Declarator> attributes(List<CaosParser.VariablesContext> lines) {
         List<Declarator> attributes = new ArrayList<>();
-        for (CaosParser.VariablesContext variables : context.variables()) {
+        for (CaosParser.VariablesContext variables : lines) {
             attributes.addAll(terms.declarators(variables.type(), variables.declarator()));
         }
-        return new Item.Cell(terms.word(context.start), attributes);
+        return attributes;
     }
 
     @Override
@@ -109,7 +118,10 @@ final class ItemBuilder extends CaosBaseVisitor<Item> {
 
     @Override
     public Item visitBehaviour(CaosParser.BehaviourContext context) {
-        return new Item.Behaviour(terms.word(context.start), statements.visitBlock(context.block()));
+        return new Item.Behaviour(
+                terms.word(context.start),
+                Optional.ofNullable(context.ID()).map(terms::word),
+                statements.visitBlock(context.block()));
     }
 
     @Override
@@ -121,6 +133,7 @@ final class ItemBuilder extends CaosBaseVisitor<Item> {
         }
         return new Item.Observe(
                 terms.word(context.start),
+                Optional.ofNullable(context.ID()).map(terms::word),
                 context.all != null,
                 terms.word(context.STRING()),
                 terms.visit(context.test()),

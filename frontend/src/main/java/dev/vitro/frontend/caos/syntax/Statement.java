@@ -31,5 +31,12 @@ public sealed interface Statement {
     record Loop(Word keyword, boolean one, Binding binding, Optional<Term> guard, Statement body)
             implements Statement {}
 
+    /** A {@code move} or a {@code claim}. */
+    record Move(Word keyword, Term direction) implements Statement {}
+
+    record Die(Word keyword) implements Statement {}
+
+    record Spawn(Word keyword, Word kind, List<Statement> assignments) implements Statement {}
+
     record Return(Term value, Span span) implements Statement {}
 }

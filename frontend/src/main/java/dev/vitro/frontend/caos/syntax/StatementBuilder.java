@@ -88,6 +88,26 @@ final class StatementBuilder extends CaosBaseVisitor<Statement> {
     }
 
     @Override
+    public Statement visitMove(CaosParser.MoveContext context) {
+        return new Statement.Move(terms.word(context.op), terms.visit(context.expression()));
+    }
+
+    @Override
+    public Statement visitDie(CaosParser.DieContext context) {
+        return new Statement.Die(terms.word(context.start));
+    }
+
+    @Override
+    public Statement visitSpawn(CaosParser.SpawnContext context) {
+        return new Statement.Spawn(
+                terms.word(context.start),
+                terms.word(context.ID()),
+                context.block() == null
+                        ? List.of()
+                        : visitBlock(context.block()).statements());
+    }
+
+    @Override
     public Statement visitEmpty(CaosParser.EmptyContext context) {
         return NOTHING;
     }

@@ -2,6 +2,7 @@ package dev.vitro.frontend.caos.syntax;
 
 import dev.vitro.frontend.source.Span;
 import java.util.List;
+import java.util.Optional;
 
 /** An expression as written. */
 public sealed interface Term {
@@ -15,8 +16,8 @@ public sealed interface Term {
     /** The direction {@code .}. */
     record Here(Span span) implements Term {}
 
-    /** A name, with any indices and selectors. */
-    record Reference(Word name, List<Term> subscripts, Span span) implements Term {}
+    /** A name, with the attribute after its dot if it is an agent's, and any indices and selectors. */
+    record Reference(Word name, Optional<Word> member, List<Term> subscripts, Span span) implements Term {}
 
     record Call(Word name, List<Term> arguments, Span span) implements Term {}
 

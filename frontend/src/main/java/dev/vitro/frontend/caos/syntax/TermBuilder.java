@@ -120,7 +120,7 @@ final class TermBuilder extends CaosBaseVisitor<Term> {
         return switch (word.text()) {
             case "true", "false" -> new Term.Truth(word.text().equals("true"), word.span());
             case "." -> new Term.Here(word.span());
-            case "timesteps" -> new Term.Reference(word, List.of(), word.span());
+            case "timesteps" -> new Term.Reference(word, Optional.empty(), List.of(), word.span());
             default -> new Term.Numeral(context.DECIMAL() != null, word.span());
         };
     }
@@ -137,6 +137,10 @@ final class TermBuilder extends CaosBaseVisitor<Term> {
 
     @Override
     public Term.Reference visitReference(CaosParser.ReferenceContext context) {
-        return new Term.Reference(word(context.ID()), all(context.expression()), span(context));
+        return new Term.Reference(
+                word(context.name),
+                Optional.ofNullable(context.member).map(this::word),
+                all(context.expression()),
+                span(context));
     }
 }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 
 /**
@@ -64,6 +65,13 @@ final class Body {
             code.line("const " + type + " " + name + " = " + expression + ";");
         }
         return name;
+    }
+
+    /** Writes a block, whose variables end with it. */
+    void block(String head, Runnable statements) {
+        Set<String> outer = Set.copyOf(values.keySet());
+        code.block(head, statements);
+        values.keySet().retainAll(outer);
     }
 
     /** The old elements of a plane at an offset from a row. */

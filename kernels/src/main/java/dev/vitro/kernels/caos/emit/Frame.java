@@ -49,9 +49,13 @@ record Frame(Library library, Code code) {
 
     /** A kernel that sees each plane as {@code NAME_now}, after this many passes of the step, and its other copy as {@code NAME_next}. */
     void kernel(String comment, String name, int passesDone, Runnable body) {
+        kernel(comment, name, "ARGUMENTS", passesDone, body);
+    }
+
+    void kernel(String comment, String name, String arguments, int passesDone, Runnable body) {
         code.line("").line("// " + comment);
         code.line("__attribute__((reqd_work_group_size(GROUP, 1, 1)))");
-        code.block("kernel void " + name + "(ARGUMENTS)", () -> {
+        code.block("kernel void " + name + "(" + arguments + ")", () -> {
             Layout layout = plan().layout();
             for (Plane plane : layout.planes()) {
                 long even = layout.offset(plane, 0, passesDone);

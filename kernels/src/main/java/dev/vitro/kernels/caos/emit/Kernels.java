@@ -29,6 +29,9 @@ public record Kernels(String source, List<Fault> faults, List<Measure> measures)
         LinkedFunctions.declare(frame.code(), dataflow.setup().program());
         frame.defineMacros();
         for (Pass pass : plan.passes()) {
+            if (pass.sections().get(0).meetsAgents()) {
+                continue;
+            }
             if (plan.schedule().isGpu()) {
                 new TileKernel(frame, pass).write();
             } else {
@@ -39,10 +42,15 @@ public record Kernels(String source, List<Fault> faults, List<Measure> measures)
         cells.init();
         dataflow.loaders().forEach(cells::load);
         for (int i = 0; i < library.measures().size(); i++) {
-            cells.measure(i, library.measures().get(i));
+            if (library.measures().get(i).observer().kind().isEmpty()) {
+                cells.measure(i, library.measures().get(i));
+            }
         }
         for (int i = 0; i < dataflow.entries().size(); i++) {
             cells.entry(i, dataflow.entries().get(i));
+        }
+        if (dataflow.hasAgents()) {
+            AgentKernels.write(frame);
         }
         String source = heading(plan) + library.source(fastMath) + frame.code();
         return new Kernels(

@@ -90,8 +90,8 @@ record LaneInputs(Body body, Syntax syntax, int row) {
         if (sample.distribution() == Expr.Distribution.UNIFORM) {
             return "(" + syntax.convert(Scalar.UINT, Scalar.DOUBLE, word(sample, 0)) + " * 0x1p-32)";
         }
-        body.library().useNormals();
-        return "vitro_normal(" + word(sample, 0) + ", " + word(sample, 1) + ")";
+        body.library().useNormals(syntax.lanes());
+        return syntax.instantiate("vitro_normal$N(") + word(sample, 0) + ", " + word(sample, 1) + ")";
     }
 
     private String word(Op.Sample sample, int number) {

@@ -5,6 +5,7 @@ import dev.vitro.frontend.caos.model.MathFunction;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.RandomStream;
+import dev.vitro.kernels.caos.graph.AgentOp;
 import dev.vitro.kernels.caos.graph.Check;
 import dev.vitro.kernels.caos.graph.Node;
 import dev.vitro.kernels.caos.graph.Op;
@@ -39,6 +40,13 @@ final class LaneValues {
         this.syntax = syntax;
         this.row = row;
         inputs = new LaneInputs(body, syntax, row);
+    }
+
+    /** For an inner block, which sees the values so far. */
+    LaneValues nested() {
+        LaneValues nested = new LaneValues(body, syntax, row);
+        nested.terms.putAll(terms);
+        return nested;
     }
 
     void evaluate(List<Node> roots) {
@@ -128,6 +136,13 @@ final class LaneValues {
             return linked(node, call.function());
         } else if (op instanceof Op.Lookup lookup) {
             return lookup(node, lookup);
+        } else if (op instanceof AgentOp) {
+            return AgentValues.term(
+                    body.library(),
+                    node,
+                    node.operands().stream()
+                            .map(operand -> as(operand, Scalar.INT))
+                            .toList());
         } else if (op instanceof Op.Chance chance) {
             return inputs.chance(chance, as(node.operand(0), Scalar.INT));
         }

@@ -1,14 +1,18 @@
 package dev.vitro.kernels.caos.emit;
 
 import dev.vitro.frontend.caos.model.Fault;
+import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.kernels.Algorithms;
 import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.graph.Measure;
+import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Representation;
 import dev.vitro.kernels.caos.plan.Scalar;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +29,8 @@ final class Library {
     private final Map<String, String> tables = new LinkedHashMap<>();
     private final Set<Integer> ternaryFunctions = new TreeSet<>();
     private boolean draws;
-    private boolean normals;
+    private final Set<Integer> normals = new TreeSet<>();
+    private final Map<Symbol.Kind, AgentLayout> layouts = new HashMap<>();
 
     Library(Plan plan) {
         this.plan = plan;
@@ -91,8 +96,12 @@ final class Library {
         draws = true;
     }
 
-    void useNormals() {
-        normals = true;
+    AgentLayout layout(Symbol.Kind kind) {
+        return layouts.computeIfAbsent(kind, same -> AgentLayout.of(kind, plan.dataflow()));
+    }
+
+    void useNormals(int lanes) {
+        normals.add(lanes);
     }
 
     String source(boolean fastMath) {
@@ -120,8 +129,18 @@ final class Library {
         if (draws) {
             include(code, "draws", lanes());
         }
-        if (normals) {
-            include(code, "normal", lanes());
+        for (int lanes : normals) {
+            include(code, "normal", lanes);
+        }
+        if (plan.dataflow().hasAgents()) {
+            code.line("").line("#define BLOCKS " + plan.partition().count());
+            code.line("#define RELAXED_ATOMICS "
+                    + (plan.device().name().startsWith("pthread")
+                                    || plan.device().name().startsWith("cpu-")
+                            ? 1
+                            : 0));
+            include(code, "agents", 1);
+            code.line("").lines(Algorithms.source());
         }
         if (hasCircuits) {
             include(code, "words", plan.words());

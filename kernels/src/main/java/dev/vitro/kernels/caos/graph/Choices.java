@@ -1,6 +1,7 @@
 package dev.vitro.kernels.caos.graph;
 
 import dev.vitro.frontend.caos.model.BinaryOp;
+import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.Diagnostic;
@@ -85,6 +86,23 @@ final class Choices {
         return result;
     }
 
+    Lowered offset(Lowered directions, int axis) {
+        return byDirection(directions, (direction, truth) -> new Lowered.Scalar(graph.integer(direction.along(axis))));
+    }
+
+    /** The sum of two directions, which must stay within reach. */
+    static Value.Direction joined(Value.Direction first, Value.Direction second, Span span) {
+        Value.Direction sum = first.plus(second);
+        for (int offset : sum.offsets()) {
+            if (Math.abs(offset) > Limits.REACH) {
+                throw VitroException.refused(Diagnostic.error(
+                        span,
+                        "this reaches further than " + Limits.REACH + " cells, with the directions that lead to it"));
+            }
+        }
+        return sum;
+    }
+
     Lowered opposite(Lowered directions) {
         Map<Value.Direction, Node> cases = new LinkedHashMap<>();
         directions.cases().forEach((direction, truth) -> cases.put(direction.opposite(), truth));
@@ -107,7 +125,8 @@ final class Choices {
         Map<Value.Direction, Node> cases = new LinkedHashMap<>();
         a.cases()
                 .forEach((first, truth) -> b.cases()
-                        .forEach((second, other) -> include(cases, first.plus(second), graph.and(truth, other))));
+                        .forEach((second, other) ->
+                                include(cases, joined(first, second, span), graph.and(truth, other))));
         return new Lowered.Directions(cases);
     }
 

@@ -2,6 +2,7 @@ package dev.vitro.kernels.caos.graph;
 
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.Shape;
@@ -18,6 +19,7 @@ import java.util.SortedMap;
  * @param init writes every stored field, of boundary cells too, in place
  * @param loaders for each stored field that a file supplies, by number, what copies staged values into it
  * @param entries what each of the snapshots' entries shows, with truths as integers
+ * @param agentInits in a program with agents, the plain inits, which run in place after {@code init}
  */
 public record Dataflow(
         Setup setup,
@@ -28,7 +30,11 @@ public record Dataflow(
         SortedMap<Integer, Section> loaders,
         List<Section> behaviours,
         List<Measure> measures,
-        List<Entry> entries) {
+        List<Entry> entries,
+        List<Section> agentInits,
+        List<Listing> listings) {
+    /** The flow has a result for each entry, with truths as integers. */
+    public record Listing(Observer.Roster roster, Flow flow) {}
 
     public record Entry(Observer.Entry entry, Flow flow) {}
 
@@ -38,6 +44,8 @@ public record Dataflow(
         behaviours.forEach(section -> flows.add(section.flow()));
         measures.forEach(measure -> flows.add(measure.flow()));
         entries.forEach(entry -> flows.add(entry.flow()));
+        agentInits.forEach(section -> flows.add(section.flow()));
+        listings.forEach(listing -> flows.add(listing.flow()));
         return flows;
     }
 
@@ -50,6 +58,28 @@ public record Dataflow(
             }
         }
         return reach;
+    }
+
+    /** The farthest that a bin is read along an axis. */
+    public int reach(Bin bin, int axis) {
+        int field = bin.field(setup.program());
+        return readers().stream()
+                .flatMap(flow -> flow.loads().stream())
+                .filter(load -> load.field() == field)
+                .mapToInt(load -> Math.abs(load.offset().get(axis)))
+                .max()
+                .orElse(0);
+    }
+
+    public boolean hasAgents() {
+        return !setup.program().kinds().isEmpty();
+    }
+
+    /** Whether agents of a kind ever claim a cell. */
+    public boolean claims(Symbol.Kind kind) {
+        return behaviours.stream()
+                .flatMap(section -> section.conduct().stream())
+                .anyMatch(conduct -> conduct.kind() == kind && conduct.mayClaim());
     }
 
     public boolean usesDouble() {

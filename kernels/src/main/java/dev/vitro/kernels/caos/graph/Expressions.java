@@ -6,6 +6,7 @@ import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.caos.model.ValueSet;
+import dev.vitro.frontend.source.Span;
 import dev.vitro.kernels.caos.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +47,10 @@ final class Expressions {
         } else if (expr instanceof Expr.AttributeValue value) {
             return attribute(value);
         } else if (expr instanceof Expr.DerivedValue value) {
-            return at(value.direction(), () -> lower(value.derived().definition()));
+            return at(
+                    value.direction(),
+                    value.derived().span(),
+                    () -> lower(value.derived().definition()));
         } else if (expr instanceof Expr.TableValue value) {
             List<Expr> elements = value.table().elements();
             return element(Optional.of(value.index()), elements.size(), i -> lower(elements.get(i)));
@@ -60,9 +64,14 @@ final class Expressions {
         } else if (expr instanceof Expr.Conditional conditional) {
             return conditional(conditional);
         } else if (expr instanceof Expr.Offset offset) {
-            return choices.byDirection(
-                    lower(offset.direction()),
-                    (direction, truth) -> new Lowered.Scalar(graph.integer(direction.along(offset.axis()))));
+            return choices.offset(lower(offset.direction()), offset.axis());
+        } else if (expr instanceof Expr.AgentValue value) {
+            int first = value.agent().kind().positionOf(value.attribute());
+            return element(
+                    value.index(),
+                    value.attribute().elements(),
+                    i -> new Lowered.Scalar(graph.convert(
+                            Graph.held(value.type()), state.agents().member(value.agent(), first + i))));
         } else if (expr instanceof Expr.RoutineCall call) {
             return state.call(
                     call.function(), call.arguments().stream().map(this::lower).toList());
@@ -79,8 +88,7 @@ final class Expressions {
             return Optional.empty();
         }
         int count = members.size();
-        Node index = graph.opaque(
-                new Op.Pick(state.place(site), count), Type.Basic.INT, List.of(), Range.between(0, count - 1));
+        Node index = state.draws().pick(state.place(site), count);
         return Optional.of(choices.indexed(
                 index, count, i -> state.given(graph.equal(index, i), () -> lower(members.get(i)))));
     }
@@ -126,10 +134,13 @@ final class Expressions {
                     call.arguments().stream().map(this::scalar).toList());
         } else if (expr instanceof Expr.LinkedCall call) {
             return linked(call);
+        } else if (expr instanceof Expr.Count count) {
+            return cell.read(new Bin(count.kind(), false).field(setup.program()), centre);
+        } else if (expr instanceof Expr.Order order) {
+            return state.agents().order(order);
         }
         Expr.Sample sample = (Expr.Sample) expr;
-        return graph.opaque(
-                new Op.Sample(state.place(sample.site()), sample.distribution()), type, List.of(), Range.ANY);
+        return state.draws().sample(state.place(sample.site()), sample.distribution());
     }
 
     private Node coordinate(int axis) {
@@ -151,19 +162,20 @@ final class Expressions {
         Node index = index(value.index(), value.attribute().elements());
         return at(
                 value.direction(),
+                value.attribute().span(),
                 () -> choices.indexed(
                         index,
                         value.attribute().elements(),
                         i -> new Lowered.Scalar(graph.convert(type, cell.read(first + i, centre)))));
     }
 
-    private Lowered at(Optional<Expr> direction, Supplier<Lowered> value) {
+    private Lowered at(Optional<Expr> direction, Span span, Supplier<Lowered> value) {
         if (direction.isEmpty()) {
             return value.get();
         }
         Value.Direction home = centre;
         Lowered result = choices.byDirection(lower(direction.get()), (offset, truth) -> {
-            centre = home.plus(offset);
+            centre = Choices.joined(home, offset, span);
             return state.given(truth, value);
         });
         centre = home;

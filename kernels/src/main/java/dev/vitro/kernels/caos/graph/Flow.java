@@ -4,11 +4,18 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Values to compute at each cell, and the faults to look for on the way, in the program's order. */
-public record Flow(List<Node> results, List<Check> checks) {
+public record Flow(List<Node> results, List<Check> checks, List<Action> actions) {
+    public Flow(List<Node> results, List<Check> checks) {
+        this(results, checks, List.of());
+    }
+
     public List<Node> roots() {
         List<Node> roots = new ArrayList<>();
         for (Check check : checks) {
             roots.add(check.failed());
+        }
+        for (Action action : actions) {
+            roots.addAll(action.roots());
         }
         roots.addAll(results);
         return roots;

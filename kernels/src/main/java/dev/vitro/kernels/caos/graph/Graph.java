@@ -225,8 +225,22 @@ public final class Graph {
                 : pure(new Op.Call(function), type, Range.ANY, arguments.toArray(new Node[0]));
     }
 
+    /** A value as fields hold it, with a truth as an integer. */
+    Node stored(Node value) {
+        return value.isReal() ? value : convert(INT, value);
+    }
+
+    /** A new variable of a loop. */
+    Node variable(Type.Basic type, Range range) {
+        return opaque(new AgentOp.Variable(nodes.size()), type, List.of(), range);
+    }
+
+    Node threshold(Node probability) {
+        return pure(new Op.Threshold(), INT, Range.between(0, 1 << RandomStream.DIGITS), probability);
+    }
+
     Node chance(long place, Node probability) {
-        Node threshold = pure(new Op.Threshold(), INT, Range.between(0, 1 << RandomStream.DIGITS), probability);
+        Node threshold = threshold(probability);
         return threshold.is(0) || threshold.is(1 << RandomStream.DIGITS)
                 ? truth(!threshold.is(0))
                 : intern(new Op.Chance(place), BOOL, List.of(threshold), Range.TRUTH);

@@ -4,14 +4,18 @@ import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Stmt;
+import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.frontend.caos.model.Walk;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.Shape;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -30,7 +34,7 @@ final class Lowering {
         this.setup = setup;
         this.ranges = ranges;
         program = setup.program();
-        fields = Field.of(program);
+        fields = Bin.allFields(program);
     }
 
     /** Every field's first value, stored or not. */
@@ -52,7 +56,7 @@ final class Lowering {
         List<Program.Init> inits = new ArrayList<>(program.inits());
         inits.sort(Comparator.comparingInt(init -> init.edges().size()));
         for (Program.Init init : inits) {
-            if (init.edges().isEmpty() && preset.plainInits()) {
+            if (init.edges().isEmpty() && preset.plainInits() && program.kinds().isEmpty()) {
                 Map<Integer, Node> assigned = statements.section(inside, init.body());
                 assigned.keySet().removeIf(field -> preset.fields().containsKey(fields.get(field)));
                 assigned.forEach(start.values::set);
@@ -84,20 +88,50 @@ final class Lowering {
     List<Section> behaviours() {
         List<Section> sections = new ArrayList<>();
         for (Stmt body : program.behaviours()) {
-            Statements statements = running();
-            SortedMap<Integer, Node> assigned = statements.section(graph.truth(true), body);
-            assigned.entrySet()
-                    .removeIf(each -> each.getValue() == load(each.getKey(), Value.Direction.here(program.rank())));
-            if (!assigned.isEmpty() || !statements.checks().isEmpty()) {
-                sections.add(new Section(
-                        List.copyOf(assigned.keySet()), new Flow(List.copyOf(assigned.values()), statements.checks())));
+            (body instanceof Stmt.OfAgents own
+                            ? ofAgents(own)
+                            : ofCells(body, Walk.contains(body, Stmt.WithAgents.class), Set.of()))
+                    .ifPresent(sections::add);
+        }
+        return sections;
+    }
+
+    /** The plain inits of a program with agents. Each is a section, as it may meet those that earlier ones spawned. */
+    List<Section> agentInits(Preset preset) {
+        List<Section> sections = new ArrayList<>();
+        for (Program.Init init : program.inits()) {
+            if (init.edges().isEmpty()
+                    && preset.plainInits()
+                    && !program.kinds().isEmpty()) {
+                ofCells(init.body(), true, preset.fields().keySet()).ifPresent(sections::add);
             }
         }
         return sections;
     }
 
-    /** The whole program, given behaviours from this lowering that keep within its ranges. */
-    Dataflow complete(Preset preset, List<Section> behaviours) {
+    /** Absent if it does nothing. What it assigns to the kept fields is ignored. */
+    private Optional<Section> ofCells(Stmt body, boolean meetsAgents, Set<Field> kept) {
+        Statements statements = meetsAgents ? meeting(Optional.empty()) : running();
+        SortedMap<Integer, Node> assigned = statements.section(graph.truth(true), body);
+        assigned.entrySet()
+                .removeIf(each -> each.getValue() == load(each.getKey(), Value.Direction.here(program.rank()))
+                        || !kept.isEmpty() && kept.contains(fields.get(each.getKey())));
+        Flow flow = statements.flow(List.copyOf(assigned.values()));
+        return flow.roots().isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Section(List.copyOf(assigned.keySet()), flow, meetsAgents, Optional.empty()));
+    }
+
+    private Optional<Section> ofAgents(Stmt.OfAgents behaviour) {
+        Statements statements = meeting(Optional.of(behaviour.kind()));
+        Conduct conduct = statements
+                .agents()
+                .conduct(statements.section(graph.truth(true), behaviour.body()), statements.place(behaviour.site()));
+        return Optional.of(new Section(List.of(), statements.flow(conduct.roots()), true, Optional.of(conduct)));
+    }
+
+    /** The whole program, given sections from this lowering that keep within its ranges. */
+    Dataflow complete(Preset preset, List<Section> agentInits, List<Section> behaviours) {
         Flow first = init(preset);
         List<Integer> storedFields = new ArrayList<>();
         List<Node> values = new ArrayList<>();
@@ -113,19 +147,39 @@ final class Lowering {
         }
         List<Measure> measures = new ArrayList<>();
         List<Dataflow.Entry> entries = new ArrayList<>();
+        List<Dataflow.Listing> listings = new ArrayList<>();
         for (Observer observer : program.observers()) {
             if (observer instanceof Observer.Reducing reducing) {
-                measures.add(Measure.of(reducing, graph, running()));
+                measures.add(Measure.of(
+                        reducing, graph, reducing.kind().isPresent() ? meeting(reducing.kind()) : running()));
+            } else if (observer instanceof Observer.Roster roster) {
+                Statements statements = meeting(Optional.of(roster.kind()));
+                listings.add(new Dataflow.Listing(
+                        roster,
+                        statements.flow(roster.entries().stream()
+                                .map(entry -> graph.stored(statements.value(entry.value())))
+                                .toList())));
             } else {
                 ((Observer.Snapshot) observer).entries().forEach(entry -> entries.add(entry(entry)));
             }
         }
         List<Section> regrouped = new ArrayList<>();
         for (Section section : behaviours) {
-            regrouped.add(section.withFlow(RowSums.regroup(graph, section.flow())));
+            regrouped.add(section.meetsAgents() ? section : section.withFlow(RowSums.regroup(graph, section.flow())));
         }
         Section init = new Section(storedFields, new Flow(values, first.checks()));
-        return new Dataflow(setup, Shape.of(setup), fields, ranges, init, loaders, regrouped, measures, entries);
+        return new Dataflow(
+                setup,
+                Shape.of(setup),
+                fields,
+                ranges,
+                init,
+                loaders,
+                regrouped,
+                measures,
+                entries,
+                agentInits,
+                listings);
     }
 
     private Section loader(int field) {
@@ -138,9 +192,7 @@ final class Lowering {
     private Dataflow.Entry entry(Observer.Entry entry) {
         Statements statements = running();
         Node value = statements.value(entry.value());
-        return new Dataflow.Entry(
-                entry,
-                new Flow(List.of(value.isReal() ? value : graph.convert(Type.Basic.INT, value)), statements.checks()));
+        return new Dataflow.Entry(entry, new Flow(List.of(graph.stored(value)), statements.checks()));
     }
 
     private Type.Basic stored(int field) {
@@ -164,7 +216,15 @@ final class Lowering {
     }
 
     private Statements running() {
-        return new Statements(graph, setup, new Cell() {
+        return new Statements(graph, setup, present());
+    }
+
+    private Statements meeting(Optional<Symbol.Kind> self) {
+        return new Statements(graph, setup, present(), self);
+    }
+
+    private Cell present() {
+        return new Cell() {
             @Override
             public Node read(int field, Value.Direction offset) {
                 return load(field, offset);
@@ -179,7 +239,7 @@ final class Lowering {
             public Node timestep() {
                 return graph.opaque(Op.Given.TIMESTEP, Type.Basic.INT, List.of(), Range.between(0, Integer.MAX_VALUE));
             }
-        });
+        };
     }
 
     /** A cell during the inits, each of which sees what the earlier ones left in it. */

@@ -8,7 +8,7 @@ import dev.vitro.frontend.caos.model.Value;
 import java.util.ArrayList;
 import java.util.List;
 
-/** An observer's reductions as folds: the flow has an integer or floating-point result for each fold. */
+/** An observer's reductions as folds: the flow has an integer or floating-point result for each fold. Over agents, a last fold counts them. */
 public record Measure(Observer.Reducing observer, List<Fold> folds, Flow flow) {
     static Measure of(Observer.Reducing observer, Graph graph, Statements lowering) {
         List<Fold> folds = new ArrayList<>();
@@ -31,29 +31,41 @@ public record Measure(Observer.Reducing observer, List<Fold> folds, Flow flow) {
                         Type.Basic.INT, graph.less(graph.convert(Type.Basic.INT, value), graph.integer(0))));
             }
         }
+        if (observer.kind().isPresent()) {
+            folds.add(Fold.ADD);
+            operands.add(graph.integer(1));
+        }
         return new Measure(observer, folds, RowSums.regroup(graph, new Flow(operands, lowering.checks())));
     }
 
     /** The results of the observer's reductions, from the folds' totals over the whole grid. */
     public List<Value> results(List<Value> totals, long cells, int timestep) {
+        long members =
+                observer.kind().isPresent() ? totals.get(totals.size() - 1).asLong() : cells;
         List<Value> results = new ArrayList<>();
         int next = 0;
         for (Reduction reduction : observer.reductions()) {
             Fold fold = folds.get(next);
             Value total = totals.get(next++);
             results.add(
-                    switch (reduction.kind()) {
-                        case AVG -> new Value.Real(total.asDouble() / cells);
-                        case ALL -> Value.of(total.asLong() == cells);
-                        case ANY -> Value.of(total.isTrue());
-                        // Which of two zeros wins would depend on the order.
-                        case MIN, MAX -> fold.isReal() ? new Value.Real(total.asDouble() + 0.0) : total;
-                        case PROD ->
-                            fold.isReal()
-                                    ? total
-                                    : signed(total.asLong(), totals.get(next++).asLong() % 2 == 1, reduction, timestep);
-                        case SUM, CNT -> total;
-                    });
+                    members == 0 && reduction.needsMembers()
+                            ? new Value.Absent()
+                            : switch (reduction.kind()) {
+                                case AVG -> new Value.Real(total.asDouble() / members);
+                                case ALL -> Value.of(total.asLong() == members);
+                                case ANY -> Value.of(total.isTrue());
+                                // Which of two zeros wins would depend on the order.
+                                case MIN, MAX -> fold.isReal() ? new Value.Real(total.asDouble() + 0.0) : total;
+                                case PROD ->
+                                    fold.isReal()
+                                            ? total
+                                            : signed(
+                                                    total.asLong(),
+                                                    totals.get(next++).asLong() % 2 == 1,
+                                                    reduction,
+                                                    timestep);
+                                case SUM, CNT -> total;
+                            });
         }
         return results;
     }

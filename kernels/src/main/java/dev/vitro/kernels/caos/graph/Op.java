@@ -63,4 +63,7 @@ public sealed interface Op {
     record Pick(long place, int count) implements Draw {}
 
     record Sample(long place, Expr.Distribution distribution) implements Draw {}
+
+    /** An {@link AgentOp}. */
+    sealed interface OfAgents extends Op permits AgentOp {}
 }

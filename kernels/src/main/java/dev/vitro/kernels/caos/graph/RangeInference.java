@@ -4,7 +4,10 @@ import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.Field;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
 
 /**
@@ -21,7 +24,15 @@ public final class RangeInference {
     private RangeInference() {}
 
     public static Dataflow lower(Setup setup, Preset preset) {
-        List<Field> fields = Field.of(setup.program());
+        Map<Bin, Range> bins = new HashMap<>();
+        Bin.of(setup.program()).forEach(bin -> bins.put(bin, Bin.ANY));
+        Dataflow dataflow = lower(setup, preset, bins);
+        bins.replaceAll((bin, any) -> bin.needed(dataflow));
+        return bins.isEmpty() ? dataflow : lower(setup, preset, bins);
+    }
+
+    private static Dataflow lower(Setup setup, Preset preset, Map<Bin, Range> bins) {
+        List<Field> fields = Bin.allFields(setup.program());
         List<Range> ranges = new ArrayList<>();
         for (Field field : fields) {
             ranges.add(field.type().isReal() ? Range.ANY : preset.fields().getOrDefault(field, Range.ANY));
@@ -30,11 +41,15 @@ public final class RangeInference {
         for (int field = 0; field < fields.size(); field++) {
             ranges.set(field, allowed(fields.get(field), first.get(field).range()));
         }
+        bins.forEach((bin, range) -> ranges.set(bin.field(setup.program()), range));
         for (int round = 0; ; round++) {
             Lowering lowering = new Lowering(setup, List.copyOf(ranges));
             List<Section> behaviours = lowering.behaviours();
+            List<Section> inits = lowering.agentInits(preset);
+            List<Section> sections = new ArrayList<>(inits);
+            sections.addAll(behaviours);
             boolean stable = true;
-            for (Section section : behaviours) {
+            for (Section section : sections) {
                 for (int i = 0; i < section.fields().size(); i++) {
                     int field = section.fields().get(i);
                     Range old = ranges.get(field);
@@ -51,7 +66,7 @@ public final class RangeInference {
                 }
             }
             if (stable) {
-                return lowering.complete(preset, withoutConstants(behaviours, ranges));
+                return lowering.complete(preset, withoutConstants(inits, ranges), withoutConstants(behaviours, ranges));
             }
         }
     }
@@ -97,7 +112,17 @@ public final class RangeInference {
                     results.add(section.flow().results().get(i));
                 }
             }
-            kept.add(new Section(fields, new Flow(results, section.flow().checks())));
+            kept.add(
+                    section.conduct().isPresent()
+                            ? section
+                            : new Section(
+                                    fields,
+                                    new Flow(
+                                            results,
+                                            section.flow().checks(),
+                                            section.flow().actions()),
+                                    section.meetsAgents(),
+                                    Optional.empty()));
         }
         return kept;
     }

@@ -1,9 +1,17 @@
 package dev.vitro.kernels.caos.graph;
 
 import java.util.List;
+import java.util.Optional;
 
-/** New values for some fields: the flow has a result for each of these field numbers. */
-public record Section(List<Integer> fields, Flow flow) {
+/**
+ * New values for some fields: the flow has a result for each of these field numbers. An agents' behaviour has no
+ * fields, and the results are its conduct's.
+ */
+public record Section(List<Integer> fields, Flow flow, boolean meetsAgents, Optional<Conduct> conduct) {
+    public Section(List<Integer> fields, Flow flow) {
+        this(fields, flow, false, Optional.empty());
+    }
+
     Section withFlow(Flow other) {
         return new Section(fields, other);
     }

@@ -7,7 +7,7 @@ import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
-import dev.vitro.kernels.caos.Field;
+import dev.vitro.frontend.source.Span;
 import dev.vitro.kernels.caos.RandomStream;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,20 +21,27 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Lowers statements by running them on nodes: loops unroll, calls inline, and both sides of a branch meet in selects. */
 final class Statements {
     private final Graph graph;
     private final Choices choices;
     private final Setup setup;
-    private final Cell cell;
+
     private final Expressions expressions;
-    private final Map<Fault, Node> faults = new LinkedHashMap<>();
+    private final AgentStatements agents;
+    private Map<Fault, Node> faults = new LinkedHashMap<>();
+    private List<Action> actions = new ArrayList<>();
+    private Draws draws;
     private final List<Integer> turns = new ArrayList<>();
     /** The conditions of the branches taken to get here. */
     private final List<Node> path = new ArrayList<>();
 
     private State state;
+
+    /** An element of a local or, without one, what is assigned under a number. */
+    record Slot(Optional<Symbol.Local> local, int number) {}
 
     /** What the statements so far have left. A routine has a result once {@code returned} can hold. */
     private static final class State {
@@ -64,12 +71,24 @@ final class Statements {
         }
     }
 
+    /** For a cell's code that meets no agents. */
     Statements(Graph graph, Setup setup, Cell cell) {
+        this(graph, setup, cell, new Draws.OfCells(graph), Optional.empty());
+    }
+
+    /** For code that meets agents: that of each agent of a kind, or else a cell's. */
+    Statements(Graph graph, Setup setup, Cell cell, Optional<Symbol.Kind> self) {
+        this(graph, setup, cell, new Draws.Salted(graph, graph.integer(0)), self);
+    }
+
+    private Statements(Graph graph, Setup setup, Cell cell, Draws draws, Optional<Symbol.Kind> self) {
+        this.draws = draws;
         this.graph = graph;
         this.choices = new Choices(graph);
         this.setup = setup;
-        this.cell = cell;
+
         expressions = new Expressions(graph, setup, cell, this);
+        agents = new AgentStatements(graph, setup.program(), cell, this, expressions, self);
         state = new State(graph.truth(false));
     }
 
@@ -92,6 +111,103 @@ final class Statements {
         return checks;
     }
 
+    /** These results, after all that the statements have done and checked. */
+    Flow flow(List<Node> results) {
+        return new Flow(results, checks(), List.copyOf(actions));
+    }
+
+    AgentStatements agents() {
+        return agents;
+    }
+
+    Draws draws() {
+        return draws;
+    }
+
+    Draws.Salted salted() {
+        return (Draws.Salted) draws;
+    }
+
+    void perform(Action action) {
+        actions.add(action);
+    }
+
+    void store(int number, Node value) {
+        state.assigned.put(number, value);
+    }
+
+    void bind(Symbol.Local variable, Lowered value) {
+        state.declare(variable, List.of(value));
+    }
+
+    void inTurn(int turn, Runnable lowering) {
+        turns.add(turn);
+        lowering.run();
+        turns.remove(turns.size() - 1);
+    }
+
+    /** Lowers a loop that stays one, with the parts of an {@link Action.Loop}. */
+    void rolled(Node start, Optional<Action.Cursor> cursor, Node turn, Span span, Runnable body) {
+        State before = state;
+        Map<Fault, Node> outerFaults = faults;
+        List<Action> outerActions = actions;
+        Draws.Salted outerDraws = salted();
+        draws = outerDraws.in(turn);
+        Carries carries = new Carries(graph, span);
+        State entry;
+        boolean widened;
+        do {
+            state = before.copy();
+            carries.standIns(slot -> held(before, slot)).forEach(this::hold);
+            entry = state.copy();
+            faults = new LinkedHashMap<>();
+            actions = new ArrayList<>();
+            body.run();
+            widened = false;
+            for (Slot slot : slots(before)) {
+                widened |= carries.widen(slot, held(entry, slot), held(state, slot));
+            }
+        } while (widened);
+        Flow inner = flow(carries.encoded(slot -> held(state, slot)));
+        List<Node> initial = carries.encoded(slot -> held(before, slot));
+        List<Action.Carried> carried = IntStream.range(0, initial.size())
+                .mapToObj(i -> new Action.Carried(carries.variables().get(i), initial.get(i)))
+                .toList();
+        state = entry;
+        faults = outerFaults;
+        actions = outerActions;
+        draws = outerDraws;
+        perform(new Action.Loop(graph.select(taken(), start, graph.integer(0)), cursor, turn, carried, inner));
+    }
+
+    /** All that outlives a loop which was entered in this state. */
+    private List<Slot> slots(State before) {
+        List<Slot> slots = new ArrayList<>();
+        for (Symbol.Local local : before.declared) {
+            for (int i = 0; i < local.elements(); i++) {
+                slots.add(new Slot(Optional.of(local), i));
+            }
+        }
+        state.assigned.keySet().forEach(number -> slots.add(new Slot(Optional.empty(), number)));
+        return slots;
+    }
+
+    private Lowered held(State at, Slot slot) {
+        return slot.local.isPresent()
+                ? at.locals.get(slot.local.get()).get(slot.number)
+                : new Lowered.Scalar(latest(at, slot.number));
+    }
+
+    private void hold(Slot slot, Lowered value) {
+        if (slot.local.isPresent()) {
+            List<Lowered> elements = new ArrayList<>(state.locals.get(slot.local.get()));
+            elements.set(slot.number, value);
+            state.locals.put(slot.local.get(), elements);
+        } else {
+            store(slot.number, value.node());
+        }
+    }
+
     Lowered local(Symbol.Local local, int element) {
         return state.locals.get(local).get(element);
     }
@@ -107,9 +223,11 @@ final class Statements {
         return result;
     }
 
-    /** Whether the program gets here, at a cell that counts. */
+    /** Whether the program gets here, at a cell that counts; code that meets agents runs on no others. */
     Node reached() {
-        return graph.and(taken(), graph.opaque(Op.Given.OWNED, Type.Basic.BOOL, List.of(), Range.TRUTH));
+        return draws instanceof Draws.Salted
+                ? taken()
+                : graph.and(taken(), graph.opaque(Op.Given.OWNED, Type.Basic.BOOL, List.of(), Range.TRUTH));
     }
 
     void check(Node failed, Fault fault) {
@@ -142,7 +260,7 @@ final class Statements {
         return taken;
     }
 
-    private void run(Stmt stmt) {
+    void run(Stmt stmt) {
         if (stmt instanceof Stmt.Block block) {
             for (Stmt each : block.statements()) {
                 run(each);
@@ -157,7 +275,11 @@ final class Statements {
         } else if (stmt instanceof Stmt.If branch) {
             branch(value(branch.condition()), branch.then(), branch.otherwise());
         } else if (stmt instanceof Stmt.With with) {
-            branch(graph.chance(place(with.site()), value(with.probability())), with.then(), with.otherwise());
+            branch(draws.chance(place(with.site()), value(with.probability())), with.then(), with.otherwise());
+        } else if (stmt instanceof Stmt.WithAgents action) {
+            agents.run(action);
+        } else if (stmt instanceof Stmt.ForEach loop && loop.populates()) {
+            agents.populate(loop, setup);
         } else if (stmt instanceof Stmt.ForEach loop) {
             loop(loop);
         } else if (stmt instanceof Stmt.ForOne one) {
@@ -182,10 +304,8 @@ final class Statements {
             members.add(expressions.lower(member));
         }
         for (int turn = 0; turn < members.size(); turn++) {
-            turns.add(turn);
-            state.declare(loop.variable(), List.of(members.get(turn)));
-            run(loop.body());
-            turns.remove(turns.size() - 1);
+            bind(loop.variable(), members.get(turn));
+            inTurn(turn, () -> run(loop.body()));
         }
     }
 
@@ -201,25 +321,21 @@ final class Statements {
                 i++) {
             Node chosen = graph.equal(index, i);
             if (assign.target() instanceof Symbol.Local local) {
-                List<Lowered> elements = new ArrayList<>(state.locals.get(local));
-                elements.set(i, choices.select(chosen, value, elements.get(i)));
-                state.locals.put(local, elements);
+                hold(new Slot(Optional.of(local), i), choices.select(chosen, value, local(local, i)));
             } else {
-                int field = Field.numberOf(setup.program(), (Symbol.Attribute) assign.target()) + i;
-                Node stored = value.node().isReal() ? value.node() : graph.convert(Type.Basic.INT, value.node());
-                state.assigned.put(field, graph.select(chosen, stored, latest(state, field)));
+                int field = agents.numberOf((Symbol.Attribute) assign.target()) + i;
+
+                state.assigned.put(field, graph.select(chosen, graph.stored(value.node()), latest(state, field)));
             }
         }
     }
 
     private Node latest(State at, int field) {
         Node assigned = at.assigned.get(field);
-        return assigned != null
-                ? assigned
-                : cell.read(field, Value.Direction.here(setup.program().rank()));
+        return assigned != null ? assigned : agents.unassigned(field);
     }
 
-    private void branch(Node condition, Stmt then, Stmt otherwise) {
+    void branch(Node condition, Stmt then, Stmt otherwise) {
         if (condition.isConstant()) {
             run(condition.is(1) ? then : otherwise);
             return;

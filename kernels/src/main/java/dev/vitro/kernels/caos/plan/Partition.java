@@ -78,7 +78,7 @@ public record Partition(Shape shape, List<Integer> parts) {
     }
 
     /** The block, in line with another along an axis, that holds a position; beyond an edge, the block at that edge. */
-    int holder(int inLineWith, int axis, int position) {
+    public int holder(int inLineWith, int axis, int position) {
         long inside = Math.max(0, Math.min(position, shape.extent(axis) - 1));
         int part = (int) (((inside + 1) * parts.get(axis) - 1) / shape.extent(axis));
         return inLineWith + (part - part(inLineWith, axis)) * stride(axis);

@@ -36,14 +36,15 @@ public final class Plan {
         this.device = device;
         this.partition = partition;
         boundary = dataflow.reach();
-        Optional<Circuits> logic = preference.representation().equals(Optional.of(Representation.ARRAYS))
-                ? Optional.empty()
-                : Circuits.of(dataflow);
+        Optional<Circuits> logic =
+                preference.representation().equals(Optional.of(Representation.ARRAYS)) || dataflow.hasAgents()
+                        ? Optional.empty()
+                        : Circuits.of(dataflow);
         if (logic.isEmpty() && preference.representation().equals(Optional.of(Representation.PLANES))) {
             throw VitroException.refused(
                     Diagnostic.error("bit planes cannot run this program")
                             .withHelp(
-                                    "they need attributes and arithmetic that are integers of small ranges; leave `planes` out of --schedule"));
+                                    "they need attributes and arithmetic that are integers of small ranges, and no agents; leave `planes` out of --schedule"));
         }
         List<Scheduler.Estimate> estimates = new ArrayList<>();
         for (Representation option : Representation.values()) {

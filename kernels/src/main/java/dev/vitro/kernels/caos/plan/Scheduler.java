@@ -57,7 +57,8 @@ final class Scheduler {
         for (int axis = 0; axis < block.size(); axis++) {
             stepReach.add(wholeStep.reach(axis));
         }
-        fusable = !dataflow.behaviours().isEmpty()
+        fusable = !dataflow.hasAgents()
+                && !dataflow.behaviours().isEmpty()
                 && dataflow.behaviours().stream().allMatch(section -> canRunInHalo(section.flow()));
     }
 

@@ -1,5 +1,5 @@
 // Box and Muller's transform, with series in place of the library's functions so that every device agrees.
-static double$N vitro_normal(uint$N first, uint$N second) {
+static double$N vitro_normal$N(uint$N first, uint$N second) {
   const long$N bits = as_long$N(($CONVERT(double$N, first) + 0.5) * 0x1p-32);
   const long$N exponent = (bits - 0x3FE6A09E667F3BCDL) >> 52;
   const double$N mantissa = as_double$N(as_ulong$N(bits) - (as_ulong$N(exponent) << 52));

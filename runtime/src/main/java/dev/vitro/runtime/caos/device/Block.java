@@ -122,6 +122,14 @@ final class Block {
 
     private void launch(
             String name, Box part, int[] tile, Buffer spare, Moment moment, int steps, long[] probes, int groups) {
+        prepared(name, part, tile, spare, moment, steps, probes)
+                .launch(
+                        (long) groups * plan.schedule().groupSize(),
+                        plan.schedule().groupSize());
+    }
+
+    /** A kernel with the arguments that all of them take. */
+    Kernel prepared(String name, Box part, int[] tile, Buffer spare, Moment moment, int steps, long[] probes) {
         Kernel kernel = worker.kernel(name)
                 .with(cells)
                 .with(spare)
@@ -142,7 +150,6 @@ final class Block {
         for (long bits : probes) {
             kernel.with(bits);
         }
-        kernel.launch(
-                (long) groups * plan.schedule().groupSize(), plan.schedule().groupSize());
+        return kernel;
     }
 }

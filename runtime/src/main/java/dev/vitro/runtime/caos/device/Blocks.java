@@ -50,8 +50,13 @@ final class Blocks {
         return holder(number, partition.count(), ranks.size());
     }
 
+    /** The position among this rank's blocks of one that it holds. */
+    int indexOf(int number) {
+        return number - numbers.get(0);
+    }
+
     /** Absent if another rank holds it. */
     Optional<Block> numbered(int number) {
-        return rankOf(number) == ranks.rank() ? Optional.of(own.get(number - numbers.get(0))) : Optional.empty();
+        return rankOf(number) == ranks.rank() ? Optional.of(own.get(indexOf(number))) : Optional.empty();
     }
 }

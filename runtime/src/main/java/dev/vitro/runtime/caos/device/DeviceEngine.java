@@ -5,12 +5,18 @@ import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
+import dev.vitro.kernels.caos.emit.AgentKernels;
 import dev.vitro.kernels.caos.emit.Kernels;
 import dev.vitro.kernels.caos.graph.Dataflow;
+import dev.vitro.kernels.caos.graph.Flow;
+import dev.vitro.kernels.caos.graph.Section;
+import dev.vitro.kernels.caos.plan.AgentPass;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.caos.AgentRecords;
 import dev.vitro.runtime.caos.Engine;
 import dev.vitro.runtime.caos.InitialState;
+import dev.vitro.runtime.caos.Population;
 import dev.vitro.runtime.caos.picture.LiveCells;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Device;
@@ -34,6 +40,7 @@ final class DeviceEngine implements Engine {
     private final Halos halos;
     private final Probes probes;
     private final Staging staging;
+    private final Optional<Agents> agents;
 
     private Lens lens;
     private int fusedSteps;
@@ -51,6 +58,7 @@ final class DeviceEngine implements Engine {
         halos = new Halos(plan, blocks);
         probes = new Probes(plan, kernels.measures(), blocks);
         staging = new Staging(plan, blocks.own());
+        agents = plan.dataflow().hasAgents() ? Optional.of(new Agents(plan, blocks)) : Optional.empty();
         timesteps = plan.dataflow().setup().timesteps();
         fusedSteps = plan.schedule().steps();
     }
@@ -86,6 +94,13 @@ final class DeviceEngine implements Engine {
                     moment());
         }
         blocks.own().forEach(block -> block.initialise(moment()));
+        if (agents.isPresent()) {
+            agents.get().load(state.population());
+            for (AgentPass init : AgentKernels.inits(plan)) {
+                order++;
+                agents.get().run(init, moment());
+            }
+        }
         halos.deepen(fusedSteps, parity);
         if (plan.shape().hasBoundary()) {
             blocks.own().forEach(Block::shareBoundary);
@@ -110,7 +125,7 @@ final class DeviceEngine implements Engine {
         while (next < asked.size() || timestep < target) {
             int end = launchEnd(target, asked, next);
             if (end == timestep) {
-                probes.measure(asked.get(next++), moment());
+                probes.measure(asked.get(next++), agents, moment());
                 order++;
             } else {
                 int first = next;
@@ -137,7 +152,11 @@ final class DeviceEngine implements Engine {
 
     private void step(int steps, List<Probe> fused) {
         for (int pass = 0; pass < plan.passes().size(); pass++) {
-            probes.step(plan.passes().get(pass), moment(), steps, fused);
+            Section section = plan.passes().get(pass).sections().get(0);
+            agents.ifPresent(all -> all.step(section, moment()));
+            if (!section.meetsAgents()) {
+                probes.step(plan.passes().get(pass), moment(), steps, fused);
+            }
             halos.refresh(pass, parity);
         }
         order += plan.passes().isEmpty() ? 0 : steps * Kernels.stagesPerStep(plan);
@@ -191,14 +210,25 @@ final class DeviceEngine implements Engine {
     }
 
     @Override
+    public void prepare(Observer.Snapshot snapshot) {
+        for (Dataflow.Entry entry : plan.dataflow().entries()) {
+            if (snapshot.entries().stream().anyMatch(own -> own == entry.entry())) {
+                agents.ifPresent(all -> all.prepare(entry.flow(), moment()));
+            }
+        }
+    }
+
+    @Override
     public void read(Observer.Entry entry, Box box, ByteBuffer into) {
         List<Dataflow.Entry> entries = plan.dataflow().entries();
         int number = 0;
         while (entries.get(number).entry() != entry) {
             number++;
         }
+        Flow flow = entries.get(number).flow();
+        agents.ifPresent(all -> all.prepare(flow, moment()));
         staging.read(Kernels.entry(number), box, entry.value().type().bytes(), into, moment());
-        if (!entries.get(number).flow().checks().isEmpty()) {
+        if (!flow.checks().isEmpty()) {
             Optional<Worker.Failure> failure = earliestFailure();
             if (failure.isPresent()) {
                 throw explained(failure.get());
@@ -224,6 +254,18 @@ final class DeviceEngine implements Engine {
     public LiveCells cells(int field) {
         lens = lens == null ? new Lens(plan) : lens;
         return new StoredCells(plan, blocks.own(), lens, field, parity, () -> halos.deepen(fusedSteps, parity));
+    }
+
+    @Override
+    public AgentRecords list(Observer.Roster roster) {
+        AgentRecords records = agents.orElseThrow().list(roster, moment());
+        settle((probe, totals) -> {});
+        return records;
+    }
+
+    @Override
+    public Population population() {
+        return agents.map(Agents::population).orElse(Population.NONE);
     }
 
     @Override

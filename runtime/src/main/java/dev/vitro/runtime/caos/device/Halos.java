@@ -1,5 +1,6 @@
 package dev.vitro.runtime.caos.device;
 
+import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
 import java.util.LinkedHashMap;
@@ -24,13 +25,15 @@ final class Halos {
     /** Fills every plane's halo for launches of this many steps, and keeps to that depth from now on. */
     void deepen(int newSteps, int parity) {
         steps = newSteps;
+        // The agents keep their own bins' halos.
+        int declared = Field.of(plan.dataflow().setup().program()).size();
         for (int i = 0; i < afterPass.length; i++) {
             if (afterPass[i] != null) {
                 afterPass[i].close();
                 afterPass[i] = null;
             }
         }
-        try (Exchange all = exchange(plane -> true, parity, 0)) {
+        try (Exchange all = exchange(plane -> plane.field() < declared, parity, 0)) {
             all.run();
         }
     }

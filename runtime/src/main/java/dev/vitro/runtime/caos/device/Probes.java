@@ -1,5 +1,6 @@
 package dev.vitro.runtime.caos.device;
 
+import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.emit.Kernels;
@@ -13,6 +14,7 @@ import dev.vitro.runtime.opencl.Buffer;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /** The reductions that have been queued but not yet answered. Their totals gather on the devices and come back together. */
@@ -76,15 +78,22 @@ final class Probes {
     }
 
     /** Measures the present state with the observer's own kernel. */
-    void measure(Engine.Probe probe, Moment moment) {
+    void measure(Engine.Probe probe, Optional<Agents> agents, Moment moment) {
         int number = numberOf(probe);
+        Optional<Symbol.Kind> kind = probe.observer().kind();
+        agents.ifPresent(all -> all.prepare(measures.get(number).flow(), moment));
         int count = measures.get(number).folds().size();
         for (int i = 0; i < blocks.size() && count > 0; i++) {
             Block block = blocks.get(i);
             finish(
                     i,
-                    block.visit(
-                            Kernels.measure(number), block.box(), block.worker().rings(), moment),
+                    kind.isPresent()
+                            ? agents.orElseThrow().measure(i, Kernels.measure(number), kind.get(), moment)
+                            : block.visit(
+                                    Kernels.measure(number),
+                                    block.box(),
+                                    block.worker().rings(),
+                                    moment),
                     totalsBefore(measures, number),
                     count,
                     1);

@@ -65,6 +65,10 @@ final class Worker implements AutoCloseable {
         return binary.kernel(name);
     }
 
+    Binary binary() {
+        return binary;
+    }
+
     Buffer rings() {
         return rings;
     }

@@ -2,6 +2,7 @@ package dev.vitro.runtime.caos.reference;
 
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Symbol;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -32,17 +33,23 @@ final class Boundary {
 
     private double[] initialised(int[] position) {
         double[] values = new double[grid.fields()];
-        Cell cell = new Cell(setup, grid, 0) {
+        Cell.Storage storage = new Cell.Storage() {
             @Override
-            double load(int field, int[] own) {
+            public double load(int field, int[] own) {
                 return values[field];
             }
 
             @Override
-            void save(int field, int[] own, double value) {
+            public int count(Symbol.Kind kind, int[] own) {
+                return 0;
+            }
+
+            @Override
+            public void save(int field, int[] own, double value) {
                 values[field] = value;
             }
         };
+        Cell cell = new Cell(setup, grid, storage, 0);
         for (Program.Init init : inits) {
             if (init.edges().stream().allMatch(edge -> grid.isBeyond(position, edge))) {
                 cell.execute(init.body(), position);

@@ -15,8 +15,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Runs code for one cell at a time. A subclass says where the cells' values are kept. */
-abstract class Cell extends Interpreter {
+/** Runs code for one cell at a time. */
+sealed class Cell extends Interpreter permits Actor {
+    /** Where the cells' values are kept. A double holds every value of every stored type exactly. */
+    interface Storage {
+        double load(int field, int[] position);
+
+        void save(int field, int[] position, double value);
+
+        int count(Symbol.Kind kind, int[] position);
+    }
+
+    private final Storage storage;
     private final Setup setup;
     private final Grid grid;
     private final int timestep;
@@ -29,18 +39,18 @@ abstract class Cell extends Interpreter {
     /** Differs from the home while a {@code let} is evaluated at a neighbour. */
     private int[] here;
 
-    Cell(Setup setup, Grid grid, int timestep) {
+    Cell(Setup setup, Grid grid, Storage storage, int timestep) {
         super(setup.program().rank());
+        this.storage = storage;
         this.setup = setup;
         this.grid = grid;
         this.timestep = timestep;
         random = new RandomStream(setup.seed());
     }
 
-    /** A double holds every value of every stored type exactly. */
-    abstract double load(int field, int[] position);
-
-    abstract void save(int field, int[] position, double value);
+    final int[] home() {
+        return home;
+    }
 
     final void execute(Stmt body, int[] position) {
         home = position;
@@ -55,14 +65,17 @@ abstract class Cell extends Interpreter {
     }
 
     @Override
-    protected final Value input(Expr expression) {
+    protected Value input(Expr expression) {
         if (expression instanceof Expr.AttributeValue read) {
             int field = grid.field(read.attribute(), element(read.attribute(), read.index()));
-            double stored = load(field, selected(read.direction()));
+            double stored = storage.load(field, selected(read.direction()));
             return read.type().isReal() ? new Value.Real(stored) : new Value.Int((long) stored);
         }
         if (expression instanceof Expr.Coordinate coordinate) {
             return new Value.Int(setup.firstCoordinates().get(coordinate.axis()) + here[coordinate.axis()]);
+        }
+        if (expression instanceof Expr.Count count) {
+            return new Value.Int(storage.count(count.kind(), here));
         }
         if (expression instanceof Expr.Timestep) {
             return new Value.Int(timestep);
@@ -84,17 +97,17 @@ abstract class Cell extends Interpreter {
     }
 
     @Override
-    protected final void store(Symbol.Attribute attribute, int element, Value value) {
-        save(grid.field(attribute, element), home, value.asDouble());
+    protected void store(Symbol.Attribute attribute, int element, Value value) {
+        storage.save(grid.field(attribute, element), home, value.asDouble());
     }
 
     @Override
-    protected final boolean chance(int site, double probability) {
+    protected boolean chance(int site, double probability) {
         return random.chance(place(site), home, timestep, probability);
     }
 
     @Override
-    protected final int pick(int site, int count) {
+    protected int pick(int site, int count) {
         return random.pick(place(site), home, timestep, count);
     }
 
@@ -112,7 +125,7 @@ abstract class Cell extends Interpreter {
         return direction.isEmpty() ? here : grid.neighbour(here, (Value.Direction) value(direction.get()));
     }
 
-    private long place(int site) {
+    final long place(int site) {
         return RandomStream.place(site, turns());
     }
 }

@@ -9,15 +9,19 @@ import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.frontend.caos.model.Walk;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
+import dev.vitro.runtime.caos.AgentRecords;
 import dev.vitro.runtime.caos.Engine;
 import dev.vitro.runtime.caos.InitialState;
+import dev.vitro.runtime.caos.Population;
 import dev.vitro.runtime.caos.picture.LiveCells;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -38,6 +42,7 @@ public final class ReferenceEngine implements Engine {
     private final Box whole;
     private final int cells;
     private final Boundary boundary;
+    private final Herds herds;
     private Setup setup;
     private int timestep;
 
@@ -54,12 +59,16 @@ public final class ReferenceEngine implements Engine {
         whole = Box.whole(setup.extents());
         cells = (int) whole.cells();
         boundary = new Boundary(setup, grid);
+        herds = new Herds(setup.program(), grid, initial.population());
         state = new double[grid.fields()][cells];
         next = new double[grid.fields()][cells];
         load(initial);
         for (Program.Init init : setup.program().inits()) {
             if (initial.plainInits() && init.edges().isEmpty()) {
-                section(init.body(), initial.fields().keySet());
+                section(
+                        init.body(),
+                        !setup.program().kinds().isEmpty(),
+                        initial.fields().keySet());
             }
         }
         timestep = initial.timestep();
@@ -81,7 +90,9 @@ public final class ReferenceEngine implements Engine {
             stepUntil(probe.timestep());
             answers.accept(
                     probe,
-                    probe.observer().reductions().stream().map(this::total).toList());
+                    probe.observer().reductions().stream()
+                            .map(reduction -> total(probe.observer(), reduction))
+                            .toList());
         }
         stepUntil(target);
     }
@@ -115,6 +126,22 @@ public final class ReferenceEngine implements Engine {
     }
 
     @Override
+    public AgentRecords list(Observer.Roster roster) {
+        Actor actor = actor();
+        List<Expr> entries =
+                roster.entries().stream().map(Observer.Entry::value).toList();
+        return herds.records(
+                roster.kind(),
+                entries.stream().map(Expr::type).toList(),
+                (agent, i) -> value(actor, roster.kind(), agent, entries.get(i)));
+    }
+
+    @Override
+    public Population population() {
+        return herds.population();
+    }
+
+    @Override
     public Description description() {
         return new Description("reference engine", "reference", 1);
     }
@@ -127,17 +154,32 @@ public final class ReferenceEngine implements Engine {
     private void stepUntil(int target) {
         for (; timestep < target; timestep++) {
             for (Stmt behaviour : setup.program().behaviours()) {
-                section(behaviour, Set.of());
+                if (behaviour instanceof Stmt.OfAgents own) {
+                    section(own);
+                } else {
+                    section(behaviour, Walk.contains(behaviour, Stmt.WithAgents.class), Set.of());
+                }
             }
         }
     }
 
+    private void section(Stmt.OfAgents behaviour) {
+        Actor actor = actor();
+        List<Fate> fates = new ArrayList<>();
+        for (Agent agent : herds.of(behaviour.kind())) {
+            fates.add(actor.become(behaviour.kind(), agent));
+            actor.execute(behaviour.body(), agent.position());
+        }
+        herds.settle(behaviour.kind(), fates, agent -> actor.lot(behaviour.site(), agent));
+        herds.deliver();
+    }
+
     /** Runs the body for every cell, ignoring what it assigns to the kept fields. */
-    private void section(Stmt body, Set<Field> kept) {
+    private void section(Stmt body, boolean meetsAgents, Set<Field> kept) {
         for (int field = 0; field < state.length; field++) {
             System.arraycopy(state[field], 0, next[field], 0, cells);
         }
-        Cell cell = new GridCell();
+        Cell cell = meetsAgents ? actor() : cell();
         for (int number = 0; number < cells; number++) {
             cell.execute(body, Grid.position(whole, number));
         }
@@ -148,14 +190,38 @@ public final class ReferenceEngine implements Engine {
         double[][] old = state;
         state = next;
         next = old;
+        herds.deliver();
     }
 
-    private Value total(Reduction reduction) {
+    private Cell cell() {
+        return new Cell(setup, grid, new GridStorage(), timestep);
+    }
+
+    private Actor actor() {
+        return new Actor(setup, grid, new GridStorage(), herds, timestep);
+    }
+
+    private static Value value(Actor actor, Symbol.Kind kind, Agent agent, Expr expression) {
+        actor.become(kind, agent);
+        return actor.evaluate(expression, agent.position());
+    }
+
+    private Value total(Observer.Reducing observer, Reduction reduction) {
+        if (observer.kind().isPresent()) {
+            Symbol.Kind kind = observer.kind().get();
+            Actor actor = actor();
+            List<Agent> agents = herds.of(kind);
+            return Totals.of(
+                    reduction,
+                    agents.stream().map(agent -> value(actor, kind, agent, reduction.operand())),
+                    agents.size(),
+                    timestep);
+        }
         return Totals.of(reduction, values(reduction.operand(), whole), cells, timestep);
     }
 
     private Stream<Value> values(Expr expression, Box box) {
-        Cell cell = new GridCell();
+        Cell cell = cell();
         return IntStream.range(0, (int) box.cells())
                 .mapToObj(nth -> cell.evaluate(expression, Grid.position(box, nth)));
     }
@@ -210,19 +276,20 @@ public final class ReferenceEngine implements Engine {
     }
 
     /** Reads the present state and writes the next. */
-    private final class GridCell extends Cell {
-        GridCell() {
-            super(setup, grid, timestep);
+    private final class GridStorage implements Cell.Storage {
+        @Override
+        public int count(Symbol.Kind kind, int[] position) {
+            return herds.at(kind, position).size();
         }
 
         @Override
-        double load(int field, int[] position) {
+        public double load(int field, int[] position) {
             int number = grid.number(position);
             return number < 0 ? boundary.value(field, position) : state[field][number];
         }
 
         @Override
-        void save(int field, int[] position, double value) {
+        public void save(int field, int[] position, double value) {
             next[field][grid.number(position)] = value;
         }
     }

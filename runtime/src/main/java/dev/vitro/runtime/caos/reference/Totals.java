@@ -7,11 +7,14 @@ import java.math.BigInteger;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** Combines the values of all cells. */
+/** Combines the values of all cells, or of the agents of a kind. */
 final class Totals {
     private Totals() {}
 
     static Value of(Reduction reduction, Stream<Value> values, long cells, int timestep) {
+        if (cells == 0 && reduction.needsMembers()) {
+            return new Value.Absent();
+        }
         if (reduction.operand().type().isReal()) {
             var reals = values.mapToDouble(Value::asDouble);
             return new Value.Real(
@@ -26,8 +29,8 @@ final class Totals {
         }
         LongStream integers = values.mapToLong(Value::asLong);
         return switch (reduction.kind()) {
-            case MIN, ALL -> new Value.Int(integers.min().orElseThrow());
-            case MAX, ANY -> new Value.Int(integers.max().orElseThrow());
+            case MIN, ALL -> new Value.Int(integers.min().orElse(1));
+            case MAX, ANY -> new Value.Int(integers.max().orElse(0));
             case SUM, CNT -> new Value.Int(integers.sum());
             case AVG -> new Value.Real((double) integers.sum() / cells);
             case PROD -> product(integers, reduction, timestep);

@@ -1,0 +1,224 @@
+package dev.vitro.frontend.caos.check;
+
+import dev.vitro.frontend.caos.model.Expr;
+import dev.vitro.frontend.caos.model.Stmt;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.ValueSet;
+import dev.vitro.frontend.caos.syntax.Binding;
+import dev.vitro.frontend.caos.syntax.Statement;
+import dev.vitro.frontend.caos.syntax.Term;
+import dev.vitro.frontend.caos.syntax.Word;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Span;
+import dev.vitro.frontend.source.Suggestions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Checks what is particular to agents: their kinds, their attributes, and the statements that act on them. */
+final class Agents {
+    private final Context context;
+    private final Report report;
+    private final Scope scope;
+    private final TermChecker terms;
+    private final List<Symbol.Kind> kinds = new ArrayList<>();
+    private Optional<Symbol.Agent> self = Optional.empty();
+
+    Agents(Context context, TermChecker terms) {
+        this.context = context;
+        this.terms = terms;
+        report = context.report();
+        scope = context.scope();
+    }
+
+    List<Symbol.Kind> kinds() {
+        return List.copyOf(kinds);
+    }
+
+    boolean areDeclared() {
+        return !kinds.isEmpty();
+    }
+
+    /** The agent whose code is being checked. */
+    Optional<Symbol.Agent> self() {
+        return self;
+    }
+
+    boolean owns(Symbol.Attribute attribute) {
+        return self.isPresent() && self.get().kind().attributes().contains(attribute);
+    }
+
+    void declare(Word name, List<Symbol.Attribute> attributes) {
+        Symbol.Kind kind = new Symbol.Kind(name.text(), kinds.size(), attributes, name.span());
+        kinds.add(kind);
+        scope.declare(name, new Meaning.AgentKind(kind));
+    }
+
+    Optional<Symbol.Kind> kindNamed(Word name) {
+        return scope.find(name).orElse(null) instanceof Meaning.AgentKind kind
+                ? Optional.of(kind.symbol())
+                : Optional.empty();
+    }
+
+    Symbol.Kind kind(Word name) {
+        Optional<Meaning> meaning = scope.find(name);
+        if (meaning.isEmpty()) {
+            throw scope.unknown("kind of agent", name, scope.names(Meaning.AgentKind.class::isInstance));
+        }
+        return kindNamed(name)
+                .orElseThrow(() ->
+                        report.error(name.span(), name + " is " + meaning.get().kind() + ", not a kind of agent"));
+    }
+
+    /** Checks code that an agent runs, in which its attributes and {@code self} have their names. */
+    <T> T as(Symbol.Kind kind, Supplier<T> check) {
+        int mark = scope.open();
+        self = Optional.of(kind.self());
+        scope.declare(new Word("self", kind.span()), new Meaning.Agent(kind.self()));
+        for (Symbol.Attribute attribute : kind.attributes()) {
+            scope.declare(
+                    new Word(attribute.name(), attribute.span()),
+                    new Meaning.Variable("an attribute of `" + kind.name() + "`", attribute, true));
+        }
+        try {
+            return check.get();
+        } finally {
+            self = Optional.empty();
+            scope.close(mark);
+        }
+    }
+
+    /** {@code a.name}. */
+    Expr member(Term.Reference reference, Meaning meaning) {
+        Word name = reference.name();
+        if (!(meaning instanceof Meaning.Agent agent)) {
+            throw report.error(
+                    name.span(), name + " is " + meaning.kind() + ", and only an agent has attributes after a dot");
+        }
+        Word member = reference
+                .member()
+                .orElseThrow(() -> report.error(
+                        name.span(),
+                        name + " is an agent, not a value",
+                        "read an attribute, as in `" + name.text() + ".NAME`, or compare it with another agent"));
+        context.require(Place.Power.CELL, "the attribute " + member, reference.span());
+        Symbol.Attribute attribute = attribute(agent.symbol().kind(), member);
+        return new Expr.AgentValue(
+                agent.symbol(),
+                attribute,
+                terms.references().element(attribute, reference).index());
+    }
+
+    /** The order of two agents, if that is what is compared. */
+    Optional<Expr> order(Term.Infix infix) {
+        boolean compares = List.of("==", "!=", "<", "<=", ">", ">=")
+                .contains(infix.operator().text());
+        Optional<Symbol.Agent> first = compares ? agent(infix.left()) : Optional.empty();
+        Optional<Symbol.Agent> second = first.isPresent() ? agent(infix.right()) : Optional.empty();
+        if (second.isEmpty()) {
+            return Optional.empty();
+        }
+        context.require(Place.Power.CELL, "an agent", infix.span());
+        return Optional.of(new Expr.Order(first.get(), second.get()));
+    }
+
+    Expr count(Term.Call call) {
+        Term term = call.arguments().get(0);
+        if (!(term instanceof Term.Reference reference && isBare(reference))) {
+            throw report.error(
+                    term.span(),
+                    "`count` takes a kind of agent",
+                    "`cnt(TEST)` is the reduction that counts where a test holds");
+        }
+        Symbol.Kind kind = kind(reference.name());
+        context.require(Place.Power.CELL, "`count`", call.span());
+        return new Expr.Count(kind);
+    }
+
+    /** The cells whose agents a loop visits. */
+    ValueSet cells(Statement.Loop loop) {
+        Binding binding = loop.binding();
+        Span span = binding.type().span();
+        context.require(Place.Power.CELL, "a loop over agents", span);
+        if (binding.members() instanceof Binding.Range range) {
+            throw report.error(
+                    range.span(),
+                    "agents are visited on a set of directions",
+                    "write `[.]` for those on this cell, or `moore(1)` for those around it");
+        }
+        if (!(binding.members() instanceof Binding.Listed listed
+                && listed.terms().stream().allMatch(Term.Here.class::isInstance))) {
+            context.require(Place.Power.NEIGHBOURS, "a neighbour's agents", span);
+        }
+        return terms.set(binding, Type.Basic.DIR);
+    }
+
+    Stmt move(Statement.Move move) {
+        Word keyword = move.keyword();
+        requireSelf(keyword);
+        return new Stmt.Move(
+                terms.check(move.direction(), Type.Basic.DIR, keyword.toString()),
+                keyword.text().equals("claim"));
+    }
+
+    Stmt die(Statement.Die die) {
+        requireSelf(die.keyword());
+        return new Stmt.Die();
+    }
+
+    Stmt spawn(Statement.Spawn spawn) {
+        context.require(Place.Power.CELL, "`spawn`", spawn.keyword().span());
+        Symbol.Kind kind = kind(spawn.kind());
+        return new Stmt.Spawn(kind, report.each(spawn.assignments(), statement -> {
+            if (!(statement instanceof Statement.Assign assign
+                    && assign.operator().text().equals("=")
+                    && assign.target().member().isEmpty())) {
+                throw report.error(
+                        statement instanceof Statement.Assign other
+                                ? other.span()
+                                : spawn.keyword().span(),
+                        "a `spawn` block holds only assignments of the form `ATTRIBUTE = VALUE;`",
+                        "compute anything else in locals before it");
+            }
+            Word name = assign.target().name();
+            Symbol.Attribute attribute = attribute(kind, name);
+            return new Stmt.Assign(
+                    attribute,
+                    terms.references().element(attribute, assign.target()).index(),
+                    terms.check(assign.value(), attribute.type(), name.toString()));
+        }));
+    }
+
+    private void requireSelf(Word keyword) {
+        if (self.isEmpty()) {
+            throw report.error(
+                    keyword.span(), "only an agent can " + keyword, "put this in a `behaviour KIND { ... }`");
+        }
+    }
+
+    private Optional<Symbol.Agent> agent(Term term) {
+        return term instanceof Term.Reference reference
+                        && isBare(reference)
+                        && scope.find(reference.name()).orElse(null) instanceof Meaning.Agent agent
+                ? Optional.of(agent.symbol())
+                : Optional.empty();
+    }
+
+    private static boolean isBare(Term.Reference reference) {
+        return reference.member().isEmpty() && reference.subscripts().isEmpty();
+    }
+
+    private Symbol.Attribute attribute(Symbol.Kind kind, Word name) {
+        List<String> names =
+                kind.attributes().stream().map(Symbol.Attribute::name).toList();
+        if (!names.contains(name.text())) {
+            throw report.error(Suggestions.offer(
+                    Diagnostic.error(name.span(), "`" + kind.name() + "` has no attribute " + name),
+                    name.text(),
+                    names));
+        }
+        return kind.attributes().get(names.indexOf(name.text()));
+    }
+}

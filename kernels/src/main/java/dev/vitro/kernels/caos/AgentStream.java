@@ -1,0 +1,37 @@
+package dev.vitro.kernels.caos;
+
+/**
+ * The draws of code that meets agents, which {@code agents.cl} follows bit for bit. Agents do not lie side by side as
+ * cells do, so they cannot share the blocks of the {@link RandomStream}. Each place, time step and salt seeds a
+ * SplitMix64 sequence (Steele, Lea and Flood, 2014), and whoever draws takes the term at its own number.
+ *
+ * @param drawer an agent's identity, or {@link #drawerAt} a cell
+ * @param salt stands for the turns of the enclosing loops that are not unrolled
+ */
+public record AgentStream(long key, long drawer, int timestep, int salt) {
+    /** Folds a cell's position into one number. */
+    public static final long AXIS_MULTIPLIER = 0x5851F42D4C957F2DL;
+
+    public static long drawerAt(int[] cell) {
+        long drawer = 0;
+        for (int axis = cell.length - 1; axis >= 0; axis--) {
+            drawer = drawer * AXIS_MULTIPLIER + cell[axis];
+        }
+        return drawer;
+    }
+
+    /** Different drawers never get the same bits. */
+    public long bits(long place) {
+        long sequence = RandomStream.mix((key ^ place) + ((long) timestep << 32 | Integer.toUnsignedLong(salt)));
+        return RandomStream.mix(sequence + drawer * 0x9E3779B97F4A7C15L);
+    }
+
+    /** A whole number of {@link RandomStream#DIGITS} bits. */
+    public int digits(long place) {
+        return (int) (bits(place) >>> Long.SIZE - RandomStream.DIGITS);
+    }
+
+    public double normal(long place) {
+        return RandomStream.normal(bits(place) >>> 32, bits(place) & 0xFFFFFFFFL);
+    }
+}

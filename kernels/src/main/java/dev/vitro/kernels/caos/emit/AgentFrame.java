@@ -1,0 +1,154 @@
+package dev.vitro.kernels.caos.emit;
+
+import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.kernels.Code;
+import dev.vitro.kernels.caos.AgentStream;
+import dev.vitro.kernels.caos.plan.AgentLayout;
+import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.kernels.caos.plan.Plane;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/**
+ * What the kernels that meet agents share: their arguments, and their loops over agents or cells. The work is {@code
+ * count} agents from row {@code first}, or that many cells, and each work item takes {@code share} consecutive ones.
+ */
+record AgentFrame(Frame frame) implements Cells {
+    Code code() {
+        return frame.code();
+    }
+
+    Plan plan() {
+        return frame.plan();
+    }
+
+    Program program() {
+        return plan().dataflow().setup().program();
+    }
+
+    AgentLayout layout(Symbol.Kind kind) {
+        return frame.library().layout(kind);
+    }
+
+    boolean isWhole() {
+        return plan().partition().count() == 1;
+    }
+
+    void defineMacros() {
+        code().line("")
+                .line(
+                        "// A kind's agents are read from its table and written to its target, which may be the same. Children go");
+        code().line("// from row `end` on, with identities from `identity` on.");
+        code().line("#define AGENT_ARGUMENTS int first, long count, int share, global int* scratch \\");
+        for (Symbol.Kind kind : program().kinds()) {
+            code().line(
+                            "  , global uchar* #_table, long #_room, global int* #_links, global uchar* #_target, long #_target_room, int #_end, long #_identity \\"
+                                    .replace("#", AgentLayout.prefix(kind)));
+        }
+        code().line("");
+    }
+
+    /** A kernel that sees each column by its name, and the target's with {@code _to}. */
+    void kernel(String comment, String name, int passesDone, Runnable body) {
+        frame.kernel(comment, name, "ARGUMENTS, AGENT_ARGUMENTS", passesDone, () -> {
+            for (Symbol.Kind kind : program().kinds()) {
+                for (AgentLayout.Column column : layout(kind).columns()) {
+                    String type = "global " + column.element().of(1) + "*";
+                    String start = " = (" + type + ")(#_table + #_room * " + column.offset() + ");";
+                    code().line((type + " const " + column.name() + start).replace("#", AgentLayout.prefix(kind)));
+                    code().line((type + " const " + column.name() + "_to"
+                                    + start.replace("_table", "_target").replace("_room", "_target_room"))
+                            .replace("#", AgentLayout.prefix(kind)));
+                }
+            }
+            code().line("const int step = 0, t = now;").line("const long items = (count + share - 1) / share;");
+            body.run();
+        });
+    }
+
+    void eachItem(Runnable body) {
+        code().block("for (long item = get_global_id(0); item < items; item += get_global_size(0))", () -> {
+            code().line("const long begin = item * share, end = MIN(begin + share, count);");
+            body.run();
+        });
+    }
+
+    /** Loops over an item's agents, with the row in {@code self} and the cell's index in {@code at}. */
+    void eachAgent(Symbol.Kind kind, Runnable body) {
+        code().block("for (long self = first + begin; self < first + end; self++)", () -> {
+            for (int axis = 0; axis < frame.rank(); axis++) {
+                code().line("const int " + Syntax.axis(axis) + " = "
+                        + (axis < program().rank() ? layout(kind).position(axis).name() + "[self]" : "0") + ";");
+            }
+            code().line("const long at = " + index("") + ";");
+            code().line("const ulong drawer = " + layout(kind).identity().name() + "[self];");
+            body.run();
+        });
+    }
+
+    /** A kernel in which nothing lasts from one agent to the next. */
+    void agentKernel(String comment, String name, Symbol.Kind kind, Runnable perAgent) {
+        kernel(comment, name, 0, () -> eachItem(() -> eachAgent(kind, perAgent)));
+    }
+
+    /** Loops over an item's cells, a stretch of a row at a time. */
+    void eachCell(Runnable body) {
+        code().block("for (long done = begin; done < end;)", () -> {
+            String rest = "done";
+            for (int axis = 0; axis < frame.rank(); axis++) {
+                code().line(("const int " + (axis == 0 ? "from_x" : "#") + " = start_# + " + rest
+                                + " % (end_# - start_#);")
+                        .replace("#", Syntax.axis(axis)));
+                rest += " / (end_# - start_#)".replace("#", Syntax.axis(axis));
+            }
+            code().line("const int to_x = from_x + MIN(end_x - from_x, end - done);")
+                    .line("done += to_x - from_x;");
+            code().block("for (int x = from_x; x < to_x; x++)", () -> {
+                code().line("const long at = " + index("") + ";");
+                code().line("const ulong drawer = "
+                        + folded(axis -> "0x" + Long.toHexString(AgentStream.AXIS_MULTIPLIER) + "ul") + ";");
+                body.run();
+            });
+        });
+    }
+
+    /** The position as one number, with the first axis fastest and a radix for each. */
+    String folded(IntFunction<String> radix) {
+        String number = "(ulong)" + Syntax.axis(frame.rank() - 1);
+        for (int axis = frame.rank() - 2; axis >= 0; axis--) {
+            number = "(" + number + " * " + radix.apply(axis) + " + " + Syntax.axis(axis) + ")";
+        }
+        return number;
+    }
+
+    /** The index in any plane of the cell whose position is in the variables with this prefix. */
+    String index(String prefix) {
+        return "ROW(" + frame.rowAxes(axis -> prefix + Syntax.axis(axis), ", ") + ") + " + prefix + "x";
+    }
+
+    /** A position after a step of at most {@code reach} cells, which wraps along a cyclic axis. */
+    String wrapped(int axis, String position, long reach) {
+        int extent = plan().shape().extent(axis);
+        if (!plan().shape().isCyclic(axis)) {
+            return position;
+        }
+        return (reach <= extent ? "(@ < 0 ? @ + # : @ >= # ? @ - # : @)" : "((@ % # + #) % #)")
+                .replace("#", "" + extent)
+                .replace("@", position);
+    }
+
+    @Override
+    public String old(Plane plane, List<Integer> offset) {
+        long distance = 0;
+        for (int axis = 0; axis < offset.size(); axis++) {
+            distance += offset.get(axis) * plan().layout().pitch(axis);
+        }
+        return plane.name() + "_now[" + Syntax.plus("at", distance) + "]";
+    }
+
+    @Override
+    public void store(Body body, Plane plane, int row, int lanes, String value) {
+        body.code().line(plane.name() + "_next[at] = " + value + ";");
+    }
+}

@@ -1,0 +1,171 @@
+package dev.vitro.kernels.caos.emit;
+
+import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.kernels.Code;
+import dev.vitro.kernels.caos.graph.Bin;
+import dev.vitro.kernels.caos.graph.Dataflow;
+import dev.vitro.kernels.caos.graph.Measure;
+import dev.vitro.kernels.caos.graph.Node;
+import dev.vitro.kernels.caos.graph.Section;
+import dev.vitro.kernels.caos.plan.AgentPass;
+import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.kernels.caos.plan.Scalar;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Writes the kernels of a program's agents, and names them for the host. */
+public final class AgentKernels {
+    public static final String PACK = "vitro_pack";
+    public static final String UNPACK = "vitro_unpack";
+
+    private AgentKernels() {}
+
+    static void write(Frame cells) {
+        AgentFrame frame = new AgentFrame(cells);
+        frame.defineMacros();
+        Stream.concat(inits(frame.plan()).stream(), behaviours(frame.plan()).stream())
+                .forEach(pass -> new SectionKernels(frame, pass).write());
+        for (Bin bin : bins(frame.plan())) {
+            new BinKernels(frame, bin).write();
+        }
+        for (Symbol.Kind kind :
+                frame.isWhole() ? List.<Symbol.Kind>of() : frame.program().kinds()) {
+            String outside = IntStream.range(0, cells.rank())
+                    .mapToObj(axis -> "(# < start_#) | (# >= end_#)".replace("#", Syntax.axis(axis)))
+                    .collect(Collectors.joining(" | "));
+            frame.agentKernel(
+                    "Counts and lists the agents outside a box.",
+                    outside(kind),
+                    kind,
+                    () -> frame.code().line("if (" + outside + ") scratch[1 + atomic_inc(scratch)] = self;"));
+        }
+        List<Measure> measures = cells.library().measures();
+        for (int i = 0; i < measures.size(); i++) {
+            if (measures.get(i).observer().kind().isPresent()) {
+                measure(frame, i, measures.get(i));
+            }
+        }
+        List<Dataflow.Listing> listings = frame.plan().dataflow().listings();
+        for (int i = 0; i < listings.size(); i++) {
+            listing(frame, i, listings.get(i));
+        }
+    }
+
+    public static List<AgentPass> inits(Plan plan) {
+        return passes(plan.dataflow().agentInits(), true);
+    }
+
+    /** The behaviours that meet agents. */
+    public static List<AgentPass> behaviours(Plan plan) {
+        return passes(plan.dataflow().behaviours(), false);
+    }
+
+    /** The bins that are kept. */
+    public static List<Bin> bins(Plan plan) {
+        Program program = plan.dataflow().setup().program();
+        return Bin.of(program).stream()
+                .filter(bin -> !plan.layout().planesOf(bin.field(program)).isEmpty())
+                .toList();
+    }
+
+    /** Whether the bin's own kernels fill its halos. */
+    public static boolean isMirrored(Plan plan, Bin bin) {
+        return plan.partition().count() == 1
+                && IntStream.range(0, plan.shape().rank())
+                        .anyMatch(axis ->
+                                plan.shape().isCyclic(axis) && plan.dataflow().reach(bin, axis) > 0);
+    }
+
+    public static String clear(Bin bin) {
+        return name("clear", bin);
+    }
+
+    public static String fill(Bin bin) {
+        return name("fill", bin);
+    }
+
+    public static String sort(Bin bin) {
+        return name("sort", bin);
+    }
+
+    public static String mirror(Bin bin) {
+        return name("mirror", bin);
+    }
+
+    public static String claim(Bin bin) {
+        return name("claim", bin);
+    }
+
+    public static String outside(Symbol.Kind kind) {
+        return "vitro_outside_" + kind.number();
+    }
+
+    public static String listing(int number) {
+        return "vitro_list_" + number;
+    }
+
+    private static String name(String verb, Bin bin) {
+        return "vitro_" + verb + (bin.lists() ? "_lists_" : "_counts_")
+                + bin.kind().number();
+    }
+
+    private static List<AgentPass> passes(List<Section> sections, boolean areInits) {
+        return IntStream.range(0, sections.size())
+                .filter(i -> sections.get(i).meetsAgents())
+                .mapToObj(i -> AgentPass.of(sections.get(i), areInits, i))
+                .toList();
+    }
+
+    private static void measure(AgentFrame frame, int number, Measure measure) {
+        Library library = frame.frame().library();
+        Code code = frame.code();
+        Evaluation evaluation = new LaneEvaluation(measure.flow(), new Syntax(1));
+        Totals totals = new Totals(library, List.of(measure));
+        frame.kernel("An observer's reductions over agents.", Kernels.measure(number), 0, () -> {
+            code.line(frame.frame().stage(-1));
+            for (int axis = 0; axis < frame.frame().rank(); axis++) {
+                code.line("const int lo_# = start_#, hi_# = end_#;".replace("#", Syntax.axis(axis)));
+            }
+            totals.declare(code, 1);
+            frame.eachItem(() -> totals.accumulate(code, 0, evaluation, accumulators -> {
+                Body body = new Body(library, frame, false);
+                evaluation.tally(body, 0, measure.folds(), accumulators);
+                frame.eachAgent(
+                        measure.observer().kind().orElseThrow(),
+                        () -> code.lines(body.code().toString()));
+            }));
+            totals.publish(code, "1");
+        });
+    }
+
+    private static void listing(AgentFrame frame, int number, Dataflow.Listing listing) {
+        Code code = frame.code();
+        frame.agentKernel(
+                "An observer's record of each agent.",
+                listing(number),
+                listing.roster().kind(),
+                () -> {
+                    Body body = new Body(frame.frame().library(), frame, false);
+                    LaneValues values = new LaneEvaluation(listing.flow(), new Syntax(1)).evaluate(body, 0);
+                    List<String> words = new ArrayList<>(List.of("drawer"));
+                    IntStream.range(0, frame.program().rank())
+                            .mapToObj(Syntax::axis)
+                            .forEach(words::add);
+                    for (Node result : listing.flow().results()) {
+                        Scalar type = AgentValues.type(result);
+                        words.add(new Syntax(1)
+                                .reinterpret(type.unsigned(), "(" + type.of(1) + ")" + values.as(result, type)));
+                    }
+                    code.line(frame.frame().stage(-1)).lines(body.code().toString());
+                    code.line("global ulong* const record = (global ulong*)scratch + (self - first) * " + words.size()
+                            + ";");
+                    for (int i = 0; i < words.size(); i++) {
+                        code.line("record[" + i + "] = " + words.get(i) + ";");
+                    }
+                });
+    }
+}

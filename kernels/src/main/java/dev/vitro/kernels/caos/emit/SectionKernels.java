@@ -1,0 +1,259 @@
+package dev.vitro.kernels.caos.emit;
+
+import dev.vitro.frontend.caos.model.Limits;
+import dev.vitro.kernels.Code;
+import dev.vitro.kernels.caos.graph.Action;
+import dev.vitro.kernels.caos.graph.Bin;
+import dev.vitro.kernels.caos.graph.Check;
+import dev.vitro.kernels.caos.graph.Conduct;
+import dev.vitro.kernels.caos.graph.Flow;
+import dev.vitro.kernels.caos.graph.Node;
+import dev.vitro.kernels.caos.graph.Section;
+import dev.vitro.kernels.caos.plan.AgentLayout;
+import dev.vitro.kernels.caos.plan.AgentPass;
+import dev.vitro.kernels.caos.plan.Plane;
+import dev.vitro.kernels.caos.plan.Scalar;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** Writes the kernels of an {@link AgentPass}. */
+final class SectionKernels {
+    private static final Syntax SCALAR = new Syntax(1);
+
+    private final AgentFrame frame;
+    private final AgentPass pass;
+    private final Section section;
+    private final Code code;
+
+    SectionKernels(AgentFrame frame, AgentPass pass) {
+        this.frame = frame;
+        this.pass = pass;
+        section = pass.section();
+        code = frame.code();
+    }
+
+    void write() {
+        String subject = (pass.isInit() ? "An init" : "A behaviour") + " of each "
+                + section.conduct()
+                        .map(conduct -> Code.safe(conduct.kind().name()))
+                        .orElse("cell");
+        if (pass.tallies() > 0) {
+            kernel(subject + ", for its numbers of births and survivors only.", pass.tallyKernel(), this::tally);
+        }
+        kernel(subject + ".", pass.kernel(), this::run);
+        section.conduct().filter(Conduct::mayClaim).ifPresent(this::award);
+    }
+
+    private void kernel(String comment, String name, Runnable perItem) {
+        frame.kernel(comment, name, pass.isInit() ? 0 : pass.number(), () -> {
+            code.line(frame.frame().stage(pass.isInit() ? -1 : pass.number()));
+            frame.eachItem(perItem);
+        });
+    }
+
+    private void tally() {
+        for (int i = 0; i < pass.tallies(); i++) {
+            code.line("long tally" + i + " = 0;");
+        }
+        each((body, values) -> {
+            perform(body, values, section.flow(), true);
+            if (pass.kills()) {
+                body.code()
+                        .line(survivors() + " += !"
+                                + value(
+                                        body,
+                                        values,
+                                        section.conduct().orElseThrow().dies()) + ";");
+            }
+        });
+        for (int i = 0; i < pass.tallies(); i++) {
+            code.line("scratch[" + i + " * items + item] = MIN(tally" + i + ", INT_MAX);");
+        }
+    }
+
+    private void run() {
+        for (int i = 0; i < pass.tallies(); i++) {
+            code.line("int tally" + i + " = scratch[" + i + " * items + item] - scratch[" + i + " * items];");
+        }
+        each((body, values) -> {
+            perform(body, values, section.flow(), false);
+            // An update in place must not be seen by what is computed after it.
+            List<String> results = results(body, values, section.flow());
+            if (section.conduct().isPresent()) {
+                settle(
+                        body,
+                        section.conduct().get(),
+                        node -> results.get(section.flow().results().indexOf(node)));
+            }
+            for (int i = 0; i < section.fields().size(); i++) {
+                Plane plane =
+                        frame.plan().layout().planesOf(section.fields().get(i)).get(0);
+                if (pass.isInit()) {
+                    body.code().line(plane.name() + "_now[at] = " + results.get(i) + ";");
+                } else {
+                    frame.store(body, plane, 0, 1, results.get(i));
+                }
+            }
+        });
+    }
+
+    private void each(BiConsumer<Body, LaneValues> statements) {
+        Body body = new Body(frame.frame().library(), frame, false);
+        statements.accept(body, new LaneValues(body, SCALAR, 0));
+        Runnable lines = () -> code.lines(body.code().toString());
+        section.conduct()
+                .ifPresentOrElse(conduct -> frame.eachAgent(conduct.kind(), lines), () -> frame.eachCell(lines));
+    }
+
+    private String survivors() {
+        return "tally" + pass.born().size();
+    }
+
+    /** A variable that holds a node's value as it is now. */
+    private static String value(Body body, LaneValues values, Node node) {
+        values.evaluate(List.of(node));
+        Scalar type = AgentValues.type(node);
+        return body.define(type.of(1), node.name().orElse(""), values.as(node, type));
+    }
+
+    private static List<String> results(Body body, LaneValues values, Flow flow) {
+        values.evaluate(flow.results());
+        return flow.results().stream()
+                .map(result -> value(body, values, result))
+                .toList();
+    }
+
+    private void perform(Body body, LaneValues values, Flow flow, boolean tallying) {
+        for (Action action : flow.actions()) {
+            if (action instanceof Action.Loop loop) {
+                loop(body, values, loop, tallying);
+            } else if (action instanceof Action.Spawn spawn) {
+                String tally = "tally" + pass.born().indexOf(spawn.kind());
+                String condition = value(body, values, spawn.condition());
+                if (tallying) {
+                    body.code().line(tally + " += " + condition + ";");
+                } else {
+                    body.block("if (" + condition + ")", () -> spawn(body, values.nested(), spawn, tally));
+                }
+            }
+        }
+        for (Check check : tallying ? List.<Check>of() : flow.checks()) {
+            values.evaluate(List.of(check.failed()));
+            values.report(check);
+        }
+    }
+
+    private void loop(Body body, LaneValues values, Action.Loop loop, boolean tallying) {
+        for (Action.Carried carried : loop.carried()) {
+            body.code()
+                    .line(AgentValues.type(carried.variable()).of(1) + " " + AgentValues.variable(carried.variable())
+                            + " = " + value(body, values, carried.initial()) + ";");
+        }
+        String start = value(body, values, loop.start());
+        String header = loop.cursor()
+                .map(cursor -> ("for (int # = 0, @ = " + start + "; @ != 0; @ = NEXT("
+                                + AgentValues.links(cursor.kind()) + ", @), #++)")
+                        .replace("@", AgentValues.variable(cursor.row())))
+                .orElse("for (int # = 0; # < " + start + "; #++)");
+        body.block(header.replace("#", AgentValues.variable(loop.turn())), () -> {
+            LaneValues inner = values.nested();
+            perform(body, inner, loop.body(), tallying);
+            List<String> next = results(body, inner, loop.body());
+            for (int i = 0; i < next.size(); i++) {
+                body.code().line(AgentValues.variable(loop.carried().get(i).variable()) + " = " + next.get(i) + ";");
+            }
+        });
+    }
+
+    /** Among several blocks, a child holds its parent's place in the order until the host has numbered all the children. */
+    private void spawn(Body body, LaneValues values, Action.Spawn spawn, String tally) {
+        AgentLayout layout = frame.layout(spawn.kind());
+        String prefix = AgentLayout.prefix(spawn.kind());
+        String parent = section.conduct().isPresent()
+                ? "drawer"
+                : frame.folded(axis -> "" + frame.plan().shape().extent(axis));
+        List<String> words = new ArrayList<>(List.of(frame.isWhole() ? prefix + "_identity + " + tally : parent));
+        IntStream.range(0, layout.rank()).mapToObj(Syntax::axis).forEach(words::add);
+        spawn.values().forEach(node -> words.add(value(body, values, node)));
+        for (int i = 0; i < layout.columns().size(); i++) {
+            body.code()
+                    .line(layout.columns().get(i).name() + "_to[" + prefix + "_end + " + tally + "] = "
+                            + (i < words.size() ? words.get(i) : "0") + ";");
+        }
+        body.code().line(tally + "++;");
+    }
+
+    private void settle(Body body, Conduct conduct, Function<Node, String> results) {
+        AgentLayout layout = frame.layout(conduct.kind());
+        Map<AgentLayout.Column, String> changed = new HashMap<>();
+        conduct.values().forEach((number, node) -> changed.put(layout.value(number), results.apply(node)));
+        List<Integer> axes = IntStream.range(0, layout.rank())
+                .filter(axis -> !conduct.steps().get(axis).is(0))
+                .boxed()
+                .toList();
+        IntFunction<String> target = axis -> body.let(
+                "int",
+                "target",
+                Syntax.axis(axis) + " + " + results.apply(conduct.steps().get(axis)));
+        StringJoiner inside = new StringJoiner(" & ").setEmptyValue("1");
+        axes.stream()
+                .filter(axis -> !frame.plan().shape().isCyclic(axis))
+                .forEach(axis -> inside.add("((uint)" + target.apply(axis) + " < "
+                        + frame.plan().shape().extent(axis) + "u)"));
+        String moves = body.let("int", "moves", inside.toString());
+        for (int axis : axes) {
+            Node step = conduct.steps().get(axis);
+            changed.put(
+                    layout.position(axis),
+                    moves + " ? "
+                            + frame.wrapped(
+                                    axis, target.apply(axis), step.range().magnitude()) + " : " + Syntax.axis(axis));
+            if (conduct.mayClaim()) {
+                changed.put(
+                        layout.back(axis),
+                        moves + " & " + results.apply(conduct.claims()) + " ? -" + results.apply(step) + " : 0");
+            }
+        }
+        body.code().block(pass.kills() ? "if (!" + results.apply(conduct.dies()) + ")" : "", () -> {
+            body.code().line("const long row = " + (pass.kills() ? "first + " + survivors() + "++" : "self") + ";");
+            for (AgentLayout.Column column : layout.columns()) {
+                if (pass.rewrites() || changed.containsKey(column)) {
+                    body.code()
+                            .line(column.name() + (pass.rewrites() ? "_to" : "") + "[row] = "
+                                    + changed.getOrDefault(column, column.name() + "[self]") + ";");
+                }
+            }
+        });
+    }
+
+    private void award(Conduct conduct) {
+        AgentLayout layout = frame.layout(conduct.kind());
+        BinKernels bins = new BinKernels(frame, new Bin(conduct.kind(), true));
+        frame.agentKernel(
+                "Sends back each claimant that a rival with a lower lot has beaten.",
+                pass.awardKernel(),
+                conduct.kind(),
+                () -> code.block("if (" + bins.isClaimant() + ")", () -> {
+                    code.line("const long lot = " + AgentValues.bits(conduct.place(), "drawer", "0") + ";");
+                    code.line("int rival = " + bins.element("at") + ";");
+                    code.line("while (rival != 0 && (long)"
+                            + AgentValues.bits(
+                                    conduct.place(), layout.identity().name() + "[rival]", "0")
+                            + " >= lot) rival = EARLIER(" + AgentValues.links(conduct.kind()) + ", rival);");
+                    for (int axis = 0; axis < layout.rank(); axis++) {
+                        String back = layout.back(axis).name() + "[self]";
+                        code.line("const int home" + axis + " = " + Syntax.axis(axis) + " + " + back + ";");
+                        code.line("if (rival != 0) " + layout.position(axis).name() + "[self] = "
+                                + frame.wrapped(axis, "home" + axis, Limits.REACH) + ";");
+                        code.line(back + " = 0;");
+                    }
+                }));
+    }
+}

@@ -1,0 +1,70 @@
+package dev.vitro.kernels.caos.plan;
+
+import dev.vitro.frontend.caos.model.Limits;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.kernels.Code;
+import dev.vitro.kernels.caos.Field;
+import dev.vitro.kernels.caos.graph.Dataflow;
+import dev.vitro.kernels.caos.graph.Range;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Where the agents of one kind lie in their table: a column for the identity, for the position along each axis, for
+ * each value and, if they claim cells, for the way back along each axis. This is also the order of a record's words.
+ * A column starts at the table's room, in rows, times its offset.
+ */
+public record AgentLayout(Symbol.Kind kind, int rank, List<Column> columns) {
+    /** The name is an identifier in the kernels. */
+    public record Column(String name, Scalar element, int offset) {}
+
+    public static AgentLayout of(Symbol.Kind kind, Dataflow dataflow) {
+        int rank = dataflow.setup().program().rank();
+        AgentLayout layout = new AgentLayout(kind, rank, new ArrayList<>());
+        layout.add("id", Scalar.LONG);
+        for (int axis = 0; axis < rank; axis++) {
+            // A ghost lies outside the grid.
+            layout.add(
+                    "axis" + axis,
+                    Scalar.holding(Range.between(-Limits.REACH, dataflow.shape().extent(axis) + Limits.REACH)));
+        }
+        for (Field field : Field.of(kind.attributes())) {
+            layout.add(
+                    layout.columns.size() + "_" + Code.safe(field.attribute().name()), Scalar.external(field.type()));
+        }
+        for (int axis = 0; axis < rank && dataflow.claims(kind); axis++) {
+            layout.add("back" + axis, Scalar.SHORT);
+        }
+        return layout;
+    }
+
+    /** What the kernels' names for a kind's arguments and columns start with. */
+    public static String prefix(Symbol.Kind kind) {
+        return "k" + kind.number() + "_" + Code.safe(kind.name());
+    }
+
+    public int rowBytes() {
+        return columns.stream().mapToInt(column -> column.element.bytes()).sum();
+    }
+
+    public Column identity() {
+        return columns.get(0);
+    }
+
+    public Column position(int axis) {
+        return columns.get(1 + axis);
+    }
+
+    public Column value(int number) {
+        return columns.get(1 + rank + number);
+    }
+
+    /** Zero along every axis for an agent that claims nothing. */
+    public Column back(int axis) {
+        return value(kind.values() + axis);
+    }
+
+    private void add(String name, Scalar element) {
+        columns.add(new Column(prefix(kind) + "_" + name, element, rowBytes()));
+    }
+}

@@ -1,0 +1,104 @@
+// The draws of code that meets agents. AgentStream.java defines them.
+INLINE ulong vitro_mix(ulong value) {
+  ulong z = value + 0x9E3779B97F4A7C15ul;
+  z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9ul;
+  z = (z ^ z >> 27) * 0x94D049BB133111EBul;
+  return z ^ z >> 31;
+}
+
+INLINE ulong vitro_bits(ulong key, ulong drawer, uint timestep, uint salt) {
+  return vitro_mix(vitro_mix(key + ((ulong)timestep << 32 | salt)) + drawer * 0x9E3779B97F4A7C15ul);
+}
+
+// PoCL's own atomic functions are calls that also order all other memory accesses.
+#if RELAXED_ATOMICS
+#define EXCHANGE(place, value) __atomic_exchange_n(place, (int)(value), __ATOMIC_RELAXED)
+#define INCREMENT(place) __atomic_fetch_add(place, 1, __ATOMIC_RELAXED)
+#else
+#define EXCHANGE(place, value) atomic_xchg(place, (int)(value))
+#define INCREMENT(place) atomic_inc(place)
+#endif
+
+// In a single block, rows are in the order of identities.
+#define IDENTITY(identities, row) (identities)[row]
+#if BLOCKS == 1
+#define SENIORITY(identities, row) (row)
+#else
+#define SENIORITY IDENTITY
+#endif
+
+INLINE int vitro_order(long a, long b) { return (a > b) - (a < b); }
+
+// The agents on a cell are linked twice, by rows, and 0 ends a list: in order of identity, and back to the first that
+// arrived.
+#define NEXT(links, row) (links)[2 * (long)(row)]
+#define EARLIER(links, row) (links)[2 * (long)(row) + 1]
+
+INLINE int vitro_crowd(global const int* links, int row) {
+  int crowd = 0;
+  for (; row != 0; row = NEXT(links, row)) crowd++;
+  return crowd;
+}
+
+INLINE int vitro_nth(global const int* links, int row, int n) {
+  for (; row != 0 && n > 0; n--) row = NEXT(links, row);
+  return row;
+}
+
+// Links in order the agents that arrived up to `last`, and gives the first. It merges neighbouring ascending runs until
+// one is left, which needs no storage.
+static int vitro_sorted(global int* links, global const long* identities, int last) {
+  int head = 0;
+  for (int row = last; row != 0; row = EARLIER(links, row)) {
+    NEXT(links, row) = head;
+    head = row;
+  }
+  for (int merges = 2; merges > 1;) {
+    int rest = head, tail = 0;
+    for (merges = 0; rest != 0; merges++) {
+      int runs[2];
+      for (int i = 0; i < 2; i++) {
+        int end = runs[i] = rest;
+        if (end == 0) break;
+        while ((rest = NEXT(links, end)) != 0 && SENIORITY(identities, end) <= SENIORITY(identities, rest)) end = rest;
+        NEXT(links, end) = 0;
+      }
+      if (runs[0] == head && runs[1] == 0) return head;
+      int a = runs[0], b = runs[1];
+      while ((a | b) != 0) {
+        const bool takes_a = b == 0 || (a != 0 && SENIORITY(identities, a) <= SENIORITY(identities, b));
+        const int taken = takes_a ? a : b;
+        if (takes_a) a = NEXT(links, a);
+        else b = NEXT(links, b);
+        if (tail == 0) head = taken;
+        else NEXT(links, tail) = taken;
+        tail = taken;
+      }
+    }
+  }
+  return head;
+}
+
+// Between a column and one word of each of `count` records. They are of the listed rows, or else of those from `first`.
+kernel void vitro_pack(global const uchar* table, long offset, int bytes, int first, global const int* rows, int count,
+                       global ulong* records, int word, int words) {
+  const long i = get_global_id(0);
+  if (i >= count) return;
+  global const uchar* const element = table + offset + (first != 0 ? first + i : rows[i]) * bytes;
+  records[i * words + word] = bytes == 1   ? *element
+                              : bytes == 2 ? (uint) * (global const short*)element
+                              : bytes == 4 ? *(global const uint*)element
+                                           : *(global const ulong*)element;
+}
+
+kernel void vitro_unpack(global uchar* table, long offset, int bytes, int first, global const int* rows, int count,
+                         global const ulong* records, int word, int words) {
+  const long i = get_global_id(0);
+  if (i >= count) return;
+  global uchar* const element = table + offset + (first != 0 ? first + i : rows[i]) * bytes;
+  const ulong value = records[i * words + word];
+  if (bytes == 1) *element = value;
+  else if (bytes == 2) *(global ushort*)element = value;
+  else if (bytes == 4) *(global uint*)element = value;
+  else *(global ulong*)element = value;
+}

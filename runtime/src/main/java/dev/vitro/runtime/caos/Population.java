@@ -1,0 +1,13 @@
+package dev.vitro.runtime.caos;
+
+import dev.vitro.frontend.caos.model.Symbol;
+import java.util.Map;
+
+/**
+ * Agents with all their attributes, each kind's in order of identity. A kind that is missing has none.
+ *
+ * @param nextIdentity what the next agent to be spawned gets; no earlier one had as much
+ */
+public record Population(Map<Symbol.Kind, AgentRecords> agents, long nextIdentity) {
+    public static final Population NONE = new Population(Map.of(), 0);
+}

@@ -1,0 +1,257 @@
+package dev.vitro.runtime.caos.device;
+
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.DeviceInfo;
+import dev.vitro.kernels.caos.emit.AgentKernels;
+import dev.vitro.kernels.caos.plan.AgentLayout;
+import dev.vitro.kernels.caos.plan.Layout;
+import dev.vitro.runtime.caos.AgentRecords;
+import dev.vitro.runtime.opencl.Buffer;
+import dev.vitro.runtime.opencl.Kernel;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/**
+ * The agents of one kind in one block, by columns. Row 0 is nobody, the rows before {@code first} are for ghosts, and
+ * the block's own agents follow. A section that cannot work in place writes a spare table, which then takes over.
+ */
+final class AgentTable {
+    private static final int MOST_ROWS = 1 << 30;
+    private static final int RECORDS_BYTES = 8 << 20;
+    private static final int GROUP = 64;
+
+    private record Storage(Buffer buffer, long room) {}
+
+    private final AgentLayout layout;
+    private final Worker worker;
+    private Storage table;
+    private Storage spare;
+    private Buffer links;
+    private boolean rewriting;
+    private int first = 1;
+    private int count;
+    private int ghosts;
+
+    /** Where the present section's children go, and the identity of the first. */
+    private int end;
+
+    private long identity;
+
+    AgentTable(AgentLayout layout, Worker worker) {
+        this.layout = layout;
+        this.worker = worker;
+        table = allocate(first);
+        spare = allocate(first);
+        links = worker.queue().allocate(0);
+    }
+
+    int first() {
+        return first;
+    }
+
+    int count() {
+        return count;
+    }
+
+    int ghosts() {
+        return ghosts;
+    }
+
+    /** Records with a word for each column. */
+    AgentRecords newRecords() {
+        return new AgentRecords(layout.rank(), layout.columns().size() - 1 - layout.rank());
+    }
+
+    void passTo(Kernel kernel) {
+        Storage target = rewriting ? spare : table;
+        kernel.with(table.buffer)
+                .with(table.room)
+                .with(links)
+                .with(target.buffer)
+                .with(target.room)
+                .with(end)
+                .with(identity);
+    }
+
+    void reserveLinks() {
+        if (links.bytes() < 2L * Integer.BYTES * (first + count)) {
+            links.close();
+            links = worker.queue().allocate(2L * Integer.BYTES * table.room);
+        }
+    }
+
+    /** Makes room for the outcome of a section. */
+    void expect(boolean rewrites, long survivors, long children, long firstIdentity) {
+        long rows = first + survivors + children;
+        rewriting = rewrites;
+        if (!rewrites) {
+            reserve(rows);
+        } else if (spare.room < rows) {
+            spare.buffer.close();
+            spare = allocate(rows);
+        }
+        end = (int) (first + survivors);
+        identity = firstIdentity;
+    }
+
+    /** Takes on the outcome of the section. */
+    void commit(int children) {
+        if (rewriting) {
+            Storage old = table;
+            table = spare;
+            spare = old;
+            ghosts = 0;
+        }
+        rewriting = false;
+        count = end - first + children;
+    }
+
+    /** The identities of the last agents. */
+    long[] lastIdentities(int number) {
+        ByteBuffer bytes = Buffer.onHost(Math.multiplyExact(number, Long.BYTES));
+        table.buffer.read((long) (first + count - number) * Long.BYTES, bytes);
+        long[] identities = new long[number];
+        bytes.asLongBuffer().get(identities);
+        return identities;
+    }
+
+    void setLastIdentities(long[] identities) {
+        ByteBuffer bytes = Buffer.onHost(identities.length * Long.BYTES);
+        bytes.asLongBuffer().put(identities);
+        table.buffer.write((long) (first + count - identities.length) * Long.BYTES, bytes);
+    }
+
+    AgentRecords readAll() {
+        return read(first, new int[0], count);
+    }
+
+    AgentRecords read(int[] rows) {
+        return read(0, rows, rows.length);
+    }
+
+    void append(AgentRecords agents) {
+        reserve((long) first + count + agents.size());
+        write(first + count, new int[0], agents);
+        count += agents.size();
+    }
+
+    /** Removes the agents in some rows, which ascend, by moving the last agents into their place. */
+    void remove(int[] rows) {
+        int kept = first + count - rows.length;
+        int[] last = IntStream.range(kept, first + count)
+                .filter(row -> Arrays.binarySearch(rows, row) < 0)
+                .toArray();
+        write(0, Arrays.copyOf(rows, last.length), read(last));
+        count -= rows.length;
+    }
+
+    void setGhosts(AgentRecords agents) {
+        ghosts = agents.size();
+        if (ghosts >= first) {
+            relocate(2 * ghosts + 1, 2L * ghosts + 1 + count);
+        }
+        write(first - ghosts, new int[0], agents);
+    }
+
+    /** How many records of this size pass between the host and the device at once. */
+    static int batch(int recordBytes) {
+        return Math.max(1, RECORDS_BYTES / recordBytes);
+    }
+
+    /** The rows are those from {@code from} or, if that is 0, the listed ones. */
+    private AgentRecords read(int from, int[] rows, int number) {
+        AgentRecords agents = newRecords();
+        int batch = batch(agents.recordBytes());
+        ByteBuffer bytes = Buffer.onHost(Math.min(number, batch) * agents.recordBytes());
+        for (int done = 0; done < number; done += batch) {
+            int size = Math.min(batch, number - done);
+            Buffer staged = worker.staging(bytes.capacity());
+            eachColumn(AgentKernels.PACK, from, rows, done, size, staged);
+            staged.read(0, bytes.limit(size * agents.recordBytes()));
+            agents.addAll(bytes);
+        }
+        return agents;
+    }
+
+    private void write(int from, int[] rows, AgentRecords agents) {
+        int batch = batch(agents.recordBytes());
+        for (int done = 0; done < agents.size(); done += batch) {
+            int size = Math.min(batch, agents.size() - done);
+            Buffer staged = worker.staging((long) size * agents.recordBytes());
+            staged.write(0, agents.bytes(done, size));
+            eachColumn(AgentKernels.UNPACK, from, rows, done, size, staged);
+        }
+    }
+
+    private void eachColumn(String kernel, int from, int[] rows, int done, int size, Buffer records) {
+        try (Buffer list = worker.queue().allocate(from == 0 ? (long) size * Integer.BYTES : 0)) {
+            if (from == 0) {
+                ByteBuffer bytes = Buffer.onHost(size * Integer.BYTES);
+                bytes.asIntBuffer().put(rows, done, size);
+                list.write(0, bytes);
+            }
+            for (int word = 0; word < layout.columns().size(); word++) {
+                AgentLayout.Column column = layout.columns().get(word);
+                worker.kernel(kernel)
+                        .with(table.buffer)
+                        .with(table.room * column.offset())
+                        .with(column.element().bytes())
+                        .with(from == 0 ? 0 : from + done)
+                        .with(list)
+                        .with(size)
+                        .with(records)
+                        .with(word)
+                        .with(layout.columns().size())
+                        .launch(size, GROUP);
+            }
+        }
+    }
+
+    /** Keeps every row where it is, as the lists may be in use. */
+    private void reserve(long rows) {
+        if (rows > table.room) {
+            replace(allocate(rows), first - ghosts, first - ghosts, ghosts + count);
+        }
+    }
+
+    private void relocate(int newFirst, long rows) {
+        replace(allocate(rows), first, newFirst, count);
+        first = newFirst;
+    }
+
+    private void replace(Storage larger, int from, int to, int rows) {
+        for (AgentLayout.Column column : layout.columns()) {
+            long bytes = column.element().bytes();
+            table.buffer.copy(
+                    table.room * column.offset() + from * bytes,
+                    larger.buffer,
+                    larger.room * column.offset() + to * bytes,
+                    rows * bytes);
+        }
+        table.buffer.close();
+        table = larger;
+    }
+
+    /** With a quarter to spare, and an odd number of cache lines between columns. */
+    private Storage allocate(long rows) {
+        DeviceInfo device = worker.queue().device().info();
+        long most = Math.min(
+                MOST_ROWS, Math.min(device.largestAllocation(), device.memory() / 3) / layout.rowBytes() - 256);
+        if (rows > most) {
+            throw VitroException.failed(Diagnostic.error(
+                            layout.kind().span(),
+                            String.format(
+                                    Locale.ROOT,
+                                    "the agents of this kind no longer fit: there would be %,d or more in one part of the grid, and %s has room for %,d",
+                                    rows - first,
+                                    device.name(),
+                                    most))
+                    .withHelp("limit their births, or use more devices"));
+        }
+        long room = Layout.roundUp(Math.min(most, rows + rows / 4), 128) + 64;
+        return new Storage(worker.queue().allocate(room * layout.rowBytes()), room);
+    }
+}

@@ -1,0 +1,6 @@
+package dev.vitro.runtime.caos.reference;
+
+import dev.vitro.frontend.caos.model.Value;
+
+/** An agent between two sections. Its arrays never change. */
+record Agent(long identity, int[] position, Value[] values) {}

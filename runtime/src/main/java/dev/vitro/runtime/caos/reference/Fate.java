@@ -1,0 +1,21 @@
+package dev.vitro.runtime.caos.reference;
+
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Value;
+
+/** What a section has decided so far for the agent that runs it. */
+final class Fate {
+    final Symbol.Kind kind;
+    final Agent agent;
+    final Value[] values;
+    int[] position;
+    boolean claims;
+    boolean dies;
+
+    Fate(Symbol.Kind kind, Agent agent) {
+        this.kind = kind;
+        this.agent = agent;
+        values = agent.values().clone();
+        position = agent.position();
+    }
+}

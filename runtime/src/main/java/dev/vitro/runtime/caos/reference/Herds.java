@@ -1,0 +1,140 @@
+package dev.vitro.runtime.caos.reference;
+
+import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.kernels.caos.Field;
+import dev.vitro.runtime.caos.AgentRecords;
+import dev.vitro.runtime.caos.Population;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** All the agents, each kind's in order of identity, and those that the present section has spawned. */
+final class Herds {
+    private final Program program;
+    private final Grid grid;
+    private final Map<Symbol.Kind, List<Agent>> living = new HashMap<>();
+    private final Map<Symbol.Kind, List<Agent>> unborn = new HashMap<>();
+
+    /** By the number of their cell, made when first asked for. */
+    private final Map<Symbol.Kind, Map<Integer, List<Agent>>> bins = new HashMap<>();
+
+    private long nextIdentity;
+
+    Herds(Program program, Grid grid, Population initial) {
+        this.program = program;
+        this.grid = grid;
+        nextIdentity = initial.nextIdentity();
+        for (Symbol.Kind kind : program.kinds()) {
+            living.put(kind, new ArrayList<>());
+            unborn.put(kind, new ArrayList<>());
+        }
+        initial.agents().forEach((kind, records) -> {
+            List<Field> fields = Field.of(kind.attributes());
+            for (int i = 0; i < records.size(); i++) {
+                int agent = i;
+                living.get(kind)
+                        .add(new Agent(
+                                records.identity(agent),
+                                IntStream.range(0, program.rank())
+                                        .map(axis -> records.position(agent, axis))
+                                        .toArray(),
+                                IntStream.range(0, fields.size())
+                                        .mapToObj(number -> records.value(
+                                                agent,
+                                                number,
+                                                fields.get(number).type()))
+                                        .toArray(Value[]::new)));
+            }
+        });
+    }
+
+    List<Agent> of(Symbol.Kind kind) {
+        return living.get(kind);
+    }
+
+    List<Agent> at(Symbol.Kind kind, int[] position) {
+        return bins.computeIfAbsent(
+                        kind,
+                        same -> of(kind).stream()
+                                .collect(Collectors.groupingBy(agent -> grid.number(agent.position()))))
+                .getOrDefault(grid.number(position), List.of());
+    }
+
+    void spawn(Symbol.Kind kind, int[] position, Value[] values) {
+        unborn.get(kind).add(new Agent(-1, position, values));
+    }
+
+    /** Carries out what the agents of a kind have decided. Of rival claims, the one of the lowest lot wins. */
+    void settle(Symbol.Kind kind, List<Fate> fates, ToLongFunction<Agent> lot) {
+        Map<Integer, Fate> winners = new HashMap<>();
+        for (Fate fate : fates) {
+            if (fate.claims && !fate.dies && at(kind, fate.position).isEmpty()) {
+                winners.merge(
+                        grid.number(fate.position),
+                        fate,
+                        (a, b) -> lot.applyAsLong(a.agent) < lot.applyAsLong(b.agent) ? a : b);
+            }
+        }
+        List<Agent> survivors = new ArrayList<>();
+        for (Fate fate : fates) {
+            int target = grid.number(fate.position);
+            boolean moves = target >= 0 && (!fate.claims || winners.get(target) == fate);
+            if (!fate.dies) {
+                survivors.add(
+                        new Agent(fate.agent.identity(), moves ? fate.position : fate.agent.position(), fate.values));
+            }
+        }
+        living.put(kind, survivors);
+        bins.remove(kind);
+    }
+
+    /** Ends a section: its children get their identities, by kind and then in the order of their spawning. */
+    void deliver() {
+        for (Symbol.Kind kind : program.kinds()) {
+            for (Agent child : unborn.get(kind)) {
+                of(kind).add(new Agent(nextIdentity++, child.position(), child.values()));
+                bins.remove(kind);
+            }
+            unborn.get(kind).clear();
+        }
+    }
+
+    /** The agents of a kind, each with values of these types. */
+    AgentRecords records(Symbol.Kind kind, List<Type> types, BiFunction<Agent, Integer, Value> value) {
+        AgentRecords records = new AgentRecords(program.rank(), types.size());
+        for (Agent agent : of(kind)) {
+            int number = records.add();
+            records.setIdentity(number, agent.identity());
+            for (int axis = 0; axis < program.rank(); axis++) {
+                records.setPosition(number, axis, agent.position()[axis]);
+            }
+            for (int i = 0; i < types.size(); i++) {
+                records.setValue(number, i, types.get(i), value.apply(agent, i));
+            }
+        }
+        return records;
+    }
+
+    Population population() {
+        Map<Symbol.Kind, AgentRecords> agents = new HashMap<>();
+        for (Symbol.Kind kind : program.kinds()) {
+            agents.put(
+                    kind,
+                    records(
+                            kind,
+                            Field.of(kind.attributes()).stream()
+                                    .map(Field::type)
+                                    .toList(),
+                            (agent, i) -> agent.values()[i]));
+        }
+        return new Population(agents, nextIdentity);
+    }
+}
