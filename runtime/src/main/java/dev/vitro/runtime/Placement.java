@@ -7,6 +7,16 @@ import java.util.Optional;
 
 /** Where a run computes. */
 public sealed interface Placement {
+    /** The job whose ranks share the work. */
+    default Communicator ranks() {
+        return Communicator.ALONE;
+    }
+
+    /** This rank's places, each as if it were the only one of a lone process. */
+    default List<Placement> each() {
+        return List.of(this);
+    }
+
     /** On the plain Java engine. */
     record Reference() implements Placement {}
 
@@ -20,6 +30,13 @@ public sealed interface Placement {
         /** In a lone process. */
         public Devices(List<Device> devices, Optional<String> schedule) {
             this(devices, schedule, Communicator.ALONE);
+        }
+
+        @Override
+        public List<Placement> each() {
+            return devices.stream()
+                    .<Placement>map(device -> new Devices(List.of(device), schedule))
+                    .toList();
         }
     }
 }

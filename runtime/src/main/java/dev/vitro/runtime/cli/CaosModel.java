@@ -92,11 +92,6 @@ public record CaosModel(Program program) implements Language.Model {
     }
 
     @Override
-    public boolean spreads() {
-        return true;
-    }
-
-    @Override
     public Outcome run(Request request, Monitor monitor) {
         monitor.enter(Monitor.Phase.READ);
         Optional<SavedOutput> earlier =

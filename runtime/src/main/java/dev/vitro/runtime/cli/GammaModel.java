@@ -4,11 +4,18 @@ import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.source.Span;
 import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.checkpoint.Checkpoints;
+import dev.vitro.runtime.cluster.Communicator;
+import dev.vitro.runtime.format.Packer;
+import dev.vitro.runtime.format.Unpacker;
 import dev.vitro.runtime.gamma.Driver;
 import dev.vitro.runtime.gamma.Engine;
 import dev.vitro.runtime.gamma.Job;
 import dev.vitro.runtime.gamma.Result;
+import dev.vitro.runtime.gamma.Survey;
 import dev.vitro.runtime.gamma.files.TraceWriter;
+import dev.vitro.runtime.gamma.spread.SavedMemory;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +35,19 @@ public record GammaModel(Program program) implements Language.Model {
     /** The program with the request's parameters and inputs. */
     public Job job(Request request) {
         Program bound = program.bind(request.parameters());
-        return new Job(bound, new GammaFiles(request).read(), request.seed());
+        if (request.resumed().isPresent()) {
+            return new Job(bound, SavedMemory.surveyIn(request.resumed().get()), request.seed());
+        }
+        Communicator ranks = request.ranks();
+        if (!ranks.isFirst()) {
+            return new Job(
+                    bound, Survey.readFrom(new Unpacker(ranks.broadcast(ByteBuffer.allocate(0)))), request.seed());
+        }
+        Job job = new Job(bound, new GammaFiles(request).read(), request.seed());
+        if (ranks.size() > 1) {
+            ranks.broadcast(job.survey().writeTo(new Packer()).bytes());
+        }
+        return job;
     }
 
     @Override
@@ -41,6 +60,7 @@ public record GammaModel(Program program) implements Language.Model {
     public Outcome run(Request request, Monitor monitor) {
         GammaFiles files = new GammaFiles(request);
         files.checkOutputs();
+        Optional<Checkpoints> checkpoints = request.checkpoints();
         monitor.enter(Monitor.Phase.READ);
         Job job = job(request);
         files.checkRelations(job.plan());
@@ -50,14 +70,18 @@ public record GammaModel(Program program) implements Language.Model {
         Outcome outcome;
         try (TraceWriter writer = request.arguments()
                         .get(GammaLanguage.TRACE)
-                        .map(file -> new TraceWriter(file, job.program()))
+                        .filter(file -> request.ranks().isFirst())
+                        .map(file -> new TraceWriter(file, job.program(), GammaSaves.restoreTrace(request, file)))
                         .orElse(null);
-                Engine engine = job.open(placement, Optional.ofNullable(writer))) {
+                Engine engine = open(job, placement, request, Optional.ofNullable(writer))) {
             Driver driver = new Driver(job, engine, Optional.ofNullable(writer));
+            GammaSaves saves =
+                    new GammaSaves(monitor, request, checkpoints, job, engine, driver, Optional.ofNullable(writer));
             monitor.enter(Monitor.Phase.RUN);
             Optional<String> stopped = driver.run(
-                    request.arguments().get(GammaLanguage.MAX_REACTIONS).orElse(Long.MAX_VALUE), monitor);
+                    request.arguments().get(GammaLanguage.MAX_REACTIONS).orElse(Long.MAX_VALUE), saves);
             monitor.enter(Monitor.Phase.WRITE);
+            saves.save();
             result = new Result(
                     engine, job.plan().names(), Set.copyOf(request.arguments().all(GammaLanguage.ONLY)));
             String unmade = result.unmade() == 0
@@ -67,27 +91,38 @@ public record GammaModel(Program program) implements Language.Model {
             outcome = new Outcome(
                     engine.device(),
                     engine.schedule(),
-                    1,
+                    engine.parts(),
                     Driver.count(driver.reactions(), "reaction") + ", leaving " + Driver.count(driver.terms(), "term")
                             + ",",
                     driver.reactions(),
                     "reactions",
                     request.arguments().get(GammaLanguage.OUT),
                     stopped.map(reason -> reason + unmade),
-                    figures(driver, engine));
+                    figures(driver, engine, saves.rounds()));
         }
         // The device's memory is free again before the result is sorted.
-        files.write(result, job.plan());
+        if (request.ranks().isFirst()) {
+            files.write(result, job.plan());
+        }
         return outcome;
     }
 
-    private List<Outcome.Figure> figures(Driver driver, Engine engine) {
+    private static Engine open(Job job, Placement placement, Request request, Optional<Engine.Trace> writer) {
+        // Every rank records its reactions, though only the first has the file.
+        Optional<Engine.Trace> trace =
+                request.arguments().get(GammaLanguage.TRACE).map(file -> writer.orElse(Engine.Trace.UNHEARD));
+        return request.resumed()
+                .map(saved -> SavedMemory.in(saved).open(saved, job, placement, trace))
+                .orElseGet(() -> job.open(placement, trace));
+    }
+
+    private List<Outcome.Figure> figures(Driver driver, Engine engine, long rounds) {
         Map<Span, Long> reactions = engine.reactions();
         List<Outcome.Figure> byRule = new ArrayList<>();
         TraceWriter.labels(program)
                 .forEach((span, label) -> byRule.add(new Outcome.Count(label, reactions.getOrDefault(span, 0L))));
         return List.of(
-                new Outcome.Count("rounds", driver.rounds()),
+                new Outcome.Count("rounds", rounds),
                 new Outcome.Count("reactions", driver.reactions()),
                 new Outcome.Count("terms", driver.terms()),
                 new Outcome.Group("reactions_by_rule", byRule));

@@ -33,11 +33,6 @@ public interface Language {
         /** The OpenCL that {@link #run} would build. */
         String emit(Request request);
 
-        /** Whether {@link #run} shares its work among the request's ranks, and saves and resumes it. */
-        default boolean spreads() {
-            return false;
-        }
-
         /** Runs to the end, or until the monitor asks for a stop, and writes the results. */
         Outcome run(Request request, Monitor monitor);
     }

@@ -1,7 +1,5 @@
 package dev.vitro.runtime.cli;
 
-import dev.vitro.frontend.source.Diagnostic;
-import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.format.FileErrors;
 import java.nio.file.Path;
@@ -32,13 +30,6 @@ final class RunCommand implements Command {
         Arguments arguments = request.arguments();
         Terminal terminal = request.terminal();
         boolean quiet = arguments.has(Options.QUIET);
-        if (request.ranks().size() > 1 && !model.spreads()) {
-            throw VitroException.refused(Diagnostic.error("this program cannot be shared among MPI ranks")
-                    .withHelp("start it without a launcher"));
-        }
-        if (CheckpointOptions.ALL.stream().anyMatch(arguments::has) && !model.spreads()) {
-            throw VitroException.refused(Diagnostic.error("a run of this program cannot be saved in a checkpoint"));
-        }
         Optional<Path> stats =
                 arguments.get(Options.STATS).filter(file -> request.ranks().isFirst());
         stats.ifPresent(FileErrors::requireWritable);

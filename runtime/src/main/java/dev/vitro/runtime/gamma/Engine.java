@@ -4,6 +4,7 @@ import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Rule;
 import dev.vitro.frontend.source.Span;
 import dev.vitro.kernels.gamma.plan.Catalog;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -20,6 +21,14 @@ public interface Engine extends AutoCloseable {
 
     /** Hears of each reaction, in an order in which they could have fired one at a time. */
     interface Trace {
+        Trace UNHEARD = new Trace() {
+            @Override
+            public void reaction(Rule rule, Constant[] variables) {}
+
+            @Override
+            public void frozenAdded() {}
+        };
+
         void reaction(Rule rule, Constant[] variables);
 
         void frozenAdded();
@@ -58,6 +67,21 @@ public interface Engine extends AutoCloseable {
      * @return how many terms of an {@code @init} were left out, as there is no room to make them
      */
     long stream(Consumer<Terms> sink);
+
+    /** The same without what {@code @init} has yet to make. */
+    default void streamMade(Consumer<Terms> sink) {
+        stream(sink);
+    }
+
+    /** What {@code @init} has yet to make. */
+    default List<Stretch> unmade() {
+        return List.of();
+    }
+
+    /** Among how many devices the memory is shared. */
+    default int parts() {
+        return 1;
+    }
 
     String device();
 

@@ -15,6 +15,7 @@ import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.gamma.device.DeviceEngine;
+import dev.vitro.runtime.gamma.spread.SpreadEngine;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,6 +32,7 @@ public final class Job {
 
     private final Program program;
     private final long seed;
+    private final Survey survey;
     private final Plan plan;
     private final Deque<Terms> given = new ArrayDeque<>();
 
@@ -38,14 +40,11 @@ public final class Job {
     public Job(Program program, Input input, long seed) {
         this.program = program;
         this.seed = seed;
-        List<Init> generated = new ArrayList<>();
+
         for (Init init : program.inits()) {
-            double size = Inits.size(init).orElse(0);
-            if (size > 0x1p60) {
+            if (Inits.size(init).orElse(0) > 0x1p60) {
                 throw VitroException.refused(Diagnostic.error(init.span(), "this makes more than 10^18 terms"));
-            } else if (size > FEW_TERMS && init.terms().size() < 1 << Layout.LEAST_CAPACITY_BITS) {
-                generated.add(init);
-            } else {
+            } else if (!isGenerated(init)) {
                 Inits.expand(init, input::add);
             }
         }
@@ -65,7 +64,24 @@ public final class Job {
                     census.set(table, new Census(census.get(table).terms() + terms.size(), columns));
                     given.add(census.get(table).terms() <= FEW_TERMS ? shuffled(terms) : terms);
                 }));
-        plan = Plan.of(program, generated, names, catalog, census);
+        survey = new Survey(List.copyOf(input.names()), List.copyOf(input.arities()), census);
+        plan = plan(names, catalog);
+    }
+
+    /** The same job without its input, for another rank or a resumed run. */
+    public Job(Program program, Survey survey, long seed) {
+        this.program = program;
+        this.survey = survey;
+        this.seed = seed;
+        plan = plan(new Names(program, survey.names()), new Catalog(program, survey.arities()));
+    }
+
+    public Survey survey() {
+        return survey;
+    }
+
+    public long seed() {
+        return seed;
     }
 
     public Program program() {
@@ -87,14 +103,28 @@ public final class Job {
 
     /** An engine that holds the initial memory. */
     public Engine open(Placement placement, Optional<Engine.Trace> trace) {
-        return start(
-                placement instanceof Placement.Devices devices
-                        ? new DeviceEngine(
-                                new Kernels(plan, schedule(devices), trace.isPresent()),
-                                devices.devices().get(0),
-                                seed,
-                                trace)
-                        : new ReferenceEngine(program, plan, seed, trace));
+        return placement.each().size() * placement.ranks().size() > 1
+                ? SpreadEngine.open(this, placement, trace)
+                : start(engine(placement, Stretch.all(plan), seed, trace));
+    }
+
+    /** An empty engine on one device, which will make some of what {@code @init} generates. */
+    public Engine engine(Placement placement, List<Stretch> unmade, long ownSeed, Optional<Engine.Trace> trace) {
+        return placement instanceof Placement.Devices devices
+                ? new DeviceEngine(
+                        new Kernels(plan, schedule(devices), trace.isPresent()),
+                        devices.devices().get(0),
+                        unmade,
+                        ownSeed,
+                        trace)
+                : new ReferenceEngine(program, plan, unmade, ownSeed, trace);
+    }
+
+    /** Gives up the terms that the host gathered. */
+    public List<Terms> takeGiven() {
+        List<Terms> taken = new ArrayList<>(given);
+        given.clear();
+        return taken;
     }
 
     /** Adds the terms that the host gathered to a new engine. */
@@ -110,11 +140,8 @@ public final class Job {
         }
     }
 
-    private static Schedule schedule(Placement.Devices placement) {
-        if (placement.devices().size() > 1) {
-            throw VitroException.refused(Diagnostic.error("a Gamma program runs on one device")
-                    .withHelp("name one with --device; `vitro devices` lists them"));
-        }
+    /** For the first of the devices. */
+    public static Schedule schedule(Placement.Devices placement) {
         DeviceInfo device = placement.devices().get(0).info();
         DeviceInfo.Kind kind = placement
                 .schedule()
@@ -127,6 +154,15 @@ public final class Job {
                 })
                 .orElse(device.kind());
         return Schedule.of(kind, device);
+    }
+
+    private static boolean isGenerated(Init init) {
+        return Inits.size(init).orElse(0) > FEW_TERMS && init.terms().size() < 1 << Layout.LEAST_CAPACITY_BITS;
+    }
+
+    private Plan plan(Names names, Catalog catalog) {
+        return Plan.of(
+                program, program.inits().stream().filter(Job::isGenerated).toList(), names, catalog, survey.census());
     }
 
     /** Terms drive in the order of their rows, and a few may as well do so in one that the seed draws. */

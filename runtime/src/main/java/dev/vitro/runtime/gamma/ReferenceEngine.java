@@ -75,19 +75,26 @@ final class ReferenceEngine implements Engine {
     private int probes;
 
     ReferenceEngine(Program program, Plan plan, long seed, Optional<Trace> trace) {
+        this(program, plan, Stretch.all(plan), seed, trace);
+    }
+
+    ReferenceEngine(Program program, Plan plan, List<Stretch> unmade, long seed, Optional<Trace> trace) {
         this.program = program;
         this.plan = plan;
         this.trace = trace;
         random = new SplittableRandom(seed);
         shapes = plan.catalog().shapes();
         program.rules().forEach(rule -> reactions.put(rule.span(), 0L));
-        for (Plan.Generator generator : plan.generators()) {
-            if (Inits.size(generator.source()).orElseThrow() > (double) room / BYTES_A_PART) {
+        for (Stretch stretch : unmade) {
+            Plan.Generator generator = plan.generators().get(stretch.generator());
+            if ((double) (stretch.end() - stretch.first()) * generator.terms().size() > (double) room / BYTES_A_PART) {
                 throw VitroException.refused(
                         Diagnostic.error(generator.source().span(), "these are too many terms for the reference engine")
                                 .withHelp("run on an OpenCL device; `vitro devices` lists them"));
             }
-            Inits.expand(generator.source(), term -> change(term, 1));
+            for (long place = stretch.first(); place < stretch.end(); place++) {
+                Inits.expand(generator, place, term -> change(term, 1));
+            }
         }
     }
 

@@ -8,10 +8,12 @@ import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.kernels.gamma.plan.Table;
 import dev.vitro.runtime.gamma.Engine;
 import dev.vitro.runtime.gamma.Router;
+import dev.vitro.runtime.gamma.Stretch;
 import dev.vitro.runtime.gamma.Terms;
 import dev.vitro.runtime.opencl.Device;
 import dev.vitro.runtime.opencl.Queue;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -26,12 +28,12 @@ public final class DeviceEngine implements Engine {
     private final Generators generators;
     private final Scheduler scheduler;
 
-    public DeviceEngine(Kernels kernels, Device device, long seed, Optional<Trace> trace) {
+    public DeviceEngine(Kernels kernels, Device device, List<Stretch> unmade, long seed, Optional<Trace> trace) {
         reactor = new Reactor(kernels, new Queue(device), seed, trace);
         store = reactor.store;
         router = new Router(reactor.plan.catalog(), reactor.plan.names());
         transfers = new Transfers(store);
-        generators = new Generators(reactor);
+        generators = new Generators(reactor, unmade);
         scheduler = new Scheduler(reactor);
     }
 
@@ -85,10 +87,20 @@ public final class DeviceEngine implements Engine {
                     .mapToLong(generators::unmade)
                     .sum();
         }
+        streamMade(sink);
+        return unmade;
+    }
+
+    @Override
+    public void streamMade(Consumer<Terms> sink) {
         for (int table = 0; table < store.tables(); table++) {
             transfers.stream(table, sink);
         }
-        return unmade;
+    }
+
+    @Override
+    public List<Stretch> unmade() {
+        return generators.unmade();
     }
 
     @Override

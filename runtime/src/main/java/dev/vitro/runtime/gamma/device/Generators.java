@@ -5,6 +5,9 @@ import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.gamma.Vessel;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.runtime.gamma.Inits;
+import dev.vitro.runtime.gamma.Stretch;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,11 +19,12 @@ final class Generators {
     private final Reactor reactor;
     private final Store store;
     private final List<Plan.Generator> generators;
-    private int current;
-    private long next;
+    private final Deque<Stretch> unmade;
+    private boolean begun;
     private Optional<Brewing> brewing = Optional.empty();
 
-    Generators(Reactor reactor) {
+    Generators(Reactor reactor, List<Stretch> stretches) {
+        unmade = new ArrayDeque<>(stretches);
         this.reactor = reactor;
         store = reactor.store;
         generators = reactor.plan.generators();
@@ -36,45 +40,49 @@ final class Generators {
     }
 
     boolean isDone() {
-        return current == generators.size();
+        return unmade.isEmpty();
+    }
+
+    List<Stretch> unmade() {
+        return List.copyOf(unmade);
     }
 
     /** The terms of a table that are still to be made. */
     long unmade(int table) {
-        long terms = 0;
-        for (int number = current; number < generators.size(); number++) {
-            Plan.Generator generator = generators.get(number);
-            terms += (generator.count() - (number == current ? next : 0))
-                    * generator.termsByTable().getOrDefault(table, 0);
-        }
-        return terms;
+        return Stretch.terms(unmade(), reactor.plan, table);
     }
 
     void step(long mostReactions) {
-        long count = generators.get(current).count();
-        if (next == 0 && count >= 8L << reactor.schedule.vesselBits()) {
-            brewing =
-                    reactor.vessel(new Vessel.Generated(current)).map(vessel -> new Brewing(reactor, vessel, 0, count));
+        int current = unmade.element().generator();
+        long next = unmade.element().first();
+        long end = unmade.element().end();
+        if (!begun && end - next >= 8L << reactor.schedule.vesselBits()) {
+            brewing = reactor.vessel(new Vessel.Generated(current))
+                    .map(vessel -> new Brewing(reactor, vessel, unmade.element().first(), end));
         }
+        begun = true;
         if (brewing.isPresent() && !brewing.get().isOver() && mostReactions > 0) {
             brewing.get().step(mostReactions);
             next = brewing.get().next();
         } else {
             brewing = Optional.empty();
-            generate();
+            next += generate(current, next, end);
         }
-        if (next == count) {
+        unmade.remove();
+        if (next == end) {
             brewing = Optional.empty();
-            next = 0;
-            current++;
+            begun = false;
+        } else {
+            unmade.addFirst(new Stretch(current, next, end));
         }
     }
 
-    private void generate() {
+    /** Gives the number of places that it made. */
+    private int generate(int current, long next, long end) {
         Plan.Generator generator = generators.get(current);
         Map<Integer, Integer> terms = generator.termsByTable();
-        terms.forEach((table, each) -> store.reserve(table, (generator.count() - next) * each));
-        int places = (int) Math.min(PLACES_A_LAUNCH, generator.count() - next);
+        terms.forEach((table, each) -> store.reserve(table, (end - next) * each));
+        int places = (int) Math.min(PLACES_A_LAUNCH, end - next);
         int share = reactor.schedule.isCpu() ? reactor.share(places) : 1;
         store.send();
         reactor.launch(
@@ -87,6 +95,6 @@ final class Generators {
         store.receive();
         refuseFault(store, current, next);
         terms.forEach((table, each) -> store.appended(table, places * each));
-        next += places;
+        return places;
     }
 }

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -25,11 +26,16 @@ public final class TraceWriter implements Engine.Trace, AutoCloseable {
     private final Map<Rule, String> labels = new IdentityHashMap<>();
 
     public TraceWriter(Path file, Program program) {
+        this(file, program, false);
+    }
+
+    /** Replaces the file, or adds to it. */
+    public TraceWriter(Path file, Program program, boolean extend) {
         this.file = file;
         Map<Span, String> bySpan = labels(program);
         program.rules().forEach(rule -> labels.put(rule, bySpan.get(rule.span())));
         try {
-            out = Files.newBufferedWriter(file);
+            out = extend ? Files.newBufferedWriter(file, StandardOpenOption.APPEND) : Files.newBufferedWriter(file);
         } catch (IOException e) {
             throw FileErrors.creating(file, e);
         }
@@ -64,6 +70,14 @@ public final class TraceWriter implements Engine.Trace, AutoCloseable {
     @Override
     public void frozenAdded() {
         write("at rest: -> frozen");
+    }
+
+    public void flush() {
+        try {
+            out.flush();
+        } catch (IOException e) {
+            throw FileErrors.writing(file, e);
+        }
     }
 
     @Override

@@ -1,0 +1,142 @@
+package dev.vitro.runtime.gamma.spread;
+
+import dev.vitro.frontend.source.Span;
+import dev.vitro.kernels.gamma.plan.Catalog;
+import dev.vitro.kernels.gamma.plan.Plan;
+import dev.vitro.runtime.gamma.Engine;
+import dev.vitro.runtime.gamma.Router;
+import dev.vitro.runtime.gamma.Stretch;
+import dev.vitro.runtime.gamma.Terms;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * One device's share of the memory. An engine cannot give up some of its terms, so when any leave, the rest wait on the
+ * host for a new engine.
+ */
+final class Site implements AutoCloseable {
+    private final Plan plan;
+    private final Router router;
+    private final Function<List<Stretch>, Engine> opener;
+    private final Deque<Batch> waiting = new ArrayDeque<>();
+    private final Map<Span, Long> earlierReactions = new HashMap<>();
+    private List<Stretch> unmade;
+    private Optional<Engine> engine = Optional.empty();
+    private Engine.State state = Engine.State.RUNNING;
+    private Optional<String> full = Optional.empty();
+
+    /** {@code opener} makes an empty engine that will generate some stretches. */
+    Site(Plan plan, List<Stretch> unmade, Function<List<Stretch>, Engine> opener) {
+        this.plan = plan;
+        this.unmade = unmade;
+        this.opener = opener;
+        router = new Router(plan.catalog(), plan.names());
+    }
+
+    void add(Terms terms) {
+        router.split(terms, (table, part) -> add(new Batch(table, part)));
+    }
+
+    void add(Batch batch) {
+        waiting.add(batch);
+        state = Engine.State.RUNNING;
+    }
+
+    void advance(long mostReactions) {
+        if (state == Engine.State.AT_REST || engine.isEmpty() && waiting.isEmpty() && unmade.isEmpty()) {
+            state = Engine.State.AT_REST;
+            return;
+        }
+        try {
+            if (engine.isEmpty()) {
+                engine = Optional.of(opener.apply(unmade));
+                unmade = List.of();
+            }
+            for (; !waiting.isEmpty(); waiting.remove()) {
+                engine.get().add(waiting.element().terms());
+            }
+            state = engine.get().advance(mostReactions);
+        } catch (Engine.Full limit) {
+            full = Optional.of(limit.getMessage());
+        }
+    }
+
+    Engine.State state() {
+        return state;
+    }
+
+    /** Why the site cannot go on, if it cannot. */
+    Optional<String> full() {
+        return full;
+    }
+
+    /** Whether terms that were sent here have yet to enter the engine. */
+    boolean hasWaiting() {
+        return !waiting.isEmpty();
+    }
+
+    List<Stretch> unmade() {
+        return engine.map(Engine::unmade).orElse(unmade);
+    }
+
+    Map<Span, Long> reactions() {
+        Map<Span, Long> all = new HashMap<>(earlierReactions);
+        engine.ifPresent(own -> own.reactions().forEach((rule, fired) -> all.merge(rule, fired, Long::sum)));
+        return all;
+    }
+
+    /** By table, with those that are yet to be made. */
+    long[] terms() {
+        Map<Catalog.Shape, Long> inEngine = engine.map(Engine::terms).orElse(Map.of());
+        long[] terms = new long[plan.tables().size()];
+        Arrays.setAll(
+                terms,
+                table -> inEngine.getOrDefault(plan.tables().get(table).shape(), 0L)
+                        + Stretch.terms(unmade, plan, table));
+        waiting.forEach(batch -> terms[batch.table()] += batch.terms().size());
+        return terms;
+    }
+
+    /** Hands over a copy of the terms that have been made. */
+    void streamMade(Consumer<Batch> sink) {
+        engine.ifPresent(own -> own.streamMade(routed(sink)));
+        waiting.forEach(sink);
+    }
+
+    /** See {@link Engine#stream}. */
+    long stream(Consumer<Batch> sink) {
+        if (engine.isEmpty() && !unmade.isEmpty()) {
+            engine = Optional.of(opener.apply(unmade));
+            unmade = List.of();
+        }
+        waiting.forEach(sink);
+        return engine.map(own -> own.stream(routed(sink))).orElse(0L);
+    }
+
+    /** Forgets the terms that have been made. */
+    void clear() {
+        unmade = unmade();
+        earlierReactions.putAll(reactions());
+        close();
+        waiting.clear();
+        full = Optional.empty();
+        state = Engine.State.RUNNING;
+    }
+
+    @Override
+    public void close() {
+        engine.ifPresent(Engine::close);
+        engine = Optional.empty();
+    }
+
+    private Consumer<Terms> routed(Consumer<Batch> sink) {
+        return terms -> router.split(terms, (table, part) -> sink.accept(new Batch(table, part)));
+    }
+}

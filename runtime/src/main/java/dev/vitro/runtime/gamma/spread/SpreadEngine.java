@@ -1,0 +1,315 @@
+package dev.vitro.runtime.gamma.spread;
+
+import dev.vitro.frontend.gamma.model.Rule;
+import dev.vitro.frontend.source.Span;
+import dev.vitro.kernels.gamma.plan.Catalog;
+import dev.vitro.kernels.gamma.plan.Plan;
+import dev.vitro.kernels.gamma.plan.Reaction;
+import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.cluster.Communicator;
+import dev.vitro.runtime.format.Packer;
+import dev.vitro.runtime.format.Unpacker;
+import dev.vitro.runtime.gamma.Engine;
+import dev.vitro.runtime.gamma.Job;
+import dev.vitro.runtime.gamma.Router;
+import dev.vitro.runtime.gamma.Stretch;
+import dev.vitro.runtime.gamma.Terms;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * A multiset shared among sites: the devices of this process, and of the other ranks. Each term is at one site, and any
+ * part of a multiset may react alone, so each site runs an ordinary engine. When they rest, {@link Meetings} moves terms
+ * until every match that is left has been tried at some site. Every method is collective.
+ */
+public final class SpreadEngine implements Engine {
+    /** Sites that never rest meet after this many reactions, and then after twice as many, as that may be what stops them. */
+    private static final long FIRST_PATIENCE = 1 << 22;
+
+    /** A site that has grown this many times over, and holds far more than its share, is scattered. */
+    private static final int GROWTH = 8;
+
+    private final Plan plan;
+    private final List<Placement> own;
+    private final Communicator ranks;
+    private final Optional<Trace> trace;
+    private final List<Span> rules;
+    private final List<Site> sites = new ArrayList<>();
+    private final List<Journal> journals = new ArrayList<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final Meetings meetings;
+    private final long few;
+    private final Map<Span, Long> earlierReactions;
+    private Tally tally;
+    private Tally atLastMeeting;
+    private long patience = FIRST_PATIENCE;
+
+    /** The reactions by the time a site last ran out of room. Scattering it again helps only if there have been more. */
+    private long lastFull = -1;
+
+    /** What a run starts from. Of the terms, each rank has its own, which the engine takes out of the list; the rest is the whole job's. */
+    record Start(List<Terms> terms, List<Stretch> unmade, Map<Span, Long> reactions) {}
+
+    SpreadEngine(
+            Job job, List<Placement> own, Communicator ranks, Optional<Trace> trace, Start start, Capacity capacity) {
+        plan = job.plan();
+        this.own = own;
+        this.trace = trace;
+        this.ranks = ranks;
+        rules = job.program().rules().stream().map(Rule::span).distinct().toList();
+        earlierReactions = start.reactions;
+
+        meetings = new Meetings(plan, own.size() * ranks.size(), capacity);
+        few = capacity.few();
+        for (Placement device : own) {
+            int number = ranks.rank() * own.size() + sites.size();
+            SplittableRandom seeds = new SplittableRandom(new SplittableRandom(job.seed()).nextLong() + number);
+            Journal journal = new Journal(job);
+            journals.add(journal);
+            sites.add(new Site(
+                    plan,
+                    Stretch.share(start.unmade, number, own.size() * ranks.size()),
+                    stretches -> job.engine(device, stretches, seeds.nextLong(), trace.map(unused -> journal))));
+        }
+        start.terms.forEach(sites.get(0)::add);
+        start.terms.clear();
+        if (parts() > 1) {
+            move(new Arrangement.Scattered(parts()));
+        }
+        tally = Tally.of(sites, rules, ranks);
+        atLastMeeting = tally;
+    }
+
+    /** An engine that holds a job's initial memory. The trace is asked for on every rank, and hears on rank 0. */
+    public static SpreadEngine open(Job job, Placement placement, Optional<Trace> trace) {
+        return open(job, placement, trace, new Start(job.takeGiven(), Stretch.all(job.plan()), Map.of()));
+    }
+
+    static SpreadEngine open(Job job, Placement placement, Optional<Trace> trace, Start start) {
+        return new SpreadEngine(
+                job, placement.each(), placement.ranks(), trace, start, Capacity.of(job.plan(), placement));
+    }
+
+    @Override
+    public int parts() {
+        return sites.size() * ranks.size();
+    }
+
+    /** Every rank passes the same terms, which are added once. */
+    @Override
+    public void add(Terms terms) {
+        if (ranks.isFirst()) {
+            sites.get(0).add(terms);
+        }
+        new Router(plan.catalog(), plan.names()).split(terms, (table, part) -> meetings.added(table));
+        tally = Tally.of(sites, rules, ranks);
+    }
+
+    @Override
+    public State advance(long mostReactions) {
+        advanceSites(mostReactions == 0 ? 0 : (mostReactions - 1) / Math.max(1, tally.running()) + 1);
+        boolean lopsided = tally.generating() == 0 && 2 * tally.heaviest() * parts() > 3 * tally.allTerms();
+        if (tally.full() > 0 && (!lopsided || tally.congested() > 0 || tally.allReactions() == lastFull)) {
+            throw new Full(firstLimit());
+        }
+        lastFull = tally.full() > 0 ? tally.allReactions() : lastFull;
+        if (tally.limited() > 0) {
+            return State.AT_LIMIT;
+        }
+        boolean rested = tally.running() == 0;
+        long reactions = tally.allReactions() - atLastMeeting.allReactions();
+        if (tally.full() > 0
+                || !rested && lopsided && tally.heaviest() > GROWTH * Math.max(few, atLastMeeting.allTerms())) {
+            return meet(meetings.scatter(tally.heaviest(), tally.full() > 0));
+        }
+        if (tally.generating() > 0) {
+            atLastMeeting = tally;
+        } else if (tally.occupied() > 1 && (rested || reactions > patience + GROWTH * atLastMeeting.allTerms())) {
+            patience *= rested ? 1 : 2;
+            Optional<Arrangement> next = meetings.next(tally.terms(), rested, reactions);
+            if (next.isPresent()) {
+                return meet(next.get());
+            }
+        }
+        return rested ? State.AT_REST : State.RUNNING;
+    }
+
+    @Override
+    public boolean isFrozen() {
+        return tally.terms()[Catalog.FROZEN] > 0;
+    }
+
+    @Override
+    public Map<Span, Long> reactions() {
+        Map<Span, Long> byRule = new LinkedHashMap<>();
+        rules.forEach(
+                rule -> byRule.put(rule, earlierReactions.getOrDefault(rule, 0L) + tally.reactions()[byRule.size()]));
+        return byRule;
+    }
+
+    @Override
+    public Map<Catalog.Shape, Long> terms() {
+        Map<Catalog.Shape, Long> byShape = new LinkedHashMap<>();
+        plan.tables().forEach(table -> byShape.put(table.shape(), tally.terms()[table.number()]));
+        return byShape;
+    }
+
+    /** Rank 0 is handed the whole memory, and the others nothing. */
+    @Override
+    public long stream(Consumer<Terms> sink) {
+        Post post = post();
+        long unmade = 0;
+        for (Site site : sites) {
+            unmade += site.stream(ranks.isFirst() ? batch -> sink.accept(batch.terms()) : batch -> post.send(0, batch));
+        }
+        post.deliver((site, batch) -> sink.accept(batch.terms()));
+        return ranks.sum(unmade);
+    }
+
+    /** Each rank is handed its own terms. */
+    @Override
+    public void streamMade(Consumer<Terms> sink) {
+        sites.forEach(site -> site.streamMade(batch -> sink.accept(batch.terms())));
+    }
+
+    /** This rank's. */
+    @Override
+    public List<Stretch> unmade() {
+        return sites.stream().flatMap(site -> site.unmade().stream()).toList();
+    }
+
+    @Override
+    public String device() {
+        return own.stream()
+                .map(place -> place instanceof Placement.Devices one
+                        ? one.devices().get(0).info().name()
+                        : "reference engine")
+                .distinct()
+                .collect(Collectors.joining(", "));
+    }
+
+    @Override
+    public String schedule() {
+        return own.get(0) instanceof Placement.Devices devices
+                ? Job.schedule(devices).toString()
+                : "";
+    }
+
+    @Override
+    public void close() {
+        sites.forEach(Site::close);
+        threads.shutdown();
+    }
+
+    private void advanceSites(long mostEach) {
+        List<CompletableFuture<Void>> others = sites.subList(1, sites.size()).stream()
+                .map(site -> CompletableFuture.runAsync(() -> site.advance(mostEach), threads))
+                .toList();
+        try {
+            sites.get(0).advance(mostEach);
+            others.forEach(CompletableFuture::join);
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
+            throw (RuntimeException) e.getCause();
+        } finally {
+            // No engine may be closed while it works.
+            others.forEach(other -> other.exceptionally(failure -> null).join());
+        }
+        trace.ifPresent(listener -> journals.forEach(journal -> journal.flush(ranks, listener)));
+        long[] before = tally.reactions();
+        tally = Tally.of(sites, rules, ranks);
+        for (Reaction reaction : plan.reactions()) {
+            int rule = rules.indexOf(reaction.source().span());
+            if (tally.reactions()[rule] > before[rule]) {
+                reaction.products().forEach(product -> meetings.added(product.table()));
+            }
+        }
+    }
+
+    private String firstLimit() {
+        Packer limits = new Packer();
+        limits.list(sites.stream().flatMap(site -> site.full().stream()).toList(), limits::text);
+        return ranks.allGather(limits.bytes()).stream()
+                .flatMap(bytes -> new Unpacker(bytes).list(Unpacker::text).stream())
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private State meet(Arrangement arrangement) {
+        move(arrangement);
+        tally = Tally.of(sites, rules, ranks);
+        atLastMeeting = tally;
+        return State.RUNNING;
+    }
+
+    private void move(Arrangement arrangement) {
+        Post post = post();
+        for (int i = 0; i < sites.size(); i++) {
+            Site site = sites.get(i);
+            int here = ranks.rank() * sites.size() + i;
+            long[] terms = site.terms();
+            Arrays.setAll(terms, table -> terms[table] - Stretch.terms(site.unmade(), plan, table));
+            if (!arrangement.keepsAllAt(here)
+                    && IntStream.range(0, terms.length)
+                            .anyMatch(table -> terms[table] > 0 && arrangement.moves(table))) {
+                Sorting sorting = new Sorting(arrangement, here, terms, post());
+                site.streamMade(sorting);
+                if (sorting.anyLeave || site.full().isPresent()) {
+                    site.clear();
+                    post.sendAll(sorting.post);
+                }
+            }
+        }
+        post.deliver((site, batch) -> sites.get(site).add(batch));
+    }
+
+    private Post post() {
+        return new Post(ranks, sites.size(), plan.tables().size());
+    }
+
+    /** Addresses every term of a site, those that stay included. */
+    private static final class Sorting implements Consumer<Batch> {
+        private final Arrangement arrangement;
+        private final int here;
+        private final long[] terms;
+        private final long[] seen;
+        private final Post post;
+        private boolean anyLeave;
+
+        Sorting(Arrangement arrangement, int here, long[] terms, Post post) {
+            this.arrangement = arrangement;
+            this.here = here;
+            this.terms = terms;
+            this.post = post;
+            seen = new long[terms.length];
+        }
+
+        @Override
+        public void accept(Batch batch) {
+            int table = batch.table();
+            if (!arrangement.moves(table)) {
+                post.send(here, batch);
+                return;
+            }
+            for (int row = 0; row < batch.terms().size(); row++) {
+                int site = arrangement.site(batch, row, (double) seen[table]++ / terms[table]);
+                anyLeave |= site != here;
+                post.send(site, batch, row);
+            }
+        }
+    }
+}

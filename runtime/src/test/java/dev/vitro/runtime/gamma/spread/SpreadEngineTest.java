@@ -1,0 +1,145 @@
+package dev.vitro.runtime.gamma.spread;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.vitro.frontend.gamma.Gamma;
+import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.gamma.model.Rule;
+import dev.vitro.frontend.gamma.model.Term;
+import dev.vitro.frontend.source.Source;
+import dev.vitro.runtime.Monitor;
+import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.cluster.Communicator;
+import dev.vitro.runtime.gamma.Driver;
+import dev.vitro.runtime.gamma.Engine;
+import dev.vitro.runtime.gamma.Input;
+import dev.vitro.runtime.gamma.Job;
+import dev.vitro.runtime.gamma.Result;
+import dev.vitro.runtime.gamma.Stretch;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The sites are reference engines that are told they have little room, so that small programs need every arrangement. */
+@Timeout(60)
+class SpreadEngineTest {
+    private static final List<Capacity> CAPACITIES =
+            List.of(new Capacity(0, 1), new Capacity(0, 25), new Capacity(0, 1000), new Capacity(1000, 1000));
+
+    /** Each program has one possible result. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "@init I mod 7 for I in 1..5000 when X then occ[X, 1] when occ[X, N] occ[X, M] then occ[X, N+M]",
+                "@init I * 37 mod 101 for I in 1..60 when X Y if X <= Y then Y",
+                "@init 2..70 when !X Y if Y mod X = 0",
+                "@init 5 5 5 5 when !X Y if X >= Y",
+                "@init at[I, I * 7 mod 13] for I in 1..12 when at[I, X] at[J, Y] if X < Y and J > I then at[I, Y] at[J, X]",
+                "@init 1..30 when X Y Z if X * 10000 + Y * 100 + Z = 72903 then found",
+                "@init a[I] b[I + 1] for I in 1..6 when a[3] a[6] b[2] b[7] then found",
+                "@init go[1] @init next[I, I + 1] for I in 1..40 when go[X] !next[X, Y] then go[Y]",
+                "@init a[I, x] b[x, I] b[y, I * 1.0] for I in 1..30 when a[I, R] b[R, I] then both[I]",
+                "@init p[I, 31 - I] for I in 1..30 when p[A, B] p[B, A] if A < B then pair[A]",
+                "@init a[I] b[I] for I in 1..9 when R[X] R[Y] then R[X + Y]",
+                """
+                @init label[I, I] edge[I, (I * I + 1) mod 12] for I in 0..11
+                @init spreading
+                when !edge[A, B] !label[A, L] label[B, M] if L < M then label[B, L]
+                when frozen spreading then active[count]
+                @packet count {
+                  when edge[_, _]
+                  when label[_, L] then reached[L, 1]
+                  when reached[L, A] reached[L, B] then reached[L, A+B]
+                }""",
+                "@init n[I] for I in 2..30 @init rule[sieve, 2] rule[sieve, 3] @rule sieve[P] when n[X] if X mod P = 0 and X > P"
+            })
+    void anySpreadGivesWhatOneEngineGives(String text) {
+        Job alone = job(text, 0);
+        List<Term> expected = result(alone, alone.open(new Placement.Reference(), Optional.empty()));
+        int seed = 0;
+        for (int sites = 2; sites <= 3; sites++) {
+            for (Capacity capacity : CAPACITIES) {
+                Job job = job(text, seed++);
+                assertThat(result(job, spread(job, sites, capacity, Optional.empty())))
+                        .as("%d sites of %s", sites, capacity)
+                        .isEqualTo(expected);
+            }
+        }
+    }
+
+    @Test
+    void aMatchThatSpansSitesStopsOneThatNeverRests() {
+        Job job = job("@init go on[1] on[2] when !go when go on[1] on[2] then stopped", 0);
+        assertThat(result(job, spread(job, 2, CAPACITIES.get(2), Optional.empty())))
+                .hasToString("[stopped]");
+    }
+
+    @Test
+    void theTraceCanBeFiredInItsOrder() {
+        Job job = job("@init 1..40 when X Y then X + Y", 0);
+        List<Constant> memory = new ArrayList<>(
+                LongStream.rangeClosed(1, 40).mapToObj(Constant.Int::new).toList());
+        Engine.Trace replay = new Engine.Trace() {
+            @Override
+            public void reaction(Rule rule, Constant[] variables) {
+                assertThat(memory.remove(variables[0]) && memory.remove(variables[1]))
+                        .isTrue();
+                memory.add(rule.products().get(0).evaluate(variables).parts().get(0));
+            }
+
+            @Override
+            public void frozenAdded() {
+                throw new AssertionError("no rule awaits it");
+            }
+        };
+        result(job, spread(job, 3, CAPACITIES.get(0), Optional.of(replay)));
+        assertThat(memory).containsExactly(new Constant.Int(820));
+    }
+
+    @Test
+    void aLimitIsReportedOnlyIfAMatchIsLeft() {
+        for (int limit = 2; limit <= 3; limit++) {
+            Job job = job("@init 1..4 when X Y then X + Y", 0);
+            try (Engine engine = spread(job, 2, CAPACITIES.get(2), Optional.empty())) {
+                assertThat(new Driver(job, engine, Optional.empty())
+                                .run(limit, Monitor.NONE)
+                                .isPresent())
+                        .isEqualTo(limit == 2);
+            }
+        }
+    }
+
+    private static Job job(String text, long seed) {
+        return new Job(Gamma.check(new Source("p.gamma", text), false).program().bind(Map.of()), new Input(), seed);
+    }
+
+    private static Engine spread(Job job, int sites, Capacity capacity, Optional<Engine.Trace> trace) {
+        return new SpreadEngine(
+                job,
+                Collections.nCopies(sites, new Placement.Reference()),
+                Communicator.ALONE,
+                trace,
+                new SpreadEngine.Start(job.takeGiven(), Stretch.all(job.plan()), Map.of()),
+                capacity);
+    }
+
+    private static List<Term> result(Job job, Engine engine) {
+        try (engine) {
+            assertThat(new Driver(job, engine, Optional.empty()).run(Long.MAX_VALUE, Monitor.NONE))
+                    .isEmpty();
+            List<Term> terms = new ArrayList<>();
+            new Result(engine, job.plan().names(), Set.of())
+                    .forEach(
+                            (batch, row) -> terms.add(batch.term(row, job.plan().names())));
+            return terms;
+        }
+    }
+}
