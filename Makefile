@@ -1,6 +1,6 @@
 MVN = mvn -B --no-transfer-progress
 
-.PHONY: demo test setup format clean
+.PHONY: demo test bench setup format clean
 
 # Runs the Game of Life on OpenCL and shows its population.
 demo: setup
@@ -15,6 +15,14 @@ test:
 	@scripts/install-missing java maven opencl oclgrind golly
 	./vitro --version
 	$(MVN) spotless:check test checkstyle:check
+
+# ONLY names groups or programs, and may add options of `vitro run`. SCALE lengthens the CAOS runs, as a GPU needs.
+SCALE = 1
+bench:
+	@scripts/install-missing java maven opencl gcc golly prolog
+	$(MVN) -q -pl examples -am compile
+	./vitro --version
+	java -cp examples/target/classes dev.vitro.bench.Bench . target/bench $(SCALE) $(ONLY)
 
 setup:
 	@scripts/install-missing java maven opencl

@@ -6,7 +6,6 @@ import static dev.vitro.kernels.caos.circuit.Wiring.not;
 
 import dev.vitro.frontend.caos.model.BinaryOp;
 import dev.vitro.frontend.caos.model.Type;
-import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.RandomStream;
 import dev.vitro.kernels.caos.graph.Check;
 import dev.vitro.kernels.caos.graph.Flow;
@@ -15,6 +14,7 @@ import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Range;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -31,8 +31,15 @@ import java.util.stream.LongStream;
  */
 public final class Synthesis {
     private static final int MOST_GATES = 100_000;
-    private static final int MOST_TABLE_BITS = 11;
+
     private static final int MOST_UNEVEN_PICKS = 32;
+
+    /** How a result is made: operation by operation, or from its table, branching on its subjects in some order. */
+    private enum Method {
+        AS_WRITTEN,
+        WIDEST_FIRST,
+        NARROWEST_FIRST
+    }
 
     private final Wiring wiring = new Wiring();
     private final Map<Node, Binary> numbers = new HashMap<>();
@@ -45,22 +52,49 @@ public final class Synthesis {
      * The circuit, if the flow has one of a sensible size. Its outputs are the checks' failures and then, for each
      * result, the bits of its position in the range given for it.
      */
-    public static Optional<Circuit> of(Flow flow, List<Range> encodings) {
+    public static Optional<Circuit> of(Flow flow, List<Range> encodings, Instructions instructions) {
         Synthesis synthesis = new Synthesis();
         for (Node node : flow.nodes()) {
             if (!synthesis.include(node) || synthesis.wiring.size() > MOST_GATES) {
                 return Optional.empty();
             }
         }
+        Set<List<Integer>> variants = new LinkedHashSet<>();
+        for (Method method : Method.values()) {
+            variants.add(synthesis.outputs(flow, encodings, method));
+        }
+        Circuit best = null;
+        int fewest = Integer.MAX_VALUE;
+        for (List<Integer> outputs : variants) {
+            Circuit circuit = Minimiser.minimise(synthesis.wiring.finish(outputs));
+            int size = variants.size() == 1 ? 0 : new Cover(circuit, instructions).size();
+            best = size < fewest ? circuit : best;
+            fewest = Math.min(size, fewest);
+        }
+        return Optional.of(best);
+    }
+
+    private List<Integer> outputs(Flow flow, List<Range> encodings, Method method) {
         List<Integer> outputs = new ArrayList<>();
         for (Check check : flow.checks()) {
-            outputs.add(synthesis.truth(check.failed()));
+            outputs.add(truth(check.failed()));
         }
         for (int i = 0; i < encodings.size(); i++) {
+            Node result = flow.results().get(i);
             Range range = encodings.get(i);
-            outputs.addAll(significant(synthesis.above(flow.results().get(i), range.lo(), width(range)), range));
+            Optional<List<Node>> deciding =
+                    method == Method.AS_WRITTEN ? Optional.empty() : Tabulation.subjectsOf(result);
+            List<Tabulation.Subject> subjects = new ArrayList<>();
+            deciding.orElse(List.of()).forEach(node -> subjects.add(subject(node, node.range())));
+            subjects.sort(Comparator.comparingInt(
+                    subject -> subject.bits().size() * (method == Method.WIDEST_FIRST ? 1 : -1)));
+            outputs.addAll(significant(
+                    subjects.isEmpty()
+                            ? above(result, range.lo(), width(range))
+                            : Tabulation.of(wiring, result, subjects, range.lo(), width(range)),
+                    range));
         }
-        return Optional.of(Minimiser.minimise(synthesis.wiring.finish(outputs)));
+        return outputs;
     }
 
     private static int width(Range range) {
@@ -91,7 +125,9 @@ public final class Synthesis {
                 || node.operands().stream().anyMatch(Node::isReal)) {
             return false;
         }
-        Optional<int[]> bits = node.type() == Type.Basic.BOOL ? Optional.of(new int[] {logic(node)}) : arithmetic(node);
+        Optional<int[]> bits = op instanceof Op.Lookup
+                ? byTable(node)
+                : node.type() == Type.Basic.BOOL ? Optional.of(new int[] {logic(node)}) : arithmetic(node);
         if (bits.isPresent()) {
             Arrays.fill(bits.get(), 0, node.range().shift(), FALSE);
             numbers.put(node, new Binary(node.range().lo(), bits.get()));
@@ -152,10 +188,8 @@ public final class Synthesis {
             return less(node.operand(0), node.operand(1));
         } else if (node.is(BinaryOp.EQUAL)) {
             return equal(node.operand(0), node.operand(1));
-        } else if (op instanceof Op.Binary binary) {
-            return bitwise(binary.operator(), truth(node.operand(0)), truth(node.operand(1)));
         }
-        return lookup(node)[0];
+        return bitwise(((Op.Binary) op).operator(), truth(node.operand(0)), truth(node.operand(1)));
     }
 
     private Optional<int[]> arithmetic(Node node) {
@@ -170,8 +204,7 @@ public final class Synthesis {
             return pick(pick, adder);
         } else if (op instanceof Op.Select) {
             return Optional.of(select(node, range.lo(), width(range)));
-        } else if (op instanceof Op.Lookup lookup && lookup.domain().bits() <= MOST_TABLE_BITS) {
-            return Optional.of(lookup(node));
+
         } else if (op instanceof Op.Sum || op instanceof Op.Convert || node.is(BinaryOp.ADD)) {
             node.operands().forEach(term -> adder.plus(number(term), 1));
         } else if (node.is(BinaryOp.SUBTRACT)) {
@@ -216,7 +249,7 @@ public final class Synthesis {
         int[] right = above(b, both.lo(), width(both));
         // A bit that no other value of the range needs to be told from the constant by is left out.
         long needed = (1L << left.length) - 1;
-        if (b.isConstant() && both.equals(a.range()) && both.bits() <= MOST_TABLE_BITS) {
+        if (b.isConstant() && both.equals(a.range()) && both.bits() <= Tabulation.MOST_BITS) {
             long wanted = b.range().lo() - both.lo();
             for (int bit = 0; bit < left.length; bit++) {
                 long fewer = needed & ~(1L << bit);
@@ -275,44 +308,18 @@ public final class Synthesis {
         return Optional.of(adder.total());
     }
 
-    private int[] lookup(Node node) {
-        return tabulate(node, List.of(((Op.Lookup) node.op()).domain()));
-    }
-
+    /** Any operation on few enough bits. */
     private Optional<int[]> byTable(Node node) {
-        List<Range> domains = node.operands().stream().map(Node::range).toList();
-        return domains.stream().mapToInt(Range::bits).sum() > MOST_TABLE_BITS || node.op() instanceof Op.Lookup
+        List<Tabulation.Subject> subjects = new ArrayList<>();
+        for (Node operand : new LinkedHashSet<>(node.operands())) {
+            subjects.add(subject(operand, node.op() instanceof Op.Lookup lookup ? lookup.domain() : operand.range()));
+        }
+        return subjects.stream().mapToInt(subject -> subject.bits().size()).sum() > Tabulation.MOST_BITS
                 ? Optional.empty()
-                : Optional.of(tabulate(node, domains));
+                : Optional.of(Tabulation.of(wiring, node, subjects, node.range().lo(), width(node.range())));
     }
 
-    /** Any operation, from its results for every value of its operands in their domains. */
-    private int[] tabulate(Node node, List<Range> domains) {
-        List<Integer> inputs = new ArrayList<>();
-        for (int i = 0; i < domains.size(); i++) {
-            Range domain = domains.get(i);
-            inputs.addAll(significant(above(node.operand(i), domain.lo(), width(domain)), domain));
-        }
-        char[][] tables = new char[width(node.range())][1 << inputs.size()];
-        for (int row = 0; row < 1 << inputs.size(); row++) {
-            List<Value> operands = new ArrayList<>();
-            boolean possible = true;
-            int rest = row;
-            for (Range domain : domains) {
-                int position = rest & (1 << domain.bits()) - 1;
-                possible &= position < domain.count();
-                operands.add(new Value.Int(domain.value(position)));
-                rest >>= domain.bits();
-            }
-            long result =
-                    possible ? node.applyTo(operands).asLong() - node.range().lo() : 0;
-            for (int bit = 0; bit < tables.length; bit++) {
-                tables[bit][row] = possible ? (char) ('0' + (result >> bit & 1)) : TruthTables.DONT_CARE;
-            }
-        }
-        TruthTables maker = new TruthTables(wiring, inputs);
-        return Arrays.stream(tables)
-                .mapToInt(table -> maker.make(new String(table)))
-                .toArray();
+    private Tabulation.Subject subject(Node node, Range domain) {
+        return new Tabulation.Subject(node, domain, significant(above(node, domain.lo(), width(domain)), domain));
     }
 }

@@ -2,8 +2,9 @@ package dev.vitro.kernels.caos.emit;
 
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.circuit.Circuit;
+import dev.vitro.kernels.caos.circuit.Cover;
 import dev.vitro.kernels.caos.circuit.Gate;
-import dev.vitro.kernels.caos.circuit.TernaryCover;
+import dev.vitro.kernels.caos.circuit.Instructions;
 import dev.vitro.kernels.caos.graph.Check;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Fold;
@@ -17,7 +18,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 
-/** Computes a flow on bit planes: plain operators on a CPU's vectors, and functions of three inputs on a GPU's words. */
+/** Computes a flow on bit planes: a CPU's vectors or a GPU's words, each with its own {@link Instructions}. */
 final class CircuitEvaluation implements Evaluation {
     private static final int LONGEST_INLINE = 60;
     /** The low five bits of the positions 0 to 31. */
@@ -26,13 +27,13 @@ final class CircuitEvaluation implements Evaluation {
     private final Flow flow;
     private final Circuit circuit;
     private final Syntax syntax;
-    private final Optional<TernaryCover> cover;
+    private final Cover cover;
 
     CircuitEvaluation(Library library, Flow flow, Circuit circuit) {
         this.flow = flow;
         this.circuit = circuit;
         syntax = new Syntax(library.plan().words());
-        cover = library.plan().schedule().isGpu() ? Optional.of(new TernaryCover(circuit)) : Optional.empty();
+        cover = new Cover(circuit, Instructions.of(library.plan().schedule().style()));
     }
 
     @Override
@@ -64,7 +65,7 @@ final class CircuitEvaluation implements Evaluation {
     public void tally(Body body, int row, List<Fold> folds, List<String> accumulators) {
         Row own = new Row(body, row);
         Deque<String> outputs = own.results();
-        body.code().block("", () -> {
+        body.code().block("if " + body.ownsRow(row), () -> {
             String whole = syntax.isVector()
                     ? "x >= lo_x && x + " + cells() + " <= hi_x ? " + syntax.literal(Scalar.UINT, -1) + " : "
                     : "";
@@ -88,7 +89,7 @@ final class CircuitEvaluation implements Evaluation {
         private final Body body;
         private final int row;
         private final LaneValues scalars;
-        private final String[] values = new String[circuit.gates().size()];
+        private final String[] values = new String[2 * circuit.gates().size()];
 
         Row(Body body, int row) {
             this.body = body;
@@ -98,23 +99,15 @@ final class CircuitEvaluation implements Evaluation {
 
         /** Reports the checks, and gives the other outputs. */
         Deque<String> results() {
-            int[] uses = circuit.uses();
-            boolean[] needed = needed();
-            for (int gate = 1; gate < values.length; gate++) {
-                if (circuit.gates().get(gate) instanceof Gate.Tie tie) {
-                    values[gate] = settle(gate, tie);
-                } else if (needed[gate] && circuit.isLogic(gate)) {
-                    String text = logic(2 * gate);
-                    values[gate] = uses[gate] > 1 || text.length() > LONGEST_INLINE ? let("", text) : text;
+            // In the gates' order, so that no expression nests deeply.
+            for (int signal = 2; signal < values.length; signal++) {
+                if (cover.uses(signal) > 0
+                        && !circuit.gates().get(Circuit.gateOf(signal)).inputs().isEmpty()) {
+                    signal(signal);
                 }
             }
-            Deque<String> outputs = new ArrayDeque<>();
-            for (int output : circuit.outputs()) {
-                outputs.add(
-                        cover.isPresent() && circuit.isLogic(Circuit.gateOf(output)) && Circuit.isComplement(output)
-                                ? logic(output)
-                                : signal(output));
-            }
+            Deque<String> outputs = new ArrayDeque<>(
+                    circuit.outputs().stream().map(this::signal).toList());
             for (Check check : flow.checks()) {
                 String failed = let("failed", outputs.pop());
                 body.report(check.fault(), row, "vitro_any_bit(" + failed + ")", "vitro_first_bit(" + failed + ")");
@@ -128,39 +121,27 @@ final class CircuitEvaluation implements Evaluation {
                     + ") : " + syntax.literal(Scalar.UINT, 0) + ")";
         }
 
-        private boolean[] needed() {
-            boolean[] needed = new boolean[values.length];
-            circuit.outputs().forEach(output -> needed[Circuit.gateOf(output)] = true);
-            for (int gate = values.length - 1; gate > 0; gate--) {
-                if (needed[gate] && cover.isPresent() && circuit.isLogic(gate)) {
-                    cover.get().of(gate).gates().forEach(input -> needed[input] = true);
-                } else if (needed[gate]) {
-                    circuit.gates().get(gate).inputs().forEach(input -> needed[Circuit.gateOf(input)] = true);
-                }
-            }
-            return needed;
-        }
-
-        private String logic(int signal) {
-            if (cover.isEmpty()) {
-                Gate gate = circuit.gates().get(Circuit.gateOf(signal));
-                return "(" + signal(gate.inputs().get(0)) + (gate instanceof Gate.And ? " & " : " ^ ")
-                        + signal(gate.inputs().get(1)) + ")";
-            }
-            TernaryCover.Function function = cover.get().of(Circuit.gateOf(signal));
-            List<String> inputs = new ArrayList<>(
-                    function.gates().stream().map(gate -> signal(2 * gate)).toList());
-            inputs.addAll(Collections.nCopies(3 - inputs.size(), "0u"));
-            int table = Circuit.isComplement(signal) ? function.table() ^ 0xFF : function.table();
-            return body.library().ternaryFunction(table) + "(" + String.join(", ", inputs) + ")";
-        }
-
+        /** An input is fetched where it is first used, which keeps few of them live. */
         private String signal(int signal) {
-            int gate = Circuit.gateOf(signal);
-            // Inputs are fetched where they are first used, which keeps few of them live.
-            values[gate] =
-                    values[gate] != null ? values[gate] : input(circuit.gates().get(gate));
-            return Circuit.isComplement(signal) ? "~" + values[gate] : values[gate];
+            if (values[signal] == null) {
+                Optional<Cover.Step> step = cover.step(signal);
+                Gate gate = circuit.gates().get(Circuit.gateOf(signal));
+                String text = step.isPresent()
+                        ? instruction(step.get())
+                        : gate instanceof Gate.Tie tie ? settle(signal, tie) : input(gate);
+                values[signal] = cover.uses(signal) > 1 || text.length() > LONGEST_INLINE ? let("", text) : text;
+            }
+            return values[signal];
+        }
+
+        private String instruction(Cover.Step step) {
+            List<String> inputs = new ArrayList<>();
+            step.inputs().forEach(input -> inputs.add(signal(input)));
+            if (syntax.isVector()) {
+                return Instructions.spell(step.table(), inputs);
+            }
+            inputs.addAll(Collections.nCopies(3 - inputs.size(), "0u"));
+            return body.library().ternaryFunction(step.table()) + "(" + String.join(", ", inputs) + ")";
         }
 
         private String input(Gate gate) {
@@ -198,17 +179,17 @@ final class CircuitEvaluation implements Evaluation {
             offset.set(0, (cells >> 5) + 1);
             return let(
                     "",
-                    first + " >> " + (cells & 31) + " | " + body.load(plane, offset, row, syntax.lanes()) + " << "
-                            + (-cells & 31));
+                    "FUNNEL(" + first + ", " + body.load(plane, offset, row, syntax.lanes()) + ", " + (cells & 31)
+                            + ")");
         }
 
-        private String settle(int gate, Gate.Tie tie) {
+        private String settle(int signal, Gate.Tie tie) {
             List<String> inputs = tie.inputs().stream().map(this::signal).toList();
             String tied = let("tied", inputs.get(0));
             String type = syntax.type(Scalar.UINT);
             String call = "vitro_settle(" + body.spot(tie.place(), row) + ", " + wordPositions() + ", " + tied
                     + ", threshold)";
-            String settled = "settled" + gate + "_" + row;
+            String settled = "settled" + signal + "_" + row;
             body.code().line(type + " " + settled + " = 0;").block("if (vitro_any_bit(" + tied + "))", () -> {
                 body.code()
                         .line("const " + type + " threshold[] = {" + String.join(", ", inputs.subList(1, inputs.size()))

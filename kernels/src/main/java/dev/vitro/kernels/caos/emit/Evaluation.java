@@ -28,6 +28,6 @@ sealed interface Evaluation permits LaneEvaluation, CircuitEvaluation {
     /** The element type of the vector in which a result is folded. */
     Scalar accumulator(Library library, int result, Fold fold);
 
-    /** Folds the results of a row's owned cells into the accumulators. Only a GPU asks for rows that it does not own. */
+    /** Folds the results of a row's owned cells into the accumulators.  */
     void tally(Body body, int row, List<Fold> folds, List<String> accumulators);
 }

@@ -85,7 +85,7 @@ record LaneEvaluation(Flow flow, Syntax syntax) implements Evaluation {
                     ? "abs((" + syntax.type(Scalar.LONG) + ")" + values.as(result, Scalar.LONG) + ")"
                     : values.as(result, type);
             String accumulator = accumulators.get(i);
-            body.code().block(syntax.isVector() ? "" : "if " + owned, () -> {
+            body.code().block("if " + (syntax.isVector() ? body.ownsRow(row) : owned), () -> {
                 body.code().line(syntax.type(type) + " value = " + value + ";");
                 if (syntax.isVector()) {
                     body.code()

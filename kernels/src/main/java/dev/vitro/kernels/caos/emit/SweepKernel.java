@@ -14,9 +14,9 @@ import dev.vitro.kernels.caos.plan.Representation;
 import dev.vitro.kernels.caos.plan.Rings;
 import dev.vitro.kernels.caos.plan.Scalar;
 import dev.vitro.kernels.caos.plan.Schedule;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -54,12 +54,8 @@ final class SweepKernel {
         rings.ifPresent(this::defineRingRow);
         frame.kernel("The behaviour, swept by a CPU.", pass.kernel(), pass.first(), () -> {
             totals.declare(code, schedule.steps());
-            rings.ifPresent(own -> {
-                code.line("global uchar* const rings = spare + get_global_id(0) * " + own.bytes() + "L;");
-                code.line("int ring_mask = 0;");
-                code.line("while (ring_mask + 1 < steps * " + pass.reach(last) + " + " + own.extraSlices()
-                        + ") ring_mask = 2 * ring_mask + 1;");
-            });
+            rings.ifPresent(
+                    own -> code.line("global uchar* const rings = spare + get_global_id(0) * " + own.bytes() + "L;"));
             frame.eachTile("get_global_id(0)", "get_global_size(0)", plan.tileAlignment(), this::tile);
             totals.publishProbed(code);
         });
@@ -67,7 +63,9 @@ final class SweepKernel {
 
     private void defineRingRow(Rings own) {
         String row = frame.rowAxes(
-                axis -> (axis == last ? "((#) & ring_mask) * " : "((#) - lo_# + " + own.before(axis) + ") * ")
+                axis -> (axis == last
+                                        ? "((#) + 0x40000000u) % " + own.slices() + " * "
+                                        : "((#) - lo_# + " + own.before(axis) + ") * ")
                                 .replace("#", Syntax.axis(axis))
                         + own.pitch(axis) + "L",
                 " + ");
@@ -88,9 +86,7 @@ final class SweepKernel {
                         .replace("#", Syntax.axis(last)),
                 () -> code.block("for (int step = 0; step < steps; step++)", () -> {
                     code.line("const int t = now + step, steps_left = steps - 1 - step;");
-                    for (int measure = 0; measure < plan.fusedMeasures().size(); measure++) {
-                        probe(measure);
-                    }
+
                     for (int section = 0; section < pass.sections().size(); section++) {
                         stage(section);
                     }
@@ -108,24 +104,46 @@ final class SweepKernel {
         return frame.shift() == 0 ? cells : "(" + cells + " + 31 >> 5)";
     }
 
-    private void probe(int number) {
-        Measure measure = plan.fusedMeasures().get(number);
-        Evaluation evaluation = Evaluation.of(frame.library(), measure.flow(), Layout.LANES);
-        String first = "front + " + margin(0, last);
-        IntFunction<String> rows = axis -> axis == last
-                ? "for (int # = MAX(" + first + ", lo_#); # < MIN(" + first + " + " + stride(last) + ", hi_#); #++)"
-                : "for (int # = lo_#; # < hi_#; #++)";
-        code.line("// An observer, on the state that the step starts from.");
-        code.block(
-                "if (" + Totals.probes(number) + " >> step & 1)",
-                () -> totals.accumulate(
-                        code,
-                        number,
-                        evaluation,
-                        accumulators -> frame.eachRow(last, rows, () -> {
-                            code.line("const long from_i = first_i, to_i = end_i;");
-                            sweep(0, evaluation, body -> evaluation.tally(body, 0, measure.folds(), accumulators));
-                        })));
+    /** Sweeps a section's rows; the first section also measures, for the observers, the state that it reads. */
+    private void update(int number, Evaluation evaluation) {
+        List<Measure> measures = number == 0 ? plan.fusedMeasures() : List.of();
+        List<Evaluation> tallies = measures.stream()
+                .map(measure -> Evaluation.of(
+                        frame.library(), measure.flow(), evaluation.syntax().lanes()))
+                .toList();
+        List<List<String>> accumulators = IntStream.range(0, measures.size())
+                .mapToObj(i -> totals.open(code, i, tallies.get(i)))
+                .toList();
+        RowPointers pointers = new RowPointers(
+                frame.rank(),
+                (plane, position) -> source(number, plane, position),
+                (plane, position) -> target(number, plane, position));
+        Body body = new Body(frame.library(), pointers, schedule.isFused());
+        (number == 0 ? rowsAhead() : List.<String>of())
+                .forEach(row -> body.code().line("PREFETCH(" + row + "[i]);"));
+        for (int i = 0; i < measures.size(); i++) {
+            Body observer = new Body(frame.library(), pointers, true);
+            for (int row = 0; row < schedule.rows(); row++) {
+                tallies.get(i).tally(observer, row, measures.get(i).folds(), accumulators.get(i));
+            }
+            body.code()
+                    .block(
+                            "if (" + Totals.isProbed(i) + " && x + " + evaluation.cells() + " > lo_x && x < hi_x)",
+                            () -> body.code().lines(observer.code().toString()));
+        }
+        for (int row = 0; row < schedule.rows(); row++) {
+            evaluation.update(body, row, pass.sections().get(number).fields());
+        }
+        pointers.declare(code);
+        code.line("long i = from_i;");
+        code.block("for (; i < to_i; i += " + (evaluation.cells() >> frame.shift()) + ")", () -> {
+            code.line("const int x = i * " + schedule.representation().cellsPerElement() + ";");
+            code.lines(body.code().toString());
+        });
+        for (int i = 0; i < measures.size(); i++) {
+            int measure = i;
+            code.block("if (" + Totals.isProbed(i) + ")", () -> totals.close(code, measure, tallies.get(measure)));
+        }
     }
 
     private void stage(int number) {
@@ -162,17 +180,36 @@ final class SweepKernel {
                             ? "if (# + " + stride(axis) + " > from_# && # < to_#)"
                             : "for (int # = from_#; # < to_#; # += " + stride(axis) + ")",
                     () -> {
-                        sweep(number, evaluation, body -> {
-                            for (int row = 0; row < schedule.rows(); row++) {
-                                evaluation.update(body, row, section.fields());
-                            }
-                        });
+                        update(number, evaluation);
                         finishRows(number);
                     });
         });
     }
 
-    /** Two registers for a typical value hide the latency of its arithmetic, and four where there is one row only. */
+    /**
+     * Declares pointers to the grid's rows that the next front reads, which the steps of this one share out
+     * to prefetch. A tile's rows are too short for the processor to see them coming.
+     */
+    private List<String> rowsAhead() {
+        List<String> pointers = new ArrayList<>();
+        int rows = schedule.rows();
+        boolean worthwhile = schedule.steps() > 1 && schedule.representation() == Representation.ARRAYS;
+        for (int share = 0; worthwhile && share * schedule.steps() < rows; share++) {
+            String row = " + (step + steps * " + share + ") % " + rows;
+            String slice = "front + " + stride(last) + " + steps * " + pass.reach(last);
+            String position =
+                    frame.rowAxes(axis -> (axis == last ? slice : Syntax.axis(axis)) + (axis == 1 ? row : ""), ", ");
+            for (Plane plane : plan.layout().planes()) {
+                String name = plane.name() + "_ahead" + share;
+                pointers.add(name);
+                code.line("global const " + plane.element().of(1) + "* const " + name + " = "
+                        + Frame.now(plane, position) + ";");
+            }
+        }
+        return pointers;
+    }
+
+    /** Several registers for a typical value hide the latency of its arithmetic, if the results leave room for them. */
     private int lanes(Flow flow) {
         if (flow.uses(Op.Draw.class)) {
             return Layout.LANES;
@@ -182,26 +219,9 @@ final class SweepKernel {
                 .mapToInt(node -> Scalar.holding(node.type(), node.range()).bytes())
                 .average()
                 .orElse(1);
-        int registers =
-                Integer.getInteger("regs", schedule.rows() > 1 || flow.results().size() > 2 ? 2 : 4);
+        int registers = flow.results().size() > 2 || flow.results().size() > 1 && schedule.rows() > 1 ? 2 : 4;
         return Math.max(2, Math.min(Layout.LANES, Integer.highestOneBit((int)
                 (registers * plan.words() * Integer.BYTES / bytes))));
-    }
-
-    /** Leaves {@code i} at the end of the last vector. */
-    private void sweep(int section, Evaluation evaluation, Consumer<Body> statements) {
-        RowPointers pointers = new RowPointers(
-                frame.rank(),
-                (plane, position) -> source(section, plane, position),
-                (plane, position) -> target(section, plane, position));
-        Body body = new Body(frame.library(), pointers, schedule.isFused());
-        statements.accept(body);
-        pointers.declare(code);
-        code.line("long i = from_i;");
-        code.block("for (; i < to_i; i += " + (evaluation.cells() >> frame.shift()) + ")", () -> {
-            code.line("const int x = i * " + schedule.representation().cellsPerElement() + ";");
-            code.lines(body.code().toString());
-        });
     }
 
     private String source(int section, Plane plane, String position) {

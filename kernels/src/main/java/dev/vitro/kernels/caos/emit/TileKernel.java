@@ -189,7 +189,7 @@ final class TileKernel {
         Evaluation evaluation = Evaluation.of(frame.library(), measure.flow(), 1);
         code.line("// An observer, on the state that the step starts from.");
         code.block(
-                "if (" + Totals.probes(number) + " >> step & 1)",
+                "if " + Totals.isProbed(number),
                 () -> totals.accumulate(code, number, evaluation, accumulators -> {
                     Body body = new Body(frame.library(), new Registers(), true);
                     for (int row = 0; row < schedule.rows(); row++) {

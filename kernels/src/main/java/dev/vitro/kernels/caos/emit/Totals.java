@@ -66,6 +66,14 @@ record Totals(Library library, List<Measure> measures) {
         return "probes_" + fusedMeasure;
     }
 
+    static String isProbed(int fusedMeasure) {
+        return "(" + probes(fusedMeasure) + " >> step & 1)";
+    }
+
+    private static String accumulator(int measure, int fold) {
+        return "sofar" + measure + "_" + fold;
+    }
+
     void declare(Code code, int mostSteps) {
         List<Fold> folds = folds();
         if (!folds.isEmpty()) {
@@ -79,25 +87,37 @@ record Totals(Library library, List<Measure> measures) {
         }
     }
 
-    /** Adds to the present step's totals what {@code loop} folds into the accumulators that it is given. */
-    void accumulate(Code code, int measure, Evaluation evaluation, Consumer<List<String>> loop) {
+    /** Declares an accumulator for each of a measure's folds, and gives their names. */
+    List<String> open(Code code, int measure, Evaluation evaluation) {
         List<Fold> folds = measures.get(measure).folds();
         Syntax syntax = evaluation.syntax();
         List<String> accumulators = new ArrayList<>();
         for (int i = 0; i < folds.size(); i++) {
             Scalar type = evaluation.accumulator(library, i, folds.get(i));
-            accumulators.add("sofar" + i);
-            code.line(syntax.type(type) + " sofar" + i + " = "
+            accumulators.add(accumulator(measure, i));
+            code.line(syntax.type(type) + " " + accumulator(measure, i) + " = "
                     + syntax.literal(type, folds.get(i).identity()) + ";");
         }
-        loop.accept(accumulators);
+        return accumulators;
+    }
+
+    /** Adds to the present step's totals what {@code loop} folds into the accumulators that it is given. */
+    void accumulate(Code code, int measure, Evaluation evaluation, Consumer<List<String>> loop) {
+        loop.accept(open(code, measure, evaluation));
+        close(code, measure, evaluation);
+    }
+
+    /** Folds a measure's accumulators into the present step's totals. */
+    void close(Code code, int measure, Evaluation evaluation) {
+        List<Fold> folds = measures.get(measure).folds();
+        Syntax syntax = evaluation.syntax();
         int first = new Totals(library, measures.subList(0, measure)).folds().size();
         for (int i = 0; i < folds.size(); i++) {
             Fold fold = folds.get(i);
             Scalar type = totalType(library, fold);
             String rest = "of" + syntax.lanes() + "_" + i;
             code.line("const " + syntax.type(type) + " " + rest + " = "
-                    + syntax.convert(evaluation.accumulator(library, i, fold), type, accumulators.get(i)) + ";");
+                    + syntax.convert(evaluation.accumulator(library, i, fold), type, accumulator(measure, i)) + ";");
             for (int lanes = syntax.lanes() / 2; lanes > 0; lanes /= 2) {
                 code.line("const " + type.of(lanes) + " of" + lanes + "_" + i + " = "
                         + fold.combine(rest + ".lo", rest + ".hi") + ";");

@@ -105,17 +105,10 @@ final class Folding {
         return Optional.of(new Table(subjects, values));
     }
 
-    private static Value evaluate(Op op, Type.Basic type, List<Node> operands, Map<Node, Value> known) {
+    static Value evaluate(Op op, Type.Basic type, List<Node> operands, Map<Node, Value> known) {
         List<Value> values = new ArrayList<>();
         for (Node operand : operands) {
-            if (!known.containsKey(operand)) {
-                known.put(
-                        operand,
-                        operand.isConstant()
-                                ? operand.value()
-                                : evaluate(operand.op(), operand.type(), operand.operands(), known));
-            }
-            values.add(known.get(operand));
+            values.add(operand.given(known));
         }
         return apply(op, type, operands.get(0).type(), values);
     }

@@ -24,6 +24,9 @@ final class Lowering {
     /** No boundary lies deeper than this. */
     private static final int DEEPEST_BOUNDARY = 1 << 20;
 
+    /** A bound on time that keeps its sum with coordinates from wrapping, and is the same for nearly every run. */
+    private static final int USUAL_RUN = 1 << 30;
+
     private final Graph graph = new Graph();
     private final Setup setup;
     private final Program program;
@@ -237,7 +240,11 @@ final class Lowering {
 
             @Override
             public Node timestep() {
-                return graph.opaque(Op.Given.TIMESTEP, Type.Basic.INT, List.of(), Range.between(0, Integer.MAX_VALUE));
+                return graph.opaque(
+                        Op.Given.TIMESTEP,
+                        Type.Basic.INT,
+                        List.of(),
+                        Range.between(0, setup.timesteps() <= USUAL_RUN ? USUAL_RUN : Integer.MAX_VALUE));
             }
         };
     }

@@ -103,9 +103,17 @@ public final class Node {
         return op instanceof Op.Binary binary && binary.operator() == operator;
     }
 
-    /** What a node that depends on its operands alone gives for these values of them. */
-    public Value applyTo(List<Value> values) {
-        return Folding.apply(op, type, operand(0).type, values);
+    /** Whether its operands alone decide it. */
+    public boolean isPure() {
+        return Folding.isPure(op);
+    }
+
+    /** Its value where some nodes, from which it follows by pure ones, have known values. Those between are added. */
+    public Value given(Map<Node, Value> known) {
+        if (!known.containsKey(this)) {
+            known.put(this, isConstant() ? value() : Folding.evaluate(op, type, operands, known));
+        }
+        return known.get(this);
     }
 
     void nameIfUnnamed(Optional<String> variable) {

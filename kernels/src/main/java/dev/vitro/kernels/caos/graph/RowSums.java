@@ -89,10 +89,11 @@ final class RowSums {
             }
         }
         List<Node> terms = new ArrayList<>();
+        boolean anyShared = byRow.values().stream().anyMatch(own -> own.size() >= WORTH_SHARING);
         byRow.forEach((row, own) -> {
             // One order for every row, however the program lists the neighbours.
             own.sort(Comparator.comparingInt(RowSums::column));
-            boolean shared = row != NO_ROW && row != SEVERAL_ROWS && own.size() >= WORTH_SHARING;
+            boolean shared = row != NO_ROW && row != SEVERAL_ROWS && own.size() >= WORTH_SHARING - (anyShared ? 1 : 0);
             terms.addAll(shared ? List.of(graph.sum(own)) : own);
         });
         return graph.sum(terms);

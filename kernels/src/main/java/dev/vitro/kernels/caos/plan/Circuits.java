@@ -1,6 +1,7 @@
 package dev.vitro.kernels.caos.plan;
 
 import dev.vitro.kernels.caos.circuit.Circuit;
+import dev.vitro.kernels.caos.circuit.Instructions;
 import dev.vitro.kernels.caos.circuit.Synthesis;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Flow;
@@ -21,17 +22,21 @@ public final class Circuits {
 
     private final Map<Flow, Circuit> circuits = new IdentityHashMap<>();
 
-    private Circuits() {}
+    private final Instructions instructions;
 
-    static Circuits none() {
-        return new Circuits();
+    private Circuits(Instructions instructions) {
+        this.instructions = instructions;
     }
 
-    static Optional<Circuits> of(Dataflow dataflow) {
+    static Circuits none() {
+        return new Circuits(Instructions.SELECTING);
+    }
+
+    static Optional<Circuits> of(Dataflow dataflow, Instructions instructions) {
         if (dataflow.fields().stream().anyMatch(field -> field.type().isReal())) {
             return Optional.empty();
         }
-        Circuits all = new Circuits();
+        Circuits all = new Circuits(instructions);
         for (Section section : dataflow.behaviours()) {
             if (!all.include(
                     section.flow(),
@@ -55,7 +60,7 @@ public final class Circuits {
     }
 
     private boolean include(Flow flow, List<Range> encodings) {
-        Synthesis.of(flow, encodings).ifPresent(circuit -> circuits.put(flow, circuit));
+        Synthesis.of(flow, encodings, instructions).ifPresent(circuit -> circuits.put(flow, circuit));
         return circuits.containsKey(flow);
     }
 }

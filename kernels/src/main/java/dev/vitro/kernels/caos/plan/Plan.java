@@ -1,9 +1,11 @@
 package dev.vitro.kernels.caos.plan;
 
+import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.caos.Shape;
+import dev.vitro.kernels.caos.circuit.Instructions;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Measure;
@@ -36,10 +38,10 @@ public final class Plan {
         this.device = device;
         this.partition = partition;
         boundary = dataflow.reach();
-        Optional<Circuits> logic =
-                preference.representation().equals(Optional.of(Representation.ARRAYS)) || dataflow.hasAgents()
-                        ? Optional.empty()
-                        : Circuits.of(dataflow);
+        Optional<Circuits> logic = preference.representation().equals(Optional.of(Representation.ARRAYS))
+                        || dataflow.hasAgents()
+                ? Optional.empty()
+                : Circuits.of(dataflow, Instructions.of(preference.style().orElse(device.kind())));
         if (logic.isEmpty() && preference.representation().equals(Optional.of(Representation.PLANES))) {
             throw VitroException.refused(
                     Diagnostic.error("bit planes cannot run this program")
@@ -99,6 +101,8 @@ public final class Plan {
     private boolean canFuse(Measure measure) {
         Flow flow = measure.flow();
         return schedule.isFused()
+                && measure.observer() instanceof Observer.Series
+                && Cadence.gap(dataflow.setup(), measure.observer()) < Cadence.RARE
                 && !measure.folds().isEmpty()
                 && flow.checks().isEmpty()
                 && !flow.uses(Op.LinkedCall.class)
@@ -184,6 +188,6 @@ public final class Plan {
 
     /** The most groups in a launch; each takes tiles in turn. */
     public int groups() {
-        return device.computeUnits() * (schedule.isGpu() ? 16 : 4);
+        return device.computeUnits() * (schedule.isGpu() ? 16 : 1);
     }
 }

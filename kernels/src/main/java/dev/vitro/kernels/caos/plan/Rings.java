@@ -55,23 +55,28 @@ public final class Rings {
         bytes = Layout.roundUp(bytes + 1024, 128);
     }
 
-    /** The slices that are live at once, beyond those that the steps' margins span. */
-    public int extraSlices() {
+    /** The slices of a ring: those that are live at once, rounded up to a power of two where they are single rows. */
+    public int slices() {
         int last = schedule.tile().size() - 1;
-        int widest = pass.sections().stream()
-                .mapToInt(section -> section.flow().reach(last))
-                .max()
-                .orElse(0);
-        return (last == 1 ? schedule.rows() : 1)
-                + widest
-                - pass.sections().get(0).flow().reach(last);
+        int widest = 0;
+        for (Section section : pass.sections()) {
+            widest = Math.max(widest, section.flow().reach(last));
+        }
+        return slices(
+                last,
+                schedule.steps() * pass.reach(last)
+                        + widest
+                        - pass.sections().get(0).flow().reach(last),
+                schedule.rows());
     }
 
-    /** The elements of one ring, which has a power of two of slices. */
+    static int slices(int lastAxis, int span, int rows) {
+        return lastAxis == 1 ? Integer.highestOneBit(2 * (span + rows) - 1) : span + 1;
+    }
+
+    /** The elements of one ring. */
     public long elements() {
-        int last = schedule.tile().size() - 1;
-        int live = schedule.steps() * pass.reach(last) + extraSlices();
-        return Integer.highestOneBit(2 * live - 1) * pitch(last) + 5 * Layout.LANES;
+        return slices() * pitch(schedule.tile().size() - 1) + 5 * Layout.LANES;
     }
 
     /** The elements that lie before the tile along an axis other than the last. */

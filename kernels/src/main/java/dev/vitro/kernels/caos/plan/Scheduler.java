@@ -1,5 +1,6 @@
 package dev.vitro.kernels.caos.plan;
 
+import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.caos.Shape;
 import dev.vitro.kernels.caos.graph.Dataflow;
@@ -17,7 +18,11 @@ import java.util.stream.IntStream;
  * included), of its memory traffic and of its launches.
  */
 final class Scheduler {
-    private static final List<Integer> STEP_COUNTS = List.of(0, 1, 2, 3, 4, 6, 7, 8, 12, 15, 16, 24, 28, 32, 60);
+    private static final List<Integer> STEP_COUNTS = List.of(0, 1, 2, 3, 4, 5, 6, 7, 8, 12, 15, 16, 24, 28, 32, 60);
+
+    private static final int ROW_BYTES = 4096;
+    /** Cells; counts along a tile's rows must fit 32 bits. */
+    private static final int LONGEST_ROW = 1 << 18;
 
     /** What a compute unit does in a nanosecond, and the nanoseconds of a launch with its halo exchange. */
     private record Speeds(double operations, double bytes, double cachedBytes, double cache, double launch) {
@@ -38,6 +43,7 @@ final class Scheduler {
     private final Pass wholeStep;
     private final List<Integer> stepReach = new ArrayList<>();
     private final boolean fusable;
+    private int stepsBetweenStops = Cadence.RARE;
 
     Scheduler(
             Dataflow dataflow,
@@ -57,6 +63,11 @@ final class Scheduler {
         for (int axis = 0; axis < block.size(); axis++) {
             stepReach.add(wholeStep.reach(axis));
         }
+        for (Observer observer : dataflow.setup().program().observers()) {
+            if (!(observer instanceof Observer.Series)) {
+                stepsBetweenStops = Math.min(stepsBetweenStops, Cadence.gap(dataflow.setup(), observer));
+            }
+        }
         fusable = !dataflow.hasAgents()
                 && !dataflow.behaviours().isEmpty()
                 && dataflow.behaviours().stream().allMatch(section -> canRunInHalo(section.flow()));
@@ -71,6 +82,9 @@ final class Scheduler {
                         .toList()
                 : STEP_COUNTS;
         for (int steps : counts) {
+            if (preference.steps().isEmpty() && steps > stepsBetweenStops) {
+                break;
+            }
             for (Schedule schedule :
                     !canFuse(steps) ? List.<Schedule>of() : isGpu() ? gpuCandidates(steps) : cpuCandidates(steps)) {
                 Estimate estimate = new Estimate(schedule, nanoseconds(schedule));
@@ -110,17 +124,15 @@ final class Scheduler {
     private List<Schedule> cpuCandidates(int steps) {
         int last = block.size() - 1;
         int rows = preference.rows().orElse(cpuRows());
-        int slices = Integer.highestOneBit(2 * (steps * stepReach.get(last) + (last == 1 ? rows : 1)) - 1);
+        int slices = Rings.slices(last, steps * stepReach.get(last), rows);
         long budget = Math.max(256 << 10, Math.min(device.localMemory() / 2, 1 << 20));
         double room = steps == 0 ? 1 << 18 : budget / (2 * slices * Math.max(work.bytesWritten(), 1.0 / Byte.SIZE));
         int unit = representation == Representation.PLANES ? Plan.vectorBytes(device) * Byte.SIZE : Layout.LANES;
         // Long rows keep the prefetcher and the vector loop busy, so the first axis gets more than its share.
         double width = last == 1
                 ? room
-                : Math.max(
-                        Math.pow(room, 1.0 / last),
-                        Integer.getInteger("w3", 4096) / Math.max(work.bytesWritten(), 1.0 / Byte.SIZE));
-        width = Math.min(width, Integer.getInteger("w2", 1 << 18));
+                : Math.max(Math.pow(room, 1.0 / last), ROW_BYTES / Math.max(work.bytesWritten(), 1.0 / Byte.SIZE));
+        width = Math.min(width, LONGEST_ROW);
         List<Integer> tile = new ArrayList<>(List.of(evenly(
                 block.get(0) + (block.get(0) < dataflow.shape().extent(0) ? Integer.SIZE : 0),
                 Math.min(width, room),

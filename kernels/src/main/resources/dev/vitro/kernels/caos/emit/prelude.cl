@@ -7,6 +7,11 @@
 #else
 #define CONVERT(type, vector) convert_##type(vector)
 #endif
+#if defined(__aarch64__) || defined(__x86_64__)
+#define PREFETCH(element) __builtin_prefetch((const void*)(size_t)&(element), 0, 2)
+#else
+#define PREFETCH(element)
+#endif
 // The vector that starts at an element, which need not be aligned.
 #define AT(type, element) (*(global type##_anywhere*)&(element))
 #define ANYWHERE(type) typedef type type##_anywhere __attribute__((aligned(1), may_alias))

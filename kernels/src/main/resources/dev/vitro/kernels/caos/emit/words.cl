@@ -1,4 +1,20 @@
 // Helpers for circuits, whose values are vectors of words with a bit for each cell.
+#if defined(__aarch64__) && WORDS == 4
+// LLVM rewrites the plain forms below into ones that miss these two instructions, which costs a circuit a third.
+#define FUNNEL(low, high, shift) \
+  ({ uint4 joined = (low) >> (shift); __asm__("sli %0.4s, %1.4s, %2" : "+w"(joined) : "w"(high), "i"(32 - (shift))); joined; })
+INLINE uint4 vitro_choose(uint4 condition, uint4 then, uint4 otherwise) {
+  __asm__("bsl %0.16b, %1.16b, %2.16b" : "+w"(condition) : "w"(then), "w"(otherwise));
+  return condition;
+}
+#else
+// The 32 bits that start `shift` bits into `low` and go on in `high`.
+#define FUNNEL(low, high, shift) ((low) >> (shift) | (high) << (32 - (shift)))
+INLINE uint$N vitro_choose(uint$N condition, uint$N then, uint$N otherwise) {
+  return otherwise ^ (condition & (then ^ otherwise));
+}
+#endif
+
 INLINE bool vitro_any_bit(uint$N words) {
 #if WORDS == 1
   return words != 0;
