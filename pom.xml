@@ -14,6 +14,7 @@
     <module>frontend</module>
     <module>kernels</module>
     <module>runtime</module>
+    <module>viewer</module>
     <module>examples</module>
   </modules>
 

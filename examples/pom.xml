@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.vitro</groupId>
-      <artifactId>vitro-runtime</artifactId>
+      <artifactId>vitro-viewer</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

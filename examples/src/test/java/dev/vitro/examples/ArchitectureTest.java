@@ -25,6 +25,10 @@ class ArchitectureTest {
                 .definedBy("dev.vitro.kernels..")
                 .layer("runtime")
                 .definedBy("dev.vitro.runtime..")
+                .layer("viewer")
+                .definedBy("dev.vitro.viewer..")
+                .whereLayer("viewer")
+                .mayNotBeAccessedByAnyLayer()
                 .whereLayer("frontend")
                 .mayNotAccessAnyLayer()
                 .whereLayer("kernels")
@@ -36,15 +40,17 @@ class ArchitectureTest {
     @CsvSource({
         "org.antlr.., dev.vitro.frontend..",
         "org.jocl.., dev.vitro.runtime..",
-        "java.nio.file.., dev.vitro.runtime..",
+        "org.lwjgl.., dev.vitro.viewer.window..",
+        "java.nio.file.., dev.vitro.runtime.. dev.vitro.viewer.. dev.vitro.bench..",
         "java.nio.channels.., dev.vitro.runtime..",
         "picocli.., dev.vitro.runtime.cli..",
-        "dev.vitro.runtime.cli.., dev.vitro.runtime.cli.."
+        "dev.vitro.kernels..emit.., dev.vitro.kernels.. dev.vitro.runtime..",
+        "dev.vitro.runtime.cli.., dev.vitro.runtime.cli.. dev.vitro.viewer.."
     })
-    void staysInsideItsOwner(String used, String owner) {
+    void staysInsideItsOwners(String used, String owners) {
         noClasses()
                 .that()
-                .resideOutsideOfPackage(owner)
+                .resideOutsideOfPackages(owners.split(" "))
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage(used)

@@ -83,6 +83,14 @@ class ProcessTest {
     }
 
     @Test
+    void theViewerIsFoundAndExplainsAMissingDisplay() throws Exception {
+        assertThat(vitro.under("env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY")
+                        .expect(1, "view", "count.caos")
+                        .err())
+                .contains("there is no display", "`vitro run`", "`vitro export`");
+    }
+
+    @Test
     void withoutADriverAutoFallsBackButANamedDeviceIsRefused() throws Exception {
         Vitro bare = vitro.under("env", "OCL_ICD_VENDORS=" + Files.createDirectory(folder.resolve("none")));
         assertThat(bare.expect(0, "run", "count.caos", "--timesteps=3", "--out=out")

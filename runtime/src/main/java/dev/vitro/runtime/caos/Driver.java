@@ -29,6 +29,11 @@ public final class Driver {
         /** The engine stands at the time step of the rows. */
         default void roster(Observer.Roster roster, Engine engine) {}
 
+        /** If not, the steps are not cut short at snapshots. */
+        default boolean takesFrames() {
+            return true;
+        }
+
         /** Called about once a batch, and no more often. */
         default void flush() {}
     }
@@ -63,8 +68,8 @@ public final class Driver {
         this.engine = engine;
         this.listener = listener;
         series = observers(Observer.Series.class);
-        snapshots = observers(Observer.Snapshot.class);
-        rosters = observers(Observer.Roster.class);
+        snapshots = listener.takesFrames() ? observers(Observer.Snapshot.class) : List.of();
+        rosters = listener.takesFrames() ? observers(Observer.Roster.class) : List.of();
         untils = observers(Observer.Until.class);
     }
 
@@ -110,6 +115,25 @@ public final class Driver {
             }
             monitor.progress("steps", engine.timestep(), OptionalLong.of(setup.timesteps()), "");
         }
+    }
+
+    /**
+     * For a caller that sets its own pace: steps to {@code limit} or to the run's end. The last time step is observed
+     * too, and once more by the next call.
+     *
+     * @return whether the run has ended
+     */
+    public boolean advanceTo(int limit) {
+        for (boolean last = false; !last; ) {
+            if (!untils.isEmpty()) {
+                testUntils();
+            }
+            int from = engine.timestep();
+            int end = Math.min(limit, setup.timesteps());
+            last = from >= end;
+            observeBefore(last ? from : untils.isEmpty() ? end : from + 1);
+        }
+        return engine.timestep() >= setup.timesteps();
     }
 
     private void testUntils() {

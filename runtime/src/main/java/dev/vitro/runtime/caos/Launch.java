@@ -18,8 +18,8 @@ import java.util.function.Consumer;
 /** A program with its settings and its input files, from which engines are opened. */
 public final class Launch implements AutoCloseable {
     private final InputFiles inputs;
-    private final Setup setup;
-    private final InitialState state;
+    private Setup setup;
+    private InitialState state;
     private final Compilation.Options options;
     private Compilation compilation;
     private SavedGrid savedGrid;
@@ -67,6 +67,12 @@ public final class Launch implements AutoCloseable {
 
     public Setup setup() {
         return setup;
+    }
+
+    /** Replaces the initial state and the run's length. It must come before any use of a device. */
+    public void startFrom(InitialState other, int timesteps) {
+        state = other;
+        setup = setup.withTimesteps(timesteps);
     }
 
     /** Lets a {@link Saver} read the engines that are opened from now on. It must come before any use of a device. */

@@ -53,6 +53,10 @@ final class SavedGrid {
         return new InitialState(values, false, timestep, SavedAgents.read(checkpoint, program));
     }
 
+    Observer.Snapshot fields() {
+        return fields;
+    }
+
     /** The set-up for an engine that can show every field: one with a snapshot of them, which is never due. */
     Setup shownIn(Setup setup) {
         return new Setup(

@@ -61,6 +61,15 @@ public final class Arguments {
         return parsed.hasMatchedOption(option.name());
     }
 
+    /** Refuses those of the named options that were given, as they do not apply to something. */
+    public void refuse(List<String> names, String something) {
+        for (String name : names) {
+            if (parsed.hasMatchedOption(name)) {
+                throw VitroException.refused(Diagnostic.error(name + " does not apply to " + something));
+            }
+        }
+    }
+
     /** The last value given. */
     public <T> Optional<T> get(Option<T> option) {
         return all(option).stream().reduce((earlier, later) -> later);

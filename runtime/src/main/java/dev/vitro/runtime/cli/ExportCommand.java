@@ -136,10 +136,11 @@ final class ExportCommand implements Command {
     }
 
     private static void refuseOthers(Arguments arguments, List<Option<?>> taken, String result) {
-        for (Option<?> option : Own.ALL) {
-            if (arguments.has(option) && !taken.contains(option)) {
-                throw VitroException.refused(Diagnostic.error(option.name() + " does not apply to " + result));
-            }
-        }
+        arguments.refuse(
+                Own.ALL.stream()
+                        .filter(option -> !taken.contains(option))
+                        .map(Option::name)
+                        .toList(),
+                result);
     }
 }

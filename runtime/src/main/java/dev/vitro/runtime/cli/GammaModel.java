@@ -50,6 +50,10 @@ public record GammaModel(Program program) implements Language.Model {
         return job;
     }
 
+    public static long mostReactions(Request request) {
+        return request.arguments().get(GammaLanguage.MAX_REACTIONS).orElse(Long.MAX_VALUE);
+    }
+
     @Override
     public String emit(Request request) {
         Job job = job(request);
@@ -78,8 +82,7 @@ public record GammaModel(Program program) implements Language.Model {
             GammaSaves saves =
                     new GammaSaves(monitor, request, checkpoints, job, engine, driver, Optional.ofNullable(writer));
             monitor.enter(Monitor.Phase.RUN);
-            Optional<String> stopped = driver.run(
-                    request.arguments().get(GammaLanguage.MAX_REACTIONS).orElse(Long.MAX_VALUE), saves);
+            Optional<String> stopped = driver.run(mostReactions(request), saves);
             monitor.enter(Monitor.Phase.WRITE);
             saves.save();
             result = new Result(
@@ -107,7 +110,7 @@ public record GammaModel(Program program) implements Language.Model {
         return outcome;
     }
 
-    private static Engine open(Job job, Placement placement, Request request, Optional<Engine.Trace> writer) {
+    public static Engine open(Job job, Placement placement, Request request, Optional<Engine.Trace> writer) {
         // Every rank records its reactions, though only the first has the file.
         Optional<Engine.Trace> trace =
                 request.arguments().get(GammaLanguage.TRACE).map(file -> writer.orElse(Engine.Trace.UNHEARD));

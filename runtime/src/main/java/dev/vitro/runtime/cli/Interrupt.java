@@ -14,7 +14,7 @@ public final class Interrupt {
     }
 
     /** From now on a signal waits for the command to end. */
-    void defer() {
+    public void defer() {
         deferred = true;
     }
 

@@ -11,6 +11,7 @@ import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.opencl.Device;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +33,13 @@ public record Request(
         Optional<Checkpoint> resumed) {
     public Communicator ranks() {
         return terminal.ranks();
+    }
+
+    /** The same request with one parameter set. */
+    public Request with(String parameter, String value) {
+        Map<String, String> changed = new LinkedHashMap<>(parameters);
+        changed.put(parameter, value);
+        return new Request(program, arguments, changed, terminal, sources, resumed);
     }
 
     public long seed() {

@@ -2,7 +2,9 @@ package dev.vitro.runtime.gamma;
 
 import dev.vitro.frontend.gamma.model.Rule;
 import dev.vitro.frontend.gamma.model.Term;
+import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Span;
+import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.gamma.plan.Catalog;
 import dev.vitro.runtime.Monitor;
 import java.util.LinkedHashMap;
@@ -28,28 +30,50 @@ public final class Driver {
 
     /** @return why it stopped before the end, if it did */
     public Optional<String> run(long mostReactions, Monitor monitor) {
-        boolean awaitsFrozen = job.program().awaitsFrozen();
         try {
-            for (long reactions = reactions(); !monitor.stopRequested(); ) {
-                Engine.State state = engine.advance(Math.max(0, mostReactions - reactions));
-                rounds++;
-                reactions = reactions();
+            while (!monitor.stopRequested()) {
+                Engine.State state = advance(mostReactions);
                 if (state == Engine.State.AT_LIMIT) {
                     return Optional.of("reached the limit of " + count(mostReactions, "reaction"));
                 }
                 if (state == Engine.State.AT_REST) {
-                    if (!awaitsFrozen || engine.isFrozen()) {
-                        return Optional.empty();
-                    }
-                    engine.add(Terms.of(Term.FROZEN, job.plan().names()));
-                    trace.ifPresent(Engine.Trace::frozenAdded);
+                    return Optional.empty();
                 }
-                monitor.progress("reactions", reactions, OptionalLong.empty(), terms() + " terms");
+                monitor.progress("reactions", reactions(), OptionalLong.empty(), terms() + " terms");
             }
             return Optional.of("interrupted after " + count(reactions(), "reaction"));
         } catch (Engine.Full full) {
-            return Optional.of("out of memory: " + full.getMessage() + culprits());
+            return Optional.of(explained(full));
         }
+    }
+
+    /**
+     * For a caller that sets its own pace: advances the engine once, towards a total of reactions.
+     *
+     * @return whether the program has ended
+     */
+    public boolean advanceTowards(long mostReactions) {
+        try {
+            return advance(mostReactions) == Engine.State.AT_REST;
+        } catch (Engine.Full full) {
+            throw VitroException.failed(Diagnostic.error(explained(full)));
+        }
+    }
+
+    /** At rest only when no {@code frozen} is due. */
+    private Engine.State advance(long mostReactions) {
+        Engine.State state = engine.advance(Math.max(0, mostReactions - reactions()));
+        rounds++;
+        if (state != Engine.State.AT_REST || !job.program().awaitsFrozen() || engine.isFrozen()) {
+            return state;
+        }
+        engine.add(Terms.of(Term.FROZEN, job.plan().names()));
+        trace.ifPresent(Engine.Trace::frozenAdded);
+        return Engine.State.RUNNING;
+    }
+
+    private String explained(Engine.Full full) {
+        return "out of memory: " + full.getMessage() + culprits();
     }
 
     /** How many times the engine has been advanced. */

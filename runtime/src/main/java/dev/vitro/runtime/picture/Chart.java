@@ -122,7 +122,11 @@ public record Chart(List<Trace.Line> lines, int firstColour) {
 
     /** At most about so many round numbers, no closer than {@code finest}. */
     static List<Tick> ticks(Interval range, double most, double finest) {
-        double parts = Math.max(2.5, most);
+        List<Tick> ticks = roundNumbers(range, Math.max(2.5, most), finest);
+        return ticks.size() > 1 ? ticks : roundNumbers(range, Math.max(5, most), finest);
+    }
+
+    private static List<Tick> roundNumbers(Interval range, double parts, double finest) {
         double rough = Math.max(finest, range.greatest() / parts - range.least() / parts);
         double decade = Math.pow(10, Math.floor(Math.log10(rough)));
         double step = decade * (rough <= decade ? 1 : rough <= 2 * decade ? 2 : rough <= 5 * decade ? 5 : 10);

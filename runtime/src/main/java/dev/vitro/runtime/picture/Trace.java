@@ -27,7 +27,12 @@ public final class Trace {
         this.name = name;
     }
 
+    /** A second sample at one time changes only the last value. */
     public void add(double time, double value) {
+        if (samples > 0 && time == lastTime) {
+            lastValue = value;
+            return;
+        }
         Interval values = Double.isFinite(value) ? new Interval(value, value) : Interval.EMPTY;
         if (samples++ % samplesPerPoint == 0) {
             if (points.size() == MOST_POINTS) {

@@ -6,20 +6,24 @@ import dev.vitro.frontend.source.VitroException;
 import java.math.BigDecimal;
 import java.util.Locale;
 
-/** Reads a parameter's value as a user types it. */
-final class ValueText {
+/** Reads a value as a user types it. */
+public final class ValueText {
     private static final String DECIMAL = "[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,9})?";
 
     private ValueText() {}
 
     static Value parse(Symbol.Parameter parameter, String typed) {
+        return parse("the parameter `" + parameter.name() + "`", parameter.type(), typed);
+    }
+
+    /** @param what says in an error whose value it is */
+    public static Value parse(String what, Type type, String typed) {
         String text = typed.strip();
-        Type type = parameter.type();
         if (type instanceof Type.Enumeration enumeration) {
             int position = enumeration.values().indexOf(text);
             if (position < 0) {
                 throw VitroException.refused(Suggestions.offer(
-                        wrong(parameter, text, "one of " + String.join(", ", enumeration.values())),
+                        wrong(what, text, "one of " + String.join(", ", enumeration.values())),
                         text,
                         enumeration.values()));
             }
@@ -29,38 +33,38 @@ final class ValueText {
             return switch (text.toLowerCase(Locale.ROOT)) {
                 case "true", "1" -> Value.of(true);
                 case "false", "0" -> Value.of(false);
-                default -> throw VitroException.refused(wrong(parameter, text, "true or false"));
+                default -> throw VitroException.refused(wrong(what, text, "true or false"));
             };
         }
-        return type.isReal() ? real(parameter, text) : whole(parameter, text);
+        return type.isReal() ? real(what, type, text) : whole(what, text);
     }
 
-    private static Value whole(Symbol.Parameter parameter, String text) {
+    private static Value whole(String what, String text) {
         try {
             return new Value.Int(new BigDecimal(text).intValueExact());
         } catch (NumberFormatException | ArithmeticException notAnInt) {
             throw VitroException.refused(
-                    wrong(parameter, text, "a whole number from " + Integer.MIN_VALUE + " to " + Integer.MAX_VALUE));
+                    wrong(what, text, "a whole number from " + Integer.MIN_VALUE + " to " + Integer.MAX_VALUE));
         }
     }
 
-    private static Value real(Symbol.Parameter parameter, String text) {
+    private static Value real(String what, Type type, String text) {
         if (text.matches("(?i)[+-]?inf(inity)?")) {
             return new Value.Real(text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY);
         }
         if (!text.matches(DECIMAL + "[fF]?")) {
-            Diagnostic error = wrong(parameter, text, "a number");
+            Diagnostic error = wrong(what, text, "a number");
             throw VitroException.refused(
                     text.replace(',', '.').matches(DECIMAL) ? error.withHelp("write decimals with a point") : error);
         }
-        Value value = new Value.Real(Double.parseDouble(text)).convertedTo(parameter.type());
+        Value value = new Value.Real(Double.parseDouble(text)).convertedTo(type);
         if (Double.isInfinite(value.asDouble())) {
-            throw VitroException.refused(wrong(parameter, text, "a number that fits a " + parameter.type()));
+            throw VitroException.refused(wrong(what, text, "a number that fits a " + type));
         }
         return value;
     }
 
-    private static Diagnostic wrong(Symbol.Parameter parameter, String text, String wanted) {
-        return Diagnostic.error("the parameter `" + parameter.name() + "` must be " + wanted + ", not `" + text + "`");
+    private static Diagnostic wrong(String what, String text, String wanted) {
+        return Diagnostic.error(what + " must be " + wanted + ", not `" + text + "`");
     }
 }

@@ -64,11 +64,6 @@ record StoredCells(Plan plan, List<Block> blocks, Lens lens, int field, int pari
     }
 
     @Override
-    public boolean holds(double value) {
-        return type().isReal() || range().join(Range.exactly((long) value)).equals(range());
-    }
-
-    @Override
     public void paint(List<Box> runs, double value) {
         long code = (long) value - range().lo() >> range().shift();
         for (Box run : runs) {
@@ -86,7 +81,8 @@ record StoredCells(Plan plan, List<Block> blocks, Lens lens, int field, int pari
         changed.run();
     }
 
-    private Range range() {
+    @Override
+    public Range range() {
         return plan.dataflow().ranges().get(field);
     }
 

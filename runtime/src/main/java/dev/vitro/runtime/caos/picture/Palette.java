@@ -7,6 +7,7 @@ import java.awt.image.BufferedImage;
 import java.awt.image.DataBufferByte;
 import java.awt.image.IndexColorModel;
 import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
 
@@ -58,6 +59,14 @@ public final class Palette {
 
     public int colour(float value) {
         return colours[shade(value)];
+    }
+
+    /** Stores each pixel's colour. */
+    public void paint(Raster raster, IntBuffer pixels) {
+        FloatBuffer values = raster.values();
+        for (int pixel = 0, count = values.limit(); pixel < count; pixel++) {
+            pixels.put(pixel, colour(values.get(pixel)));
+        }
     }
 
     /** The raster, each of its pixels a square of {@code magnification}. */

@@ -2,6 +2,7 @@ package dev.vitro.runtime.caos.reference;
 
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.runtime.caos.picture.LiveCells;
 import java.util.Arrays;
 import java.util.List;
@@ -14,8 +15,8 @@ record HeapCells(Type type, Grid grid, int rank, double[] values) implements Liv
     }
 
     @Override
-    public boolean holds(double value) {
-        return true;
+    public Range range() {
+        return Range.ANY;
     }
 
     @Override

@@ -1,0 +1,236 @@
+package dev.vitro.viewer.play;
+
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.ValueText;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.Field;
+import dev.vitro.runtime.caos.Driver;
+import dev.vitro.runtime.caos.Engine;
+import dev.vitro.runtime.caos.Launch;
+import dev.vitro.runtime.caos.LiveGrid;
+import dev.vitro.runtime.caos.Spelling;
+import dev.vitro.runtime.caos.picture.Axes;
+import dev.vitro.runtime.cli.CaosModel;
+import dev.vitro.runtime.cli.Invocation;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A CAOS program in the window. Its parameters and its fields' ranges are compiled into the kernels, so a change to
+ * either opens a new engine, which takes over the old one's cells.
+ */
+public final class CaosRun implements Run, GridSubject {
+    private final ProgramFile file;
+    private final Studio studio;
+    private Invocation invocation;
+    private LiveGrid grid;
+    private Setup setup;
+    private Engine engine;
+    private Driver driver;
+    private Observations observations;
+    private Optional<SpaceTime> history = Optional.empty();
+    /** Whether the run was told to go on past its length. */
+    private boolean endless;
+    /** Whether the state is more than the inits give. */
+    private boolean touched;
+
+    private boolean ended;
+    private boolean faulted;
+
+    public CaosRun(Invocation invocation, ProgramFile file, Studio studio) {
+        this.file = file;
+        this.studio = studio;
+        open(invocation, false, false, Map.of());
+    }
+
+    public void paint(Stroke stroke) {
+        int field = studio.outline().names().indexOf(stroke.field());
+        if (field < 0 || faulted || !isOnGrid(stroke.slice())) {
+            return;
+        }
+        Field painted = Field.of(setup.program()).get(field);
+        double value = ValueText.parse("a value of `" + painted + "`", painted.type(), stroke.value())
+                .asDouble();
+        List<Box> runs = stroke.runs().stream()
+                .map(run -> history.map(rows -> rows.cellsUnder(run)).orElse(run))
+                .distinct()
+                .toList();
+        if (runs.isEmpty()) {
+            return;
+        }
+        if (!engine.cells(field).holds(value)) {
+            open(invocation, true, endless, Map.of(painted.toString(), (int) value));
+        }
+        engine.cells(field).paint(runs, value);
+        touched = true;
+        show();
+    }
+
+    /** Saves every attribute, in a folder that {@code --infile} reads. */
+    public String saveSnapshot() {
+        Path folder = studio.album().unused(timestep(), "");
+        grid.save(folder);
+        return "Saved " + folder;
+    }
+
+    @Override
+    public List<Setting> settings() {
+        return setup.program().parameters().stream()
+                .map(parameter -> new Setting(
+                        parameter.name(),
+                        Spelling.of(parameter.type(), setup.parameters().get(parameter)),
+                        parameter.description()))
+                .toList();
+    }
+
+    @Override
+    public ProgramFile file() {
+        return file;
+    }
+
+    @Override
+    public boolean change(Invocation next) {
+        return open(next, touched && !faulted, endless, Map.of());
+    }
+
+    @Override
+    public Studio studio() {
+        return studio;
+    }
+
+    @Override
+    public Status.Unit unit() {
+        return Status.Unit.STEPS;
+    }
+
+    @Override
+    public long timestep() {
+        return engine.timestep();
+    }
+
+    @Override
+    public long position() {
+        return timestep();
+    }
+
+    @Override
+    public long length() {
+        return setup.timesteps();
+    }
+
+    @Override
+    public void advance(long amount) {
+        long stride = engine.stride();
+        int target = (int) Math.min(length(), timestep() + (amount < stride ? amount : amount / stride * stride));
+        touched = true;
+        faulted = true;
+        if (history.isPresent()) {
+            while (timestep() < target && !ended) {
+                ended = driver.advanceTo(engine.timestep() + 1);
+                history.get().record(engine);
+            }
+        } else {
+            ended = driver.advanceTo(target);
+        }
+        faulted = false;
+        show();
+    }
+
+    @Override
+    public boolean isOver() {
+        return faulted || ended;
+    }
+
+    @Override
+    public boolean goOn() {
+        if (!faulted) {
+            open(invocation, true, true, Map.of());
+        }
+        return !isOver();
+    }
+
+    @Override
+    public void reset() {
+        open(invocation, false, false, Map.of());
+    }
+
+    @Override
+    public Scene scene(Look look) {
+        return studio.scene(look, observations.lines());
+    }
+
+    @Override
+    public void close() {
+        try {
+            studio.close();
+        } finally {
+            grid.close();
+        }
+    }
+
+    /** A stroke may have been aimed at an earlier version of the program. */
+    private boolean isOnGrid(Box slice) {
+        Box grid = studio.outline().axes().whole();
+        return grid.rank() == slice.rank() && grid.meet(slice).equals(Optional.of(slice));
+    }
+
+    /**
+     * Replaces the engine once the new one stands.
+     *
+     * @param admitted a value that a field must be able to hold, beside those that it has
+     * @return whether the cells were kept, which needs a grid of the same size
+     */
+    private boolean open(Invocation next, boolean keep, boolean withoutEnd, Map<String, Integer> admitted) {
+        CaosModel model = (CaosModel) next.model();
+        if (model.program().attributes().isEmpty()) {
+            throw VitroException.refused(Diagnostic.error("the cell has no attribute to show"));
+        }
+        LiveGrid opened;
+        boolean kept;
+        try (Launch launch = model.launch(next.request())) {
+            kept = keep && grid.suits(launch.setup());
+            if (kept) {
+                boolean unbounded = withoutEnd || launch.setup().timesteps() < timestep();
+                launch.startFrom(
+                        grid.stateFor(model.program(), admitted),
+                        unbounded ? Integer.MAX_VALUE : launch.setup().timesteps());
+            }
+            opened = new LiveGrid(launch, () -> model.open(launch, next.request()));
+        }
+        if (grid != null) {
+            grid.close();
+        }
+        grid = opened;
+        setup = grid.setup();
+        engine = grid.engine();
+        invocation = next;
+        endless = kept && withoutEnd;
+        touched = kept;
+        if (!kept) {
+            observations = new Observations();
+            studio.forgetRanges();
+        }
+        observations.follow(setup.program());
+        history = setup.program().rank() == 1
+                ? history.filter(rows -> kept && rows.suits(setup)).or(() -> Optional.of(new SpaceTime(setup)))
+                : Optional.empty();
+        driver = new Driver(setup, engine, observations);
+        faulted = true;
+        show();
+        ended = driver.advanceTo(engine.timestep());
+        faulted = false;
+        return kept;
+    }
+
+    private void show() {
+        List<String> names =
+                Field.of(setup.program()).stream().map(Field::toString).toList();
+        history.ifPresent(rows -> rows.record(engine));
+        studio.show(
+                history.map(rows -> rows.sheet(names)).orElseGet(() -> Sheet.of(Axes.of(setup), names, engine::cells)));
+    }
+}

@@ -1,0 +1,8 @@
+package dev.vitro.viewer.play;
+
+/** A subject that has cells. */
+public sealed interface GridSubject extends Subject permits CaosRun, Replay {
+    Studio studio();
+
+    long timestep();
+}

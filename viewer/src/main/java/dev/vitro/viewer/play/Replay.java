@@ -1,0 +1,86 @@
+package dev.vitro.viewer.play;
+
+import dev.vitro.runtime.caos.SnapshotFolder;
+import dev.vitro.runtime.caos.picture.Axes;
+import java.util.List;
+
+/** Plays the frames of a snapshot folder. */
+public final class Replay implements GridSubject {
+    private final SnapshotFolder snapshot;
+    private final Studio studio;
+    private int frame;
+
+    public Replay(SnapshotFolder snapshot, Studio studio) {
+        this.snapshot = snapshot;
+        this.studio = studio;
+        seek(0);
+    }
+
+    public void seek(long wanted) {
+        frame = (int) Math.max(0, Math.min(wanted, length()));
+        Axes axes = snapshot.axes();
+        if (axes.rank() == 1) {
+            Axes overTime = new Axes(List.of(axes.get(0), new Axes.Axis("frame", 0, snapshot.frames())));
+            studio.show(new Sheet(
+                    new Sheet.Outline(overTime, snapshot.names()), frame + 1, entry -> snapshot.cells(entry, 0)));
+        } else {
+            studio.show(Sheet.of(axes, snapshot.names(), entry -> snapshot.cells(entry, frame)));
+        }
+    }
+
+    @Override
+    public long timestep() {
+        return snapshot.timestep(frame);
+    }
+
+    @Override
+    public Studio studio() {
+        return studio;
+    }
+
+    @Override
+    public Status.Unit unit() {
+        return Status.Unit.FRAMES;
+    }
+
+    @Override
+    public long position() {
+        return frame;
+    }
+
+    @Override
+    public long length() {
+        return snapshot.frames() - 1;
+    }
+
+    @Override
+    public void advance(long amount) {
+        seek(frame + amount);
+    }
+
+    @Override
+    public boolean isOver() {
+        return frame == length();
+    }
+
+    @Override
+    public boolean goOn() {
+        reset();
+        return !isOver();
+    }
+
+    @Override
+    public void reset() {
+        seek(0);
+    }
+
+    @Override
+    public Scene scene(Look look) {
+        return studio.scene(look, List.of());
+    }
+
+    @Override
+    public void close() {
+        studio.close();
+    }
+}

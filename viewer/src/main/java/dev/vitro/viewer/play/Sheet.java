@@ -1,0 +1,19 @@
+package dev.vitro.viewer.play;
+
+import dev.vitro.runtime.caos.picture.Axes;
+import dev.vitro.runtime.caos.picture.Cells;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/**
+ * The fields of a grid as they are drawn at one moment. A grid of one axis has time as its second.
+ *
+ * @param rows how many of the rows have values yet
+ */
+public record Sheet(Sheet.Outline outline, int rows, IntFunction<Cells> fields) {
+    public record Outline(Axes axes, List<String> names) {}
+
+    static Sheet of(Axes axes, List<String> names, IntFunction<Cells> fields) {
+        return new Sheet(new Outline(axes, names), axes.get(1).extent(), fields);
+    }
+}

@@ -1,0 +1,101 @@
+package dev.vitro.viewer.play;
+
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.Field;
+import dev.vitro.runtime.caos.Engine;
+import dev.vitro.runtime.caos.picture.Axes;
+import dev.vitro.runtime.caos.picture.Cells;
+import dev.vitro.runtime.caos.picture.Region;
+import java.util.Arrays;
+import java.util.List;
+
+/** The latest states of a grid of one axis, a row for each time step. A very long axis is kept in pooled columns. */
+final class SpaceTime {
+    private static final int MOST_COLUMNS = 8192;
+    private static final int MOST_VALUES = 1 << 24;
+    private static final int FEWEST_ROWS = 256;
+
+    private final Region line;
+    private final Axes.Axis across;
+    private final List<Field> fields;
+    /** By field, a ring of rows. */
+    private final double[][] values;
+
+    private final int height;
+    private int first = -1;
+    private int last;
+
+    SpaceTime(Setup setup) {
+        Axes axes = Axes.of(setup);
+        line = Region.covering(axes.whole(), MOST_COLUMNS);
+        across = line.shift() == 0
+                ? axes.get(0)
+                : new Axes.Axis(
+                        axes.get(0).name() + " / " + (1 << line.shift()),
+                        axes.get(0).first() >> line.shift(),
+                        line.width());
+        fields = Field.of(setup.program());
+        long wanted = Math.min(setup.timesteps() + 1L, Math.max(FEWEST_ROWS, line.width()));
+        height = (int) Math.max(1, Math.min(wanted, MOST_VALUES / ((long) line.width() * fields.size())));
+        values = new double[fields.size()][height * line.width()];
+    }
+
+    /** Whether it can go on with another version of the program, on a grid of the same size. */
+    boolean suits(Setup setup) {
+        return Field.of(setup.program()).stream()
+                .map(field -> field + " " + field.type())
+                .toList()
+                .equals(fields.stream().map(field -> field + " " + field.type()).toList());
+    }
+
+    /** Adds the engine's state, or replaces it if its time step is the last one's. */
+    void record(Engine engine) {
+        last = engine.timestep();
+        first = first < 0 ? last : Math.max(first, last - height + 1);
+        double[] row = new double[line.width()];
+        for (int field = 0; field < values.length; field++) {
+            if (line.shift() == 0) {
+                engine.cells(field).read(line.box(), row);
+            } else {
+                Arrays.setAll(row, engine.cells(field).view(line).values()::get);
+            }
+            System.arraycopy(row, 0, values[field], last % height * row.length, row.length);
+        }
+    }
+
+    /** The cells of the grid under a run of columns. */
+    Box cellsUnder(Box run) {
+        int start = run.start(0) << line.shift();
+        return line.box()
+                .along(
+                        0,
+                        start,
+                        Math.min(run.extent(0) << line.shift(), line.box().extent(0) - start));
+    }
+
+    Sheet sheet(List<String> names) {
+        Axes axes = new Axes(List.of(across, new Axes.Axis("timestep", first, height)));
+        return new Sheet(new Sheet.Outline(axes, names), last - first + 1, Rows::new);
+    }
+
+    private final class Rows implements Cells {
+        private final int field;
+
+        Rows(int field) {
+            this.field = field;
+        }
+
+        @Override
+        public Type type() {
+            return fields.get(field).type();
+        }
+
+        @Override
+        public void read(Box run, double[] into) {
+            int row = (int) (((long) first + run.start(1)) % height);
+            System.arraycopy(values[field], row * line.width() + run.start(0), into, 0, run.extent(0));
+        }
+    }
+}

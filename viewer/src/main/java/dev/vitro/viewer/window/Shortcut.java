@@ -1,0 +1,91 @@
+package dev.vitro.viewer.window;
+
+import dev.vitro.viewer.play.CaosRun;
+import dev.vitro.viewer.play.GridSubject;
+import dev.vitro.viewer.play.Player;
+import dev.vitro.viewer.play.Speed;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+/** What a key or its button does. Keys go by the character that they type, whatever the keyboard's layout. */
+enum Shortcut {
+    PLAY(" ", "Play or pause", (player, stage) -> player.togglePlay()),
+    STEP("n.", "Make one step", (player, stage) -> player.step()),
+    RESET("r", "Start again", (player, stage) -> player.reset()),
+    FASTER("+=", "Faster", (player, stage) -> player.changeSpeed(speed -> Speed.at(speed.notch() + 1))),
+    SLOWER("-", "Slower", (player, stage) -> player.changeSpeed(speed -> Speed.at(speed.notch() - 1))),
+    ZOOM_IN("i", "Zoom in, as the wheel does", onStage(stage -> stage.zoom(3))),
+    ZOOM_OUT("o", "Zoom out", onStage(stage -> stage.zoom(-3))),
+    FIT("f", "Fit the grid to the window", onStage(Stage::fit)),
+    NEXT_FIELD(
+            "a",
+            "Show the next attribute",
+            onStage(stage -> stage.showField(stage.scene().field() + 1))),
+    REFIT(
+            "c",
+            "Fit the colours to what is in view",
+            (player, stage) ->
+                    player.with(GridSubject.class, grid -> grid.studio().refit())),
+    BRUSH(
+            "b",
+            "Paint with the left button; the right one pans",
+            onStage(stage -> stage.brush().turn(!stage.brush().isOn()))),
+    WIDER(
+            "]",
+            "A wider brush",
+            onStage(stage -> stage.brush().resize(stage.brush().notch() + 1))),
+    NARROWER(
+            "[",
+            "A narrower brush",
+            onStage(stage -> stage.brush().resize(stage.brush().notch() - 1))),
+    SNAPSHOT("s", "Save a snapshot", (player, stage) -> player.announce(CaosRun.class, CaosRun::saveSnapshot)),
+    STILL(
+            "p",
+            "Save the view as a PNG",
+            (player, stage) ->
+                    player.announce(GridSubject.class, grid -> grid.studio().saveStill(grid.timestep()))),
+    FILM(
+            "g",
+            "Start or finish a GIF of the view",
+            (player, stage) ->
+                    player.announce(GridSubject.class, grid -> grid.studio().toggleFilm(grid.timestep())));
+
+    private final String characters;
+    private final String meaning;
+    private final BiConsumer<Player, Optional<Stage>> action;
+
+    Shortcut(String characters, String meaning, BiConsumer<Player, Optional<Stage>> action) {
+        this.characters = characters;
+        this.meaning = meaning;
+        this.action = action;
+    }
+
+    static Optional<Shortcut> of(int character) {
+        return Arrays.stream(values())
+                .filter(shortcut -> shortcut.characters.indexOf(Character.toLowerCase(character)) >= 0)
+                .findFirst();
+    }
+
+    String key() {
+        return this == PLAY ? "Space" : characters.substring(0, 1).toUpperCase(Locale.ROOT);
+    }
+
+    String meaning() {
+        return meaning;
+    }
+
+    boolean needsGrid() {
+        return ordinal() > SLOWER.ordinal();
+    }
+
+    void perform(Player player, Optional<Stage> stage) {
+        action.accept(player, stage);
+    }
+
+    private static BiConsumer<Player, Optional<Stage>> onStage(Consumer<Stage> action) {
+        return (player, stage) -> stage.ifPresent(action);
+    }
+}

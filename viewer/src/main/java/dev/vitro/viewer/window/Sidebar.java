@@ -1,0 +1,186 @@
+package dev.vitro.viewer.window;
+
+import dev.vitro.runtime.caos.picture.Axes;
+import dev.vitro.runtime.caos.picture.Palette;
+import dev.vitro.runtime.picture.Area;
+import dev.vitro.runtime.picture.Chart;
+import dev.vitro.runtime.picture.Colours;
+import dev.vitro.runtime.picture.Numbers;
+import dev.vitro.runtime.picture.Surface;
+import dev.vitro.runtime.picture.Trace;
+import dev.vitro.viewer.play.Player;
+import dev.vitro.viewer.play.Run;
+import dev.vitro.viewer.play.Scene;
+import dev.vitro.viewer.play.Status;
+import java.util.List;
+import java.util.Optional;
+
+/** The panel beside the stage. It scrolls when it holds more than fits. */
+final class Sidebar {
+    private static final float MARGIN = 14;
+    private static final float SCROLL_A_TURN = 48;
+    private static final float CHART = 124;
+    private static final int MOST_STATES = 64;
+
+    private final Widgets widgets;
+    private final Player player;
+    private float scroll;
+    private float length;
+    private String hint = "";
+
+    Sidebar(Widgets widgets, Player player) {
+        this.widgets = widgets;
+        this.player = player;
+    }
+
+    /** About what is under the pointer. */
+    String hint() {
+        return hint;
+    }
+
+    void draw(Area area, Status status, Optional<Stage> stage) {
+        hint = "";
+        widgets.fill(area, Colours.PANEL);
+        scroll = Math.round(
+                Math.max(0, Math.min(scroll - widgets.scrolled(area) * SCROLL_A_TURN, length - area.height())));
+        Column column = new Column(widgets, area.inset(MARGIN, MARGIN - scroll, MARGIN, 0));
+        widgets.within(area, () -> {
+            stage.ifPresent(shown -> view(column, shown));
+            stage.filter(Stage::canPaint).ifPresent(shown -> brush(column, shown));
+            parameters(column, status.settings());
+            if (status.scene() instanceof Scene.Grid grid) {
+                observers(column, grid.observations(), area);
+            } else {
+                sample(column, (Scene.Solution) status.scene());
+            }
+        });
+        length = column.used() + 2 * MARGIN;
+        if (length > area.height()) {
+            float scale = area.height() / length;
+            widgets.fill(
+                    new Area(area.right() - 5, area.y() + scroll * scale, 3, area.height() * scale), Colours.FAINT);
+        }
+    }
+
+    private void view(Column column, Stage stage) {
+        Scene.Grid scene = stage.scene();
+        List<String> names = scene.outline().names();
+        column.heading(names.size() > 1 ? "Attributes" : scene.fieldName());
+        if (names.size() > 1) {
+            float widest =
+                    (float) names.stream().mapToDouble(widgets::widthOf).max().orElseThrow();
+            int across = Math.min(names.size(), Math.max(2, Math.min(5, (int) (280 / (widest + 24)))));
+            List<Area> places = column.grid(names.size(), across, Column.ROW);
+            for (int field = 0; field < names.size(); field++) {
+                if (widgets.button(places.get(field), names.get(field), field == scene.field())) {
+                    stage.showField(field);
+                }
+            }
+        }
+        if (scene.palette().states().isEmpty()) {
+            colourMap(column, scene.palette());
+        } else {
+            legend(column, stage);
+        }
+        for (int number = 2; number < scene.outline().axes().rank(); number++) {
+            Axes.Axis axis = scene.outline().axes().get(number);
+            int depth = stage.depth(number);
+            Area place = column.labelled("Slice " + axis.name() + " = " + ((long) axis.first() + depth));
+            stage.cut(number, widgets.slider(place, depth, axis.extent() - 1));
+        }
+    }
+
+    private void colourMap(Column column, Palette palette) {
+        Area bar = column.next(14);
+        for (float x = 0; x < bar.width(); x += 2) {
+            widgets.fill(new Area(bar.x() + x, bar.y(), 2, bar.height()), Colours.magnitude(x / bar.width()));
+        }
+        Area ends = column.next(Surface.LINE);
+        widgets.label(ends, Numbers.brief(palette.range().least()), Colours.FAINT);
+        widgets.labelRight(ends, Numbers.brief(palette.range().greatest()), Colours.FAINT);
+        hintOver(bar, "Click to fit the colours to what is in view");
+        if (widgets.isClicked(bar)) {
+            Shortcut.REFIT.perform(player, Optional.empty());
+        }
+    }
+
+    private void legend(Column column, Stage stage) {
+        Scene.Grid scene = stage.scene();
+        List<String> states = scene.palette().states();
+        List<Area> places = column.grid(Math.min(states.size(), MOST_STATES), states.size() == 3 ? 3 : 2, 20);
+        for (int state = 0; state < places.size(); state++) {
+            Area place = places.get(state);
+            Area swatch = new Area(place.x() + 1, place.y() + 3, 14, 14);
+            boolean dipped = stage.brush().isOn() && stage.brush().value(scene).equals(states.get(state));
+            widgets.fill(swatch, scene.palette().colour(state));
+            widgets.outline(swatch, dipped ? Colours.TEXT : Colours.RULE);
+            widgets.label(place.inset(22, 0, 0, 0), states.get(state), Colours.TEXT);
+            if (stage.canPaint()) {
+                hintOver(place, "Click to paint with " + states.get(state));
+                if (widgets.isClicked(place)) {
+                    stage.brush().dip(scene, states.get(state));
+                }
+            }
+        }
+    }
+
+    private void brush(Column column, Stage stage) {
+        Brush brush = stage.brush();
+        column.heading("Brush");
+        Area row = column.next(Column.ROW);
+        float split = Math.round(row.width() * 0.42f);
+        if (widgets.button(row.inset(0, 0, row.width() - split + Column.GAP, 0), "Paint", brush.isOn())) {
+            brush.turn(!brush.isOn());
+        }
+        widgets.entry(row.inset(split, 0, 0, 0), "the brush", brush.value(stage.scene()))
+                .ifPresent(value -> brush.dip(stage.scene(), value));
+        hintOver(row, "Paint with the left button, and pan with the right");
+        Area size = column.labelled(brush.width() + (brush.width() == 1 ? " cell" : " cells") + " wide");
+        brush.resize(widgets.slider(size, brush.notch(), Brush.WIDTHS.size() - 1));
+    }
+
+    private void parameters(Column column, List<Run.Setting> settings) {
+        if (!settings.isEmpty()) {
+            column.heading("Parameters");
+        }
+        for (Run.Setting setting : settings) {
+            Area place = column.labelled(setting.name());
+            widgets.entry(place, setting.name(), setting.value())
+                    .ifPresent(value -> player.setParameter(setting.name(), value));
+            hintOver(place.inset(-place.width() * 0.72f, 0, 0, 0), setting.description());
+        }
+    }
+
+    private void observers(Column column, List<Trace.Line> lines, Area panel) {
+        if (!lines.isEmpty()) {
+            column.heading("Observers");
+        }
+        for (Chart chart : Chart.each(lines)) {
+            Area place = column.next(CHART + Column.GAP).inset(0, 0, 0, Column.GAP);
+            if (place.bottom() > panel.y() && place.y() < panel.bottom()) {
+                chart.draw(widgets, place);
+            }
+        }
+    }
+
+    private void sample(Column column, Scene.Solution solution) {
+        int shown = solution.sample().size();
+        column.heading((shown < solution.size() ? shown + " of " : "")
+                + Numbers.brief(solution.size())
+                + (solution.size() == 1 ? " term" : " terms"));
+        widgets.inFace(Fonts.Face.CODE, () -> {
+            float widest = (float) solution.sample().stream()
+                    .mapToDouble(widgets::widthOf)
+                    .max()
+                    .orElse(0);
+            List<Area> places = column.grid(shown, Math.max(1, (int) (290 / (widest + 14))), Surface.LINE - 2);
+            for (int term = 0; term < shown; term++) {
+                widgets.label(places.get(term), solution.sample().get(term), Colours.TEXT);
+            }
+        });
+    }
+
+    private void hintOver(Area area, String text) {
+        hint = widgets.isUnderPointer(area) ? text : hint;
+    }
+}

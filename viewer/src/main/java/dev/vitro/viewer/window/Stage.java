@@ -1,0 +1,168 @@
+package dev.vitro.viewer.window;
+
+import dev.vitro.runtime.picture.Area;
+import dev.vitro.runtime.picture.Colours;
+import dev.vitro.viewer.play.Camera;
+import dev.vitro.viewer.play.CaosRun;
+import dev.vitro.viewer.play.Look;
+import dev.vitro.viewer.play.Player;
+import dev.vitro.viewer.play.Projection;
+import dev.vitro.viewer.play.Scene;
+import dev.vitro.viewer.play.Stroke;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.lwjgl.glfw.GLFW;
+
+/** The part of the window that shows a grid: what is in view, and what the pointer does there. */
+final class Stage {
+    private static final double ZOOM_A_TURN = 1.25;
+
+    private enum Drag {
+        NONE,
+        PAN,
+        PAINT
+    }
+
+    private final Player player;
+    private final CellLayer cells = new CellLayer();
+    private final Brush brush = new Brush();
+    private final Map<Integer, Integer> depths;
+    private String field;
+    private Camera camera = Camera.WHOLE;
+    private Scene.Grid scene;
+    private Area area;
+    private double x = -1;
+    private double y = -1;
+    private Drag drag = Drag.NONE;
+
+    Stage(Player player, Look first) {
+        this.player = player;
+        field = first.field();
+        depths = new HashMap<>(first.depths());
+    }
+
+    /** Starts a frame. */
+    void set(Scene.Grid shown, Area place) {
+        scene = shown;
+        area = place;
+    }
+
+    Scene.Grid scene() {
+        return scene;
+    }
+
+    Brush brush() {
+        return brush;
+    }
+
+    boolean canPaint() {
+        return player.plays(CaosRun.class);
+    }
+
+    Look look(float density) {
+        return new Look(field, Map.copyOf(depths), camera, area, density, pointer());
+    }
+
+    /** By its number, which wraps round. */
+    void showField(int number) {
+        List<String> names = scene.outline().names();
+        field = names.get(Math.floorMod(number, names.size()));
+    }
+
+    int depth(int axis) {
+        return Math.min(
+                depths.getOrDefault(axis, scene.slice().start(axis)),
+                scene.outline().axes().get(axis).extent() - 1);
+    }
+
+    void cut(int axis, int depth) {
+        depths.put(axis, Math.max(0, depth));
+    }
+
+    void fit() {
+        camera = Camera.WHOLE;
+    }
+
+    /** At the pointer, if that is on the stage. */
+    void zoom(double turns) {
+        boolean pointed = area.contains(x, y);
+        camera = camera.zoomed(
+                Math.pow(ZOOM_A_TURN, turns),
+                pointed ? x : area.x() + area.width() / 2,
+                pointed ? y : area.y() + area.height() / 2,
+                area,
+                scene.slice());
+    }
+
+    void pan(double right, double down) {
+        camera = camera.moved(right, down, area, scene.slice());
+    }
+
+    double cellSide() {
+        return projection().scale();
+    }
+
+    void handle(Event event) {
+        if (event instanceof Event.Move move) {
+            Projection.Spot from = projection().spotAt(x, y);
+            if (drag == Drag.PAN) {
+                pan(move.x() - x, move.y() - y);
+            }
+            x = move.x();
+            y = move.y();
+            if (drag == Drag.PAINT
+                    && pointer().filter(spot -> !spot.equals(from)).isPresent()) {
+                paint(from);
+            }
+        } else if (event instanceof Event.Leave && drag == Drag.NONE) {
+            x = -1;
+        } else if (event instanceof Event.Wheel wheel && area.contains(x, y)) {
+            zoom(wheel.turns());
+        } else if (event instanceof Event.Button click) {
+            boolean paints = click.button() == GLFW.GLFW_MOUSE_BUTTON_LEFT && brush.isOn() && canPaint();
+            drag = !click.down() || !area.contains(x, y) ? Drag.NONE : paints ? Drag.PAINT : Drag.PAN;
+            if (drag == Drag.PAINT) {
+                paint(projection().spotAt(x, y));
+            }
+        }
+    }
+
+    /** Under the widgets. */
+    void drawCells(Screen screen) {
+        scene.raster().ifPresent(raster -> cells.draw(raster, scene.palette(), projection(), area, screen));
+    }
+
+    /** What lies over the cells. */
+    void drawOverlay(Widgets widgets) {
+        Projection projection = projection();
+        widgets.within(area, () -> {
+            widgets.outline(
+                    projection.areaOf(
+                            0, 0, scene.slice().extent(0), scene.slice().extent(1)),
+                    Colours.RULE);
+            int width = brush.isOn() && canPaint() ? brush.width() : projection.scale() >= 6 ? 1 : 0;
+            if (width > 0 && !scene.pointed().isEmpty()) {
+                pointer()
+                        .ifPresent(spot -> widgets.outline(
+                                projection.areaOf(spot.x() - width / 2, spot.y() - width / 2, width, width),
+                                brush.isOn() ? Colours.distinct(1) : Colours.FAINT));
+            }
+        });
+    }
+
+    private void paint(Projection.Spot from) {
+        Stroke stroke = new Stroke(
+                scene.fieldName(), scene.slice(), from, projection().spotAt(x, y), brush.width(), brush.value(scene));
+        player.with(CaosRun.class, run -> run.paint(stroke));
+    }
+
+    private Optional<Projection.Spot> pointer() {
+        return area.contains(x, y) ? Optional.of(projection().spotAt(x, y)) : Optional.empty();
+    }
+
+    private Projection projection() {
+        return camera.on(area, scene.slice());
+    }
+}

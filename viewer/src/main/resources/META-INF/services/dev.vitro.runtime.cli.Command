@@ -1,0 +1,1 @@
+dev.vitro.viewer.ViewCommand
