@@ -12,14 +12,14 @@ demo: setup
 
 # The end-to-end tests start ./vitro, which must not rebuild the jars while Maven is using them.
 test:
-	@scripts/install-missing java maven opencl oclgrind golly opengl xvfb
+	@scripts/install-missing java maven opencl oclgrind golly opengl xvfb openmpi mpich
 	./vitro --version
 	$(MVN) spotless:check test checkstyle:check
 
 # ONLY names groups or programs, and may add options of `vitro run`. SCALE lengthens the CAOS runs, as a GPU needs.
 SCALE = 1
 bench:
-	@scripts/install-missing java maven opencl gcc golly prolog
+	@scripts/install-missing java maven opencl gcc golly prolog openmpi
 	$(MVN) -q -pl examples -am compile
 	./vitro --version
 	java -cp examples/target/classes dev.vitro.bench.Bench . target/bench $(SCALE) $(ONLY)

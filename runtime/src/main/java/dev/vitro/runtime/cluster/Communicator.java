@@ -134,10 +134,11 @@ public interface Communicator {
         return broadcast(own);
     }
 
-    /** Collective: on rank 0, every rank's buffer in order; elsewhere, empty ones. */
+    /** Collective: on rank 0, every rank's buffer in order; elsewhere, none. */
     default List<ByteBuffer> gather(ByteBuffer own) {
         List<ByteBuffer> outgoing = new ArrayList<>(Collections.nCopies(size(), ByteBuffer.allocate(0)));
         outgoing.set(0, own);
-        return allToAll(outgoing);
+        List<ByteBuffer> all = allToAll(outgoing);
+        return isFirst() ? all : List.of();
     }
 }

@@ -1,0 +1,186 @@
+package dev.vitro.examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Real MPI jobs, whose ranks are all on this machine and talk through its shared memory. */
+@Timeout(240)
+class ClusterTest {
+    private static final String MODEL = """
+            param "Frames are this far apart" int every = 5;
+            grid X:37:left<.>right:cyclic, Y:3:up<.>down:static;
+            cell { bool b; double u; }
+            init { b = X % 3 == Y; u = X * Y; }
+            init[up] { u = 5.0; b = true; }
+            behaviour {
+              with (0.8) b = b[up^up^left] != b[down^right^right];
+              u = (u[up^right] + u[down^down^left] + (b ? 1.0 : 0.0)) / 2.0;
+            }
+            observe ("o", timestep % every < 3) { int "n" = cnt(b); double "u" = max(u); }
+            observeall ("s", timestep % every == 0) { bool "b" = b; double "u" = u; }
+            """;
+
+    enum Library {
+        OPEN_MPI(
+                "mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader --mca oob_tcp_if_include lo"),
+        MPICH("env UCX_TLS=self,sm mpirun.mpich -launcher fork -iface lo");
+
+        private final String launcher;
+
+        Library(String launcher) {
+            // The tests' own JVM preloads a library that a launcher has no use for.
+            this.launcher = "env -u LD_PRELOAD " + launcher;
+        }
+    }
+
+    @TempDir
+    private Path folder;
+
+    private Vitro alone;
+
+    @BeforeEach
+    void writeProgram() throws IOException {
+        alone = new Vitro(folder);
+        Files.writeString(folder.resolve("p.caos"), MODEL);
+    }
+
+    /** The blocks are uneven, and thinner than the reach. */
+    @ParameterizedTest
+    @EnumSource(Library.class)
+    void ranksReadAndWriteTheFilesOfOneProcess(Library library) throws Exception {
+        alone.expect(0, "run", "p.caos", "--timesteps=5", "--out=start", "--device=reference");
+        alone.expect(0, "run", "p.caos", "--infile=start/s", "--timesteps=20", "--out=one", "--device=reference");
+        Vitro.Result result = ranks(library, 3)
+                .expect(0, "run", "p.caos", "--infile=start/s", "--timesteps=20", "--psizes=2x3", "--stats=stats.json");
+        assertThat(files("runs/p-001")).isEqualTo(files("one"));
+        assertThat(folder.resolve("runs/p-002")).doesNotExist();
+        assertThat(result.out()).isEmpty();
+        assertThat(result.err()).containsOnlyOnce("3 MPI ranks").doesNotContainIgnoringCase("warning");
+        assertThat(folder.resolve("stats.json")).content().contains("\"parts\" : 6", "\"ranks\" : 3");
+    }
+
+    @ParameterizedTest
+    @EnumSource(Library.class)
+    void aFaultOnOneRankGivesOneMessageAndKeepsTheRowsBeforeIt(Library library) throws Exception {
+        Files.writeString(folder.resolve("p.caos"), """
+                grid X:64:l<.>r:cyclic; cell { int v; }
+                behaviour { v = 1 / (X + timestep - 65); }
+                observe ("o", true) { int "v" = sum(v); }
+                """);
+        assertThat(ranks(library, 2).expect(1, "run", "p.caos", "--out=out").err())
+                .containsOnlyOnce("error:")
+                .contains("p.caos:2:", "X = 63, at time step 2");
+        assertThat(folder.resolve("out/o.csv")).hasContent("timestep,v\n0,0\n1,0\n2,-1");
+    }
+
+    @ParameterizedTest
+    @EnumSource(Library.class)
+    void aFileThatOneRankCannotWriteEndsTheJob(Library library) throws Exception {
+        Files.createDirectories(folder.resolve("saved/checkpoint-1.rank-1"));
+        assertThat(ranks(library, 2)
+                        .expect(1, "run", "p.caos", "--checkpoint=saved")
+                        .err())
+                .containsOnlyOnce("error:")
+                .contains("cannot write saved/checkpoint-1.rank-1");
+    }
+
+    @ParameterizedTest
+    @EnumSource(Library.class)
+    void aKilledRankEndsTheJobWhichResumesOnOtherRanks(Library library) throws Exception {
+        Process job = ranks(library, 2)
+                .start(
+                        "run",
+                        "p.caos",
+                        "--every=50",
+                        "--timesteps=2e9",
+                        "--out=out",
+                        "--checkpoint=saved",
+                        "--checkpoint-every=70");
+        try {
+            Path table = folder.resolve("out/o.csv");
+            while (job.isAlive() && !(Files.exists(table) && Files.size(table) > 500)) {
+                Thread.sleep(5);
+            }
+            assertThat(job.isAlive())
+                    .as(Files.readString(folder.resolve("stderr.txt")))
+                    .isTrue();
+            job.descendants()
+                    .filter(process -> process.info().command().orElse("").endsWith("/java"))
+                    .findFirst()
+                    .orElseThrow()
+                    .destroyForcibly();
+            assertThat(job.waitFor(30, TimeUnit.SECONDS)).isTrue();
+            assertThat(job.exitValue()).isNotZero();
+        } finally {
+            job.descendants().forEach(ProcessHandle::destroyForcibly);
+            job.destroyForcibly();
+        }
+        String timesteps = "--timesteps="
+                + (Files.readAllLines(folder.resolve("out/o.csv")).size() * 17 + 200);
+        ranks(library, 3).expect(0, "run", "p.caos", "--resume=saved", timesteps);
+        alone.expect(0, "run", "p.caos", "--every=50", timesteps, "--out=one", "--device=reference");
+        assertThat(files("out")).isEqualTo(files("one"));
+    }
+
+    /** There are enough terms to be moved by key. */
+    @ParameterizedTest
+    @EnumSource(Library.class)
+    void gammaReadsAndPrintsOnceAndResumesAlone(Library library) throws Exception {
+        Files.writeString(folder.resolve("p.gamma"), """
+                @init a[I] b[100001 - I] for I in 1..100000
+                when a[X] b[X] then n[1]
+                when n[A] n[B] then n[A + B]
+                when frozen n[A] then total[A]
+                """);
+        Files.writeString(folder.resolve("in.txt"), "a[apple] b[pear] b[apple]");
+        String result = "b[pear]\ntotal[100001]\n";
+        Vitro piped = alone.under("sh", "-c", "cat in.txt | " + library.launcher + " -np 2 \"$@\"", "-");
+        assertThat(piped.expect(0, "run", "p.gamma", "--infile=-", "--trace=trace.txt")
+                        .out())
+                .isEqualTo(result);
+        assertThat(Files.readAllLines(folder.resolve("trace.txt"))).hasSize(200004);
+        piped.expect(3, "run", "p.gamma", "--infile=-", "--max-reactions=5000", "--checkpoint=saved");
+        assertThat(alone.expect(0, "run", "p.gamma", "--resume=saved").out()).isEqualTo(result);
+    }
+
+    @Test
+    void aLauncherWithoutItsLibraryRunsNothing() throws Exception {
+        for (String library : List.of("libmissing.so", "libmpich.so.12")) {
+            Vitro job = alone.under(
+                    ("env UCX_TLS=self,sm VITRO_MPI=" + library + " " + Library.OPEN_MPI.launcher + " -np 2")
+                            .split(" "));
+            assertThat(job.expect(2, "run", "p.caos").err()).containsOnlyOnce("error: this is an MPI job");
+            assertThat(folder.resolve("runs")).doesNotExist();
+        }
+    }
+
+    private Vitro ranks(Library library, int count) {
+        return alone.under((library.launcher + " -np " + count).split(" "));
+    }
+
+    private Map<String, String> files(String name) throws IOException {
+        Path root = folder.resolve(name);
+        Map<String, String> contents = new TreeMap<>();
+        try (Stream<Path> files = Files.walk(root)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                contents.put(root.relativize(file).toString(), Files.readString(file, StandardCharsets.ISO_8859_1));
+            }
+        }
+        return contents;
+    }
+}
