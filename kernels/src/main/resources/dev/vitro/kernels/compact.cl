@@ -1,9 +1,9 @@
 // Selects rows by a byte each, and moves columns into the order of a list of rows.
 
 // There is one flag more than there are rows, so that their scan ends with the total.
-kernel void flag_rows(global const uchar* memory, long offset, int count, global int* flags) {
+kernel void flag_rows(global const uchar* memory, long offset, int mask, int count, global int* flags) {
   const int row = get_global_id(0);
-  if (row <= count) flags[row] = row < count && memory[offset + row] != 0;
+  if (row <= count) flags[row] = row < count && (memory[offset + row] & mask) != 0;
 }
 
 kernel void list_flagged(global const int* scanned, int count, global int* rows) {

@@ -1,5 +1,6 @@
 package dev.vitro.kernels.gamma;
 
+import dev.vitro.kernels.gamma.plan.Relaxation;
 import dev.vitro.kernels.Code;
 import dev.vitro.kernels.gamma.plan.Role;
 import java.util.List;
@@ -14,11 +15,9 @@ final class Drive {
     static void write(Unit unit, TableCode table, boolean inRound) {
         Code out = unit.out;
         List<Role> roles = unit.rolesOf(table.number());
-        Function<Role, String> attempt =
-                role -> (unit.small || unit.schedule.leads(unit.plan, role) ? "" : "!leading && ") + "role"
-                        + unit.number(role) + "(s, row" + (inRound ? ", c)" : ")");
+        Function<Role, String> attempt = role -> guards(unit, role, inRound) + "role" + unit.number(role) + "(s, row" + (inRound ? ", c)" : ")");
         out.line("");
-        String head = "INLINE bool drive_" + table.name() + "(Store* s, int row, bool leading"
+        String head = "INLINE bool drive_" + table.name() + "(Store* s, int row, int state"
                 + (inRound ? ", global Candidate* c)" : ")");
         out.block(head, () -> {
             String first = first(roles);
@@ -41,6 +40,22 @@ final class Drive {
                     });
             out.line("return false;");
         });
+    }
+
+    /** Passes over a role if the driver's state says that it can hold no match without another driver. */
+    private static String guards(Unit unit, Role role, boolean inRound) {
+        StringBuilder guards = new StringBuilder();
+        if (!unit.small && !unit.schedule.leads(unit.plan, role)) {
+            guards.append("!(state & LEADS) && ");
+        }
+        if (Relaxation.of(unit.plan, role.table()).filter(way -> way.excuses(role)).isPresent()) {
+            guards.append("!(state & RELAXED) && ");
+        }
+        if (!unit.small && !inRound && unit.schedule.mayDelegate(unit.plan, role)) {
+            int bit = 1 << unit.rolesOf(role.table()).indexOf(role);
+            guards.append("!(state & EXCUSED && " + unit.table(role.table()).field("excused") + " & " + bit + ") && ");
+        }
+        return guards.toString();
     }
 
     /** The roles that consume the driver come first and compete evenly. Now and then any starts, so no rule starves. */

@@ -33,6 +33,12 @@ public final class Layout {
     public static final int WAITING = 4;
     public static final int LEADS = 8;
 
+    /** A queued row that need not try the roles in its table's {@link Ledger.Field#EXCUSED}. */
+    public static final int EXCUSED = 16;
+
+    /** A queued row that has only been improved since it was at rest; see {@link Relaxation}. */
+    public static final int RELAXED = 32;
+
     /** An array with an entry of {@code width} bytes for each row. */
     public record Array(int place, int width) {}
 

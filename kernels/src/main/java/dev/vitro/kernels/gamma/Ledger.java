@@ -11,6 +11,9 @@ public record Ledger(int reactions, int tables) {
         STATUS,
         /** The table that is full, or else the role that was searching. */
         DETAIL,
+        /** The row of the driver that was stopped, and the state that it had. */
+        STOPPED_ROW,
+        STOPPED_STATE,
         /** Probes. */
         SPENT,
         DRIVES,
@@ -51,7 +54,9 @@ public record Ledger(int reactions, int tables) {
         /** Probes that a tidy would have saved. */
         WASTE,
         /** The state of rows that are added in bulk. */
-        MARK
+        MARK,
+        /** A bit for each of the table's first 31 roles. */
+        EXCUSED
     }
 
     /** Why a slice ended. */

@@ -40,13 +40,13 @@ final class RoundKernels {
             forCandidates(() -> {
                 out.line("if (afresh) open_candidate(&drivers, c, i, from_backlog);");
                 out.line("if (c->role != UNDECIDED) continue;");
-                out.line("const int row = c->rows[0], leading = STATE(&drivers)[row] & LEADS;");
+                out.line("const int row = c->rows[0], state = STATE(&drivers)[row];");
                 out.line("s->dice = scramble(seed + i), s->fuel = probes;");
                 out.line("s->record[1] = priority_of(i, seed);");
                 out.block(
                         "switch (drivers_table)",
                         () -> driving.forEach(table -> out.line("case " + table.number() + ": if (!drive_"
-                                + table.name() + "(s, row, leading, c)) c->role = NO_MATCH; break;")));
+                                + table.name() + "(s, row, state, c)) c->role = NO_MATCH; break;")));
                 out.line("spent += probes - s->fuel, put_off += c->role == UNDECIDED;");
             });
             out.line("if (spent) atomic_add(ledger + L_SPENT, spent);");

@@ -1,5 +1,6 @@
 package dev.vitro.kernels.gamma;
 
+import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.kernels.gamma.plan.Role;
@@ -59,13 +60,25 @@ public record Schedule(
      * One work item does best to keep its driver and consume many partners; a round fires once for each driver.
      */
     public boolean leads(Plan plan, Role role) {
-        Comparator<Role> preference = Comparator.comparingLong(Role::scans)
-                .thenComparing(other -> other.driver().kept() != isCpu());
+        Comparator<Role> preference = Comparator.comparingLong((Role other) -> isCpu() && isSwitch(other.driver()) ? Math.max(0, other.scans() - 1) : other.scans()).thenComparing(other -> other.driver().kept() != isCpu())
+                // Terms that the reaction makes will drive anyway.
+                .thenComparing(other -> other.reaction().products().stream().noneMatch(product -> product.table() == other.table()));
         return role
                 == plan.roles().stream()
                         .filter(other -> other.reaction() == role.reaction())
                         .min(preference)
                         .orElseThrow();
+    }
+
+    /** Whether a driver that spends too long in this role may leave its matches to its partners to find. */
+    public boolean mayDelegate(Plan plan, Role role) {
+        long loops = role.steps().stream().skip(1).filter(step -> !step.once()).count();
+        return role.driver().kept() && loops >= (isCpu() ? 2 : 1) && plan.rolesOf(role.table()).indexOf(role) < Integer.SIZE - 1;
+    }
+
+    /** Such as a packet's term, without which nothing of the rule need be tried. */
+    private static boolean isSwitch(Reaction.Slot slot) {
+        return slot.kept() && slot.pattern().variables().isEmpty();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.vitro.kernels.gamma;
 
+import java.util.function.UnaryOperator;
 import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.frontend.gamma.model.Operator;
 import dev.vitro.kernels.Code;
@@ -157,19 +158,22 @@ final class Screens {
         BinaryOperator<String> least = (x, y) -> temporary(type, "LEAST(" + x + ", " + y + ")");
         BinaryOperator<String> most = (x, y) -> temporary(type, "MOST(" + x + ", " + y + ")");
         BinaryOperator<String> minus = arithmetic.apply(Operator.SUBTRACT);
+        BinaryOperator<String> times = arithmetic.apply(Operator.MULTIPLY);
+        UnaryOperator<Bounds> magnitude = x -> new Bounds(domain,
+                most.apply("0", most.apply(x.least, minus.apply("0", x.most))), most.apply(x.most, minus.apply("0", x.least)));
+        if (apply.operator() == Operator.MULTIPLY && apply.left().equals(apply.right())) {
+            Bounds root = magnitude.apply(a);
+            return endByEnd(domain, times, root, root);
+        }
         return switch (apply.operator()) {
             case MIN -> endByEnd(domain, least, a, b);
             case MAX -> endByEnd(domain, most, a, b);
             case ADD -> endByEnd(domain, arithmetic.apply(Operator.ADD), a, b);
             case SUBTRACT -> endByEnd(domain, minus, a, new Bounds(b.domain, b.most, b.least));
             case NEGATE -> new Bounds(domain, minus.apply("0", a.most), minus.apply("0", a.least));
-            case ABS ->
-                new Bounds(
-                        domain,
-                        most.apply("0", most.apply(a.least, minus.apply("0", a.most))),
-                        most.apply(a.most, minus.apply("0", a.least)));
+            case ABS -> magnitude.apply(a);
+            case SQRT -> endByEnd(domain, (x, y) -> temporary(type, "sqrt((double)MOST(" + x + ", 0))"), a, a);
             default -> {
-                BinaryOperator<String> times = arithmetic.apply(Operator.MULTIPLY);
                 List<String> corners = Stream.of(a.least, a.most)
                         .flatMap(x -> Stream.of(times.apply(x, b.least), times.apply(x, b.most)))
                         .toList();

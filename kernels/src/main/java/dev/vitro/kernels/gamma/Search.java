@@ -1,5 +1,6 @@
 package dev.vitro.kernels.gamma;
 
+import java.util.stream.IntStream;
 import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.kernels.Code;
 import dev.vitro.kernels.gamma.plan.Domain;
@@ -23,6 +24,11 @@ final class Search {
 
         /** Leaves the function, as the probes have run out. */
         void exhausted(int step);
+
+        /** Whether the outermost loop goes on after the driver has been overwritten, and so reads it anew each time. */
+        default boolean carriesOn() {
+            return false;
+        }
 
         /** Whether the loops start from where the Candidate {@code c} says. */
         default boolean resumes() {
@@ -130,7 +136,10 @@ final class Search {
         if (!unit.small) {
             screens.writeInvariants();
         }
-        String first = writeStart(index, role.steps().get(index).spread() ? "pick(s, " + table.in() + ")" : "0");
+        Role.Step step = role.steps().get(index);
+        // Among identical terms one work item takes the newest, which leaves no hole.
+        boolean identical = !use.resumes() && scan.columns().keySet().stream().allMatch(variable -> variable.index() < 0 && table.domain(scan.columns().get(variable)).width() == 0);
+        String first = writeStart(index, !step.spread() ? "0" : identical ? "MOST(0, " + table.field("count") + " - 1)" : "pick(s, " + table.in() + ")");
         out.block(
                 "for (Scan " + cursor + " = scan_at(" + table.in() + ", " + first + ", start" + index + "); scanning(&"
                         + cursor + "); " + cursor + ".row++)",
@@ -156,18 +165,23 @@ final class Search {
         out.block("if (--s->fuel < s->overdraft)", () -> use.exhausted(index));
         skip.run();
         StringJoiner unusable = new StringJoiner(" || ");
-        for (int earlier = 0; earlier < index; earlier++) {
-            if (role.slot(role.steps().get(earlier)).table() == table.number()) {
-                unusable.add("row" + index + " == row" + earlier);
-            }
-        }
+        earlierInTable(index).forEach(earlier -> unusable.add("row" + index + " == row" + earlier));
         out.line("if (" + unusable.add("!(STATE(" + table.in() + ")[row" + index + "] & ALIVE)") + ") continue;");
+        if (index == 1 && use.carriesOn()) {
+            scalars.variables().clear();
+            writeChecks(0, "return true;");
+        }
         writeChecks(index, "continue;");
         writeStep(index + 1);
         if (role.steps().get(index).once()) {
             out.line("break;");
         }
         out.line("next" + index + ":;");
+    }
+
+    private List<Integer> earlierInTable(int index) {
+        int table = role.slot(role.steps().get(index)).table();
+        return IntStream.range(0, index).filter(earlier -> role.slot(role.steps().get(earlier)).table() == table).boxed().toList();
     }
 
     private void writeChecks(int index, String reject) {

@@ -1,5 +1,8 @@
 package dev.vitro.kernels.gamma;
 
+import java.util.Optional;
+import dev.vitro.kernels.gamma.plan.Relaxation;
+import java.util.OptionalInt;
 import dev.vitro.kernels.Code;
 import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.kernels.gamma.plan.Role;
@@ -62,7 +65,7 @@ final class SerialKernel {
      * @param admit brings in an old term, if that takes more than reading the backlog
      */
     void writeLoop(String hasOld, Runnable admit) {
-        out.line("s->fuel = probes, s->overdraft = -probes, s->allowed = allowed;");
+        out.line("s->fuel = probes, s->overdraft = -" + unit.schedule.sliceProbes() + ", s->allowed = allowed;");
         out.line("int drives = 0;");
         out.block("for (bool untidy = true; untidy;)", () -> {
             out.line("s->status = BUSY;");
@@ -95,6 +98,7 @@ final class SerialKernel {
                 + "[L_DRIVES] = drives;");
         out.line(ledger + "[L_SPENT] = probes - s->fuel, " + ledger
                 + "[L_STREAK] = s->allowed_before_drive - s->allowed;");
+        out.line(ledger + "[L_STOPPED_ROW] = s->stopped_row, " + ledger + "[L_STOPPED_STATE] = s->driver_state;");
         for (Reaction reaction : unit.plan.reactions()) {
             out.line(ledger + "[FIRED + " + reaction.number() + "] = s->fired[" + reaction.number() + "];");
         }
@@ -105,8 +109,8 @@ final class SerialKernel {
         String take = "(state = next_driver(" + table.in() + ", " + (unit.small ? "false" : "old") + ", &row))";
         out.block("if (next_table <= " + table.number() + " && " + take + ")", () -> {
             out.line("const int before = s->fuel;");
-            out.line("drives++, s->allowed_before_drive = s->allowed;");
-            out.line("drive_" + table.name() + "(s, row, state & LEADS);");
+            out.line("drives++, s->allowed_before_drive = s->allowed, s->driver_state = state;");
+            out.line("drive_" + table.name() + "(s, row, state);");
             Set<Integer> searched = new TreeSet<>();
             for (Role role : unit.rolesOf(table.number())) {
                 role.steps().stream()
@@ -156,7 +160,7 @@ final class SerialKernel {
                     + (unit.traced ? ", s->record += RECORD;" : ";"));
             firing.forOverwritten((table, row, store) -> {
                 store.run();
-                out.line("changed_" + table.name() + "(" + table.in() + ", " + row + ");");
+                out.line("changed_" + table.name() + "(" + table.in() + ", " + row + ", " + mildStates() + ");");
             });
             // Rows are added before any is removed, so that a loop can still step on from a removed one.
             firing.forAdded((table, row, store) -> {
@@ -171,9 +175,30 @@ final class SerialKernel {
                     .findFirst()
                     .orElse(-1);
             if (consumed < 0) {
-                out.line("enqueue(" + unit.table(role.table()).in() + ", row0);");
+                out.line("requeue(" + unit.table(role.table()).in() + ", row0, 0);");
             }
-            out.line(consumed > 0 ? "goto next" + consumed + ";" : "return true;");
+            out.line(carriesOn() ? "goto next1;" : consumed > 0 ? "goto next" + consumed + ";" : "return true;");
+        }
+
+        /** A driver with many kept partners would otherwise go through them anew after each reaction. */
+        @Override
+        public boolean carriesOn() {
+            return role.steps().size() > 1
+                    && role.hosts().contains(OptionalInt.of(role.steps().get(0).slot()))
+                    && role.slot(role.steps().get(1)).kept()
+                    && !role.steps().get(1).once();
+        }
+
+        /** See requeue in store.cl. A reaction that improves a row overwrites no other. */
+        private String mildStates() {
+            for (int product = 0; product < role.hosts().size(); product++) {
+                Optional<Relaxation> way = Relaxation.of(role, product);
+                if (way.isPresent() && way.equals(Relaxation.of(unit.plan, way.get().table()))) {
+                    boolean excusesLeader = unit.roles.stream().anyMatch(other -> way.get().excuses(other) && unit.schedule.leads(unit.plan, other));
+                    return excusesLeader ? "RELAXED" : "RELAXED | LEADS";
+                }
+            }
+            return "0";
         }
 
         private String stop(String status, int detail) {

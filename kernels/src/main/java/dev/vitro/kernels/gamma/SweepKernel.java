@@ -34,7 +34,7 @@ final class SweepKernel {
                 firing.forOverwritten((table, row, store) -> {
                     store.run();
                     String state = "STATE(" + table.in() + ")[" + row + "]";
-                    out.line(state + " = " + state + " & QUEUED ? " + state + " : " + table.field("mark") + ";");
+                    out.line(state + " = " + state + " & QUEUED ? ALIVE | QUEUED : " + table.field("mark") + ";");
                 });
                 out.line("return true;");
             }

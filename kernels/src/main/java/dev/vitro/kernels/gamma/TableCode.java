@@ -152,12 +152,12 @@ final class TableCode {
                         .line("t->live++;")
                         .line("link_" + name() + "(t, row);")
                         .line(drives ? "enqueue(t, row);" : "STATE(t)[row] = ALIVE;"));
-        out.block("INLINE void changed_" + name() + "(Table* t, int row)", () -> {
+        out.block("INLINE void changed_" + name() + "(Table* t, int row, int mild)", () -> {
             for (int column : summarised) {
                 out.line("if (row < t->covered && widen_" + cellType(column) + "(t, " + summary("t", column) + ", row, "
                         + cells("t", column) + "[row])) t->widened = LEAST(t->widened + 1, t->count);");
             }
-            out.line(drives ? "requeue(t, row);" : "");
+            out.line(drives ? "requeue(t, row, mild);" : "");
         });
         writeRemove(out);
         out.block("INLINE void summarise_" + name() + "(const Table* t, int level, int first)", () -> {
@@ -178,7 +178,7 @@ final class TableCode {
             out.line("const int state = STATE(t)[row] &= QUEUED;").line("t->live--;");
             forIndexes(index -> out.line("unlink_if_first(t, " + head(index) + ", " + next("t", index) + ", row);"));
             // The last row heads its chains, so it has just left them and can be used again.
-            out.line("if (row == t->count - 1 && !state) t->count--;");
+            out.line("if (row == t->count - 1 && !state) " + (table.indexes().isEmpty() ? "trim(t);" : "t->count--;"));
             if (!summarised.isEmpty()) {
                 out.line("t->covered = LEAST(t->covered, t->count & -TILE);");
             }
@@ -190,23 +190,23 @@ final class TableCode {
             out.block("if (t->live < t->count)", () -> {
                 forIndexes(index -> out.line("for (int row = 0; row < t->count; row++) *(" + head(index) + ") = -1;"));
                 out.lines("""
-                        int kept = 0, cursor = 0, fence = 0;
+                        int kept = 0, cursor = 0, fence = 0, queued = 0;
                         for (int row = 0; row < t->count; row++) {
                           const int state = STATE(t)[row];
-                          if (!state) continue;
+                          // The claims are borrowed, to renumber the ring.
+                          if (state & QUEUED) CLAIMS(t)[row] = state & ALIVE ? kept : UNCLAIMED;
+                          if (!(state & ALIVE)) continue;
                           copy_TABLE(t, kept, t, row);
                           STATE(t)[kept] = state;
-                          if (state & ALIVE) link_TABLE(t, kept);
-                          if (state & QUEUED) CLAIMS(t)[row] = kept;  // borrowed, to renumber the ring
-                          kept++, cursor += row < t->cursor, fence += row < t->fence;
+                          link_TABLE(t, kept++);
+                          cursor += row < t->cursor, fence += row < t->fence;
                         }
                         for (int i = 0; i < t->queued; i++) {
-                          global int* entry = RING(t) + ((t->front + i) & (t->capacity - 1));
-                          const int row = *entry;
-                          *entry = CLAIMS(t)[row];
+                          const int row = RING(t)[(t->front + i) & (t->capacity - 1)];
+                          if (CLAIMS(t)[row] != UNCLAIMED) RING(t)[(t->front + queued++) & (t->capacity - 1)] = CLAIMS(t)[row];
                           CLAIMS(t)[row] = UNCLAIMED;
                         }
-                        t->count = kept, t->cursor = cursor, t->fence = fence;
+                        t->count = kept, t->cursor = cursor, t->fence = fence, t->queued = queued;
                         """.replace("TABLE", name()));
             });
             out.line("t->waste = t->widened = 0;");

@@ -5,6 +5,7 @@ typedef struct {
   global uchar* memory;
   long pitch;
   int capacity, capacity_bits, count, live, linked, front, queued, cursor, fence, covered, levels, widened, waste, mark;
+  int excused;
 } Table;
 
 typedef struct {
@@ -14,7 +15,7 @@ typedef struct {
   int overdraft;
   int allowed;  // reactions left
   int allowed_before_drive;
-  int status, detail;
+  int status, detail, stopped_row, driver_state;
   ulong dice;
   global long* record;
 } Store;
@@ -42,7 +43,7 @@ INLINE Table load_table(global uchar* bank, global const int* ledger, int table)
   Table t = empty_table(bank + (long)f[F_OFFSET] * PADDING, f[F_CAPACITY_BITS]);
   t.count = f[F_COUNT], t.live = f[F_LIVE], t.linked = f[F_LINKED], t.front = f[F_FRONT], t.queued = f[F_QUEUED];
   t.cursor = f[F_CURSOR], t.fence = f[F_FENCE], t.covered = f[F_COVERED], t.widened = f[F_WIDENED];
-  t.waste = f[F_WASTE], t.mark = f[F_MARK], t.levels = summary_levels(t.covered);
+  t.waste = f[F_WASTE], t.mark = f[F_MARK], t.excused = f[F_EXCUSED], t.levels = summary_levels(t.covered);
   return t;
 }
 
@@ -73,8 +74,12 @@ INLINE void enqueue(Table* t, int row) {
   STATE(t)[row] = ALIVE | QUEUED;
 }
 
-INLINE void requeue(Table* t, int row) {
-  if (!(STATE(t)[row] & QUEUED)) enqueue(t, row);
+// `mild` is 0 unless the row has just been improved. Then it has the states, RELAXED among them, in which the row
+// had no need to try the roles that an improved row is excused from.
+INLINE void requeue(Table* t, int row, int mild) {
+  const int state = STATE(t)[row];
+  if (!(state & QUEUED)) enqueue(t, row);
+  STATE(t)[row] = ALIVE | QUEUED | (state == ALIVE || state & mild ? mild & RELAXED : 0);
 }
 
 // Takes a driver and gives its state, which is 0 if there is none this time.
@@ -85,9 +90,15 @@ INLINE int next_driver(Table* t, bool from_backlog, int* row) {
     do state = STATE(t)[*row = t->cursor++]; while (!(state & WAITING) && t->cursor < end);
     if (!(state & WAITING)) return 0;
   } else if (t->queued > 0) {
-    state = STATE(t)[*row = RING(t)[t->front]];
+    // Rows that died in the ring are passed over quickly, or it could fill faster than it empties.
+    const int least = MOST(0, t->queued - 64);
+    do {
+      state = STATE(t)[*row = RING(t)[t->front]];
+      STATE(t)[*row] = 0;
+      t->front = (t->front + 1) & (t->capacity - 1);
+    } while (--t->queued > least && !(state & ALIVE));
     // An empty ring starts again at its beginning, to stay in the cache.
-    t->front = --t->queued == 0 ? 0 : (t->front + 1) & (t->capacity - 1);
+    if (t->queued == 0) t->front = 0;
   } else {
     return 0;
   }
@@ -98,20 +109,26 @@ INLINE int next_driver(Table* t, bool from_backlog, int* row) {
 // Ends a slice in the middle of a drive. A search that was too long for it goes first in the next round.
 INLINE bool stop(Store* s, Table* t, int row, int status, int detail) {
   s->status = status == PAUSED && s->allowed == s->allowed_before_drive ? TOO_LONG : status;
-  s->detail = detail;
+  s->detail = detail, s->stopped_row = row;
   if (s->status == TOO_LONG) {
     t->front = (t->front - 1) & (t->capacity - 1), t->queued++;
     RING(t)[t->front] = row;
     STATE(t)[row] = ALIVE | QUEUED;
   } else {
-    enqueue(t, row);
+    requeue(t, row, 0);
   }
   return true;
 }
 
 // ---- Tidying pays for itself: it is done once the probes wasted on a table have cost as much as it does.
 
-INLINE int holes(const Table* t) { return MOST(0, t->count - t->live - t->queued); }
+// Drops the last row, which is dead, and a few more dead ones before it.
+INLINE void trim(Table* t) {
+  const int least = MOST(0, t->count - 8);
+  do t->count--; while (t->count > least && !STATE(t)[t->count - 1]);
+}
+
+INLINE int holes(const Table* t) { return t->count - t->live; }
 INLINE bool is_untidy(const Table* t) { return t->waste / 4 > t->count + 16; }
 
 INLINE void charge(Store* s, Table* t, int probes, bool summarised) {

@@ -14,11 +14,13 @@ kernel void head_chains(global uchar* bank, long heads, global const uint* bucke
   if (i < count && (i == count - 1 || buckets[i + 1] != buckets[i])) ((global int*)(bank + heads))[buckets[i]] = rows[i];
 }
 
-kernel void renumber_ring(global uchar* bank, long ring, int front, int queued, int capacity, global const int* places) {
+// Copies the ring in order, with each row's new place, which is -1 if the row has gone.
+kernel void renumber_ring(global uchar* bank, long ring, int front, int queued, int capacity, global const int* places,
+                          global int* entries, global uchar* stays) {
   const int i = get_global_id(0);
   if (i >= queued) return;
-  global int* entry = (global int*)(bank + ring) + ((front + i) & (capacity - 1));
-  *entry = places[*entry];
+  entries[i] = places[((global int*)(bank + ring))[(front + i) & (capacity - 1)]];
+  stays[i] = entries[i] >= 0;
 }
 
 kernel void wake_rows(global uchar* bank, long states, int count) {

@@ -1,5 +1,8 @@
 package dev.vitro.runtime.opencl;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
 /** Prefix sums, stable sorting and compaction on a device. Their results do not depend on how work items are timed. */
 public final class Primitives {
     private static final int DIGIT_BITS = 8;
@@ -115,19 +118,22 @@ public final class Primitives {
     }
 
     /**
-     * Lists the rows whose byte is not zero.
+     * Lists the rows whose byte has a bit of the mask, and says how many they are.
      *
      * @param ranks gets, for each row and one more, how many listed rows come before it
      */
-    public void select(Buffer memory, long offset, int count, Buffer ranks, Buffer rows) {
-        binary.kernel("flag_rows")
-                .with(memory)
-                .with(offset)
-                .with(count)
-                .with(ranks)
-                .launch(count + 1L, group);
+    public int select(Buffer memory, long offset, int mask, int count, Buffer ranks, Buffer rows) {
+        binary.kernel("flag_rows").with(memory).with(offset).with(mask).with(count).with(ranks).launch(count + 1L, group);
         scan(ranks, count + 1);
         binary.kernel("list_flagged").with(ranks).with(count).with(rows).launch(count, group);
+        return intAt(ranks, count);
+    }
+
+    /** Waits for the queue, and reads one int. */
+    public static int intAt(Buffer ints, int index) {
+        ByteBuffer value = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        ints.read((long) index * Integer.BYTES, value);
+        return value.getInt(0);
     }
 
     /** Rewrites a column of 1, 4 or 8 bytes a row so that it holds the listed rows, in their order. */

@@ -169,10 +169,9 @@ final class Conditions {
             return false;
         }
         return switch (operator) {
-            case ADD, SUBTRACT, MULTIPLY, NEGATE, ABS, MIN, MAX -> true;
+            case ADD, SUBTRACT, MULTIPLY, NEGATE, ABS, MIN, MAX, SQRT -> true;
             case DIVIDE, DIV, MOD ->
                 inVectors && a.integers().join(b.integers()).within(Range.NARROW);
-            case SQRT -> inVectors;
             default -> false;
         };
     }

@@ -1,5 +1,7 @@
 package dev.vitro.runtime.gamma.device;
 
+import java.nio.ByteBuffer;
+import java.util.Comparator;
 import dev.vitro.kernels.gamma.Layout;
 import dev.vitro.kernels.gamma.Ledger;
 import dev.vitro.kernels.gamma.Ledger.Entry;
@@ -24,7 +26,7 @@ import java.util.stream.IntStream;
 final class Scheduler {
     private static final int MOST_STEPS_BETWEEN_SLICES = 1024;
 
-    /** On a CPU, searches this long repay the cost of a round. They also make it worth sorting a table. */
+    /** Searches this long make it worth sorting a table. */
     private static final int LONG_SEARCH = 128;
 
     private static final int FEWEST_FOR_VESSELS = 16;
@@ -160,16 +162,14 @@ final class Scheduler {
     }
 
     private Optional<State> round(boolean mayFire) {
-        boolean worthIt = !schedule.isCpu()
-                || schedule.vessels() > 1
-                        && last.probesPerDrive() >= LONG_SEARCH
-                        && 2 * last.reactions() <= last.drives();
-        if (!worthIt || !roundBackoff.isOver() || !heavy) {
-            return Optional.empty();
-        }
         int hottest = most(table -> store.get(table, Field.QUEUED));
         int oldest = most(store::backlog);
         int hot = store.get(hottest, Field.QUEUED);
+        boolean worthIt = !schedule.isCpu()
+                || repaysRoundsOnCpu((long) hot + store.backlog(oldest));
+        if (!worthIt || !roundBackoff.isOver() || !heavy) {
+            return Optional.empty();
+        }
         eager &= store.backlog(oldest) >= schedule.fewestDrivers();
         long affordable = Math.max(schedule.fewestDrivers(), schedule.launchProbes() / (2 * last.probesPerDrive() + 1));
         if (store.backlog(oldest) >= schedule.fewestDrivers()
@@ -182,6 +182,15 @@ final class Scheduler {
         return hot < schedule.fewestDrivers()
                 ? Optional.empty()
                 : Optional.of(after(rounds.begin(hottest, false, affordable, mayFire), mayFire));
+    }
+
+    /** Rounds share the searching among the cores, but make each drive and each reaction dearer. */
+    private boolean repaysRoundsOnCpu(long drivers) {
+        int cores = schedule.vessels();
+        return cores > 1
+                && (double) last.probes() * (cores - 1) >= 8.0 * last.drives() + 64.0 * last.reactions()
+                && 2 * last.reactions() <= last.drives()
+                && drivers * last.probesPerDrive() >= schedule.sliceProbes();
     }
 
     private State after(Optional<Rounds.Round> finished, boolean mayFire) {
@@ -208,7 +217,7 @@ final class Scheduler {
         int shortening = stepsSinceSlice >= MOST_STEPS_BETWEEN_SLICES ? 16 : 1;
         stepsSinceSlice = 0;
         brewing = Optional.empty();
-        int probes = schedule.sliceProbes() / shortening;
+        int probes = schedule.sliceProbes() / Math.max(4, shortening);
         int allowed =
                 (int) Math.min(mostReactions, Math.min(schedule.sliceReactions(), reactor.mostRecords()) / shortening);
         long rows = IntStream.range(0, store.tables())
@@ -244,9 +253,16 @@ final class Scheduler {
                         store.capacity(detail) < 1 << 16
                                 ? 3L * store.capacity(detail)
                                 : store.capacity(detail) - store.get(detail, Field.COUNT) + 1);
-            case TOO_LONG ->
-                stuck = OptionalInt.of(reactor.plan.roles().get(detail).table());
-            case PAUSED, LIMITED -> shareOutKeptDriver(reactor.plan.roles().get(detail), reactions);
+            case TOO_LONG -> {
+                Role role = reactor.plan.roles().get(detail);
+                stuck = delegate(role) ? OptionalInt.empty() : OptionalInt.of(role.table());
+            }
+            case PAUSED, LIMITED -> {
+                boolean hogging = !schedule.isCpu() && store.get(Entry.STREAK) > Math.max(reactions / 2, schedule.fewestDrivers());
+                if (status == Ledger.Status.PAUSED || hogging) {
+                    delegate(reactor.plan.roles().get(detail));
+                }
+            }
             default -> {}
         }
         note(new Reactor.Effort(store.get(Entry.SPENT), store.get(Entry.DRIVES), reactions));
@@ -255,17 +271,27 @@ final class Scheduler {
                 : status == Ledger.Status.LIMITED && mostReactions == 0 ? State.AT_LIMIT : State.RUNNING;
     }
 
-    /** One kept driver that consumes term after term would leave a GPU idle, so those terms are made to drive. */
-    private void shareOutKeptDriver(Role role, long reactions) {
-        int streak = store.get(Entry.STREAK);
-        if (!schedule.isCpu() && role.driver().kept() && streak > reactions / 2 && streak >= schedule.fewestDrivers()) {
-            role.steps().stream()
-                    .map(role::slot)
-                    .filter(slot -> !slot.kept() && store.backlog(slot.table()) == 0)
-                    .findFirst()
-                    .ifPresent(slot -> upkeep.wake(slot.table()));
-            eager = true;
+    /**
+     * A kept driver with a vast search, such as the term that switches a packet on, would hold up everything. So all
+     * the terms of a much larger table in that search are made to drive, and it is excused from the role.
+     */
+    private boolean delegate(Role role) {
+        int own = role.table();
+        int largest = role.steps().stream()
+                .map(step -> role.slot(step).table())
+                .max(Comparator.comparing(table -> store.get(table, Field.LIVE)))
+                .orElseThrow();
+        if (!schedule.mayDelegate(reactor.plan, role) || store.get(largest, Field.LIVE) <= 4L * store.get(own, Field.LIVE)) {
+            return false;
         }
+        int row = store.get(Entry.STOPPED_ROW);
+        int earlier = (store.get(Entry.STOPPED_STATE) & Layout.EXCUSED) == 0 ? 0 : store.get(own, Field.EXCUSED);
+        store.set(own, Field.EXCUSED, earlier | 1 << reactor.plan.rolesOf(own).indexOf(role));
+        byte[] state = {Layout.ALIVE | Layout.QUEUED | Layout.EXCUSED};
+        store.bank(own).write(store.offset(own, Layout.STATE) + row, ByteBuffer.wrap(state));
+        upkeep.wake(largest);
+        eager = true;
+        return true;
     }
 
     /** Sorts a summarised table once long searches have cost what that does, and four times as much the next time. */

@@ -89,9 +89,8 @@ final class Store {
         return get(table, Field.FENCE) - get(table, Field.CURSOR);
     }
 
-    /** At least so many rows would go in a tidy. */
     int holes(int table) {
-        return Math.max(0, get(table, Field.COUNT) - get(table, Field.LIVE) - get(table, Field.QUEUED));
+        return get(table, Field.COUNT) - get(table, Field.LIVE);
     }
 
     Layout layout(int table) {

@@ -48,8 +48,7 @@ final class Upkeep {
                         .with(0L)
                         .with(0)
                         .with(0)
-                        .with(0)
-                        .launch(1, 1);
+                        .with(0).launch(1, 1);
                 store.receive();
                 return;
             }
@@ -100,15 +99,10 @@ final class Upkeep {
         Primitives primitives = reactor.primitives();
         try (Buffer ranks = primitives.ints(count + 1L);
                 Buffer rows = primitives.ints(count)) {
-            primitives.select(store.bank(table), store.offset(table, Layout.STATE), count, ranks, rows);
-            ByteBuffer rank = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-            IntUnaryOperator renumbered = row -> {
-                ranks.read((long) row * Integer.BYTES, rank);
-                return rank.getInt(0);
-            };
-            rearrange(table, rows, renumbered.applyAsInt(count));
+            int kept = primitives.select(store.bank(table), store.offset(table, Layout.STATE), Layout.ALIVE, count, ranks, rows);
+            rearrange(table, rows, kept);
             for (Field field : List.of(Field.COUNT, Field.CURSOR, Field.FENCE)) {
-                store.set(table, field, renumbered.applyAsInt(store.get(table, field)));
+                store.set(table, field, Primitives.intAt(ranks, store.get(table, field)));
             }
         }
     }
@@ -118,19 +112,31 @@ final class Upkeep {
         for (Layout.Array array : store.layout(table).rows()) {
             primitives.gather(store.bank(table), store.offset(table, array.place()), array.width(), rows, count);
         }
-        int queued = store.get(table, Field.QUEUED);
-        if (queued > 0) {
-            try (Buffer places = primitives.ints(store.get(table, Field.COUNT))) {
-                primitives.invert(rows, count, places);
-                kernel("renumber_ring", table, Layout.RING)
-                        .with(store.get(table, Field.FRONT))
-                        .with(queued)
-                        .with(store.capacity(table))
-                        .with(places)
-                        .launch(queued, reactor.schedule.group());
-            }
+        if (store.get(table, Field.QUEUED) > 0) {
+            renumberRing(table, rows, count);
         }
         store.unlink(table);
+    }
+
+    private void renumberRing(int table, Buffer rows, int count) {
+        Primitives primitives = reactor.primitives();
+        int queued = store.get(table, Field.QUEUED);
+        try (Buffer places = primitives.ints(store.get(table, Field.COUNT));
+                Buffer entries = primitives.ints(queued);
+                Buffer stays = store.queue.allocate(queued);
+                Buffer ranks = primitives.ints(queued + 1L);
+                Buffer staying = primitives.ints(queued)) {
+            places.fill(0, places.bytes(), -1);
+            primitives.invert(rows, count, places);
+            kernel("renumber_ring", table, Layout.RING)
+                    .with(store.get(table, Field.FRONT)).with(queued).with(store.capacity(table)).with(places).with(entries).with(stays)
+                    .launch(queued, reactor.schedule.group());
+            int left = primitives.select(stays, 0, 1, queued, ranks, staying);
+            primitives.gather(entries, 0, Integer.BYTES, staying, left);
+            entries.copy(0, store.bank(table), store.offset(table, Layout.RING), (long) left * Integer.BYTES);
+            store.set(table, Field.FRONT, 0);
+            store.set(table, Field.QUEUED, left);
+        }
     }
 
     private void summarise(int table) {
