@@ -1,7 +1,7 @@
 package dev.vitro.kernels.gamma;
 
-import dev.vitro.kernels.gamma.plan.Relaxation;
 import dev.vitro.kernels.Code;
+import dev.vitro.kernels.gamma.plan.Relaxation;
 import dev.vitro.kernels.gamma.plan.Role;
 import java.util.List;
 import java.util.function.Function;
@@ -15,7 +15,8 @@ final class Drive {
     static void write(Unit unit, TableCode table, boolean inRound) {
         Code out = unit.out;
         List<Role> roles = unit.rolesOf(table.number());
-        Function<Role, String> attempt = role -> guards(unit, role, inRound) + "role" + unit.number(role) + "(s, row" + (inRound ? ", c)" : ")");
+        Function<Role, String> attempt =
+                role -> guards(unit, role, inRound) + "role" + unit.number(role) + "(s, row" + (inRound ? ", c)" : ")");
         out.line("");
         String head = "INLINE bool drive_" + table.name() + "(Store* s, int row, int state"
                 + (inRound ? ", global Candidate* c)" : ")");
@@ -48,7 +49,9 @@ final class Drive {
         if (!unit.small && !unit.schedule.leads(unit.plan, role)) {
             guards.append("!(state & LEADS) && ");
         }
-        if (Relaxation.of(unit.plan, role.table()).filter(way -> way.excuses(role)).isPresent()) {
+        if (Relaxation.of(unit.plan, role.table())
+                .filter(way -> way.excuses(role))
+                .isPresent()) {
             guards.append("!(state & RELAXED) && ");
         }
         if (!unit.small && !inRound && unit.schedule.mayDelegate(unit.plan, role)) {

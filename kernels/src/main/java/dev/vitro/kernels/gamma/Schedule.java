@@ -1,8 +1,8 @@
 package dev.vitro.kernels.gamma;
 
-import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.gamma.plan.Plan;
+import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.kernels.gamma.plan.Role;
 import java.util.Comparator;
 import java.util.Locale;
@@ -60,9 +60,12 @@ public record Schedule(
      * One work item does best to keep its driver and consume many partners; a round fires once for each driver.
      */
     public boolean leads(Plan plan, Role role) {
-        Comparator<Role> preference = Comparator.comparingLong((Role other) -> isCpu() && isSwitch(other.driver()) ? Math.max(0, other.scans() - 1) : other.scans()).thenComparing(other -> other.driver().kept() != isCpu())
+        Comparator<Role> preference = Comparator.comparingLong((Role other) ->
+                        isCpu() && isSwitch(other.driver()) ? Math.max(0, other.scans() - 1) : other.scans())
+                .thenComparing(other -> other.driver().kept() != isCpu())
                 // Terms that the reaction makes will drive anyway.
-                .thenComparing(other -> other.reaction().products().stream().noneMatch(product -> product.table() == other.table()));
+                .thenComparing(other ->
+                        other.reaction().products().stream().noneMatch(product -> product.table() == other.table()));
         return role
                 == plan.roles().stream()
                         .filter(other -> other.reaction() == role.reaction())
@@ -73,7 +76,9 @@ public record Schedule(
     /** Whether a driver that spends too long in this role may leave its matches to its partners to find. */
     public boolean mayDelegate(Plan plan, Role role) {
         long loops = role.steps().stream().skip(1).filter(step -> !step.once()).count();
-        return role.driver().kept() && loops >= (isCpu() ? 2 : 1) && plan.rolesOf(role.table()).indexOf(role) < Integer.SIZE - 1;
+        return role.driver().kept()
+                && loops >= (isCpu() ? 2 : 1)
+                && plan.rolesOf(role.table()).indexOf(role) < Integer.SIZE - 1;
     }
 
     /** Such as a packet's term, without which nothing of the rule need be tried. */

@@ -1,6 +1,5 @@
 package dev.vitro.kernels.gamma;
 
-import java.util.function.UnaryOperator;
 import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.frontend.gamma.model.Operator;
 import dev.vitro.kernels.Code;
@@ -16,6 +15,7 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -159,8 +159,10 @@ final class Screens {
         BinaryOperator<String> most = (x, y) -> temporary(type, "MOST(" + x + ", " + y + ")");
         BinaryOperator<String> minus = arithmetic.apply(Operator.SUBTRACT);
         BinaryOperator<String> times = arithmetic.apply(Operator.MULTIPLY);
-        UnaryOperator<Bounds> magnitude = x -> new Bounds(domain,
-                most.apply("0", most.apply(x.least, minus.apply("0", x.most))), most.apply(x.most, minus.apply("0", x.least)));
+        UnaryOperator<Bounds> magnitude = x -> new Bounds(
+                domain,
+                most.apply("0", most.apply(x.least, minus.apply("0", x.most))),
+                most.apply(x.most, minus.apply("0", x.least)));
         if (apply.operator() == Operator.MULTIPLY && apply.left().equals(apply.right())) {
             Bounds root = magnitude.apply(a);
             return endByEnd(domain, times, root, root);

@@ -1,6 +1,5 @@
 package dev.vitro.kernels.gamma;
 
-import java.util.stream.IntStream;
 import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.kernels.Code;
 import dev.vitro.kernels.gamma.plan.Domain;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * Writes the nested loops in which a driver looks for partners. Step k's term is in {@code rowK}, and the label
@@ -138,8 +138,15 @@ final class Search {
         }
         Role.Step step = role.steps().get(index);
         // Among identical terms one work item takes the newest, which leaves no hole.
-        boolean identical = !use.resumes() && scan.columns().keySet().stream().allMatch(variable -> variable.index() < 0 && table.domain(scan.columns().get(variable)).width() == 0);
-        String first = writeStart(index, !step.spread() ? "0" : identical ? "MOST(0, " + table.field("count") + " - 1)" : "pick(s, " + table.in() + ")");
+        boolean identical = !use.resumes()
+                && scan.columns().keySet().stream()
+                        .allMatch(variable -> variable.index() < 0
+                                && table.domain(scan.columns().get(variable)).width() == 0);
+        String first = writeStart(
+                index,
+                !step.spread()
+                        ? "0"
+                        : identical ? "MOST(0, " + table.field("count") + " - 1)" : "pick(s, " + table.in() + ")");
         out.block(
                 "for (Scan " + cursor + " = scan_at(" + table.in() + ", " + first + ", start" + index + "); scanning(&"
                         + cursor + "); " + cursor + ".row++)",
@@ -181,7 +188,10 @@ final class Search {
 
     private List<Integer> earlierInTable(int index) {
         int table = role.slot(role.steps().get(index)).table();
-        return IntStream.range(0, index).filter(earlier -> role.slot(role.steps().get(earlier)).table() == table).boxed().toList();
+        return IntStream.range(0, index)
+                .filter(earlier -> role.slot(role.steps().get(earlier)).table() == table)
+                .boxed()
+                .toList();
     }
 
     private void writeChecks(int index, String reject) {

@@ -1,12 +1,12 @@
 package dev.vitro.kernels.gamma;
 
-import java.util.Optional;
-import dev.vitro.kernels.gamma.plan.Relaxation;
-import java.util.OptionalInt;
 import dev.vitro.kernels.Code;
 import dev.vitro.kernels.gamma.plan.Reaction;
+import dev.vitro.kernels.gamma.plan.Relaxation;
 import dev.vitro.kernels.gamma.plan.Role;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -193,8 +193,10 @@ final class SerialKernel {
         private String mildStates() {
             for (int product = 0; product < role.hosts().size(); product++) {
                 Optional<Relaxation> way = Relaxation.of(role, product);
-                if (way.isPresent() && way.equals(Relaxation.of(unit.plan, way.get().table()))) {
-                    boolean excusesLeader = unit.roles.stream().anyMatch(other -> way.get().excuses(other) && unit.schedule.leads(unit.plan, other));
+                if (way.isPresent()
+                        && way.equals(Relaxation.of(unit.plan, way.get().table()))) {
+                    boolean excusesLeader = unit.roles.stream()
+                            .anyMatch(other -> way.get().excuses(other) && unit.schedule.leads(unit.plan, other));
                     return excusesLeader ? "RELAXED" : "RELAXED | LEADS";
                 }
             }

@@ -42,7 +42,8 @@ final class Unit {
 
     static void writeStates(Code out) {
         out.line("enum { ALIVE = " + Layout.ALIVE + ", QUEUED = " + Layout.QUEUED + ", WAITING = " + Layout.WAITING
-                + ", LEADS = " + Layout.LEADS + ", EXCUSED = " + Layout.EXCUSED + ", RELAXED = " + Layout.RELAXED + " };");
+                + ", LEADS = " + Layout.LEADS + ", EXCUSED = " + Layout.EXCUSED + ", RELAXED = " + Layout.RELAXED
+                + " };");
     }
 
     List<Role> rolesOf(int table) {

@@ -123,7 +123,13 @@ public final class Primitives {
      * @param ranks gets, for each row and one more, how many listed rows come before it
      */
     public int select(Buffer memory, long offset, int mask, int count, Buffer ranks, Buffer rows) {
-        binary.kernel("flag_rows").with(memory).with(offset).with(mask).with(count).with(ranks).launch(count + 1L, group);
+        binary.kernel("flag_rows")
+                .with(memory)
+                .with(offset)
+                .with(mask)
+                .with(count)
+                .with(ranks)
+                .launch(count + 1L, group);
         scan(ranks, count + 1);
         binary.kernel("list_flagged").with(ranks).with(count).with(rows).launch(count, group);
         return intAt(ranks, count);

@@ -27,7 +27,9 @@ final class LowerRules {
             }
             Reaction reaction = new Reaction(
                     0,
-                    rule, slots, rule.tests().stream().map(LowerRules::squares).toList(),
+                    rule,
+                    slots,
+                    rule.tests().stream().map(LowerRules::squares).toList(),
                     products.stream().map(catalog::atom).toList());
             reactions.addAll(names.frozenIsValue() ? splitOnFrozen(reaction, catalog) : List.of(reaction));
         }
@@ -39,12 +41,15 @@ final class LowerRules {
         if (!(expr instanceof Expr.Apply apply)) {
             return expr;
         }
-        if (apply.operator() == Operator.POW && apply.right() instanceof Constant exponent
+        if (apply.operator() == Operator.POW
+                && apply.right() instanceof Constant exponent
                 && Constant.compareByValue(exponent, new Constant.Int(2)) == 0) {
             Expr base = new Expr.Apply(Operator.MULTIPLY, apply.left(), new Constant.Real(1));
             return new Expr.Apply(Operator.MULTIPLY, base, base);
         }
-        return new Expr.Apply(apply.operator(), apply.operands().stream().map(LowerRules::squares).toList());
+        return new Expr.Apply(
+                apply.operator(),
+                apply.operands().stream().map(LowerRules::squares).toList());
     }
 
     /** A bare variable in a product may turn out to be {@code frozen}, which has a table of its own. */

@@ -34,18 +34,22 @@ public record Relaxation(int table, int column, boolean falls) {
      */
     public static Optional<Relaxation> of(Role role, int product) {
         OptionalInt host = role.hosts().get(product);
-        if (host.isEmpty() || role.steps().size() == 1 || host.getAsInt() != role.steps().get(role.steps().size() - 1).slot()) {
+        if (host.isEmpty()
+                || role.steps().size() == 1
+                || host.getAsInt() != role.steps().get(role.steps().size() - 1).slot()) {
             return Optional.empty();
         }
         Reaction.Slot slot = role.reaction().slots().get(host.getAsInt());
         Plan.Atom made = role.reaction().products().get(product);
         List<Integer> changes = slot.differences(made);
-        boolean alone = role.reaction().slots().stream().filter(other -> !other.kept()).count() == 1;
+        boolean alone =
+                role.reaction().slots().stream().filter(other -> !other.kept()).count() == 1;
         return Stream.of(true, false)
                 .filter(falls -> alone && changes.size() == 1)
                 .map(falls -> new Relaxation(slot.table(), changes.get(0), falls))
                 .filter(way -> role.reaction().tests().stream()
-                        .anyMatch(test -> way.rival(test, slot.parts().get(way.column)).equals(Optional.of(made.parts().get(way.column)))))
+                        .anyMatch(test -> way.rival(test, slot.parts().get(way.column))
+                                .equals(Optional.of(made.parts().get(way.column)))))
                 .findFirst();
     }
 
@@ -60,7 +64,8 @@ public record Relaxation(int table, int column, boolean falls) {
         return uses == 1
                 && !role.driver().kept()
                 && role.reaction().tests().stream()
-                        .allMatch(test -> !test.variables().contains(variable) || rival(test, variable).isPresent());
+                        .allMatch(test -> !test.variables().contains(variable)
+                                || rival(test, variable).isPresent());
     }
 
     /** The value that the test finds strictly better than the present one. */

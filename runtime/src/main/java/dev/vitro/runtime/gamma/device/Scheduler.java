@@ -1,7 +1,5 @@
 package dev.vitro.runtime.gamma.device;
 
-import java.nio.ByteBuffer;
-import java.util.Comparator;
 import dev.vitro.kernels.gamma.Layout;
 import dev.vitro.kernels.gamma.Ledger;
 import dev.vitro.kernels.gamma.Ledger.Entry;
@@ -11,8 +9,10 @@ import dev.vitro.kernels.gamma.Vessel;
 import dev.vitro.kernels.gamma.plan.Role;
 import dev.vitro.kernels.gamma.plan.Table;
 import dev.vitro.runtime.gamma.Engine.State;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -165,8 +165,7 @@ final class Scheduler {
         int hottest = most(table -> store.get(table, Field.QUEUED));
         int oldest = most(store::backlog);
         int hot = store.get(hottest, Field.QUEUED);
-        boolean worthIt = !schedule.isCpu()
-                || repaysRoundsOnCpu((long) hot + store.backlog(oldest));
+        boolean worthIt = !schedule.isCpu() || repaysRoundsOnCpu((long) hot + store.backlog(oldest));
         if (!worthIt || !roundBackoff.isOver() || !heavy) {
             return Optional.empty();
         }
@@ -258,7 +257,8 @@ final class Scheduler {
                 stuck = delegate(role) ? OptionalInt.empty() : OptionalInt.of(role.table());
             }
             case PAUSED, LIMITED -> {
-                boolean hogging = !schedule.isCpu() && store.get(Entry.STREAK) > Math.max(reactions / 2, schedule.fewestDrivers());
+                boolean hogging = !schedule.isCpu()
+                        && store.get(Entry.STREAK) > Math.max(reactions / 2, schedule.fewestDrivers());
                 if (status == Ledger.Status.PAUSED || hogging) {
                     delegate(reactor.plan.roles().get(detail));
                 }
@@ -281,7 +281,8 @@ final class Scheduler {
                 .map(step -> role.slot(step).table())
                 .max(Comparator.comparing(table -> store.get(table, Field.LIVE)))
                 .orElseThrow();
-        if (!schedule.mayDelegate(reactor.plan, role) || store.get(largest, Field.LIVE) <= 4L * store.get(own, Field.LIVE)) {
+        if (!schedule.mayDelegate(reactor.plan, role)
+                || store.get(largest, Field.LIVE) <= 4L * store.get(own, Field.LIVE)) {
             return false;
         }
         int row = store.get(Entry.STOPPED_ROW);

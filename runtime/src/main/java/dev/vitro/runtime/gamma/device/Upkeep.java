@@ -7,10 +7,7 @@ import dev.vitro.kernels.gamma.plan.Table;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Kernel;
 import dev.vitro.runtime.opencl.Primitives;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
 
 /** Links, tidies and sorts tables. One work item does what is small enough for it, as it begins a slice. */
 final class Upkeep {
@@ -48,7 +45,8 @@ final class Upkeep {
                         .with(0L)
                         .with(0)
                         .with(0)
-                        .with(0).launch(1, 1);
+                        .with(0)
+                        .launch(1, 1);
                 store.receive();
                 return;
             }
@@ -99,7 +97,8 @@ final class Upkeep {
         Primitives primitives = reactor.primitives();
         try (Buffer ranks = primitives.ints(count + 1L);
                 Buffer rows = primitives.ints(count)) {
-            int kept = primitives.select(store.bank(table), store.offset(table, Layout.STATE), Layout.ALIVE, count, ranks, rows);
+            int kept = primitives.select(
+                    store.bank(table), store.offset(table, Layout.STATE), Layout.ALIVE, count, ranks, rows);
             rearrange(table, rows, kept);
             for (Field field : List.of(Field.COUNT, Field.CURSOR, Field.FENCE)) {
                 store.set(table, field, Primitives.intAt(ranks, store.get(table, field)));
@@ -129,7 +128,12 @@ final class Upkeep {
             places.fill(0, places.bytes(), -1);
             primitives.invert(rows, count, places);
             kernel("renumber_ring", table, Layout.RING)
-                    .with(store.get(table, Field.FRONT)).with(queued).with(store.capacity(table)).with(places).with(entries).with(stays)
+                    .with(store.get(table, Field.FRONT))
+                    .with(queued)
+                    .with(store.capacity(table))
+                    .with(places)
+                    .with(entries)
+                    .with(stays)
                     .launch(queued, reactor.schedule.group());
             int left = primitives.select(stays, 0, 1, queued, ranks, staying);
             primitives.gather(entries, 0, Integer.BYTES, staying, left);

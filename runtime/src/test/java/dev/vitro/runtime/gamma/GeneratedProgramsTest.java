@@ -1,0 +1,38 @@
+package dev.vitro.runtime.gamma;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.DeviceInfo;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.ShrinkingMode;
+
+/** {@code -Dvitro.gamma.programs=FIRST..LAST} chooses other programs, by their seeds. */
+class GeneratedProgramsTest {
+    private static final int RUNS_OF_A_BUILD = 3;
+
+    @Provide
+    Arbitrary<Integer> seeds() {
+        String[] ends = System.getProperty("vitro.gamma.programs", "1..12").split("\\.\\.");
+        return Arbitraries.integers().between(Integer.parseInt(ends[0]), Integer.parseInt(ends[1]));
+    }
+
+    @Property(tries = 100_000, shrinking = ShrinkingMode.OFF)
+    void everyReactionIsLegalAndNoneIsLeft(@ForAll("seeds") int seed) {
+        String program = ProgramWriter.write(seed);
+        DeviceInfo.Kind kind = DeviceInfo.Kind.values()[seed % 2];
+        for (int run = 0; run < RUNS_OF_A_BUILD; run++) {
+            try {
+                Replay.check(program, Replay.cramped(kind), run, run == 0 ? 150 : 20_000, 2000);
+            } catch (VitroException fault) {
+                assertThat(fault).as(program).hasMessageContaining("overflows");
+            } catch (AssertionError | RuntimeException failure) {
+                throw new AssertionError("run " + run + " on the " + kind + " schedule of\n" + program, failure);
+            }
+        }
+    }
+}

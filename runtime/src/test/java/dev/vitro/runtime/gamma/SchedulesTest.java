@@ -1,0 +1,168 @@
+package dev.vitro.runtime.gamma;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.gamma.model.Term;
+import dev.vitro.kernels.DeviceInfo;
+import dev.vitro.kernels.gamma.Kernels;
+import dev.vitro.kernels.gamma.Schedule;
+import dev.vitro.kernels.gamma.plan.Names;
+import dev.vitro.runtime.Monitor;
+import dev.vitro.runtime.gamma.device.DeviceEngine;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongFunction;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Programs that lead the scheduler down each of its paths, replayed on the reference engine. */
+class SchedulesTest {
+    private static final int ENOUGH_STEPS = 200_000;
+
+    private static Replay.Run finish(String program, DeviceInfo.Kind kind) {
+        Replay.Run run = Replay.check(program, Replay.cramped(kind), 1, Long.MAX_VALUE, ENOUGH_STEPS);
+        assertThat(run.stopped()).isEmpty();
+        return run;
+    }
+
+    private static String result(String program, DeviceInfo.Kind kind) {
+        return finish(program, kind).memory().toString();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void vesselsTakeGeneratedAndStoredTerms(DeviceInfo.Kind kind) {
+        String program = """
+                @init I * I mod 3 for I in 1..6000
+                @init t[11]
+                when X then n[X, 1]
+                when n[X, A] n[X, B] then n[X, A + B]
+                when t[N] if N > 0 then t[N - 1] t[N - 1]
+                when t[0] then n[9, 1]
+                """;
+        Replay.Run run = finish(program, kind);
+        assertThat(run.memory()).hasToString("[n[0, 2000], n[1, 4000], n[9, 2048]]");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void sweepsSortShuffledRowsWithinEachKey(DeviceInfo.Kind kind) {
+        String program = """
+                @init at[I * 37 mod 601, I * I mod 97 - 0.5, I mod 2] for I in 1..600
+                @init active[sort]
+                @packet sort { when at[I, X, T] at[J, Y, T] if X < Y and J > I then at[I, Y, T] at[J, X, T] }
+                """;
+        Replay.Run run = finish(program, kind);
+        assertThat(run.memory()).hasSize(601);
+        assertThat(run.reactions()).isBetween(300L, 10_000L);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aLateSwitchLeavesItsSearchToItsPartners(DeviceInfo.Kind kind) {
+        String program = """
+                @init n[2..2000] start
+                when frozen start then active[sieve]
+                @packet sieve { when !n[X] n[Y] if Y mod X = 0 }
+                """;
+        assertThat(finish(program, kind).memory()).hasSize(303 + 1);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aSearchLongerThanALaunchIsResumed(DeviceInfo.Kind kind) {
+        String program =
+                "@init m[1..50]\nwhen m[X] m[Y] m[Z] if X * X * 1009 + Y * Y * Z = 44 * 44 * 1009 + 47 * 47 * 43 then found[X, Y, Z]";
+        assertThat(result(program, kind)).startsWith("[found[");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void improvedTermsReachTheLeastValuesWithSeveralSources(DeviceInfo.Kind kind) {
+        String program = """
+                @init e[I, (I * I + 1) mod 300, I mod 7] e[I, (I * 11 + 5) mod 300, 3] d[I, 999] d[I, 500 + I] for I in 0..299
+                @init d[0, 0]
+                when !e[A, B, W] !d[A, D] d[B, E] if D + W < E then d[B, D + W]
+                """;
+        assertThat(finish(program, kind).reactions()).isGreaterThan(600);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void noRuleStarvesBesideEndlessOnes(DeviceInfo.Kind kind) {
+        String program = """
+                @init k a[I] for I in 1..200
+                @init spin[0] stop
+                when !k a[N] then a[N + 1]
+                when spin[N] then spin[N + 1]
+                when !spin[N] stop if N > 50 then halt
+                when !halt k
+                when !halt spin[_]
+                when !halt a[_]
+                """;
+        assertThat(result(program, kind)).isEqualTo("[halt]");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theSeedAloneDecidesTheRunWithOrWithoutATrace(DeviceInfo.Kind kind) {
+        String program = "@init v[I mod 7, I] for I in 1..3000\nwhen v[K, X] v[K, Y] then pair[X, Y]";
+        LongFunction<Replay.Run> untraced =
+                seed -> Replay.run(program, Replay.cramped(kind), seed, Long.MAX_VALUE, ENOUGH_STEPS, Optional.empty());
+        assertThat(finish(program, kind)).isEqualTo(untraced.apply(1)).isNotEqualTo(untraced.apply(2));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anOverflowNamesItsRuleAndTerms(DeviceInfo.Kind kind) {
+        String program =
+                "@init v[I, 4611686018427387904 - I] for I in 0..999\n@init w[I, 4611686018427387904] for I in 0..999\nwhen v[I, X] w[I, Y] then s[X + Y]";
+        assertThatThrownBy(() -> finish(program, kind))
+                .hasMessageContaining("test.gamma:3:1")
+                .hasMessageContaining("`v[0, 4611686018427387904] w[0, 4611686018427387904]`");
+    }
+
+    @Test
+    void aFaultInAGeneratedTermIsExplained() {
+        assertThatThrownBy(() -> Replay.run(
+                        "@init 100 / (I - 3000) for I in 1..9000\nwhen X Y then X",
+                        Replay.cramped(DeviceInfo.Kind.CPU),
+                        0,
+                        Long.MAX_VALUE,
+                        ENOUGH_STEPS,
+                        Optional.empty()))
+                .hasMessageContaining("where I is 3000")
+                .hasMessageContaining("division by zero");
+    }
+
+    @Test
+    void tablesBeyondTheBanksGrowWithoutDisturbingEachOther() {
+        StringBuilder program = new StringBuilder("@init r0[1..600]\n");
+        for (int relation = 0; relation < 20; relation++) {
+            program.append(
+                    "when r" + relation + "[X] if X > " + 10 * relation + " then r" + (relation + 1) + "[X] seen[X]\n");
+        }
+        Schedule roomy = Schedule.of(DeviceInfo.Kind.CPU, Replay.cpu().info());
+        assertThat(Replay.check(program.toString(), roomy, 0, Long.MAX_VALUE, ENOUGH_STEPS)
+                        .reactions())
+                .isEqualTo(10_100);
+    }
+
+    @Test
+    void termsCanBeAddedToAnEngineAtRest() {
+        Job job = Replay.job("@init a[1] a[3] b[2] b[4]\nwhen a[X] b[X] then both[X]", 0);
+        Names names = job.plan().names();
+        Kernels kernels = new Kernels(job.plan(), Replay.cramped(DeviceInfo.Kind.CPU), false);
+        try (Engine engine = job.start(new DeviceEngine(kernels, Replay.cpu(), 0, Optional.empty()))) {
+            Driver driver = new Driver(job, engine, Optional.empty());
+            driver.run(Long.MAX_VALUE, Monitor.NONE);
+            engine.add(Terms.of(new Term(List.of(new Constant.Name("a"), new Constant.Int(2))), names));
+            engine.add(Terms.of(new Term(List.of(new Constant.Name("b"), new Constant.Int(3))), names));
+            driver.run(Long.MAX_VALUE, Monitor.NONE);
+            assertThat(Replay.memory(engine, names)).hasToString("[a[1], b[4], both[2], both[3]]");
+        }
+    }
+}
