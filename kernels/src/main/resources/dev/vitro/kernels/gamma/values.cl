@@ -1,6 +1,8 @@
 // Arithmetic that can fail. The first failure is kept in *fault, and what is computed after it means nothing.
 
+#ifndef INLINE
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define LEAST(a, b) ((a) < (b) ? (a) : (b))
 #define MOST(a, b) ((a) > (b) ? (a) : (b))
 

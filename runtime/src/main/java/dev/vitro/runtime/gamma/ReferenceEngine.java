@@ -14,6 +14,7 @@ import dev.vitro.frontend.source.Span;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.gamma.plan.Catalog;
 import dev.vitro.kernels.gamma.plan.Plan;
+import dev.vitro.runtime.picture.Trace;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

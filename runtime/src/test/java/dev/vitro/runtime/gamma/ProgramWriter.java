@@ -1,9 +1,12 @@
 package dev.vitro.runtime.gamma;
 
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.Placement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
@@ -42,8 +45,27 @@ final class ProgramWriter {
         random = new SplittableRandom(seed);
     }
 
+    /** The first of the seed's programs in which several rules fire often. */
     static String write(long seed) {
-        return new ProgramWriter(seed).program();
+        SplittableRandom seeds = new SplittableRandom(seed);
+        return Stream.generate(() -> new ProgramWriter(seeds.nextLong()).program())
+                .filter(ProgramWriter::isLively)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static boolean isLively(String program) {
+        Job job = Replay.job(program, 0);
+        try (Engine engine = job.open(new Placement.Reference(), Optional.empty())) {
+            Driver driver = new Driver(job, engine, Optional.empty());
+            driver.run(3000, Replay.stoppingAfter(40, driver));
+            return engine.reactions().values().stream()
+                            .filter(fired -> fired > 10)
+                            .count()
+                    > 1;
+        } catch (VitroException overflow) {
+            return false;
+        }
     }
 
     private String program() {
@@ -77,7 +99,7 @@ final class ProgramWriter {
         }
         text.append("@init link[I, I * 5 mod 23] for I in 0..40\n");
         text.append("@init start\nwhen frozen start then active[late] rule[made, 3] rule[made, 4]\n");
-        for (int rules = 2 + random.nextInt(4); rules > 0; rules--) {
+        for (int rules = 3 + random.nextInt(4); rules > 0; rules--) {
             variables.clear();
             int kind = random.nextInt(8);
             if (kind == 0) {
@@ -109,7 +131,7 @@ final class ProgramWriter {
         }
         StringJoiner tests = new StringJoiner(" and ", " if ", "").setEmptyValue("");
         Stream.generate(this::test)
-                .limit(variables.isEmpty() ? 0 : random.nextInt(4))
+                .limit(variables.isEmpty() ? 0 : pick(List.of(0, 1, 1, 1, 2, 2, 3)))
                 .forEach(tests::add);
         rule.append(tests).append(" then");
         boolean onward = latest < relations.size() - 1 && chance(2);

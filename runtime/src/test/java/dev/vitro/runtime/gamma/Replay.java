@@ -25,8 +25,6 @@ import java.util.Set;
  * one. Whenever the device rests, the reference engine must find nothing left to fire.
  */
 final class Replay implements Engine.Trace {
-    private static final int MOST_ON_HOST = 20;
-
     private final ReferenceEngine reference;
     private final Names names;
 
@@ -55,10 +53,7 @@ final class Replay implements Engine.Trace {
 
     static Job job(String text, long seed) {
         return new Job(
-                Gamma.check(new Source("test.gamma", text), true).program().bind(Map.of()),
-                new Input(),
-                seed,
-                MOST_ON_HOST);
+                Gamma.check(new Source("test.gamma", text), true).program().bind(Map.of()), new Input(), seed);
     }
 
     static List<Term> memory(Engine engine, Names names) {
@@ -92,19 +87,23 @@ final class Replay implements Engine.Trace {
             int mostSteps,
             Optional<Engine.Trace> trace) {
         Job job = job(text, seed);
-        try (Engine engine =
-                job.start(new DeviceEngine(new Kernels(job.plan(), schedule, trace.isPresent()), cpu(), seed, trace))) {
+        try (Engine engine = job.start(new DeviceEngine(
+                new Kernels(job.plan(), schedule, trace.isPresent()), cpu(), Stretch.all(job.plan()), seed, trace))) {
             Driver driver = new Driver(job, engine, trace);
-            Optional<String> stopped = driver.run(mostReactions, new Monitor() {
-                @Override
-                public boolean stopRequested() {
-                    return driver.rounds() >= mostSteps;
-                }
-            });
+            Optional<String> stopped = driver.run(mostReactions, stoppingAfter(mostSteps, driver));
             Run run = new Run(memory(engine, job.plan().names()), driver.reactions(), stopped);
             assertThat(driver.terms()).isEqualTo(run.memory.size());
             return run;
         }
+    }
+
+    static Monitor stoppingAfter(int steps, Driver driver) {
+        return new Monitor() {
+            @Override
+            public boolean stopRequested() {
+                return driver.rounds() >= steps;
+            }
+        };
     }
 
     @Override

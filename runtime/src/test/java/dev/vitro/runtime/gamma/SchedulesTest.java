@@ -156,7 +156,7 @@ class SchedulesTest {
         Job job = Replay.job("@init a[1] a[3] b[2] b[4]\nwhen a[X] b[X] then both[X]", 0);
         Names names = job.plan().names();
         Kernels kernels = new Kernels(job.plan(), Replay.cramped(DeviceInfo.Kind.CPU), false);
-        try (Engine engine = job.start(new DeviceEngine(kernels, Replay.cpu(), 0, Optional.empty()))) {
+        try (Engine engine = job.start(new DeviceEngine(kernels, Replay.cpu(), List.of(), 0, Optional.empty()))) {
             Driver driver = new Driver(job, engine, Optional.empty());
             driver.run(Long.MAX_VALUE, Monitor.NONE);
             engine.add(Terms.of(new Term(List.of(new Constant.Name("a"), new Constant.Int(2))), names));

@@ -12,6 +12,7 @@ import dev.vitro.runtime.gamma.Stretch;
 import dev.vitro.runtime.gamma.Terms;
 import dev.vitro.runtime.opencl.Device;
 import dev.vitro.runtime.opencl.Queue;
+import dev.vitro.runtime.picture.Trace;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

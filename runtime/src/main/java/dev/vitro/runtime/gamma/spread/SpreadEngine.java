@@ -14,6 +14,7 @@ import dev.vitro.runtime.gamma.Job;
 import dev.vitro.runtime.gamma.Router;
 import dev.vitro.runtime.gamma.Stretch;
 import dev.vitro.runtime.gamma.Terms;
+import dev.vitro.runtime.picture.Trace;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

@@ -1,0 +1,88 @@
+package dev.vitro.kernels.gamma.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.vitro.frontend.gamma.Gamma;
+import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.gamma.model.Evaluator;
+import dev.vitro.frontend.gamma.model.Expr;
+import dev.vitro.frontend.gamma.model.Fault;
+import dev.vitro.frontend.gamma.model.Operator;
+import dev.vitro.frontend.gamma.model.Program;
+import dev.vitro.frontend.source.Source;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+class PlanTest {
+    /** Every {@code @init} must have a loop. */
+    private static Plan plan(String text) {
+        Program program =
+                Gamma.check(new Source("p.gamma", text), true).program().bind(Map.of());
+        Catalog catalog = new Catalog(program, List.of());
+        List<Census> nothing = catalog.shapes().stream()
+                .map(shape -> new Census(0, Collections.nCopies(shape.arity() + 1, Domain.NONE)))
+                .toList();
+        return Plan.of(program, program.inits(), new Names(program, List.of()), catalog, nothing);
+    }
+
+    @Example
+    void columnsAreAsNarrowAsTheirValuesAllow() {
+        Plan plan = plan("@init c[I, 0, t] for I in 1..9\nwhen c[I, S, T] if I < 1000 then c[I + 1, S + I, T]");
+        assertThat(plan.tables().get(1).columns()).extracting(Domain::width).containsExactly(0, 4, 8, 0);
+        assertThat(plan.tables().get(1).columns()).noneMatch(Domain::isMixed);
+    }
+
+    @Example
+    void equationsBecomeIndexesFromEitherSide() {
+        Plan plan =
+                plan("@init p[1..99] f[1..99]\nwhen p[I] f[J] if J = (I + 1) mod 99\nwhen f[X] f[Y] if X + Y = 100");
+        assertThat(plan.tables().get(1).indexes()).hasToString("[[(c1 + 1) mod 99]]");
+        assertThat(plan.tables().get(2).indexes()).hasToString("[[c1]]");
+        assertThat(plan.roles()).hasSize(3).allMatch(role -> role.scans() == 0);
+    }
+
+    @Example
+    void anExchangeInOrderGetsSummariesAndASweep() {
+        Plan plan = plan(
+                "@init at[I, I * I mod 97] for I in 1..999\nwhen at[I, X] at[J, Y] if X < Y and J > I then at[I, Y] at[J, X]");
+        assertThat(plan.sweeps()).hasSize(1);
+        assertThat(plan.tables().get(1).summarised()).containsExactly(1, 2);
+        assertThat(plan.tables().get(1).order()).containsExactly(1);
+    }
+
+    @Example
+    void aRuleThatCanNeverMatchIsDropped() {
+        assertThat(plan("@init a[1..9]\nwhen a[10]\nwhen b[X] then a[X]\nwhen a[3]")
+                        .reactions())
+                .hasSize(1);
+    }
+
+    @Property(seed = "1")
+    void anImageHoldsEveryResult(
+            @ForAll Operator operator, @ForAll long a, @ForAll long b, @ForAll long c, @ForAll long d) {
+        if (operator.isTest() || operator.isReal()) {
+            return;
+        }
+        Range left = new Range(Math.min(a, b), Math.max(a, b));
+        Range.Image image = Range.image(operator, left, new Range(Math.min(c, d), Math.max(c, d)));
+        Constant x = new Constant.Int(a / 2 + b / 2 + (a % 2 + b % 2) / 2);
+        for (Constant first :
+                List.of(new Constant.Int(a), left.contains(((Constant.Int) x).value()) ? x : new Constant.Int(b))) {
+            Expr expr = operator.arity() == 1
+                    ? new Expr.Apply(operator, first)
+                    : new Expr.Apply(operator, first, new Constant.Int(c));
+            try {
+                assertThat(((Constant.Int) Evaluator.value(expr, new Constant[0])).value())
+                        .isBetween(image.range().least(), image.range().most());
+            } catch (Fault fault) {
+                assertThat(!fault.isOverflow() || image.overflows())
+                        .as(expr.toString())
+                        .isTrue();
+            }
+        }
+    }
+}
