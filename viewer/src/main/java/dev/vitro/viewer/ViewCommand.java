@@ -44,8 +44,6 @@ import java.util.stream.IntStream;
 
 /** {@code vitro view}, which the command line finds as a service. */
 public final class ViewCommand implements Command {
-    private static final Window.Size USUAL = new Window.Size(1280, 800);
-
     @Override
     public String name() {
         return "view";
@@ -111,7 +109,7 @@ public final class ViewCommand implements Command {
         Optional<Path> screenshot = arguments.get(ViewOptions.SCREENSHOT);
         screenshot.ifPresent(FileErrors::requireWritable);
         try (Window window = new Window(
-                        arguments.get(ViewOptions.WINDOW).orElse(USUAL), arguments.get(ViewOptions.DENSITY));
+                        arguments.get(ViewOptions.WINDOW).orElse(Window.USUAL), arguments.get(ViewOptions.DENSITY));
                 Subject subject = opener.get();
                 Player player = new Player(
                         subject,

@@ -21,6 +21,8 @@ import dev.vitro.viewer.play.Scene;
 import dev.vitro.viewer.play.Speed;
 import dev.vitro.viewer.play.Status;
 import dev.vitro.viewer.play.Studio;
+import dev.vitro.viewer.window.Regions;
+import dev.vitro.viewer.window.Window;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -38,23 +40,24 @@ final class FrameCost {
     private static final int TURNS = 7;
     private static final long TURN_NANOS = 2_000_000_000L;
 
-    /** The stage of a window of the usual size. */
-    private static final Look WHOLE_GRID =
-            new Look("", Map.of(), Camera.WHOLE, new Area(0, 0, 962, 726), 1, Optional.empty());
-
     private FrameCost() {}
 
     public static void main(String[] words) throws InterruptedException {
         Terminal terminal = new Terminal(System.in, System.out, System.err, false, new Interrupt());
-        Invocation invocation = Invocation.ofRun(new ViewCommand(), List.of(), List.of(words), terminal)
+        Invocation invocation = Invocation.ofRun(new ViewCommand(), ViewOptions.OWN, List.of(words), terminal)
                 .orElseThrow();
         ProgramFile file = new ProgramFile(invocation.request().program(), () -> invocation);
         CaosModel model = (CaosModel) invocation.model();
+        Window.Size size =
+                invocation.request().arguments().get(ViewOptions.WINDOW).orElse(Window.USUAL);
+        Area stage = Regions.of(new Area(0, 0, size.width(), size.height()), false, true)
+                .stage();
+        Look whole = new Look("", Map.of(), Camera.WHOLE, stage, 1, Optional.empty());
         Semaphore changes = new Semaphore(0);
         try (Launch launch = model.launch(invocation.request());
                 Engine engine = model.open(launch, invocation.request());
                 CaosRun run = new CaosRun(invocation, file, new Studio(new Album(Optional.empty(), "")));
-                Player player = new Player(run, Speed.FULL, WHOLE_GRID, System.err, changes::release)) {
+                Player player = new Player(run, Speed.FULL, whole, System.err, changes::release)) {
             Driver driver = new Driver(launch.setup(), engine, new Deaf());
             player.start(false);
             double[] costs = new double[TURNS];

@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /** How numbers from a file become the stored values of a type. */
-final class Encoding {
+public final class Encoding {
     private Encoding() {}
 
     static NpyType npyType(Type type) {
@@ -49,6 +49,11 @@ final class Encoding {
                         : "0 to " + (states(type) - 1) + " (" + Spelling.of(type, new Value.Int(0)) + " to "
                                 + Spelling.of(type, new Value.Int(states(type) - 1)) + ")";
         return value + " does not fit `" + type + " " + field + "`, which holds " + allowed;
+    }
+
+    /** Reads values from a little-endian buffer whose position is 0. */
+    public static void get(Type type, ByteBuffer from, double[] values, int count) {
+        npyType(type).decode(from, values, count);
     }
 
     /** Appends values that fit to a little-endian buffer. */

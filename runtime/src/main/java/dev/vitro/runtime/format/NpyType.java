@@ -56,7 +56,7 @@ public enum NpyType {
     }
 
     /** Converts the first {@code count} elements. */
-    void decode(ByteBuffer elements, double[] into, int count) {
+    public void decode(ByteBuffer elements, double[] into, int count) {
         switch (this) {
             case FLOAT64 -> elements.asDoubleBuffer().get(into, 0, count);
             case FLOAT32 -> {

@@ -118,6 +118,13 @@ public record Chart(List<Trace.Line> lines, int firstColour) {
         return (float) (plot.bottom() - plot.height() * values.fraction(value));
     }
 
+    /** Large numbers are in thousands, millions and so on, the same for a whole axis. */
+    private static String label(double value, double largest, int digits) {
+        int thousands = largest < 1e4 || largest >= 1e15 || value == 0 ? 0 : (int) Math.log10(largest) / 3;
+        return Numbers.rounded(value / Math.pow(1000, thousands), digits)
+                + List.of("", "k", "M", "G", "T").get(thousands);
+    }
+
     record Tick(double value, String label) {}
 
     /** At most about so many round numbers, no closer than {@code finest}. */
@@ -135,7 +142,7 @@ public record Chart(List<Trace.Line> lines, int firstColour) {
         List<Tick> ticks = new ArrayList<>();
         double first = Math.ceil(range.least() / step);
         for (int i = 0; i <= parts && (first + i) * step <= range.greatest() + step * 1e-9; i++) {
-            ticks.add(new Tick((first + i) * step, Numbers.rounded((first + i) * step, digits)));
+            ticks.add(new Tick((first + i) * step, label((first + i) * step, size, digits)));
         }
         return ticks;
     }

@@ -1,6 +1,8 @@
 package dev.vitro.viewer.play;
 
 import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.caos.model.ValueText;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
@@ -12,12 +14,15 @@ import dev.vitro.runtime.caos.Launch;
 import dev.vitro.runtime.caos.LiveGrid;
 import dev.vitro.runtime.caos.Spelling;
 import dev.vitro.runtime.caos.picture.Axes;
+import dev.vitro.runtime.caos.picture.Cells;
 import dev.vitro.runtime.cli.CaosModel;
 import dev.vitro.runtime.cli.Invocation;
+import dev.vitro.runtime.picture.Numbers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A CAOS program in the window. Its parameters and its fields' ranges are compiled into the kernels, so a change to
@@ -32,6 +37,7 @@ public final class CaosRun implements Run, GridSubject {
     private Engine engine;
     private Driver driver;
     private Observations observations;
+    private Map<String, Cells> computed;
     private Optional<SpaceTime> history = Optional.empty();
     /** Whether the run was told to go on past its length. */
     private boolean endless;
@@ -48,7 +54,11 @@ public final class CaosRun implements Run, GridSubject {
     }
 
     public void paint(Stroke stroke) {
-        int field = studio.outline().names().indexOf(stroke.field());
+        if (computed.containsKey(stroke.field())) {
+            throw VitroException.refused(
+                    Diagnostic.error("`" + stroke.field() + "` is computed, so it cannot be painted"));
+        }
+        int field = fieldNames().indexOf(stroke.field());
         if (field < 0 || faulted || !isOnGrid(stroke.slice())) {
             return;
         }
@@ -82,7 +92,7 @@ public final class CaosRun implements Run, GridSubject {
         return setup.program().parameters().stream()
                 .map(parameter -> new Setting(
                         parameter.name(),
-                        Spelling.of(parameter.type(), setup.parameters().get(parameter)),
+                        spelled(parameter.type(), setup.parameters().get(parameter)),
                         parameter.description()))
                 .toList();
     }
@@ -172,6 +182,12 @@ public final class CaosRun implements Run, GridSubject {
         }
     }
 
+    private static String spelled(Type type, Value value) {
+        return type.isReal()
+                ? Numbers.rounded(value.asDouble(), type == Type.Basic.FLOAT ? 7 : 15)
+                : Spelling.of(type, value);
+    }
+
     /** A stroke may have been aimed at an earlier version of the program. */
     private boolean isOnGrid(Box slice) {
         Box grid = studio.outline().axes().whole();
@@ -207,6 +223,7 @@ public final class CaosRun implements Run, GridSubject {
         grid = opened;
         setup = grid.setup();
         engine = grid.engine();
+        computed = EntryCells.of(setup, engine, fieldNames());
         invocation = next;
         endless = kept && withoutEnd;
         touched = kept;
@@ -226,11 +243,22 @@ public final class CaosRun implements Run, GridSubject {
         return kept;
     }
 
+    private List<String> fieldNames() {
+        return Field.of(setup.program()).stream().map(Field::toString).toList();
+    }
+
     private void show() {
-        List<String> names =
-                Field.of(setup.program()).stream().map(Field::toString).toList();
-        history.ifPresent(rows -> rows.record(engine));
-        studio.show(
-                history.map(rows -> rows.sheet(names)).orElseGet(() -> Sheet.of(Axes.of(setup), names, engine::cells)));
+        List<String> fields = fieldNames();
+        if (history.isPresent()) {
+            history.get().record(engine);
+            studio.show(history.get().sheet(fields));
+        } else {
+            List<String> names =
+                    Stream.concat(fields.stream(), computed.keySet().stream()).toList();
+            studio.show(Sheet.of(
+                    Axes.of(setup),
+                    names,
+                    nth -> nth < fields.size() ? engine.cells(nth) : computed.get(names.get(nth))));
+        }
     }
 }

@@ -149,7 +149,8 @@ public final class GammaRun implements Run {
         long now = position();
         engine.terms().forEach((shape, count) -> {
             if (!shape.isFrozen()) {
-                terms.computeIfAbsent(shape.toString(), Trace::new).add(now, count);
+                String name = shape.relation().isEmpty() && shape.arity() == 0 ? "numbers and names" : shape.toString();
+                terms.computeIfAbsent(name, Trace::new).add(now, count);
             }
         });
         Map<Span, Long> fired = engine.reactions();

@@ -136,8 +136,8 @@ public final class Studio implements AutoCloseable {
         inView = projection.visible(slice, look.stage());
         Optional<Shot> wanted = inView.flatMap(filled::meet).map(box -> new Shot(field, Region.around(box, shift)));
         if (wanted.isEmpty() || !wanted.equals(shot)) {
-            shot = wanted;
             raster = wanted.map(this::take);
+            shot = wanted;
         }
         shownField = field;
         if (!filmed && film.isPresent()) {

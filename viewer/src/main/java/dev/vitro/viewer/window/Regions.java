@@ -3,13 +3,13 @@ package dev.vitro.viewer.window;
 import dev.vitro.runtime.picture.Area;
 
 /** How the window is divided. The timeline has a height only in a replay. */
-record Regions(Area toolbar, Area saving, Area stage, Area timeline, Area sidebar, Area footer) {
+public record Regions(Area toolbar, Area saving, Area stage, Area timeline, Area sidebar, Area footer) {
     private static final float TOOLBAR = 46;
     private static final float FOOTER = 28;
     private static final float SIDEBAR = 318;
     private static final float TIMELINE = 32;
 
-    static Regions of(Area window, boolean replay, boolean grid) {
+    public static Regions of(Area window, boolean replay, boolean grid) {
         float split = Math.round(window.width() - SIDEBAR);
         float bottom = Math.round(window.height() - FOOTER);
         float timeline = replay ? TIMELINE : 0;

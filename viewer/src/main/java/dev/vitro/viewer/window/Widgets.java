@@ -4,7 +4,6 @@ import dev.vitro.runtime.picture.Area;
 import dev.vitro.runtime.picture.Colours;
 import dev.vitro.runtime.picture.Surface;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Optional;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.nuklear.NkColor;
@@ -20,7 +19,7 @@ import org.lwjgl.system.MemoryUtil;
 /** Nuklear's widgets and drawing, each at an area that the caller chooses. */
 final class Widgets implements Surface {
     private static final int LONGEST_ENTRY = 256;
-    private static final int MOST_BANDS = 250;
+    private static final int MOST_BANDS = 150;
 
     private final NkContext context;
     private final NkRect rectangle = NkRect.create();
@@ -197,7 +196,11 @@ final class Widgets implements Surface {
                 kept[length++] = Math.round(points[point + 1]);
             }
         }
-        Nuklear.nk_stroke_polyline(canvas(), Arrays.copyOf(kept, length), 2, Theme.set(colour, tint));
+        // Its polylines lose their width at sharp turns.
+        for (int i = 2; i < length; i += 2) {
+            Nuklear.nk_stroke_line(
+                    canvas(), kept[i - 2], kept[i - 1], kept[i], kept[i + 1], 1.8f, Theme.set(colour, tint));
+        }
     }
 
     @Override

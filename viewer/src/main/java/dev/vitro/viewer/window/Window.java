@@ -18,6 +18,7 @@ public final class Window implements AutoCloseable {
     /** In the window's own units. */
     public record Size(int width, int height) {}
 
+    public static final Size USUAL = new Size(1280, 800);
     public static final Size SMALLEST = new Size(800, 480);
 
     private final long handle;

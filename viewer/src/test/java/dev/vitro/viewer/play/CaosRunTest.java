@@ -1,0 +1,149 @@
+package dev.vitro.viewer.play;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.cli.Interrupt;
+import dev.vitro.runtime.cli.Invocation;
+import dev.vitro.runtime.cli.Terminal;
+import dev.vitro.runtime.picture.Area;
+import dev.vitro.viewer.ViewCommand;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CaosRunTest {
+    private static final String ROW = "timesteps 9; grid X:4:l<.>r:cyclic, Y:1:u<.>d:cyclic; ";
+
+    @TempDir
+    private Path folder;
+
+    private CaosRun run;
+
+    @AfterEach
+    void close() {
+        run.close();
+    }
+
+    @Test
+    void aReopenedEngineGoesOnAsAnUnbrokenRunDoes() throws IOException {
+        open("""
+                grid X:70:l<.>r:static, Y:9:u<.>d:cyclic;
+                cell { int spin; }
+                init { spin = random() < 0.5 ? 1 : -1; }
+                init[l] { spin = 1; }
+                init[r] { spin = -1; }
+                behaviour { spin = spin[l] * spin[u]; with (0.1) spin = timestep % 2 == 0 ? 1 : -1; }
+                """, "--device=0,0");
+        run.advance(1);
+        run.advance(1);
+        run.advance(1);
+        assertThat(run.change(run.file().read())).isTrue();
+        finish();
+        float[] reopened = shown("spin");
+        run.reset();
+        finish();
+        assertThat(shown("spin")).containsExactly(reopened).contains(-1, 1);
+    }
+
+    @Test
+    void aNewAttributeIsInitialisedAndANewSizeStartsAgain() throws IOException {
+        open(ROW + "cell { int n; } behaviour { n = n + X; }", "--device=reference");
+        run.advance(2);
+        assertThat(save(ROW + "cell { int m; int n; } init { m = 7; n = 50; }")).isTrue();
+        assertThat(shown("n")).containsExactly(0, 2, 4, 6);
+        assertThat(shown("m")).containsOnly(7);
+        assertThat(save(ROW.replace("X:4", "X:2") + "cell { int n; }")).isFalse();
+        assertThat(shown("n")).containsExactly(0, 0);
+        assertThat(run.position()).isZero();
+    }
+
+    @Test
+    void itGoesOnPastItsLengthOnlyWhenToldTo() throws IOException {
+        open(
+                ROW + "cell { int n; } behaviour { n++; } observe (\"o\", true) { int \"n\" = max(n); }",
+                "--device=reference");
+        finish();
+        assertThat(run.goOn()).isTrue();
+        run.advance(3);
+        assertThat(scene("n").observations().get(0).points())
+                .extracting(point -> point.values().greatest())
+                .isEqualTo(IntStream.rangeClosed(0, 12).asDoubleStream().boxed().toList());
+        run.reset();
+        assertThat(run.length()).isEqualTo(9);
+    }
+
+    @Test
+    void aFaultEndsTheRunUntilTheProgramIsMended() throws IOException {
+        open(ROW + "cell { int n; } behaviour { n = 6 / (2 - timestep); }", "--device=reference");
+        assertThatThrownBy(this::finish).isInstanceOf(VitroException.class).hasMessageContaining("zero");
+        assertThat(run.goOn()).isFalse();
+        assertThat(save(ROW + "cell { int n; } behaviour { n = 6; }")).isFalse();
+        assertThat(run.isOver()).isFalse();
+    }
+
+    @Test
+    void oneAxisScrollsThroughTime() throws IOException {
+        open("timesteps 300; grid X:2:l<.>r:cyclic; cell { int t; } behaviour { t++; }", "--device=reference");
+        run.advance(2);
+        assertThat(shown("t")).containsExactly(0, 0, 1, 1, 2, 2);
+        finish();
+        assertThat(shown("t")).hasSize(2 * 256).startsWith(45, 45, 46).endsWith(299, 300, 300);
+    }
+
+    @Test
+    void aStrokeIsRoundAndItsValueIsChecked() throws IOException {
+        open("""
+                grid X:5:l<.>r:cyclic, Y:4:u<.>d:cyclic;
+                cell { int n; }
+                observeall ("s", false) { double "half" = n / 2.0; }
+                """, "--device=reference");
+        Box slice = scene("n").slice();
+        Projection.Spot corner = new Projection.Spot(0, 0);
+        run.paint(new Stroke("n", slice, corner, corner, 5, "2"));
+        assertThat(shown("half")).containsExactly(1, 1, 1, 0, 0, 1, 1, 1, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0);
+        assertThatThrownBy(() -> run.paint(new Stroke("n", slice, corner, corner, 1, "1.5")))
+                .hasMessageContaining("`n` must be a whole number");
+        assertThatThrownBy(() -> run.paint(new Stroke("half", slice, corner, corner, 1, "1")))
+                .hasMessageContaining("cannot be painted");
+    }
+
+    private void open(String program, String device) throws IOException {
+        Path file = Files.writeString(folder.resolve("p.caos"), program);
+        Terminal terminal = new Terminal(System.in, System.out, System.err, false, new Interrupt());
+        Supplier<Invocation> reader =
+                () -> Invocation.ofRun(new ViewCommand(), List.of(), List.of(file.toString(), device), terminal)
+                        .orElseThrow();
+        run = new CaosRun(reader.get(), new ProgramFile(file, reader), new Studio(new Album(Optional.of(folder), "p")));
+    }
+
+    private boolean save(String program) throws IOException {
+        Files.writeString(folder.resolve("p.caos"), program);
+        return run.change(run.file().read());
+    }
+
+    private void finish() {
+        while (!run.isOver()) {
+            run.advance(100);
+        }
+    }
+
+    private Scene.Grid scene(String field) {
+        return (Scene.Grid)
+                run.scene(new Look(field, Map.of(), Camera.WHOLE, new Area(0, 0, 500, 500), 1, Optional.empty()));
+    }
+
+    private float[] shown(String field) {
+        return scene(field).raster().orElseThrow().values().array();
+    }
+}
