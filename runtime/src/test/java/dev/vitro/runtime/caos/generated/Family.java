@@ -5,5 +5,7 @@ public enum Family {
     /** Bools, enums and small integers, as bit planes need. */
     FINITE,
     /** Any integers and reals, in operations that every device rounds alike. */
-    GENERAL
+    GENERAL,
+    /** The same, with agents. */
+    AGENTS
 }

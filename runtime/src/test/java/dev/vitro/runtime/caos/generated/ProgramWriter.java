@@ -3,6 +3,7 @@ package dev.vitro.runtime.caos.generated;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -27,11 +28,16 @@ final class ProgramWriter {
     private final List<Name> lets = new ArrayList<>();
     private final List<Integer> staticAxes = new ArrayList<>();
     private final boolean draws;
+    private final Optional<AgentWriter> agents;
 
     ProgramWriter(Family family, Dice dice) {
         this.dice = dice;
-        shape = new Shape(family, dice.pick(List.of(1, 2, 2, 2, 2, 3, 3, 4)), dice.between(2, 5));
-        draws = dice.oneIn(2);
+        shape = new Shape(
+                family == Family.AGENTS ? Family.GENERAL : family,
+                dice.pick(List.of(1, 2, 2, 2, 2, 3, 3, 4)),
+                dice.between(2, 5));
+        draws = dice.oneIn(2) || family == Family.AGENTS;
+        agents = family == Family.AGENTS ? Optional.of(new AgentWriter(shape, dice)) : Optional.empty();
     }
 
     String program() {
@@ -40,6 +46,7 @@ final class ProgramWriter {
         repeat(0, 2, this::table);
         repeat(0, 2, this::function);
         cell();
+        agents.ifPresent(this::declareAgents);
         repeat(0, 2, this::let);
         init("", attributes);
         if (attributes.size() > 1 && dice.oneIn(3)) {
@@ -48,8 +55,10 @@ final class ProgramWriter {
         if (!staticAxes.isEmpty()) {
             repeat(0, 3, () -> init(edges(), List.of(dice.pick(attributes))));
         }
+        agents.ifPresent(this::agentSections);
         repeat(1, dice.oneIn(2) ? 1 : 3, this::behaviour);
         observers();
+        agents.ifPresent(this::agentObservers);
         return text.toString();
     }
 
@@ -57,7 +66,7 @@ final class ProgramWriter {
         line(IntStream.range(0, shape.phases())
                 .mapToObj(i -> "p" + i)
                 .collect(Collectors.joining(", ", "enum phase { ", " };")));
-        line("timesteps " + dice.between(3, 20) + ";");
+        line("timesteps " + dice.between(3, agents.isPresent() ? 8 : 20) + ";");
         line("param int small = " + dice.between(1, 3) + ";");
         line("param double rate = 0." + dice.between(1, 9) + ";");
         line("extern int abs(int); extern double sqrt(double);");
@@ -68,7 +77,7 @@ final class ProgramWriter {
 
     private void grid() {
         List<String> axes = new ArrayList<>();
-        int room = MOST_CELLS;
+        int room = agents.isPresent() ? MOST_CELLS / 8 : MOST_CELLS;
         for (int axis = 0; axis < shape.rank(); axis++) {
             int most = Math.max(1, room >> (shape.rank() - 1 - axis));
             int extent = dice.pick((axis == 0 ? WIDTHS : HEIGHTS)
@@ -196,6 +205,56 @@ final class ProgramWriter {
         }
         body.statements(writer, dice.between(0, 2), 2);
         section("behaviour", body);
+    }
+
+    private void declareAgents(AgentWriter writer) {
+        writer.kinds().forEach(kind -> line(kind.declaration()));
+        for (Name count : writer.counts()) {
+            Name let = new Name(dice.fresh("derived"), count.kind(), 0, Name.Role.LET);
+            line("let " + let.declaration() + " = " + count.text() + ";");
+            lets.add(let);
+        }
+    }
+
+    private void agentSections(AgentWriter kinds) {
+        BodyWriter init = new BodyWriter(shape, dice, List.of());
+        kinds.populate(init, writer(attributes, powers(Set.of(ExpressionWriter.Power.PLACE))));
+        section("init", init);
+        repeat(2, 4, () -> {
+            boolean isAgent = !dice.oneIn(4);
+            AgentWriter.Species kind = dice.pick(kinds.kinds());
+            List<Name> own = isAgent ? kind.attributes() : List.of();
+            BodyWriter body = new BodyWriter(shape, dice, isAgent ? List.of() : attributes);
+            ExpressionWriter writer = body.statements(
+                    writer(Stream.concat(cellNames().stream(), own.stream()).toList(), powers(AT_CELL)),
+                    dice.between(0, 2),
+                    1);
+            if (!dice.oneIn(3)) {
+                writer = kinds.visit(body, writer, isAgent, 2);
+                Name target = dice.pick(isAgent ? own : attributes);
+                body.store(
+                        writer.element(target),
+                        target.kind(),
+                        writer.names().get(writer.names().size() - 1).text());
+            }
+            for (int left = dice.between(isAgent ? 1 : 0, 3); left > 0; left--) {
+                kinds.act(body, writer, isAgent);
+            }
+            section(isAgent ? "behaviour " + kind.name() : "behaviour", body);
+        });
+    }
+
+    private void agentObservers(AgentWriter kinds) {
+        AgentWriter.Species kind = dice.pick(kinds.kinds());
+        ExpressionWriter writer = writer(
+                Stream.concat(cellNames().stream(), kind.attributes().stream()).toList(), AT_CELL);
+        Kind extra = dice.pick(shape.storedKinds());
+        line("observeall " + kind.name() + " (\"roster\", true) {");
+        entry(extra, "extra", writer.of(extra, 1));
+        line("}");
+        line("observe " + kind.name() + " (\"census\", true) {");
+        repeat(1, 3, () -> reduction(writer));
+        line("}");
     }
 
     private void observers() {

@@ -3,11 +3,15 @@ package dev.vitro.runtime.caos.generated;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Reduction;
 import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.Field;
+import dev.vitro.runtime.caos.AgentRecords;
 import dev.vitro.runtime.caos.Engine;
+import dev.vitro.runtime.caos.Population;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -72,9 +76,27 @@ public record Trace(List<Reading> readings, Optional<String> fault) {
         if (engine.timestep() != target) {
             throw new AssertionError("asked for time step " + target + ", the engine is at " + engine.timestep());
         }
+        Population population = engine.population();
+        for (Symbol.Kind kind : setup.program().kinds()) {
+            readings.add(reading(
+                    setup,
+                    target,
+                    kind.name(),
+                    population.agents().get(kind),
+                    Field.of(kind.attributes()).stream().map(Field::type).toList()));
+        }
         Box whole = Box.whole(setup.extents());
         for (Observer observer : setup.program().observers()) {
-            if (observer instanceof Observer.Snapshot snapshot) {
+            if (observer instanceof Observer.Roster roster) {
+                readings.add(reading(
+                        setup,
+                        target,
+                        roster.name(),
+                        engine.list(roster),
+                        roster.entries().stream()
+                                .map(entry -> entry.value().type())
+                                .toList()));
+            } else if (observer instanceof Observer.Snapshot snapshot) {
                 for (Observer.Entry entry : snapshot.entries()) {
                     List<Box> slabs = whole.slabs(Math.max(1, whole.cells() / dice.between(1, 3)));
                     readings.add(
@@ -82,6 +104,21 @@ public record Trace(List<Reading> readings, Optional<String> fault) {
                 }
             }
         }
+    }
+
+    /** Each agent's identity, position and values in turn. */
+    private static Reading reading(Setup setup, int timestep, String what, AgentRecords agents, List<Type> types) {
+        List<Value> values = new ArrayList<>();
+        for (int agent = 0; agent < agents.size(); agent++) {
+            values.add(new Value.Int(agents.identity(agent)));
+            for (int axis = 0; axis < setup.program().rank(); axis++) {
+                values.add(new Value.Int(agents.position(agent, axis)));
+            }
+            for (int i = 0; i < types.size(); i++) {
+                values.add(agents.value(agent, i, types.get(i)));
+            }
+        }
+        return new Reading(timestep, what, Optional.empty(), values);
     }
 
     private static List<Value> read(Engine engine, Observer.Entry entry, List<Box> slabs, Box whole) {

@@ -1,0 +1,114 @@
+package dev.vitro.runtime.caos.device;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.caos.Engine;
+import dev.vitro.runtime.caos.InitialState;
+import dev.vitro.runtime.caos.generated.EngineComparison;
+import dev.vitro.runtime.caos.generated.Family;
+import dev.vitro.runtime.caos.generated.GeneratedProgram;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+
+/** Agents on a device do what they do on the reference engine, in either style and under any partition. */
+class AgentKernelsTest {
+    private static final String PLANE =
+            "timesteps 6; grid X:%d:l<.>r:cyclic, Y:%d:u<.>d:cyclic; cell { int mark; } agent ant { int load; }";
+
+    @Provide
+    Arbitrary<GeneratedProgram> programs() {
+        return GeneratedProgram.arbitrary(Family.AGENTS);
+    }
+
+    @Property(tries = 4, seed = "3")
+    void generatedProgramsAgree(@ForAll("programs") GeneratedProgram program) {
+        SplittableRandom random = new SplittableRandom(program.seed());
+        List<Integer> parts = program.setup().extents().stream()
+                .map(extent -> 1 + random.nextInt(Math.min(extent, 3)))
+                .toList();
+        String style = random.nextBoolean() ? "cpu" : "gpu";
+Optional<List<Integer>> split = Optional.of(parts).filter(any -> random.nextBoolean());
+new EngineComparison(program).assertAgrees(style + " in parts " + split, setup -> Engines.open(setup, style, 1, split));
+    }
+
+    @Example
+    void fewAgentsOnALargeGridAgree() {
+        assertAgrees(new EngineComparison(Engines.setup(PLANE.formatted(300, 200) + """
+                let bool taken = count(ant) > 0;
+                init { if (X % 299 == 0 && Y % 199 < 2) foreach (int i in 1..3) spawn ant { load = i; } }
+                behaviour ant {
+                  int seen = load; dir last = u;
+                  foreach (dir way in moore(1)) foreach (ant a in [way]) { seen = seen * 3 + a.load; last = way; }
+                  load = seen;
+                  with (0.5) claim choose (dir way in neumann(2)); else move last;
+                }
+                behaviour { mark += taken[l^u]; }
+                observe ("o", true) { int "marks" = sum(mark * (X + 7 * Y)); }
+                observeall ant ("ants", true) { int "load" = load; }""")), List.of(2, 2));
+    }
+
+    @Example
+    void crowdsThatSpanWorkItemsAgree() {
+        assertAgrees(new EngineComparison(Engines.setup(PLANE.formatted(5, 4) + """
+                init { foreach (int i in 1..500) spawn ant { load = i; } }
+                behaviour ant { move choose (dir way in moore(1)); with (0.2) die; with (0.3) spawn ant { load = load + 1; } }
+                behaviour { int seen = 0; foreach (ant a in [., l]) seen = seen * 3 + a.load; mark = seen; }
+                observeall ("s", true) { int "mark" = mark; }
+                observe ant ("o", true) { int "n" = cnt(true); double "x" = avg(X); }""")), List.of(2, 1));
+    }
+
+    @Example
+    void aFaultOfAnAgentNamesItsCell() {
+        Setup setup = Engines.setup(PLANE.formatted(9, 9) + """
+                init { if (X == 2 && Y == 4) spawn ant { load = 3; } }
+                behaviour ant { foreach (ant a in [.]) load = a.load - 1 + 0 * (6 / a.load); move r; }""");
+        try (Engine engine = Engines.open(setup, "cpu")) {
+            assertThatThrownBy(() -> engine.advance(6, List.of(), (probe, totals) -> {}))
+                    .hasMessageContaining("division by zero in the cell at X = 5, Y = 4, at time step 3");
+        }
+    }
+
+    @Example
+    void moreBirthsThanAnIntCountsAreRefused() {
+        Setup setup = Engines.setup(PLANE.formatted(64, 64) + "init { foreach (int i in 1..1048576) spawn ant; }");
+        assertThatThrownBy(() -> Engines.open(setup, "cpu"))
+                .hasMessageContaining("no longer fit: there would be 2,147,483,647 or more");
+    }
+
+    @Example
+    void reachThatAddsUpPastTheLimitIsRefused() {
+        for (String body : List.of(
+                "dir far = .; foreach (int i in 0..1024) far = far^l; mark = mark[far];",
+                "dir far = .; foreach (ant a in [.]) far = far^l; move far;")) {
+            Setup setup = Engines.setup(
+                    PLANE.formatted(9, 9) + (body.contains("move") ? "behaviour ant {" : "behaviour {") + body + "}");
+            assertThatThrownBy(() -> Engines.open(setup, "cpu"))
+                    .isInstanceOf(VitroException.class)
+                    .hasMessageMatching("(?s).*(further than 1024 cells|1000 different values).*");
+        }
+    }
+
+    @Example
+    void aCountThatIsOnlyTestedIsAByte() {
+        Setup setup = Engines.setup(PLANE.formatted(9, 9) + "behaviour { if (count(ant) != 0) mark++; }");
+        assertThat(new Compilation(setup, InitialState.FROM_INITS, Compilation.Options.DEFAULT)
+                        .emit(Engines.placement("cpu", 1)))
+                .contains("// count_ant_: 0..1, as uchar", "// first_ant_: 0..0, not stored");
+    }
+
+    private static void assertAgrees(EngineComparison comparison,  List<Integer> parts) {
+        
+        comparison.assertAgrees("whole", setup -> Engines.open(setup, "cpu"));
+        comparison.assertAgrees(
+                "in parts", setup -> Engines.open(setup, "gpu", 1, Optional.of(parts)));
+    }
+}
