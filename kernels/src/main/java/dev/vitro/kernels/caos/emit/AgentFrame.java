@@ -1,20 +1,27 @@
 package dev.vitro.kernels.caos.emit;
 
+import dev.vitro.kernels.caos.Box;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.AgentStream;
+import dev.vitro.kernels.caos.graph.Bin;
+import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /**
  * What the kernels that meet agents share: their arguments, and their loops over agents or cells. The work is {@code
  * count} agents from row {@code first}, or that many cells, and each work item takes {@code share} consecutive ones.
  */
 record AgentFrame(Frame frame) implements Cells {
+    private static final int MOST_PREFETCHES = 8;
+private static final int CELLS_PER_AGENT = 3;
+
     Code code() {
         return frame.code();
     }
@@ -40,10 +47,12 @@ record AgentFrame(Frame frame) implements Cells {
                 .line(
                         "// A kind's agents are read from its table and written to its target, which may be the same. Children go");
         code().line("// from row `end` on, with identities from `identity` on.");
+        code().line(
+                        "// The row that starts a list is stored with the kind's `epoch` added, so earlier lists need no wiping.");
         code().line("#define AGENT_ARGUMENTS int first, long count, int share, global int* scratch \\");
         for (Symbol.Kind kind : program().kinds()) {
             code().line(
-                            "  , global uchar* #_table, long #_room, global int* #_links, global uchar* #_target, long #_target_room, int #_end, long #_identity \\"
+                            "  , global uchar* #_table, long #_room, global int* #_links, int #_epoch, global uchar* #_target, long #_target_room, int #_end, long #_identity \\"
                                     .replace("#", AgentLayout.prefix(kind)));
         }
         code().line("");
@@ -84,6 +93,49 @@ record AgentFrame(Frame frame) implements Cells {
             code().line("const long at = " + index("") + ";");
             code().line("const ulong drawer = " + layout(kind).identity().name() + "[self];");
             body.run();
+        });
+    }
+
+    /** Asks a CPU's cache for what an agent further down the table will need of some planes, which it cannot guess while they are thin on the ground. */
+    void prefetch(Symbol.Kind kind, List<Op.Load> loads) {
+        if (plan().schedule().isGpu() || loads.isEmpty()) {
+            return;
+        }
+        long cells = Box.whole(plan().partition().largest()).cells();
+code().block("if (count < " + cells / CELLS_PER_AGENT + ")", () -> {
+for (int axis = 0; axis < frame.rank(); axis++) {
+            code().line("const int ahead_" + Syntax.axis(axis) + " = "
+                    + (axis < program().rank()
+                            ? layout(kind).position(axis).name() + "[self + " + AgentLayout.AHEAD + "]"
+                            : "0")
+                    + ";");
+        }
+        loads.stream()
+                .map(load -> "PREFETCH("
+                        + plan().layout().planesOf(load.field()).get(0).name() + "_now + "
+                        + Syntax.plus(
+                                index("ahead_"),
+                                distance(load.offset()) - load.offset().get(0)) + ");")
+                .distinct()
+                .limit(MOST_PREFETCHES)
+                .forEach(code()::line);
+});
+    }
+
+    /**
+     * A kernel in which each work item looks at all the agents, and serves those in its own slice of the block. No two
+     * items then touch one cell.
+     */
+    void slicedKernel(String comment, String name, Symbol.Kind kind, Runnable perAgent) {
+        String axis = Syntax.axis(program().rank() - 1);
+        kernel(comment, name, 0, () -> {
+            code().line("const long begin = 0, end = count, slice = get_global_id(0), slices = get_global_size(0);");
+            code().line("const int low = slice == 0 ? INT_MIN : start_# + (end_# - start_#) * slice / slices;"
+                    .replace("#", axis));
+            code().line(
+                            "const int high = slice + 1 == slices ? INT_MAX : start_# + (end_# - start_#) * (slice + 1) / slices;"
+                                    .replace("#", axis));
+            eachAgent(kind, () -> code().block("if (# >= low && # < high)".replace("#", axis), perAgent));
         });
     }
 
@@ -133,22 +185,42 @@ record AgentFrame(Frame frame) implements Cells {
         if (!plan().shape().isCyclic(axis)) {
             return position;
         }
-        return (reach <= extent ? "(@ < 0 ? @ + # : @ >= # ? @ - # : @)" : "((@ % # + #) % #)")
+        if (Integer.bitCount(extent) == 1) {
+            return "(" + position + " & " + (extent - 1) + ")";
+        }
+        return (reach <= extent ? "(USUALLY((uint)@ < #u) ? @ : @ < 0 ? @ + # : @ - #)" : "((@ % # + #) % #)")
                 .replace("#", "" + extent)
                 .replace("@", position);
     }
 
     @Override
     public String old(Plane plane, List<Integer> offset) {
-        long distance = 0;
-        for (int axis = 0; axis < offset.size(); axis++) {
-            distance += offset.get(axis) * plan().layout().pitch(axis);
-        }
-        return plane.name() + "_now[" + Syntax.plus("at", distance) + "]";
+
+        String element = plane.name() + "_now[" + Syntax.plus("at", distance(offset)) + "]";
+        return Bin.of(program()).stream()
+                .filter(bin -> bin.lists() && bin.field(program()) == plane.field())
+                .map(bin -> head(bin.kind(), element))
+                .findFirst()
+                .orElse(element);
+    }
+
+    /** The row that an element of a kind's lists stands for. */
+    String head(Symbol.Kind kind, String element) {
+        return "vitro_head_row(" + element + ", " + epoch(kind) + ")";
+    }
+
+    String epoch(Symbol.Kind kind) {
+        return AgentLayout.prefix(kind) + "_epoch";
     }
 
     @Override
     public void store(Body body, Plane plane, int row, int lanes, String value) {
         body.code().line(plane.name() + "_next[at] = " + value + ";");
+    }
+
+    private long distance(List<Integer> offset) {
+        return IntStream.range(0, offset.size())
+                .mapToLong(axis -> offset.get(axis) * plan().layout().pitch(axis))
+                .sum();
     }
 }

@@ -20,7 +20,11 @@ import java.util.stream.Stream;
 /** Writes the kernels of a program's agents, and names them for the host. */
 public final class AgentKernels {
     public static final String PACK = "vitro_pack";
+    public static final String PARENT_KEYS = "vitro_parent_keys";
+    public static final String NUMBER = "vitro_number";
     public static final String UNPACK = "vitro_unpack";
+
+    private static final int MOST_SLICES = 16;
 
     private AgentKernels() {}
 
@@ -56,12 +60,32 @@ public final class AgentKernels {
     }
 
     public static List<AgentPass> inits(Plan plan) {
-        return passes(plan.dataflow().agentInits(), true);
+        return passes(plan, plan.dataflow().agentInits(), true);
     }
 
     /** The behaviours that meet agents. */
     public static List<AgentPass> behaviours(Plan plan) {
-        return passes(plan.dataflow().behaviours(), false);
+        return passes(plan, plan.dataflow().behaviours(), false);
+    }
+
+    /** Whether a section's kernel can number its children itself, as their parents are stored in order. */
+    public static boolean numbersChildren(Plan plan, AgentPass pass) {
+        return plan.partition().count() == 1
+                && pass.section().conduct().stream()
+                        .noneMatch(conduct -> behaviours(plan).stream()
+                                .anyMatch(other ->
+                                        other.isStaged() && other.born().contains(conduct.kind())));
+    }
+
+    /** Whether the kernels that fill a kind's lists also count them, which spares an atomic operation. */
+    public static boolean countsByLists(Plan plan, Symbol.Kind kind) {
+        Dataflow dataflow = plan.dataflow();
+        Program program = dataflow.setup().program();
+        int lists = new Bin(kind, true).field(program);
+        return dataflow.ranges().get(new Bin(kind, false).field(program)).hi() > 1
+                && dataflow.readers().stream()
+                        .flatMap(flow -> flow.loads().stream())
+                        .anyMatch(load -> load.field() == lists);
     }
 
     /** The bins that are kept. */
@@ -70,6 +94,20 @@ public final class AgentKernels {
         return Bin.of(program).stream()
                 .filter(bin -> !plan.layout().planesOf(bin.field(program)).isEmpty())
                 .toList();
+    }
+
+    /**
+     * Whether the bin is filled in slices of the block. On a few cores, it is cheaper for each to read every agent's
+     * position than to use atomic operations.
+     */
+    public static boolean isSliced(Plan plan, Bin bin) {
+        return !plan.schedule().isGpu()
+                && plan.device().computeUnits() <= MOST_SLICES
+                && plan.dataflow()
+                                .ranges()
+                                .get(bin.field(plan.dataflow().setup().program()))
+                                .hi()
+                        > 1;
     }
 
     /** Whether the bin's own kernels fill its halos. */
@@ -82,6 +120,10 @@ public final class AgentKernels {
 
     public static String clear(Bin bin) {
         return name("clear", bin);
+    }
+
+    public static String wipe(Bin bin) {
+        return name("wipe", bin);
     }
 
     public static String fill(Bin bin) {
@@ -113,10 +155,11 @@ public final class AgentKernels {
                 + bin.kind().number();
     }
 
-    private static List<AgentPass> passes(List<Section> sections, boolean areInits) {
+    private static List<AgentPass> passes(Plan plan, List<Section> sections, boolean areInits) {
         return IntStream.range(0, sections.size())
                 .filter(i -> sections.get(i).meetsAgents())
-                .mapToObj(i -> AgentPass.of(sections.get(i), areInits, i))
+                .mapToObj(i -> AgentPass.of(
+                        sections.get(i), areInits, i, plan.partition().count() == 1))
                 .toList();
     }
 

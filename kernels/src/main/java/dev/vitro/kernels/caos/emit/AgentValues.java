@@ -13,6 +13,12 @@ import java.util.List;
 final class AgentValues {
     private AgentValues() {}
 
+    /** Whether {@link #term} writes the node. Scalar code would choose by branches, which agents take at random. */
+    static boolean covers(Body body, Node node) {
+        return node.op() instanceof AgentOp
+                || node.op() instanceof Op.Select && !node.isReal() && body.cells() instanceof AgentFrame;
+    }
+
     /** The operands are ints. */
     static LaneValues.Term term(Library library, Node node, List<String> operands) {
         Op op = node.op();
@@ -23,10 +29,8 @@ final class AgentValues {
             text = (node.isReal() ? "" : "(int)")
                     + library.layout(member.kind()).value(member.value()).name() + "[" + operands.get(0) + "]";
         } else if (op instanceof AgentOp.Order order) {
-            String macro = order.first() == order.second() ? "SENIORITY(" : "IDENTITY(";
-            text = "vitro_order(" + macro
-                    + library.layout(order.first()).identity().name() + ", " + operands.get(0) + "), " + macro
-                    + library.layout(order.second()).identity().name() + ", " + operands.get(1) + "))";
+            text = "vitro_order(" + library.layout(order.first()).identity().name() + "[" + operands.get(0) + "], "
+                    + library.layout(order.second()).identity().name() + "[" + operands.get(1) + "])";
         } else if (op instanceof AgentOp.Crowd crowd) {
             text = "vitro_crowd(" + links(crowd.kind()) + ", " + operands.get(0) + ")";
         } else if (op instanceof AgentOp.Nth nth) {
@@ -38,6 +42,8 @@ final class AgentValues {
             library.useNormals(1);
             String bits = bits(normal.place(), "drawer", operands.get(0));
             text = "vitro_normal(" + bits + " >> 32, " + bits + ")";
+        } else if (op instanceof Op.Select) {
+            text = "vitro_select(" + String.join(", ", operands) + ")";
         } else if (op instanceof AgentOp.Share) {
             text = "(int)((long)" + String.join(" * ", operands) + " >> " + RandomStream.DIGITS + ")";
         } else {

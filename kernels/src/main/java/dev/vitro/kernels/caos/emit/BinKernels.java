@@ -2,63 +2,95 @@ package dev.vitro.kernels.caos.emit;
 
 import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.graph.Bin;
+import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.Layout;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Writes the kernels that keep a {@link Bin}. Each visits agents, never cells. While agents are few, {@code scratch}
- * remembers their cells, so that only those need emptying; {@code steps} says whether it does.
+ * Writes the kernels that keep a {@link Bin}. While agents are few, {@code scratch} remembers the cells that they were
+ * counted on, so that only those need emptying; {@code steps} says whether it does.
  *
  * <p>A grid in one block gets its cyclic halos here too. Among several blocks, ghost agents fill the halos.
  */
 record BinKernels(AgentFrame frame, Bin bin) {
     void write() {
-        Code code = frame.code();
-        String subject = Code.safe(
-                frame.plan().dataflow().fields().get(field()).attribute().name());
         frame.kernel(
-                "Empties " + subject + " where it was last filled.",
+                "Empties all of " + subject() + ", 16 bytes at a time.",
+                AgentKernels.wipe(bin),
+                0,
+                () -> frame.eachItem(() -> frame.code()
+                        .line("for (long i = begin; i < end; i++) ((global uint4*)&" + element("0") + ")[i] = 0;")));
+        if (bin.lists()) {
+            writeForLists();
+        } else {
+            writeForCounts();
+        }
+    }
+
+    private void writeForCounts() {
+        Code code = frame.code();
+        frame.kernel(
+                "Empties " + subject() + " where it was last filled.",
                 AgentKernels.clear(bin),
                 0,
                 () -> frame.eachItem(() -> code.block("for (long i = begin; i < end; i++)", () -> {
                     code.line("const long at = scratch[i];");
+                    Layout layout = frame.plan().layout();
                     for (int axis = 0; axis < frame.frame().rank(); axis++) {
-                        Layout layout = frame.plan().layout();
                         code.line(("const int # = origin_# + at % " + layout.pitch(axis + 1) + " / "
                                         + layout.pitch(axis) + ";")
                                 .replace("#", Syntax.axis(axis)));
                     }
-                    eachImage(index -> element(index) + " = 0;");
+                    set("0");
                 })));
-        frame.agentKernel("Fills " + subject + ".", AgentKernels.fill(bin), bin.kind(), () -> {
+        fill(List.of(bin), () -> {
             remember();
-            if (bin.lists()) {
-                code.line("NEXT(" + links() + ", self) = 0;").line(push());
-            } else if (frame.plan().dataflow().ranges().get(field()).equals(Range.TRUTH)) {
-                eachImage(index -> element(index) + " = 1;");
+            if (frame.plan().dataflow().ranges().get(field()).equals(Range.TRUTH)) {
+                set("1");
             } else {
-                eachImage(index -> "INCREMENT(&" + element(index) + ");");
+                eachImage(index -> isSliced() ? element(index) + "++;" : "INCREMENT(&" + element(index) + ");");
             }
         });
-        if (bin.lists()) {
-            writeForLists();
-        }
     }
 
     private void writeForLists() {
         Code code = frame.code();
+        Optional<BinKernels> counts = Optional.of(new BinKernels(frame, new Bin(bin.kind(), false)))
+                .filter(any -> AgentKernels.countsByLists(frame.plan(), bin.kind()));
+        fill(counts.isPresent() ? List.of(bin, counts.get().bin) : List.of(bin), () -> {
+            code.line("NEXT(" + links() + ", self) = 0;");
+            if (isSliced()) {
+                code.line("EARLIER(" + links() + ", self) = " + frame.head(bin.kind(), element("at")) + ";");
+                code.line(element("at") + " = " + frame.epoch(bin.kind()) + " + self;");
+            } else {
+                code.line(push());
+            }
+            counts.ifPresent(alone -> {
+                remember();
+                alone.set("1");
+            });
+        });
         frame.agentKernel("The second to arrive on a cell sorts its list.", AgentKernels.sort(bin), bin.kind(), () -> {
             code.line("const int earlier = EARLIER(" + links() + ", self);");
-            code.line("if (earlier != 0 && EARLIER(" + links() + ", earlier) == 0) " + element("at")
-                    + " = vitro_sorted(" + links() + ", "
-                    + frame.layout(bin.kind()).identity().name() + ", " + element("at") + ");");
+            code.block("if (earlier != 0 && EARLIER(" + links() + ", earlier) == 0)", () -> {
+                code.line("const int head = vitro_sorted(" + links() + ", "
+                        + frame.layout(bin.kind()).identity().name() + ", " + frame.head(bin.kind(), element("at"))
+                        + ");");
+                code.line(element("at") + " = " + frame.epoch(bin.kind()) + " + head;");
+                counts.ifPresent(crowded -> {
+                    code.line("const int crowd = vitro_crowd(" + links() + ", head);");
+                    crowded.set("crowd");
+                });
+            });
         });
         if (AgentKernels.isMirrored(frame.plan(), bin)) {
             frame.agentKernel(
@@ -70,10 +102,10 @@ record BinKernels(AgentFrame frame, Bin bin) {
         }
         if (frame.plan().dataflow().claims(bin.kind())) {
             frame.agentKernel(
-                    "Lists the claimants on the cells that they claim.", AgentKernels.claim(bin), bin.kind(), () -> {
-                        remember();
-                        code.line("if (" + isClaimant() + ") " + push());
-                    });
+                    "Lists the claimants on the cells that they claim.",
+                    AgentKernels.claim(bin),
+                    bin.kind(),
+                    () -> code.line("if (" + isClaimant() + ") " + push()));
         }
     }
 
@@ -86,6 +118,37 @@ record BinKernels(AgentFrame frame, Bin bin) {
         return IntStream.range(0, layout.rank())
                 .mapToObj(axis -> layout.back(axis).name() + "[self]")
                 .collect(Collectors.joining(" | "));
+    }
+
+    private void fill(List<Bin> touched, Runnable perAgent) {
+        Runnable body = () -> {
+            frame.prefetch(
+                    bin.kind(),
+                    touched.stream()
+                            .map(each -> new Op.Load(
+                                    each.field(frame.program()),
+                                    Collections.nCopies(frame.frame().rank(), 0)))
+                            .toList());
+            perAgent.run();
+        };
+        if (isSliced()) {
+            frame.slicedKernel("Fills " + subject() + ".", AgentKernels.fill(bin), bin.kind(), body);
+        } else {
+            frame.agentKernel("Fills " + subject() + ".", AgentKernels.fill(bin), bin.kind(), body);
+        }
+    }
+
+    private boolean isSliced() {
+        return AgentKernels.isSliced(frame.plan(), bin);
+    }
+
+    private String subject() {
+        return Code.safe(
+                frame.plan().dataflow().fields().get(field()).attribute().name());
+    }
+
+    private void set(String value) {
+        eachImage(index -> element(index) + " = " + value + ";");
     }
 
     private int field() {
@@ -101,7 +164,9 @@ record BinKernels(AgentFrame frame, Bin bin) {
     }
 
     private String push() {
-        return "EARLIER(" + links() + ", self) = EXCHANGE(&" + element("at") + ", self);";
+        return "EARLIER(" + links() + ", self) = "
+                + frame.head(bin.kind(), "EXCHANGE(&" + element("at") + ", " + frame.epoch(bin.kind()) + " + self)")
+                + ";";
     }
 
     /** Writes a statement for the cell's index, and for those of its images in the halos. */

@@ -5,7 +5,6 @@ import dev.vitro.frontend.caos.model.MathFunction;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.RandomStream;
-import dev.vitro.kernels.caos.graph.AgentOp;
 import dev.vitro.kernels.caos.graph.Check;
 import dev.vitro.kernels.caos.graph.Node;
 import dev.vitro.kernels.caos.graph.Op;
@@ -112,7 +111,14 @@ final class LaneValues {
 
     private Term compute(Node node) {
         Op op = node.op();
-        if (op instanceof Op.Binary binary) {
+        if (AgentValues.covers(body, node)) {
+            return AgentValues.term(
+                    body.library(),
+                    node,
+                    node.operands().stream()
+                            .map(operand -> as(operand, Scalar.INT))
+                            .toList());
+        } else if (op instanceof Op.Binary binary) {
             return binary(node, binary.operator());
         } else if (op instanceof Op.Sum) {
             return wrapping(node, "+");
@@ -136,13 +142,6 @@ final class LaneValues {
             return linked(node, call.function());
         } else if (op instanceof Op.Lookup lookup) {
             return lookup(node, lookup);
-        } else if (op instanceof AgentOp) {
-            return AgentValues.term(
-                    body.library(),
-                    node,
-                    node.operands().stream()
-                            .map(operand -> as(operand, Scalar.INT))
-                            .toList());
         } else if (op instanceof Op.Chance chance) {
             return inputs.chance(chance, as(node.operand(0), Scalar.INT));
         }

@@ -133,8 +133,8 @@ final class Library {
             include(code, "normal", lanes);
         }
         if (plan.dataflow().hasAgents()) {
-            code.line("").line("#define BLOCKS " + plan.partition().count());
-            code.line("#define RELAXED_ATOMICS "
+            code.line("");
+            code.line("#define POCL_CPU "
                     + (plan.device().name().startsWith("pthread")
                                     || plan.device().name().startsWith("cpu-")
                             ? 1

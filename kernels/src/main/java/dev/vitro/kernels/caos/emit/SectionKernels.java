@@ -44,10 +44,16 @@ final class SectionKernels {
                 + section.conduct()
                         .map(conduct -> Code.safe(conduct.kind().name()))
                         .orElse("cell");
-        if (pass.tallies() > 0) {
+        if (pass.tallies() > 0 && !pass.isStaged()) {
             kernel(subject + ", for its numbers of births and survivors only.", pass.tallyKernel(), this::tally);
         }
         kernel(subject + ".", pass.kernel(), this::run);
+        if (pass.isStaged()) {
+            kernel(
+                    "Closes the gaps between the work items' agents, and lists the children's rows in `spare`.",
+                    pass.gatherKernel(),
+                    this::gather);
+        }
         section.conduct().filter(Conduct::mayClaim).ifPresent(this::award);
     }
 
@@ -59,9 +65,7 @@ final class SectionKernels {
     }
 
     private void tally() {
-        for (int i = 0; i < pass.tallies(); i++) {
-            code.line("long tally" + i + " = 0;");
-        }
+        declareTallies(true);
         each((body, values) -> {
             perform(body, values, section.flow(), true);
             if (pass.kills()) {
@@ -73,15 +77,17 @@ final class SectionKernels {
                                         section.conduct().orElseThrow().dies()) + ";");
             }
         });
+        storeTallies();
+    }
+
+    private void storeTallies() {
         for (int i = 0; i < pass.tallies(); i++) {
             code.line("scratch[" + i + " * items + item] = MIN(tally" + i + ", INT_MAX);");
         }
     }
 
     private void run() {
-        for (int i = 0; i < pass.tallies(); i++) {
-            code.line("int tally" + i + " = scratch[" + i + " * items + item] - scratch[" + i + " * items];");
-        }
+        declareTallies(pass.isStaged());
         each((body, values) -> {
             perform(body, values, section.flow(), false);
             // An update in place must not be seen by what is computed after it.
@@ -102,6 +108,39 @@ final class SectionKernels {
                 }
             }
         });
+        if (pass.isStaged()) {
+            storeTallies();
+        }
+    }
+
+    private void gather() {
+        declareTallies(false);
+        AgentLayout layout = frame.layout(section.conduct().orElseThrow().kind());
+        code.line("const int length = scratch[" + pass.born().size() + " * items + item + 1] - scratch["
+                + pass.born().size() + " * items + item];");
+        code.block(
+                "for (long from = " + stretch() + ", row = first + " + survivors() + "; from < " + stretch()
+                        + " + length; from++, row++)",
+                () -> {
+                    layout.columns()
+                            .forEach(column -> code.line(column.name() + "[row] = " + column.name() + "_to[from];"));
+                    if (!pass.born().isEmpty()) {
+                        code.line("if (" + layout.identity().name()
+                                + "_to[from] < 0) ((global int*)spare)[tally0++] = row;");
+                    }
+                });
+    }
+
+    /** The row from which a work item's agents are staged. */
+    private String stretch() {
+        return "first + begin * " + (1 + pass.born().size());
+    }
+
+    private void declareTallies(boolean fromZero) {
+        for (int i = 0; i < pass.tallies(); i++) {
+            code.line(("long tally# = " + (fromZero ? "0;" : "scratch[# * items + item] - scratch[# * items];"))
+                    .replace("#", "" + i));
+        }
     }
 
     private void each(BiConsumer<Body, LaneValues> statements) {
@@ -109,7 +148,12 @@ final class SectionKernels {
         statements.accept(body, new LaneValues(body, SCALAR, 0));
         Runnable lines = () -> code.lines(body.code().toString());
         section.conduct()
-                .ifPresentOrElse(conduct -> frame.eachAgent(conduct.kind(), lines), () -> frame.eachCell(lines));
+                .ifPresentOrElse(
+                        conduct -> frame.eachAgent(conduct.kind(), () -> {
+                            frame.prefetch(conduct.kind(), section.flow().loads());
+                            lines.run();
+                        }),
+                        () -> frame.eachCell(lines));
     }
 
     private String survivors() {
@@ -172,20 +216,25 @@ final class SectionKernels {
         });
     }
 
-    /** Among several blocks, a child holds its parent's place in the order until the host has numbered all the children. */
+    /** A child that cannot be numbered yet holds the complement of its parent's place in the order. */
     private void spawn(Body body, LaneValues values, Action.Spawn spawn, String tally) {
         AgentLayout layout = frame.layout(spawn.kind());
         String prefix = AgentLayout.prefix(spawn.kind());
         String parent = section.conduct().isPresent()
                 ? "drawer"
                 : frame.folded(axis -> "" + frame.plan().shape().extent(axis));
-        List<String> words = new ArrayList<>(List.of(frame.isWhole() ? prefix + "_identity + " + tally : parent));
+        List<String> words = new ArrayList<>(List.of(
+                AgentKernels.numbersChildren(frame.plan(), pass) ? prefix + "_identity + " + tally : "~" + parent));
         IntStream.range(0, layout.rank()).mapToObj(Syntax::axis).forEach(words::add);
         spawn.values().forEach(node -> words.add(value(body, values, node)));
+        body.code()
+                .line("const long row = "
+                        + (pass.isStaged() ? stretch() + " + " + survivors() + "++" : prefix + "_end + " + tally)
+                        + ";");
         for (int i = 0; i < layout.columns().size(); i++) {
             body.code()
-                    .line(layout.columns().get(i).name() + "_to[" + prefix + "_end + " + tally + "] = "
-                            + (i < words.size() ? words.get(i) : "0") + ";");
+                    .line(layout.columns().get(i).name() + "_to[row] = " + (i < words.size() ? words.get(i) : "0")
+                            + ";");
         }
         body.code().line(tally + "++;");
     }
@@ -221,8 +270,15 @@ final class SectionKernels {
                         moves + " & " + results.apply(conduct.claims()) + " ? -" + results.apply(step) + " : 0");
             }
         }
-        body.code().block(pass.kills() ? "if (!" + results.apply(conduct.dies()) + ")" : "", () -> {
-            body.code().line("const long row = " + (pass.kills() ? "first + " + survivors() + "++" : "self") + ";");
+        String lives = "!" + results.apply(conduct.dies());
+        body.code().block(pass.kills() && !pass.isStaged() ? "if (" + lives + ")" : "", () -> {
+            if (pass.isStaged()) {
+                body.code()
+                        .line("const long row = " + stretch() + " + " + survivors() + ";")
+                        .line(survivors() + " += " + lives + ";");
+            } else {
+                body.code().line("const long row = " + (pass.kills() ? "first + " + survivors() + "++" : "self") + ";");
+            }
             for (AgentLayout.Column column : layout.columns()) {
                 if (pass.rewrites() || changed.containsKey(column)) {
                     body.code()
@@ -242,7 +298,7 @@ final class SectionKernels {
                 conduct.kind(),
                 () -> code.block("if (" + bins.isClaimant() + ")", () -> {
                     code.line("const long lot = " + AgentValues.bits(conduct.place(), "drawer", "0") + ";");
-                    code.line("int rival = " + bins.element("at") + ";");
+                    code.line("int rival = " + frame.head(conduct.kind(), bins.element("at")) + ";");
                     code.line("while (rival != 0 && (long)"
                             + AgentValues.bits(
                                     conduct.place(), layout.identity().name() + "[rival]", "0")

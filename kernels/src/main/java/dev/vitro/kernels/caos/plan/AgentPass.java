@@ -13,20 +13,57 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * A section that meets agents, as launches. If it changes how many agents there are, a first launch tallies, for each
- * work item, those that survive and those of each kind that are born. After a prefix sum the second launch knows where
- * to write them, so they stay in the order of their identities.
+ * A section that meets agents, as launches.
  *
  * @param number its position among the behaviours, or among the inits
+ * @param born the kinds that it spawns
  */
-public record AgentPass(Section section, boolean isInit, int number, List<Symbol.Kind> born, boolean rewrites) {
-    public static AgentPass of(Section section, boolean isInit, int number) {
+public record AgentPass(Section section, boolean isInit, int number, List<Symbol.Kind> born, Mode mode) {
+    /**
+     * Where the agents that run it end up. A work item learns where to write from a prefix sum of all items' tallies.
+     * Unless it is staged, a section that changes how many agents there are is first run for those tallies alone, and
+     * its children go to the ends of their tables.
+     */
+    public enum Mode {
+        /** They stay in their rows. */
+        IN_PLACE,
+        /** The survivors go to the spare table, which takes over. */
+        REWRITTEN,
+        /**
+         * Each work item writes its survivors and their children to a stretch of the spare table that is sure to hold
+         * them, and a second launch closes the gaps. The code runs once, and a child lies beside its parent, so
+         * neighbours in the table stay neighbours on the grid. A child has the complement of its parent's identity
+         * until it is numbered.
+         */
+        STAGED
+    }
+
+    /** Among several blocks, the host numbers the children, and expects them at the ends of the tables. */
+    public static AgentPass of(Section section, boolean isInit, int number, boolean isWhole) {
         Set<Symbol.Kind> born = new TreeSet<>(Comparator.comparingInt(Symbol.Kind::number));
-        mostBirths(section.flow(), born);
-        boolean rewrites = section.conduct()
-                .filter(conduct -> conduct.mayDie() || readsWhatItWrites(section.flow(), conduct))
-                .isPresent();
-        return new AgentPass(section, isInit, number, List.copyOf(born), rewrites);
+        double births = mostBirths(section.flow(), born);
+        Mode mode = Mode.IN_PLACE;
+        if (section.conduct().isPresent()) {
+            Conduct conduct = section.conduct().get();
+            if (births == 0 ? conduct.mayDie() : isWhole && births == 1 && born.contains(conduct.kind())) {
+                mode = Mode.STAGED;
+            } else if (conduct.mayDie() || readsWhatItWrites(section.flow(), conduct)) {
+                mode = Mode.REWRITTEN;
+            }
+        }
+        return new AgentPass(section, isInit, number, List.copyOf(born), mode);
+    }
+
+    public boolean isStaged() {
+        return mode == Mode.STAGED;
+    }
+
+    public boolean rewrites() {
+        return mode != Mode.IN_PLACE;
+    }
+
+    public String gatherKernel() {
+        return kernel() + "_gather";
     }
 
     public String kernel() {
@@ -45,9 +82,9 @@ public record AgentPass(Section section, boolean isInit, int number, List<Symbol
         return section.conduct().filter(Conduct::mayDie).isPresent();
     }
 
-    /** The sums that are kept for each work item: the births of each kind, and then any survivors. */
+    /** The sums that are kept for each work item: the births of each kind, and then any survivors, with their children if it is staged. */
     public int tallies() {
-        return born.size() + (kills() ? 1 : 0);
+        return born.size() + (kills() || isStaged() ? 1 : 0);
     }
 
     /** The most children of one cell or agent. */

@@ -10,22 +10,20 @@ INLINE ulong vitro_bits(ulong key, ulong drawer, uint timestep, uint salt) {
   return vitro_mix(vitro_mix(key + ((ulong)timestep << 32 | salt)) + drawer * 0x9E3779B97F4A7C15ul);
 }
 
-// PoCL's own atomic functions are calls that also order all other memory accesses.
-#if RELAXED_ATOMICS
+// On PoCL, the compiler's own built-ins take the place of calls into the OpenCL library.
+#if POCL_CPU
+#define PREFETCH(place) __builtin_prefetch((const void*)(size_t)(place))
+#define USUALLY(truth) __builtin_expect(truth, 1)
 #define EXCHANGE(place, value) __atomic_exchange_n(place, (int)(value), __ATOMIC_RELAXED)
 #define INCREMENT(place) __atomic_fetch_add(place, 1, __ATOMIC_RELAXED)
 #else
+#define PREFETCH(place)
+#define USUALLY(truth) (truth)
 #define EXCHANGE(place, value) atomic_xchg(place, (int)(value))
 #define INCREMENT(place) atomic_inc(place)
 #endif
 
-// In a single block, rows are in the order of identities.
-#define IDENTITY(identities, row) (identities)[row]
-#if BLOCKS == 1
-#define SENIORITY(identities, row) (row)
-#else
-#define SENIORITY IDENTITY
-#endif
+INLINE int vitro_select(int truth, int then, int otherwise) { return otherwise ^ ((then ^ otherwise) & -truth); }
 
 INLINE int vitro_order(long a, long b) { return (a > b) - (a < b); }
 
@@ -33,6 +31,8 @@ INLINE int vitro_order(long a, long b) { return (a > b) - (a < b); }
 // arrived.
 #define NEXT(links, row) (links)[2 * (long)(row)]
 #define EARLIER(links, row) (links)[2 * (long)(row) + 1]
+
+INLINE int vitro_head_row(int stored, int epoch) { return (stored - epoch) & ~((stored - epoch) >> 31); }
 
 INLINE int vitro_crowd(global const int* links, int row) {
   int crowd = 0;
@@ -45,10 +45,16 @@ INLINE int vitro_nth(global const int* links, int row, int n) {
   return row;
 }
 
-// Links in order the agents that arrived up to `last`, and gives the first. It merges neighbouring ascending runs until
-// one is left, which needs no storage.
+// Links in order the two or more agents that arrived up to `last`, and gives the first. It merges neighbouring
+// ascending runs until one is left, which needs no storage.
 static int vitro_sorted(global int* links, global const long* identities, int last) {
-  int head = 0;
+  int head = EARLIER(links, last);
+  if (EARLIER(links, head) == 0) {
+    const int elder = vitro_select(identities[head] <= identities[last], head, last);
+    NEXT(links, elder) = head ^ last ^ elder;
+    return elder;
+  }
+  head = 0;
   for (int row = last; row != 0; row = EARLIER(links, row)) {
     NEXT(links, row) = head;
     head = row;
@@ -60,13 +66,13 @@ static int vitro_sorted(global int* links, global const long* identities, int la
       for (int i = 0; i < 2; i++) {
         int end = runs[i] = rest;
         if (end == 0) break;
-        while ((rest = NEXT(links, end)) != 0 && SENIORITY(identities, end) <= SENIORITY(identities, rest)) end = rest;
+        while ((rest = NEXT(links, end)) != 0 && identities[end] <= identities[rest]) end = rest;
         NEXT(links, end) = 0;
       }
       if (runs[0] == head && runs[1] == 0) return head;
       int a = runs[0], b = runs[1];
       while ((a | b) != 0) {
-        const bool takes_a = b == 0 || (a != 0 && SENIORITY(identities, a) <= SENIORITY(identities, b));
+        const bool takes_a = b == 0 || (a != 0 && identities[a] <= identities[b]);
         const int taken = takes_a ? a : b;
         if (takes_a) a = NEXT(links, a);
         else b = NEXT(links, b);
@@ -77,6 +83,17 @@ static int vitro_sorted(global int* links, global const long* identities, int la
     }
   }
   return head;
+}
+
+// Some bits of the identities of the parents of the children in the listed rows.
+kernel void vitro_parent_keys(global const long* identities, global const int* rows, int count, int shift, global uint* keys) {
+  const int i = get_global_id(0);
+  if (i < count) keys[i] = ~identities[rows[i]] >> shift;
+}
+
+kernel void vitro_number(global long* identities, global const int* rows, int count, long first) {
+  const int i = get_global_id(0);
+  if (i < count) identities[rows[i]] = first + i;
 }
 
 // Between a column and one word of each of `count` records. They are of the listed rows, or else of those from `first`.

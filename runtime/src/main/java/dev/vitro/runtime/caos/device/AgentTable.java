@@ -9,6 +9,7 @@ import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.runtime.caos.AgentRecords;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Kernel;
+import dev.vitro.runtime.opencl.Primitives;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Locale;
@@ -34,6 +35,10 @@ final class AgentTable {
     private int first = 1;
     private int count;
     private int ghosts;
+    private int epoch;
+
+    /** No list is stored with more than this. */
+    private long lastHead = Integer.MAX_VALUE;
 
     /** Where the present section's children go, and the identity of the first. */
     private int end;
@@ -70,13 +75,61 @@ final class AgentTable {
         kernel.with(table.buffer)
                 .with(table.room)
                 .with(links)
+                .with(epoch)
                 .with(target.buffer)
                 .with(target.room)
                 .with(end)
                 .with(identity);
     }
 
-    void reserveLinks() {
+    /** Outdates the lists, and says whether their bin must be wiped because the epochs have started again. */
+    boolean renewLists() {
+        reserveLinks();
+        boolean wraps = lastHead + first + count > Integer.MAX_VALUE;
+        epoch = wraps ? 0 : (int) lastHead;
+        lastHead = epoch + first + count;
+        return wraps;
+    }
+
+    /** Makes room for a section to stage this many agents. */
+    void stage(long staged) {
+        expect(true, staged, 0, 0);
+    }
+
+    /** Makes room for the staged agents to come back, which ends those that were here. */
+    void gather(int gathered) {
+        if (first + gathered > table.room) {
+            table.buffer.close();
+            table = allocate(first + gathered);
+        }
+        count = gathered;
+        ghosts = 0;
+    }
+
+    /** Numbers the children in the listed rows in the order of their parents, whose identities are below {@code from}. */
+    void number(Buffer rows, int children, long from, Primitives sorter) {
+        int bits = Long.SIZE - Long.numberOfLeadingZeros(from);
+        try (Buffer keys = sorter.ints(children)) {
+            for (int shift = 0; shift < bits; shift += Integer.SIZE) {
+                worker.kernel(AgentKernels.PARENT_KEYS)
+                        .with(table.buffer)
+                        .with(rows)
+                        .with(children)
+                        .with(shift)
+                        .with(keys)
+                        .launch(children, GROUP);
+                sorter.sort(keys, rows, children, Math.min(bits - shift, Integer.SIZE));
+            }
+        }
+        worker.kernel(AgentKernels.NUMBER)
+                .with(table.buffer)
+                .with(rows)
+                .with(children)
+                .with(from)
+                .launch(children, GROUP);
+    }
+
+    private void reserveLinks() {
         if (links.bytes() < 2L * Integer.BYTES * (first + count)) {
             links.close();
             links = worker.queue().allocate(2L * Integer.BYTES * table.room);
@@ -95,6 +148,10 @@ final class AgentTable {
         }
         end = (int) (first + survivors);
         identity = firstIdentity;
+    }
+
+    void endStaging() {
+        rewriting = false;
     }
 
     /** Takes on the outcome of the section. */
@@ -235,7 +292,7 @@ final class AgentTable {
         table = larger;
     }
 
-    /** With a quarter to spare, and an odd number of cache lines between columns. */
+    /** With an eighth to spare, and an odd number of cache lines between columns. */
     private Storage allocate(long rows) {
         DeviceInfo device = worker.queue().device().info();
         long most = Math.min(
@@ -251,7 +308,7 @@ final class AgentTable {
                                     most))
                     .withHelp("limit their births, or use more devices"));
         }
-        long room = Layout.roundUp(Math.min(most, rows + rows / 4), 128) + 64;
+        long room = Layout.roundUp(Math.min(most, rows + rows / 8), 128) + 64;
         return new Storage(worker.queue().allocate(room * layout.rowBytes()), room);
     }
 }

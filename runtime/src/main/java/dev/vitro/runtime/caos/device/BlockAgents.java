@@ -7,9 +7,7 @@ import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.Conduct;
 import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.AgentPass;
-import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
-import dev.vitro.kernels.caos.plan.Plane;
 import dev.vitro.runtime.caos.AgentRecords;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Kernel;
@@ -37,16 +35,28 @@ final class BlockAgents {
     /** A bin is wiped whole once there is an agent for this many of its bytes. */
     private static final int WIPED_BYTES = 128;
 
+    /** A CPU sorts fewer keys than this faster on one core, in fewer launches. */
+    private static final int SERIAL_SORT = 1 << 15;
+
     /** Consecutive rows, or the block's cells. */
-    private record Work(int first, long count) {}
+    private record Work(int first, long count, int mostGroups) {
+        Work(int first, long count) {
+            this(first, count, Integer.MAX_VALUE);
+        }
+    }
 
     private final Plan plan;
     private final Block block;
     private final List<AgentTable> tables = new ArrayList<>();
     private final Primitives primitives;
+    private final Primitives serial;
+    private final List<Bin> mirrored;
 
-    /** The indices of the cells at which each bin was last filled, unless it must be wiped whole. */
-    private final Map<Bin, Optional<Marks>> filled = new HashMap<>();
+    /** By its kernel, whether a section numbers its own children. */
+    private final Map<String, Boolean> numbering = new HashMap<>();
+
+    /** The indices of the cells at which each count was last filled; the others must be wiped whole. */
+    private final Map<Bin, Marks> filled = new HashMap<>();
 
     private record Marks(Buffer cells, int count) {}
 
@@ -61,8 +71,11 @@ final class BlockAgents {
         }
         int group = plan.schedule().groupSize();
         primitives = new Primitives(worker.queue(), worker.binary(), plan.groups() * group, group, group);
+        mirrored = AgentKernels.bins(plan).stream()
+                .filter(bin -> AgentKernels.isMirrored(plan, bin))
+                .toList();
+        serial = new Primitives(worker.queue(), worker.binary(), 1, group, group);
         scratch = worker.queue().allocate(0);
-        AgentKernels.bins(plan).forEach(bin -> filled.put(bin, Optional.empty()));
     }
 
     Box box() {
@@ -86,7 +99,10 @@ final class BlockAgents {
         if (work.count == 0) {
             return children;
         }
-        long[] totals = tally(pass, work, moment);
+        if (pass.isStaged()) {
+            return stage(pass, table(actor.orElseThrow()), work, identity, moment);
+        }
+        long[] totals = tally(pass, pass.tallyKernel(), work, moment);
         Set<Symbol.Kind> changed = new HashSet<>(pass.born());
         actor.ifPresent(changed::add);
         for (Symbol.Kind kind : changed) {
@@ -107,11 +123,47 @@ final class BlockAgents {
         Arrays.setAll(children, i -> (int) totals[i]);
         changed.forEach(kind -> table(kind)
                 .commit(pass.born().contains(kind) ? children[pass.born().indexOf(kind)] : 0));
+        if (plan.partition().count() == 1
+                && !numbering.computeIfAbsent(pass.kernel(), any -> AgentKernels.numbersChildren(plan, pass))) {
+            long next = identity;
+            for (int i = 0; i < children.length; next += children[i++]) {
+                AgentTable table = table(pass.born().get(i));
+                try (Buffer rows = primitives.sequence(table.first() + table.count() - children[i], children[i])) {
+                    number(table, rows, children[i], next);
+                }
+            }
+        }
         return children;
     }
 
+    private int[] stage(AgentPass pass, AgentTable table, Work work, long identity, Moment moment) {
+        table.stage(work.count * pass.tallies());
+        long[] totals = tally(pass, pass.kernel(), work, moment);
+        int[] children = Arrays.stream(totals, 0, pass.born().size())
+                .mapToInt(Math::toIntExact)
+                .toArray();
+        int born = Arrays.stream(children).sum();
+        table.gather((int) totals[children.length]);
+        try (Buffer rows = primitives.ints(born)) {
+            launch(pass.gatherKernel(), block.box(), work, scratch, rows, 1, moment);
+            table.endStaging();
+            number(table, rows, born, identity);
+        }
+        return children;
+    }
+
+    private void number(AgentTable table, Buffer rows, int children, long identity) {
+        if (children > 0) {
+            table.number(
+                    rows,
+                    children,
+                    identity,
+                    children < SERIAL_SORT && !plan.schedule().isGpu() ? serial : primitives);
+        }
+    }
+
     /** Leaves the prefix sums of the work items' tallies in the scratch buffer, and gives the totals. */
-    private long[] tally(AgentPass pass, Work work, Moment moment) {
+    private long[] tally(AgentPass pass, String kernel, Work work, Moment moment) {
         long[] totals = new long[pass.tallies()];
         if (totals.length == 0) {
             return totals;
@@ -119,7 +171,7 @@ final class BlockAgents {
         int items = items(work);
         int length = totals.length * items;
         reserveScratch((length + 1L) * Integer.BYTES);
-        launch(pass.tallyKernel(), work, scratch, 1, moment);
+        launch(kernel, work, scratch, 1, moment);
         if (work.count * (pass.mostBirths() + 1) > Integer.MAX_VALUE) {
             int[] tallies = readScratch(0, length);
             Arrays.setAll(
@@ -139,14 +191,27 @@ final class BlockAgents {
         return totals;
     }
 
-    /** Brings a bin up to date with the agents and their ghosts. */
-    void fill(Bin bin, Moment moment) {
+    /** Brings a bin up to date with the agents and their ghosts, and with lists also the count if it comes from them. */
+    void fill(Bin bin, boolean counts, Moment moment) {
         AgentTable table = table(bin.kind());
         Work all = new Work(table.first() - table.ghosts(), table.ghosts() + table.count());
-        refill(bin, AgentKernels.fill(bin), all, moment);
+        Optional<Marks> marks = counts ? emptied(new Bin(bin.kind(), false), all, moment) : Optional.empty();
+        if (bin.lists() && table.renewLists()) {
+            wipe(bin, moment);
+        }
+        // Slices beyond one for each core would only repeat the reading.
+        Work sliced = AgentKernels.isSliced(plan, bin)
+                ? new Work(all.first, all.count, plan.device().computeUnits())
+                : all;
+        launch(
+                AgentKernels.fill(bin),
+                sliced,
+                marks.map(Marks::cells).orElse(scratch),
+                marks.isPresent() ? 1 : 0,
+                moment);
         if (bin.lists()) {
             launch(AgentKernels.sort(bin), all, scratch, 1, moment);
-            if (AgentKernels.isMirrored(plan, bin)) {
+            if (mirrored.contains(bin)) {
                 launch(AgentKernels.mirror(bin), all, scratch, 1, moment);
             }
         }
@@ -155,34 +220,45 @@ final class BlockAgents {
     /** Settles the claims on the block's cells, which spoils the kind's lists. */
     void award(AgentPass pass, Symbol.Kind kind, Moment moment) {
         Bin bin = new Bin(kind, true);
-        refill(bin, AgentKernels.claim(bin), own(kind), moment);
+        if (table(kind).renewLists()) {
+            wipe(bin, moment);
+        }
+        launch(AgentKernels.claim(bin), own(kind), scratch, 1, moment);
         launch(pass.awardKernel(), own(kind), scratch, 1, moment);
     }
 
-    private void refill(Bin bin, String kernel, Work work, Moment moment) {
-        Layout layout = plan.layout();
-        Plane plane =
-                layout.planesOf(bin.field(plan.dataflow().setup().program())).get(0);
-        long elements = layout.pitch(plan.shape().rank());
-        long bytes = Layout.roundUp(elements * plane.element().bytes(), Integer.BYTES);
-        Optional<Marks> old = filled.get(bin);
-        if (old.isPresent()) {
-            launch(AgentKernels.clear(bin), new Work(0, old.get().count), old.get().cells, 1, moment);
-        } else {
-            block.cells().fill(layout.offset(plane, 0, 0), bytes, 0);
-        }
-        boolean sparse = work.count * WIPED_BYTES < bytes && elements <= Integer.MAX_VALUE;
-        Optional<Buffer> cells =
-                old.map(Marks::cells).filter(buffer -> sparse && buffer.bytes() >= work.count * Integer.BYTES);
-        if (cells.isEmpty()) {
+    /** Empties a count, and gives the room in which to remember the cells of the agents to come, if they are few. */
+    private Optional<Marks> emptied(Bin bin, Work agents, Moment moment) {
+        Optional<Marks> old = Optional.ofNullable(filled.remove(bin));
+        old.ifPresentOrElse(
+                marks -> launch(AgentKernels.clear(bin), new Work(0, marks.count), marks.cells, 1, moment),
+                () -> wipe(bin, moment));
+        boolean sparse = agents.count * WIPED_BYTES < bytes(bin) && bytes(bin) <= Integer.MAX_VALUE * elementBytes(bin);
+        Optional<Buffer> kept =
+                old.map(Marks::cells).filter(cells -> sparse && cells.bytes() >= agents.count * Integer.BYTES);
+        if (kept.isEmpty()) {
             old.ifPresent(marks -> marks.cells.close());
-            cells = sparse ? Optional.of(primitives.ints(2 * work.count)) : cells;
         }
-        if (bin.lists()) {
-            table(bin.kind()).reserveLinks();
+        if (sparse) {
+            filled.put(bin, new Marks(kept.orElseGet(() -> primitives.ints(2 * agents.count)), (int) agents.count));
         }
-        launch(kernel, work, cells.orElse(scratch), sparse ? 1 : 0, moment);
-        filled.put(bin, cells.map(buffer -> new Marks(buffer, (int) work.count)));
+        return Optional.ofNullable(filled.get(bin));
+    }
+
+    private void wipe(Bin bin, Moment moment) {
+        launch(AgentKernels.wipe(bin), new Work(0, (bytes(bin) + 15) / 16), scratch, 1, moment);
+    }
+
+    private long bytes(Bin bin) {
+        return plan.layout().pitch(plan.shape().rank()) * elementBytes(bin);
+    }
+
+    private long elementBytes(Bin bin) {
+        return plan.layout()
+                .planesOf(bin.field(plan.dataflow().setup().program()))
+                .get(0)
+                .element()
+                .bytes();
     }
 
     /** Launches an observer's reductions, and gives the number of its groups. */
@@ -212,7 +288,7 @@ final class BlockAgents {
         }
         reserveScratch((work.count + 1) * Integer.BYTES);
         scratch.fill(0, Integer.BYTES, 0);
-        launch(AgentKernels.outside(kind), box, work, scratch, 1, moment);
+        launch(AgentKernels.outside(kind), box, work, scratch, scratch, 1, moment);
         int[] rows = readScratch(1, readScratch(0, 1)[0]);
         Arrays.sort(rows);
         return rows;
@@ -249,14 +325,13 @@ final class BlockAgents {
     }
 
     private int launch(String kernel, Work work, Buffer buffer, int steps, Moment moment) {
-        return launch(kernel, block.box(), work, buffer, steps, moment);
+        return launch(kernel, block.box(), work, buffer, buffer, steps, moment);
     }
 
-    private int launch(String name, Box box, Work work, Buffer buffer, int steps, Moment moment) {
+    private int launch(String name, Box box, Work work, Buffer buffer, Buffer spare, int steps, Moment moment) {
         int size = plan.schedule().groupSize();
-        int groups = Math.min(plan.groups(), (items(work) + size - 1) / size);
-        Kernel kernel =
-                block.prepared(name, box, new int[box.rank()], block.worker().rings(), moment, steps, new long[0]);
+        int groups = Math.min(Math.min(plan.groups(), work.mostGroups), (items(work) + size - 1) / size);
+        Kernel kernel = block.prepared(name, box, new int[box.rank()], spare, moment, steps, new long[0]);
         kernel.with(work.first).with(work.count).with(share(work)).with(buffer);
         tables.forEach(table -> table.passTo(kernel));
         kernel.launch((long) groups * size, size);

@@ -155,6 +155,7 @@ final class Migration {
                 .toList();
         ByteBuffer mine =
                 Buffer.onHost(Math.multiplyExact(Arrays.stream(children).sum(), Long.BYTES));
+        parents.forEach(places -> Arrays.setAll(places, i -> ~places[i]));
         parents.stream().flatMapToLong(Arrays::stream).forEach(mine::putLong);
         long[] all = ranks.allGather(mine.flip()).stream()
                 .flatMapToLong(bytes -> IntStream.range(0, bytes.remaining() / Long.BYTES)

@@ -36,8 +36,9 @@ class AgentKernelsTest {
                 .map(extent -> 1 + random.nextInt(Math.min(extent, 3)))
                 .toList();
         String style = random.nextBoolean() ? "cpu" : "gpu";
-Optional<List<Integer>> split = Optional.of(parts).filter(any -> random.nextBoolean());
-new EngineComparison(program).assertAgrees(style + " in parts " + split, setup -> Engines.open(setup, style, 1, split));
+        Optional<List<Integer>> split = Optional.of(parts).filter(any -> random.nextBoolean());
+        new EngineComparison(program)
+                .assertAgrees(style + " in parts " + split, setup -> Engines.open(setup, style, 1, split));
     }
 
     @Example
@@ -105,10 +106,9 @@ new EngineComparison(program).assertAgrees(style + " in parts " + split, setup -
                 .contains("// count_ant_: 0..1, as uchar", "// first_ant_: 0..0, not stored");
     }
 
-    private static void assertAgrees(EngineComparison comparison,  List<Integer> parts) {
-        
+    private static void assertAgrees(EngineComparison comparison, List<Integer> parts) {
+
         comparison.assertAgrees("whole", setup -> Engines.open(setup, "cpu"));
-        comparison.assertAgrees(
-                "in parts", setup -> Engines.open(setup, "gpu", 1, Optional.of(parts)));
+        comparison.assertAgrees("in parts", setup -> Engines.open(setup, "gpu", 1, Optional.of(parts)));
     }
 }
