@@ -1,10 +1,10 @@
 package dev.vitro.kernels.caos.emit;
 
-import dev.vitro.kernels.caos.Box;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.AgentStream;
+import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.plan.AgentLayout;
@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
  */
 record AgentFrame(Frame frame) implements Cells {
     private static final int MOST_PREFETCHES = 8;
-private static final int CELLS_PER_AGENT = 3;
+    private static final int CELLS_PER_AGENT = 3;
 
     Code code() {
         return frame.code();
@@ -102,24 +102,24 @@ private static final int CELLS_PER_AGENT = 3;
             return;
         }
         long cells = Box.whole(plan().partition().largest()).cells();
-code().block("if (count < " + cells / CELLS_PER_AGENT + ")", () -> {
-for (int axis = 0; axis < frame.rank(); axis++) {
-            code().line("const int ahead_" + Syntax.axis(axis) + " = "
-                    + (axis < program().rank()
-                            ? layout(kind).position(axis).name() + "[self + " + AgentLayout.AHEAD + "]"
-                            : "0")
-                    + ";");
-        }
-        loads.stream()
-                .map(load -> "PREFETCH("
-                        + plan().layout().planesOf(load.field()).get(0).name() + "_now + "
-                        + Syntax.plus(
-                                index("ahead_"),
-                                distance(load.offset()) - load.offset().get(0)) + ");")
-                .distinct()
-                .limit(MOST_PREFETCHES)
-                .forEach(code()::line);
-});
+        code().block("if (count < " + cells / CELLS_PER_AGENT + ")", () -> {
+            for (int axis = 0; axis < frame.rank(); axis++) {
+                code().line("const int ahead_" + Syntax.axis(axis) + " = "
+                        + (axis < program().rank()
+                                ? layout(kind).position(axis).name() + "[self + " + AgentLayout.AHEAD + "]"
+                                : "0")
+                        + ";");
+            }
+            loads.stream()
+                    .map(load -> "PREFETCH("
+                            + plan().layout().planesOf(load.field()).get(0).name() + "_now + "
+                            + Syntax.plus(
+                                    index("ahead_"),
+                                    distance(load.offset()) - load.offset().get(0)) + ");")
+                    .distinct()
+                    .limit(MOST_PREFETCHES)
+                    .forEach(code()::line);
+        });
     }
 
     /**
