@@ -26,6 +26,22 @@ record Vitro(Path folder, List<String> under) {
         return new Vitro(folder, List.of(prefix));
     }
 
+    /** With Oclgrind as the only driver, which writes each race and bad access that it finds to {@link #oclgrindLog}. */
+    Vitro underOclgrind() {
+        return under(
+                "env",
+                "OCL_ICD_VENDORS=" + System.getProperty("vitro.oclgrind", "/usr/lib/oclgrind/liboclgrind-rt-icd.so"),
+                "OCLGRIND_DATA_RACES=1",
+                "OCLGRIND_GLOBAL_MEM_SIZE=1073741824",
+                "OCLGRIND_LOG=" + oclgrindLog(),
+                // It cannot interpret some of what the optimiser and the inliner make.
+                "OCLGRIND_BUILD_OPTIONS=-cl-opt-disable -DINLINE=static");
+    }
+
+    Path oclgrindLog() {
+        return folder.resolve("oclgrind.log");
+    }
+
     /** Runs to the end, which must have this exit code and no stack trace. */
     Result expect(int code, String... words) throws IOException, InterruptedException {
         return await(code, start(words));

@@ -3,6 +3,7 @@ package dev.vitro.runtime.cluster;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
 import com.sun.jna.Pointer;
+import dev.vitro.runtime.UserCaches;
 
 /** Variables that native libraries must find when they are loaded into a rank. The user's own values stand. */
 final class RankEnvironment {
@@ -33,12 +34,12 @@ final class RankEnvironment {
             set("POCL_MAX_PTHREAD_COUNT", threads, true);
             set("POCL_CPU_MAX_CU_COUNT", threads, true);
         }
-        String caches = System.getenv()
-                .getOrDefault("XDG_CACHE_HOME", System.getenv().getOrDefault("HOME", "/tmp") + "/.cache");
+
         if (launcher.rank() > 0) {
             set(
                     "POCL_CACHE_DIR",
-                    System.getenv().getOrDefault("POCL_CACHE_DIR", caches + "/pocl") + "/rank-" + launcher.rank(),
+                    System.getenv().getOrDefault("POCL_CACHE_DIR", UserCaches.folder() + "/pocl") + "/rank-"
+                            + launcher.rank(),
                     true);
         }
     }

@@ -56,17 +56,21 @@ record Frame(Library library, Code code) {
         code.line("").line("// " + comment);
         code.line("__attribute__((reqd_work_group_size(GROUP, 1, 1)))");
         code.block("kernel void " + name + "(" + arguments + ")", () -> {
-            Layout layout = plan().layout();
-            for (Plane plane : layout.planes()) {
-                long even = layout.offset(plane, 0, passesDone);
-                long odd = layout.offset(plane, 1, passesDone);
-                declarePlane(plane, "_now", even, odd);
-                if (layout.otherOffset(plane, even) != even) {
-                    declarePlane(plane, "_next", layout.otherOffset(plane, even), layout.otherOffset(plane, odd));
-                }
-            }
+            declarePlanes(passesDone);
             body.run();
         });
+    }
+
+    void declarePlanes(int passesDone) {
+        Layout layout = plan().layout();
+        for (Plane plane : layout.planes()) {
+            long even = layout.offset(plane, 0, passesDone);
+            long odd = layout.offset(plane, 1, passesDone);
+            declarePlane(plane, "_now", even, odd);
+            if (layout.otherOffset(plane, even) != even) {
+                declarePlane(plane, "_next", layout.otherOffset(plane, even), layout.otherOffset(plane, odd));
+            }
+        }
     }
 
     static String now(Plane plane, String position) {
@@ -82,24 +86,35 @@ record Frame(Library library, Code code) {
      * {@code alignment}, and its cells are those from {@code lo} up to {@code hi}.
      */
     void eachTile(String worker, String workers, int alignment, Runnable body) {
+        code.block(
+                "for (long tile = " + worker + "; tile < " + countTiles(alignment) + "; tile += " + workers + ")",
+                () -> {
+                    boundTile();
+                    body.run();
+                });
+    }
+
+    /** Declares the tiles along each axis, and gives their product. */
+    String countTiles(int alignment) {
         code.line("const int first_x = start_x & -" + alignment + ";");
         for (int axis = 0; axis < rank(); axis++) {
             code.line(("const int tiles_# = (end_# - " + (axis == 0 ? "first" : "start") + "_# - 1) / tile_# + 1;")
                     .replace("#", Syntax.axis(axis)));
         }
-        String count = "(long)tiles_x * " + rowAxes(axis -> "tiles_" + Syntax.axis(axis), " * ");
-        code.block("for (long tile = " + worker + "; tile < " + count + "; tile += " + workers + ")", () -> {
-            code.line(
-                    "const int base_x = first_x + tile % tiles_x * tile_x, lo_x = MAX(base_x, start_x), hi_x = base_x + MIN(tile_x, end_x - base_x);");
-            String rest = "tile / tiles_x";
-            for (int axis = 1; axis < rank(); axis++) {
-                code.line(("const int lo_# = start_# + " + rest
-                                + " % tiles_# * tile_#, hi_# = lo_# + MIN(tile_#, end_# - lo_#);")
-                        .replace("#", Syntax.axis(axis)));
-                rest += " / tiles_" + Syntax.axis(axis);
-            }
-            body.run();
-        });
+        return "(long)tiles_x * " + rowAxes(axis -> "tiles_" + Syntax.axis(axis), " * ");
+    }
+
+    /** Declares the bounds of the tile whose number is {@code tile}. */
+    void boundTile() {
+        code.line(
+                "const int base_x = first_x + tile % tiles_x * tile_x, lo_x = MAX(base_x, start_x), hi_x = base_x + MIN(tile_x, end_x - base_x);");
+        String rest = "tile / tiles_x";
+        for (int axis = 1; axis < rank(); axis++) {
+            code.line(("const int lo_# = start_# + " + rest
+                            + " % tiles_# * tile_#, hi_# = lo_# + MIN(tile_#, end_# - lo_#);")
+                    .replace("#", Syntax.axis(axis)));
+            rest += " / tiles_" + Syntax.axis(axis);
+        }
     }
 
     /** Loops over the axes from {@code outermost} down to the second, with the header that {@code loop} gives each. */

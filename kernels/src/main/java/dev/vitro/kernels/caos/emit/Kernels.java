@@ -28,7 +28,10 @@ public record Kernels(String source, List<Fault> faults, List<Measure> measures)
         Frame frame = new Frame(library, new Code());
         LinkedFunctions.declare(frame.code(), dataflow.setup().program());
         frame.defineMacros();
-        for (Pass pass : plan.passes()) {
+        if (plan.schedule().lockstep()) {
+            new LockstepKernel(frame).write();
+        }
+        for (Pass pass : plan.schedule().lockstep() ? List.<Pass>of() : plan.passes()) {
             if (pass.sections().get(0).meetsAgents()) {
                 continue;
             }
@@ -84,7 +87,7 @@ public record Kernels(String source, List<Fault> faults, List<Measure> measures)
      * remainder. A record is the fault's number, the time step and the cell.
      */
     public static int faultRecords(Plan plan) {
-        return Math.max(1, plan.schedule().steps()) * stagesPerStep(plan);
+        return (plan.schedule().isFused() ? plan.schedule().steps() : 1) * stagesPerStep(plan);
     }
 
     private static String heading(Plan plan) {

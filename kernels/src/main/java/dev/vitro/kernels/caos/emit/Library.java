@@ -119,6 +119,9 @@ final class Library {
         vectorTypes.remove("uchar16");
         vectorTypes.forEach(type -> code.line("ANYWHERE(" + type + ");"));
         include(code, "exchange", 1);
+        if (plan.schedule().lockstep()) {
+            include(code, "lockstep", 1);
+        }
         include(code, "lanes", lanes());
         boolean hasCircuits = plan.schedule().representation() == Representation.PLANES;
         for (int lanes : new TreeSet<>(List.of(1, lanes() == 1 ? 1 : 4, hasCircuits ? plan.words() : 1))) {

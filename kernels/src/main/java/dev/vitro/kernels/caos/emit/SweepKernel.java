@@ -17,8 +17,6 @@ import dev.vitro.kernels.caos.plan.Schedule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -77,20 +75,31 @@ final class SweepKernel {
         return axis == 1 ? schedule.rows() : 1;
     }
 
+    /** Sweeps a tile with the pass's one section, as part of a step that the caller makes. */
+    void sweepOnce() {
+        eachFront("0", () -> stage(0));
+    }
+
     private void tile() {
-        code.line("const long first_i = base_x >> " + frame.shift() + ", end_i = " + elements("hi_x") + ";");
-        String lead = "(2 * (steps * " + pass.reach(last) + " - "
-                + pass.sections().get(0).flow().reach(last) + ") + " + (stride(last) - 1) + " & -" + stride(last) + ")";
-        code.block(
-                ("for (int front = lo_# - " + lead + "; front < hi_#; front += " + stride(last) + ")")
-                        .replace("#", Syntax.axis(last)),
+        int firstReach = pass.sections().get(0).flow().reach(last);
+        String lead = "(2 * (steps * " + pass.reach(last) + " - " + firstReach + ") + " + (stride(last) - 1) + " & -"
+                + stride(last) + ")";
+        eachFront(
+                lead,
                 () -> code.block("for (int step = 0; step < steps; step++)", () -> {
                     code.line("const int t = now + step, steps_left = steps - 1 - step;");
-
                     for (int section = 0; section < pass.sections().size(); section++) {
                         stage(section);
                     }
                 }));
+    }
+
+    private void eachFront(String lead, Runnable stages) {
+        code.line("const long first_i = base_x >> " + frame.shift() + ", end_i = " + elements("hi_x") + ";");
+        code.block(
+                ("for (int front = lo_# - " + lead + "; front < hi_#; front += " + stride(last) + ")")
+                        .replace("#", Syntax.axis(last)),
+                stages);
     }
 
     /** How far beyond the tile the stages after a section of the present step still read. */
@@ -106,7 +115,7 @@ final class SweepKernel {
 
     /** Sweeps a section's rows; the first section also measures, for the observers, the state that it reads. */
     private void update(int number, Evaluation evaluation) {
-        List<Measure> measures = number == 0 ? plan.fusedMeasures() : List.of();
+        List<Measure> measures = pass.first() + number == 0 ? plan.fusedMeasures() : List.of();
         List<Evaluation> tallies = measures.stream()
                 .map(measure -> Evaluation.of(
                         frame.library(), measure.flow(), evaluation.syntax().lanes()))
@@ -122,7 +131,7 @@ final class SweepKernel {
         (number == 0 ? rowsAhead() : List.<String>of())
                 .forEach(row -> body.code().line("PREFETCH(" + row + "[i]);"));
         for (int i = 0; i < measures.size(); i++) {
-            Body observer = new Body(frame.library(), pointers, true);
+            Body observer = new Body(frame.library(), pointers, schedule.isFused());
             for (int row = 0; row < schedule.rows(); row++) {
                 tallies.get(i).tally(observer, row, measures.get(i).folds(), accumulators.get(i));
             }
@@ -193,7 +202,8 @@ final class SweepKernel {
     private List<String> rowsAhead() {
         List<String> pointers = new ArrayList<>();
         int rows = schedule.rows();
-        boolean worthwhile = schedule.steps() > 1 && schedule.representation() == Representation.ARRAYS;
+        boolean worthwhile =
+                schedule.isFused() && schedule.steps() > 1 && schedule.representation() == Representation.ARRAYS;
         for (int share = 0; worthwhile && share * schedule.steps() < rows; share++) {
             String row = " + (step + steps * " + share + ") % " + rows;
             String slice = "front + " + stride(last) + " + steps * " + pass.reach(last);
@@ -251,73 +261,13 @@ final class SweepKernel {
                 + " & 1) * " + own.elements() + "L + RING_ROW(" + position + ")";
     }
 
-    /** Restores the boundary cells among the rows just swept, and hands on to the grid what no later section writes. */
     private void finishRows(int section) {
-        String position = frame.rowAxes(axis -> axis == 1 ? "row" : Syntax.axis(axis), ", ");
-        String outside =
-                tests(axis -> hasBoundary(axis) ? "(uint)# >= " + plan.shape().extent(axis) : "", " || ");
-        String owned = tests(axis -> "# >= lo_# && # < hi_#", " && ");
+        int sections = pass.sections().size();
         for (int field : pass.sections().get(section).fields()) {
-            boolean handsOn = section + 1 < pass.sections().size()
-                    && pass.lastWriter(field, pass.sections().size()) == section;
-            for (Plane plane : handsOn || !outside.isEmpty() || hasBoundary(0)
-                    ? plan.layout().planesOf(field)
-                    : List.<Plane>of()) {
-                code.block("for (int row = y; row < y + " + schedule.rows() + "; row++)", () -> {
-                    String pointer = "global " + plane.element().of(1) + "* const ";
-                    code.line(pointer + "fresh = " + target(section, plane, position) + ";");
-                    code.line(pointer + "fixed = " + Frame.now(plane, position) + ";");
-                    if (!outside.isEmpty()) {
-                        code.line("if (" + outside + ") " + copy(plane, "fresh", "fixed", "from_i", "i - from_i"));
-                    }
-                    if (hasBoundary(0)) {
-                        restoreEnds(plane);
-                    }
-                    if (handsOn) {
-                        code.line("if (steps_left == 0 && " + owned + ") "
-                                + copy(plane, Frame.next(plane, position), "fresh", "first_i", "end_i - first_i"));
-                    }
-                });
+            boolean handsOn = section + 1 < sections && pass.lastWriter(field, sections) == section;
+            for (Plane plane : plan.layout().planesOf(field)) {
+                new RowFinishing(frame).write(plane, (same, position) -> target(section, plane, position), handsOn);
             }
         }
-    }
-
-    private void restoreEnds(Plane plane) {
-        Representation representation = schedule.representation();
-        int extent = plan.shape().extent(0);
-        int depth = representation.elements(plan.boundary(0));
-        int end = representation.elements(extent);
-        code.line("if (from_i == 0) " + copy(plane, "fresh", "fixed", "" + -depth, "" + depth));
-        code.block("if (i >= " + end + ")", () -> {
-            if (extent % representation.cellsPerElement() != 0) {
-                String inside = "0x" + Integer.toHexString((1 << extent) - 1) + "u";
-                code.line("fresh[#] = (fresh[#] & ".replace("#", "" + (end - 1)) + inside + ") | (fixed[" + (end - 1)
-                        + "] & ~" + inside + ");");
-            }
-            code.line(copy(
-                    plane,
-                    "fresh",
-                    "fixed",
-                    "" + end,
-                    "" + (representation.elements(extent + plan.boundary(0)) - end)));
-        });
-    }
-
-    private boolean hasBoundary(int axis) {
-        return !plan.shape().isCyclic(axis) && plan.boundary(axis) > 0;
-    }
-
-    private String tests(IntFunction<String> test, String separator) {
-        return IntStream.rangeClosed(1, last)
-                .mapToObj(axis -> test.apply(axis)
-                        .replace("_#", "_" + Syntax.axis(axis))
-                        .replace("#", axis == 1 ? "row" : Syntax.axis(axis)))
-                .filter(each -> !each.isEmpty())
-                .collect(Collectors.joining(separator));
-    }
-
-    private static String copy(Plane plane, String to, String from, String first, String count) {
-        return "vitro_copy(" + to + " + " + first + ", " + from + " + " + first + ", (" + count + ") * "
-                + plane.element().bytes() + ");";
     }
 }

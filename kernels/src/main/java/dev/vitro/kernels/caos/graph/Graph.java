@@ -11,9 +11,11 @@ import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.RandomStream;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Makes nodes: each computation once, folded where its result is known, and in a normal form. Integers are compared by
@@ -27,6 +29,13 @@ public final class Graph {
     private record Key(Op op, Type.Basic type, List<Node> operands) {}
 
     private final Map<Key, Node> nodes = new HashMap<>();
+
+    private final Set<Long> limits = new HashSet<>();
+
+    /** The constants that integers have been compared with, even where the result was known. */
+    Set<Long> limits() {
+        return limits;
+    }
 
     /** How a program's type is held. */
     public static Type.Basic held(Type type) {
@@ -126,6 +135,10 @@ public final class Graph {
     }
 
     private Node onIntegers(BinaryOp operator, Node a, Node b) {
+        if (operator.compares() && (a.isConstant() || b.isConstant())) {
+            limits.add((b.isConstant() ? b : a).range().lo());
+            limits.add((a.isConstant() ? a : b).range().lo());
+        }
         Optional<Node> simpler = b.isConstant() && !a.isConstant()
                 ? byConstant(operator, a, b.range().lo())
                 : Optional.empty();

@@ -88,6 +88,10 @@ final class Lowering {
         return new Flow(results, statements.checks());
     }
 
+    Set<Long> limits() {
+        return graph.limits();
+    }
+
     List<Section> behaviours() {
         List<Section> sections = new ArrayList<>();
         for (Stmt body : program.behaviours()) {

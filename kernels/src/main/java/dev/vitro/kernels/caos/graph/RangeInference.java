@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 
 /**
@@ -61,7 +62,12 @@ public final class RangeInference {
                                 field,
                                 round < EXACT_ROUNDS
                                         ? needed
-                                        : allowed(fields.get(field), widened(old, needed, bounds(section, round))));
+                                        : allowed(
+                                                fields.get(field),
+                                                widened(
+                                                        old,
+                                                        needed,
+                                                        bounds(round < GUIDED_ROUNDS ? lowering.limits() : Set.of()))));
                     }
                 }
             }
@@ -84,19 +90,12 @@ public final class RangeInference {
         return Range.between(lo, hi);
     }
 
-    /** Where a growing range may stop: beside the constants that the section compares with, or at a storage size. */
-    private static TreeSet<Long> bounds(Section section, int round) {
+    /** Where a growing range may stop: beside the program's own limits, or at a storage size. */
+    private static TreeSet<Long> bounds(Set<Long> limits) {
         TreeSet<Long> bounds = new TreeSet<>(COARSE_BOUNDS);
         bounds.addAll(List.of(Range.ANY.lo(), Range.ANY.hi()));
-        if (round < GUIDED_ROUNDS) {
-            for (Node node : section.flow().nodes()) {
-                if (node.isConstant()
-                        && node.type() == Type.Basic.INT
-                        && node.range().magnitude() < Integer.MAX_VALUE) {
-                    long limit = node.range().lo();
-                    bounds.addAll(List.of(limit - 1, limit, limit + 1));
-                }
-            }
+        for (long limit : limits) {
+            bounds.addAll(List.of(limit - 1, limit, limit + 1));
         }
         return bounds;
     }

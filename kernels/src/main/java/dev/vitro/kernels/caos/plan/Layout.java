@@ -86,8 +86,10 @@ public final class Layout {
         return pitches.get(axis);
     }
 
-    public int bitsPerCell(Plane plane) {
-        return plane.element().bytes() * Byte.SIZE >> representation.shift();
+    /** The bits from one position to the next along an axis; past the last axis, all of a plane's. */
+    public long sliceBits(Plane plane, int axis) {
+        long elementBits = (long) plane.element().bytes() * Byte.SIZE;
+        return axis == 0 ? elementBits >> representation.shift() : pitch(axis) * elementBits;
     }
 
     public long bytes() {

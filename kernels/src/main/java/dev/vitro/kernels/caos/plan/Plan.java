@@ -8,6 +8,7 @@ import dev.vitro.kernels.caos.Shape;
 import dev.vitro.kernels.caos.circuit.Instructions;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Flow;
+import dev.vitro.kernels.caos.graph.Fold;
 import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.graph.Op;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ public final class Plan {
     private final Circuits circuits;
     private final Schedule schedule;
     private final String reason;
+    private final boolean stepsAreFixed;
     private final List<Pass> passes;
     private final List<Integer> boundary;
     private final Layout layout;
@@ -65,6 +67,7 @@ public final class Plan {
         estimates.sort(Comparator.comparingDouble(Scheduler.Estimate::nanoseconds));
         schedule = estimates.get(0).schedule();
         reason = reason(estimates, preference);
+        stepsAreFixed = preference.steps().isPresent();
         circuits = schedule.representation() == Representation.PLANES ? logic.orElseThrow() : Circuits.none();
         passes = Pass.of(dataflow.behaviours(), schedule.isFused());
         List<Integer> halo = IntStream.range(0, boundary.size())
@@ -100,7 +103,8 @@ public final class Plan {
 
     private boolean canFuse(Measure measure) {
         Flow flow = measure.flow();
-        return schedule.isFused()
+        return schedule.steps() > 0
+                && schedule.steps() <= Preference.MOST_STEPS
                 && measure.observer() instanceof Observer.Series
                 && Cadence.gap(dataflow.setup(), measure.observer()) < Cadence.RARE
                 && !measure.folds().isEmpty()
@@ -140,12 +144,26 @@ public final class Plan {
         return reason;
     }
 
+    /** Whether timing may change the steps of a launch. It must not reorder a floating-point total from run to run. */
+    public boolean allowsTrial() {
+        return schedule.isFused()
+                && !stepsAreFixed
+                && fusedMeasures.stream()
+                        .flatMap(measure -> measure.folds().stream())
+                        .noneMatch(fold -> fold == Fold.REAL_ADD || fold == Fold.REAL_MULTIPLY);
+    }
+
     public List<Pass> passes() {
         return passes;
     }
 
     public Layout layout() {
         return layout;
+    }
+
+    /** The scratch memory of a pass: each work item's rings, or two cache lines of counters for each band. */
+    public long scratchBytes() {
+        return groups() * (schedule.lockstep() ? 256 : schedule.isFused() && !schedule.isGpu() ? rings().bytes() : 0);
     }
 
     /** Only for a fused CPU schedule. */

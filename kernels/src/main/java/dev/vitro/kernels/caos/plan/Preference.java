@@ -9,7 +9,11 @@ import java.util.OptionalInt;
 
 /** The parts of a {@link Schedule} that the user has fixed. */
 public record Preference(
-        Optional<Representation> representation, Optional<DeviceInfo.Kind> style, OptionalInt steps, OptionalInt rows) {
+        Optional<Representation> representation,
+        Optional<DeviceInfo.Kind> style,
+        OptionalInt steps,
+        boolean lockstep,
+        OptionalInt rows) {
     public static final int MOST_STEPS = 60;
     private static final int MOST_ROWS = 16;
 
@@ -17,6 +21,7 @@ public record Preference(
         Optional<Representation> representation = Optional.empty();
         Optional<DeviceInfo.Kind> style = Optional.empty();
         OptionalInt steps = OptionalInt.empty();
+        boolean lockstep = false;
         OptionalInt rows = OptionalInt.empty();
         for (String part : text.isEmpty() ? new String[0] : text.get().split(",")) {
             String word = part.strip().toUpperCase(Locale.ROOT);
@@ -24,6 +29,8 @@ public record Preference(
                 representation = Optional.of(Representation.valueOf(word));
             } else if (word.equals("CPU") || word.equals("GPU")) {
                 style = Optional.of(DeviceInfo.Kind.valueOf(word));
+            } else if (word.equals("LOCKSTEP")) {
+                lockstep = true;
             } else if (word.matches("STEPS=\\d{1,2}") && count(word) <= MOST_STEPS) {
                 steps = OptionalInt.of(count(word));
             } else if (word.matches("ROWS=\\d{1,2}")
@@ -34,10 +41,10 @@ public record Preference(
                 throw VitroException.refused(Diagnostic.error("`" + part + "` is not a part of a schedule")
                         .withHelp(
                                 "--schedule takes, with commas between: `arrays` or `planes`; `cpu` or `gpu`; `steps=N` from 0 to "
-                                        + MOST_STEPS + "; `rows=N`, a power of two up to " + MOST_ROWS));
+                                        + MOST_STEPS + ", or `lockstep`; `rows=N`, a power of two up to " + MOST_ROWS));
             }
         }
-        return new Preference(representation, style, steps, rows);
+        return new Preference(representation, style, steps, lockstep, rows);
     }
 
     private static int count(String setting) {

@@ -8,13 +8,20 @@ import java.util.Locale;
  * How a time step is computed.
  *
  * @param style the kind of device that the kernels are shaped for; any device can run either
- * @param steps the most time steps that one launch makes; above 0, one pass runs all the sections
+ * @param steps the most time steps that one launch makes; with 0, each section is a launch
+ * @param lockstep whether a launch makes its steps one after another over the whole grid, and not fused in tiles
  * @param rows the rows that a work item updates together, sharing what they read
  * @param tile the most cells along each axis that a work item (CPU) or a group (GPU, margins included) takes at once
  */
-public record Schedule(Representation representation, DeviceInfo.Kind style, int steps, int rows, List<Integer> tile) {
+public record Schedule(
+        Representation representation,
+        DeviceInfo.Kind style,
+        int steps,
+        boolean lockstep,
+        int rows,
+        List<Integer> tile) {
     public boolean isFused() {
-        return steps > 0;
+        return steps > 0 && !lockstep;
     }
 
     public boolean isGpu() {
@@ -65,6 +72,7 @@ public record Schedule(Representation representation, DeviceInfo.Kind style, int
     /** In the form that {@code --schedule} takes. */
     @Override
     public String toString() {
-        return representation + "," + style.name().toLowerCase(Locale.ROOT) + ",steps=" + steps + ",rows=" + rows;
+        return representation + "," + style.name().toLowerCase(Locale.ROOT)
+                + (lockstep ? ",lockstep" : ",steps=" + steps) + ",rows=" + rows;
     }
 }

@@ -11,6 +11,7 @@ import dev.vitro.kernels.caos.graph.Section;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -24,9 +25,17 @@ final class Scheduler {
     /** Cells; counts along a tile's rows must fit 32 bits. */
     private static final int LONGEST_ROW = 1 << 18;
 
+    private static final int MOST_LOCKSTEPS = 1024;
+    private static final int MOST_BANDS = 16;
+    /** Nanoseconds: of a launch in lockstep, of its threads' wait after a section, and of setting out along some rows. */
+    private static final double LONGEST_LAUNCH = 1e7;
+
+    private static final double BARRIER = 500;
+    private static final double ROW_START = 25;
+
     /** What a compute unit does in a nanosecond, and the nanoseconds of a launch with its halo exchange. */
     private record Speeds(double operations, double bytes, double cachedBytes, double cache, double launch) {
-        static final Speeds CPU = new Speeds(11, 18, 60, 2 << 20, 30_000);
+        static final Speeds CPU = new Speeds(11, 18, 400, 2 << 20, 70_000);
         static final Speeds GPU = new Speeds(100, 20, 40, 200 << 10, 12_000);
     }
 
@@ -43,6 +52,7 @@ final class Scheduler {
     private final Pass wholeStep;
     private final List<Integer> stepReach = new ArrayList<>();
     private final boolean fusable;
+    private boolean isObservedOften;
     private int stepsBetweenStops = Cadence.RARE;
 
     Scheduler(
@@ -64,7 +74,9 @@ final class Scheduler {
             stepReach.add(wholeStep.reach(axis));
         }
         for (Observer observer : dataflow.setup().program().observers()) {
-            if (!(observer instanceof Observer.Series)) {
+            if (observer instanceof Observer.Series) {
+                isObservedOften |= Cadence.gap(dataflow.setup(), observer) < Cadence.RARE;
+            } else {
                 stepsBetweenStops = Math.min(stepsBetweenStops, Cadence.gap(dataflow.setup(), observer));
             }
         }
@@ -95,7 +107,46 @@ final class Scheduler {
                 }
             }
         }
-        return best;
+        Optional<Estimate> together = lockstep();
+        return together.isPresent() && (preference.lockstep() || together.get().nanoseconds < best.nanoseconds)
+                ? together.get()
+                : best;
+    }
+
+    /** Threads can wait for each other on a real CPU only, and wrap the grid only if it is one block. */
+    private Optional<Estimate> lockstep() {
+        boolean possible = !isGpu()
+                && device.kind() == DeviceInfo.Kind.CPU
+                && block.equals(dataflow.shape().extents())
+                && !dataflow.hasAgents()
+                && !dataflow.behaviours().isEmpty()
+                && block.get(0) <= LONGEST_ROW;
+        if (!possible || !preference.lockstep() && preference.steps().isPresent()) {
+            return Optional.empty();
+        }
+        int last = block.size() - 1;
+        int rows = preference.rows().orElse(cpuRows());
+        if (last == 1 && dataflow.shape().isCyclic(1)) {
+            // Rows past the last would overrun the halo that the first band fills.
+            rows = Math.min(rows, Integer.lowestOneBit(block.get(1)));
+        }
+        List<Integer> tile = new ArrayList<>(block);
+        tile.set(0, (int) Layout.roundUp(block.get(0), vectorCells()));
+        double alone = nanoseconds(new Schedule(representation, style, MOST_LOCKSTEPS, true, rows, tile));
+        int bands = (int) Math.max(
+                1,
+                Math.min(
+                        Math.min(device.computeUnits(), MOST_BANDS),
+                        preference.lockstep() ? MOST_BANDS : alone / BARRIER / 2));
+        tile.set(last, (int) Layout.roundUp((block.get(last) - 1) / bands + 1, last == 1 ? rows : 1));
+        int steps = (int) Math.max(
+                1, Math.min(LONGEST_LAUNCH * bands / alone, isObservedOften ? Preference.MOST_STEPS : MOST_LOCKSTEPS));
+        Schedule schedule = new Schedule(representation, style, steps, true, rows, tile);
+        return Optional.of(new Estimate(schedule, nanoseconds(schedule)));
+    }
+
+    private int vectorCells() {
+        return representation == Representation.PLANES ? Plan.vectorBytes(device) * Byte.SIZE : Layout.LANES;
     }
 
     private boolean isGpu() {
@@ -127,7 +178,7 @@ final class Scheduler {
         int slices = Rings.slices(last, steps * stepReach.get(last), rows);
         long budget = Math.max(256 << 10, Math.min(device.localMemory() / 2, 1 << 20));
         double room = steps == 0 ? 1 << 18 : budget / (2 * slices * Math.max(work.bytesWritten(), 1.0 / Byte.SIZE));
-        int unit = representation == Representation.PLANES ? Plan.vectorBytes(device) * Byte.SIZE : Layout.LANES;
+        int unit = vectorCells();
         // Long rows keep the prefetcher and the vector loop busy, so the first axis gets more than its share.
         double width = last == 1
                 ? room
@@ -153,7 +204,7 @@ final class Scheduler {
             cuts++;
         }
         tile.add((int) Layout.roundUp((block.get(last) - 1) / cuts + 1, last == 1 ? rows : 1));
-        Schedule schedule = new Schedule(representation, style, steps, rows, tile);
+        Schedule schedule = new Schedule(representation, style, steps, false, rows, tile);
         boolean fits = steps == 0 || ringBytes(schedule) <= 16 * budget;
         return fits ? List.of(schedule) : List.of();
     }
@@ -216,7 +267,7 @@ final class Scheduler {
                     if (block.size() > 2) {
                         tile.set(2, deep);
                     }
-                    Schedule schedule = new Schedule(representation, style, steps, rows, tile);
+                    Schedule schedule = new Schedule(representation, style, steps, false, rows, tile);
                     if (steps == 0 || fitsGroup(schedule, cellBytes)) {
                         candidates.add(schedule);
                     }
@@ -238,7 +289,7 @@ final class Scheduler {
     }
 
     private int margin(Schedule schedule, int axis) {
-        return schedule.margin(axis, schedule.steps() * stepReach.get(axis));
+        return schedule.isFused() ? schedule.margin(axis, schedule.steps() * stepReach.get(axis)) : 0;
     }
 
     private double nanoseconds(Schedule schedule) {
@@ -271,8 +322,20 @@ final class Scheduler {
             computed *= 1 + 1.0 / schedule.rows();
             bandwidth *= Math.min(1, schedule.threads(0) / 32.0);
         }
-        double launches = schedule.isFused() ? 1 : dataflow.behaviours().size();
-        double fixed = (traffic / (bandwidth * cores) + launches * speeds.launch) / Math.max(1, schedule.steps());
-        return computed * work.operations() / (speeds.operations * cores) + fixed;
+        int sections = dataflow.behaviours().size();
+        double rowStarts =
+                isGpu() ? 0 : sections * ROW_START * computed / schedule.tile().get(0) / schedule.rows();
+        double arithmetic = (computed * work.operations() / speeds.operations + rowStarts) / cores;
+        double memory = traffic / (bandwidth * cores) / (schedule.isFused() ? schedule.steps() : 1);
+        double launches = schedule.steps() == 0
+                ? sections
+                : 1.0
+                        / Math.min(
+                                schedule.steps(),
+                                stepsBetweenStops < Cadence.RARE ? stepsBetweenStops : MOST_LOCKSTEPS);
+        return arithmetic
+                + memory
+                + launches * speeds.launch
+                + (schedule.lockstep() && cores > 1 ? sections * BARRIER : 0);
     }
 }

@@ -1,5 +1,7 @@
 // Some drivers make a call of every built-in function, so the kernels keep to operators.
+#ifndef INLINE
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #ifdef __clang__

@@ -103,6 +103,9 @@ final class Block {
             tile[axis] = plan.tile(axis, steps);
         }
         int groups = groups(tiles(box, tile, plan.tileAlignment()));
+        if (plan.schedule().lockstep()) {
+            worker.rings().fill(0, worker.rings().bytes(), 0);
+        }
         launch(pass.kernel(), box, tile, worker.rings(), moment, steps, probes, groups);
         return groups;
     }

@@ -42,6 +42,8 @@ final class DeviceEngine implements Engine {
     private final Staging staging;
     private final Optional<Agents> agents;
 
+    private final Optional<Trial> trial;
+
     private Lens lens;
     private int fusedSteps;
     private int timestep;
@@ -61,6 +63,9 @@ final class DeviceEngine implements Engine {
         agents = plan.dataflow().hasAgents() ? Optional.of(new Agents(plan, blocks)) : Optional.empty();
         timesteps = plan.dataflow().setup().timesteps();
         fusedSteps = plan.schedule().steps();
+        trial = plan.allowsTrial()
+                ? Optional.of(new Trial(fusedSteps, ranks, TrialCache.of(plan.device(), kernels.source())))
+                : Optional.empty();
     }
 
     static Engine open(Plan plan, Placement.Devices placement, InitialState state, boolean fastMath) {
@@ -121,6 +126,8 @@ final class DeviceEngine implements Engine {
 
     @Override
     public void advance(int target, List<Probe> asked, BiConsumer<Probe, List<Value>> answers) {
+        int first = timestep;
+        long started = System.nanoTime();
         int next = 0;
         while (next < asked.size() || timestep < target) {
             int end = launchEnd(target, asked, next);
@@ -128,17 +135,24 @@ final class DeviceEngine implements Engine {
                 probes.measure(asked.get(next++), agents, moment());
                 order++;
             } else {
-                int first = next;
+                int earliest = next;
                 while (next < asked.size() && asked.get(next).timestep() < end) {
                     next++;
                 }
-                step(end - timestep, asked.subList(first, next));
+                step(end - timestep, asked.subList(earliest, next));
             }
             if (++queued == MOST_QUEUED || probes.isFull()) {
                 settle(answers);
             }
         }
         settle(answers);
+        if (trial.isPresent()) {
+            trial.get().note(timestep - first, System.nanoTime() - started);
+            if (trial.get().steps() != fusedSteps) {
+                fusedSteps = trial.get().steps();
+                halos.deepen(fusedSteps, parity);
+            }
+        }
     }
 
     /** How far one launch can step: up to the first probe that needs a kernel of its own. */
@@ -151,6 +165,18 @@ final class DeviceEngine implements Engine {
     }
 
     private void step(int steps, List<Probe> fused) {
+        if (plan.schedule().lockstep()) {
+            probes.step(plan.passes().get(0), moment(), steps, fused);
+            parity ^= steps & 1;
+        } else {
+            launchPasses(steps, fused);
+            parity ^= 1;
+        }
+        order += plan.passes().isEmpty() ? 0 : steps * Kernels.stagesPerStep(plan);
+        timestep += steps;
+    }
+
+    private void launchPasses(int steps, List<Probe> fused) {
         for (int pass = 0; pass < plan.passes().size(); pass++) {
             Section section = plan.passes().get(pass).sections().get(0);
             agents.ifPresent(all -> all.step(section, moment()));
@@ -159,9 +185,6 @@ final class DeviceEngine implements Engine {
             }
             halos.refresh(pass, parity);
         }
-        order += plan.passes().isEmpty() ? 0 : steps * Kernels.stagesPerStep(plan);
-        timestep += steps;
-        parity ^= 1;
     }
 
     /** Waits for the devices, answers the probes that came before any fault, and then reports that. */
@@ -276,7 +299,8 @@ final class DeviceEngine implements Engine {
                 .collect(Collectors.joining(", "));
         return new Description(
                 devices,
-                plan.schedule() + " (" + plan.reason() + ")",
+                plan.schedule() + " (" + plan.reason()
+                        + trial.map(Trial::verdict).orElse("") + ")",
                 plan.partition().count());
     }
 

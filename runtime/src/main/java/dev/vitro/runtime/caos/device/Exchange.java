@@ -22,6 +22,7 @@ import java.util.Optional;
 final class Exchange implements AutoCloseable {
     private static final int GROUP = 64;
     private static final int JOB_LENGTH = 5;
+    private static final int CPU_ROWS = 32;
     private static final long CPU_PIECE_BITS = 1 << 16;
 
     /** Where the first of some slices lies in a buffer, and how far on in the next row, in bits. */
@@ -37,6 +38,7 @@ final class Exchange implements AutoCloseable {
             Buffer jobs,
             int count,
             long rows,
+            int rowsEach,
             long pieces,
             long pieceBits) {
         void launch() {
@@ -46,9 +48,10 @@ final class Exchange implements AutoCloseable {
                     .with(jobs)
                     .with(count)
                     .with(rows)
+                    .with(rowsEach)
                     .with(pieces)
                     .with(pieceBits)
-                    .launch(rows * pieces, GROUP);
+                    .launch(((rows - 1) / rowsEach + 1) * pieces, GROUP);
         }
     }
 
@@ -128,9 +131,8 @@ final class Exchange implements AutoCloseable {
         int to = layout.origin(axis, plan.partition().block(transfer.to()).start(axis));
         List<Job> jobs = new ArrayList<>();
         planes.forEach((plane, offset) -> {
-            long elementBits = (long) plane.element().bytes() * Byte.SIZE;
-            long slice = axis == 0 ? layout.bitsPerCell(plane) : layout.pitch(axis) * elementBits;
-            long pitch = layout.pitch(axis + 1) * elementBits;
+            long slice = layout.sliceBits(plane, axis);
+            long pitch = layout.sliceBits(plane, axis + 1);
             for (Transfer.Run run : transfer.runs()) {
                 jobs.add(new Job(
                         new Place(offset * Byte.SIZE + (run.source() - from) * slice, pitch),
@@ -192,7 +194,16 @@ final class Exchange implements AutoCloseable {
         onDevice.write(0, table.flip());
         // Runs along the first axis need not start on a word, so one work item takes all of a row.
         long piece = axis == 0 ? longest : plan.schedule().isGpu() ? Integer.SIZE : CPU_PIECE_BITS;
-        return new Copy(worker, source, target, onDevice, jobs.size(), rows(axis), (longest - 1) / piece + 1, piece);
+        return new Copy(
+                worker,
+                source,
+                target,
+                onDevice,
+                jobs.size(),
+                rows(axis),
+                plan.schedule().isGpu() || axis > 0 ? 1 : CPU_ROWS,
+                (longest - 1) / piece + 1,
+                piece);
     }
 
     private long rows(int axis) {

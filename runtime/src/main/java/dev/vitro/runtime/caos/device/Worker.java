@@ -32,7 +32,7 @@ final class Worker implements AutoCloseable {
         this.plan = plan;
         this.queue = queue;
         this.binary = binary;
-        rings = queue.allocate(ringBytes(plan));
+        rings = queue.allocate(plan.scratchBytes());
         // Stray bits in the margins could be denormal numbers, which are slow on some processors.
         rings.fill(0, rings.bytes(), 0);
         partials = queue.allocate(partialBytes(plan));
@@ -44,13 +44,7 @@ final class Worker implements AutoCloseable {
 
     /** The memory that a worker takes beside its blocks. */
     static long bytes(Plan plan) {
-        return ringBytes(plan) + partialBytes(plan) + Staging.BYTES;
-    }
-
-    private static long ringBytes(Plan plan) {
-        return plan.schedule().isFused() && !plan.schedule().isGpu()
-                ? plan.rings().bytes() * plan.groups()
-                : 0;
+        return plan.scratchBytes() + partialBytes(plan) + Staging.BYTES;
     }
 
     private static long partialBytes(Plan plan) {

@@ -40,8 +40,9 @@ class GeneratedKernelsTest {
         Setup setup = program.setup();
         EngineComparison comparison = new EngineComparison(program);
         for (String style : List.of("cpu", "gpu")) {
-            String schedule =
-                    representation + "," + style + ",steps=" + random.nextInt(6) + ",rows=" + (1 << random.nextInt(3));
+            String schedule = representation + "," + style
+                    + (style.equals("cpu") && random.nextInt(3) == 0 ? ",lockstep" : ",steps=" + random.nextInt(6))
+                    + ",rows=" + (1 << random.nextInt(3));
             int devices = random.nextInt(4) == 0 ? 2 : 1;
             Optional<List<Integer>> parts = random.nextInt(3) == 0
                     ? Optional.of(setup.extents().stream()

@@ -1,0 +1,60 @@
+package dev.vitro.examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** CAOS's GPU schedules make no bad access and have no race, and give the reference engine's files. */
+class CaosOclgrindTest {
+    private static final String PROGRAM = """
+            grid X:%d:left<.>right:%s, Y:11:up<.>down:cyclic, Z:2:front<.>back:static;
+            cell { int v; bool b; }
+            init { v = (X * X + Y + Z) %% 3; } init[front] { v = 2; }
+            behaviour { with (0.7) v = (v[left^up] + v[right] + v[down^front] + b) %% 3; }
+            behaviour { b = v[up] == v; }
+            observe ("o", true) { int "v" = sum(v); int "b" = cnt(b); }
+            observe ("most", timestep == 3) { int "v" = max(v[right] + X); }
+            observeall ("s", timestep == timesteps) { int "v" = v; }
+            """;
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', textBlock = """
+            37 # static # planes,gpu,steps=2,rows=2 # 1x1x1
+            37 # cyclic # planes,gpu,steps=0,rows=4 # 2x1x1
+            32 # cyclic # arrays,gpu,steps=2,rows=2 # 1x1x1
+            37 # static # arrays,gpu,steps=0,rows=2 # 1x2x1
+            """)
+    void aScheduleIsClean(int width, String edges, String schedule, String parts)
+            throws IOException, InterruptedException {
+        Files.writeString(folder.resolve("p.caos"), PROGRAM.formatted(width, edges));
+        Vitro vitro = new Vitro(folder);
+        vitro.expect(0, "run", "p.caos", "--timesteps=4", "--device=reference", "--out=expected");
+
+        Vitro.Result result = vitro.underOclgrind()
+                .expect(
+                        0,
+                        "run",
+                        "p.caos",
+                        "--timesteps=4",
+                        "--device=0",
+                        "--schedule=" + schedule,
+                        "--psizes=" + parts,
+                        "--out=actual");
+
+        assertThat(result.err()).contains("Oclgrind");
+        assertThat(vitro.oclgrindLog()).isEmptyFile();
+        for (String file : List.of("o.csv", "most.csv", "s/v.npy")) {
+            assertThat(folder.resolve("actual").resolve(file))
+                    .hasSameBinaryContentAs(folder.resolve("expected").resolve(file));
+        }
+    }
+}

@@ -1,0 +1,25 @@
+// Keeps a CPU's threads in step within one launch. For each band there are two counters, on cache lines of their own:
+// the phases that have been claimed and those that are done. A thread waits only for bands that a running thread has
+// claimed, so the launch ends however few of its work items the driver runs at once.
+#define CLAIMED(counters, band) ((counters) + 64 * (band))
+#define DONE(counters, band) ((counters) + 64 * (band) + 32)
+
+#ifdef __clang__
+#define ACQUIRE(counter) __atomic_load_n(counter, __ATOMIC_ACQUIRE)
+#define RELEASE(counter, value) __atomic_store_n(counter, value, __ATOMIC_RELEASE)
+#else
+#define ACQUIRE(counter) atomic_or(counter, 0)
+#define RELEASE(counter, value) (mem_fence(CLK_GLOBAL_MEM_FENCE), atomic_xchg(counter, value))
+#endif
+
+INLINE bool vitro_claim(global int* counters, int band, int phase) {
+  return ACQUIRE(CLAIMED(counters, band)) == phase && atomic_cmpxchg(CLAIMED(counters, band), phase, phase + 1) == phase;
+}
+
+INLINE void vitro_done(global int* counters, int band, int phase) { RELEASE(DONE(counters, band), phase + 1); }
+
+INLINE void vitro_await(global int* counters, int bands, int phase) {
+  for (int band = 0; band < bands; band++) {
+    while (ACQUIRE(DONE(counters, band)) <= phase) {}
+  }
+}
