@@ -19,7 +19,7 @@ test:
 # ONLY names groups or programs, and may add options of `vitro run`. SCALE lengthens the CAOS runs, as a GPU needs.
 SCALE = 1
 bench:
-	@scripts/install-missing java maven opencl gcc golly prolog openmpi
+	@scripts/install-missing java maven opencl gcc golly prolog openmpi time
 	$(MVN) -q -pl examples -am compile
 	./vitro --version
 	java -cp examples/target/classes dev.vitro.bench.Bench . target/bench $(SCALE) $(ONLY)

@@ -83,7 +83,21 @@ public final class Bench {
                             new AgainstChr("primes", 20_000, 200_000, 1.8, FinalMemory::primes),
                             new AgainstChr("sort", 400, 300_000, 1, FinalMemory::sort),
                             new AgainstChr("labels", 50_000, 1_000_000, 1, FinalMemory::labels),
-                            new AgainstChr("gcd", 3_000_000, 20_000_000, 1, FinalMemory::gcd))));
+                            new AgainstChr("gcd", 3_000_000, 20_000_000, 1, FinalMemory::gcd))),
+            new Group(
+                    "ranks",
+                    "Two MPI ranks beside one",
+                    Scaling.COLUMNS,
+                    List.of(
+                            new Scaling("heat", 8192, 120),
+                            new Scaling("life", 8192, 1500),
+                            new Scaling("max", 400_000_000, 0),
+                            new Scaling("histogram", 150_000_000, 0))),
+            new Group(
+                    "halos",
+                    "Halo exchanges between two MPI ranks",
+                    Exchanging.COLUMNS,
+                    List.of(new Exchanging(64, 20_000), new Exchanging(1 << 17, 2000))));
 
     private Bench() {}
 
