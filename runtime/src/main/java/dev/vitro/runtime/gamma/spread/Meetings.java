@@ -17,6 +17,9 @@ import java.util.stream.LongStream;
  * alone, so every rank decides alike.
  */
 final class Meetings {
+    /** So many fewer terms from one review to the next is brisk, however many are left. */
+    private static final long BRISK_THINNING = 1 << 16;
+
     /** What is known of the matches of one reaction that span sites. */
     private static final class Search {
         final Reaction reaction;
@@ -25,13 +28,27 @@ final class Meetings {
         Optional<Tour> tour = Optional.empty();
         boolean settled;
 
+        /** Whether its terms have been gathered since the sites were last evened out. */
+        boolean gathered;
+
         /** Whether the terms lie as they were arranged for this reaction, with none added since. */
         boolean arranged;
+
+        /** Its terms when the sites were last reviewed. */
+        long reviewed = Long.MAX_VALUE;
 
         Search(Reaction reaction, Plan plan) {
             this.reaction = reaction;
             reaction.slots().forEach(slot -> tables.add(slot.table()));
             key = Keys.of(reaction, plan);
+        }
+
+        long terms(long[] byTable) {
+            return tables.stream().mapToLong(table -> byTable[table]).sum();
+        }
+
+        boolean mayMatch(long[] byTable) {
+            return !settled && tables.stream().allMatch(table -> byTable[table] > 0);
         }
     }
 
@@ -68,7 +85,10 @@ final class Meetings {
 
     /** Evens the sites out. One has just held so many terms, and may have had no room for more. */
     Arrangement scatter(long heaviest, boolean full) {
-        searches.forEach(search -> search.arranged = false);
+        for (Search search : searches) {
+            search.arranged = false;
+            search.gathered = false;
+        }
         wasted = 0;
         if (full) {
             capacity = capacity.atMost(heaviest / 2);
@@ -93,7 +113,7 @@ final class Meetings {
         for (int i = 0; i < searches.size(); i++) {
             Search search = searches.get(turn);
             turn = (turn + 1) % searches.size();
-            if (!search.settled && search.tables.stream().allMatch(table -> terms[table] > 0)) {
+            if (search.mayMatch(terms)) {
                 wasted += reactions < LongStream.of(terms).sum() / 4 ? 1 : 0;
                 search.arranged = true;
                 return Optional.of(arrange(search, terms));
@@ -102,23 +122,50 @@ final class Meetings {
         return Optional.empty();
     }
 
+    /**
+     * Looks at sites that are still at work. Terms without a key must meet at one site in the end, so keeping them apart pays
+     * only while it thins them out; a site that lacks their partners would search in vain for a long time.
+     */
+    Optional<Arrangement> review(long[] terms) {
+        Optional<Search> stalled = Optional.empty();
+        for (Search search : searches) {
+            long own = search.terms(terms);
+            if (search.key.isEmpty()
+                    && search.mayMatch(terms)
+                    && !search.gathered
+                    && own <= capacity.most()
+                    && own >= LongStream.of(terms).sum() / 4
+                    && search.reviewed - own < Math.min(own / 8, BRISK_THINNING)) {
+                stalled = Optional.of(search);
+            }
+            search.reviewed = own;
+        }
+        return stalled.map(search -> {
+            searches.forEach(other -> other.arranged = false);
+            return gather(search, search.tables);
+        });
+    }
+
+    private Arrangement gather(Search search, Set<Integer> tables) {
+        search.tour = Optional.empty();
+        search.gathered = true;
+        return new Arrangement.Gathered(tables);
+    }
+
     private Arrangement arrange(Search search, long[] terms) {
         long all = LongStream.of(terms).sum();
-        long own = search.tables.stream().mapToLong(table -> terms[table]).sum();
+        long own = search.terms(terms);
         // A chain of reactions that hops from site to site runs far faster at one.
         boolean hopping = wasted > 2 * searches.size() + 2;
         if (all <= capacity.few() || hopping && all <= capacity.most()) {
-            search.tour = Optional.empty();
-            return new Arrangement.Gathered(
-                    IntStream.range(0, terms.length).boxed().collect(Collectors.toSet()));
+            return gather(search, IntStream.range(0, terms.length).boxed().collect(Collectors.toSet()));
         }
         if (search.key.isPresent()) {
             return new Arrangement.Hashed(
                     search.key.get(), IntStream.range(0, sites).toArray());
         }
         if (own <= capacity.most()) {
-            search.tour = Optional.empty();
-            return new Arrangement.Gathered(search.tables);
+            return gather(search, search.tables);
         }
         if (search.tour.isEmpty()) {
             int needed = (int) Math.min(sites, (own - 1) / capacity.most() + 1);

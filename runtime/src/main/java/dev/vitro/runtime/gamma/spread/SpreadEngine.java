@@ -29,6 +29,7 @@ import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * A multiset shared among sites: the devices of this process, and of the other ranks. Each term is at one site, and any
@@ -42,6 +43,8 @@ public final class SpreadEngine implements Engine {
     /** A site that has grown this many times over, and holds far more than its share, is scattered. */
     private static final int GROWTH = 8;
 
+    private static final int ROUNDS_BETWEEN_REVIEWS = 4;
+
     private final Plan plan;
     private final List<Placement> own;
     private final Communicator ranks;
@@ -53,6 +56,7 @@ public final class SpreadEngine implements Engine {
     private final Meetings meetings;
     private final long few;
     private final Map<Span, Long> earlierReactions;
+    private long rounds;
     private Tally tally;
     private Tally atLastMeeting;
     private long patience = FIRST_PATIENCE;
@@ -143,6 +147,8 @@ public final class SpreadEngine implements Engine {
             if (next.isPresent()) {
                 return meet(next.get());
             }
+        } else if (tally.occupied() > 1 && ++rounds % ROUNDS_BETWEEN_REVIEWS == 0) {
+            return meetings.review(tally.terms()).map(this::meet).orElse(State.RUNNING);
         }
         return rested ? State.AT_REST : State.RUNNING;
     }
@@ -264,18 +270,27 @@ public final class SpreadEngine implements Engine {
             int here = ranks.rank() * sites.size() + i;
             long[] terms = site.terms();
             Arrays.setAll(terms, table -> terms[table] - Stretch.terms(site.unmade(), plan, table));
-            if (!arrangement.keepsAllAt(here)
-                    && IntStream.range(0, terms.length)
-                            .anyMatch(table -> terms[table] > 0 && arrangement.moves(table))) {
+            // A new engine takes many terms faster than one that has begun, as it need try each match only once.
+            boolean afresh = arrangement.keepsAllAt(here)
+                    && moved(arrangement, tally.terms()) - moved(arrangement, terms)
+                            > Math.max(few / 4, LongStream.of(terms).sum() / 4);
+            if ((afresh || !arrangement.keepsAllAt(here)) && moved(arrangement, terms) > 0) {
                 Sorting sorting = new Sorting(arrangement, here, terms, post());
                 site.streamMade(sorting);
-                if (sorting.anyLeave || site.full().isPresent()) {
+                if (afresh || sorting.anyLeave || site.full().isPresent()) {
                     site.clear();
                     post.sendAll(sorting.post);
                 }
             }
         }
         post.deliver((site, batch) -> sites.get(site).add(batch));
+    }
+
+    private static long moved(Arrangement arrangement, long[] terms) {
+        return IntStream.range(0, terms.length)
+                .filter(arrangement::moves)
+                .mapToLong(table -> terms[table])
+                .sum();
     }
 
     private Post post() {
