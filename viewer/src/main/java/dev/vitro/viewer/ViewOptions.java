@@ -21,7 +21,7 @@ final class ViewOptions {
     static final Option<Speed> SPEED = Option.of(
             "--play-speed",
             "N",
-            "Steps, reactions or frames a second, or `full` (default: the run takes half a minute).",
+            "Steps, reactions or frames a second, or `full` (default: slow enough to follow).",
             text -> {
                 require(text.equals("full") || isNumber(text, 0.01, 1e12), "a positive number, or `full`");
                 return text.equals("full") ? Speed.FULL : new Speed(Double.parseDouble(text));

@@ -137,7 +137,11 @@ public final class GammaRun implements Run {
             sample = takeSample();
             nextSample = now + (System.nanoTime() - now) * SAMPLING_PARTS;
         }
-        return new Scene.Solution(lines(terms.values()), lines(reactions.values()), driver.terms(), sample);
+        List<Trace.Line> present = lines(terms.values()).stream()
+                .filter(line ->
+                        line.points().stream().anyMatch(point -> point.values().greatest() > 0))
+                .toList();
+        return new Scene.Solution(present, lines(reactions.values()), driver.terms(), sample);
     }
 
     @Override

@@ -42,9 +42,10 @@ final class CellLayer {
                 1 - 2 * place.bottom() / window.height());
         GL33C.glUniform2f(shader.uniform("extent"), box.extent(0) / side, box.extent(1) / side);
         GL33C.glUniform1f(shader.uniform("magnification"), (float) projection.scale() * side * screen.density());
-        GL33C.glUniform1f(
-                shader.uniform("lines"),
-                side > 1 ? 0 : (float) Math.max(0, Math.min(0.7, projection.scale() / LINED - 1)));
+        // Lines help in counting cells, but hide a smooth field's shape.
+        double strongest = side > 1 ? 0 : palette.states().isEmpty() ? 0.1 : 0.7;
+        GL33C.glUniform1f(shader.uniform("lines"), (float)
+                Math.max(0, Math.min(strongest, projection.scale() / LINED - 1)));
         GL33C.glDrawArrays(GL33C.GL_TRIANGLE_STRIP, 0, 4);
     }
 

@@ -199,7 +199,7 @@ final class Widgets implements Surface {
         // Its polylines lose their width at sharp turns.
         for (int i = 2; i < length; i += 2) {
             Nuklear.nk_stroke_line(
-                    canvas(), kept[i - 2], kept[i - 1], kept[i], kept[i + 1], 1.8f, Theme.set(colour, tint));
+                    canvas(), kept[i - 2], kept[i - 1], kept[i], kept[i + 1], 2.2f, Theme.set(colour, tint));
         }
     }
 
