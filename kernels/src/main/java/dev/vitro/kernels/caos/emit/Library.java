@@ -165,7 +165,7 @@ final class Library {
         code.block("INLINE uint " + ternaryFunction(table) + "(uint a, uint b, uint c)", () -> {
             if (plan.device().isNvidia()) {
                 code.line("uint result;");
-                code.line("asm(\"lop3.b32 %0, %1, %2, %3, " + table
+                code.line("__asm__(\"lop3.b32 %0, %1, %2, %3, " + table
                         + ";\" : \"=r\"(result) : \"r\"(a), \"r\"(b), \"r\"(c));");
                 code.line("return result;");
             } else {

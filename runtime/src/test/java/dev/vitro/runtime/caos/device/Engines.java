@@ -5,6 +5,12 @@ import dev.vitro.frontend.caos.model.Overrides;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.kernels.DeviceInfo;
+import dev.vitro.kernels.caos.graph.Dataflow;
+import dev.vitro.kernels.caos.graph.Preset;
+import dev.vitro.kernels.caos.graph.RangeInference;
+import dev.vitro.kernels.caos.plan.Partition;
+import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.kernels.caos.plan.Preference;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.caos.Engine;
 import dev.vitro.runtime.caos.InitialState;
@@ -35,6 +41,28 @@ final class Engines {
 
     static Placement.Devices placement(String schedule, int devices) {
         return new Placement.Devices(Collections.nCopies(devices, cpu()), Optional.of(schedule));
+    }
+
+    /** Runs on this machine's CPU the kernels that are planned for a processor with other vectors and cores. */
+    static Engine openAsIf(Setup setup, String schedule, int vectorBytes, int cores, boolean hasDouble) {
+        DeviceInfo real = cpu().info();
+        DeviceInfo imagined = new DeviceInfo(
+                real.name(),
+                real.vendor(),
+                real.driver(),
+                real.kind(),
+                cores,
+                real.memory(),
+                real.largestAllocation(),
+                real.localMemory(),
+                real.largestGroup(),
+                vectorBytes,
+                hasDouble,
+                real.exactFloatDivision());
+        Dataflow dataflow = RangeInference.lower(setup, new Preset(Map.of(), true));
+        Partition whole = Partition.into(1, dataflow.shape(), dataflow.reach()).orElseThrow();
+        Plan plan = new Plan(dataflow, imagined, Preference.parse(Optional.of(schedule)), whole);
+        return DeviceEngine.open(plan, placement(schedule, 1), InitialState.FROM_INITS, false);
     }
 
     static Engine open(Setup setup, String schedule) {

@@ -75,6 +75,28 @@ class WrittenKernelsTest {
     }
 
     @Test
+    void widerVectorsAndMoreCoresAgree() {
+        EngineComparison comparison =
+                new EngineComparison(Engines.setup(plane(608, "cyclic", 22, "static") + """
+            cell { int v; } init { %s v = h %% 3; }
+            behaviour { with (0.7) v = (v[left^up] + v[right] + (X & 1)) %% 3; }
+            observe ("o", true) { int "v" = sum(v); } observeall ("s", true) { int "v" = v; }
+            """.formatted(NOISE)));
+
+        comparison.assertAgrees("AVX2", setup -> Engines.openAsIf(setup, "planes,steps=3", 32, 5, true));
+        comparison.assertAgrees("AVX-512", setup -> Engines.openAsIf(setup, "planes,lockstep", 64, 7, true));
+    }
+
+    @Test
+    void aDeviceWithoutDoublesAgrees() {
+        new EngineComparison(Engines.setup(plane(40, "cyclic", 9, "static") + """
+            cell { float u; } init { u = X % 4; } behaviour { with (0.5f) u = u[left]; }
+            observe ("o", true) { float "u" = sum(u); float "least" = min(u); } observeall ("s", true) { float "u" = u; }
+            """))
+                .assertAgrees("floats", setup -> Engines.openAsIf(setup, "gpu,steps=2", 4, 3, false));
+    }
+
+    @Test
     void aLongReachSharesRowSums() {
         assertAgrees(
                 plane(70, "cyclic", 19, "static") + """
