@@ -64,6 +64,13 @@ public final class Bench {
                             new AgainstC("fitzhugh", 256, 2, 10_000, 32, DOUBLES),
                             new AgainstC("boltzmann", 256, 2, 3000, 72, FLOATS))),
             new Group(
+                    "agents",
+                    "Agents" + RATES,
+                    AgainstC.COLUMNS,
+                    List.of(
+                            new AgainstC("walkers", 4096, 2, 60, 23, RANDOM),
+                            new AgainstC("wolves", 2048, 2, 200, 28, 5 * RANDOM))),
+            new Group(
                     "golly",
                     "Beside Golly" + RATES,
                     AgainstGolly.COLUMNS,

@@ -23,6 +23,13 @@ class ReferencePageTest {
     }
 
     @Test
+    void theAgentsPageOpensWithACorrectProgram() throws IOException {
+        assertThat(Samples.diagnostics(
+                        Files.readString(Path.of("../docs/agents.md")).split("```(caos)?")[1]))
+                .isEmpty();
+    }
+
+    @Test
     void itNamesEveryMathsFunction() {
         assertThat(page.split("\\W+"))
                 .containsAll(Stream.of(MathFunction.values())

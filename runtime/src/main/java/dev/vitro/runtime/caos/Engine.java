@@ -3,6 +3,7 @@ package dev.vitro.runtime.caos;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.LiveCells;
 import dev.vitro.runtime.cluster.Communicator;
 import java.nio.ByteBuffer;
@@ -57,6 +58,11 @@ public interface Engine extends AutoCloseable {
 
     /** The agents that an observer shows now, in order of identity, with the values of its entries. Only rank 0 gets any. */
     AgentRecords list(Observer.Roster roster);
+
+    /** Where the agents are, until the engine next advances. */
+    default AgentMarks marks() {
+        return AgentMarks.NONE;
+    }
 
     /** The agents that this rank holds now. */
     Population population();

@@ -39,20 +39,22 @@ public record Export(SnapshotFolder snapshot, Export.Choice choice, Consumer<Str
      * @param entries by number; only an image for ParaView takes more than the first
      * @param size the most pixels along a side; by default a pixel for each cell, within a limit
      * @param range what the colour map spans; by default all the values shown
+     * @param agents whether pictures show them
      */
     public record Choice(
             List<Integer> entries,
             int frame,
             Optional<String> slice,
             Optional<Integer> size,
-            Optional<Interval> range) {}
+            Optional<Interval> range,
+            boolean agents) {}
 
     /** With one axis, a space-time diagram that ends at the frame. */
     public void png(Path file) {
         boolean line = snapshot.axes().rank() == 1;
         Region region = region(line ? plane().along(1, 0, choice.frame + 1) : plane(), LARGEST_PNG);
         Raster raster = cells(line ? 0 : choice.frame).view(region);
-        PngWriter.write(file, image(palette(raster::range), raster));
+        PngWriter.write(file, image(palette(raster::range), raster, line ? 0 : choice.frame));
     }
 
     /** The frames up to the chosen one, in the same colours. */
@@ -63,7 +65,7 @@ public record Export(SnapshotFolder snapshot, Export.Choice choice, Consumer<Str
                 .reduce(Interval.EMPTY, Interval::join));
         try (GifWriter gif = new GifWriter(file, framesPerSecond)) {
             for (int frame = 0; frame <= choice.frame; frame++) {
-                gif.add(image(palette, cells(frame).view(region)));
+                gif.add(image(palette, cells(frame).view(region), frame));
             }
             gif.finish();
         }
@@ -164,8 +166,9 @@ public record Export(SnapshotFolder snapshot, Export.Choice choice, Consumer<Str
         return palette;
     }
 
-    private BufferedImage image(Palette palette, Raster raster) {
+    private BufferedImage image(Palette palette, Raster raster, int frame) {
         int side = Math.max(raster.region().width(), raster.region().height());
-        return palette.image(raster, choice.size.orElse(side) / side);
+        return palette.image(
+                choice.agents ? raster.with(snapshot.agents(frame)) : raster, choice.size.orElse(side) / side);
     }
 }

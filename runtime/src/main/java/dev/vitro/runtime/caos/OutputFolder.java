@@ -236,7 +236,7 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
         table.flush();
     }
 
-    private static Path tableOf(Path folder, String name) {
+    static Path tableOf(Path folder, String name) {
         return resolve(folder, name.toLowerCase(Locale.ROOT).endsWith(".csv") ? name : name + ".csv");
     }
 

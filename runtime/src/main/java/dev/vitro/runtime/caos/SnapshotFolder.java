@@ -4,6 +4,7 @@ import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.caos.picture.Cells;
 import dev.vitro.runtime.format.FileErrors;
@@ -24,6 +25,8 @@ public final class SnapshotFolder implements AutoCloseable {
     private final Axes axes;
     private final long[] timesteps;
     private final List<NpyReader> arrays = new ArrayList<>();
+
+    private AgentTracks tracks;
 
     public SnapshotFolder(Path folder) {
         this.folder = folder;
@@ -56,6 +59,7 @@ public final class SnapshotFolder implements AutoCloseable {
     public List<Path> files() {
         List<Path> files = new ArrayList<>(List.of(SnapshotIndex.fileIn(folder), SnapshotIndex.timestepsIn(folder)));
         names().forEach(name -> files.add(SnapshotIndex.arrayIn(folder, name)));
+        files.addAll(agentTables());
         return files;
     }
 
@@ -110,6 +114,20 @@ public final class SnapshotFolder implements AutoCloseable {
                 arrays.get(entry).read(start + Encoding.firstCell(run, extents), into, run.extent(0));
             }
         };
+    }
+
+    /** The agents that the run listed at a frame's time step. With one axis, the rows are as for {@link #cells}. */
+    public AgentMarks agents(int frame) {
+        return index.agents().isEmpty()
+                ? AgentMarks.NONE
+                : region -> {
+                    tracks = tracks == null ? new AgentTracks(agentTables(), axes, timesteps) : tracks;
+                    return tracks.at(frame).in(region);
+                };
+    }
+
+    private List<Path> agentTables() {
+        return index.agents().stream().map(folder::resolve).toList();
     }
 
     @Override

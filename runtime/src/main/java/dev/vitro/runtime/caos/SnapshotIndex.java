@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.vitro.frontend.caos.model.Observer;
+import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
@@ -19,9 +20,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
-/** A snapshot folder's {@code index.json}, as far as it is read back. */
-record SnapshotIndex(List<Axes.Axis> axes, List<Entry> entries) {
+/** A snapshot folder's {@code index.json}, as far as it is read back. The agents' tables are relative to the folder. */
+record SnapshotIndex(List<Axes.Axis> axes, List<Entry> entries, List<String> agents) {
     private static final int VERSION = 1;
 
     /** {@code values} are an enum's names, and otherwise none. */
@@ -64,6 +67,7 @@ record SnapshotIndex(List<Axes.Axis> axes, List<Entry> entries) {
             }
             json.writeEndObject();
             json.writeNumberField("seed", setup.seed());
+            writeAgents(json, snapshot, setup.program());
         });
     }
 
@@ -75,6 +79,7 @@ record SnapshotIndex(List<Axes.Axis> axes, List<Entry> entries) {
         }
         List<Axes.Axis> axes = new ArrayList<>();
         List<Entry> entries = new ArrayList<>();
+        List<String> agents = new ArrayList<>();
         int version = 0;
         try (JsonParser json = Json.parser(file)) {
             json.nextToken();
@@ -85,6 +90,10 @@ record SnapshotIndex(List<Axes.Axis> axes, List<Entry> entries) {
                 } else if (member.equals("axes") && value == JsonToken.START_ARRAY) {
                     while (json.nextToken() == JsonToken.START_OBJECT) {
                         axes.add(readAxis(json));
+                    }
+                } else if (member.equals("agents") && value == JsonToken.START_ARRAY) {
+                    while (json.nextToken() == JsonToken.VALUE_STRING) {
+                        agents.add(json.getText());
                     }
                 } else if (member.equals("entries") && value == JsonToken.START_ARRAY) {
                     while (json.nextToken() == JsonToken.START_OBJECT) {
@@ -103,10 +112,28 @@ record SnapshotIndex(List<Axes.Axis> axes, List<Entry> entries) {
                     file, "the snapshot has format version " + version + ", which needs a newer Vitro");
         }
         if (version < VERSION
+                || !agents.stream().allMatch(table -> table.matches("\\P{Cntrl}+"))
                 || !entries.stream().allMatch(entry -> entry.name().matches("[^/\\p{Cntrl}]+"))) {
             throw FileErrors.malformed(file, "this is not the index of a snapshot");
         }
-        return new SnapshotIndex(axes, entries);
+        return new SnapshotIndex(axes, entries, agents);
+    }
+
+    /** Names the first table that the run writes of each kind. */
+    private static void writeAgents(JsonGenerator json, Observer.Snapshot snapshot, Program program)
+            throws IOException {
+        SortedMap<Integer, Path> tables = new TreeMap<>();
+        for (Observer observer : program.observers()) {
+            if (observer instanceof Observer.Roster roster) {
+                tables.putIfAbsent(
+                        roster.kind().number(),
+                        Path.of(snapshot.name()).relativize(OutputFolder.tableOf(Path.of(""), roster.name())));
+            }
+        }
+        if (!tables.isEmpty()) {
+            json.writeFieldName("agents");
+            json.writeArray(tables.values().stream().map(Path::toString).toArray(String[]::new), 0, tables.size());
+        }
     }
 
     private static Axes.Axis readAxis(JsonParser json) throws IOException {

@@ -30,13 +30,14 @@ final class ExportCommand implements Command {
                 16384,
                 "The most pixels along a side, or a plot's width (default: a pixel for each cell).");
         static final Option<Long> FPS = Option.whole("--fps", 1, 50, "A GIF's frames a second (default 10).");
-        static final List<Option<?>> ALL =
-                List.of(PictureOptions.FIELD, TIMESTEP, PictureOptions.SLICE, SIZE, PictureOptions.RANGE, FPS);
+        static final Option<Boolean> NO_AGENTS = Option.flag("--no-agents", "Leave the agents out of a picture.");
+        static final List<Option<?>> ALL = List.of(
+                PictureOptions.FIELD, TIMESTEP, PictureOptions.SLICE, SIZE, PictureOptions.RANGE, FPS, NO_AGENTS);
     }
 
     private enum Format {
-        PNG(Own.SIZE, PictureOptions.RANGE),
-        GIF(Own.SIZE, PictureOptions.RANGE, Own.FPS),
+        PNG(Own.NO_AGENTS, Own.SIZE, PictureOptions.RANGE),
+        GIF(Own.NO_AGENTS, Own.SIZE, PictureOptions.RANGE, Own.FPS),
         VTI,
         RLE,
         CSV;
@@ -109,7 +110,8 @@ final class ExportCommand implements Command {
                             arguments.get(Own.TIMESTEP).map(snapshot::frameAt).orElse(snapshot.frames() - 1),
                             arguments.get(PictureOptions.SLICE),
                             arguments.get(Own.SIZE).map(Long::intValue),
-                            arguments.get(PictureOptions.RANGE)),
+                            arguments.get(PictureOptions.RANGE),
+                            arguments.get(Own.NO_AGENTS).isEmpty()),
                     terminal.err()::println);
             switch (format) {
                 case PNG -> export.png(file);

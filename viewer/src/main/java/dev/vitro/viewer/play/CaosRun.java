@@ -258,7 +258,8 @@ public final class CaosRun implements Run, GridSubject {
             studio.show(Sheet.of(
                     Axes.of(setup),
                     names,
-                    nth -> nth < fields.size() ? engine.cells(nth) : computed.get(names.get(nth))));
+                    nth -> nth < fields.size() ? engine.cells(nth) : computed.get(names.get(nth)),
+                    engine.marks()));
         }
     }
 }

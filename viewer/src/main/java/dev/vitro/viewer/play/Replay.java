@@ -22,9 +22,13 @@ public final class Replay implements GridSubject {
         if (axes.rank() == 1) {
             Axes overTime = new Axes(List.of(axes.get(0), new Axes.Axis("frame", 0, snapshot.frames())));
             studio.show(new Sheet(
-                    new Sheet.Outline(overTime, snapshot.names()), frame + 1, entry -> snapshot.cells(entry, 0)));
+                    new Sheet.Outline(overTime, snapshot.names()),
+                    frame + 1,
+                    entry -> snapshot.cells(entry, 0),
+                    snapshot.agents(0)));
         } else {
-            studio.show(Sheet.of(axes, snapshot.names(), entry -> snapshot.cells(entry, frame)));
+            studio.show(
+                    Sheet.of(axes, snapshot.names(), entry -> snapshot.cells(entry, frame), snapshot.agents(frame)));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.vitro.viewer.play;
 
+import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.caos.picture.Cells;
 import java.util.List;
@@ -10,10 +11,10 @@ import java.util.function.IntFunction;
  *
  * @param rows how many of the rows have values yet
  */
-public record Sheet(Sheet.Outline outline, int rows, IntFunction<Cells> fields) {
+public record Sheet(Sheet.Outline outline, int rows, IntFunction<Cells> fields, AgentMarks agents) {
     public record Outline(Axes axes, List<String> names) {}
 
-    static Sheet of(Axes axes, List<String> names, IntFunction<Cells> fields) {
-        return new Sheet(new Outline(axes, names), axes.get(1).extent(), fields);
+    static Sheet of(Axes axes, List<String> names, IntFunction<Cells> fields, AgentMarks agents) {
+        return new Sheet(new Outline(axes, names), axes.get(1).extent(), fields, agents);
     }
 }

@@ -5,6 +5,7 @@ import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.runtime.caos.Engine;
+import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.caos.picture.Cells;
 import dev.vitro.runtime.caos.picture.Region;
@@ -23,6 +24,9 @@ final class SpaceTime {
     /** By field, a ring of rows. */
     private final double[][] values;
 
+    /** The same for the agents' marks. */
+    private final byte[] marks;
+
     private final int height;
     private int first = -1;
     private int last;
@@ -40,6 +44,7 @@ final class SpaceTime {
         long wanted = Math.min(setup.timesteps() + 1L, Math.max(FEWEST_ROWS, line.width()));
         height = (int) Math.max(1, Math.min(wanted, MOST_VALUES / ((long) line.width() * fields.size())));
         values = new double[fields.size()][height * line.width()];
+        marks = new byte[setup.program().kinds().isEmpty() ? 0 : height * line.width()];
     }
 
     /** Whether it can go on with another version of the program, on a grid of the same size. */
@@ -54,6 +59,9 @@ final class SpaceTime {
     void record(Engine engine) {
         last = engine.timestep();
         first = first < 0 ? last : Math.max(first, last - height + 1);
+        if (marks.length > 0) {
+            System.arraycopy(engine.marks().in(line), 0, marks, last % height * line.width(), line.width());
+        }
         double[] row = new double[line.width()];
         for (int field = 0; field < values.length; field++) {
             if (line.shift() == 0) {
@@ -77,7 +85,24 @@ final class SpaceTime {
 
     Sheet sheet(List<String> names) {
         Axes axes = new Axes(List.of(across, new Axes.Axis("timestep", first, height)));
-        return new Sheet(new Sheet.Outline(axes, names), last - first + 1, Rows::new);
+        return new Sheet(
+                new Sheet.Outline(axes, names),
+                last - first + 1,
+                Rows::new,
+                marks.length > 0 ? this::marksIn : AgentMarks.NONE);
+    }
+
+    private byte[] marksIn(Region region) {
+        byte[] pixels = new byte[region.width() * region.height()];
+        Box box = region.box();
+        for (int y = 0; y < Math.min(box.extent(1), last - first + 1 - box.start(1)); y++) {
+            int row = (int) (((long) first + box.start(1) + y) % height) * line.width() + box.start(0);
+            for (int x = 0; x < box.extent(0); x++) {
+                int pixel = (y >> region.shift()) * region.width() + (x >> region.shift());
+                pixels[pixel] = (byte) Math.max(pixels[pixel], marks[row + x]);
+            }
+        }
+        return pixels;
     }
 
     private final class Rows implements Cells {

@@ -46,6 +46,7 @@ public final class Studio implements AutoCloseable {
     private Optional<Raster> raster = Optional.empty();
     private Optional<Film> film = Optional.empty();
     private boolean filmed;
+    private boolean showsAgents = true;
     private int shownField;
 
     public Studio(Album album) {
@@ -64,6 +65,11 @@ public final class Studio implements AutoCloseable {
     public void refit() {
         fixedRanges.clear();
         forgetRanges();
+    }
+
+    public void toggleAgents() {
+        showsAgents = !showsAgents;
+        shot = Optional.empty();
     }
 
     /** Saves the cells in view. */
@@ -175,7 +181,7 @@ public final class Studio implements AutoCloseable {
         if (Palette.statesOf(cells.type()).isEmpty()) {
             seenRanges.merge(outline().names().get(wanted.field), taken.range(), Interval::join);
         }
-        return taken;
+        return showsAgents ? taken.with(sheet.agents()) : taken;
     }
 
     private BufferedImage image(Shot wanted) {

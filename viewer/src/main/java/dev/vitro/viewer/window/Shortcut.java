@@ -29,6 +29,11 @@ enum Shortcut {
             "Fit the colours to what is in view",
             (player, stage) ->
                     player.with(GridSubject.class, grid -> grid.studio().refit())),
+    AGENTS(
+            "m",
+            "Hide or show the agents",
+            (player, stage) ->
+                    player.with(GridSubject.class, grid -> grid.studio().toggleAgents())),
     BRUSH(
             "b",
             "Paint with the left button; the right one pans",

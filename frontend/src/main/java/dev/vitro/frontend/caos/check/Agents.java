@@ -1,6 +1,7 @@
 package dev.vitro.frontend.caos.check;
 
 import dev.vitro.frontend.caos.model.Expr;
+import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
@@ -53,6 +54,9 @@ final class Agents {
     void declare(Word name, List<Symbol.Attribute> attributes) {
         Symbol.Kind kind = new Symbol.Kind(name.text(), kinds.size(), attributes, name.span());
         kinds.add(kind);
+        if (kinds.size() == Limits.KINDS + 1) {
+            report.error(name.span(), "a program may have at most " + Limits.KINDS + " kinds of agent");
+        }
         scope.declare(name, new Meaning.AgentKind(kind));
     }
 

@@ -4,6 +4,9 @@ package dev.vitro.frontend.caos.model;
 public final class Limits {
     public static final int RANK = 16;
 
+    /** Kinds of agent, each of which adds to the arguments of the kernels. */
+    public static final int KINDS = 16;
+
     /** Cells from the centre along one axis. */
     public static final int REACH = 1024;
 

@@ -36,17 +36,7 @@ public final class AgentKernels {
         for (Bin bin : bins(frame.plan())) {
             new BinKernels(frame, bin).write();
         }
-        for (Symbol.Kind kind :
-                frame.isWhole() ? List.<Symbol.Kind>of() : frame.program().kinds()) {
-            String outside = IntStream.range(0, cells.rank())
-                    .mapToObj(axis -> "(# < start_#) | (# >= end_#)".replace("#", Syntax.axis(axis)))
-                    .collect(Collectors.joining(" | "));
-            frame.agentKernel(
-                    "Counts and lists the agents outside a box.",
-                    outside(kind),
-                    kind,
-                    () -> frame.code().line("if (" + outside + ") scratch[1 + atomic_inc(scratch)] = self;"));
-        }
+        frame.program().kinds().forEach(kind -> searches(frame, kind));
         List<Measure> measures = cells.library().measures();
         for (int i = 0; i < measures.size(); i++) {
             if (measures.get(i).observer().kind().isPresent()) {
@@ -142,6 +132,10 @@ public final class AgentKernels {
         return name("claim", bin);
     }
 
+    public static String draw(Symbol.Kind kind) {
+        return "vitro_draw_" + kind.number();
+    }
+
     public static String outside(Symbol.Kind kind) {
         return "vitro_outside_" + kind.number();
     }
@@ -161,6 +155,28 @@ public final class AgentKernels {
                 .mapToObj(i -> AgentPass.of(
                         sections.get(i), areInits, i, plan.partition().count() == 1))
                 .toList();
+    }
+
+    /** The kernels that test agents against the launch's box. */
+    private static void searches(AgentFrame frame, Symbol.Kind kind) {
+        String outside = IntStream.range(0, frame.frame().rank())
+                .mapToObj(axis -> "(# < start_#) | (# >= end_#)".replace("#", Syntax.axis(axis)))
+                .collect(Collectors.joining(" | "));
+        frame.agentKernel(
+                "Sets the pixels that have agents under them; `steps` is the logarithm of a pixel's side.",
+                draw(kind),
+                kind,
+                () -> frame.code()
+                        .line("const long width = ((end_x - start_x - 1) >> steps) + 1;")
+                        .line("if (!(" + outside
+                                + ")) spare[((y - start_y) >> steps) * width + ((x - start_x) >> steps)] = 1;"));
+        if (!frame.isWhole()) {
+            frame.agentKernel(
+                    "Counts and lists the agents outside a box.",
+                    outside(kind),
+                    kind,
+                    () -> frame.code().line("if (" + outside + ") scratch[1 + atomic_inc(scratch)] = self;"));
+        }
     }
 
     private static void measure(AgentFrame frame, int number, Measure measure) {

@@ -14,6 +14,7 @@ import dev.vitro.kernels.caos.plan.AgentPass;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.caos.AgentRecords;
 import dev.vitro.runtime.caos.Population;
+import dev.vitro.runtime.caos.picture.Region;
 import dev.vitro.runtime.cluster.Communicator;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -168,6 +169,15 @@ final class Agents {
                         .toList())
                 .forEach(all::addAll);
         return all.sorted();
+    }
+
+    /** The {@link AgentMarks} of this rank's blocks. */
+    byte[] marks(Region region, Moment moment) {
+        byte[] marks = new byte[region.width() * region.height()];
+        for (Symbol.Kind kind : program.kinds()) {
+            own.forEach(block -> block.mark(kind, region, marks, moment));
+        }
+        return marks;
     }
 
     /** The agents of this rank's blocks. */

@@ -7,8 +7,11 @@ import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.Conduct;
 import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.AgentPass;
+import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.caos.AgentRecords;
+import dev.vitro.runtime.caos.picture.AgentMarks;
+import dev.vitro.runtime.caos.picture.Region;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Kernel;
 import dev.vitro.runtime.opencl.Primitives;
@@ -61,6 +64,7 @@ final class BlockAgents {
     private record Marks(Buffer cells, int count) {}
 
     private Buffer scratch;
+    private ByteBuffer drawn = Buffer.onHost(0);
 
     BlockAgents(Plan plan, Block block) {
         this.plan = plan;
@@ -277,6 +281,24 @@ final class BlockAgents {
             launch(kernel, new Work(table.first() + done, size), staged, 1, moment);
             staged.read(0, bytes.limit(size * into.recordBytes()));
             into.addAll(bytes);
+        }
+    }
+
+    /** Marks the pixels that have an agent of a kind under them. Only the pixels leave the device. */
+    void mark(Symbol.Kind kind, Region region, byte[] marks, Moment moment) {
+        if (table(kind).count() == 0 || region.box().meet(box()).isEmpty()) {
+            return;
+        }
+        long bytes = Layout.roundUp(marks.length, Integer.BYTES);
+        Buffer pixels = block.worker().staging(bytes);
+        pixels.fill(0, bytes, 0);
+        launch(AgentKernels.draw(kind), region.box(), own(kind), pixels, pixels, region.shift(), moment);
+        drawn = drawn.capacity() < marks.length
+                ? Buffer.onHost(marks.length)
+                : drawn.clear().limit(marks.length);
+        pixels.read(0, drawn);
+        for (int pixel = 0; pixel < marks.length; pixel++) {
+            marks[pixel] = drawn.get(pixel) != 0 ? AgentMarks.mark(kind.number()) : marks[pixel];
         }
     }
 

@@ -17,6 +17,7 @@ import dev.vitro.runtime.caos.AgentRecords;
 import dev.vitro.runtime.caos.Engine;
 import dev.vitro.runtime.caos.InitialState;
 import dev.vitro.runtime.caos.Population;
+import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.LiveCells;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Device;
@@ -284,6 +285,11 @@ final class DeviceEngine implements Engine {
         AgentRecords records = agents.orElseThrow().list(roster, moment());
         settle((probe, totals) -> {});
         return records;
+    }
+
+    @Override
+    public AgentMarks marks() {
+        return agents.isEmpty() ? AgentMarks.NONE : region -> agents.get().marks(region, moment());
     }
 
     @Override

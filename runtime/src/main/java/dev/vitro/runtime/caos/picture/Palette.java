@@ -13,14 +13,18 @@ import java.util.List;
 
 /** The colours of a field's values, few enough for a GIF. */
 public final class Palette {
-    /** The entries that values take. The one after them is for what is not a number. */
-    private static final int SHADES = 255;
+    static final int AGENT_COLOURS = 6;
+
+    private static final int[] AGENTS = {0x00e05a, 0x2979ff, 0xff2d55, 0xd500f9, 0xffc400, 0xffffff};
+
+    /** The entries that values take. The one after them is for what is not a number, and the rest are for agents. */
+    private static final int SHADES = 255 - AGENT_COLOURS;
 
     private static final int NOT_A_NUMBER = 0x33e0ff;
 
     private final List<String> states;
     private final Interval range;
-    private final int[] colours = new int[SHADES + 1];
+    private final int[] colours = new int[SHADES + 1 + AGENT_COLOURS];
     private final double least;
     private final double shadesPerUnit;
 
@@ -39,6 +43,7 @@ public final class Palette {
             }
         }
         colours[SHADES] = NOT_A_NUMBER;
+        System.arraycopy(AGENTS, 0, colours, SHADES + 1, AGENT_COLOURS);
     }
 
     /** The names of a {@code bool}'s or an enum's values; none for a number. */
@@ -67,6 +72,12 @@ public final class Palette {
         for (int pixel = 0, count = values.limit(); pixel < count; pixel++) {
             pixels.put(pixel, colour(values.get(pixel)));
         }
+        byte[] marks = raster.marks();
+        for (int pixel = 0; pixel < marks.length; pixel++) {
+            if (marks[pixel] != 0) {
+                pixels.put(pixel, colours[SHADES + marks[pixel]]);
+            }
+        }
     }
 
     /** The raster, each of its pixels a square of {@code magnification}. */
@@ -87,7 +98,20 @@ public final class Palette {
                 System.arraycopy(shades, row, shades, row + copy * width, width);
             }
         }
+        drawAgents(raster, magnification, shades);
         return image;
+    }
+
+    /** Where there is room, a rim of the cell shows around its agent. */
+    private static void drawAgents(Raster raster, int magnification, byte[] shades) {
+        int across = raster.region().width();
+        int rim = magnification / 5;
+        for (int pixel = 0; pixel < raster.marks().length; pixel++) {
+            for (int y = rim; raster.marks()[pixel] != 0 && y < magnification - rim; y++) {
+                int left = ((pixel / across * magnification + y) * across + pixel % across) * magnification;
+                Arrays.fill(shades, left + rim, left + magnification - rim, (byte) (SHADES + raster.marks()[pixel]));
+            }
+        }
     }
 
     private int shade(float value) {

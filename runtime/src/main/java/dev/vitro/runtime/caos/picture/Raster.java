@@ -3,8 +3,16 @@ package dev.vitro.runtime.caos.picture;
 import dev.vitro.runtime.picture.Interval;
 import java.nio.FloatBuffer;
 
-/** A value for each pixel of a region, row after row. */
-public record Raster(Region region, FloatBuffer values) {
+/** A value for each pixel of a region, row after row, and its {@link AgentMarks}. */
+public record Raster(Region region, FloatBuffer values, byte[] marks) {
+    public Raster(Region region, FloatBuffer values) {
+        this(region, values, new byte[0]);
+    }
+
+    public Raster with(AgentMarks agents) {
+        return new Raster(region, values, agents.in(region));
+    }
+
     /** Of the values that are finite. */
     public Interval range() {
         float least = Float.POSITIVE_INFINITY;

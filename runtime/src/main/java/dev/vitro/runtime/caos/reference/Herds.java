@@ -7,6 +7,8 @@ import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.runtime.caos.AgentRecords;
 import dev.vitro.runtime.caos.Population;
+import dev.vitro.runtime.caos.picture.AgentMarks;
+import dev.vitro.runtime.caos.picture.Region;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -121,6 +123,15 @@ final class Herds {
             }
         }
         return records;
+    }
+
+    byte[] marks(Region region) {
+        byte[] marks = new byte[region.width() * region.height()];
+        for (Symbol.Kind kind : program.kinds()) {
+            of(kind).forEach(agent -> AgentMarks.put(
+                    marks, region, axis -> axis < program.rank() ? agent.position()[axis] : 0, kind.number()));
+        }
+        return marks;
     }
 
     Population population() {

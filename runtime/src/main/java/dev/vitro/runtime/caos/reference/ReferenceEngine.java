@@ -18,6 +18,7 @@ import dev.vitro.runtime.caos.AgentRecords;
 import dev.vitro.runtime.caos.Engine;
 import dev.vitro.runtime.caos.InitialState;
 import dev.vitro.runtime.caos.Population;
+import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.LiveCells;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -134,6 +135,11 @@ public final class ReferenceEngine implements Engine {
                 roster.kind(),
                 entries.stream().map(Expr::type).toList(),
                 (agent, i) -> value(actor, roster.kind(), agent, entries.get(i)));
+    }
+
+    @Override
+    public AgentMarks marks() {
+        return setup.program().kinds().isEmpty() ? AgentMarks.NONE : herds::marks;
     }
 
     @Override

@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.caos.Engine;
 import dev.vitro.runtime.caos.InitialState;
 import dev.vitro.runtime.caos.generated.EngineComparison;
 import dev.vitro.runtime.caos.generated.Family;
 import dev.vitro.runtime.caos.generated.GeneratedProgram;
+import dev.vitro.runtime.caos.picture.Region;
+import dev.vitro.runtime.caos.reference.ReferenceEngine;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -65,6 +68,18 @@ class AgentKernelsTest {
                 behaviour { int seen = 0; foreach (ant a in [., l]) seen = seen * 3 + a.load; mark = seen; }
                 observeall ("s", true) { int "mark" = mark; }
                 observe ant ("o", true) { int "n" = cnt(true); double "x" = avg(X); }""")), List.of(2, 1));
+    }
+
+    @Example
+    void aPictureMarksTheSamePixels() {
+        Setup setup = Engines.setup(PLANE.formatted(70, 50) + "init { with (0.02) spawn ant; }");
+        Region region = Region.around(new Box(List.of(9, 5), List.of(51, 40)), 2);
+        try (Engine device = Engines.open(setup, "cpu", 1, Optional.of(List.of(2, 1)));
+                Engine reference = new ReferenceEngine(setup, InitialState.FROM_INITS)) {
+            assertThat(device.marks().in(region))
+                    .isEqualTo(reference.marks().in(region))
+                    .contains(0, 1);
+        }
     }
 
     @Example
