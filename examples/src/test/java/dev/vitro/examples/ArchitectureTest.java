@@ -40,6 +40,7 @@ class ArchitectureTest {
     @CsvSource({
         "org.antlr.., dev.vitro.frontend..",
         "org.jocl.., dev.vitro.runtime..",
+        "com.sun.jna.., dev.vitro.runtime.cluster..",
         "org.lwjgl.., dev.vitro.viewer.window..",
         "java.nio.file.., dev.vitro.runtime.. dev.vitro.viewer.. dev.vitro.bench..",
         "java.nio.channels.., dev.vitro.runtime..",

@@ -3,14 +3,10 @@ package dev.vitro.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -37,7 +33,8 @@ class ClusterTest {
 
     enum Library {
         OPEN_MPI(
-                "mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader --mca oob_tcp_if_include lo"),
+                "mpirun.openmpi --allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader --mca oob_tcp_if_include lo"
+                        + " --mca odls_base_sigkill_timeout 0"),
         MPICH("env UCX_TLS=self,sm mpirun.mpich -launcher fork -iface lo");
 
         private final String launcher;
@@ -67,7 +64,7 @@ class ClusterTest {
         alone.expect(0, "run", "p.caos", "--infile=start/s", "--timesteps=20", "--out=one", "--device=reference");
         Vitro.Result result = ranks(library, 3)
                 .expect(0, "run", "p.caos", "--infile=start/s", "--timesteps=20", "--psizes=2x3", "--stats=stats.json");
-        assertThat(files("runs/p-001")).isEqualTo(files("one"));
+        assertSameFiles("runs/p-001", "one");
         assertThat(folder.resolve("runs/p-002")).doesNotExist();
         assertThat(result.out()).isEmpty();
         assertThat(result.err()).containsOnlyOnce("3 MPI ranks").doesNotContainIgnoringCase("warning");
@@ -110,10 +107,10 @@ class ClusterTest {
                         "--timesteps=2e9",
                         "--out=out",
                         "--checkpoint=saved",
-                        "--checkpoint-every=70");
+                        "--checkpoint-every=30");
         try {
             Path table = folder.resolve("out/o.csv");
-            while (job.isAlive() && !(Files.exists(table) && Files.size(table) > 500)) {
+            while (job.isAlive() && !(Files.exists(table) && Files.size(table) > 150)) {
                 Thread.sleep(5);
             }
             assertThat(job.isAlive())
@@ -131,10 +128,10 @@ class ClusterTest {
             job.destroyForcibly();
         }
         String timesteps = "--timesteps="
-                + (Files.readAllLines(folder.resolve("out/o.csv")).size() * 17 + 200);
+                + (Files.readAllLines(folder.resolve("out/o.csv")).size() * 17 + 60);
         ranks(library, 3).expect(0, "run", "p.caos", "--resume=saved", timesteps);
         alone.expect(0, "run", "p.caos", "--every=50", timesteps, "--out=one", "--device=reference");
-        assertThat(files("out")).isEqualTo(files("one"));
+        assertSameFiles("out", "one");
     }
 
     /** There are enough terms to be moved by key. */
@@ -173,14 +170,10 @@ class ClusterTest {
         return alone.under((library.launcher + " -np " + count).split(" "));
     }
 
-    private Map<String, String> files(String name) throws IOException {
-        Path root = folder.resolve(name);
-        Map<String, String> contents = new TreeMap<>();
-        try (Stream<Path> files = Files.walk(root)) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
-                contents.put(root.relativize(file).toString(), Files.readString(file, StandardCharsets.ISO_8859_1));
-            }
-        }
-        return contents;
+    private void assertSameFiles(String actual, String expected) throws IOException, InterruptedException {
+        assertThat(alone.under("sh", "-c", "diff -r " + actual + " " + expected + " >&2")
+                        .expect(0)
+                        .err())
+                .isEmpty();
     }
 }

@@ -48,7 +48,8 @@ final class GammaLanguage implements Language {
 
     @Override
     public Checked<Model> check(Source source, Arguments arguments) {
-        Checked<Program> checked = Gamma.check(source, arguments.has(INFILE));
+        Checked<Program> checked =
+                Gamma.check(source, arguments.has(INFILE) || arguments.has(CheckpointOptions.RESUME));
         return new Checked<>(new GammaModel(checked.program()), checked.warnings());
     }
 

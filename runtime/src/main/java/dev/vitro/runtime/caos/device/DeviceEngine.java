@@ -198,6 +198,8 @@ final class DeviceEngine implements Engine {
         int failedAt = (int) (earliest >> Integer.SIZE);
         probes.answer(failedAt, answers);
         if (failedAt != Worker.NO_FAULT) {
+            // Rank 0 has the rows from before the fault by the time that it hears of it.
+            ranks().barrier();
             if (own != earliest) {
                 // The rank that has the fault never arrives: its failure ends this wait.
                 ranks().barrier();
