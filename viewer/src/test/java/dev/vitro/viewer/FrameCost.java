@@ -55,7 +55,7 @@ final class FrameCost {
         Look whole = new Look("", Map.of(), Camera.WHOLE, stage, 1, Optional.empty());
         Semaphore changes = new Semaphore(0);
         try (Launch launch = model.launch(invocation.request());
-                Engine engine = model.open(launch, invocation.request());
+                Engine engine = launch.open(invocation.request().placement(launch::obstacle));
                 CaosRun run = new CaosRun(invocation, file, new Studio(new Album(Optional.empty(), "")));
                 Player player = new Player(run, Speed.FULL, whole, System.err, changes::release)) {
             Driver driver = new Driver(launch.setup(), engine, new Deaf());

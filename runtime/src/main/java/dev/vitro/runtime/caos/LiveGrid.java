@@ -5,9 +5,13 @@ import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.graph.Range;
+import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.opencl.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,20 +20,21 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 
 /** An engine whose whole state can be saved as a snapshot, or taken over by another engine. */
 public final class LiveGrid implements AutoCloseable {
+    private static final int SLAB = 1 << 18;
+    private static final int MOST_IN_ARRAY = Integer.MAX_VALUE - 8;
+
     private final Setup setup;
     private final Engine engine;
-    private final Observer.Snapshot fields;
+    private final SavedGrid saved;
 
-    /** Opens an engine from a launch that has not used a device yet. */
-    public LiveGrid(Launch launch, Supplier<Engine> opener) {
-        launch.allowSaving();
-        fields = launch.savedGrid().fields();
+    /** Opens an engine. Its state can be read only if the launch allows saving. */
+    public LiveGrid(Launch launch, Placement placement) {
+        saved = launch.savedGrid();
         setup = launch.setup();
-        engine = opener.get();
+        engine = launch.open(placement);
     }
 
     public Setup setup() {
@@ -40,11 +45,41 @@ public final class LiveGrid implements AutoCloseable {
         return engine;
     }
 
+    /** A field, by its number, at every cell. */
+    public double[] read(int field) {
+        Observer.Entry entry = saved.fields().entries().get(field);
+        Box whole = Box.whole(setup.extents());
+        if (whole.cells() > MOST_IN_ARRAY) {
+            throw VitroException.refused(Diagnostic.error("the grid has more cells than a Java array can hold"));
+        }
+        double[] all = new double[(int) whole.cells()];
+        double[] part = new double[Math.min(all.length, SLAB)];
+        ByteBuffer bytes = Buffer.onHost(part.length * Double.BYTES);
+        for (Box slab : whole.slabs(SLAB)) {
+            engine.read(entry, slab, bytes.clear());
+            Encoding.get(entry.value().type(), bytes.flip(), part, (int) slab.cells());
+            System.arraycopy(part, 0, all, (int) whole.cellsBefore(slab), (int) slab.cells());
+        }
+        return all;
+    }
+
+    /** Checks values for a field, by its number, that another engine is to start from. */
+    public Map<Field, InitialState.Values> given(int number, double[] values) {
+        long cells = Box.whole(setup.extents()).cells();
+        if (values.length != cells) {
+            throw VitroException.refused(Diagnostic.error(
+                    "the array has " + values.length + " values, but the grid has " + cells + " cells"));
+        }
+        Field field = Field.of(setup.program()).get(number);
+        DenseValues.Numbers numbers = (first, into, count) -> System.arraycopy(values, (int) first, into, 0, count);
+        return Map.of(field, new DenseValues(Path.of("the array"), field, setup, numbers, engine.ranks()));
+    }
+
     /** Writes every field, as a snapshot of one frame. */
     public void save(Path folder) {
         BackgroundWriter background = new BackgroundWriter();
         // The background closes first, as the writer needs it to be done.
-        try (SnapshotWriter writer = new SnapshotWriter(folder, fields, setup, background, false);
+        try (SnapshotWriter writer = new SnapshotWriter(folder, saved.fields(), setup, background, false);
                 background) {
             writer.addFrame(engine);
         }
@@ -70,7 +105,7 @@ public final class LiveGrid implements AutoCloseable {
                         field,
                         new Taken(
                                 engine,
-                                fields.entries().get(number),
+                                saved.fields().entries().get(number),
                                 further == null ? range : range.join(Range.exactly(further))));
             }
         }

@@ -5,6 +5,7 @@ import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.source.Checked;
 import dev.vitro.frontend.source.Source;
+import dev.vitro.runtime.format.SourceFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,7 +60,7 @@ final class CaosLanguage implements Language {
     @Override
     public Checked<Model> check(Source source, Arguments arguments) {
         Checked<Program> checked = Caos.check(
-                source, arguments.all(LINK).stream().map(Invocation::source).toList());
+                source, arguments.all(LINK).stream().map(SourceFile::read).toList());
         return new Checked<>(new CaosModel(checked.program()), checked.warnings());
     }
 

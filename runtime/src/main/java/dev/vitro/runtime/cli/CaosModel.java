@@ -2,7 +2,6 @@ package dev.vitro.runtime.cli;
 
 import dev.vitro.frontend.caos.model.Constants;
 import dev.vitro.frontend.caos.model.Expr;
-import dev.vitro.frontend.caos.model.Overrides;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Symbol;
@@ -13,6 +12,9 @@ import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.Monitor;
+import dev.vitro.runtime.api.CaosProgram;
+import dev.vitro.runtime.api.Settings;
+import dev.vitro.runtime.api.Simulation;
 import dev.vitro.runtime.caos.Driver;
 import dev.vitro.runtime.caos.Engine;
 import dev.vitro.runtime.caos.Launch;
@@ -30,7 +32,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 
 /** A checked CAOS program, run as the command line asks. */
 public record CaosModel(Program program) implements Language.Model {
@@ -58,30 +59,32 @@ public record CaosModel(Program program) implements Language.Model {
         return program.linkedSources();
     }
 
-    /** The program with the request's settings and inputs. */
-    public Launch launch(Request request) {
-        Arguments arguments = request.arguments();
-        Overrides overrides = new Overrides(
-                request.parameters(),
-                arguments.get(CaosLanguage.DIMSIZES),
-                arguments
-                        .get(CaosLanguage.TIMESTEPS)
-                        .map(steps -> OptionalInt.of(steps.intValue()))
-                        .orElse(OptionalInt.empty()),
-                request.seed());
-        return new Launch(
-                program,
-                overrides,
-                arguments.all(CaosLanguage.INFILE),
-                new Compilation.Options(arguments.has(CaosLanguage.FAST_MATH), arguments.get(CaosLanguage.PSIZES)),
-                request.terminal().err()::println,
-                request.resumed(),
-                request.ranks());
+    public CaosProgram compiled() {
+        return new CaosProgram(program);
     }
 
-    /** An engine on the devices that the request names. */
-    public Engine open(Launch launch, Request request) {
-        return launch.open(request.placement(launch::obstacle));
+    /** The request in the terms of the Java API. */
+    public static Settings settings(Request request) {
+        Arguments arguments = request.arguments();
+        Settings settings = new Settings()
+                .seed(request.seed())
+                .notices(request.terminal().err()::println)
+                .host(new Settings.Host(
+                        request::placement,
+                        new Compilation.Options(
+                                arguments.has(CaosLanguage.FAST_MATH), arguments.get(CaosLanguage.PSIZES)),
+                        request.resumed(),
+                        request.ranks()));
+        request.parameters().forEach(settings::parameter);
+        arguments.get(CaosLanguage.DIMSIZES).ifPresent(settings::dimsizes);
+        arguments.get(CaosLanguage.TIMESTEPS).ifPresent(steps -> settings.timesteps(steps.intValue()));
+        arguments.all(CaosLanguage.INFILE).forEach(settings::infile);
+        return settings;
+    }
+
+    /** The program with the request's settings and inputs. */
+    public Launch launch(Request request) {
+        return compiled().launch(settings(request));
     }
 
     @Override
@@ -100,7 +103,7 @@ public record CaosModel(Program program) implements Language.Model {
         Launch launch = launch(request);
         Setup setup = launch.setup();
         Optional<Checkpoints> checkpoints;
-        Engine engine;
+        Simulation simulation;
         try (launch) {
             protectInputs(launch, request);
             checkpoints = request.checkpoints();
@@ -112,9 +115,10 @@ public record CaosModel(Program program) implements Language.Model {
                 }
             }
             monitor.enter(Monitor.Phase.PREPARE);
-            engine = open(launch, request);
+            simulation = compiled().open(settings(request), launch);
         }
-        try (engine) {
+        try (simulation) {
+            Engine engine = simulation.grid().engine();
             // Only now, so that a run that is refused leaves no folder and replaces no earlier result.
             Optional<Path> folder = OutputFolder.isNeededBy(program)
                     ? named.or(() -> Optional.of(newFolder(request)))
@@ -126,7 +130,8 @@ public record CaosModel(Program program) implements Language.Model {
                 Driver.Saves saves =
                         checkpoints.isPresent() ? new Saver(checkpoints.get(), launch, output) : Driver.Saves.NONE;
                 monitor.enter(Monitor.Phase.RUN);
-                finished = new Driver(setup, engine, output).run(monitor, saves);
+                simulation.listen(output);
+                finished = simulation.run(monitor, saves);
                 monitor.enter(Monitor.Phase.WRITE);
             }
             return outcome(setup, engine, first, folder, finished);

@@ -1,6 +1,7 @@
 package dev.vitro.runtime.cli;
 
 import dev.vitro.kernels.DeviceInfo;
+import dev.vitro.runtime.DeviceChoice;
 import dev.vitro.runtime.cluster.Launcher;
 import dev.vitro.runtime.opencl.Device;
 import java.util.List;

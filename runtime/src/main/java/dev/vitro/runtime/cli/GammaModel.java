@@ -4,6 +4,7 @@ import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.source.Span;
 import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.api.Solution;
 import dev.vitro.runtime.checkpoint.Checkpoints;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.Packer;
@@ -77,8 +78,9 @@ public record GammaModel(Program program) implements Language.Model {
                         .filter(file -> request.ranks().isFirst())
                         .map(file -> new TraceWriter(file, job.program(), GammaSaves.restoreTrace(request, file)))
                         .orElse(null);
-                Engine engine = open(job, placement, request, Optional.ofNullable(writer))) {
-            Driver driver = new Driver(job, engine, Optional.ofNullable(writer));
+                Solution solution = open(job, placement, request, Optional.ofNullable(writer))) {
+            Engine engine = solution.engine();
+            Driver driver = solution.driver();
             GammaSaves saves =
                     new GammaSaves(monitor, request, checkpoints, job, engine, driver, Optional.ofNullable(writer));
             monitor.enter(Monitor.Phase.RUN);
@@ -110,13 +112,11 @@ public record GammaModel(Program program) implements Language.Model {
         return outcome;
     }
 
-    public static Engine open(Job job, Placement placement, Request request, Optional<Engine.Trace> writer) {
+    public static Solution open(Job job, Placement placement, Request request, Optional<Engine.Trace> writer) {
         // Every rank records its reactions, though only the first has the file.
         Optional<Engine.Trace> trace =
                 request.arguments().get(GammaLanguage.TRACE).map(file -> writer.orElse(Engine.Trace.UNHEARD));
-        return request.resumed()
-                .map(saved -> SavedMemory.in(saved).open(saved, job, placement, trace))
-                .orElseGet(() -> job.open(placement, trace));
+        return new Solution(job, placement, trace, request.resumed());
     }
 
     private List<Outcome.Figure> figures(Driver driver, Engine engine, long rounds) {

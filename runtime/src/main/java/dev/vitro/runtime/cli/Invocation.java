@@ -4,10 +4,9 @@ import dev.vitro.frontend.source.Checked;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.DeviceChoice;
 import dev.vitro.runtime.checkpoint.Checkpoint;
-import dev.vitro.runtime.format.FileErrors;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.vitro.runtime.format.SourceFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +16,6 @@ import java.util.function.Function;
 
 /** A command line that names a program: the program checked, and the options read. */
 public record Invocation(Language.Model model, Request request) {
-    private static final long LARGEST_SOURCE = 16 << 20;
 
     /**
      * Reads the words of a command that takes the options of {@code run} and its {@code own}.
@@ -31,20 +29,6 @@ public record Invocation(Language.Model model, Request request) {
 
     static Optional<Invocation> ofCheck(Command command, List<String> words, Terminal terminal) {
         return read(command, false, List.of(), words, terminal);
-    }
-
-    /** The text of a program, or of a file that it links. */
-    static Source source(Path file) {
-        try {
-            if (Files.size(file) > LARGEST_SOURCE) {
-                throw VitroException.refused(
-                        Diagnostic.error(file + " is larger than the 16 MiB that a program may be"));
-            }
-            String text = Files.readString(file);
-            return new Source(file.toString(), text.startsWith("\uFEFF") ? text.substring(1) : text);
-        } catch (IOException e) {
-            throw FileErrors.reading(file, e);
-        }
     }
 
     private static Optional<Invocation> read(
@@ -76,7 +60,7 @@ public record Invocation(Language.Model model, Request request) {
         Path program = Path.of(named.get());
         Language language = Languages.of(named.get()).orElseThrow();
         options.addAll(0, optionsOf.apply(language));
-        Source source = source(program);
+        Source source = SourceFile.read(program);
         Checked<Language.Model> checked = language.check(source, new Arguments(options, rest));
         checked.warnings().forEach(warning -> terminal.err().println(warning.render()));
         List<Language.Parameter> declared = runs ? checked.program().parameters() : List.of();

@@ -3,6 +3,7 @@ package dev.vitro.runtime.cli;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Suggestions;
 import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.DeviceChoice;
 import dev.vitro.runtime.cluster.JobFailure;
 import dev.vitro.runtime.cluster.Launcher;
 import dev.vitro.runtime.opencl.BuildFailure;

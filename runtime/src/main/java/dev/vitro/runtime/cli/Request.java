@@ -4,6 +4,7 @@ import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
+import dev.vitro.runtime.DeviceChoice;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.checkpoint.Checkpoints;

@@ -8,10 +8,9 @@ import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
-import dev.vitro.runtime.caos.Driver;
+import dev.vitro.runtime.api.Settings;
+import dev.vitro.runtime.api.Simulation;
 import dev.vitro.runtime.caos.Engine;
-import dev.vitro.runtime.caos.Launch;
-import dev.vitro.runtime.caos.LiveGrid;
 import dev.vitro.runtime.caos.Spelling;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.caos.picture.Cells;
@@ -32,10 +31,10 @@ public final class CaosRun implements Run, GridSubject {
     private final ProgramFile file;
     private final Studio studio;
     private Invocation invocation;
-    private LiveGrid grid;
+    private Simulation simulation;
     private Setup setup;
     private Engine engine;
-    private Driver driver;
+
     private Observations observations;
     private Map<String, Cells> computed;
     private Optional<SpaceTime> history = Optional.empty();
@@ -44,7 +43,6 @@ public final class CaosRun implements Run, GridSubject {
     /** Whether the state is more than the inits give. */
     private boolean touched;
 
-    private boolean ended;
     private boolean faulted;
 
     public CaosRun(Invocation invocation, ProgramFile file, Studio studio) {
@@ -83,7 +81,7 @@ public final class CaosRun implements Run, GridSubject {
     /** Saves every attribute, in a folder that {@code --infile} reads. */
     public String saveSnapshot() {
         Path folder = studio.album().unused(timestep(), "");
-        grid.save(folder);
+        simulation.grid().save(folder);
         return "Saved " + folder;
     }
 
@@ -139,12 +137,12 @@ public final class CaosRun implements Run, GridSubject {
         touched = true;
         faulted = true;
         if (history.isPresent()) {
-            while (timestep() < target && !ended) {
-                ended = driver.advanceTo(engine.timestep() + 1);
+            while (timestep() < target && !simulation.isOver()) {
+                simulation.step(1);
                 history.get().record(engine);
             }
         } else {
-            ended = driver.advanceTo(target);
+            simulation.step(target - engine.timestep());
         }
         faulted = false;
         show();
@@ -152,7 +150,7 @@ public final class CaosRun implements Run, GridSubject {
 
     @Override
     public boolean isOver() {
-        return faulted || ended;
+        return faulted || simulation.isOver();
     }
 
     @Override
@@ -178,7 +176,7 @@ public final class CaosRun implements Run, GridSubject {
         try {
             studio.close();
         } finally {
-            grid.close();
+            simulation.close();
         }
     }
 
@@ -205,24 +203,16 @@ public final class CaosRun implements Run, GridSubject {
         if (model.program().attributes().isEmpty()) {
             throw VitroException.refused(Diagnostic.error("the cell has no attribute to show"));
         }
-        LiveGrid opened;
+        Settings settings = CaosModel.settings(next.request());
         boolean kept;
-        try (Launch launch = model.launch(next.request())) {
-            kept = keep && grid.suits(launch.setup());
-            if (kept) {
-                boolean unbounded = withoutEnd || launch.setup().timesteps() < timestep();
-                launch.startFrom(
-                        grid.stateFor(model.program(), admitted),
-                        unbounded ? Integer.MAX_VALUE : launch.setup().timesteps());
-            }
-            opened = new LiveGrid(launch, () -> model.open(launch, next.request()));
+        if (simulation == null) {
+            simulation = model.compiled().open(settings);
+            kept = false;
+        } else {
+            kept = simulation.reopen(model.compiled(), settings, keep, withoutEnd, admitted);
         }
-        if (grid != null) {
-            grid.close();
-        }
-        grid = opened;
-        setup = grid.setup();
-        engine = grid.engine();
+        setup = simulation.grid().setup();
+        engine = simulation.grid().engine();
         computed = EntryCells.of(setup, engine, fieldNames());
         invocation = next;
         endless = kept && withoutEnd;
@@ -235,16 +225,16 @@ public final class CaosRun implements Run, GridSubject {
         history = setup.program().rank() == 1
                 ? history.filter(rows -> kept && rows.suits(setup)).or(() -> Optional.of(new SpaceTime(setup)))
                 : Optional.empty();
-        driver = new Driver(setup, engine, observations);
+        simulation.listen(observations);
         faulted = true;
         show();
-        ended = driver.advanceTo(engine.timestep());
+        simulation.step(0);
         faulted = false;
         return kept;
     }
 
     private List<String> fieldNames() {
-        return Field.of(setup.program()).stream().map(Field::toString).toList();
+        return simulation.fields();
     }
 
     private void show() {

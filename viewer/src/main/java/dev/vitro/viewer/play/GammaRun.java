@@ -2,9 +2,9 @@ package dev.vitro.viewer.play;
 
 import dev.vitro.frontend.gamma.model.Term;
 import dev.vitro.frontend.source.Span;
+import dev.vitro.runtime.api.Solution;
 import dev.vitro.runtime.cli.GammaModel;
 import dev.vitro.runtime.cli.Invocation;
-import dev.vitro.runtime.gamma.Driver;
 import dev.vitro.runtime.gamma.Engine;
 import dev.vitro.runtime.gamma.Job;
 import dev.vitro.runtime.picture.Trace;
@@ -31,7 +31,7 @@ public final class GammaRun implements Run {
     private Invocation invocation;
     private Job job;
     private Engine engine;
-    private Driver driver;
+    private Solution solution;
     private long limit;
     private long initialTerms;
     private boolean over;
@@ -63,17 +63,17 @@ public final class GammaRun implements Run {
     public boolean change(Invocation next) {
         GammaModel model = (GammaModel) next.model();
         Job planned = model.job(next.request());
-        Engine opened =
+        Solution opened =
                 GammaModel.open(planned, next.request().placement(planned::obstacle), next.request(), Optional.empty());
-        if (engine != null) {
-            engine.close();
+        if (solution != null) {
+            solution.close();
         }
         invocation = next;
         job = planned;
-        engine = opened;
-        driver = new Driver(job, engine, Optional.empty());
+        solution = opened;
+        engine = solution.engine();
         limit = GammaModel.mostReactions(next.request());
-        initialTerms = driver.terms();
+        initialTerms = solution.size();
         over = limit == 0;
         sample = List.of();
         sampledAt = -1;
@@ -95,7 +95,7 @@ public final class GammaRun implements Run {
 
     @Override
     public long position() {
-        return driver.reactions();
+        return solution.reactions();
     }
 
     @Override
@@ -108,7 +108,8 @@ public final class GammaRun implements Run {
         long from = position();
         long target = Math.min(limit, from + Math.min(amount, 1 + Math.max(from, initialTerms) / POINTS));
         over = true;
-        over = driver.advanceTowards(target) || position() >= limit;
+        solution.step(target - from);
+        over = solution.isOver() || position() >= limit;
         if (position() != from || over) {
             measure();
         }
@@ -132,7 +133,7 @@ public final class GammaRun implements Run {
     @Override
     public Scene scene(Look look) {
         long now = System.nanoTime();
-        if (sampledAt != position() && (over || now >= nextSample && driver.terms() <= MOST_SAMPLED)) {
+        if (sampledAt != position() && (over || now >= nextSample && solution.size() <= MOST_SAMPLED)) {
             sampledAt = position();
             sample = takeSample();
             nextSample = now + (System.nanoTime() - now) * SAMPLING_PARTS;
@@ -141,12 +142,12 @@ public final class GammaRun implements Run {
                 .filter(line ->
                         line.points().stream().anyMatch(point -> point.values().greatest() > 0))
                 .toList();
-        return new Scene.Solution(present, lines(reactions.values()), driver.terms(), sample);
+        return new Scene.Solution(present, lines(reactions.values()), solution.size(), sample);
     }
 
     @Override
     public void close() {
-        engine.close();
+        solution.close();
     }
 
     private void measure() {
@@ -163,7 +164,7 @@ public final class GammaRun implements Run {
 
     /** Terms at even intervals through the memory. */
     private List<String> takeSample() {
-        double interval = Math.max(1, driver.terms() / (double) SAMPLE);
+        double interval = Math.max(1, solution.size() / (double) SAMPLE);
         List<Term> taken = new ArrayList<>();
         long[] passed = {0};
         engine.stream(batch -> {

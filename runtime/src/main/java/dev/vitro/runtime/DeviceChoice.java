@@ -1,10 +1,9 @@
-package dev.vitro.runtime.cli;
+package dev.vitro.runtime;
 
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Suggestions;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
-import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Device;
 import java.util.ArrayList;
@@ -21,13 +20,14 @@ import java.util.function.Supplier;
  *
  * @param obstacle why a device cannot run the program, if it cannot
  */
-record DeviceChoice(
+public record DeviceChoice(
         Supplier<List<Device>> installed,
         Function<DeviceInfo, Optional<String>> obstacle,
         Consumer<String> notices,
         Communicator ranks) {
-    static final String DRIVER_ADVICE = "on Debian or Ubuntu, `sudo apt-get install pocl-opencl-icd ocl-icd-libopencl1`"
-            + " installs an OpenCL driver for the CPU; a GPU's comes with its vendor's graphics driver";
+    public static final String DRIVER_ADVICE =
+            "on Debian or Ubuntu, `sudo apt-get install pocl-opencl-icd ocl-icd-libopencl1`"
+                    + " installs an OpenCL driver for the CPU; a GPU's comes with its vendor's graphics driver";
 
     private static final List<String> WORDS = List.of("auto", "gpu", "cpu", "reference", "all");
     private static final Comparator<Device> BEST_FIRST = Comparator.comparing(
@@ -40,7 +40,7 @@ record DeviceChoice(
     private static Optional<Thread> opener = Optional.empty();
 
     /** Opens the drivers while the program is being checked. */
-    static void openDriversEarly() {
+    public static void openDriversEarly() {
         if (opener.isEmpty()) {
             opener = Optional.of(new Thread(Device::all, "drivers"));
             opener.get().start();
@@ -48,13 +48,13 @@ record DeviceChoice(
     }
 
     /** A process that exits while a driver is loading can crash in it. */
-    static void awaitDrivers() {
+    public static void awaitDrivers() {
         if (opener.isPresent()) {
             Device.all();
         }
     }
 
-    Placement place(String choice, Optional<String> schedule) {
+    public Placement place(String choice, Optional<String> schedule) {
         String word = choice.strip().toLowerCase(Locale.ROOT);
         if (ranks.size() > 1) {
             List<Device> shared = forRanks(word);

@@ -1,0 +1,87 @@
+package dev.vitro.runtime.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ApiTest {
+    private static final CaosProgram DRIFT = CaosProgram.compile("drift.caos", """
+            param "Cells in a row" int n = 3;
+            param "Added in each step" int gain = 0;
+            timesteps 5;
+            grid X:n:left<.>right:cyclic, Y:2:up<.>down:cyclic;
+            cell { int load; }
+            init { load = X + 10 * Y; }
+            behaviour { load = load[left] + gain; }
+            observe ("loads", true) { int "total" = sum(load); }
+            """);
+    private static final GammaProgram PRIMES = GammaProgram.compile("primes.gamma", """
+            @param "Upper bound" $n = 50
+            @init 2..$n
+            when !X Y if Y mod X = 0
+            """);
+
+    @ParameterizedTest
+    @ValueSource(strings = {"reference", "cpu"})
+    void aGridIsSteppedReadWrittenAndObserved(String device) {
+        List<String> rows = new ArrayList<>();
+        try (Simulation grid = DRIFT.open(new Settings().device(device))) {
+            grid.onObservation(row -> rows.add(row.timestep() + ":" + row.value("total")));
+            grid.step(1);
+            assertThat(grid.read("load")).containsExactly(2, 0, 1, 12, 10, 11);
+
+            grid.write("load", new double[] {-500, 0, 0, 0, 0, 70_000});
+            grid.step(1);
+            assertThat(grid.read("load")).containsExactly(0, -500, 0, 70_000, 0, 0);
+            assertThat(grid.isOver()).isFalse();
+
+            grid.set("gain", 1);
+            grid.run();
+            assertThat(grid.isOver()).isTrue();
+            assertThat(grid.timestep()).isEqualTo(5);
+        }
+        assertThat(rows).containsExactly("0:36", "1:36", "2:69500", "3:69506", "4:69512", "5:69518");
+    }
+
+    @Test
+    void aRefusedChangeLeavesTheGridAsItWas() {
+        Simulation grid = DRIFT.open(new Settings().device("reference"));
+        assertThatThrownBy(() -> grid.write("load", new double[] {0, 0.5, 0, 0, 0, 0}))
+                .hasMessageContaining("0.5 at X = 1, Y = 0 does not fit");
+        assertThatThrownBy(() -> grid.write("load", new double[5])).hasMessageContaining("the grid has 6 cells");
+        assertThatThrownBy(() -> grid.read("lood")).hasMessageContaining("`load`");
+        assertThatThrownBy(() -> grid.set("gian", 1)).hasMessageContaining("no parameter `gian`");
+        assertThatThrownBy(() -> grid.set("n", 4)).hasMessageContaining("size cannot change");
+        assertThat(grid.read("load")).containsExactly(0, 1, 2, 10, 11, 12);
+        grid.close();
+        assertThatIllegalStateException().isThrownBy(() -> grid.step(1));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"reference", "cpu"})
+    void aSolutionReactsAndIsReadAndWritten(String device) {
+        try (Solution solution = PRIMES.open(new Settings().device(device).parameter("n", 10), List.of(Term.of(11)))) {
+            solution.run();
+            assertThat(solution.read()).map(term -> term.part(0)).containsExactly(2L, 3L, 5L, 7L, 11L);
+            assertThat(solution.reactions()).isEqualTo(5);
+
+            solution.write(List.of(Term.of(1L << 40), Term.of("note", "a b", 0.5), Term.of(4)));
+            assertThat(solution.isOver()).isFalse();
+            solution.run();
+            assertThat(solution.read()).containsExactly(Term.of(4), Term.of("note", "a b", 0.5));
+        }
+    }
+
+    @Test
+    void aSettingThatWouldBeIgnoredIsRefused() {
+        assertThatThrownBy(() -> PRIMES.open(new Settings().parameter("m", 1)))
+                .hasMessageContaining("no parameter `m`");
+        assertThatThrownBy(() -> PRIMES.open(new Settings().timesteps(1))).hasMessageContaining("CAOS programs only");
+    }
+}
