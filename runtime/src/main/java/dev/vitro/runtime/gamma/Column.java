@@ -68,6 +68,23 @@ public final class Column {
         return new Domain(range.apply(Kind.INTEGER), !range.apply(Kind.REAL).isEmpty(), range.apply(Kind.NAME));
     }
 
+    Column select(int[] rows, int from, int to) {
+        Column selected = new Column();
+        selected.size = to - from;
+        selected.capacity = selected.size;
+        selected.firstKind = firstKind;
+        selected.firstBits = firstBits;
+        selected.kinds = kinds == null ? null : new byte[selected.size];
+        selected.wide = narrow == null && wide == null ? null : new long[selected.size];
+        for (int at = from; at < to && selected.kinds != null; at++) {
+            selected.kinds[at - from] = kinds[rows[at]];
+        }
+        for (int at = from; at < to && selected.wide != null; at++) {
+            selected.wide[at - from] = bits(rows[at]);
+        }
+        return selected;
+    }
+
     void renumberNames(int[] numbers) {
         if (isUniform()) {
             firstBits = firstKind == Kind.NAME ? numbers[(int) firstBits] : firstBits;

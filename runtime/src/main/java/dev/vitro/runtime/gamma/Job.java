@@ -174,10 +174,6 @@ public final class Job {
             rows[row] = rows[other];
             rows[other] = row;
         }
-        Terms shuffled = new Terms(terms.arity());
-        for (int row : rows) {
-            shuffled.add(terms, row);
-        }
-        return shuffled;
+        return terms.select(rows, 0, rows.length);
     }
 }

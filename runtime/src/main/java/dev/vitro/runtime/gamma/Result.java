@@ -12,7 +12,9 @@ import java.util.TreeMap;
 /** A copy of the memory on the host, without {@code frozen}, in the order of a run's output. */
 public final class Result {
     /** The sort keeps two lists of rows and two of keys. */
-    private static final int SORT_BYTES = 4 * Integer.BYTES;
+    private static final int SORT_BYTES = 2 * (Integer.BYTES + Long.BYTES);
+
+    private static final int BLOCK = 1 << 12;
 
     /** Takes one row of a batch. */
     public interface Sink {
@@ -96,19 +98,24 @@ public final class Result {
             if (next < 0) {
                 return;
             }
-            int[] order = orders[next];
-            Column relations = batches[next].column(0);
-            int first = order[done[next]];
-            int at = done[next];
-            for (;
-                    at < order.length
-                            && (open == 1
-                                    || relations.bits(order[at]) == relations.bits(first)
-                                            && relations.kind(order[at]) == relations.kind(first));
-                    at++) {
-                sink.term(batches[next], order[at]);
+            int end = open == 1 ? orders[next].length : endOfRelation(batches[next], orders[next], done[next]);
+            // Rows are fetched a block at a time, so that the cache misses overlap.
+            for (int from = done[next]; from < end; from += BLOCK) {
+                Terms block = batches[next].select(orders[next], from, Math.min(end, from + BLOCK));
+                for (int row = 0; row < block.size(); row++) {
+                    sink.term(block, row);
+                }
             }
-            done[next] = at;
+            done[next] = end;
         }
+    }
+
+    private static int endOfRelation(Terms terms, int[] order, int from) {
+        Column relations = terms.column(0);
+        int end = from;
+        while (end < order.length && relations.bits(order[end]) == relations.bits(order[from]) && relations.kind(order[end]) == relations.kind(order[from])) {
+            end++;
+        }
+        return end;
     }
 }

@@ -1,5 +1,6 @@
 package dev.vitro.runtime.gamma;
 
+import java.util.BitSet;
 import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Kind;
 import java.util.ArrayList;
@@ -9,18 +10,24 @@ import java.util.function.IntToLongFunction;
 /** Sorts the terms of one arity. It sorts by the first key, and then each run of equal ones by the next. */
 final class TermOrder {
     private static final int DIGIT_BITS = 11;
-    private static final int SHORT_RUN = 48;
+    private static final int SHORT_RUN = 32;
 
     /** Gives each row a long that orders as it does. */
     private final List<IntToLongFunction> keys = new ArrayList<>();
 
     private final int[] rows;
-    private int[] words;
+    private final long[] values;
+
+    /** Where a row differs from the one before in the keys so far, and the end. */
+    private final BitSet runStarts = new BitSet();
+
     private int[] otherRows;
-    private int[] otherWords;
+    private long[] otherValues;
 
     private TermOrder(Terms terms) {
         rows = new int[terms.size()];
+        values = new long[rows.length];
+        runStarts.set(rows.length);
         for (int row = 0; row < rows.length; row++) {
             rows[row] = row;
         }
@@ -33,7 +40,11 @@ final class TermOrder {
 
     static int[] of(Terms terms) {
         TermOrder order = new TermOrder(terms);
-        order.sort(0, terms.size(), 0);
+        for (IntToLongFunction key : order.keys) {
+            if (order.runStarts.cardinality() < terms.size()) {
+                order.sortRuns(key);
+            }
+        }
         return order.rows;
     }
 
@@ -58,88 +69,80 @@ final class TermOrder {
         }
     }
 
-    private void sort(int from, int to, int depth) {
-        if (to - from < 2 || depth == keys.size()) {
-            return;
+    /** Fetching a key for all rows at once lets the cache misses overlap. */
+    private void sortRuns(IntToLongFunction key) {
+        for (int at = 0; at < rows.length; at++) {
+            values[at] = key.applyAsLong(rows[at]);
         }
-        if (to - from <= SHORT_RUN) {
-            insertionSort(from, to, depth);
-            return;
+        for (int from = 0; from < rows.length; ) {
+            int to = runStarts.nextSetBit(from + 1);
+            if (to - from <= SHORT_RUN) {
+                insertionSort(from, to);
+            } else {
+                radixSort(from, to);
+            }
+            for (from++; from < to; from++) {
+                if (values[from] != values[from - 1]) {
+                    runStarts.set(from);
+                }
+            }
         }
-        IntToLongFunction key = keys.get(depth);
+    }
+
+    private void insertionSort(int from, int to) {
+        for (int at = from + 1; at < to; at++) {
+            int row = rows[at];
+            long value = values[at];
+            int place = at;
+            for (; place > from && value < values[place - 1]; place--) {
+                rows[place] = rows[place - 1];
+                values[place] = values[place - 1];
+            }
+            rows[place] = row;
+            values[place] = value;
+        }
+    }
+
+    /** From the highest digit in which the values differ, so that the later passes stay in the cache. */
+    private void radixSort(int from, int to) {
         long least = Long.MAX_VALUE;
         long most = Long.MIN_VALUE;
         boolean sorted = true;
         for (int at = from; at < to; at++) {
-            long value = key.applyAsLong(rows[at]);
-            sorted &= value >= most;
-            least = Math.min(least, value);
-            most = Math.max(most, value);
+            sorted &= values[at] >= most;
+            least = Math.min(least, values[at]);
+            most = Math.max(most, values[at]);
         }
-        int bits = sorted ? 0 : Long.SIZE - Long.numberOfLeadingZeros(most - least);
-        for (int shift = 0; shift < bits; shift += Integer.SIZE) {
-            radixSort(from, to, key, least, shift, Math.min(Integer.SIZE, bits - shift));
+        if (sorted) {
+            return;
         }
-        int start = from;
-        long current = least;
-        for (int at = from; at < to && depth + 1 < keys.size(); at++) {
-            long value = key.applyAsLong(rows[at]);
-            if (value != current) {
-                sort(start, at, depth + 1);
-                start = at;
-                current = value;
-            }
-        }
-        sort(start, to, depth + 1);
-    }
-
-    private void insertionSort(int from, int to, int depth) {
-        for (int at = from + 1; at < to; at++) {
-            int row = rows[at];
-            int place = at;
-            for (; place > from && precedes(row, rows[place - 1], depth); place--) {
-                rows[place] = rows[place - 1];
-            }
-            rows[place] = row;
-        }
-    }
-
-    private boolean precedes(int a, int b, int depth) {
-        int order = 0;
-        for (int key = depth; key < keys.size() && order == 0; key++) {
-            order = Long.compare(keys.get(key).applyAsLong(a), keys.get(key).applyAsLong(b));
-        }
-        return order < 0;
-    }
-
-    /** Stable, by so many bits of the key's distance from the least, from bit {@code shift} up. */
-    private void radixSort(int from, int to, IntToLongFunction key, long least, int shift, int bits) {
-        if (words == null) {
-            words = new int[rows.length];
-            otherWords = new int[rows.length];
+        if (otherRows == null) {
             otherRows = new int[rows.length];
+            otherValues = new long[rows.length];
+        }
+        int digitBits = Math.min(DIGIT_BITS, Integer.SIZE - 1 - Integer.numberOfLeadingZeros(to - from));
+        int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(most - least) - digitBits);
+        int[] places = new int[(1 << digitBits) + 1];
+        places[0] = from;
+        for (int at = from; at < to; at++) {
+            places[(int) (values[at] - least >>> shift) + 1]++;
+        }
+        for (int digit = 1; digit < places.length; digit++) {
+            places[digit] += places[digit - 1];
         }
         for (int at = from; at < to; at++) {
-            words[at] = (int) (key.applyAsLong(rows[at]) - least >>> shift);
+            int place = places[(int) (values[at] - least >>> shift)]++;
+            otherValues[place] = values[at];
+            otherRows[place] = rows[at];
         }
-        int digitBits = Math.min(DIGIT_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(to - from));
-        int mask = (1 << digitBits) - 1;
-        for (int low = 0; low < bits; low += digitBits) {
-            int[] places = new int[mask + 2];
-            places[0] = from;
-            for (int at = from; at < to; at++) {
-                places[(words[at] >>> low & mask) + 1]++;
+        System.arraycopy(otherValues, from, values, from, to - from);
+        System.arraycopy(otherRows, from, rows, from, to - from);
+        for (int digit = 0, start = from; shift > 0 && start < to; start = places[digit++]) {
+            if (places[digit] - start <= SHORT_RUN) {
+                insertionSort(start, places[digit]);
+            } else {
+                radixSort(start, places[digit]);
             }
-            for (int digit = 0; digit < mask; digit++) {
-                places[digit + 1] += places[digit];
-            }
-            for (int at = from; at < to; at++) {
-                int place = places[words[at] >>> low & mask]++;
-                otherWords[place] = words[at];
-                otherRows[place] = rows[at];
-            }
-            System.arraycopy(otherWords, from, words, from, to - from);
-            System.arraycopy(otherRows, from, rows, from, to - from);
         }
     }
 }

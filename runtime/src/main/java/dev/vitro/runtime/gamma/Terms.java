@@ -57,6 +57,16 @@ public final class Terms {
         size++;
     }
 
+    /** The rows that a stretch of a list names, in its order. */
+    Terms select(int[] rows, int from, int to) {
+        Terms selected = new Terms(arity());
+        for (int column = 0; column < columns.length; column++) {
+            selected.columns[column] = columns[column].select(rows, from, to);
+        }
+        selected.size = to - from;
+        return selected;
+    }
+
     public Constant constant(int column, int row, Names names) {
         return names.constant(columns[column].kind(row), columns[column].bits(row));
     }

@@ -54,9 +54,7 @@ public final class TermWriter implements Result.Sink {
             switch (terms.column(column).kind(row)) {
                 case INTEGER -> length = NumberOutput.outputLong(bits, buffer, length);
                 case REAL ->
-                    put(TableWriter.spell(Double.longBitsToDouble(bits))
-                            .replace('E', 'e')
-                            .getBytes(StandardCharsets.US_ASCII));
+                    put(Double.longBitsToDouble(bits));
                 case NAME -> put(spelling((int) bits));
             }
         }
@@ -71,6 +69,13 @@ public final class TermWriter implements Result.Sink {
             spellings[name] = names.constant(Kind.NAME, name).toString().getBytes(StandardCharsets.UTF_8);
         }
         return spellings[name];
+    }
+
+    private void put(double value) {
+        String digits = TableWriter.spell(value);
+        for (int at = 0; at < digits.length(); at++) {
+            buffer[length++] = (byte) (digits.charAt(at) == 'E' ? 'e' : digits.charAt(at));
+        }
     }
 
     private void put(byte[] bytes) {
