@@ -44,7 +44,7 @@ final class Drive {
     }
 
     /** Passes over a role if the driver's state says that it can hold no match without another driver. */
-    private static String guards(Unit unit, Role role, boolean inRound) {
+    static String guards(Unit unit, Role role, boolean inRound) {
         StringBuilder guards = new StringBuilder();
         if (!unit.small && !unit.schedule.leads(unit.plan, role)) {
             guards.append("!(state & LEADS) && ");

@@ -36,13 +36,19 @@ final class SerialKernel {
             Search.write(unit, role, "role" + unit.number(role), "", new FireAtOnce(role));
         }
         driving.forEach(table -> Drive.write(unit, table, false));
+        driving.stream()
+                .filter(table -> !Scout.roles(unit, table).isEmpty())
+                .forEach(table -> Scout.write(unit, table));
     }
 
     /** The kernel {@code settle}, which runs one slice on the whole memory. With no probes it only does the upkeep. */
     void writeSettle() {
         out.line("");
         out.block(
-                unit.kernel("settle", "global long* records, long seed, int probes, int allowed, int patience"), () -> {
+                unit.kernel(
+                        "settle",
+                        "global long* records, long seed, int probes, int allowed, int patience, int scouting"),
+                () -> {
                     unit.loadStore();
                     for (TableCode table : tables) {
                         out.line("for (int row = " + table.field("linked") + "; row < " + table.field("count")
@@ -106,6 +112,10 @@ final class SerialKernel {
     }
 
     private void writeTurn(TableCode table) {
+        if (!Scout.roles(unit, table).isEmpty()) {
+            out.line("if (scouting) scout_" + table.name() + "(s, " + table.in() + ", old && " + table.field("cursor")
+                    + " < " + table.field("fence") + ");");
+        }
         String take = "(state = next_driver(" + table.in() + ", " + (unit.small ? "false" : "old") + ", &row))";
         out.block("if (next_table <= " + table.number() + " && " + take + ")", () -> {
             out.line("const int before = s->fuel;");

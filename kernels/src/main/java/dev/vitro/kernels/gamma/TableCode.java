@@ -111,6 +111,12 @@ final class TableCode {
         }
     }
 
+    void touch(Code out, String row) {
+        for (Layout.Array array : layout.rows()) {
+            out.line("TOUCH(" + array("uchar", in(), array.place()) + " + " + array.width() + "L * " + row + ");");
+        }
+    }
+
     void writeAll(Code out, String row, List<Operand> values) {
         for (int column = 0; column < values.size(); column++) {
             write(out, column, row, values.get(column));

@@ -5,7 +5,7 @@ typedef struct {
   global uchar* memory;
   long pitch;
   int capacity, capacity_bits, count, live, linked, front, queued, cursor, fence, covered, levels, widened, waste, mark;
-  int excused;
+  int excused, scouted;
 } Table;
 
 typedef struct {
@@ -86,7 +86,7 @@ INLINE void requeue(Table* t, int row, int mild) {
 INLINE int next_driver(Table* t, bool from_backlog, int* row) {
   int state = 0;
   if (from_backlog && t->cursor < t->fence) {
-    const int end = LEAST(t->fence, t->cursor + 64);
+    const int end = LEAST(t->fence, (t->cursor | 31) + 1);
     do state = STATE(t)[*row = t->cursor++]; while (!(state & WAITING) && t->cursor < end);
     if (!(state & WAITING)) return 0;
   } else if (t->queued > 0) {
@@ -119,6 +119,16 @@ INLINE bool stop(Store* s, Table* t, int row, int status, int detail) {
   }
   return true;
 }
+
+// How many of the next drivers to scout now. It is asked before each driver is taken.
+INLINE int scouting_group(Table* t, bool from_backlog) {
+  if (from_backlog) return t->cursor % 32 == 0 ? LEAST(32, LEAST(t->fence, t->count) - t->cursor) : 0;
+  if (--t->scouted > 0 || t->queued < 3) return 0;
+  return t->scouted = LEAST(32, t->queued);
+}
+
+// A load that nothing waits for. It measured quicker than a true prefetch.
+#define TOUCH(address) (void)*(global const volatile uchar*)(address)
 
 // ---- Tidying pays for itself: it is done once the probes wasted on a table have cost as much as it does.
 

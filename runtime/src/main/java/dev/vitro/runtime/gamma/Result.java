@@ -113,7 +113,9 @@ public final class Result {
     private static int endOfRelation(Terms terms, int[] order, int from) {
         Column relations = terms.column(0);
         int end = from;
-        while (end < order.length && relations.bits(order[end]) == relations.bits(order[from]) && relations.kind(order[end]) == relations.kind(order[from])) {
+        while (end < order.length
+                && relations.bits(order[end]) == relations.bits(order[from])
+                && relations.kind(order[end]) == relations.kind(order[from])) {
             end++;
         }
         return end;

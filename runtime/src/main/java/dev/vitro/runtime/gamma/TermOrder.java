@@ -1,9 +1,9 @@
 package dev.vitro.runtime.gamma;
 
-import java.util.BitSet;
 import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Kind;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntToLongFunction;
 

@@ -9,6 +9,7 @@ import dev.vitro.kernels.gamma.Vessel;
 import dev.vitro.kernels.gamma.plan.Role;
 import dev.vitro.kernels.gamma.plan.Table;
 import dev.vitro.runtime.gamma.Engine.State;
+import dev.vitro.runtime.opencl.Kernel;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,6 +39,7 @@ final class Scheduler {
     private final Rounds rounds;
     private final List<Sweep> sweeps = new ArrayList<>();
     private final List<Backoff> vesselBackoffs = new ArrayList<>();
+    private final Scouting scouting = new Scouting();
     private final Backoff roundBackoff = new Backoff();
     private final long[] probesSinceSort;
     private final long[] probesPerRowForSort;
@@ -229,14 +231,17 @@ final class Scheduler {
         }
         upkeep.beforeSlice();
         store.send();
-        reactor.kernel(Reactor.Part.MAIN, "settle")
-                .with(reactor.recordsIfTraced(allowed))
+        Kernel settle = reactor.kernel(Reactor.Part.MAIN, "settle");
+        long started = System.nanoTime();
+        settle.with(reactor.recordsIfTraced(allowed))
                 .with(reactor.random.nextLong())
                 .with(probes)
                 .with(allowed)
                 .with(patience)
+                .with(scouting.isOn() ? 1 : 0)
                 .launch(1, 1);
         store.receive();
+        scouting.report(System.nanoTime() - started, store.get(Entry.SPENT));
         long reactions = reactor.count(store::fired);
         reactor.trace(0, (int) reactions, false);
         Ledger.Status status = Ledger.Status.values()[store.get(Entry.STATUS)];

@@ -46,6 +46,7 @@ final class Upkeep {
                         .with(0)
                         .with(0)
                         .with(0)
+                        .with(0)
                         .launch(1, 1);
                 store.receive();
                 return;

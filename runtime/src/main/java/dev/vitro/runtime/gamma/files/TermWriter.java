@@ -53,8 +53,7 @@ public final class TermWriter implements Result.Sink {
             long bits = terms.column(column).bits(row);
             switch (terms.column(column).kind(row)) {
                 case INTEGER -> length = NumberOutput.outputLong(bits, buffer, length);
-                case REAL ->
-                    put(Double.longBitsToDouble(bits));
+                case REAL -> put(Double.longBitsToDouble(bits));
                 case NAME -> put(spelling((int) bits));
             }
         }
