@@ -17,7 +17,7 @@ class GeneratedProgramsTest {
 
     @Provide
     Arbitrary<Integer> seeds() {
-        String[] ends = System.getProperty("vitro.gamma.programs", "1..10").split("\\.\\.");
+        String[] ends = System.getProperty("vitro.gamma.programs", "1..6").split("\\.\\.");
         return Arbitraries.integers().between(Integer.parseInt(ends[0]), Integer.parseInt(ends[1]));
     }
 

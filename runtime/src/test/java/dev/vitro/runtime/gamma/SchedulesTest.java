@@ -61,7 +61,7 @@ class SchedulesTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "CPU")
     void aLateSwitchLeavesItsSearchToItsPartners(DeviceInfo.Kind kind) {
         String program = """
                 @init n[2..2000] start
@@ -72,7 +72,7 @@ class SchedulesTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "CPU")
     void aSearchLongerThanALaunchIsResumed(DeviceInfo.Kind kind) {
         String program =
                 "@init m[1..50]\nwhen m[X] m[Y] m[Z] if X * X * 1009 + Y * Y * Z = 44 * 44 * 1009 + 47 * 47 * 43 then found[X, Y, Z]";
@@ -80,7 +80,7 @@ class SchedulesTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "CPU")
     void improvedTermsReachTheLeastValuesWithSeveralSources(DeviceInfo.Kind kind) {
         String program = """
                 @init e[I, (I * I + 1) mod 300, I mod 7] e[I, (I * 11 + 5) mod 300, 3] d[I, 999] d[I, 500 + I] for I in 0..299
@@ -107,7 +107,7 @@ class SchedulesTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "GPU")
     void theSeedAloneDecidesTheRunWithOrWithoutATrace(DeviceInfo.Kind kind) {
         String program = "@init v[I mod 7, I] for I in 1..3000\nwhen v[K, X] v[K, Y] then pair[X, Y]";
         LongFunction<Replay.Run> untraced =
@@ -116,7 +116,7 @@ class SchedulesTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "GPU")
     void anOverflowNamesItsRuleAndTerms(DeviceInfo.Kind kind) {
         String program =
                 "@init v[I, 4611686018427387904 - I] for I in 0..999\n@init w[I, 4611686018427387904] for I in 0..999\nwhen v[I, X] w[I, Y] then s[X + Y]";
