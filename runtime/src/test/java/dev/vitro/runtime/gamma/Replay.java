@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Runs a program on a device and fires each traced reaction again on the reference engine, which refuses an illegal
@@ -64,8 +65,13 @@ final class Replay implements Engine.Trace {
 
     /** @param mostSteps the run is interrupted after so many */
     static Run check(String text, Schedule schedule, long seed, long mostReactions, int mostSteps) {
+        return check(text, seed, trace -> run(text, schedule, seed, mostReactions, mostSteps, trace));
+    }
+
+    /** The same for any traced run. */
+    static Run check(String text, long seed, Function<Optional<Engine.Trace>, Run> running) {
         Replay replay = new Replay(job(text, seed));
-        Run run = run(text, schedule, seed, mostReactions, mostSteps, Optional.of(replay));
+        Run run = running.apply(Optional.of(replay));
         assertThat(run.memory).isSorted().isEqualTo(memory(replay.reference, replay.names));
         assertThat(run.reactions)
                 .isEqualTo(replay.reference.reactions().values().stream()
@@ -87,8 +93,22 @@ final class Replay implements Engine.Trace {
             int mostSteps,
             Optional<Engine.Trace> trace) {
         Job job = job(text, seed);
-        try (Engine engine = job.start(new DeviceEngine(
-                new Kernels(job.plan(), schedule, trace.isPresent()), cpu(), Stretch.all(job.plan()), seed, trace))) {
+        return run(
+                job,
+                job.start(new DeviceEngine(
+                        new Kernels(job.plan(), schedule, trace.isPresent()),
+                        cpu(),
+                        Stretch.all(job.plan()),
+                        seed,
+                        trace)),
+                mostReactions,
+                mostSteps,
+                trace);
+    }
+
+    /** Closes the engine. */
+    static Run run(Job job, Engine engine, long mostReactions, int mostSteps, Optional<Engine.Trace> trace) {
+        try (engine) {
             Driver driver = new Driver(job, engine, trace);
             Optional<String> stopped = driver.run(mostReactions, stoppingAfter(mostSteps, driver));
             Run run = new Run(memory(engine, job.plan().names()), driver.reactions(), stopped);

@@ -3,32 +3,25 @@ package dev.vitro.runtime.gamma.spread;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.vitro.frontend.gamma.Gamma;
-import dev.vitro.frontend.gamma.model.Constant;
-import dev.vitro.frontend.gamma.model.Rule;
 import dev.vitro.frontend.gamma.model.Term;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.Placement;
-import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.gamma.Driver;
 import dev.vitro.runtime.gamma.Engine;
 import dev.vitro.runtime.gamma.Input;
 import dev.vitro.runtime.gamma.Job;
 import dev.vitro.runtime.gamma.Result;
-import dev.vitro.runtime.gamma.Stretch;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The sites are reference engines that are told they have little room, so that small programs need every arrangement. */
 @Timeout(60)
 class SpreadEngineTest {
     private static final List<Capacity> CAPACITIES =
@@ -83,28 +76,6 @@ class SpreadEngineTest {
     }
 
     @Test
-    void theTraceCanBeFiredInItsOrder() {
-        Job job = job("@init 1..40 when X Y then X + Y", 0);
-        List<Constant> memory = new ArrayList<>(
-                LongStream.rangeClosed(1, 40).mapToObj(Constant.Int::new).toList());
-        Engine.Trace replay = new Engine.Trace() {
-            @Override
-            public void reaction(Rule rule, Constant[] variables) {
-                assertThat(memory.remove(variables[0]) && memory.remove(variables[1]))
-                        .isTrue();
-                memory.add(rule.products().get(0).evaluate(variables).parts().get(0));
-            }
-
-            @Override
-            public void frozenAdded() {
-                throw new AssertionError("no rule awaits it");
-            }
-        };
-        result(job, spread(job, 3, CAPACITIES.get(0), Optional.of(replay)));
-        assertThat(memory).containsExactly(new Constant.Int(820));
-    }
-
-    @Test
     void aLimitIsReportedOnlyIfAMatchIsLeft() {
         for (int limit = 2; limit <= 3; limit++) {
             Job job = job("@init 1..4 when X Y then X + Y", 0);
@@ -122,13 +93,7 @@ class SpreadEngineTest {
     }
 
     private static Engine spread(Job job, int sites, Capacity capacity, Optional<Engine.Trace> trace) {
-        return new SpreadEngine(
-                job,
-                Collections.nCopies(sites, new Placement.Reference()),
-                Communicator.ALONE,
-                trace,
-                new SpreadEngine.Start(job.takeGiven(), Stretch.all(job.plan()), Map.of()),
-                capacity);
+        return Spreads.open(job, sites, capacity.few(), capacity.most(), trace);
     }
 
     private static List<Term> result(Job job, Engine engine) {
