@@ -236,7 +236,8 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
         table.flush();
     }
 
-    static Path tableOf(Path folder, String name) {
+    /** The file of an observer that writes a table. */
+    public static Path tableOf(Path folder, String name) {
         return resolve(folder, name.toLowerCase(Locale.ROOT).endsWith(".csv") ? name : name + ".csv");
     }
 

@@ -2,6 +2,7 @@ package dev.vitro.runtime.cli;
 
 import dev.vitro.frontend.caos.model.Constants;
 import dev.vitro.frontend.caos.model.Expr;
+import dev.vitro.frontend.caos.model.Overrides;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Symbol;
@@ -32,6 +33,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** A checked CAOS program, run as the command line asks. */
 public record CaosModel(Program program) implements Language.Model {
@@ -175,7 +177,19 @@ public record CaosModel(Program program) implements Language.Model {
         }
     }
 
-    private static Path newFolder(Request request) {
+    static Overrides overrides(Request request) {
+        Arguments arguments = request.arguments();
+        return new Overrides(
+                request.parameters(),
+                arguments.get(CaosLanguage.DIMSIZES),
+                arguments
+                        .get(CaosLanguage.TIMESTEPS)
+                        .map(steps -> OptionalInt.of(steps.intValue()))
+                        .orElse(OptionalInt.empty()),
+                request.seed());
+    }
+
+    static Path newFolder(Request request) {
         String file = request.program().getFileName().toString();
         String name = file.substring(0, file.lastIndexOf('.'));
         return Path.of(request.ranks()

@@ -6,6 +6,7 @@ import dev.vitro.runtime.caos.Export;
 import dev.vitro.runtime.caos.SnapshotFolder;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.PngWriter;
+import dev.vitro.runtime.picture.StudyPlot;
 import dev.vitro.runtime.picture.TablePlot;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,8 +32,13 @@ final class ExportCommand implements Command {
                 "The most pixels along a side, or a plot's width (default: a pixel for each cell).");
         static final Option<Long> FPS = Option.whole("--fps", 1, 50, "A GIF's frames a second (default 10).");
         static final Option<Boolean> NO_AGENTS = Option.flag("--no-agents", "Leave the agents out of a picture.");
+        static final Option<Long> FROM = Option.whole(
+                "--from",
+                0,
+                Integer.MAX_VALUE,
+                "For a study's table, average each run from this time step (default: its last row).");
         static final List<Option<?>> ALL = List.of(
-                PictureOptions.FIELD, TIMESTEP, PictureOptions.SLICE, SIZE, PictureOptions.RANGE, FPS, NO_AGENTS);
+                PictureOptions.FIELD, TIMESTEP, PictureOptions.SLICE, SIZE, PictureOptions.RANGE, FPS, NO_AGENTS, FROM);
     }
 
     private enum Format {
@@ -92,9 +98,15 @@ final class ExportCommand implements Command {
         if (Format.of(file) != Format.PNG) {
             throw VitroException.refused(Diagnostic.error("an observer's table is plotted as a .png"));
         }
-        refuseOthers(arguments, List.of(PictureOptions.FIELD, Own.SIZE), "a plot");
+        refuseOthers(arguments, List.of(PictureOptions.FIELD, Own.SIZE, Own.FROM), "a plot");
         FileErrors.refuseToOverwrite(file, table);
         int width = arguments.get(Own.SIZE).map(Long::intValue).orElse(PLOT_WIDTH);
+        if (StudyPlot.suits(table)) {
+            PngWriter.write(
+                    file, StudyPlot.of(table, arguments.all(PictureOptions.FIELD), arguments.get(Own.FROM), width));
+            return;
+        }
+        arguments.refuse(List.of(Own.FROM.name()), "the table of one run");
         PngWriter.write(file, TablePlot.of(table, arguments.all(PictureOptions.FIELD), width, terminal.err()::println));
     }
 

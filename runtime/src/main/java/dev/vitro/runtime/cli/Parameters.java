@@ -40,16 +40,20 @@ final class Parameters {
         }
         List<String> names = declared.stream().map(Language.Parameter::name).toList();
         for (Map.Entry<String, String> setting : arguments.all(Options.PARAM)) {
-            if (!names.contains(setting.getKey())) {
-                throw VitroException.refused(Suggestions.offer(
-                        Diagnostic.error("the program has no parameter `" + setting.getKey() + "`")
-                                .withHelp("--help lists its parameters"),
-                        setting.getKey(),
-                        names));
-            }
+            requireDeclared(setting.getKey(), names);
             given.put(setting.getKey(), setting.getValue());
         }
         return given;
+    }
+
+    static void requireDeclared(String name, List<String> names) {
+        if (!names.contains(name)) {
+            throw VitroException.refused(Suggestions.offer(
+                    Diagnostic.error("the program has no parameter `" + name + "`")
+                            .withHelp("--help lists its parameters"),
+                    name,
+                    names));
+        }
     }
 
     private boolean isFree(Language.Parameter parameter) {

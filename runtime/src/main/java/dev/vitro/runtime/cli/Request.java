@@ -38,8 +38,12 @@ public record Request(
 
     /** The same request with one parameter set. */
     public Request with(String parameter, String value) {
+        return with(Map.of(parameter, value));
+    }
+
+    Request with(Map<String, String> values) {
         Map<String, String> changed = new LinkedHashMap<>(parameters);
-        changed.put(parameter, value);
+        changed.putAll(values);
         return new Request(program, arguments, changed, terminal, sources, resumed);
     }
 

@@ -21,7 +21,7 @@ final class RunCommand implements Command {
     @Override
     public ExitCode execute(List<String> words, Terminal terminal) {
         Stopwatch stopwatch = new Stopwatch();
-        return Invocation.ofRun(this, CheckpointOptions.ALL, words, terminal)
+        return Invocation.ofRun(this, StudyOptions.after(CheckpointOptions.ALL), words, terminal)
                 .map(invocation -> run(invocation.model(), invocation.request(), stopwatch))
                 .orElse(ExitCode.DONE);
     }
@@ -37,7 +37,9 @@ final class RunCommand implements Command {
         Outcome outcome;
         try (TerminalMonitor monitor = new TerminalMonitor(terminal, stopwatch, showProgress)) {
             monitor.enter(Monitor.Phase.PREPARE);
-            outcome = model.run(request, monitor);
+            outcome = StudyOptions.askForStudy(arguments)
+                    ? new Study(model, request).run(monitor)
+                    : model.run(request, monitor);
         }
         // No run is reported as done while another rank may yet fail.
         request.ranks().barrier();

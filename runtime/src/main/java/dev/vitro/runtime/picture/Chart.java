@@ -46,7 +46,8 @@ public record Chart(List<Trace.Line> lines, int firstColour) {
             surface.text(
                     plot.x() - GAP - surface.widthOf(level.label), y - Surface.LINE / 2, level.label, Colours.FAINT);
         }
-        for (Tick time : ticks(times, plot.width() / 70, 1)) {
+        boolean whole = lines.stream().flatMap(line -> line.points().stream()).allMatch(point -> point.time() % 1 == 0);
+        for (Tick time : ticks(times, plot.width() / 70, whole ? 1 : 0)) {
             float x = x(plot, times, time.value);
             float width = surface.widthOf(time.label);
             surface.fill(new Area(Math.round(x), plot.bottom(), 1, 4), Colours.FAINT);

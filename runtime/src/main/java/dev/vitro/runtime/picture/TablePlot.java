@@ -52,9 +52,11 @@ public final class TablePlot {
         }
     }
 
-    private List<Trace.Line> read(List<String> wanted, Consumer<String> notices) {
-        List<String> entries = names.subList(1, names.size());
-        for (String name : wanted.isEmpty() ? entries : wanted) {
+    /** The wanted entries, or all if there are none. */
+    static List<String> chosen(Path file, List<String> entries, List<String> wanted) {
+        List<String> chosen =
+                wanted.isEmpty() ? entries : wanted.stream().distinct().toList();
+        for (String name : chosen) {
             if (!entries.contains(name)) {
                 throw VitroException.refused(Suggestions.offer(
                         Diagnostic.error(file + " has no entry `" + name + "`")
@@ -62,12 +64,25 @@ public final class TablePlot {
                         name,
                         entries));
             }
-            traces.put(entries.indexOf(name) + 1, new Trace(name));
         }
-        if (traces.size() > MOST_CHARTS) {
+        if (chosen.size() > MOST_CHARTS) {
             throw FileErrors.malformed(
                     file, "a plot holds " + MOST_CHARTS + " entries at most; choose some with --field");
         }
+        return chosen;
+    }
+
+    /** Nothing if the cell is text. */
+    static Optional<Double> valueOf(String cell, TableReader table) {
+        OptionalDouble number = table.number(cell);
+        return number.isPresent()
+                ? Optional.of(number.getAsDouble())
+                : Optional.ofNullable(WORDS.get(cell.toLowerCase(Locale.ROOT)));
+    }
+
+    private List<Trace.Line> read(List<String> wanted, Consumer<String> notices) {
+        List<String> entries = names.subList(1, names.size());
+        chosen(file, entries, wanted).forEach(name -> traces.put(entries.indexOf(name) + 1, new Trace(name)));
         double last = Double.NEGATIVE_INFINITY;
         for (Optional<TableReader.Row> row = table.next(); row.isPresent(); row = table.next()) {
             last = add(row.get(), last, notices);
@@ -91,15 +106,13 @@ public final class TablePlot {
         }
         for (int column : List.copyOf(traces.keySet())) {
             String cell = column < cells.size() ? cells.get(column) : "";
-            OptionalDouble number = table.number(cell);
-            Double value =
-                    number.isPresent() ? (Double) number.getAsDouble() : WORDS.get(cell.toLowerCase(Locale.ROOT));
-            if (value == null) {
+            Optional<Double> value = valueOf(cell, table);
+            if (value.isEmpty()) {
                 notices.accept(
                         "note: `" + names.get(column) + "` is left out, as line " + row.line() + " has text for it");
                 traces.remove(column);
             } else {
-                traces.get(column).add(time, value);
+                traces.get(column).add(time, value.get());
             }
         }
         return time;
