@@ -28,7 +28,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Converts a snapshot for other programs and for people. Grids are streamed, so their size costs no memory. */
+/** Converts a snapshot for other programs and for people. Grids are streamed; only a picture is held whole. */
 public record Export(SnapshotFolder snapshot, Export.Choice choice, Consumer<String> notices) {
     private static final int LARGEST_PNG = 8192;
     private static final int LARGEST_GIF = 1024;

@@ -25,6 +25,7 @@ public final class Palette {
     private final List<String> states;
     private final Interval range;
     private final int[] colours = new int[SHADES + 1 + AGENT_COLOURS];
+    private final boolean distinct;
     private final double least;
     private final double shadesPerUnit;
 
@@ -32,11 +33,12 @@ public final class Palette {
     public Palette(Type type, Interval numbers) {
         states = statesOf(type);
         range = states.isEmpty() ? numbers.withLength() : new Interval(0, 1);
+        distinct = states.size() > 2;
         least = range.least();
         shadesPerUnit = (SHADES - 1) / (range.greatest() - least);
         for (int shade = 0; shade < SHADES; shade++) {
             double fraction = shade / (SHADES - 1.0);
-            if (states.size() > 2) {
+            if (distinct) {
                 colours[shade] = shade == 0 ? Colours.EMPTY : Colours.distinct(shade - 1);
             } else {
                 colours[shade] = states.isEmpty() ? Colours.magnitude(fraction) : Colours.share(fraction);
@@ -68,15 +70,13 @@ public final class Palette {
 
     /** Stores each pixel's colour. */
     public void paint(Raster raster, IntBuffer pixels) {
-        FloatBuffer values = raster.values();
-        for (int pixel = 0, count = values.limit(); pixel < count; pixel++) {
-            pixels.put(pixel, colour(values.get(pixel)));
-        }
-        byte[] marks = raster.marks();
-        for (int pixel = 0; pixel < marks.length; pixel++) {
-            if (marks[pixel] != 0) {
-                pixels.put(pixel, colours[SHADES + marks[pixel]]);
+        float[] values = raster.values().array();
+        int[] row = new int[raster.region().width()];
+        for (int first = 0; first < values.length; first += row.length) {
+            for (int x = 0; x < row.length; x++) {
+                row[x] = colour(values[first + x]);
             }
+            pixels.put(first, row);
         }
     }
 
@@ -115,7 +115,7 @@ public final class Palette {
     }
 
     private int shade(float value) {
-        if (states.size() > 2) {
+        if (distinct) {
             return value < 1 ? 0 : ((int) value - 1) % (SHADES - 1) + 1;
         }
         return Float.isNaN(value)

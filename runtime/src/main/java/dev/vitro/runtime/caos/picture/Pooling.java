@@ -17,8 +17,9 @@ public final class Pooling {
     public Pooling(Region region) {
         this.region = region;
         sum = new float[region.width() * region.height()];
-        least = new float[sum.length];
-        greatest = new float[sum.length];
+        // A pixel of one cell needs only the sum, which saves two thirds of the memory.
+        least = new float[region.shift() == 0 ? 0 : sum.length];
+        greatest = new float[least.length];
         Arrays.fill(least, Float.POSITIVE_INFINITY);
         Arrays.fill(greatest, Float.NEGATIVE_INFINITY);
     }
@@ -29,12 +30,17 @@ public final class Pooling {
 
     /** Adds some of a pixel's cells. */
     public void add(int pixel, float theirLeast, float theirGreatest, float theirSum) {
-        least[pixel] = theirLeast < least[pixel] ? theirLeast : least[pixel];
-        greatest[pixel] = theirGreatest > greatest[pixel] ? theirGreatest : greatest[pixel];
+        if (least.length > 0) {
+            least[pixel] = theirLeast < least[pixel] ? theirLeast : least[pixel];
+            greatest[pixel] = theirGreatest > greatest[pixel] ? theirGreatest : greatest[pixel];
+        }
         sum[pixel] += theirSum;
     }
 
     public Raster finish(Type type) {
+        if (region.shift() == 0) {
+            return new Raster(region, FloatBuffer.wrap(sum));
+        }
         if (takesGreatest(type)) {
             return new Raster(region, FloatBuffer.wrap(greatest));
         }
