@@ -33,6 +33,9 @@ final class Scheduler {
     private static final double BARRIER = 500;
     private static final double ROW_START = 25;
 
+    /** Nanoseconds; Ctrl-C waits for a launch, and a desktop GPU's watchdog ends a longer one. */
+    private static final double LONGEST_FUSED_LAUNCH = 1.5e9;
+
     /** What a compute unit does in a nanosecond, and the nanoseconds of a launch with its halo exchange. */
     private record Speeds(double operations, double bytes, double cachedBytes, double cache, double launch) {
         static final Speeds CPU = new Speeds(11, 18, 400, 2 << 20, 70_000);
@@ -100,6 +103,9 @@ final class Scheduler {
             for (Schedule schedule :
                     !canFuse(steps) ? List.<Schedule>of() : isGpu() ? gpuCandidates(steps) : cpuCandidates(steps)) {
                 Estimate estimate = new Estimate(schedule, nanoseconds(schedule));
+                if (preference.steps().isEmpty() && steps > 1 && steps * estimate.nanoseconds > LONGEST_FUSED_LAUNCH) {
+                    continue;
+                }
                 if (best == null
                         || estimate.nanoseconds < best.nanoseconds
                         || preference.steps().isPresent() && steps > best.schedule.steps()) {
