@@ -1,6 +1,6 @@
 MVN = mvn -B --no-transfer-progress
 
-.PHONY: demo test bench setup format clean
+.PHONY: demo test bench dist install setup format clean
 
 # Runs the Game of Life on OpenCL and shows its population.
 demo: setup
@@ -23,6 +23,15 @@ bench:
 	$(MVN) -q -pl examples -am compile
 	./vitro --version
 	java -cp examples/target/classes dev.vitro.bench.Bench . target/bench $(SCALE) $(ONLY)
+
+dist:
+	@scripts/package archive
+
+# The script reads both from its environment, so they may hold any character.
+export PREFIX ?= /usr/local
+export DESTDIR
+install:
+	@scripts/package install
 
 setup:
 	@scripts/install-missing java maven opencl

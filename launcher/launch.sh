@@ -1,0 +1,108 @@
+# shellcheck shell=bash
+# Starts Vitro, for the checkout's command and the installed one. Before reading this, each sets:
+#   launcher  the folder of this file
+#   lib       the folder of the jars
+#   training  the folder of the programs whose classes are archived
+#   state     the folder for the archive
+
+fail() {
+  printf 'error: %s\n  help: %s\n' "$1" "$2" >&2
+  exit 1
+}
+
+java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+java=$(command -v "$java") || fail "there is no Java" "install Java 17 or later; on Debian and Ubuntu, \`make setup\` in a checkout does"
+java=$(readlink -f "$java")
+jdk=${java%/bin/*}
+
+flags=("@$launcher/jvm.options" -Djava.library.path="$lib/native")
+release=
+if [[ -r $jdk/release && $(<"$jdk/release") =~ JAVA_VERSION=\"([0-9]+)[0-9.]* ]]; then
+  release=${BASH_REMATCH[0]#*\"}
+  ((BASH_REMATCH[1] >= 17)) || fail "$java is older than Java 17" "set JAVA_HOME to a newer one"
+  ((BASH_REMATCH[1] < 22)) || flags+=(--enable-native-access=ALL-UNNAMED)
+fi
+
+# Java reads arguments and file names in the locale's encoding.
+if [[ $OSTYPE == linux* ]]; then export LC_ALL=C.UTF-8; fi
+
+# On x86-64, PoCL and its LLVM install handlers for signals that the JVM relies on.
+export POCL_SIGFPE_HANDLER=0
+preload=${LD_PRELOAD:-}
+if [[ -f $jdk/lib/libjsig.so && $jdk != *[\ :]* ]]; then preload=$jdk/lib/libjsig.so${preload:+:$preload}; fi
+
+# Each Java needs an archive of its own.
+archive=$state/classes${jdk//[^[:alnum:]]/-}-$release.jsa
+
+# The jars of a folder, in an order that is the same for a copy of it.
+list_jars() {
+  local IFS=: jars=("$1"/*.jar)
+  classpath=${jars[*]}
+}
+
+# Java ignores an archive if a jar's time has changed, and unpacking a release may turn it back.
+unarchived() {
+  local jars=("$lib"/vitro-runtime-*.jar)
+  [[ ! -f $archive || $java -nt $archive || ${jars[0]} -nt $archive.for || ${jars[0]} -ot $archive.for ]]
+}
+
+# Class-data sharing: the classes that a small run of each language loads are stored ready to be mapped.
+# If that fails the archive stays empty, and Java starts without it.
+share_classes() {
+  local scratch=$state/training program copy
+  rm -rf "$scratch"
+  mkdir "$scratch"
+  for program in "$training"/*; do
+    (cd "$scratch" && VITRO_MPI=none LD_PRELOAD=$preload "$java" "${flags[@]}" -cp "$lib/*" -XX:DumpLoadedClassList="${program##*/}.classes" \
+      dev.vitro.runtime.cli.Main run "$program" --stats stats.json) || true
+  done
+  sed 's/ id: [0-9]*$//' "$scratch"/*.classes | awk '!seen[$0]++' >"$scratch/list" || true
+  # Java 17 archives nothing from a jar whose real path has a space, but it can use what was archived from a copy.
+  # So the archive names the jars through a link, which leads to a copy at first.
+  copy=$(mktemp -d)
+  cp -p "$lib"/*.jar "$copy"
+  ln -sfn "$copy" "$archive.jars"
+  list_jars "$archive.jars"
+  "$java" "${flags[@]}" -cp "$classpath" -Xshare:dump -XX:SharedClassListFile="$scratch/list" -XX:SharedArchiveFile="$scratch/archive" ||
+    : >"$scratch/archive"
+  ln -sfn "$lib" "$archive.jars"
+  touch -r "$lib"/vitro-runtime-*.jar "$archive.for"
+  mv -f "$scratch/archive" "$archive"
+  rm -rf "$scratch" "$copy"
+}
+
+# Of several that start at once, one runs the command and the others wait for it.
+exclusively() {
+  (
+    if command -v flock >/dev/null; then flock 9 || true; fi
+    "$@" 9>&-
+  ) 9>"$state/lock" </dev/null >&2
+}
+
+archive_if_due() {
+  if unarchived; then
+    if [[ -t 2 ]]; then echo "Preparing Vitro to start quickly..."; fi
+    share_classes >/dev/null 2>&1 || true
+  fi
+}
+
+launch() {
+  if unarchived && mkdir -p "$state" 2>/dev/null && [[ -w $state ]]; then exclusively archive_if_due || true; fi
+  list_jars "$lib"
+  # Opening the viewer's jars would slow the start of the commands that have no use for them.
+  case ${1:-} in
+    run | check | emit | export | devices) flags+=(-cp "$classpath") ;;
+    *) flags+=(-cp "$classpath:$lib/viewer/*") ;;
+  esac
+  # macOS gives windows to a process's first thread only.
+  if [[ ${1:-} == view && $OSTYPE == darwin* ]]; then flags+=(-XstartOnFirstThread); fi
+  if [[ -s $archive ]]; then flags+=(-XX:SharedArchiveFile="$archive"); fi
+  if [[ -t 2 && ${TERM:-dumb} != dumb ]]; then
+    size=$(stty size <&2 2>/dev/null) || size=
+    columns=${size#* }
+    flags+=(-Dvitro.interactive=true -Dvitro.columns=$((${columns:-0} > 0 ? ${columns:-0} : 80)))
+  fi
+  if [[ -n $preload ]]; then export LD_PRELOAD=$preload; fi
+  # shellcheck disable=SC2086 # the variable holds several words
+  exec "$java" "${flags[@]}" ${VITRO_JAVA_OPTIONS:-} dev.vitro.runtime.cli.Main "$@"
+}
