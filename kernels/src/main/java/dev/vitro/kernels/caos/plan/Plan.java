@@ -54,13 +54,13 @@ public final class Plan {
         for (Representation option : Representation.values()) {
             if ((option == Representation.ARRAYS || logic.isPresent())
                     && preference.representation().orElse(option) == option) {
-                estimates.add(new Scheduler(
+                estimates.add(new Scheduler(Job.of(
                                 dataflow,
                                 device,
                                 preference,
                                 partition.largest(),
                                 option,
-                                logic.orElse(Circuits.none()))
+                                logic.orElse(Circuits.none())))
                         .best());
             }
         }

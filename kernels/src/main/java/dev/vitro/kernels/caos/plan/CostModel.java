@@ -1,0 +1,69 @@
+package dev.vitro.kernels.caos.plan;
+
+import java.util.stream.IntStream;
+
+/** Estimates a time step: its arithmetic (margins that tiles compute twice included), its memory traffic and its launches. */
+record CostModel(Job job) {
+    /** Nanoseconds that threads in lockstep wait after a section. */
+    static final double BARRIER = 500;
+
+    /** Nanoseconds that a CPU takes to set out along some rows. */
+    private static final double ROW_START = 25;
+
+    /** What a compute unit does in a nanosecond, and the nanoseconds of a launch. A GPU's figures are not measured. */
+    private record Speeds(double operations, double bytes, double cachedBytes, double cache, double launch) {
+        static final Speeds CPU = new Speeds(11, 18, 400, 2 << 20, 70_000);
+        static final Speeds GPU = new Speeds(100, 20, 40, 200 << 10, 12_000);
+    }
+
+    double nanoseconds(Schedule schedule) {
+        Speeds speeds = job.isGpu() ? Speeds.GPU : Speeds.CPU;
+        double cells = 1;
+        double computed = 1;
+        double fetched = 1;
+        double tiles = 1;
+        for (int axis = 0; axis < job.block().size(); axis++) {
+            int margin = job.margin(schedule, axis);
+            int own = schedule.tile().get(axis) - (job.isGpu() ? 2 * margin : 0);
+            double count = Math.ceil((double) job.block().get(axis) / own);
+            double sides = job.dataflow().shape().isCyclic(axis) || job.isGpu() ? count : count - 1;
+            int slack = job.isGpu() || margin == 0
+                    ? 0
+                    : axis == 0
+                            ? (job.representation() == Representation.PLANES ? 96 : 8)
+                            : axis == 1 ? schedule.rows() - 1 : 0;
+            cells *= job.block().get(axis);
+            tiles *= count;
+            // A CPU's margins shrink with each step, while a GPU's threads all keep working.
+            computed *= count * own + sides * (job.isGpu() ? 2 * margin : margin + slack);
+            fetched *= count * own + sides * 2 * margin;
+        }
+        double cores = Math.min(tiles, job.device().computeUnits());
+        double traffic = fetched * job.work().bytesRead() + cells * job.work().bytesWritten();
+        double bandwidth = traffic < speeds.cache * cores ? speeds.cachedBytes : speeds.bytes;
+        if (job.isGpu()) {
+            // Rows share loads, and a warp that spans few bytes wastes most of each transaction.
+            computed *= 1 + 1.0 / schedule.rows();
+            bandwidth *= Math.min(1, schedule.threads(0) / 32.0);
+        }
+        int sections = job.dataflow().behaviours().size();
+        double rowStarts = job.isGpu()
+                ? 0
+                : sections * ROW_START * computed / schedule.tile().get(0) / schedule.rows();
+        double arithmetic = (computed * job.work().operations() / speeds.operations + rowStarts) / cores;
+        double memory = traffic / (bandwidth * cores) / (schedule.isFused() ? schedule.steps() : 1);
+        boolean isInterrupted = job.stepsBetweenStops() < Cadence.RARE && job.stepsBetweenStops() < schedule.steps();
+        double launches =
+                schedule.steps() == 0 ? sections : 1.0 / (isInterrupted ? job.stepsBetweenStops() : schedule.steps());
+        // An exchange between blocks waits for the host, which takes about as long as a launch.
+        launches *= 1
+                + IntStream.range(0, job.block().size())
+                        .filter(axis ->
+                                job.block().get(axis) < job.dataflow().shape().extent(axis))
+                        .count();
+        return arithmetic
+                + memory
+                + launches * speeds.launch
+                + (schedule.lockstep() && cores > 1 ? sections * BARRIER : 0);
+    }
+}
