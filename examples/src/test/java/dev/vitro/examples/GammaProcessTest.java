@@ -27,9 +27,6 @@ class GammaProcessTest {
             when !late[0] at[I, _] if I > 1
             """;
 
-    private static final String OCLGRIND =
-            System.getProperty("vitro.oclgrind", "/usr/lib/oclgrind/liboclgrind-rt-icd.so");
-
     @TempDir
     Path folder;
 
@@ -37,18 +34,10 @@ class GammaProcessTest {
     @ValueSource(strings = {"cpu", "gpu"})
     void oclgrindFindsNoRaceAndNoBadAccess(String schedule) throws Exception {
         Files.writeString(folder.resolve("p.gamma"), BUSY_PROGRAM);
-        Vitro.Result result = new Vitro(folder)
-                .under(
-                        "env",
-                        "OCL_ICD_VENDORS=" + OCLGRIND,
-                        "OCLGRIND_DATA_RACES=1",
-                        "OCLGRIND_GLOBAL_MEM_SIZE=1073741824",
-                        "OCLGRIND_LOG=oclgrind.txt",
-                        // It cannot interpret some of what the optimiser and the inliner make.
-                        "OCLGRIND_BUILD_OPTIONS=-cl-opt-disable -DINLINE=static")
-                .expect(0, "run", "p.gamma", "--device=0", "--schedule=" + schedule);
+        Vitro vitro = new Vitro(folder);
+        Vitro.Result result = vitro.underOclgrind().expect(0, "run", "p.gamma", "--device=0", "--schedule=" + schedule);
         assertThat(result.err()).contains("Oclgrind");
-        assertThat(folder.resolve("oclgrind.txt")).isEmptyFile();
+        assertThat(vitro.oclgrindLog()).isEmptyFile();
         assertThat(result.out().lines())
                 .containsExactly("at[1, 52]", "late[0]", "n[0, 1400]", "n[1, 1400]", "n[2, 1400]", "v[0]", "v[1]");
     }

@@ -28,7 +28,7 @@ final class Options {
             "--device", "D", "auto (default), gpu, cpu, reference, all, or indices such as 0,1 from `vitro devices`.");
 
     static final Option<String> SCHEDULE =
-            Option.text("--schedule", "TEXT", "Force a kernel schedule. It changes the speed only.");
+            Option.text("--schedule", "TEXT", "Force a kernel schedule, in place of the one estimated to be fastest.");
 
     static final Option<Boolean> SHOW_PROGRESS = Option.flag(
                     "--show-progress", "Show progress even if standard error is not a terminal.")
