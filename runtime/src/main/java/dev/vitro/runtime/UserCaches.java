@@ -4,7 +4,16 @@ import java.nio.file.Path;
 
 /** Where programs keep what they can make again. */
 public final class UserCaches {
+    /** Stands for a {@code POCL_CACHE_DIR} that this process has set, which Java's copy of the environment lacks. */
+    public static final String POCL_PROPERTY = "vitro.poclCache";
+
     private UserCaches() {}
+
+    /** Where PoCL keeps its kernels. */
+    public static Path pocl() {
+        return Path.of(System.getProperty(
+                POCL_PROPERTY, System.getenv().getOrDefault("POCL_CACHE_DIR", folder() + "/pocl/kcache")));
+    }
 
     public static Path folder() {
         String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));

@@ -36,11 +36,10 @@ final class RankEnvironment {
         }
 
         if (launcher.rank() > 0) {
-            set(
-                    "POCL_CACHE_DIR",
-                    System.getenv().getOrDefault("POCL_CACHE_DIR", UserCaches.folder() + "/pocl") + "/rank-"
-                            + launcher.rank(),
-                    true);
+            String cache = System.getenv().getOrDefault("POCL_CACHE_DIR", UserCaches.folder() + "/pocl") + "/rank-"
+                    + launcher.rank();
+            set("POCL_CACHE_DIR", cache, true);
+            System.setProperty(UserCaches.POCL_PROPERTY, cache);
         }
     }
 

@@ -20,6 +20,7 @@ public final class Queue implements AutoCloseable {
     private final cl_command_queue commands;
     private final Set<Buffer> buffers = new HashSet<>();
     private final List<Binary> binaries = new ArrayList<>();
+    private final List<KernelCache> cached = new ArrayList<>();
 
     // The replacement for clCreateCommandQueue needs OpenCL 2.0, which Apple lacks.
     @SuppressWarnings("deprecation")
@@ -46,14 +47,17 @@ public final class Queue implements AutoCloseable {
         cl_program program = CL.clCreateProgramWithSource(context, 1, new String[] {source}, null, null);
         Binary binary = new Binary(this, program);
         binaries.add(binary);
+        KernelCache cache = KernelCache.of(device.info() + options + source);
         try {
-            CL.clBuildProgram(program, 0, null, "-cl-std=CL1.2 -w " + options, null, null);
+            CL.clBuildProgram(program, 0, null, "-cl-std=CL1.2 -w " + options + cache.option(), null, null);
         } catch (CLException e) {
             if (e.getStatus() != CL.CL_BUILD_PROGRAM_FAILURE) {
                 throw e;
             }
             throw new BuildFailure(log(program));
         }
+        cache.update();
+        cached.add(cache);
         return binary;
     }
 
@@ -70,6 +74,7 @@ public final class Queue implements AutoCloseable {
     @Override
     public void close() {
         finish();
+        cached.forEach(KernelCache::update);
         binaries.forEach(Binary::release);
         List.copyOf(buffers).forEach(Buffer::close);
         CL.clReleaseCommandQueue(commands);

@@ -49,6 +49,7 @@ public final class RangeInference {
             List<Section> inits = lowering.agentInits(preset);
             List<Section> sections = new ArrayList<>(inits);
             sections.addAll(behaviours);
+            TreeSet<Long> bounds = bounds(round < GUIDED_ROUNDS ? lowering.limits() : Set.of());
             boolean stable = true;
             for (Section section : sections) {
                 for (int i = 0; i < section.fields().size(); i++) {
@@ -62,12 +63,7 @@ public final class RangeInference {
                                 field,
                                 round < EXACT_ROUNDS
                                         ? needed
-                                        : allowed(
-                                                fields.get(field),
-                                                widened(
-                                                        old,
-                                                        needed,
-                                                        bounds(round < GUIDED_ROUNDS ? lowering.limits() : Set.of()))));
+                                        : allowed(fields.get(field), widened(old, needed, bounds)));
                     }
                 }
             }

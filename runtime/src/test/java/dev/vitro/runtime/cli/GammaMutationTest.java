@@ -1,0 +1,127 @@
+package dev.vitro.runtime.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.vitro.frontend.gamma.Gamma;
+import dev.vitro.frontend.source.Source;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.gamma.Input;
+import dev.vitro.runtime.gamma.Job;
+import dev.vitro.runtime.gamma.files.TermReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** Damages Gamma's examples and a file of terms in seeded ways. Whatever comes of them must be accepted or explained. */
+@Timeout(120)
+class GammaMutationTest {
+    private static final int MUTANTS = 4000;
+    private static final Pattern TOKEN = Pattern.compile("\"[^\"]*\"|[@$]?\\w+|\\.\\.|[-=<>!]=|\\S");
+    private static final String TERMS =
+            "\uFEFFa[1, -2.5e3, \"x \\\" y\"], b[] // note\r\n3[four] /* c */ \"é\"[9223372036854775807]\n";
+    private static final List<String> ODDITIES = List.of(
+            "0",
+            "-1",
+            "9223372036854775807",
+            "99999999999999999999",
+            "1e999",
+            "1.",
+            "/*",
+            "\"",
+            "\\",
+            "\0",
+            "😀",
+            "\n",
+            "_",
+            "$",
+            "@",
+            "[",
+            "]");
+
+    @Test
+    void everyProgramIsPlannedOrExplained() throws IOException {
+        List<String> examples = new ArrayList<>();
+        try (Stream<Path> files = Files.list(Path.of("../examples/gamma"))) {
+            for (Path file : files.filter(path -> path.toString().endsWith(".gamma"))
+                    .sorted()
+                    .toList()) {
+                examples.add(Files.readString(file).replaceAll("//.*", ""));
+            }
+        }
+        int accepted = 0;
+        for (int seed = 0; seed < MUTANTS; seed++) {
+            String text = mutant(examples.get(seed % examples.size()), new SplittableRandom(seed));
+            accepted += accepted(
+                    text,
+                    () -> new Job(
+                            Gamma.check(new Source("p.gamma", text), false)
+                                    .program()
+                                    .bind(Map.of()),
+                            new Input(),
+                            0));
+        }
+        assertThat(accepted).isBetween(MUTANTS / 100, MUTANTS / 2);
+    }
+
+    @Test
+    void everyFileOfTermsIsReadOrExplained() {
+        int accepted = 0;
+        for (int seed = 0; seed < MUTANTS; seed++) {
+            SplittableRandom random = new SplittableRandom(seed);
+            byte[] bytes = mutant(TERMS, random).getBytes(StandardCharsets.UTF_8);
+            if (bytes.length > 0 && random.nextInt(4) == 0) {
+                bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
+            }
+            accepted += accepted("seed " + seed, () -> {
+                try {
+                    TermReader.read("terms.txt", new ByteArrayInputStream(bytes), new Input());
+                } catch (IOException e) {
+                    throw FileErrors.reading(Path.of("terms.txt"), e);
+                }
+            });
+        }
+        assertThat(accepted).isBetween(MUTANTS / 100, MUTANTS / 2);
+    }
+
+    private static int accepted(String description, Runnable reading) {
+        try {
+            reading.run();
+            return 1;
+        } catch (VitroException refusal) {
+            assertThat(refusal.getMessage())
+                    .as(description)
+                    .contains("error: ")
+                    .doesNotContain("<EOF>", "viable", "mismatched", "null");
+            return 0;
+        } catch (RuntimeException crash) {
+            throw new AssertionError("crashed on\n" + description, crash);
+        }
+    }
+
+    private static String mutant(String original, SplittableRandom random) {
+        String text = original;
+        for (int changes = random.nextInt(1, 3); changes > 0; changes--) {
+            List<MatchResult> tokens = TOKEN.matcher(text).results().toList();
+            MatchResult token = tokens.get(random.nextInt(tokens.size()));
+            String other = tokens.get(random.nextInt(tokens.size())).group();
+            List<String> replacements =
+                    List.of(other, "", token.group() + " " + other, ODDITIES.get(random.nextInt(ODDITIES.size())));
+            text = text.substring(0, token.start())
+                    + replacements.get(random.nextInt(replacements.size()))
+                    + text.substring(token.end());
+        }
+        return random.nextInt(20) == 0 ? text.substring(0, random.nextInt(text.length())) : text;
+    }
+}
