@@ -26,20 +26,34 @@ public final class Compilation {
 
     private final InitialState state;
     private final Options options;
-    private final Dataflow dataflow;
+    private final Setup setup;
+    private Dataflow dataflow;
 
     public Compilation(Setup setup, InitialState state, Options options) {
         this.state = state;
         this.options = options;
+        this.setup = setup;
+    }
+
+    /** Lowered on demand, so that a program with too many fields is turned away at once. */
+    private Dataflow dataflow() {
+        if (dataflow != null) {
+            return dataflow;
+        }
         Map<Field, Range> loaded = new HashMap<>();
         state.fields()
                 .forEach((field, values) -> loaded.put(field, field.type().isReal() ? Range.ANY : values.range()));
         dataflow = RangeInference.lower(setup, new Preset(loaded, state.plainInits()));
+        return dataflow;
     }
 
     /** Why a device cannot run the program, if it cannot. */
     public Optional<String> obstacle(DeviceInfo device) {
-        return !device.hasDouble() && dataflow.usesDouble()
+        Optional<String> excess = BuildLimits.exceededBy(setup.program()).or(() -> BuildLimits.exceededBy(dataflow()));
+        if (excess.isPresent()) {
+            return excess;
+        }
+        return !device.hasDouble() && dataflow().usesDouble()
                 ? Optional.of("it has no `double` arithmetic")
                 : Optional.empty();
     }
@@ -54,6 +68,6 @@ public final class Compilation {
     }
 
     private Plan plan(Placement.Devices placement) {
-        return new Planner(dataflow, placement).plan(options.partsPerAxis);
+        return new Planner(dataflow(), placement).plan(options.partsPerAxis);
     }
 }
