@@ -68,6 +68,17 @@ class AgentsTest {
     }
 
     @Test
+    void oclgrindFindsNoRaceAndNoBadAccess() throws Exception {
+        Vitro vitro = with(HERD.replace("move choose", "claim choose"));
+        vitro.expect(0, "run", "p.caos", "--out=expected", "--timesteps=6", "--device=reference");
+        Vitro.Result result = vitro.under(
+                        "env", "OCL_ICD_VENDORS=" + GammaProcessTest.OCLGRIND, "OCLGRIND_DATA_RACES=1")
+                .expect(0, "run", "p.caos", "--out=out", "--timesteps=6", "--device=0", "--schedule=gpu");
+        assertThat(result.err()).contains("Oclgrind").doesNotContain("data race", "Invalid");
+        assertThat(lines("out/sheep.csv")).isEqualTo(lines("expected/sheep.csv"));
+    }
+
+    @Test
     void claimsAreDrawnFairlyAndTotalsOverNobodyAreEmpty() throws Exception {
         with("""
                 grid X:3:left<.>right:static, Y:4000:up<.>down:cyclic; cell { int unused; }

@@ -86,14 +86,19 @@ record AgentFrame(Frame frame) implements Cells {
     /** Loops over an item's agents, with the row in {@code self} and the cell's index in {@code at}. */
     void eachAgent(Symbol.Kind kind, Runnable body) {
         code().block("for (long self = first + begin; self < first + end; self++)", () -> {
-            for (int axis = 0; axis < frame.rank(); axis++) {
-                code().line("const int " + Syntax.axis(axis) + " = "
-                        + (axis < program().rank() ? layout(kind).position(axis).name() + "[self]" : "0") + ";");
-            }
-            code().line("const long at = " + index("") + ";");
+            locate(kind);
             code().line("const ulong drawer = " + layout(kind).identity().name() + "[self];");
             body.run();
         });
+    }
+
+    /** Declares where the agent is now. */
+    void locate(Symbol.Kind kind) {
+        for (int axis = 0; axis < frame.rank(); axis++) {
+            code().line("const int " + Syntax.axis(axis) + " = "
+                    + (axis < program().rank() ? layout(kind).position(axis).name() + "[self]" : "0") + ";");
+        }
+        code().line("const long at = " + index("") + ";");
     }
 
     /** Asks a CPU's cache for what an agent further down the table will need of some planes, which it cannot guess while they are thin on the ground. */

@@ -7,12 +7,14 @@ import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.graph.Node;
+import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.caos.graph.Section;
 import dev.vitro.kernels.caos.plan.AgentPass;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Scalar;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -76,6 +78,22 @@ public final class AgentKernels {
                 && dataflow.readers().stream()
                         .flatMap(flow -> flow.loads().stream())
                         .anyMatch(load -> load.field() == lists);
+    }
+
+    /** The bin, if any, that a section fills on its way: the bytes that say where its agents have moved to. */
+    public static Optional<Bin> markedBy(Plan plan, AgentPass pass) {
+        Program program = plan.dataflow().setup().program();
+        return pass.section()
+                .conduct()
+                .filter(conduct -> plan.partition().count() == 1
+                        && !pass.rewrites()
+                        && pass.born().isEmpty()
+                        && conduct.mayMove()
+                        && !conduct.mayClaim())
+                .map(conduct -> new Bin(conduct.kind(), false))
+                .filter(bin -> plan.dataflow().ranges().get(bin.field(program)).equals(Range.TRUTH)
+                        && pass.section().flow().loads().stream()
+                                .noneMatch(load -> load.field() == bin.field(program)));
     }
 
     /** The bins that are kept. */

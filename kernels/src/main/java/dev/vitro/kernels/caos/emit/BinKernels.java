@@ -74,10 +74,7 @@ record BinKernels(AgentFrame frame, Bin bin) {
             } else {
                 code.line(push());
             }
-            counts.ifPresent(alone -> {
-                remember();
-                alone.set("1");
-            });
+            counts.ifPresent(BinKernels::mark);
         });
         frame.agentKernel("The second to arrive on a cell sorts its list.", AgentKernels.sort(bin), bin.kind(), () -> {
             code.line("const int earlier = EARLIER(" + links() + ", self);");
@@ -107,6 +104,12 @@ record BinKernels(AgentFrame frame, Bin bin) {
                     bin.kind(),
                     () -> code.line("if (" + isClaimant() + ") " + push()));
         }
+    }
+
+    /** Notes that the agent's cell is not empty. */
+    void mark() {
+        remember();
+        set("1");
     }
 
     String element(String index) {

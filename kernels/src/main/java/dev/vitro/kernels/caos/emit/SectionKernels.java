@@ -152,6 +152,11 @@ final class SectionKernels {
                         conduct -> frame.eachAgent(conduct.kind(), () -> {
                             frame.prefetch(conduct.kind(), section.flow().loads());
                             lines.run();
+                            AgentKernels.markedBy(frame.plan(), pass)
+                                    .ifPresent(bin -> code.block("", () -> {
+                                        frame.locate(bin.kind());
+                                        new BinKernels(frame, bin).mark();
+                                    }));
                         }),
                         () -> frame.eachCell(lines));
     }

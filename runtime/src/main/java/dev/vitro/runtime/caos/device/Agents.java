@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -37,6 +38,7 @@ final class Agents {
     private final boolean isSplit;
     private final List<Symbol.Kind> countedByLists;
     private final Map<Section, AgentPass> passes = new IdentityHashMap<>();
+    private final Map<AgentPass, Optional<Bin>> marking = new IdentityHashMap<>();
     private final Map<Flow, List<Bin>> binsRead = new IdentityHashMap<>();
 
     /** How deep each kind's ghosts lie along each axis, if it has any. */
@@ -113,8 +115,9 @@ final class Agents {
     /** Collective. */
     void run(AgentPass pass, Moment moment) {
         prepare(pass.section().flow(), moment);
+        Optional<Bin> marked = marking.computeIfAbsent(pass, same -> AgentKernels.markedBy(plan, pass));
         List<int[]> children = new ArrayList<>();
-        own.forEach(block -> children.add(block.run(pass, nextIdentity, moment)));
+        own.forEach(block -> children.add(block.run(pass, marked, nextIdentity, moment)));
         for (int i = 0; i < pass.born().size(); i++) {
             int born = i;
             Symbol.Kind kind = pass.born().get(born);
@@ -132,6 +135,7 @@ final class Agents {
         if (conduct.mayDie() || conduct.mayMove() || reaches.containsKey(kind)) {
             outdate(kind);
         }
+        marked.ifPresent(fresh::add);
         if (conduct.mayMove() && isSplit) {
             migration.migrate(kind, moment);
         }

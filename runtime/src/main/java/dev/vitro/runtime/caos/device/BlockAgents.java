@@ -94,12 +94,14 @@ final class BlockAgents {
      * Runs a section.
      *
      * @param identity that of the first child, if the grid is one block
+     * @param marked the bin that it fills on its way
      * @return the number of children of each kind that it may bear
      */
-    int[] run(AgentPass pass, long identity, Moment moment) {
+    int[] run(AgentPass pass, Optional<Bin> marked, long identity, Moment moment) {
         Optional<Symbol.Kind> actor = pass.section().conduct().map(Conduct::kind);
         Work work = actor.map(this::own).orElse(new Work(0, block.box().cells()));
         int[] children = new int[pass.born().size()];
+        Optional<Marks> marks = marked.flatMap(bin -> emptied(bin, work, moment));
         if (work.count == 0) {
             return children;
         }
@@ -123,7 +125,7 @@ final class BlockAgents {
                                     + Arrays.stream(totals, 0, Math.max(0, born))
                                             .sum());
         }
-        launch(pass.kernel(), work, scratch, 1, moment);
+        launch(pass.kernel(), work, marks.map(Marks::cells).orElse(scratch), marks.isPresent() ? 1 : 0, moment);
         Arrays.setAll(children, i -> (int) totals[i]);
         changed.forEach(kind -> table(kind)
                 .commit(pass.born().contains(kind) ? children[pass.born().indexOf(kind)] : 0));

@@ -140,7 +140,15 @@ final class DeviceEngine implements Engine {
                 while (next < asked.size() && asked.get(next).timestep() < end) {
                     next++;
                 }
-                step(end - timestep, asked.subList(earliest, next));
+                try {
+                    step(end - timestep, asked.subList(earliest, next));
+                } catch (VitroException tooManyAgents) {
+                    // The earlier steps' observations, or their fault, come first. Other ranks would not join in.
+                    if (ranks().size() == 1) {
+                        settle(answers);
+                    }
+                    throw tooManyAgents;
+                }
             }
             if (++queued == MOST_QUEUED || probes.isFull()) {
                 settle(answers);

@@ -3,6 +3,7 @@ package dev.vitro.runtime.caos.device;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
@@ -13,9 +14,11 @@ import dev.vitro.runtime.caos.generated.Family;
 import dev.vitro.runtime.caos.generated.GeneratedProgram;
 import dev.vitro.runtime.caos.picture.Region;
 import dev.vitro.runtime.caos.reference.ReferenceEngine;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -83,6 +86,19 @@ class AgentKernelsTest {
     }
 
     @Example
+    void walkersThatMarkTheirCellsAsTheyMoveAgree() {
+        for (String density : List.of("0.002", "0.5")) {
+            new EngineComparison(Engines.setup(PLANE.formatted(50, 32) + """
+                    let bool taken = count(ant) > 0;
+                    init { with (%s) spawn ant; }
+                    behaviour ant { load += mark; move choose (dir way in moore(9)); }
+                    behaviour { mark = mark / 2 + 8 * taken[l^u]; }
+                    observeall ("s", true) { int "mark" = mark; }""".formatted(density)))
+                    .assertAgrees(density, setup -> Engines.open(setup, "cpu"));
+        }
+    }
+
+    @Example
     void aFaultOfAnAgentNamesItsCell() {
         Setup setup = Engines.setup(PLANE.formatted(9, 9) + """
                 init { if (X == 2 && Y == 4) spawn ant { load = 3; } }
@@ -94,10 +110,23 @@ class AgentKernelsTest {
     }
 
     @Example
-    void moreBirthsThanAnIntCountsAreRefused() {
-        Setup setup = Engines.setup(PLANE.formatted(64, 64) + "init { foreach (int i in 1..1048576) spawn ant; }");
-        assertThatThrownBy(() -> Engines.open(setup, "cpu"))
-                .hasMessageContaining("no longer fit: there would be 2,147,483,647 or more");
+    void theStepsBeforeAgentsOutgrowTheDeviceAreObserved() {
+        Setup setup = Engines.setup(PLANE.formatted(64, 64) + """
+                behaviour { if (timestep == 2) foreach (int i in 1..1048576) spawn ant; }
+                observe ("o", true) { int "n" = sum(count(ant)); }""");
+        Observer.Reducing observer =
+                (Observer.Reducing) setup.program().observers().get(0);
+        List<Integer> observed = new ArrayList<>();
+        try (Engine engine = Engines.open(setup, "cpu")) {
+            assertThatThrownBy(() -> engine.advance(
+                            4,
+                            IntStream.range(0, 5)
+                                    .mapToObj(step -> new Engine.Probe(step, observer))
+                                    .toList(),
+                            (probe, totals) -> observed.add(probe.timestep())))
+                    .hasMessageContaining("no longer fit: there would be 2,147,483,647 or more");
+        }
+        assertThat(observed).containsExactly(0, 1, 2);
     }
 
     @Example
