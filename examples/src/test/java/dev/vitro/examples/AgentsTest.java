@@ -71,10 +71,10 @@ class AgentsTest {
     void oclgrindFindsNoRaceAndNoBadAccess() throws Exception {
         Vitro vitro = with(HERD.replace("move choose", "claim choose"));
         vitro.expect(0, "run", "p.caos", "--out=expected", "--timesteps=6", "--device=reference");
-        Vitro.Result result = vitro.under(
-                        "env", "OCL_ICD_VENDORS=" + GammaProcessTest.OCLGRIND, "OCLGRIND_DATA_RACES=1")
+        Vitro.Result result = vitro.underOclgrind()
                 .expect(0, "run", "p.caos", "--out=out", "--timesteps=6", "--device=0", "--schedule=gpu");
-        assertThat(result.err()).contains("Oclgrind").doesNotContain("data race", "Invalid");
+        assertThat(result.err()).contains("Oclgrind");
+        assertThat(vitro.oclgrindLog()).isEmptyFile();
         assertThat(lines("out/sheep.csv")).isEqualTo(lines("expected/sheep.csv"));
     }
 

@@ -4,7 +4,6 @@ import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.AgentStream;
-import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.plan.AgentLayout;
@@ -20,7 +19,6 @@ import java.util.stream.IntStream;
  */
 record AgentFrame(Frame frame) implements Cells {
     private static final int MOST_PREFETCHES = 8;
-    private static final int CELLS_PER_AGENT = 3;
 
     Code code() {
         return frame.code();
@@ -101,30 +99,27 @@ record AgentFrame(Frame frame) implements Cells {
         code().line("const long at = " + index("") + ";");
     }
 
-    /** Asks a CPU's cache for what an agent further down the table will need of some planes, which it cannot guess while they are thin on the ground. */
+    /** Asks a CPU's cache for what an agent further down the table will need of some planes, which it cannot guess. */
     void prefetch(Symbol.Kind kind, List<Op.Load> loads) {
         if (plan().schedule().isGpu() || loads.isEmpty()) {
             return;
         }
-        long cells = Box.whole(plan().partition().largest()).cells();
-        code().block("if (count < " + cells / CELLS_PER_AGENT + ")", () -> {
-            for (int axis = 0; axis < frame.rank(); axis++) {
-                code().line("const int ahead_" + Syntax.axis(axis) + " = "
-                        + (axis < program().rank()
-                                ? layout(kind).position(axis).name() + "[self + " + AgentLayout.AHEAD + "]"
-                                : "0")
-                        + ";");
-            }
-            loads.stream()
-                    .map(load -> "PREFETCH("
-                            + plan().layout().planesOf(load.field()).get(0).name() + "_now + "
-                            + Syntax.plus(
-                                    index("ahead_"),
-                                    distance(load.offset()) - load.offset().get(0)) + ");")
-                    .distinct()
-                    .limit(MOST_PREFETCHES)
-                    .forEach(code()::line);
-        });
+        for (int axis = 0; axis < frame.rank(); axis++) {
+            code().line("const int ahead_" + Syntax.axis(axis) + " = "
+                    + (axis < program().rank()
+                            ? layout(kind).position(axis).name() + "[self + " + AgentLayout.AHEAD + "]"
+                            : "0")
+                    + ";");
+        }
+        loads.stream()
+                .map(load -> "PREFETCH("
+                        + plan().layout().planesOf(load.field()).get(0).name() + "_now + "
+                        + Syntax.plus(
+                                index("ahead_"),
+                                distance(load.offset()) - load.offset().get(0)) + ");")
+                .distinct()
+                .limit(MOST_PREFETCHES)
+                .forEach(code()::line);
     }
 
     /**
