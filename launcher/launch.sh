@@ -31,6 +31,15 @@ export POCL_SIGFPE_HANDLER=0
 preload=${LD_PRELOAD:-}
 if [[ -f $jdk/lib/libjsig.so && $jdk != *[\ :]* ]]; then preload=$jdk/lib/libjsig.so${preload:+:$preload}; fi
 
+# PoCL offers no device without a writable kernel cache, and a cluster's nodes may have a read-only home.
+kernels=${POCL_CACHE_DIR:-${XDG_CACHE_HOME:-${HOME:-}/.cache}/pocl}
+if [[ ! -w $kernels ]] && ! { mkdir -p "$kernels" 2>/dev/null && [[ -w $kernels ]]; }; then
+  kernels=${TMPDIR:-/tmp}/vitro-kernels-$UID
+  mkdir -m 700 "$kernels" 2>/dev/null || true
+  # The cache holds code, so it must not be a folder that another user has put there.
+  if [[ -O $kernels && ! -L $kernels ]]; then export POCL_CACHE_DIR=$kernels; fi
+fi
+
 # Each Java needs an archive of its own.
 archive=$state/classes${jdk//[^[:alnum:]]/-}-$release.jsa
 

@@ -102,6 +102,16 @@ class ProcessTest {
     }
 
     @Test
+    void aKernelCacheThatCannotBeMadeMovesToTheTemporaryFolder() throws Exception {
+        Vitro homeless = vitro.under("env", "POCL_CACHE_DIR=" + folder.resolve("count.caos/cache"), "TMPDIR=" + folder);
+
+        assertThat(homeless.expect(0, "devices").out())
+                .doesNotContain("apt-get install pocl")
+                .contains("CPU");
+        assertThat(folder).isDirectoryContaining("glob:**/vitro-kernels-*");
+    }
+
+    @Test
     void eachRunGetsANewFolder() throws Exception {
         Files.createDirectories(folder.resolve("runs/count-007"));
         Vitro.Result result = vitro.expect(0, "run", "count.caos", "--timesteps=1", "--seed", "4");
