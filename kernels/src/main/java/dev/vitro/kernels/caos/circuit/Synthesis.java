@@ -291,7 +291,7 @@ public final class Synthesis {
 
     private Optional<int[]> pick(Op.Pick pick, Adder adder) {
         int count = pick.count();
-        if (Integer.bitCount(count) == 1) {
+        if (Integer.bitCount(count) == 1 && count <= 1 << Gate.Tie.LEADING_DIGITS) {
             int digits = Integer.numberOfTrailingZeros(count);
             return Optional.of(
                     inputs(Range.between(0, count - 1), bit -> new Gate.Digit(pick.place(), digits - 1 - bit)));

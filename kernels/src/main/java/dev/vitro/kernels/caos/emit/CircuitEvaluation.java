@@ -160,9 +160,10 @@ final class CircuitEvaluation implements Evaluation {
                         : let("", "-(" + wordPositions() + " >> " + (column.bit() - COLUMN_BITS.length) + " & 1u)");
             } else if (gate instanceof Gate.Digit digit) {
                 String suffix = syntax.instantiate("$N");
-                String call = "vitro_philox" + suffix + "(" + body.spot(digit.place(), row) + ", " + wordPositions()
-                        + ", " + digit.digit() / 4 + ")";
-                return body.let("vitro_block" + suffix, "digits", call) + ".word[" + digit.digit() % 4 + "]";
+                String call =
+                        "vitro_lead" + suffix + "(" + body.spot(digit.place(), row) + ", " + wordPositions() + ")";
+                return body.let("vitro_leading" + suffix, "digits", call) + ".block[" + digit.digit() / 4 + "].word["
+                        + digit.digit() % 4 + "]";
             }
             return gate instanceof Gate.Owned ? let("owned", owned()) : syntax.literal(Scalar.UINT, 0);
         }
