@@ -46,6 +46,11 @@ record CostModel(Job job) {
             computed *= 1 + 1.0 / schedule.rows();
             bandwidth *= Math.min(1, schedule.threads(0) / 32.0);
         }
+        if (schedule.lockstep()) {
+            // With fewer rows together than suit the rule, more of the rows around them are read and summed again.
+            double around = 2.0 * job.stepReach().get(1);
+            computed *= Math.sqrt((1 + around / schedule.rows()) / (1 + around / new CpuTiling(job).rows()));
+        }
         int sections = job.dataflow().behaviours().size();
         double rowStarts = job.isGpu()
                 ? 0

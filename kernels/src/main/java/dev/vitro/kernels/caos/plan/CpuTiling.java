@@ -117,7 +117,7 @@ record CpuTiling(Job job) {
     }
 
     /** Rows that are updated together share their loads and row sums, for as long as those fit the registers. */
-    private int rows() {
+    int rows() {
         int largest = 0;
         boolean sharesSums = false;
         for (Section section : job.dataflow().behaviours()) {
