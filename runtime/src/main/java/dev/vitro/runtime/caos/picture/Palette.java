@@ -68,7 +68,7 @@ public final class Palette {
         return colours[shade(value)];
     }
 
-    /** Stores each pixel's colour. */
+    /** Stores each pixel's colour: its agent's, if it has one. */
     public void paint(Raster raster, IntBuffer pixels) {
         float[] values = raster.values().array();
         int[] row = new int[raster.region().width()];
@@ -77,6 +77,12 @@ public final class Palette {
                 row[x] = colour(values[first + x]);
             }
             pixels.put(first, row);
+        }
+        byte[] marks = raster.marks();
+        for (int pixel = 0; pixel < marks.length; pixel++) {
+            if (marks[pixel] != 0) {
+                pixels.put(pixel, colours[SHADES + marks[pixel]]);
+            }
         }
     }
 
