@@ -11,8 +11,6 @@ import java.util.List;
 
 /** Computes a flow with a lane for each cell, on either representation. */
 record LaneEvaluation(Flow flow, Syntax syntax) implements Evaluation {
-    /** Sums of values up to this fit 32 bits along a tile's rows. */
-    private static final int SMALL = 255;
 
     @Override
     public int cells() {
@@ -65,7 +63,7 @@ record LaneEvaluation(Flow flow, Syntax syntax) implements Evaluation {
     public Scalar accumulator(Library library, int result, Fold fold) {
         Node node = flow.results().get(result);
         return switch (fold) {
-            case ADD -> node.range().magnitude() <= SMALL ? Scalar.INT : Scalar.LONG;
+            case ADD -> Fold.addsInInts(node.range()) ? Scalar.INT : Scalar.LONG;
             case LEAST, GREATEST -> Scalar.INT;
             case MAGNITUDE -> Scalar.ULONG;
             case REAL_ADD, REAL_MULTIPLY -> library.realTotal();

@@ -14,6 +14,11 @@ public enum Fold {
     REAL_GREATEST,
     REAL_MULTIPLY;
 
+    /** Whether sums of such values fit 32 bits along a tile's rows. */
+    public static boolean addsInInts(Range range) {
+        return range.magnitude() <= 255;
+    }
+
     public boolean isReal() {
         return compareTo(REAL_ADD) >= 0;
     }

@@ -135,9 +135,10 @@ public final class Graph {
     }
 
     private Node onIntegers(BinaryOp operator, Node a, Node b) {
-        if (operator.compares() && (a.isConstant() || b.isConstant())) {
-            limits.add((b.isConstant() ? b : a).range().lo());
-            limits.add((a.isConstant() ? a : b).range().lo());
+        for (Node side : List.of(a, b)) {
+            if (operator.compares() && side.isConstant()) {
+                limits.add(side.range().lo());
+            }
         }
         Optional<Node> simpler = b.isConstant() && !a.isConstant()
                 ? byConstant(operator, a, b.range().lo())

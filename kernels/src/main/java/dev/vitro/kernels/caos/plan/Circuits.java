@@ -17,8 +17,6 @@ import java.util.Optional;
 
 /** The circuits of a program whose behaviours bit planes can run, and of those of its observers that they can count. */
 public final class Circuits {
-    /** Counts are kept in 32 bits along a row. */
-    private static final int GREATEST_COUNTED = 255;
 
     private final Map<Flow, Circuit> circuits = new IdentityHashMap<>();
 
@@ -48,7 +46,7 @@ public final class Circuits {
             List<Range> ranges =
                     measure.flow().results().stream().map(Node::range).toList();
             if (measure.folds().stream().allMatch(Fold.ADD::equals)
-                    && ranges.stream().allMatch(range -> range.magnitude() <= GREATEST_COUNTED)) {
+                    && ranges.stream().allMatch(Fold::addsInInts)) {
                 all.include(measure.flow(), ranges);
             }
         }
