@@ -32,6 +32,7 @@ class CaosOclgrindTest {
             37 # cyclic # planes,gpu,steps=0,rows=4 # 2x1x1
             32 # cyclic # arrays,gpu,steps=2,rows=2 # 1x1x1
             37 # static # arrays,gpu,steps=0,rows=2 # 1x2x1
+            150 # static # arrays,gpu,steps=1,rows=1,overlap # 2x1x1
             """)
     void aScheduleIsClean(int width, String edges, String schedule, String parts)
             throws IOException, InterruptedException {
@@ -45,7 +46,7 @@ class CaosOclgrindTest {
                         "run",
                         "p.caos",
                         "--timesteps=4",
-                        "--device=0",
+                        schedule.endsWith("overlap") ? "--device=0,0" : "--device=0",
                         "--schedule=" + schedule,
                         "--psizes=" + parts,
                         "--out=actual");

@@ -63,7 +63,15 @@ class ClusterTest {
         alone.expect(0, "run", "p.caos", "--timesteps=5", "--out=start", "--device=reference");
         alone.expect(0, "run", "p.caos", "--infile=start/s", "--timesteps=20", "--out=one", "--device=reference");
         Vitro.Result result = ranks(library, 3)
-                .expect(0, "run", "p.caos", "--infile=start/s", "--timesteps=20", "--psizes=2x3", "--stats=stats.json");
+                .expect(
+                        0,
+                        "run",
+                        "p.caos",
+                        "--infile=start/s",
+                        "--timesteps=20",
+                        "--psizes=2x3",
+                        "--schedule=overlap",
+                        "--stats=stats.json");
         assertSameFiles("runs/p-001", "one");
         assertThat(folder.resolve("runs/p-002")).doesNotExist();
         assertThat(result.out()).isEmpty();

@@ -21,17 +21,22 @@ public final class Queue implements AutoCloseable {
     private final Set<Buffer> buffers = new HashSet<>();
     private final List<Binary> binaries = new ArrayList<>();
     private final List<KernelCache> cached = new ArrayList<>();
+    private SideQueue side;
 
-    // The replacement for clCreateCommandQueue needs OpenCL 2.0, which Apple lacks.
-    @SuppressWarnings("deprecation")
     public Queue(Device device) {
         this.device = device;
         context = CL.clCreateContext(null, 1, new cl_device_id[] {device.id()}, null, null, null);
-        commands = CL.clCreateCommandQueue(context, device.id(), 0, null);
+        commands = newCommands();
     }
 
     public Device device() {
         return device;
+    }
+
+    /** Made on first use. */
+    public SideQueue side() {
+        side = side == null ? new SideQueue(commands, newCommands()) : side;
+        return side;
     }
 
     /** A buffer with undefined contents. */
@@ -77,6 +82,9 @@ public final class Queue implements AutoCloseable {
         cached.forEach(KernelCache::update);
         binaries.forEach(Binary::release);
         List.copyOf(buffers).forEach(Buffer::close);
+        if (side != null) {
+            side.release();
+        }
         CL.clReleaseCommandQueue(commands);
         CL.clReleaseContext(context);
     }
@@ -88,6 +96,12 @@ public final class Queue implements AutoCloseable {
     /** Whether the buffer was still held. */
     boolean forget(Buffer buffer) {
         return buffers.remove(buffer);
+    }
+
+    // The replacement for clCreateCommandQueue needs OpenCL 2.0, which Apple lacks.
+    @SuppressWarnings("deprecation")
+    private cl_command_queue newCommands() {
+        return CL.clCreateCommandQueue(context, device.id(), 0, null);
     }
 
     private String log(cl_program program) {

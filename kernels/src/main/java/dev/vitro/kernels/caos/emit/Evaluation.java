@@ -28,6 +28,11 @@ sealed interface Evaluation permits LaneEvaluation, CircuitEvaluation {
     /** The element type of the vector in which a result is folded. */
     Scalar accumulator(Library library, int result, Fold fold);
 
+    /** The lanes of that vector. */
+    default Syntax accumulatorSyntax(Library library, Fold fold) {
+        return syntax();
+    }
+
     /** Folds the results of a row's owned cells into the accumulators.  */
     void tally(Body body, int row, List<Fold> folds, List<String> accumulators);
 }

@@ -71,6 +71,14 @@ record LaneEvaluation(Flow flow, Syntax syntax) implements Evaluation {
         };
     }
 
+    /** One register for a total that rounds, as each row needs its own. */
+    @Override
+    public Syntax accumulatorSyntax(Library library, Fold fold) {
+        return fold.rounds()
+                ? new Syntax(Math.min(syntax.lanes(), Math.max(1, library.plan().words() / 2)))
+                : syntax;
+    }
+
     @Override
     public void tally(Body body, int row, List<Fold> folds, List<String> accumulators) {
         LaneValues values = evaluate(body, row);
@@ -91,7 +99,14 @@ record LaneEvaluation(Flow flow, Syntax syntax) implements Evaluation {
                                     + syntax.convert(Scalar.INT, type.signed(), owned) + " ? value : "
                                     + syntax.literal(type, fold.identity()) + ";");
                 }
-                body.code().line(accumulator + " = " + fold.combine(accumulator, "value") + ";");
+                String folded = Totals.halve(
+                        body.code(),
+                        fold,
+                        type,
+                        "value",
+                        syntax.lanes(),
+                        accumulatorSyntax(body.library(), fold).lanes());
+                body.code().line(accumulator + " = " + fold.combine(accumulator, folded) + ";");
             });
         }
     }

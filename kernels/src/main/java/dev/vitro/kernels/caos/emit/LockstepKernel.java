@@ -29,13 +29,15 @@ record LockstepKernel(Frame frame) {
                     code.line("const int bands = " + frame.countTiles(plan.tileAlignment()) + ";");
                     code.block("for (int step = 0, phase = 0; step < steps; step++, parity ^= 1)", () -> {
                         code.line("const int t = now + step, steps_left = 0;");
-                        plan.passes().forEach(this::phase);
+                        plan.passes().forEach(pass -> phase(pass, totals));
                     });
-                    totals.publishProbed(code);
+                    if (!plan.fusesRoundedTotals()) {
+                        totals.publishProbed(code);
+                    }
                 });
     }
 
-    private void phase(Pass pass) {
+    private void phase(Pass pass, Totals totals) {
         Code code = frame.code();
         code.block("for (int turn = 0; turn < bands; turn++)", () -> {
             code.line("const int tile = ((int)get_global_id(0) + turn) % bands;");
@@ -43,6 +45,9 @@ record LockstepKernel(Frame frame) {
                 frame.declarePlanes(pass.first());
                 frame.boundTile();
                 new SweepKernel(frame, pass).sweepOnce();
+                if (pass.first() == 0 && frame.plan().fusesRoundedTotals()) {
+                    totals.publishBand(code);
+                }
                 wrap(pass);
                 code.line("vitro_done(counters, tile, phase);");
             });

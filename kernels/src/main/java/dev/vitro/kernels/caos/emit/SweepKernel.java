@@ -44,7 +44,7 @@ final class SweepKernel {
         plan = frame.plan();
         schedule = plan.schedule();
         rings = schedule.isFused() ? Optional.of(plan.rings()) : Optional.empty();
-        totals = new Totals(frame.library(), plan.fusedMeasures());
+        totals = new Totals(frame.library(), plan.fusedMeasures(), schedule.rows());
         last = frame.rank() - 1;
     }
 
@@ -120,9 +120,7 @@ final class SweepKernel {
                 .map(measure -> Evaluation.of(
                         frame.library(), measure.flow(), evaluation.syntax().lanes()))
                 .toList();
-        List<List<String>> accumulators = IntStream.range(0, measures.size())
-                .mapToObj(i -> totals.open(code, i, tallies.get(i)))
-                .toList();
+        IntStream.range(0, measures.size()).forEach(i -> totals.open(code, i, tallies.get(i)));
         RowPointers pointers = new RowPointers(
                 frame.rank(),
                 (plane, position) -> source(number, plane, position),
@@ -133,7 +131,7 @@ final class SweepKernel {
         for (int i = 0; i < measures.size(); i++) {
             Body observer = new Body(frame.library(), pointers, schedule.isFused());
             for (int row = 0; row < schedule.rows(); row++) {
-                tallies.get(i).tally(observer, row, measures.get(i).folds(), accumulators.get(i));
+                tallies.get(i).tally(observer, row, measures.get(i).folds(), totals.accumulators(i, row));
             }
             body.code()
                     .block(

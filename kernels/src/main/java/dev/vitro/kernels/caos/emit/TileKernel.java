@@ -85,9 +85,10 @@ final class TileKernel {
 
     private void locate() {
         int cells = schedule.representation().cellsPerElement();
+        String spoilt = plan.fusesRoundedTotals() ? "" + schedule.steps() : "steps";
         for (int axis = 0; axis < frame.rank(); axis++) {
             code.line("const int margin_" + Syntax.axis(axis) + " = "
-                    + (schedule.isFused() ? "steps * " + pass.reach(axis) : 0) + ";");
+                    + (schedule.isFused() ? spoilt + " * " + pass.reach(axis) : 0) + ";");
         }
         code.line("const int i = (base_x - margin_x >> " + frame.shift() + ") + own_x, x = i * " + cells + ";");
         for (int axis = 1; axis < frame.rank(); axis++) {

@@ -5,7 +5,6 @@ import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.graph.Fold;
 import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.plan.Scalar;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -14,8 +13,15 @@ import java.util.stream.IntStream;
 /**
  * The reductions that one kernel makes. A work item keeps a total, as 64 bits, for each fold at each step; its group
  * publishes them as partial results, which {@code vitro_finish} folds.
+ *
+ * @param rows of a body, each of which has its own accumulator for a total that rounds. Which rows share a body
+ *     depends on the step's place in its launch, and the total must not.
  */
-record Totals(Library library, List<Measure> measures) {
+record Totals(Library library, List<Measure> measures, int rows) {
+    Totals(Library library, List<Measure> measures) {
+        this(library, measures, 1);
+    }
+
     /** Defines the folds on bits, and lists the program's totals. */
     static void define(Code code, Library library) {
         code.line("");
@@ -70,8 +76,27 @@ record Totals(Library library, List<Measure> measures) {
         return "(" + probes(fusedMeasure) + " >> step & 1)";
     }
 
-    private static String accumulator(int measure, int fold) {
-        return "sofar" + measure + "_" + fold;
+    /** Folds a vector's halves together until some lanes are left, and gives the variable that holds those. */
+    static String halve(Code code, Fold fold, Scalar type, String vector, int lanes, int left) {
+        String rest = vector;
+        for (int half = lanes / 2; half >= left; half /= 2) {
+            code.line("const " + type.of(half) + " " + vector + "_" + half + " = "
+                    + fold.combine(rest + ".lo", rest + ".hi") + ";");
+            rest = vector + "_" + half;
+        }
+        return rest;
+    }
+
+    /** The accumulator of each of a measure's folds for a row. */
+    List<String> accumulators(int measure, int row) {
+        List<Fold> folds = measures.get(measure).folds();
+        return IntStream.range(0, folds.size())
+                .mapToObj(i -> "sofar" + measure + "_" + i + (rowsApart(folds.get(i)) > 1 ? "_row" + row : ""))
+                .toList();
+    }
+
+    private int rowsApart(Fold fold) {
+        return fold.rounds() ? rows : 1;
     }
 
     void declare(Code code, int mostSteps) {
@@ -87,44 +112,44 @@ record Totals(Library library, List<Measure> measures) {
         }
     }
 
-    /** Declares an accumulator for each of a measure's folds, and gives their names. */
-    List<String> open(Code code, int measure, Evaluation evaluation) {
+    /** Declares a measure's accumulators. */
+    void open(Code code, int measure, Evaluation evaluation) {
         List<Fold> folds = measures.get(measure).folds();
-        Syntax syntax = evaluation.syntax();
-        List<String> accumulators = new ArrayList<>();
         for (int i = 0; i < folds.size(); i++) {
-            Scalar type = evaluation.accumulator(library, i, folds.get(i));
-            accumulators.add(accumulator(measure, i));
-            code.line(syntax.type(type) + " " + accumulator(measure, i) + " = "
-                    + syntax.literal(type, folds.get(i).identity()) + ";");
+            Fold fold = folds.get(i);
+            Syntax syntax = evaluation.accumulatorSyntax(library, fold);
+            Scalar type = evaluation.accumulator(library, i, fold);
+            for (int row = 0; row < rowsApart(fold); row++) {
+                code.line(syntax.type(type) + " " + accumulators(measure, row).get(i) + " = "
+                        + syntax.literal(type, fold.identity()) + ";");
+            }
         }
-        return accumulators;
     }
 
     /** Adds to the present step's totals what {@code loop} folds into the accumulators that it is given. */
     void accumulate(Code code, int measure, Evaluation evaluation, Consumer<List<String>> loop) {
-        loop.accept(open(code, measure, evaluation));
+        open(code, measure, evaluation);
+        loop.accept(accumulators(measure, 0));
         close(code, measure, evaluation);
     }
 
     /** Folds a measure's accumulators into the present step's totals. */
     void close(Code code, int measure, Evaluation evaluation) {
         List<Fold> folds = measures.get(measure).folds();
-        Syntax syntax = evaluation.syntax();
         int first = new Totals(library, measures.subList(0, measure)).folds().size();
         for (int i = 0; i < folds.size(); i++) {
             Fold fold = folds.get(i);
             Scalar type = totalType(library, fold);
-            String rest = "of" + syntax.lanes() + "_" + i;
-            code.line("const " + syntax.type(type) + " " + rest + " = "
-                    + syntax.convert(evaluation.accumulator(library, i, fold), type, accumulator(measure, i)) + ";");
-            for (int lanes = syntax.lanes() / 2; lanes > 0; lanes /= 2) {
-                code.line("const " + type.of(lanes) + " of" + lanes + "_" + i + " = "
-                        + fold.combine(rest + ".lo", rest + ".hi") + ";");
-                rest = "of" + lanes + "_" + i;
-            }
+            Syntax syntax = evaluation.accumulatorSyntax(library, fold);
             String total = "totals[step][" + (first + i) + "]";
-            code.line(total + " = vitro_fold(" + fold.ordinal() + ", " + total + ", " + toBits(type, rest) + ");");
+            for (int row = 0; row < rowsApart(fold); row++) {
+                String accumulator = accumulators(measure, row).get(i);
+                String wide = accumulator + "_wide";
+                code.line("const " + syntax.type(type) + " " + wide + " = "
+                        + syntax.convert(evaluation.accumulator(library, i, fold), type, accumulator) + ";");
+                String one = halve(code, fold, type, wide, syntax.lanes(), 1);
+                code.line(total + " = vitro_fold(" + fold.ordinal() + ", " + total + ", " + toBits(type, one) + ");");
+            }
         }
     }
 
@@ -150,6 +175,16 @@ record Totals(Library library, List<Measure> measures) {
                 IntStream.range(0, measures.size())
                         .mapToObj(Totals::probes)
                         .collect(Collectors.joining(" | ", "((", ") != 0 ? steps : 0)")));
+    }
+
+    /** Publishes the present step's totals as those of a band, whichever thread has swept it, and starts them afresh. */
+    void publishBand(Code code) {
+        List<Fold> folds = folds();
+        for (int i = 0; i < folds.size(); i++) {
+            String total = "totals[step][" + i + "]";
+            code.line("partials[(step * " + folds.size() + " + " + i + ") * bands + tile] = " + total + ";");
+            code.line(total + " = " + identityBits(library, folds.get(i)) + ";");
+        }
     }
 
     private List<Fold> folds() {

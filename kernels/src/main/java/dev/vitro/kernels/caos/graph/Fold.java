@@ -23,6 +23,11 @@ public enum Fold {
         return compareTo(REAL_ADD) >= 0;
     }
 
+    /** Whether the order of the values decides the total's last bits. */
+    public boolean rounds() {
+        return this == REAL_ADD || this == REAL_MULTIPLY;
+    }
+
     public Value identity() {
         return switch (this) {
             case ADD -> new Value.Int(0);

@@ -1,5 +1,7 @@
 package dev.vitro.kernels.caos.plan;
 
+import dev.vitro.kernels.caos.Shape;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** Estimates a time step: its arithmetic (margins that tiles compute twice included), its memory traffic and its launches. */
@@ -17,22 +19,44 @@ record CostModel(Job job) {
     }
 
     double nanoseconds(Schedule schedule) {
-        Speeds speeds = job.isGpu() ? Speeds.GPU : Speeds.CPU;
+        int sections = job.dataflow().behaviours().size();
+        boolean isInterrupted = job.stepsBetweenStops() < Cadence.RARE && job.stepsBetweenStops() < schedule.steps();
+        double launches =
+                schedule.steps() == 0 ? sections : 1.0 / (isInterrupted ? job.stepsBetweenStops() : schedule.steps());
+        // An exchange between blocks waits for the host, which takes about as long as a launch.
+        launches *= 1
+                + IntStream.range(0, job.block().size())
+                        .filter(axis ->
+                                job.block().get(axis) < job.dataflow().shape().extent(axis))
+                        .count();
+        return work(schedule, job.block()) + launches * launch();
+    }
+
+    /** The nanoseconds of a launch that does nothing. */
+    double launch() {
+        return speeds().launch;
+    }
+
+    /** The arithmetic, memory traffic and barriers of a step on a box of these extents. */
+    double work(Schedule schedule, List<Integer> box) {
+        Speeds speeds = speeds();
         double cells = 1;
         double computed = 1;
         double fetched = 1;
         double tiles = 1;
-        for (int axis = 0; axis < job.block().size(); axis++) {
+        for (int axis = 0; axis < box.size(); axis++) {
             int margin = job.margin(schedule, axis);
             int own = schedule.tile().get(axis) - (job.isGpu() ? 2 * margin : 0);
-            double count = Math.ceil((double) job.block().get(axis) / own);
-            double sides = job.dataflow().shape().isCyclic(axis) || job.isGpu() ? count : count - 1;
+            double count = Math.ceil((double) box.get(axis) / own);
+            Shape shape = job.dataflow().shape();
+            double sides =
+                    shape.isCyclic(axis) || box.get(axis) < shape.extent(axis) || job.isGpu() ? count : count - 1;
             int slack = job.isGpu() || margin == 0
                     ? 0
                     : axis == 0
                             ? (job.representation() == Representation.PLANES ? 96 : 8)
                             : axis == 1 ? schedule.rows() - 1 : 0;
-            cells *= job.block().get(axis);
+            cells *= box.get(axis);
             tiles *= count;
             // A CPU's margins shrink with each step, while a GPU's threads all keep working.
             computed *= count * own + sides * (job.isGpu() ? 2 * margin : margin + slack);
@@ -57,18 +81,10 @@ record CostModel(Job job) {
                 : sections * ROW_START * computed / schedule.tile().get(0) / schedule.rows();
         double arithmetic = (computed * job.work().operations() / speeds.operations + rowStarts) / cores;
         double memory = traffic / (bandwidth * cores) / (schedule.isFused() ? schedule.steps() : 1);
-        boolean isInterrupted = job.stepsBetweenStops() < Cadence.RARE && job.stepsBetweenStops() < schedule.steps();
-        double launches =
-                schedule.steps() == 0 ? sections : 1.0 / (isInterrupted ? job.stepsBetweenStops() : schedule.steps());
-        // An exchange between blocks waits for the host, which takes about as long as a launch.
-        launches *= 1
-                + IntStream.range(0, job.block().size())
-                        .filter(axis ->
-                                job.block().get(axis) < job.dataflow().shape().extent(axis))
-                        .count();
-        return arithmetic
-                + memory
-                + launches * speeds.launch
-                + (schedule.lockstep() && cores > 1 ? sections * BARRIER : 0);
+        return arithmetic + memory + (schedule.lockstep() && cores > 1 ? sections * BARRIER : 0);
+    }
+
+    private Speeds speeds() {
+        return job.isGpu() ? Speeds.GPU : Speeds.CPU;
     }
 }

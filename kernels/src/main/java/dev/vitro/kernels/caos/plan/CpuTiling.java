@@ -46,7 +46,7 @@ record CpuTiling(Job job) {
                 Math.min(
                         Math.min(job.device().computeUnits(), MOST_BANDS),
                         job.preference().lockstep() ? MOST_BANDS : alone / CostModel.BARRIER / 2));
-        tile.set(last, (int) Layout.roundUp((job.block().get(last) - 1) / bands + 1, last == 1 ? rows : 1));
+        tile.set(last, (int) Layout.roundUp((job.block().get(last) - 1) / bands + 1, unit(last, rows)));
         int steps = (int) Math.max(
                 1,
                 Math.min(
@@ -79,24 +79,44 @@ record CpuTiling(Job job) {
         room /= tile.get(0);
         for (int axis = 1; axis < last; axis++) {
             int margins = 2 * steps * job.stepReach().get(axis);
-            tile.add(
-                    evenly(job.block().get(axis), Math.pow(room, 1.0 / (last - axis)) - margins, axis == 1 ? rows : 1));
+            tile.add(evenly(job.block().get(axis), Math.pow(room, 1.0 / (last - axis)) - margins, unit(axis, rows)));
             room /= tile.get(axis) + margins;
         }
-        long across = 1;
-        for (int axis = 0; axis < last; axis++) {
-            across *= (job.block().get(axis) - 1) / tile.get(axis) + 1;
-        }
-        // Enough cuts that every core gets the same number of tiles, or so many that it does not matter.
-        int cuts = 1;
-        while (across * cuts % job.device().computeUnits() != 0
-                && across * cuts < 16L * job.device().computeUnits()) {
-            cuts++;
-        }
-        tile.add((int) Layout.roundUp((job.block().get(last) - 1) / cuts + 1, last == 1 ? rows : 1));
+        tile.add(job.block().get(last));
+        share(tile, job.block(), last, rows);
         Schedule schedule = new Schedule(job.representation(), job.style(), steps, false, rows, tile);
         boolean fits = steps == 0 || ringBytes(schedule) <= 16 * budget;
         return fits ? List.of(schedule) : List.of();
+    }
+
+    /** A schedule's tile, made no larger, for a part of the block. A thin band is shared out along its rows. */
+    List<Integer> refitted(Schedule schedule, List<Integer> part) {
+        List<Integer> tile = new ArrayList<>();
+        for (int axis = 0; axis < part.size(); axis++) {
+            tile.add(evenly(part.get(axis), schedule.tile().get(axis), unit(axis, schedule.rows())));
+        }
+        int last = part.size() - 1;
+        share(tile, part, part.get(last) > job.block().get(last) / 8 ? last : 0, schedule.rows());
+        return tile;
+    }
+
+    /** A tile's length along an axis is a multiple of this. */
+    int unit(int axis, int rows) {
+        return axis == 0 ? vectorCells() : axis == 1 ? rows : 1;
+    }
+
+    /** Shortens a tile along an axis until every core gets the same number, or so many that it does not matter. */
+    private void share(List<Integer> tile, List<Integer> extents, int along, int rows) {
+        long across = 1;
+        for (int axis = 0; axis < tile.size(); axis++) {
+            across *= axis == along ? 1 : (extents.get(axis) - 1) / tile.get(axis) + 1;
+        }
+        int cores = job.device().computeUnits();
+        int cuts = (extents.get(along) - 1) / tile.get(along) + 1;
+        while (across * cuts % cores != 0 && across * cuts < 16L * cores) {
+            cuts++;
+        }
+        tile.set(along, (int) Layout.roundUp((extents.get(along) - 1) / cuts + 1, unit(along, rows)));
     }
 
     private double ringBytes(Schedule schedule) {

@@ -32,6 +32,7 @@ public final class Plan {
     private final List<Pass> passes;
     private final List<Integer> boundary;
     private final Layout layout;
+    private final Overlap overlap;
     private final List<Measure> fusedMeasures = new ArrayList<>();
 
     /** Throws {@link ArithmeticException} for a block of more bytes than a {@code long} counts. */
@@ -83,6 +84,7 @@ public final class Plan {
                 totals += measure.folds().size();
             }
         }
+        overlap = Overlap.of(this, estimates.get(0).job());
     }
 
     static int vectorBytes(DeviceInfo device) {
@@ -146,11 +148,18 @@ public final class Plan {
 
     /** Whether timing may change the steps of a launch. It must not reorder a floating-point total from run to run. */
     public boolean allowsTrial() {
-        return schedule.isFused()
-                && !stepsAreFixed
-                && fusedMeasures.stream()
-                        .flatMap(measure -> measure.folds().stream())
-                        .noneMatch(fold -> fold == Fold.REAL_ADD || fold == Fold.REAL_MULTIPLY);
+        return schedule.isFused() && !stepsAreFixed && !fusesRoundedTotals();
+    }
+
+    /** If so, a launch must total its cells in one order, however many steps it makes and at whichever of them. */
+    public boolean fusesRoundedTotals() {
+        return fusedMeasures.stream()
+                .flatMap(measure -> measure.folds().stream())
+                .anyMatch(Fold::rounds);
+    }
+
+    public Overlap overlap() {
+        return overlap;
     }
 
     public List<Pass> passes() {
@@ -195,8 +204,9 @@ public final class Plan {
     /** The cells along an axis that a work item or group answers for in a launch of some steps. */
     public int tile(int axis, int steps) {
         boolean hasMargins = schedule.isGpu() && schedule.isFused();
+        int spoilt = fusesRoundedTotals() ? schedule.steps() : steps;
         return schedule.tile().get(axis)
-                - (hasMargins ? 2 * schedule.margin(axis, steps * passes.get(0).reach(axis)) : 0);
+                - (hasMargins ? 2 * schedule.margin(axis, spoilt * passes.get(0).reach(axis)) : 0);
     }
 
     /** Tiles start along the first axis at a multiple of this many cells. */

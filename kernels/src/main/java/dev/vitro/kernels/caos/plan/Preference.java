@@ -13,7 +13,8 @@ public record Preference(
         Optional<DeviceInfo.Kind> style,
         OptionalInt steps,
         boolean lockstep,
-        OptionalInt rows) {
+        OptionalInt rows,
+        Optional<Boolean> overlap) {
     public static final int MOST_STEPS = 60;
     private static final int MOST_ROWS = 16;
 
@@ -23,6 +24,7 @@ public record Preference(
         OptionalInt steps = OptionalInt.empty();
         boolean lockstep = false;
         OptionalInt rows = OptionalInt.empty();
+        Optional<Boolean> overlap = Optional.empty();
         for (String part : text.isEmpty() ? new String[0] : text.get().split(",")) {
             String word = part.strip().toUpperCase(Locale.ROOT);
             if (word.equals("ARRAYS") || word.equals("PLANES")) {
@@ -31,6 +33,8 @@ public record Preference(
                 style = Optional.of(DeviceInfo.Kind.valueOf(word));
             } else if (word.equals("LOCKSTEP")) {
                 lockstep = true;
+            } else if (word.equals("OVERLAP") || word.equals("NO-OVERLAP")) {
+                overlap = Optional.of(word.equals("OVERLAP"));
             } else if (word.matches("STEPS=\\d{1,2}") && count(word) <= MOST_STEPS) {
                 steps = OptionalInt.of(count(word));
             } else if (word.matches("ROWS=\\d{1,2}")
@@ -41,10 +45,11 @@ public record Preference(
                 throw VitroException.refused(Diagnostic.error("`" + part + "` is not a part of a schedule")
                         .withHelp(
                                 "--schedule takes, with commas between: `arrays` or `planes`; `cpu` or `gpu`; `steps=N` from 0 to "
-                                        + MOST_STEPS + ", or `lockstep`; `rows=N`, a power of two up to " + MOST_ROWS));
+                                        + MOST_STEPS + ", or `lockstep`; `rows=N`, a power of two up to " + MOST_ROWS
+                                        + "; `overlap` or `no-overlap`"));
             }
         }
-        return new Preference(representation, style, steps, lockstep, rows);
+        return new Preference(representation, style, steps, lockstep, rows, overlap);
     }
 
     private static int count(String setting) {

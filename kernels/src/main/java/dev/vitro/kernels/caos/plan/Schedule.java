@@ -28,6 +28,10 @@ public record Schedule(
         return style == DeviceInfo.Kind.GPU;
     }
 
+    Schedule withTile(List<Integer> other) {
+        return new Schedule(representation, style, steps, lockstep, rows, other);
+    }
+
     /** A GPU group's work items along an axis. */
     public int threads(int axis) {
         return tile.get(axis) / (axis == 0 ? representation.cellsPerElement() : axis == 1 ? rows : 1);

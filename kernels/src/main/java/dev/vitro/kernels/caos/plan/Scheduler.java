@@ -17,7 +17,7 @@ record Scheduler(Job job) {
     private static final double LONGEST_FUSED_LAUNCH = 1.5e9;
 
     /** A schedule, and its estimated nanoseconds for a time step. */
-    record Estimate(Schedule schedule, double nanoseconds) {}
+    record Estimate(Job job, Schedule schedule, double nanoseconds) {}
 
     /** The best estimate; where the user asks for more steps than can be fused, the one with the most that can. */
     Estimate best() {
@@ -53,7 +53,7 @@ record Scheduler(Job job) {
     }
 
     private Estimate estimate(Schedule schedule) {
-        return new Estimate(schedule, new CostModel(job).nanoseconds(schedule));
+        return new Estimate(job, schedule, new CostModel(job).nanoseconds(schedule));
     }
 
     /** Fused steps recompute cells of the halo, where a word that straddles the wrap has no one position. */

@@ -20,11 +20,12 @@ INLINE void vitro_publish(global ulong* result, int fold, ulong own, local ulong
 }
 
 // Each group folds what all the groups of a launch found for one total at one step.
-// The launch kept `count` totals, from number `first`.
-kernel void vitro_finish(global const ulong* partials, int groups, int first, int count, global ulong* results, int slot) {
+// The launch kept `count` totals, from number `first`. If it was not the first over its block, it `adds` to them.
+kernel void vitro_finish(global const ulong* partials, int groups, int first, int count, global ulong* results,
+                         int slot, int adds) {
   local ulong shared[GROUP];
   const int total = first + get_group_id(0) % count;
-  ulong own = vitro_identities[total];
+  ulong own = adds && get_local_id(0) == 0 ? results[slot + get_group_id(0)] : vitro_identities[total];
   for (int group = get_local_id(0); group < groups; group += GROUP) {
     own = vitro_fold(vitro_folds[total], own, partials[get_group_id(0) * groups + group]);
   }

@@ -4,12 +4,14 @@ import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.RandomStream;
 import dev.vitro.kernels.caos.emit.Kernels;
 import dev.vitro.kernels.caos.plan.Layout;
+import dev.vitro.kernels.caos.plan.Overlap;
 import dev.vitro.kernels.caos.plan.Pass;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Kernel;
 import java.util.Arrays;
+import java.util.List;
 
 /** One part of the grid, in the memory of the device that steps it. */
 final class Block {
@@ -23,11 +25,13 @@ final class Block {
     private final Box box;
     private final Buffer cells;
     private final long seed;
+    private final List<List<Overlap.Part>> stages;
 
-    Block(Plan plan, Worker worker, Box box) {
+    Block(Plan plan, Worker worker, Box box, Overlap overlap) {
         this.plan = plan;
         this.worker = worker;
         this.box = box;
+        stages = overlap.stages(box);
         cells = worker.queue().allocate(plan.layout().bytes());
         seed = new RandomStream(plan.dataflow().setup().seed()).key();
     }
@@ -42,6 +46,11 @@ final class Block {
 
     Buffer cells() {
         return cells;
+    }
+
+    /** The parts that a pass covers at one of the {@link Overlap#stages}. */
+    List<Overlap.Part> stage(int number) {
+        return stages.get(number);
     }
 
     /** The position of the first stored cell. */
@@ -93,20 +102,20 @@ final class Block {
     }
 
     /**
-     * Launches a pass, and gives the number of its groups.
+     * Launches a pass on a part of the block, and gives the number of its groups.
      *
      * @param probes for each fused observer, a bit for each of the steps at whose start it is measured
      */
-    int step(Pass pass, Moment moment, int steps, long[] probes) {
+    int step(Pass pass, Overlap.Part part, Moment moment, int steps, long[] probes) {
         int[] tile = new int[box.rank()];
         for (int axis = 0; axis < tile.length; axis++) {
-            tile[axis] = plan.tile(axis, steps);
+            tile[axis] = part.tile().isPresent() ? part.tile().get().get(axis) : plan.tile(axis, steps);
         }
-        int groups = groups(tiles(box, tile, plan.tileAlignment()));
+        int groups = groups(tiles(part.box(), tile, plan.tileAlignment()));
         if (plan.schedule().lockstep()) {
             worker.rings().fill(0, worker.rings().bytes(), 0);
         }
-        launch(pass.kernel(), box, tile, worker.rings(), moment, steps, probes, groups);
+        launch(pass.kernel(), part.box(), tile, worker.rings(), moment, steps, probes, groups);
         return groups;
     }
 

@@ -1,5 +1,6 @@
 package dev.vitro.runtime.caos.device;
 
+import dev.vitro.kernels.caos.plan.Overlap;
 import dev.vitro.kernels.caos.plan.Partition;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.cluster.Communicator;
@@ -12,16 +13,23 @@ import java.util.stream.IntStream;
 final class Blocks {
     private final Partition partition;
     private final Communicator ranks;
+    private final Overlap overlap;
     private final List<Integer> numbers;
     private final List<Block> own = new ArrayList<>();
 
     Blocks(Plan plan, List<Worker> workers, Communicator ranks) {
         partition = plan.partition();
         this.ranks = ranks;
+        overlap = ranks.size() > 1 || workers.size() > 1
+                ? plan.overlap()
+                : plan.overlap().none();
         numbers = heldHere(partition, ranks);
         for (int i = 0; i < numbers.size(); i++) {
             own.add(new Block(
-                    plan, workers.get(holder(i, numbers.size(), workers.size())), partition.block(numbers.get(i))));
+                    plan,
+                    workers.get(holder(i, numbers.size(), workers.size())),
+                    partition.block(numbers.get(i)),
+                    overlap));
         }
     }
 
@@ -40,6 +48,11 @@ final class Blocks {
 
     Communicator ranks() {
         return ranks;
+    }
+
+    /** The axes whose halos travel while the blocks' interiors are computed. */
+    List<Integer> overlappedAxes() {
+        return overlap.axes();
     }
 
     List<Block> own() {

@@ -175,7 +175,7 @@ final class DeviceEngine implements Engine {
 
     private void step(int steps, List<Probe> fused) {
         if (plan.schedule().lockstep()) {
-            probes.step(plan.passes().get(0), moment(), steps, fused);
+            probes.step(plan.passes().get(0), moment(), steps, fused).accept(0);
             parity ^= steps & 1;
         } else {
             launchPasses(steps, fused);
@@ -189,10 +189,12 @@ final class DeviceEngine implements Engine {
         for (int pass = 0; pass < plan.passes().size(); pass++) {
             Section section = plan.passes().get(pass).sections().get(0);
             agents.ifPresent(all -> all.step(section, moment()));
-            if (!section.meetsAgents()) {
-                probes.step(plan.passes().get(pass), moment(), steps, fused);
-            }
-            halos.refresh(pass, parity);
+            halos.refresh(
+                    pass,
+                    parity,
+                    section.meetsAgents()
+                            ? Exchange.NO_LAUNCH
+                            : probes.step(plan.passes().get(pass), moment(), steps, fused));
         }
     }
 
@@ -315,7 +317,7 @@ final class DeviceEngine implements Engine {
                 .collect(Collectors.joining(", "));
         return new Description(
                 devices,
-                plan.schedule() + " (" + plan.reason()
+                plan.schedule() + (blocks.overlappedAxes().isEmpty() ? "" : ",overlap") + " (" + plan.reason()
                         + trial.map(Trial::verdict).orElse("") + ")",
                 plan.partition().count());
     }

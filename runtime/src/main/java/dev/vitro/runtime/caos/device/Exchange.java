@@ -9,17 +9,28 @@ import dev.vitro.kernels.caos.plan.Plane;
 import dev.vitro.kernels.caos.plan.Transfer;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Buffer;
+import dev.vitro.runtime.opencl.Queue;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Fills the halos of some planes in every block, an axis at a time. The cyclic wrap, the blocks of one device, those of
  * several and those of other ranks are all the same copies; between devices they pass through a packed message.
+ * A slice spans all that is stored along the other axes, so any order of the axes fills the corners. Those that overlap
+ * the launch come first, and the others find it complete.
  */
 final class Exchange implements AutoCloseable {
+    /** For planes that have been written already. */
+    static final IntConsumer NO_LAUNCH = stage -> {};
+
     private static final int GROUP = 64;
     private static final int JOB_LENGTH = 5;
     private static final int CPU_ROWS = 32;
@@ -56,7 +67,11 @@ final class Exchange implements AutoCloseable {
     }
 
     /** One end of a message: what packs or unpacks it, and its bytes on the host. */
-    private record End(Copy copy, ByteBuffer bytes) {}
+    private record End(Copy copy, ByteBuffer bytes) {
+        Queue queue() {
+            return copy.worker.queue();
+        }
+    }
 
     /** The messages of {@code packs} go to {@code unpacks}: through shared bytes within a rank, else as sends and receives. */
     private static final class Phase {
@@ -65,6 +80,8 @@ final class Exchange implements AutoCloseable {
         final List<End> unpacks = new ArrayList<>();
         final List<Communicator.Message> sends = new ArrayList<>();
         final List<Communicator.Message> receives = new ArrayList<>();
+        /** Those that pack or unpack. */
+        final Set<Queue> queues = new LinkedHashSet<>();
     }
 
     private final Plan plan;
@@ -76,10 +93,12 @@ final class Exchange implements AutoCloseable {
     Exchange(Plan plan, Blocks blocks, Map<Plane, Long> planes, int steps) {
         this.plan = plan;
         this.blocks = blocks;
-        for (int axis = 0; axis < plan.shape().rank() && !planes.isEmpty(); axis++) {
+        Set<Integer> axes = new LinkedHashSet<>(blocks.overlappedAxes());
+        IntStream.range(0, plan.shape().rank()).forEach(axes::add);
+        for (int axis : axes) {
             Phase phase = new Phase();
-            for (Transfer transfer :
-                    Transfer.along(axis, plan.partition(), plan.halo(axis, steps), plan.boundary(axis))) {
+            int depth = planes.isEmpty() ? 0 : plan.halo(axis, steps);
+            for (Transfer transfer : Transfer.along(axis, plan.partition(), depth, plan.boundary(axis))) {
                 Optional<Block> from = blocks.numbered(transfer.from());
                 Optional<Block> to = blocks.numbered(transfer.to());
                 if (from.isPresent()
@@ -95,29 +114,52 @@ final class Exchange implements AutoCloseable {
                     addMessage(phase, axis, transfer, jobs(axis, planes, transfer));
                 }
             }
+            Stream.concat(phase.packs.stream(), phase.unpacks.stream()).forEach(end -> phase.queues.add(end.queue()));
             phases.add(phase);
         }
     }
 
-    void run() {
-        for (Phase phase : phases) {
-            for (End pack : phase.packs) {
-                pack.copy.launch();
-                pack.copy.worker.queue().flush();
+    /** Launches the {@link Overlap#stages} of a pass, and exchanges what it writes. */
+    void run(IntConsumer stages) {
+        stages.accept(0);
+        for (int i = 0; i < phases.size(); i++) {
+            Phase phase = phases.get(i);
+            int stage = i + 1;
+            phase.packs.forEach(pack -> pack.copy.launch());
+            if (i >= blocks.overlappedAxes().size()) {
+                sendInQueue(phase, () -> {});
+            } else if (plan.schedule().isGpu()) {
+                sendBesideQueue(phase, () -> stages.accept(stage));
+            } else {
+                sendInQueue(phase, () -> stages.accept(stage));
             }
-            for (End pack : phase.packs) {
-                pack.copy.target.read(0, pack.bytes);
-            }
-            Communicator.Pending travelling = blocks.ranks().start(phase.sends, phase.receives);
-            for (Copy copy : phase.copies) {
-                copy.launch();
-            }
-            travelling.await();
-            for (End unpack : phase.unpacks) {
-                unpack.copy.source.write(0, unpack.bytes);
-                unpack.copy.launch();
-            }
+            phase.unpacks.forEach(unpack -> unpack.copy.launch());
         }
+    }
+
+    /** A CPU copies with the cores that compute, so its messages leave before it takes on more. */
+    private void sendInQueue(Phase phase, Runnable meanwhile) {
+        phase.queues.forEach(Queue::flush);
+        phase.packs.forEach(pack -> pack.copy.target.read(0, pack.bytes));
+        Communicator.Pending travelling = blocks.ranks().start(phase.sends, phase.receives);
+        keepBusy(phase, meanwhile);
+        travelling.await();
+        phase.unpacks.forEach(unpack -> unpack.copy.source.write(0, unpack.bytes));
+    }
+
+    /** A GPU's copies to and from the host run beside its kernels. */
+    private void sendBesideQueue(Phase phase, Runnable meanwhile) {
+        phase.queues.forEach(queue -> queue.side().catchUp());
+        keepBusy(phase, meanwhile);
+        phase.packs.forEach(pack -> pack.queue().side().read(pack.copy.target, pack.bytes));
+        blocks.ranks().start(phase.sends, phase.receives).await();
+        phase.unpacks.forEach(unpack -> unpack.queue().side().write(unpack.copy.source, unpack.bytes));
+    }
+
+    private static void keepBusy(Phase phase, Runnable meanwhile) {
+        phase.copies.forEach(Copy::launch);
+        meanwhile.run();
+        phase.queues.forEach(Queue::flush);
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 
 /** Keeps the blocks' halos filled as deep as the next launch reads. */
@@ -34,17 +35,17 @@ final class Halos {
             }
         }
         try (Exchange all = exchange(plane -> plane.field() < declared, parity, 0)) {
-            all.run();
+            all.run(Exchange.NO_LAUNCH);
         }
     }
 
-    /** Refills the halos of what a pass, launched at this parity, has written. */
-    void refresh(int pass, int parity) {
+    /** Launches the stages of a pass at this parity, and refills the halos of what it writes. */
+    void refresh(int pass, int parity, IntConsumer stages) {
         int slot = 2 * pass + parity;
         if (afterPass[slot] == null) {
             afterPass[slot] = exchange(plane -> plan.passes().get(pass).writes(plane.field()), parity, pass + 1);
         }
-        afterPass[slot].run();
+        afterPass[slot].run(stages);
     }
 
     private Exchange exchange(Predicate<Plane> chosen, int parity, int passesDone) {

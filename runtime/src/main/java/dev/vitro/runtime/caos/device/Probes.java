@@ -6,6 +6,7 @@ import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.emit.Kernels;
 import dev.vitro.kernels.caos.graph.Fold;
 import dev.vitro.kernels.caos.graph.Measure;
+import dev.vitro.kernels.caos.plan.Overlap;
 import dev.vitro.kernels.caos.plan.Pass;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.caos.Engine;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.IntConsumer;
 
 /** The reductions that have been queued but not yet answered. Their totals gather on the devices and come back together. */
 final class Probes {
@@ -96,14 +98,16 @@ final class Probes {
                                     moment),
                     totalsBefore(measures, number),
                     count,
-                    1);
+                    1,
+                    used,
+                    false);
         }
         pending.add(new Pending(probe, measures.get(number), used, moment.order() + 1));
         used += count;
     }
 
-    /** Launches a pass, which measures these probes on its way. */
-    void step(Pass pass, Moment moment, int steps, List<Engine.Probe> probes) {
+    /** Makes ready a pass that measures these probes on its way, and gives what launches each of its stages in turn. */
+    IntConsumer step(Pass pass, Moment moment, int steps, List<Engine.Probe> probes) {
         int count = totalsBefore(measures, plan.fusedMeasures().size());
         long[] bits = new long[plan.fusedMeasures().size()];
         for (Engine.Probe probe : probes) {
@@ -116,13 +120,21 @@ final class Probes {
                     used + step * count + totalsBefore(measures, number),
                     moment.order() + step * Kernels.stagesPerStep(plan)));
         }
-        for (int i = 0; i < blocks.size(); i++) {
-            int groups = blocks.get(i).step(pass, moment, steps, bits);
-            if (!probes.isEmpty()) {
-                finish(i, groups, 0, count, steps);
-            }
-        }
+        int slot = used;
         used += probes.isEmpty() ? 0 : steps * count;
+        return stage -> {
+            for (int i = 0; i < blocks.size(); i++) {
+                Block block = blocks.get(i);
+                boolean adds = stage > 0;
+                for (Overlap.Part part : block.stage(stage)) {
+                    int groups = block.step(pass, part, moment, steps, bits);
+                    if (!probes.isEmpty()) {
+                        finish(i, groups, 0, count, steps, slot, adds);
+                    }
+                    adds = true;
+                }
+            }
+        };
     }
 
     /** Answers, in the order of asking, the probes that came before a failure of this order. */
@@ -191,7 +203,7 @@ final class Probes {
         }
     }
 
-    private void finish(int block, int groups, int first, int count, int steps) {
+    private void finish(int block, int groups, int first, int count, int steps, int slot, boolean adds) {
         Worker worker = blocks.get(block).worker();
         int size = plan.schedule().groupSize();
         worker.kernel(Kernels.FINISH)
@@ -200,7 +212,8 @@ final class Probes {
                 .with(first)
                 .with(count)
                 .with(results.get(block))
-                .with(used)
+                .with(slot)
+                .with(adds ? 1 : 0)
                 .launch((long) steps * count * size, size);
     }
 }
