@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** The checkout's {@code vitro} command, started as a user would start it in a folder. */
-record Vitro(Path folder, List<String> under) {
+record Vitro(Path folder, List<String> under, Path command) {
     static final Path EXAMPLES = Path.of("").toAbsolutePath();
 
     private static final int PATIENCE_SECONDS = 300;
@@ -18,12 +18,17 @@ record Vitro(Path folder, List<String> under) {
     record Result(int code, String out, String err) {}
 
     Vitro(Path folder) {
-        this(folder, List.of());
+        this(folder, List.of(), EXAMPLES.resolveSibling("vitro"));
+    }
+
+    /** Another command in its place, such as an installed copy. */
+    Vitro at(Path other) {
+        return new Vitro(folder, under, other);
     }
 
     /** The command as the arguments of another, such as {@code env}. */
     Vitro under(String... prefix) {
-        return new Vitro(folder, List.of(prefix));
+        return new Vitro(folder, List.of(prefix), command);
     }
 
     /** With Oclgrind as the only driver, which writes each race and bad access that it finds to {@link #oclgrindLog}. */
@@ -48,10 +53,10 @@ record Vitro(Path folder, List<String> under) {
     }
 
     Process start(String... words) throws IOException {
-        List<String> command = new ArrayList<>(under);
-        command.add(EXAMPLES.resolveSibling("vitro").toString());
-        command.addAll(List.of(words));
-        Process process = new ProcessBuilder(command)
+        List<String> line = new ArrayList<>(under);
+        line.add(command.toString());
+        line.addAll(List.of(words));
+        Process process = new ProcessBuilder(line)
                 .directory(folder.toFile())
                 .redirectOutput(folder.resolve("stdout.txt").toFile())
                 .redirectError(folder.resolve("stderr.txt").toFile())

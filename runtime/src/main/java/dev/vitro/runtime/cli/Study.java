@@ -5,6 +5,7 @@ import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.cluster.Communicator;
+import dev.vitro.runtime.opencl.ContextPool;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -44,7 +45,7 @@ final class Study {
                 .toList();
         monitor.enter(Monitor.Phase.RUN);
         StudyRunner runner = new StudyRunner(model, request, folder, own, monitor);
-        runner.runOn(devices);
+        ContextPool.during(() -> runner.runOn(devices));
         int made = (int) ranks.sum(runner.made());
         int failed = (int) ranks.sum(runner.failed());
         String failures = ranks.gather(StandardCharsets.UTF_8.encode(runner.messages())).stream()

@@ -22,6 +22,5 @@ public final class Binary {
 
     void release() {
         kernels.values().forEach(Kernel::release);
-        CL.clReleaseProgram(program);
     }
 }

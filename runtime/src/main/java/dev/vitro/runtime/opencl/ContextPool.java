@@ -1,0 +1,58 @@
+package dev.vitro.runtime.opencl;
+
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * During a series of runs, a closed queue's context waits for the next queue on its device. Loading kernels from the driver's
+ * cache takes longer than a small run, so this makes the series several times as fast.
+ */
+public final class ContextPool {
+    private static final Map<Device, List<Context>> IDLE = new IdentityHashMap<>();
+    private static int open;
+
+    private ContextPool() {}
+
+    public static void during(Runnable series) {
+        synchronized (IDLE) {
+            open++;
+        }
+        try {
+            series.run();
+        } finally {
+            end();
+        }
+    }
+
+    static Context take(Device device) {
+        synchronized (IDLE) {
+            List<Context> idle = IDLE.getOrDefault(device, List.of());
+            if (!idle.isEmpty()) {
+                return idle.remove(idle.size() - 1);
+            }
+        }
+        return new Context(device);
+    }
+
+    static void give(Device device, Context context) {
+        context.handOver();
+        synchronized (IDLE) {
+            if (open > 0) {
+                IDLE.computeIfAbsent(device, unused -> new ArrayList<>()).add(context);
+                return;
+            }
+        }
+        context.release();
+    }
+
+    private static void end() {
+        synchronized (IDLE) {
+            if (--open == 0) {
+                IDLE.values().forEach(idle -> idle.forEach(Context::release));
+                IDLE.clear();
+            }
+        }
+    }
+}
