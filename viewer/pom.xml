@@ -50,12 +50,18 @@
       <artifactId>flatlaf-fonts-inter</artifactId>
       <version>4.1</version>
       <scope>runtime</scope>
+      <exclusions>
+        <exclusion><groupId>com.formdev</groupId><artifactId>flatlaf</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.formdev</groupId>
       <artifactId>flatlaf-fonts-jetbrains-mono</artifactId>
       <version>2.304</version>
       <scope>runtime</scope>
+      <exclusions>
+        <exclusion><groupId>com.formdev</groupId><artifactId>flatlaf</artifactId></exclusion>
+      </exclusions>
     </dependency>
 
     <!-- Every system's native libraries, so that one build runs on all of them. -->

@@ -55,6 +55,11 @@ public final class ViewCommand implements Command {
     }
 
     @Override
+    public List<String> refusedOptions() {
+        return ViewOptions.OF_RUN_ONLY;
+    }
+
+    @Override
     public ExitCode execute(List<String> words, Terminal terminal) {
         if (terminal.ranks().size() > 1) {
             throw VitroException.refused(Diagnostic.error("the window runs in one process")
@@ -91,7 +96,7 @@ public final class ViewCommand implements Command {
 
     private static void run(Invocation invocation, Supplier<Invocation> reader) {
         Arguments arguments = invocation.request().arguments();
-        arguments.refuse(ViewOptions.OF_RUN_ONLY, "the window; use `vitro run`");
+
         Path program = invocation.request().program();
         String name = program.getFileName().toString();
         ProgramFile file = new ProgramFile(program, reader);

@@ -49,7 +49,7 @@ final class ViewOptions {
 
     /** The window would not honour these, and one that is ignored could cost someone their results. */
     static final List<String> OF_RUN_ONLY =
-            List.of("--stats", "--checkpoint", "--checkpoint-every", "--trace", "--only");
+            List.of("--stats", "--checkpoint", "--checkpoint-every", "--trace", "--only", "--sweep", "--seeds");
 
     private ViewOptions() {}
 

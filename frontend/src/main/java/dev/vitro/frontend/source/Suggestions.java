@@ -1,8 +1,10 @@
 package dev.vitro.frontend.source;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Finds the known name that a mistyped one most likely meant. */
 public final class Suggestions {
@@ -34,6 +36,15 @@ public final class Suggestions {
         return nearest(typed, known)
                 .map(name -> diagnostic.withHelp("did you mean `" + name + "`?"))
                 .orElse(diagnostic);
+    }
+
+    /** The position of a name among the known ones. Any other is refused with the error, and the nearest name. */
+    public static int positionOf(String typed, List<String> known, Supplier<Diagnostic> error) {
+        int position = known.indexOf(typed);
+        if (position < 0) {
+            throw VitroException.refused(offer(error.get(), typed, known));
+        }
+        return position;
     }
 
     /** Counts insertions, deletions, replacements and swaps of adjacent letters. */

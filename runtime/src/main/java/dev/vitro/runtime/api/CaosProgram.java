@@ -2,6 +2,7 @@ package dev.vitro.runtime.api;
 
 import dev.vitro.frontend.caos.Caos;
 import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.source.Checked;
 import dev.vitro.frontend.source.Diagnostic;
@@ -10,30 +11,28 @@ import dev.vitro.runtime.caos.Launch;
 import dev.vitro.runtime.format.SourceFile;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** A checked CAOS program, from which any number of simulations can be opened. */
 public final class CaosProgram {
     private final Checked<Program> checked;
 
-    /** @hidden */
-    public CaosProgram(Program program) {
-        this(new Checked<>(program, List.of()));
-    }
-
-    private CaosProgram(Checked<Program> checked) {
-        this.checked = checked;
+    private CaosProgram(Source source, List<Source> linked) {
+        checked = Caos.check(source, linked);
     }
 
     /** @param linked the files of OpenCL functions that the program's externs name */
     public static CaosProgram compile(Path file, Path... linked) {
-        return new CaosProgram(Caos.check(
-                SourceFile.read(file), Stream.of(linked).map(SourceFile::read).toList()));
+        return compile(SourceFile.read(file), List.of(linked));
+    }
+
+    /** @hidden */
+    public static CaosProgram compile(Source source, List<Path> linked) {
+        return new CaosProgram(source, linked.stream().map(SourceFile::read).toList());
     }
 
     /** @param name what messages call the text */
     public static CaosProgram compile(String name, String text) {
-        return new CaosProgram(Caos.check(new Source(name, text), List.of()));
+        return compile(new Source(name, text), List.of());
     }
 
     public List<String> warnings() {
@@ -54,13 +53,27 @@ public final class CaosProgram {
         }
     }
 
+    /** @hidden */
+    public Checked<Program> checked() {
+        return checked;
+    }
+
+    /**
+     * Refuses parameters and sizes that the program cannot take. It reads no input and uses no device.
+     *
+     * @hidden
+     */
+    public void check(Settings settings) {
+        Setup.of(checked.program(), settings.overrides());
+    }
+
     /**
      * The first half of opening, which reads the inputs and uses no device.
      *
      * @hidden
      */
     public Launch launch(Settings settings) {
-        return settings.launch(checked.program(), parameters());
+        return settings.launch(checked.program());
     }
 
     /**

@@ -45,8 +45,8 @@ public final class GammaProgram {
     /** A solution that holds what {@code @init} makes, and the given terms. */
     public Solution open(Settings settings, Iterable<Term> terms) {
         if (settings.concernsGrid()) {
-            throw VitroException.refused(
-                    Diagnostic.error("dimsizes, timesteps and infile are settings of CAOS programs only"));
+            throw VitroException.refused(Diagnostic.error(
+                    "dimsizes, psizes, timesteps, fastMath and infile are settings of CAOS programs only"));
         }
         return Solution.open(checked.program().bind(settings.parameters(parameters())), settings.copy(), terms);
     }

@@ -20,6 +20,11 @@ final class Rows implements Driver.Listener {
         subscribers.add(subscriber);
     }
 
+    /** Lets the present time step be shown again, by another program or a run that has started again. */
+    void forget() {
+        latest.clear();
+    }
+
     @Override
     public void row(Observer.Series series, int timestep, List<Value> values) {
         if (Objects.equals(latest.put(series.name(), timestep), timestep)) {

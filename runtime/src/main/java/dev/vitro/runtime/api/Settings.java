@@ -4,7 +4,6 @@ import dev.vitro.frontend.caos.model.Overrides;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Suggestions;
-import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.runtime.DeviceChoice;
 import dev.vitro.runtime.Placement;
@@ -31,19 +30,11 @@ public final class Settings {
     private Optional<List<Integer>> extents = Optional.empty();
     private OptionalInt timesteps = OptionalInt.empty();
     private Consumer<String> notices = System.err::println;
-    private Optional<Host> host = Optional.empty();
-
-    /**
-     * What only the command line can say.
-     *
-     * @param placer takes the reason why a device cannot run the program, if it cannot
-     * @hidden
-     */
-    public record Host(
-            Function<Function<DeviceInfo, Optional<String>>, Placement> placer,
-            Compilation.Options options,
-            Optional<Checkpoint> resumed,
-            Communicator ranks) {}
+    private Optional<String> schedule = Optional.empty();
+    private Optional<List<Integer>> parts = Optional.empty();
+    private boolean fastMath;
+    private Optional<Checkpoint> resumed = Optional.empty();
+    private Communicator ranks = Communicator.ALONE;
 
     /** @param value a number, a boolean, or text as it would be typed */
     public Settings parameter(String name, Object value) {
@@ -59,6 +50,24 @@ public final class Settings {
     /** @param choice {@code auto}, {@code gpu}, {@code cpu}, {@code all}, {@code reference}, or indices such as {@code 0,1} */
     public Settings device(String choice) {
         device = choice;
+        return this;
+    }
+
+    /** Forces a kernel schedule, in place of the one estimated to be fastest. */
+    public Settings schedule(String text) {
+        schedule = Optional.of(text);
+        return this;
+    }
+
+    /** The parts that each axis of a CAOS grid is cut into. */
+    public Settings psizes(List<Integer> counts) {
+        parts = Optional.of(positive(counts));
+        return this;
+    }
+
+    /** Lets the driver fuse and reorder a CAOS program's floating-point arithmetic. */
+    public Settings fastMath(boolean allowed) {
+        fastMath = allowed;
         return this;
     }
 
@@ -89,19 +98,40 @@ public final class Settings {
         return this;
     }
 
-    /** @hidden */
-    public Settings host(Host given) {
-        host = Optional.of(given);
+    /**
+     * Makes the run one rank's part of a job, which may go on from a checkpoint.
+     *
+     * @hidden
+     */
+    public Settings job(Communicator all, Optional<Checkpoint> checkpoint) {
+        ranks = all;
+        resumed = checkpoint;
         return this;
     }
 
+    /**
+     * Where a run computes. A device that was named and cannot run the program is refused.
+     *
+     * @param obstacle why a device cannot run the program, if it cannot
+     * @hidden
+     */
+    public Placement place(Function<DeviceInfo, Optional<String>> obstacle) {
+        return new DeviceChoice(Device::all, obstacle, notices, ranks).place(device, schedule);
+    }
+
     Settings copy() {
-        Settings copy = new Settings().seed(seed).device(device).notices(notices);
+        Settings copy = new Settings()
+                .seed(seed)
+                .device(device)
+                .notices(notices)
+                .fastMath(fastMath)
+                .job(ranks, resumed);
         copy.parameters.putAll(parameters);
         copy.infiles.addAll(infiles);
         copy.extents = extents;
         copy.timesteps = timesteps;
-        copy.host = host;
+        copy.schedule = schedule;
+        copy.parts = parts;
         return copy;
     }
 
@@ -116,39 +146,29 @@ public final class Settings {
         return new LinkedHashMap<>(parameters);
     }
 
-    Launch launch(Program program, List<String> declared) {
-        Host own = host();
-        return new Launch(
-                program,
-                new Overrides(parameters(declared), extents, timesteps, seed),
-                infiles,
-                own.options(),
-                notices,
-                own.resumed(),
-                own.ranks());
+    Overrides overrides() {
+        return new Overrides(new LinkedHashMap<>(parameters), extents, timesteps, seed);
     }
 
-    Placement place(Function<DeviceInfo, Optional<String>> obstacle) {
-        return host().placer().apply(obstacle);
+    Launch launch(Program program) {
+        return new Launch(
+                program, overrides(), infiles, new Compilation.Options(fastMath, parts), notices, resumed, ranks);
     }
 
     boolean concernsGrid() {
-        return extents.isPresent() || timesteps.isPresent() || !infiles.isEmpty();
+        return extents.isPresent() || timesteps.isPresent() || !infiles.isEmpty() || parts.isPresent() || fastMath;
     }
 
-    static void requireKnown(String what, String name, List<String> known) {
-        if (!known.contains(name)) {
-            throw VitroException.refused(
-                    Suggestions.offer(Diagnostic.error("the program has no " + what + " `" + name + "`"), name, known));
+    /** The position of a name among the program's. */
+    static int requireKnown(String what, String name, List<String> known) {
+        return Suggestions.positionOf(
+                name, known, () -> Diagnostic.error("the program has no " + what + " `" + name + "`"));
+    }
+
+    private static List<Integer> positive(List<Integer> counts) {
+        if (counts.stream().anyMatch(count -> count < 1)) {
+            throw new IllegalArgumentException("an axis cannot be cut into " + counts + " parts");
         }
-    }
-
-    private Host host() {
-        return host.orElseGet(() -> new Host(
-                obstacle -> new DeviceChoice(Device::all, obstacle, notices, Communicator.ALONE)
-                        .place(device, Optional.empty()),
-                Compilation.Options.DEFAULT,
-                Optional.empty(),
-                Communicator.ALONE));
+        return List.copyOf(counts);
     }
 }

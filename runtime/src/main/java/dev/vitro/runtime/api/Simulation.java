@@ -144,6 +144,7 @@ public final class Simulation implements AutoCloseable {
             }
             launch.allowSaving();
             start(next, with, launch);
+            rows.forget();
             return kept;
         }
     }
@@ -184,8 +185,7 @@ public final class Simulation implements AutoCloseable {
 
     private int numberOf(String field) {
         requireSettled();
-        Settings.requireKnown("field", field, fields());
-        return fields().indexOf(field);
+        return Settings.requireKnown("field", field, fields());
     }
 
     private void requireSettled() {

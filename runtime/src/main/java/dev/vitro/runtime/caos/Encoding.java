@@ -26,9 +26,7 @@ public final class Encoding {
 
     /** How many values a {@code bool} or an enum has, and 0 for a number. */
     static int states(Type type) {
-        return type instanceof Type.Enumeration enumeration
-                ? enumeration.values().size()
-                : type == Type.Basic.BOOL ? 2 : 0;
+        return type.states().size();
     }
 
     /** A {@code float} may round a number, but not turn it into an infinity. */

@@ -1,7 +1,6 @@
 package dev.vitro.runtime.caos;
 
 import dev.vitro.frontend.caos.model.Type;
-import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
@@ -93,7 +92,7 @@ public record Export(SnapshotFolder snapshot, Export.Choice choice, Consumer<Str
                     cells.read(run, values);
                     for (int i = 0; i < run.extent(0); i++) {
                         if (type == Type.Basic.FLOAT) {
-                            table.cell(Spelling.of(type, new Value.Real(values[i])));
+                            table.cell((float) values[i]);
                         } else if (type == Type.Basic.DOUBLE) {
                             table.cell(values[i]);
                         } else {

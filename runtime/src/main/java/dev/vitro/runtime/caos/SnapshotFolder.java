@@ -55,6 +55,13 @@ public final class SnapshotFolder implements AutoCloseable {
         return index.entries().stream().map(SnapshotIndex.Entry::name).toList();
     }
 
+    /** The kinds of agent that it can show, by the names of their tables. */
+    public List<String> kinds() {
+        return agentTables().stream()
+                .map(table -> String.valueOf(table.getFileName()).replaceFirst("(?i)\\.csv$", ""))
+                .toList();
+    }
+
     /** Every file of the snapshot. */
     public List<Path> files() {
         List<Path> files = new ArrayList<>(List.of(SnapshotIndex.fileIn(folder), SnapshotIndex.timestepsIn(folder)));

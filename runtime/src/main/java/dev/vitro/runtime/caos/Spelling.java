@@ -11,14 +11,11 @@ public final class Spelling {
     private Spelling() {}
 
     public static String of(Type type, Value value) {
-        if (type instanceof Type.Enumeration enumeration) {
-            return enumeration.values().get((int) value.asLong());
+        if (!type.states().isEmpty()) {
+            return type.states().get((int) value.asLong());
         }
-        if (type == Type.Basic.BOOL) {
-            return Boolean.toString(value.isTrue());
-        }
-        if (type == Type.Basic.FLOAT && Double.isFinite(value.asDouble())) {
-            return Float.toString((float) value.asDouble());
+        if (type == Type.Basic.FLOAT) {
+            return TableWriter.spell((float) value.asDouble());
         }
         return type.isReal() ? TableWriter.spell(value.asDouble()) : Long.toString(value.asLong());
     }

@@ -1,11 +1,9 @@
 package dev.vitro.runtime.cli;
 
-import dev.vitro.frontend.caos.Caos;
 import dev.vitro.frontend.caos.model.Limits;
-import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.source.Checked;
 import dev.vitro.frontend.source.Source;
-import dev.vitro.runtime.format.SourceFile;
+import dev.vitro.runtime.api.CaosProgram;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,9 +57,8 @@ final class CaosLanguage implements Language {
 
     @Override
     public Checked<Model> check(Source source, Arguments arguments) {
-        Checked<Program> checked = Caos.check(
-                source, arguments.all(LINK).stream().map(SourceFile::read).toList());
-        return new Checked<>(new CaosModel(checked.program()), checked.warnings());
+        CaosProgram program = CaosProgram.compile(source, arguments.all(LINK));
+        return new Checked<>(new CaosModel(program), program.checked().warnings());
     }
 
     private static List<Integer> sizes(String text) {

@@ -2,7 +2,6 @@ package dev.vitro.runtime.cli;
 
 import dev.vitro.frontend.caos.model.Constants;
 import dev.vitro.frontend.caos.model.Expr;
-import dev.vitro.frontend.caos.model.Overrides;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Symbol;
@@ -23,7 +22,6 @@ import dev.vitro.runtime.caos.OutputFolder;
 import dev.vitro.runtime.caos.SavedRun;
 import dev.vitro.runtime.caos.Saver;
 import dev.vitro.runtime.caos.Spelling;
-import dev.vitro.runtime.caos.device.Compilation;
 import dev.vitro.runtime.checkpoint.Checkpoints;
 import dev.vitro.runtime.checkpoint.SavedOutput;
 import dev.vitro.runtime.format.FileErrors;
@@ -33,12 +31,16 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 
 /** A checked CAOS program, run as the command line asks. */
-public record CaosModel(Program program) implements Language.Model {
+public record CaosModel(CaosProgram compiled) implements Language.Model {
+    public Program program() {
+        return compiled.checked().program();
+    }
+
     @Override
     public List<Language.Parameter> parameters() {
+        Program program = program();
         Map<Symbol.Parameter, Value> defaults = new IdentityHashMap<>();
         Constants constants =
                 new Constants(program.rank(), read -> defaults.get(((Expr.ParameterValue) read).parameter()));
@@ -58,26 +60,14 @@ public record CaosModel(Program program) implements Language.Model {
 
     @Override
     public List<Source> linked() {
-        return program.linkedSources();
-    }
-
-    public CaosProgram compiled() {
-        return new CaosProgram(program);
+        return program().linkedSources();
     }
 
     /** The request in the terms of the Java API. */
     public static Settings settings(Request request) {
         Arguments arguments = request.arguments();
-        Settings settings = new Settings()
-                .seed(request.seed())
-                .notices(request.terminal().err()::println)
-                .host(new Settings.Host(
-                        request::placement,
-                        new Compilation.Options(
-                                arguments.has(CaosLanguage.FAST_MATH), arguments.get(CaosLanguage.PSIZES)),
-                        request.resumed(),
-                        request.ranks()));
-        request.parameters().forEach(settings::parameter);
+        Settings settings = request.settings().fastMath(arguments.has(CaosLanguage.FAST_MATH));
+        arguments.get(CaosLanguage.PSIZES).ifPresent(settings::psizes);
         arguments.get(CaosLanguage.DIMSIZES).ifPresent(settings::dimsizes);
         arguments.get(CaosLanguage.TIMESTEPS).ifPresent(steps -> settings.timesteps(steps.intValue()));
         arguments.all(CaosLanguage.INFILE).forEach(settings::infile);
@@ -86,7 +76,7 @@ public record CaosModel(Program program) implements Language.Model {
 
     /** The program with the request's settings and inputs. */
     public Launch launch(Request request) {
-        return compiled().launch(settings(request));
+        return compiled.launch(settings(request));
     }
 
     @Override
@@ -117,12 +107,12 @@ public record CaosModel(Program program) implements Language.Model {
                 }
             }
             monitor.enter(Monitor.Phase.PREPARE);
-            simulation = compiled().open(settings(request), launch);
+            simulation = compiled.open(settings(request), launch);
         }
         try (simulation) {
             Engine engine = simulation.grid().engine();
             // Only now, so that a run that is refused leaves no folder and replaces no earlier result.
-            Optional<Path> folder = OutputFolder.isNeededBy(program)
+            Optional<Path> folder = OutputFolder.isNeededBy(program())
                     ? named.or(() -> Optional.of(newFolder(request)))
                     : Optional.empty();
             boolean extend = folder.isPresent() && earlier.isPresent() && restore(earlier.get(), folder.get(), request);
@@ -161,7 +151,7 @@ public record CaosModel(Program program) implements Language.Model {
         inputs.add(request.program());
         List<Path> outputs = request.arguments()
                 .get(CaosLanguage.OUT)
-                .map(folder -> OutputFolder.replacedIn(folder, program))
+                .map(folder -> OutputFolder.replacedIn(folder, program()))
                 .orElse(List.of());
         for (Path input : inputs) {
             request.protect(input);
@@ -175,18 +165,6 @@ public record CaosModel(Program program) implements Language.Model {
                         .anyMatch(output -> output.toAbsolutePath().normalize().equals(stats.get()))) {
             throw VitroException.refused(Diagnostic.error("--stats names a file that an observer writes"));
         }
-    }
-
-    static Overrides overrides(Request request) {
-        Arguments arguments = request.arguments();
-        return new Overrides(
-                request.parameters(),
-                arguments.get(CaosLanguage.DIMSIZES),
-                arguments
-                        .get(CaosLanguage.TIMESTEPS)
-                        .map(steps -> OptionalInt.of(steps.intValue()))
-                        .orElse(OptionalInt.empty()),
-                request.seed());
     }
 
     static Path newFolder(Request request) {

@@ -9,6 +9,11 @@ public interface Command {
     /** One line for the list of commands. */
     String summary();
 
+    /** The options of {@code run} that it would not honour. They are refused, and left out of its help. */
+    default List<String> refusedOptions() {
+        return List.of();
+    }
+
     /** Acts on the words after the command's name. A {@code VitroException} is shown as its diagnostics. */
     ExitCode execute(List<String> words, Terminal terminal);
 }

@@ -15,6 +15,15 @@ final class EmitCommand implements Command {
     }
 
     @Override
+    public List<String> refusedOptions() {
+        return List.of(
+                StudyOptions.SWEEP.name(),
+                StudyOptions.SEEDS.name(),
+                CheckpointOptions.FOLDER.name(),
+                CheckpointOptions.EVERY.name());
+    }
+
+    @Override
     public ExitCode execute(List<String> words, Terminal terminal) {
         Invocation.ofRun(this, List.of(), words, terminal)
                 .ifPresent(invocation -> terminal.print(invocation.model().emit(invocation.request())));

@@ -46,9 +46,10 @@ public record Invocation(Language.Model model, Request request) {
             if (!help) {
                 throw noProgram(command, words);
             }
-            terminal.print(heading(command, "PROGRAM") + section("Options", options));
+            terminal.print(heading(command, "PROGRAM") + section("Options", takenBy(command, options)));
             for (Language language : Languages.ALL) {
-                terminal.print(section("Options for " + language.ending() + " programs", optionsOf.apply(language)));
+                terminal.print(section(
+                        "Options for " + language.ending() + " programs", takenBy(command, optionsOf.apply(language))));
             }
             return Optional.empty();
         }
@@ -61,18 +62,21 @@ public record Invocation(Language.Model model, Request request) {
         Language language = Languages.of(named.get()).orElseThrow();
         options.addAll(0, optionsOf.apply(language));
         Source source = SourceFile.read(program);
-        Checked<Language.Model> checked = language.check(source, new Arguments(options, rest));
+        Arguments early = new Arguments(options, rest);
+        early.refuse(command.refusedOptions(), "`vitro " + command.name() + "`; use `vitro run`");
+        Checked<Language.Model> checked = language.check(source, early);
         checked.warnings().forEach(warning -> terminal.err().println(warning.render()));
         List<Language.Parameter> declared = runs ? checked.program().parameters() : List.of();
         Parameters parameters = new Parameters(declared, options);
         if (help) {
             terminal.print(heading(command, named.get())
                     + section("Parameters", parameters.described())
-                    + section("Options", options));
+                    + section("Options", takenBy(command, options)));
             return Optional.empty();
         }
         options.addAll(parameters.options());
         Arguments arguments = new Arguments(options, rest);
+
         arguments.refuseUnknown();
         List<Source> sources = new ArrayList<>(List.of(source));
         sources.addAll(checked.program().linked());
@@ -99,6 +103,12 @@ public record Invocation(Language.Model model, Request request) {
 
     private static String heading(Command command, String program) {
         return "Usage: vitro " + command.name() + " " + program + " [options]\n" + command.summary() + "\n";
+    }
+
+    private static List<Option<?>> takenBy(Command command, List<Option<?>> options) {
+        return options.stream()
+                .filter(option -> !command.refusedOptions().contains(option.name()))
+                .toList();
     }
 
     private static String section(String title, List<Option<?>> options) {

@@ -122,6 +122,10 @@ public final class Main {
     }
 
     private static VitroException unknown(String name) {
+        if (name.equals("view")) {
+            return VitroException.refused(Diagnostic.error("this Vitro was built without the viewer")
+                    .withHelp("build it without VITRO_HEADLESS; `vitro export` makes pictures with no window"));
+        }
         String help = Languages.of(name).isPresent()
                 ? "to run it: vitro run " + name
                 : Suggestions.nearest(

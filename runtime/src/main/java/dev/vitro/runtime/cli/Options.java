@@ -40,7 +40,19 @@ final class Options {
             Option.path("--stats", "FILE", "Write the device, schedule, seconds by phase and rate as JSON.");
 
     /** What every command that runs a program takes. */
-    static final List<Option<?>> OF_A_RUN = List.of(PARAM, SEED, DEVICE, SCHEDULE, SHOW_PROGRESS, QUIET, STATS);
+    static final List<Option<?>> OF_A_RUN = List.of(
+            PARAM,
+            SEED,
+            StudyOptions.SWEEP,
+            StudyOptions.SEEDS,
+            DEVICE,
+            SCHEDULE,
+            CheckpointOptions.FOLDER,
+            CheckpointOptions.EVERY,
+            CheckpointOptions.RESUME,
+            SHOW_PROGRESS,
+            QUIET,
+            STATS);
 
     private Options() {}
 }

@@ -2,7 +2,6 @@ package dev.vitro.runtime.cli;
 
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Suggestions;
-import dev.vitro.frontend.source.VitroException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,13 +46,11 @@ final class Parameters {
     }
 
     static void requireDeclared(String name, List<String> names) {
-        if (!names.contains(name)) {
-            throw VitroException.refused(Suggestions.offer(
-                    Diagnostic.error("the program has no parameter `" + name + "`")
-                            .withHelp("--help lists its parameters"),
-                    name,
-                    names));
-        }
+        Suggestions.positionOf(
+                name,
+                names,
+                () -> Diagnostic.error("the program has no parameter `" + name + "`")
+                        .withHelp("--help lists its parameters"));
     }
 
     private boolean isFree(Language.Parameter parameter) {

@@ -2,7 +2,6 @@ package dev.vitro.runtime.cli;
 
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Suggestions;
-import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.picture.Interval;
 import java.util.List;
 
@@ -22,14 +21,11 @@ public final class PictureOptions {
 
     /** The position of the name that {@link #FIELD} gives. */
     public static int field(String name, List<String> names) {
-        if (!names.contains(name)) {
-            throw VitroException.refused(Suggestions.offer(
-                    Diagnostic.error("--field cannot be `" + name + "`")
-                            .withHelp("it takes " + String.join(", ", names)),
-                    name,
-                    names));
-        }
-        return names.indexOf(name);
+        return Suggestions.positionOf(
+                name,
+                names,
+                () -> Diagnostic.error("--field cannot be `" + name + "`")
+                        .withHelp("it takes " + String.join(", ", names)));
     }
 
     private static Interval range(String text) {

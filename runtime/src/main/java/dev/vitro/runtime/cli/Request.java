@@ -4,13 +4,12 @@ import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
-import dev.vitro.runtime.DeviceChoice;
 import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.api.Settings;
 import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.checkpoint.Checkpoints;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.FileErrors;
-import dev.vitro.runtime.opencl.Device;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,14 +56,19 @@ public record Request(
         return new CheckpointOptions(program, sources, arguments).open(this);
     }
 
-    /**
-     * Where {@code --device} puts the run. A device that was named and cannot run the program is refused.
-     *
-     * @param obstacle why a device cannot run the program, if it cannot
-     */
+    /** What both languages take, in the terms of the Java API. */
+    public Settings settings() {
+        Settings settings =
+                new Settings().seed(seed()).notices(terminal.err()::println).job(ranks(), resumed);
+        parameters.forEach(settings::parameter);
+        arguments.get(Options.DEVICE).ifPresent(settings::device);
+        arguments.get(Options.SCHEDULE).ifPresent(settings::schedule);
+        return settings;
+    }
+
+    /** Where {@code --device} puts the run. */
     public Placement placement(Function<DeviceInfo, Optional<String>> obstacle) {
-        return new DeviceChoice(Device::all, obstacle, terminal.err()::println, ranks())
-                .place(arguments.get(Options.DEVICE).orElse("auto"), arguments.get(Options.SCHEDULE));
+        return settings().place(obstacle);
     }
 
     /** Like {@link #placement}, for a command that has nothing to show without a device. */

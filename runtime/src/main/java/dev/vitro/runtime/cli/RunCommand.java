@@ -21,7 +21,7 @@ final class RunCommand implements Command {
     @Override
     public ExitCode execute(List<String> words, Terminal terminal) {
         Stopwatch stopwatch = new Stopwatch();
-        return Invocation.ofRun(this, StudyOptions.after(CheckpointOptions.ALL), words, terminal)
+        return Invocation.ofRun(this, List.of(), words, terminal)
                 .map(invocation -> run(invocation.model(), invocation.request(), stopwatch))
                 .orElse(ExitCode.DONE);
     }

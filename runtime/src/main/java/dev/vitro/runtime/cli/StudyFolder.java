@@ -7,6 +7,7 @@ import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.format.Draft;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.Json;
+import dev.vitro.runtime.format.TableWriter;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -24,7 +25,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.commons.csv.CSVFormat;
 
 /**
  * A study's files. Each run has a folder under {@code runs/} and, once it is finished, a record of its settings beside
@@ -110,7 +110,7 @@ record StudyFolder(Path path, StudyPlan plan, StudySubject subject, StudySetting
     private void copy(StudyPlan.Run run, Path table, boolean withHeader, OutputStream out) throws IOException {
         List<String> values = new ArrayList<>(run.parameters().values());
         values.add(Long.toString(run.seed()));
-        String prefix = CSVFormat.RFC4180.format(values.toArray()) + ",";
+        String prefix = TableWriter.spell(values) + ",";
         try (BufferedReader rows = Files.newBufferedReader(outputOf(run).resolve(table))) {
             String header = Objects.requireNonNullElse(rows.readLine(), "");
             if (withHeader) {

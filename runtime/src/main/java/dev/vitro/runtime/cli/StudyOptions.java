@@ -24,13 +24,6 @@ final class StudyOptions {
 
     private StudyOptions() {}
 
-    /** These options after some others. */
-    static List<Option<?>> after(List<Option<?>> others) {
-        List<Option<?>> all = new ArrayList<>(others);
-        all.addAll(List.of(SWEEP, SEEDS));
-        return all;
-    }
-
     static boolean askForStudy(Arguments arguments) {
         return arguments.has(SWEEP) || arguments.has(SEEDS);
     }

@@ -1,7 +1,6 @@
 package dev.vitro.runtime.cli;
 
 import dev.vitro.frontend.caos.model.Observer;
-import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.caos.OutputFolder;
@@ -37,7 +36,7 @@ sealed interface StudySubject {
                         Diagnostic.error("the program has no observer, so a study of it shows nothing")
                                 .withHelp("add an `observe`"));
             }
-            Setup.of(model.program(), CaosModel.overrides(request));
+            model.compiled().check(CaosModel.settings(request));
         }
 
         @Override

@@ -20,8 +20,7 @@ public final class SourceFile {
                 throw VitroException.refused(
                         Diagnostic.error(file + " is larger than the 16 MiB that a program may be"));
             }
-            String text = Files.readString(file);
-            return new Source(file.toString(), text.startsWith("\uFEFF") ? text.substring(1) : text);
+            return new Source(file.toString(), Files.readString(file));
         } catch (IOException e) {
             throw FileErrors.reading(file, e);
         }

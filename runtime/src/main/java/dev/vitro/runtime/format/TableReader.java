@@ -1,6 +1,10 @@
 package dev.vitro.runtime.format;
 
 import com.fasterxml.jackson.core.io.NumberInput;
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,10 +18,7 @@ import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.csv.CSVException;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
+import java.util.stream.IntStream;
 
 /**
  * Streams the rows of a table that is separated by commas, tabs or semicolons. A byte-order mark, padding and rows
@@ -25,6 +26,9 @@ import org.apache.commons.csv.CSVRecord;
  */
 public final class TableReader implements AutoCloseable {
     private static final int SAMPLE = 1 << 16;
+
+    /** A row of numbers that spaces separate is one cell. */
+    private static final int LONGEST_CELL = 1 << 30;
 
     /** Excel's way of naming the separator. */
     private static final Pattern DECLARATION = Pattern.compile("(?i)\"?sep=([,;\t])\"?");
@@ -35,9 +39,9 @@ public final class TableReader implements AutoCloseable {
     private final Path file;
     private final char separator;
     private final long linesSkipped;
-    private final CSVParser parser;
-    private final Iterator<CSVRecord> records;
-    private long line;
+    private final CsvReader<Row> parser;
+    private final Rows handler = new Rows();
+    private final Iterator<Row> rows;
 
     /** Among semicolons, the last number with a decimal comma, and the last whose point may group thousands. */
     private String withComma = "";
@@ -58,13 +62,15 @@ public final class TableReader implements AutoCloseable {
         }
         linesSkipped = declared ? 1 : 0;
         separator = declared ? declaration.group(1).charAt(0) : separatorOf(sample);
-        parser = CSVFormat.RFC4180
-                .builder()
-                .setDelimiter(separator)
-                .setIgnoreSurroundingSpaces(true)
-                .get()
-                .parse(text);
-        records = parser.iterator();
+        parser = CsvReader.builder()
+                .fieldSeparator(separator)
+                .trimWhitespacesAroundQuotes(true)
+                .allowUnclosedQuote(false)
+                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .maxBufferSize(LONGEST_CELL)
+                .build(handler, text);
+        rows = parser.iterator();
     }
 
     public static TableReader open(Path file) {
@@ -83,26 +89,16 @@ public final class TableReader implements AutoCloseable {
 
     /** The next row that has something in it. */
     public Optional<Row> next() {
-        while (true) {
-            line = linesSkipped + parser.getCurrentLineNumber() + 1;
-            try {
-                if (!records.hasNext()) {
-                    return Optional.empty();
-                }
-            } catch (UncheckedIOException e) {
-                throw e.getCause() instanceof CSVException
-                        ? FileErrors.malformed(
-                                file, line, "a quoted cell is not closed, or has text after its closing quote")
-                        : FileErrors.reading(file, e.getCause());
+        try {
+            return rows.hasNext() ? Optional.of(rows.next()) : Optional.empty();
+        } catch (UncheckedIOException e) {
+            throw FileErrors.reading(file, e.getCause());
+        } catch (CsvParseException e) {
+            if (e.getCause() instanceof OutOfMemoryError full) {
+                throw full;
             }
-            String[] cells = records.next().values();
-            int width = cells.length;
-            while (width > 0 && cells[width - 1].isEmpty()) {
-                width--;
-            }
-            if (width > 0) {
-                return Optional.of(new Row(line, Arrays.asList(cells).subList(0, width)));
-            }
+            throw FileErrors.malformed(
+                    file, handler.line(), "a quoted cell is not closed, or has text after its closing quote");
         }
     }
 
@@ -121,6 +117,9 @@ public final class TableReader implements AutoCloseable {
 
     /** A cell in decimal notation, which among semicolons may have a decimal comma. An overflow gives an infinity. */
     public OptionalDouble number(String cell) {
+        if (cell.length() == 1 && afterDigits(cell, 0) == 1) {
+            return OptionalDouble.of(cell.charAt(0) - '0');
+        }
         String text = separator == ';' ? cell.replace(',', '.') : cell;
         int start = text.startsWith("-") || text.startsWith("+") ? 1 : 0;
         int end = afterDigits(text, start);
@@ -160,7 +159,7 @@ public final class TableReader implements AutoCloseable {
         if (!withComma.isEmpty() && !maybeGrouped.isEmpty()) {
             throw FileErrors.malformed(
                     file,
-                    line,
+                    handler.line(),
                     "`" + maybeGrouped + "` is ambiguous in a table that also has `" + withComma
                             + "`; save it with one decimal mark and no thousands separators");
         }
@@ -201,5 +200,41 @@ public final class TableReader implements AutoCloseable {
             }
         }
         return ',';
+    }
+
+    /** Makes the rows that have something in them. */
+    private final class Rows extends AbstractBaseCsvCallbackHandler<Row> {
+        /** Most cells of a grid of states are one digit, and sharing their texts halves the time. */
+        private static final String[] LETTERS =
+                IntStream.range(0, 128).mapToObj(Character::toString).toArray(String[]::new);
+
+        private String[] cells = new String[16];
+        private int width;
+
+        long line() {
+            return linesSkipped + getStartingLineNumber();
+        }
+
+        @Override
+        protected void handleBegin(long startingLine) {
+            width = 0;
+        }
+
+        @Override
+        protected void handleField(int column, char[] text, int start, int length, boolean quoted) {
+            if (column == cells.length) {
+                cells = Arrays.copyOf(cells, 2 * column);
+            }
+            String cell = length == 1 && text[start] < LETTERS.length
+                    ? LETTERS[text[start]]
+                    : new String(text, start, length);
+            cells[column] = quoted ? cell : cell.strip();
+            width = cells[column].isEmpty() ? width : column + 1;
+        }
+
+        @Override
+        protected Row buildRecord() {
+            return width == 0 ? null : new Row(line(), Arrays.asList(Arrays.copyOf(cells, width)));
+        }
     }
 }

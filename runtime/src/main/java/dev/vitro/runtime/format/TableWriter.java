@@ -1,17 +1,34 @@
 package dev.vitro.runtime.format;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import org.apache.commons.csv.CSVFormat;
+import java.util.List;
 
 /** Writes a CSV file. Only whole rows reach it, so it is readable whenever the writing ends. */
 public final class TableWriter implements AutoCloseable {
     private static final int FLUSH_AT = 1 << 16;
+
+    /** Beyond what CSV needs, quotes keep a reader from dropping padding or guessing another separator. */
+    private static final class Quotes implements QuoteStrategy {
+        @Override
+        public boolean quoteEmpty(int line, int column) {
+            return true;
+        }
+
+        @Override
+        public boolean quoteValue(int line, int column, String text) {
+            return !text.equals(text.strip()) || text.contains(";") || text.contains("\t");
+        }
+    }
 
     private final Path file;
     private final FileChannel channel;
@@ -47,6 +64,22 @@ public final class TableWriter implements AutoCloseable {
         return Double.isNaN(value) ? "nan" : value > 0 ? "inf" : "-inf";
     }
 
+    public static String spell(float value) {
+        return Float.isFinite(value) ? NumberOutput.toString(value, true) : spell((double) value);
+    }
+
+    /** Cells with commas between them, each in quotes if it needs them. */
+    public static String spell(List<String> cells) {
+        StringWriter row = new StringWriter();
+        CsvWriter.builder()
+                .quoteStrategy(new Quotes())
+                .lineDelimiter(LineDelimiter.LF)
+                .bufferSize(0)
+                .build(row)
+                .writeRecord(cells);
+        return row.getBuffer().substring(0, row.getBuffer().length() - 1);
+    }
+
     public TableWriter cell(long value) {
         pending.append(value).append(',');
         return this;
@@ -57,9 +90,15 @@ public final class TableWriter implements AutoCloseable {
         return this;
     }
 
+    /** The shortest decimal that reads back as the same {@code float}. */
+    public TableWriter cell(float value) {
+        pending.append(spell(value)).append(',');
+        return this;
+    }
+
     /** Quotes the text if it needs it. */
     public TableWriter cell(String text) {
-        pending.append(isWord(text) ? text : CSVFormat.RFC4180.format(text)).append(',');
+        pending.append(isWord(text) ? text : spell(List.of(text))).append(',');
         return this;
     }
 

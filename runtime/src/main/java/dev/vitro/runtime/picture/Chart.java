@@ -3,17 +3,23 @@ package dev.vitro.runtime.picture;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
  * Lines over a common time axis, under a legend that gives their latest values.
  *
- * @param firstColour the number of the first line's {@link Colours#distinct} colour
+ * @param colours by a line's number
  */
-public record Chart(List<Trace.Line> lines, int firstColour) {
+public record Chart(List<Trace.Line> lines, IntUnaryOperator colours) {
     private static final float LEFT = 52;
     private static final float GAP = 6;
     private static final float MARK = 8;
+
+    /** With {@link Colours#distinct} colours, from this one on. */
+    public Chart(List<Trace.Line> lines, int firstColour) {
+        this(lines, line -> Colours.distinct(firstColour + line));
+    }
 
     /** A chart for each line, since their scales may differ. */
     public static List<Chart> each(List<Trace.Line> lines) {
@@ -74,7 +80,7 @@ public record Chart(List<Trace.Line> lines, int firstColour) {
                 x = area.x();
                 y += Surface.LINE + 2;
             }
-            surface.fill(new Area(x, y + (Surface.LINE - MARK) / 2, MARK, MARK), Colours.distinct(firstColour + i));
+            surface.fill(new Area(x, y + (Surface.LINE - MARK) / 2, MARK, MARK), colours.applyAsInt(i));
             surface.text(x + MARK + GAP, y, name, Colours.TEXT);
             surface.text(x + MARK + 2 * GAP + surface.widthOf(name), y, value, Colours.FAINT);
             x += fixed + surface.widthOf(name) + 3 * GAP;
@@ -85,7 +91,7 @@ public record Chart(List<Trace.Line> lines, int firstColour) {
     /** A value that is not finite leaves a gap. */
     private void stroke(Surface surface, Area plot, Interval times, Interval values, int number) {
         List<Trace.Point> points = lines.get(number).points();
-        int colour = Colours.distinct(firstColour + number);
+        int colour = colours.applyAsInt(number);
         float[] path = new float[4 * points.size()];
         int length = 0;
         for (int i = 0; i <= points.size(); i++) {

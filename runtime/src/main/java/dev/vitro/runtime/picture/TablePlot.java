@@ -2,7 +2,6 @@ package dev.vitro.runtime.picture;
 
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Suggestions;
-import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.TableReader;
 import java.awt.image.BufferedImage;
@@ -57,13 +56,11 @@ public final class TablePlot {
         List<String> chosen =
                 wanted.isEmpty() ? entries : wanted.stream().distinct().toList();
         for (String name : chosen) {
-            if (!entries.contains(name)) {
-                throw VitroException.refused(Suggestions.offer(
-                        Diagnostic.error(file + " has no entry `" + name + "`")
-                                .withHelp("its entries are " + String.join(", ", entries)),
-                        name,
-                        entries));
-            }
+            Suggestions.positionOf(
+                    name,
+                    entries,
+                    () -> Diagnostic.error(file + " has no entry `" + name + "`")
+                            .withHelp("its entries are " + String.join(", ", entries)));
         }
         if (chosen.size() > MOST_CHARTS) {
             throw FileErrors.malformed(

@@ -1,6 +1,7 @@
 package dev.vitro.viewer.play;
 
 import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.caos.model.ValueText;
@@ -30,12 +31,12 @@ import java.util.stream.Stream;
 public final class CaosRun implements Run, GridSubject {
     private final ProgramFile file;
     private final Studio studio;
+    private final Observations observations = new Observations();
     private Invocation invocation;
     private Simulation simulation;
     private Setup setup;
     private Engine engine;
 
-    private Observations observations;
     private Map<String, Cells> computed;
     private Optional<SpaceTime> history = Optional.empty();
     /** Whether the run was told to go on past its length. */
@@ -56,7 +57,7 @@ public final class CaosRun implements Run, GridSubject {
             throw VitroException.refused(
                     Diagnostic.error("`" + stroke.field() + "` is computed, so it cannot be painted"));
         }
-        int field = fieldNames().indexOf(stroke.field());
+        int field = simulation.fields().indexOf(stroke.field());
         if (field < 0 || faulted || !isOnGrid(stroke.slice())) {
             return;
         }
@@ -168,7 +169,7 @@ public final class CaosRun implements Run, GridSubject {
 
     @Override
     public Scene scene(Look look) {
-        return studio.scene(look, observations.lines());
+        return studio.scene(look, observations.charts());
     }
 
     @Override
@@ -207,25 +208,25 @@ public final class CaosRun implements Run, GridSubject {
         boolean kept;
         if (simulation == null) {
             simulation = model.compiled().open(settings);
+            simulation.onObservation(observations::add);
             kept = false;
         } else {
             kept = simulation.reopen(model.compiled(), settings, keep, withoutEnd, admitted);
         }
         setup = simulation.grid().setup();
         engine = simulation.grid().engine();
-        computed = EntryCells.of(setup, engine, fieldNames());
+        computed = EntryCells.of(setup, engine, simulation.fields());
         invocation = next;
         endless = kept && withoutEnd;
         touched = kept;
         if (!kept) {
-            observations = new Observations();
             studio.forgetRanges();
         }
-        observations.follow(setup.program());
+        observations.follow(setup.program(), kept);
         history = setup.program().rank() == 1
                 ? history.filter(rows -> kept && rows.suits(setup)).or(() -> Optional.of(new SpaceTime(setup)))
                 : Optional.empty();
-        simulation.listen(observations);
+
         faulted = true;
         show();
         simulation.step(0);
@@ -233,21 +234,18 @@ public final class CaosRun implements Run, GridSubject {
         return kept;
     }
 
-    private List<String> fieldNames() {
-        return simulation.fields();
-    }
-
     private void show() {
-        List<String> fields = fieldNames();
+        List<String> fields = simulation.fields();
+        List<String> kinds =
+                setup.program().kinds().stream().map(Symbol.Kind::name).toList();
         if (history.isPresent()) {
             history.get().record(engine);
-            studio.show(history.get().sheet(fields));
+            studio.show(history.get().sheet(fields, kinds));
         } else {
             List<String> names =
                     Stream.concat(fields.stream(), computed.keySet().stream()).toList();
             studio.show(Sheet.of(
-                    Axes.of(setup),
-                    names,
+                    new Sheet.Outline(Axes.of(setup), names, kinds),
                     nth -> nth < fields.size() ? engine.cells(nth) : computed.get(names.get(nth)),
                     engine.marks()));
         }

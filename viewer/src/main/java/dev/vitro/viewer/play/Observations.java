@@ -2,57 +2,58 @@ package dev.vitro.viewer.play;
 
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Program;
-import dev.vitro.frontend.caos.model.Value;
-import dev.vitro.runtime.caos.Driver;
-import dev.vitro.runtime.caos.Engine;
+import dev.vitro.runtime.api.Observation;
+import dev.vitro.runtime.picture.Chart;
+import dev.vitro.runtime.picture.Colours;
 import dev.vitro.runtime.picture.Trace;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 
 /** The history of a program's {@code observe} entries. An entry keeps it for as long as it keeps its name. */
-final class Observations implements Driver.Listener {
-    private final Map<Observer.Entry, Trace> traces = new IdentityHashMap<>();
-    private Map<List<String>, Trace> byName = new LinkedHashMap<>();
+final class Observations {
+    private record Key(String table, String entry) {}
 
-    void follow(Program program) {
-        Map<List<String>, Trace> earlier = byName;
-        byName = new LinkedHashMap<>();
-        traces.clear();
+    private record Plot(Trace trace, OptionalInt colour) {}
+
+    private Map<Key, Plot> plots = new LinkedHashMap<>();
+
+    void follow(Program program, boolean keepHistory) {
+        Map<Key, Plot> earlier = keepHistory ? plots : Map.of();
+        plots = new LinkedHashMap<>();
         List<Observer.Series> tables = program.observers().stream()
                 .filter(Observer.Series.class::isInstance)
                 .map(Observer.Series.class::cast)
                 .toList();
         for (Observer.Series table : tables) {
             for (Observer.Entry entry : table.entries()) {
-                List<String> key = List.of(table.name(), entry.name());
-                Trace trace = earlier.getOrDefault(
-                        key, new Trace(tables.size() > 1 ? table.name() + "." + entry.name() : entry.name()));
-                byName.put(key, trace);
-                traces.put(entry, trace);
+                Key key = new Key(table.name(), entry.name());
+                Trace trace = earlier.containsKey(key)
+                        ? earlier.get(key).trace()
+                        : new Trace(tables.size() > 1 ? table.name() + "." + entry.name() : entry.name());
+                plots.put(key, new Plot(trace, EntryColour.of(table, entry)));
             }
         }
     }
 
-    List<Trace.Line> lines() {
-        return byName.values().stream().map(Trace::line).toList();
-    }
-
-    @Override
-    public void row(Observer.Series series, int timestep, List<Value> values) {
-        for (int i = 0; i < values.size(); i++) {
-            traces.get(series.entries().get(i)).add(timestep, values.get(i).asDouble());
+    void add(Observation row) {
+        for (int i = 0; i < row.names().size(); i++) {
+            plots.get(new Key(row.table(), row.names().get(i)))
+                    .trace()
+                    .add(row.timestep(), row.values().get(i).doubleValue());
         }
     }
 
-    @Override
-    public void frame(Observer.Snapshot snapshot, Engine engine) {
-        throw new IllegalStateException("no frames were asked for");
-    }
-
-    @Override
-    public boolean takesFrames() {
-        return false;
+    /** Where some colours stand for what the grid shows, the other lines are grey, so that they seem to stand for nothing. */
+    List<Chart> charts() {
+        if (plots.values().stream().allMatch(plot -> plot.colour().isEmpty())) {
+            return Chart.each(
+                    plots.values().stream().map(plot -> plot.trace().line()).toList());
+        }
+        return plots.values().stream()
+                .map(plot -> new Chart(
+                        List.of(plot.trace().line()), line -> plot.colour().orElse(Colours.FAINT)))
+                .toList();
     }
 }

@@ -22,13 +22,15 @@ public final class Replay implements GridSubject {
         if (axes.rank() == 1) {
             Axes overTime = new Axes(List.of(axes.get(0), new Axes.Axis("frame", 0, snapshot.frames())));
             studio.show(new Sheet(
-                    new Sheet.Outline(overTime, snapshot.names()),
+                    new Sheet.Outline(overTime, snapshot.names(), snapshot.kinds()),
                     frame + 1,
                     entry -> snapshot.cells(entry, 0),
                     snapshot.agents(0)));
         } else {
-            studio.show(
-                    Sheet.of(axes, snapshot.names(), entry -> snapshot.cells(entry, frame), snapshot.agents(frame)));
+            studio.show(Sheet.of(
+                    new Sheet.Outline(axes, snapshot.names(), snapshot.kinds()),
+                    entry -> snapshot.cells(entry, frame),
+                    snapshot.agents(frame)));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.vitro.viewer.play;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.caos.picture.Palette;
 import dev.vitro.runtime.caos.picture.Raster;
+import dev.vitro.runtime.picture.Chart;
 import dev.vitro.runtime.picture.Trace;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +21,8 @@ public sealed interface Scene {
             Palette palette,
             Optional<Raster> raster,
             String pointed,
-            List<Trace.Line> observations,
+            List<Chart> observations,
+            boolean showsAgents,
             boolean recording)
             implements Scene {
         public String fieldName() {

@@ -12,9 +12,10 @@ import java.util.function.IntFunction;
  * @param rows how many of the rows have values yet
  */
 public record Sheet(Sheet.Outline outline, int rows, IntFunction<Cells> fields, AgentMarks agents) {
-    public record Outline(Axes axes, List<String> names) {}
+    /** The names of the fields, and of the kinds of agent. */
+    public record Outline(Axes axes, List<String> names, List<String> kinds) {}
 
-    static Sheet of(Axes axes, List<String> names, IntFunction<Cells> fields, AgentMarks agents) {
-        return new Sheet(new Outline(axes, names), axes.get(1).extent(), fields, agents);
+    static Sheet of(Outline outline, IntFunction<Cells> fields, AgentMarks agents) {
+        return new Sheet(outline, outline.axes().get(1).extent(), fields, agents);
     }
 }

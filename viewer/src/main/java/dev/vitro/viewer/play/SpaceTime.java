@@ -83,10 +83,10 @@ final class SpaceTime {
                         Math.min(run.extent(0) << line.shift(), line.box().extent(0) - start));
     }
 
-    Sheet sheet(List<String> names) {
+    Sheet sheet(List<String> names, List<String> kinds) {
         Axes axes = new Axes(List.of(across, new Axes.Axis("timestep", first, height)));
         return new Sheet(
-                new Sheet.Outline(axes, names),
+                new Sheet.Outline(axes, names, kinds),
                 last - first + 1,
                 Rows::new,
                 marks.length > 0 ? this::marksIn : AgentMarks.NONE);

@@ -10,9 +10,9 @@ import dev.vitro.runtime.caos.picture.Raster;
 import dev.vitro.runtime.caos.picture.Region;
 import dev.vitro.runtime.format.GifWriter;
 import dev.vitro.runtime.format.PngWriter;
+import dev.vitro.runtime.picture.Chart;
 import dev.vitro.runtime.picture.Interval;
 import dev.vitro.runtime.picture.Numbers;
-import dev.vitro.runtime.picture.Trace;
 import java.awt.image.BufferedImage;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -132,7 +132,7 @@ public final class Studio implements AutoCloseable {
         }
     }
 
-    Scene scene(Look look, List<Trace.Line> observations) {
+    Scene scene(Look look, List<Chart> observations) {
         int field = Math.max(0, outline().names().indexOf(look.field()));
         Box slice = look.slice(outline().axes());
         Box filled = slice.along(1, 0, sheet.rows());
@@ -153,7 +153,8 @@ public final class Studio implements AutoCloseable {
                 .flatMap(spot -> filled.meet(filled.along(0, spot.x(), 1).along(1, spot.y(), 1)))
                 .map(this::describe)
                 .orElse("");
-        return new Scene.Grid(outline(), field, slice, palette(field), raster, pointed, observations, film.isPresent());
+        return new Scene.Grid(
+                outline(), field, slice, palette(field), raster, pointed, observations, showsAgents, film.isPresent());
     }
 
     private int fieldInView() {
@@ -178,7 +179,7 @@ public final class Studio implements AutoCloseable {
     private Raster take(Shot wanted) {
         Cells cells = sheet.fields().apply(wanted.field);
         Raster taken = cells.view(wanted.region);
-        if (Palette.statesOf(cells.type()).isEmpty()) {
+        if (cells.type().states().isEmpty()) {
             seenRanges.merge(outline().names().get(wanted.field), taken.range(), Interval::join);
         }
         return showsAgents ? taken.with(sheet.agents()) : taken;
@@ -209,7 +210,7 @@ public final class Studio implements AutoCloseable {
             int field = (shownField + nth) % names.size();
             Cells cells = sheet.fields().apply(field);
             cells.read(cell, value);
-            List<String> states = Palette.statesOf(cells.type());
+            List<String> states = cells.type().states();
             text.add(names.get(field) + " = "
                     + (value[0] >= 0 && value[0] < states.size()
                             ? states.get((int) value[0])

@@ -7,7 +7,6 @@ import dev.vitro.runtime.picture.Chart;
 import dev.vitro.runtime.picture.Colours;
 import dev.vitro.runtime.picture.Numbers;
 import dev.vitro.runtime.picture.Surface;
-import dev.vitro.runtime.picture.Trace;
 import dev.vitro.viewer.play.Player;
 import dev.vitro.viewer.play.Run;
 import dev.vitro.viewer.play.Scene;
@@ -46,6 +45,7 @@ final class Sidebar {
         Column column = new Column(widgets, area.inset(MARGIN, MARGIN - scroll, MARGIN, 0));
         widgets.within(area, () -> {
             stage.ifPresent(shown -> view(column, shown));
+            stage.ifPresent(shown -> agents(column, shown.scene()));
             stage.filter(Stage::canPaint).ifPresent(shown -> brush(column, shown));
             parameters(column, status.settings());
             if (status.scene() instanceof Scene.Grid grid) {
@@ -107,14 +107,12 @@ final class Sidebar {
     private void legend(Column column, Stage stage) {
         Scene.Grid scene = stage.scene();
         List<String> states = scene.palette().states();
-        List<Area> places = column.grid(Math.min(states.size(), MOST_STATES), states.size() == 3 ? 3 : 2, 20);
+        List<Area> places = swatches(column, Math.min(states.size(), MOST_STATES));
         for (int state = 0; state < places.size(); state++) {
             Area place = places.get(state);
-            Area swatch = new Area(place.x() + 1, place.y() + 3, 14, 14);
+
             boolean dipped = stage.brush().isOn() && stage.brush().value(scene).equals(states.get(state));
-            widgets.fill(swatch, scene.palette().colour(state));
-            widgets.outline(swatch, dipped ? Colours.TEXT : Colours.RULE);
-            widgets.label(place.inset(22, 0, 0, 0), states.get(state), Colours.TEXT);
+            swatch(place, states.get(state), scene.palette().colour(state), dipped);
             if (stage.canPaint()) {
                 hintOver(place, "Click to paint with " + states.get(state));
                 if (widgets.isClicked(place)) {
@@ -122,6 +120,32 @@ final class Sidebar {
                 }
             }
         }
+    }
+
+    private void agents(Column column, Scene.Grid scene) {
+        List<String> kinds = scene.outline().kinds();
+        if (!kinds.isEmpty()) {
+            column.heading(scene.showsAgents() ? "Agents" : "Agents (hidden)");
+        }
+        List<Area> places = swatches(column, kinds.size());
+        for (int kind = 0; kind < kinds.size(); kind++) {
+            swatch(places.get(kind), kinds.get(kind), Palette.ofKind(kind), false);
+            hintOver(places.get(kind), "Click to " + (scene.showsAgents() ? "hide" : "show") + " the agents");
+            if (widgets.isClicked(places.get(kind))) {
+                Shortcut.AGENTS.perform(player, Optional.empty());
+            }
+        }
+    }
+
+    private static List<Area> swatches(Column column, int count) {
+        return column.grid(count, count == 3 ? 3 : 2, 20);
+    }
+
+    private void swatch(Area place, String name, int colour, boolean chosen) {
+        Area square = new Area(place.x() + 1, place.y() + 3, 14, 14);
+        widgets.fill(square, colour);
+        widgets.outline(square, chosen ? Colours.TEXT : Colours.RULE);
+        widgets.label(place.inset(22, 0, 0, 0), name, Colours.TEXT);
     }
 
     private void brush(Column column, Stage stage) {
@@ -151,11 +175,11 @@ final class Sidebar {
         }
     }
 
-    private void observers(Column column, List<Trace.Line> lines, Area panel) {
-        if (!lines.isEmpty()) {
+    private void observers(Column column, List<Chart> charts, Area panel) {
+        if (!charts.isEmpty()) {
             column.heading("Observers");
         }
-        for (Chart chart : Chart.each(lines)) {
+        for (Chart chart : charts) {
             Area place = column.next(CHART + Column.GAP).inset(0, 0, 0, Column.GAP);
             if (place.bottom() > panel.y() && place.y() < panel.bottom()) {
                 chart.draw(widgets, place);

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.caos.picture.Palette;
 import dev.vitro.runtime.cli.Interrupt;
 import dev.vitro.runtime.cli.Invocation;
 import dev.vitro.runtime.cli.Terminal;
 import dev.vitro.runtime.picture.Area;
+import dev.vitro.runtime.picture.Colours;
 import dev.vitro.viewer.ViewCommand;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -76,11 +78,40 @@ class CaosRunTest {
         finish();
         assertThat(run.goOn()).isTrue();
         run.advance(3);
-        assertThat(scene("n").observations().get(0).points())
+        assertThat(scene("n").observations().get(0).lines().get(0).points())
                 .extracting(point -> point.values().greatest())
                 .isEqualTo(IntStream.rangeClosed(0, 12).asDoubleStream().boxed().toList());
         run.reset();
         assertThat(run.length()).isEqualTo(9);
+    }
+
+    @Test
+    void aChartHasTheColourOfTheAgentsOrTheStateThatItMeasures() throws IOException {
+        open("enum soil { bare, grass, wood }; " + ROW + """
+                cell { soil ground; }
+                agent sheep { int age; }
+                agent wolf { int age; }
+                observe ("o", true) {
+                  int "wolves" = sum(count(wolf));
+                  int "wood" = cnt(ground == wood);
+                  int "both" = sum(count(wolf)) + sum(count(sheep));
+                }
+                observe sheep ("flock", true) { int "n" = cnt(true); }
+                """, "--device=reference");
+
+        Scene.Grid scene = scene("ground");
+        assertThat(scene.outline().kinds()).containsExactly("sheep", "wolf");
+        assertThat(scene.observations())
+                .extracting(chart -> chart.colours().applyAsInt(0))
+                .containsExactly(Palette.ofKind(1), scene.palette().colour(2), Colours.FAINT, Palette.ofKind(0));
+    }
+
+    @Test
+    void aRunThatStartsAgainAtOnceStillPlotsItsFirstRow() throws IOException {
+        open(ROW + "cell { int n; } observe (\"o\", true) { int \"n\" = cnt(true); }", "--device=reference");
+        run.reset();
+
+        assertThat(scene("n").observations().get(0).lines().get(0).lastValue()).isEqualTo(4);
     }
 
     @Test

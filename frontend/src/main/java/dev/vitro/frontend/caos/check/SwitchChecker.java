@@ -89,7 +89,7 @@ final class SwitchChecker {
             return Operators.and(Report.needed(matches), guard);
         }
         Expr test = Report.needed(matches);
-        return covered.size() == valueCount(held.type()) ? Operators.TRUE : test;
+        return !covered.isEmpty() && covered.size() == held.type().states().size() ? Operators.TRUE : test;
     }
 
     /** An enum or a {@code bool} equals its number, so a case may give that. */
@@ -98,17 +98,10 @@ final class SwitchChecker {
         if (value.type() == Type.Basic.INT
                 && value instanceof Expr.Literal number
                 && number.value().asLong() >= 0
-                && number.value().asLong() < valueCount(type)) {
+                && number.value().asLong() < type.states().size()) {
             return new Expr.Literal(type, number.value());
         }
         return new Conversions(report).implicit(value, type, term.span(), "a case of this `switch`");
-    }
-
-    /** Or -1 if there are too many to list. */
-    private static int valueCount(Type type) {
-        return type instanceof Type.Enumeration enumeration
-                ? enumeration.values().size()
-                : type == Type.Basic.BOOL ? 2 : -1;
     }
 
     /** A balanced tree, so that a long list is not deep. */

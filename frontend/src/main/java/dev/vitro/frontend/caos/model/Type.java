@@ -42,6 +42,14 @@ public sealed interface Type {
         return this == Basic.FLOAT || this == Basic.DOUBLE;
     }
 
+    /** The names of a {@code bool}'s or an enum's values; none for any other type. */
+    default List<String> states() {
+        if (this instanceof Enumeration enumeration) {
+            return enumeration.values();
+        }
+        return this == Basic.BOOL ? List.of("false", "true") : List.of();
+    }
+
     /** The bytes that a value takes in a snapshot. */
     default int bytes() {
         if (this instanceof Enumeration enumeration) {

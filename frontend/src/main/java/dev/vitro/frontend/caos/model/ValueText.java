@@ -20,14 +20,10 @@ public final class ValueText {
     public static Value parse(String what, Type type, String typed) {
         String text = typed.strip();
         if (type instanceof Type.Enumeration enumeration) {
-            int position = enumeration.values().indexOf(text);
-            if (position < 0) {
-                throw VitroException.refused(Suggestions.offer(
-                        wrong(what, text, "one of " + String.join(", ", enumeration.values())),
-                        text,
-                        enumeration.values()));
-            }
-            return new Value.Int(position);
+            return new Value.Int(Suggestions.positionOf(
+                    text,
+                    enumeration.values(),
+                    () -> wrong(what, text, "one of " + String.join(", ", enumeration.values()))));
         }
         if (type == Type.Basic.BOOL) {
             return switch (text.toLowerCase(Locale.ROOT)) {

@@ -31,7 +31,7 @@ public final class Palette {
 
     /** @param numbers what the colour map spans, if the type is a number */
     public Palette(Type type, Interval numbers) {
-        states = statesOf(type);
+        states = type.states();
         range = states.isEmpty() ? numbers.withLength() : new Interval(0, 1);
         distinct = states.size() > 2;
         least = range.least();
@@ -48,12 +48,9 @@ public final class Palette {
         System.arraycopy(AGENTS, 0, colours, SHADES + 1, AGENT_COLOURS);
     }
 
-    /** The names of a {@code bool}'s or an enum's values; none for a number. */
-    public static List<String> statesOf(Type type) {
-        if (type instanceof Type.Enumeration enumeration) {
-            return enumeration.values();
-        }
-        return type == Type.Basic.BOOL ? List.of("false", "true") : List.of();
+    /** The colour of the nth kind of agent. */
+    public static int ofKind(int kind) {
+        return AGENTS[AgentMarks.mark(kind) - 1];
     }
 
     public List<String> states() {

@@ -25,7 +25,7 @@ public final class Pooling {
     }
 
     public static boolean takesGreatest(Type type) {
-        return type instanceof Type.Enumeration states && states.values().size() > 2;
+        return type.states().size() > 2;
     }
 
     /** Adds some of a pixel's cells. */
