@@ -1,9 +1,8 @@
 # shellcheck shell=bash
 # Starts Vitro, for the checkout's command and the installed one. Before reading this, each sets:
 #   launcher  the folder of this file
-#   lib       the folder of the jars
-#   training  the folder of the programs whose classes are archived
-#   state     the folder for the archive
+#   lib       the folder of the jars, and of classes.list
+#   state     the folder for the archive of those classes
 
 fail() {
   printf 'error: %s\n  help: %s\n' "$1" "$2" >&2
@@ -55,29 +54,22 @@ unarchived() {
   [[ ! -f $archive || $java -nt $archive || ${jars[0]} -nt $archive.for || ${jars[0]} -ot $archive.for ]]
 }
 
-# Class-data sharing: the classes that a small run of each language loads are stored ready to be mapped.
+# Class-data sharing: the listed classes are stored ready to be mapped.
 # If that fails the archive stays empty, and Java starts without it.
 share_classes() {
-  local scratch=$state/training program copy
-  rm -rf "$scratch"
-  mkdir "$scratch"
-  for program in "$training"/*; do
-    (cd "$scratch" && VITRO_MPI=none LD_PRELOAD=$preload "$java" "${flags[@]}" -cp "$lib/*" -XX:DumpLoadedClassList="${program##*/}.classes" \
-      dev.vitro.runtime.cli.Main run "$program" --stats stats.json) || true
-  done
-  sed 's/ id: [0-9]*$//' "$scratch"/*.classes | awk '!seen[$0]++' >"$scratch/list" || true
+  local copy
   # Java 17 archives nothing from a jar whose real path has a space, but it can use what was archived from a copy.
   # So the archive names the jars through a link, which leads to a copy at first.
   copy=$(mktemp -d)
   cp -p "$lib"/*.jar "$copy"
   ln -sfn "$copy" "$archive.jars"
   list_jars "$archive.jars"
-  "$java" "${flags[@]}" -cp "$classpath" -Xshare:dump -XX:SharedClassListFile="$scratch/list" -XX:SharedArchiveFile="$scratch/archive" ||
-    : >"$scratch/archive"
+  "$java" "${flags[@]}" -cp "$classpath" -Xshare:dump -XX:SharedClassListFile="$lib/classes.list" -XX:SharedArchiveFile="$archive.new" ||
+    : >"$archive.new"
   ln -sfn "$lib" "$archive.jars"
   touch -r "$lib"/vitro-runtime-*.jar "$archive.for"
-  mv -f "$scratch/archive" "$archive"
-  rm -rf "$scratch" "$copy"
+  mv -f "$archive.new" "$archive"
+  rm -rf "$copy"
 }
 
 # Of several that start at once, one runs the command and the others wait for it.
