@@ -22,9 +22,9 @@ import org.junit.jupiter.api.io.TempDir;
 class LeakTest {
     private static final CaosProgram COUNT = CaosProgram.compile("count.caos", """
             timesteps 1000000;
-            grid X:8:left<.>right:cyclic;
+            grid X:8:left<.>right:cyclic, Y:2:up<.>down:cyclic;
             cell { int n; }
-            behaviour { n = n[left] + 1; }
+            behaviour { n = n[up] + 1; }
             observe ("o", timestep % 2 == 0) { int "n" = max(n); }
             observeall ("s", timestep % 1000 == 0) { int "n" = n; }
             """);
@@ -86,7 +86,10 @@ class LeakTest {
     void halosThatOverlapTheStepsLeaveNoEvent() {
         ContextPool.during(() -> {
             Context context = nextContext();
-            settings.dimsizes(List.of(4096)).psizes(List.of(2)).schedule("cpu,steps=1,overlap");
+            settings.device("0,0")
+                    .dimsizes(List.of(70, 201))
+                    .psizes(List.of(1, 2))
+                    .schedule("gpu,steps=1,rows=1,overlap");
             try (Simulation grid = COUNT.open(settings)) {
                 grid.step(10);
                 int objects = references(context);
