@@ -2,11 +2,14 @@ package dev.vitro.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -77,6 +80,40 @@ class ClusterTest {
         assertThat(result.out()).isEmpty();
         assertThat(result.err()).containsOnlyOnce("3 MPI ranks").doesNotContainIgnoringCase("warning");
         assertThat(folder.resolve("stats.json")).content().contains("\"parts\" : 6", "\"ranks\" : 3");
+    }
+
+    /** The ranks' shares of the files are rows, and their blocks are columns. */
+    @Test
+    void ranksShareOutATableAndAnImage() throws Exception {
+        Files.write(
+                folder.resolve("u.csv"),
+                IntStream.range(0, 7)
+                        .mapToObj(y -> y + ".5,1,2," + y * y + ",4")
+                        .toList());
+        BufferedImage image = new BufferedImage(5, 7, BufferedImage.TYPE_BYTE_BINARY);
+        image.getRaster()
+                .setPixels(
+                        0, 0, 5, 7, IntStream.range(0, 35).map(i -> i * i % 3).toArray());
+        ImageIO.write(image, "png", folder.resolve("b.png").toFile());
+        String run = "run p.caos --infile=u=u.csv --infile=b=b.png --timesteps=5 ";
+        alone.expect(0, (run + "--out=one --device=reference").split(" "));
+        ranks(Library.MPICH, 3).expect(0, (run + "--out=three --psizes=3x1").split(" "));
+        assertSameFiles("three", "one");
+    }
+
+    @Test
+    void agentsResumeOnAnotherNumberOfRanksOfTheOtherLibrary() throws Exception {
+        Files.writeString(folder.resolve("p.caos"), """
+                grid X:9:left<.>right:cyclic, Y:12:up<.>down:static; cell { int seen; }
+                agent ant { int age; } init { with (0.4) spawn ant { age = X; } }
+                behaviour ant { age = age + 1; with (0.1) spawn ant { age = 0; } with (0.1) die; move choose (dir d in neumann(1)); }
+                observeall ant ("ants", timestep % 5 == 0) { int "age" = age; int "near" = count(ant); }
+                """);
+        String run = "run p.caos --timesteps=";
+        ranks(Library.OPEN_MPI, 2).expect(0, (run + "22 --out=out --checkpoint=saved").split(" "));
+        ranks(Library.MPICH, 3).expect(0, (run + "50 --resume=saved").split(" "));
+        alone.expect(0, (run + "50 --out=one --device=reference").split(" "));
+        assertSameFiles("out", "one");
     }
 
     @ParameterizedTest

@@ -72,16 +72,13 @@ public record Box(List<Integer> start, List<Integer> extents) {
         return slabs;
     }
 
-    /** Splits the box, in order, into the longest runs of cells that are consecutive in a box around it. */
-    public List<Box> runsIn(Box outer) {
-        long run = 1;
-        for (int axis = 0; axis < rank(); axis++) {
-            run *= extent(axis);
-            if (extent(axis) < outer.extent(axis)) {
-                break;
-            }
-        }
-        return slabs(run);
+    /** This box with its axes in reverse order. */
+    public Box transposed() {
+        List<Integer> starts = new ArrayList<>(start);
+        List<Integer> sizes = new ArrayList<>(extents);
+        Collections.reverse(starts);
+        Collections.reverse(sizes);
+        return new Box(starts, sizes);
     }
 
     /** This box without the axis that kernels add to a line of cells. */

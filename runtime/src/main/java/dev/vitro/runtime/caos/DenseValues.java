@@ -4,70 +4,79 @@ import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
+import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.TableWriter;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.StringJoiner;
+import java.util.function.ObjIntConsumer;
 
 /** A field's values from a file that has a number for every cell. */
 final class DenseValues implements InitialState.Values {
     /** Numbers converted at a time, few enough to stay in the cache. */
     static final int CHUNK = 1 << 14;
 
-    /** The numbers of a grid's cells, in order. */
+    /** The numbers of a grid's cells, in order. A rank is asked only for those of its {@link Stripes}. */
     interface Numbers {
         void read(long firstCell, double[] into, int count);
     }
 
     private final Type type;
-    private final List<Integer> extents;
+    private final Box grid;
     private final Numbers numbers;
+    private final boolean isTransposed;
     private final double[] chunk = new double[CHUNK];
     private int least = Integer.MAX_VALUE;
     private int greatest = Integer.MIN_VALUE;
 
-    /** Reads the numbers once, each rank a share, to refuse the first that does not fit and to learn their range. */
     DenseValues(Path file, Field field, Setup setup, Numbers numbers, Communicator ranks) {
+        this(file, field, setup, numbers, false, ranks);
+    }
+
+    /** Reads the numbers once, each rank its share, to refuse the first that does not fit and to learn their range. */
+    DenseValues(Path file, Field field, Setup setup, Numbers numbers, boolean isTransposed, Communicator ranks) {
         type = field.type();
-        extents = setup.extents();
+        grid = isTransposed ? Box.whole(setup.extents()).transposed() : Box.whole(setup.extents());
         this.numbers = numbers;
-        long cells = type == Type.Basic.DOUBLE ? 0 : Box.whole(extents).cells();
-        long share = (cells / ranks.size() / CHUNK + 1) * CHUNK;
-        for (long first = share * ranks.rank(); first < Math.min(cells, share * (ranks.rank() + 1)); first += CHUNK) {
-            int count = (int) Math.min(CHUNK, cells - first);
-            numbers.read(first, chunk, count);
-            int fitting = scan(count);
-            if (fitting < count) {
-                String value = TableWriter.spell(chunk[fitting]).replaceFirst("\\.0$", "");
-                throw FileErrors.malformed(
-                        file, Encoding.misfit(value + " at " + place(setup, first + fitting), field));
-            }
+        this.isTransposed = isTransposed;
+        for (Box stripe : type == Type.Basic.DOUBLE ? List.<Box>of() : Stripes.shareOf(grid, type.bytes(), ranks)) {
+            eachChunk(stripe, (first, count) -> {
+                int fitting = scan(count);
+                if (fitting < count) {
+                    String value = TableWriter.spell(chunk[fitting]).replaceFirst("\\.0$", "");
+                    throw FileErrors.malformed(
+                            file, Encoding.misfit(value + " at " + place(setup, first + fitting), field));
+                }
+            });
         }
         least = (int) ranks.min(least);
         greatest = (int) ranks.max(greatest);
     }
 
     @Override
-    public int least() {
-        return least;
+    public Range range() {
+        return Range.between(least, greatest);
     }
 
     @Override
-    public int greatest() {
-        return greatest;
+    public boolean isTransposed() {
+        return isTransposed;
     }
 
     @Override
     public void read(Box box, ByteBuffer into) {
-        long first = Encoding.firstCell(box, extents);
-        long cells = box.cells();
-        for (long done = 0; done < cells; done += CHUNK) {
-            int count = (int) Math.min(CHUNK, cells - done);
-            numbers.read(first + done, chunk, count);
-            Encoding.put(type, chunk, count, into);
+        eachChunk(box, (first, count) -> Encoding.put(type, chunk, count, into));
+    }
+
+    /** Reads a slab into {@link #chunk}, and after each filling gives its first cell and its length. */
+    private void eachChunk(Box slab, ObjIntConsumer<Long> action) {
+        long end = grid.cellsBefore(slab) + slab.cells();
+        for (long first = grid.cellsBefore(slab); first < end; first += CHUNK) {
+            int count = (int) Math.min(CHUNK, end - first);
+            numbers.read(first, chunk, count);
+            action.accept(first, count);
         }
     }
 
@@ -87,15 +96,14 @@ final class DenseValues implements InitialState.Values {
         return count;
     }
 
-    private static String place(Setup setup, long cell) {
-        StringJoiner place = new StringJoiner(", ");
+    private String place(Setup setup, long cell) {
+        String[] place = new String[grid.rank()];
         long rest = cell;
-        for (int axis = 0; axis < setup.program().rank(); axis++) {
-            int extent = setup.extents().get(axis);
-            place.add(setup.program().axes().get(axis).name() + " = "
-                    + (rest % extent + setup.firstCoordinates().get(axis)));
-            rest /= extent;
+        for (int stored = 0; stored < grid.rank(); rest /= grid.extent(stored++)) {
+            int axis = isTransposed ? grid.rank() - 1 - stored : stored;
+            place[axis] = setup.program().axes().get(axis).name() + " = "
+                    + (rest % grid.extent(stored) + setup.firstCoordinates().get(axis));
         }
-        return place.toString();
+        return String.join(", ", place);
     }
 }

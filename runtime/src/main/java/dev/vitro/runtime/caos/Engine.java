@@ -3,11 +3,13 @@ package dev.vitro.runtime.caos;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.LiveCells;
 import dev.vitro.runtime.cluster.Communicator;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /**
@@ -45,9 +47,14 @@ public interface Engine extends AutoCloseable {
         return Communicator.ALONE;
     }
 
-    /** The parts of the grid that this rank holds. */
-    default List<Box> held(Box grid) {
-        return List.of(grid);
+    /** The parts of the grid that each rank holds. */
+    default List<List<Box>> held(Box grid) {
+        return List.of(List.of(grid));
+    }
+
+    /** The values of a field, by its number, that the engine was built for, if it cannot hold all of its type. */
+    default Optional<Range> planned(int field) {
+        return Optional.empty();
     }
 
     /** A field, by its number, to show or to paint. */

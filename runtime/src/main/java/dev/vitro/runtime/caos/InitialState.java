@@ -21,20 +21,17 @@ public record InitialState(Map<Field, Values> fields, boolean plainInits, int ti
 
     /** A field's value at every cell, already known to fit its type. */
     public interface Values {
-        /** No value is less than this. Not asked of a floating-point field. */
-        int least();
-
-        /** No value is greater than this. Not asked of a floating-point field. */
-        int greatest();
-
         /** Holds every value. Not asked of a floating-point field. */
-        default Range range() {
-            return Range.between(least(), greatest());
+        Range range();
+
+        /** If so, {@link #read} is asked for boxes of the grid with its axes in reverse order, as the file has it. */
+        default boolean isTransposed() {
+            return false;
         }
 
         /**
-         * Appends the values to a buffer, little-endian and {@code Type.bytes()} each. The box is one of the whole
-         * grid's {@link Box#slabs}; boxes are asked for in order, and a rank skips those that it has no part of.
+         * Appends the values to a buffer, little-endian and {@code Type.bytes()} each. A rank is asked for its
+         * {@link Stripes}, in order.
          */
         void read(Box box, ByteBuffer into);
     }

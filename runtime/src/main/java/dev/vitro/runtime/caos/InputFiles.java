@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -167,40 +168,63 @@ public final class InputFiles implements AutoCloseable {
                 && Files.exists(SnapshotIndex.fileIn(file.resolveSibling("")));
         return framed
                 ? frame(field, file, array, array.shape().get(0) - 1, List.of())
-                : dense(field, file, array.shape(), array::read);
+                : dense(
+                        file,
+                        array.shape(),
+                        setup -> new DenseValues(
+                                file, field, setup, shared(file, array), array.isInFortranOrder(), ranks));
     }
 
     private Input table(Field field, Path file) {
-        NpyReader array = keep(TableGrid.read(file, field));
-        List<Long> shape = array.shape();
+        // A rank's share is not known until the rows have been counted.
+        boolean alone = ranks.size() == 1;
+        TableGrid.Parsed table = TableGrid.read(file, field, alone ? Spool.Share.ALL : Spool.Share.NONE);
+        NpyReader all = keep(table.cells());
+        Function<Setup, InitialState.Values> values = spooled(
+                field,
+                file,
+                share -> alone ? all : keep(TableGrid.read(file, field, share).cells()));
+        List<Long> shape = table.shape();
         if (program.rank() > 2) {
             // The rows do not say where one plane ends and the next begins.
             List<Integer> extents = requestedExtents
                     .filter(size -> size.get(0) == (long) shape.get(1)
-                            && Box.whole(size).cells() == array.elements())
+                            && Box.whole(size).cells() == shape.get(0) * shape.get(1))
                     .orElseThrow(() -> FileErrors.malformed(
                             file,
                             "a grid of " + program.rank() + " axes needs a --dimsizes that matches the table's "
                                     + shape.get(0) + " rows of " + shape.get(1) + " cells"));
-            return new Input(
-                    file, Optional.of(extents), setup -> new DenseValues(file, field, setup, array::read, ranks));
+            return new Input(file, Optional.of(extents), values);
         }
-        return dense(field, file, shape, array::read);
+        return dense(file, shape, values);
     }
 
     private Input image(Field field, Path file) {
-        GreyImage image = GreyImage.read(file);
-        DenseValues.Numbers lightIsSecond = (first, into, count) -> {
-            image.read(first, into, count);
-            for (int i = 0; i < count; i++) {
-                into[i] = into[i] >= 0.5 ? 1 : 0;
-            }
+        GreyImage image = GreyImage.of(file);
+        int width = image.width();
+        boolean lightIsSecond = Encoding.states(field.type()) == 2;
+        // Any other type's levels have yet to be checked.
+        Type kept = lightIsSecond || field.type().isReal() ? field.type() : Type.Basic.DOUBLE;
+        Function<Spool.Share, NpyReader> decode = share -> keep(Spool.of(file, kept, share, spool -> {
+            int end = (int) ((share.to() + width - 1) / width);
+            image.eachRow((int) (share.from() / width), end, (levels, row) -> {
+                if (lightIsSecond) {
+                    Arrays.setAll(levels, x -> levels[x] >= 0.5 ? 1 : 0);
+                }
+                spool.add((long) row * width, levels);
+            });
+        }));
+        return dense(file, List.of((long) image.height(), (long) width), spooled(field, file, decode));
+    }
+
+    private Function<Setup, InitialState.Values> spooled(
+            Field field, Path file, Function<Spool.Share, NpyReader> parse) {
+        return setup -> {
+            Spool.Share share = Spool.Share.of(setup, field.type(), ranks);
+            NpyReader cells = parse.apply(share);
+            return new DenseValues(
+                    file, field, setup, (first, into, count) -> cells.read(first - share.from(), into, count), ranks);
         };
-        return dense(
-                field,
-                file,
-                List.of((long) image.height(), (long) image.width()),
-                Encoding.states(field.type()) == 2 ? lightIsSecond : image::read);
     }
 
     private void addSnapshot(Path folder) {
@@ -244,16 +268,20 @@ public final class InputFiles implements AutoCloseable {
                         && !own.values().equals(names)
                 ? names.stream().mapToInt(own.values()::indexOf).toArray()
                 : new int[0];
-        return dense(field, file, shape.subList(1, shape.size()), (first, into, count) -> {
-            array.read(start + first, into, count);
+        // In Fortran's order the frames are interleaved.
+        DenseValues.Numbers all = array.isInFortranOrder() ? array::read : shared(file, array);
+        DenseValues.Numbers numbers = (first, into, count) -> {
+            all.read(start + first, into, count);
             for (int i = 0; renumbered.length > 0 && i < count; i++) {
                 into[i] = into[i] >= 0 && into[i] < renumbered.length ? renumbered[(int) into[i]] : into[i];
             }
-        });
+        };
+        return dense(
+                file, shape.subList(1, shape.size()), setup -> new DenseValues(file, field, setup, numbers, ranks));
     }
 
     /** The shape has the first axis last. One row or one column serves a grid of one axis. */
-    private Input dense(Field field, Path file, List<Long> shape, DenseValues.Numbers numbers) {
+    private Input dense(Path file, List<Long> shape, Function<Setup, InitialState.Values> values) {
         List<Long> sizes = new ArrayList<>(shape);
         Collections.reverse(sizes);
         if (program.rank() == 1 && sizes.size() == 2) {
@@ -268,10 +296,13 @@ public final class InputFiles implements AutoCloseable {
         if (sizes.stream().anyMatch(size -> size < 1 || size > Limits.EXTENT)) {
             throw FileErrors.malformed(file, "a grid cannot have its size of " + Spelling.ofSize(sizes));
         }
-        return new Input(
-                file,
-                Optional.of(sizes.stream().map(Long::intValue).toList()),
-                setup -> new DenseValues(file, field, setup, numbers, ranks));
+        return new Input(file, Optional.of(sizes.stream().map(Long::intValue).toList()), values);
+    }
+
+    private SharedArray shared(Path file, NpyReader array) {
+        SharedArray elements = new SharedArray(file, array, ranks);
+        closers.add(elements::close);
+        return elements;
     }
 
     private NpyReader keep(NpyReader array) {

@@ -152,16 +152,6 @@ public final class LiveGrid implements AutoCloseable {
 
     private record Taken(Engine engine, Observer.Entry field, Range range) implements InitialState.Values {
         @Override
-        public int least() {
-            return (int) range.lo();
-        }
-
-        @Override
-        public int greatest() {
-            return (int) range.hi();
-        }
-
-        @Override
         public void read(Box box, ByteBuffer into) {
             engine.read(field, box, into);
         }

@@ -6,6 +6,7 @@ import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.checkpoint.SavedOutput;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.cluster.JobFailure;
@@ -37,6 +38,7 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
     private final Path folder;
     private final Program program;
     private final boolean extend;
+    private Stripes stripes;
 
     /** Starts every observer's files, in place of those of the same name. */
     public OutputFolder(Path folder, Setup setup) {
@@ -177,7 +179,9 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
         long[] ends = ranks.isFirst()
                 ? snapshots.get(snapshot).ends()
                 : new long[snapshot.entries().size()];
-        shared.get(snapshot).write(engine, ranks.reduce(Communicator.Reduction.MAX, ends));
+        Box grid = Box.whole(setup.extents());
+        stripes = stripes == null ? new Stripes(grid, engine.held(grid), ranks) : stripes;
+        shared.get(snapshot).write(engine, stripes, ranks.reduce(Communicator.Reduction.MAX, ends));
         ranks.barrier();
         if (ranks.isFirst()) {
             snapshots.get(snapshot).addSharedFrame(engine.timestep());

@@ -5,6 +5,7 @@ import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
+import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.runtime.format.PatternScanner;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -59,13 +60,8 @@ final class PatternValues implements InitialState.Values, AutoCloseable {
     }
 
     @Override
-    public int least() {
-        return 0;
-    }
-
-    @Override
-    public int greatest() {
-        return greatest;
+    public Range range() {
+        return Range.between(0, greatest);
     }
 
     @Override

@@ -9,10 +9,12 @@ import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.Span;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
+import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.checkpoint.CheckpointWriter;
+import dev.vitro.runtime.checkpoint.Piece;
 import dev.vitro.runtime.cluster.Communicator;
-import dev.vitro.runtime.opencl.Buffer;
+import dev.vitro.runtime.opencl.HostMemory;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -25,6 +27,7 @@ final class SavedGrid {
     private static final int PIECE_BYTES = 4 << 20;
 
     private final Observer.Snapshot fields;
+    private final HostMemory memory = new HostMemory();
 
     SavedGrid(Program program) {
         List<Observer.Entry> entries = new ArrayList<>();
@@ -48,7 +51,12 @@ final class SavedGrid {
     static InitialState read(Checkpoint checkpoint, Program program, int timestep, Communicator ranks) {
         Map<Field, InitialState.Values> values = new LinkedHashMap<>();
         for (Field field : Field.of(program)) {
-            values.put(field, new SavedValues(checkpoint, partOf(field.toString()), field.type(), ranks));
+            Optional<Range> planned = checkpoint.pieces(rangeOf(field.toString())).stream()
+                    .map(Piece::label)
+                    .map(label ->
+                            new Range(label.get(0), label.get(1), label.get(2).intValue()))
+                    .findFirst();
+            values.put(field, new SavedValues(checkpoint, partOf(field.toString()), field.type(), planned, ranks));
         }
         return new InitialState(values, false, timestep, SavedAgents.read(checkpoint, program));
     }
@@ -69,15 +77,28 @@ final class SavedGrid {
     }
 
     void write(Engine engine, Box grid, CheckpointWriter writer) {
-        ByteBuffer values = Buffer.onHost((int) Math.min(PIECE_BYTES, grid.cells() * Double.BYTES));
-        for (Observer.Entry field : fields.entries()) {
-            for (Box block : engine.held(grid)) {
-                for (Box slab : block.slabs(PIECE_BYTES / field.value().type().bytes())) {
-                    engine.read(field, slab, values.clear());
+        for (int number = 0; number < fields.entries().size(); number++) {
+            Observer.Entry field = fields.entries().get(number);
+            int size = field.value().type().bytes();
+            engine.planned(number)
+                    .filter(range -> engine.ranks().isFirst())
+                    .ifPresent(range -> writer.add(
+                            rangeOf(field.name()),
+                            List.of(range.lo(), range.hi(), (long) range.shift()),
+                            ByteBuffer.allocate(0)));
+            for (Box block : engine.held(grid).get(engine.ranks().rank())) {
+                for (Box slab : block.slabs(PIECE_BYTES / size)) {
+                    ByteBuffer values = memory.of((int) slab.cells() * size);
+                    engine.read(field, slab, values);
                     writer.add(partOf(field.name()), SavedValues.labelOf(slab), values.flip());
                 }
             }
         }
+    }
+
+    /** A part without bytes, whose label is what a device's kernels were built for. */
+    private static String rangeOf(String field) {
+        return "range " + field;
     }
 
     private static String partOf(String field) {

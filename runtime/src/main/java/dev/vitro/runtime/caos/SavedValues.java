@@ -11,27 +11,35 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A field's values from a checkpoint, whose boxes need not be those of this run. */
 final class SavedValues implements InitialState.Values {
     private final Checkpoint checkpoint;
+    private final Communicator ranks;
     private final Type type;
     private final Map<Box, Piece> pieces = new LinkedHashMap<>();
     private final Range range;
 
     /** The pieces that the last box met, since the next is likely to meet them too. */
-    private Map<Box, ByteBuffer> recent = Map.of();
+    private Map<Box, CellBytes> recent = Map.of();
 
-    SavedValues(Checkpoint checkpoint, String part, Type type, Communicator ranks) {
+    /**
+     * Collective: checks the pieces, each rank a share.
+     *
+     * @param planned what the saved run's kernels were built for, which a run must keep in order to get the same ones
+     */
+    SavedValues(Checkpoint checkpoint, String part, Type type, Optional<Range> planned, Communicator ranks) {
         this.checkpoint = checkpoint;
+        this.ranks = ranks;
         this.type = type;
         List<Piece> saved = checkpoint.pieces(part);
         saved.forEach(piece -> pieces.put(boxOf(piece.label()), piece));
-        Range own = Range.exactly(valueAt(checkpoint.read(saved.get(0)), 0));
+        Range own = planned.orElseGet(() -> Range.exactly(valueAt(checkpoint.read(saved.get(0), ranks), 0)));
         for (int i = ranks.rank(); i < saved.size(); i += ranks.size()) {
-            ByteBuffer values = checkpoint.read(saved.get(i));
-            own = type.isReal() ? own : own.join(rangeOf(values));
+            ByteBuffer values = checkpoint.read(saved.get(i), ranks);
+            own = type.isReal() || planned.isPresent() ? own : own.join(rangeOf(values));
         }
         range = new Range(ranks.min(own.lo()), ranks.max(own.hi()), (int) ranks.min(own.shift()));
     }
@@ -43,39 +51,25 @@ final class SavedValues implements InitialState.Values {
     }
 
     @Override
-    public int least() {
-        return (int) range.lo();
-    }
-
-    @Override
-    public int greatest() {
-        return (int) range.hi();
-    }
-
-    @Override
     public Range range() {
         return range;
     }
 
     @Override
     public void read(Box box, ByteBuffer into) {
-        Map<Box, ByteBuffer> met = new HashMap<>();
-        int size = type.bytes();
-        pieces.forEach((saved, piece) -> box.meet(saved).ifPresent(shared -> {
-            ByteBuffer values = recent.containsKey(saved) ? recent.get(saved) : checkpoint.read(piece);
-            met.put(saved, values);
-            for (Box common : shared.runsIn(box)) {
-                for (Box run : common.runsIn(saved)) {
-                    into.put(
-                            into.position() + (int) box.cellsBefore(run) * size,
-                            values,
-                            (int) saved.cellsBefore(run) * size,
-                            (int) run.cells() * size);
-                }
+        Map<Box, CellBytes> met = new HashMap<>();
+        pieces.forEach((saved, piece) -> {
+            if (box.meet(saved).isPresent()) {
+                met.put(
+                        saved,
+                        recent.containsKey(saved)
+                                ? recent.get(saved)
+                                : new CellBytes(saved, type.bytes(), checkpoint.read(piece, ranks)));
+                met.get(saved).copyTo(new CellBytes(box, type.bytes(), into.slice()));
             }
-        }));
+        });
         recent = met;
-        into.position(into.position() + (int) box.cells() * size);
+        into.position(into.position() + (int) box.cells() * type.bytes());
     }
 
     private static Box boxOf(List<Long> label) {

@@ -7,12 +7,7 @@ import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.NpyReader;
-import dev.vitro.runtime.format.NpyWriter;
 import dev.vitro.runtime.format.TableReader;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -20,7 +15,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 
-/** Turns a table with a row for each line of the grid into an array, so that the text is parsed only once. */
+/** Parses a table that has a row for each line of the grid. */
 final class TableGrid {
     private final Path file;
     private final Field field;
@@ -30,6 +25,9 @@ final class TableGrid {
     /** 1 if each row starts with a label, as pandas and R write them. */
     private int labels;
 
+    private int width;
+    private long rows;
+
     private TableGrid(Path file, Field field, TableReader table) {
         this.file = file;
         this.field = field;
@@ -37,38 +35,24 @@ final class TableGrid {
         reader = new TableValues(field.type(), table);
     }
 
-    /** An array of the shape (rows, columns), in a temporary file that is gone when it is closed. */
-    static NpyReader read(Path file, Field field) {
+    /** The cells of a share, and the whole table's shape as (rows, columns). */
+    record Parsed(NpyReader cells, List<Long> shape) {}
+
+    static Parsed read(Path file, Field field, Spool.Share share) {
         try (TableReader table = TableReader.open(file)) {
-            Path array = Files.createTempFile("vitro", ".npy");
-            array.toFile().deleteOnExit();
-            try {
-                new TableGrid(file, field, table).copyTo(array);
-                return NpyReader.open(array);
-            } finally {
-                Files.delete(array);
-            }
-        } catch (IOException e) {
-            throw FileErrors.writing("a temporary copy of " + file, e);
+            TableGrid grid = new TableGrid(file, field, table);
+            NpyReader cells = Spool.of(file, field.type(), share, grid::copyTo);
+            return new Parsed(cells, List.of(grid.rows, (long) grid.width));
         }
     }
 
-    private void copyTo(Path array) {
+    private void copyTo(Spool spool) {
         TableReader.Row first = firstRowOfValues();
-        double[] values = new double[cells(first).size()];
-        int rowBytes = values.length * field.type().bytes();
-        ByteBuffer pending = ByteBuffer.allocate(Math.max(rowBytes, 1 << 16)).order(ByteOrder.LITTLE_ENDIAN);
-        try (NpyWriter writer = new NpyWriter(array, Encoding.npyType(field.type()), List.of(values.length))) {
-            for (Optional<TableReader.Row> row = Optional.of(first); row.isPresent(); row = table.next()) {
-                if (pending.remaining() < rowBytes) {
-                    writer.append(pending.flip());
-                    pending.clear();
-                }
-                parse(row.get(), values, first.line());
-                Encoding.put(field.type(), values, values.length, pending);
-            }
-            writer.append(pending.flip());
-            writer.commit();
+        width = cells(first).size();
+        double[] values = new double[width];
+        for (Optional<TableReader.Row> row = Optional.of(first); row.isPresent(); row = table.next()) {
+            parse(row.get(), values, first.line());
+            spool.add(rows++ * width, values);
         }
     }
 
@@ -131,14 +115,14 @@ final class TableGrid {
 
     private void parse(TableReader.Row row, double[] values, long firstLine) {
         List<String> cells = cells(row);
-        if (cells.size() != values.length) {
+        if (cells.size() != width) {
             throw FileErrors.malformed(
                     file,
                     row.line(),
                     "this row has " + cells.size() + (cells.size() == 1 ? " cell" : " cells") + ", but the one on line "
-                            + firstLine + " has " + values.length);
+                            + firstLine + " has " + width);
         }
-        for (int column = 0; column < values.length; column++) {
+        for (int column = 0; column < width; column++) {
             OptionalDouble value = value(cells.get(column));
             if (value.isEmpty() || !Encoding.fits(field.type(), value.getAsDouble())) {
                 throw misfit(row, column);

@@ -2,12 +2,11 @@ package dev.vitro.runtime.checkpoint;
 
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
-import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.cluster.Communicator;
+import dev.vitro.runtime.cluster.SharedFile;
 import dev.vitro.runtime.format.Unpacker;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -65,21 +64,22 @@ public final class Checkpoint {
 
     /** A piece's bytes, little-endian, if they are the ones that were saved. */
     public ByteBuffer read(Piece piece) {
+        return read(piece, Communicator.ALONE);
+    }
+
+    /** The same through a job's MPI-IO. */
+    public ByteBuffer read(Piece piece, Communicator ranks) {
         Path file = Index.dataIn(folder, index.generation(), piece.rank());
         ByteBuffer bytes = ByteBuffer.allocate(piece.length()).order(ByteOrder.LITTLE_ENDIAN);
         if (!Files.exists(file)) {
             throw Index.damaged(file, "this file is missing");
         }
-        try (FileChannel channel = FileChannel.open(file)) {
-            while (bytes.hasRemaining()) {
-                if (channel.read(bytes, piece.offset() + bytes.position()) < 0) {
-                    throw Index.damaged(file, "this file is cut short");
-                }
+        try (SharedFile data = ranks.open(file, SharedFile.Use.READ)) {
+            if (!data.read(piece.offset(), bytes)) {
+                throw Index.damaged(file, "this file is cut short");
             }
-        } catch (IOException e) {
-            throw FileErrors.reading(file, e);
         }
-        if (Piece.checksumOf(bytes.flip()) != piece.checksum()) {
+        if (Piece.checksumOf(bytes) != piece.checksum()) {
             throw Index.damaged(file, "the checksum of `" + piece.part() + "` is wrong");
         }
         return bytes;

@@ -53,8 +53,8 @@ final class Alone implements Communicator {
     }
 
     @Override
-    public SharedFile open(Path file) {
-        return new PlainFile(file);
+    public SharedFile open(Path file, SharedFile.Use use) {
+        return new PlainFile(file, use);
     }
 
     @Override

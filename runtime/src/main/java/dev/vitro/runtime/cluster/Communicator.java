@@ -56,8 +56,8 @@ public interface Communicator {
     /** Collective: the ranks' values reduced, position by position. */
     long[] reduce(Reduction reduction, long... values);
 
-    /** Opens an existing file, of which each rank writes its own bytes. Not collective. */
-    SharedFile open(Path file);
+    /** Opens an existing file, of which each rank reads or writes its own bytes. Not collective. */
+    SharedFile open(Path file, SharedFile.Use use);
 
     /**
      * Ends the job after a failure on this rank. Of the messages of all the ranks that fail, one is printed.

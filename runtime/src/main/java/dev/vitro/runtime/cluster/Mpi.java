@@ -175,6 +175,8 @@ final class Mpi {
 
     static native int mpiFileOpen(long comm, String name, int mode, long info, long[] file);
 
+    static native int mpiFileReadAt(long file, long position, long buffer, int count, long type, long[] status);
+
     static native int mpiFileWriteAt(long file, long position, long buffer, int count, long type, long[] status);
 
     static native int mpiGetCount(long[] status, long type, int[] count);

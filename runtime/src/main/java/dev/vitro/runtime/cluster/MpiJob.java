@@ -2,6 +2,7 @@ package dev.vitro.runtime.cluster;
 
 import dev.vitro.frontend.caos.model.Reduction;
 import dev.vitro.runtime.opencl.Buffer;
+import dev.vitro.runtime.opencl.HostMemory;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -42,7 +43,7 @@ final class MpiJob implements Communicator {
     /** The library may still use these buffers, even once a failure has abandoned their messages. */
     private final Set<Requests> unfinished = new HashSet<>();
 
-    private ByteBuffer numbers = Buffer.onHost(0);
+    private final HostMemory scratch = new HostMemory();
     private Optional<JobFailure> failure = Optional.empty();
 
     MpiJob(Mpi mpi, Launcher launcher) {
@@ -79,7 +80,7 @@ final class MpiJob implements Communicator {
     @Override
     public List<ByteBuffer> allToAll(List<ByteBuffer> outgoing) {
         int half = size * Long.BYTES;
-        ByteBuffer sizes = numbers(2 * half);
+        ByteBuffer sizes = scratch.of(2 * half);
         for (int peer = 0; peer < size; peer++) {
             sizes.putLong(peer * Long.BYTES, outgoing.get(peer).remaining());
         }
@@ -121,7 +122,7 @@ final class MpiJob implements Communicator {
     @Override
     public long[] reduce(Reduction reduction, long... values) {
         int half = values.length * Long.BYTES;
-        ByteBuffer both = numbers(2 * half);
+        ByteBuffer both = scratch.of(2 * half);
         both.asLongBuffer().put(values);
         Requests requests = new Requests();
         long at = requests.hold(both);
@@ -134,8 +135,8 @@ final class MpiJob implements Communicator {
     }
 
     @Override
-    public SharedFile open(Path file) {
-        return new MpiFile(mpi, file);
+    public SharedFile open(Path file, SharedFile.Use use) {
+        return new MpiFile(mpi, file, use, scratch);
     }
 
     @Override
@@ -220,13 +221,6 @@ final class MpiJob implements Communicator {
             notice.get(text);
             failure = Optional.of(new JobFailure(exitCode, new String(text, StandardCharsets.UTF_8)));
         }
-    }
-
-    private ByteBuffer numbers(int bytes) {
-        if (numbers.capacity() < bytes) {
-            numbers = Buffer.onHost(bytes);
-        }
-        return numbers;
     }
 
     private static ByteBuffer direct(ByteBuffer bytes) {

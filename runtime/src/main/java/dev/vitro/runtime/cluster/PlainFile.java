@@ -1,23 +1,39 @@
 package dev.vitro.runtime.cluster;
 
-import dev.vitro.runtime.format.FileErrors;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
-/** A shared file that has only one writer. */
+/** A shared file that only one process uses. */
 final class PlainFile implements SharedFile {
     private final Path file;
+    private final Use use;
     private final FileChannel channel;
 
-    PlainFile(Path file) {
+    PlainFile(Path file, Use use) {
+        this.use = use;
         this.file = file;
         try {
-            channel = FileChannel.open(file, StandardOpenOption.WRITE);
+            channel = FileChannel.open(file, use == Use.READ ? StandardOpenOption.READ : StandardOpenOption.WRITE);
         } catch (IOException e) {
-            throw FileErrors.writing(file, e);
+            throw use.failure(file, e);
+        }
+    }
+
+    @Override
+    public boolean read(long position, ByteBuffer into) {
+        try {
+            ByteBuffer rest = into.slice();
+            while (rest.hasRemaining()) {
+                if (channel.read(rest, position + rest.position()) < 0) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (IOException e) {
+            throw use.failure(file, e);
         }
     }
 
@@ -28,7 +44,7 @@ final class PlainFile implements SharedFile {
                 channel.write(rest, position + rest.position());
             }
         } catch (IOException e) {
-            throw FileErrors.writing(file, e);
+            throw use.failure(file, e);
         }
     }
 
@@ -37,7 +53,7 @@ final class PlainFile implements SharedFile {
         try {
             channel.force(true);
         } catch (IOException e) {
-            throw FileErrors.writing(file, e);
+            throw use.failure(file, e);
         }
     }
 
@@ -46,7 +62,7 @@ final class PlainFile implements SharedFile {
         try {
             channel.close();
         } catch (IOException e) {
-            throw FileErrors.writing(file, e);
+            throw use.failure(file, e);
         }
     }
 }

@@ -35,6 +35,8 @@ final class RankEnvironment {
             set("POCL_CPU_MAX_CU_COUNT", threads, true);
         }
 
+        // Open MPI would try out a lock file beside every file that it opens, which a killed job leaves there.
+        set("OMPI_MCA_sharedfp", "^lockedfile", false);
         if (launcher.rank() > 0) {
             String cache = System.getenv().getOrDefault("POCL_CACHE_DIR", UserCaches.folder() + "/pocl") + "/rank-"
                     + launcher.rank();

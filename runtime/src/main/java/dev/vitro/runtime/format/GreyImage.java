@@ -1,42 +1,42 @@
 package dev.vitro.runtime.format;
 
+import dev.vitro.frontend.source.VitroException;
+import java.awt.Point;
+import java.awt.Rectangle;
 import java.awt.image.BufferedImage;
 import java.awt.image.ColorModel;
 import java.awt.image.IndexColorModel;
+import java.awt.image.SampleModel;
+import java.awt.image.WritableRaster;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import javax.imageio.IIOException;
 import javax.imageio.ImageIO;
+import javax.imageio.ImageReadParam;
 import javax.imageio.ImageReader;
+import javax.imageio.ImageTypeSpecifier;
+import javax.imageio.stream.FileImageInputStream;
 import javax.imageio.stream.ImageInputStream;
-import javax.imageio.stream.MemoryCacheImageInputStream;
+import org.w3c.dom.Element;
 
-/** A PNG image as grey levels from 0 to 1, seen against white. Pixels are numbered row by row. */
-public final class GreyImage {
+/** A PNG image as grey levels from 0 to 1, seen against white. It is decoded a few rows at a time. */
+public record GreyImage(Path file, int width, int height) {
     private static final long MOST_PIXELS = 1L << 30;
 
-    private final BufferedImage image;
-    private final double[] palette;
+    /** An interlaced image completes no row before its last pass, so it is decoded once for each strip of this size. */
+    private static final int STRIP_PIXELS = 1 << 22;
 
-    private GreyImage(BufferedImage image) {
-        this.image = image;
-        palette = image.getColorModel() instanceof IndexColorModel colours
-                ? IntStream.range(0, 1 << colours.getPixelSize())
-                        .mapToDouble(i -> grey(
-                                colours.getRed(i), colours.getGreen(i), colours.getBlue(i), colours.getAlpha(i), 255))
-                        .toArray()
-                : new double[0];
+    private interface Decoding<T> {
+        T apply(ImageReader png) throws IOException;
     }
 
-    public static GreyImage read(Path file) {
-        ImageReader png = ImageIO.getImageReadersByFormatName("png").next();
-        try (InputStream bytes = Files.newInputStream(file);
-                ImageInputStream input = new MemoryCacheImageInputStream(bytes)) {
-            png.setInput(input, true, true);
+    /** Reads the size. */
+    public static GreyImage of(Path file) {
+        return decode(file, png -> {
             long pixels = (long) png.getWidth(0) * png.getHeight(0);
             if (pixels > MOST_PIXELS) {
                 throw FileErrors.malformed(file, "the image has " + pixels + " pixels; the most is " + MOST_PIXELS);
@@ -45,9 +45,46 @@ public final class GreyImage {
             if (pixels / 8 / 1032 > Files.size(file)) {
                 throw new EOFException();
             }
-            return new GreyImage(png.read(0));
+            return new GreyImage(file, png.getWidth(0), png.getHeight(0));
+        });
+    }
+
+    /** Gives the levels and the number of each row in turn, from one up to another. */
+    public void eachRow(int from, int to, ObjIntConsumer<double[]> action) {
+        decode(file, png -> {
+            Element header = (Element)
+                    png.getImageMetadata(0).getAsTree("javax_imageio_png_1.0").getFirstChild();
+            boolean isInterlaced = !header.getAttribute("interlaceMethod").equals("none");
+            int strip = isInterlaced ? Math.max(1, STRIP_PIXELS / width) : height;
+            ImageTypeSpecifier type = png.getImageTypes(0).next();
+            for (int top = from; top < to; top += strip) {
+                int rows = Math.min(strip, to - top);
+                Rows raster = new Rows(
+                        type.getColorModel(),
+                        type.getSampleModel(width, 1),
+                        new Rectangle(width, rows),
+                        top,
+                        isInterlaced ? rows : 1,
+                        action);
+                ImageReadParam settings = png.getDefaultReadParam();
+                settings.setSourceRegion(new Rectangle(0, top, width, rows));
+                settings.setDestination(new BufferedImage(type.getColorModel(), raster, false, null));
+                png.read(0, settings);
+                raster.handOver();
+            }
+            return null;
+        });
+    }
+
+    private static <T> T decode(Path file, Decoding<T> decoding) {
+        ImageReader png = ImageIO.getImageReadersByFormatName("png").next();
+        try (ImageInputStream input = new FileImageInputStream(file.toFile())) {
+            png.setInput(input, false, true);
+            return decoding.apply(png);
         } catch (IIOException | IllegalArgumentException e) {
-            throw FileErrors.malformed(file, "this is not a PNG image, or it is damaged");
+            throw e.getCause() instanceof VitroException fromAction
+                    ? fromAction
+                    : FileErrors.malformed(file, "this is not a PNG image, or it is damaged");
         } catch (IOException e) {
             throw FileErrors.reading(file, e);
         } finally {
@@ -55,41 +92,69 @@ public final class GreyImage {
         }
     }
 
-    public int width() {
-        return image.getWidth();
-    }
+    /** Takes the decoder's pixels in place of an image, and keeps only the last few rows. */
+    private static final class Rows extends WritableRaster {
+        private final double[] palette;
+        private final int full;
+        private final int colourStep;
+        private final boolean hasAlpha;
+        private final int top;
+        private final ObjIntConsumer<double[]> action;
+        private final double[][] kept;
+        private int firstKept;
 
-    public int height() {
-        return image.getHeight();
-    }
+        Rows(
+                ColorModel model,
+                SampleModel row,
+                Rectangle bounds,
+                int top,
+                int rowsKept,
+                ObjIntConsumer<double[]> action) {
+            super(row, row.createDataBuffer(), bounds, new Point(), null);
+            palette = model instanceof IndexColorModel colours
+                    ? IntStream.range(0, 1 << colours.getPixelSize())
+                            .mapToDouble(i -> grey(
+                                    colours.getRed(i),
+                                    colours.getGreen(i),
+                                    colours.getBlue(i),
+                                    colours.getAlpha(i),
+                                    255))
+                            .toArray()
+                    : new double[0];
+            full = (1 << model.getComponentSize(0)) - 1;
+            colourStep = model.getNumColorComponents() == 1 ? 0 : 1;
+            hasAlpha = model.hasAlpha();
+            this.top = top;
+            this.action = action;
+            kept = new double[rowsKept][bounds.width];
+        }
 
-    /** Reads samples as they are stored: Java's own conversions would apply a gamma to grey ones. */
-    public void read(long first, double[] into, int count) {
-        ColorModel model = image.getColorModel();
-        int bands = image.getRaster().getNumBands();
-        int full = (1 << model.getComponentSize(0)) - 1;
-        int step = model.getNumColorComponents() == 1 ? 0 : 1;
-        int[] samples = new int[Math.min(count, width()) * bands];
-        for (int done = 0; done < count; ) {
-            int x = (int) ((first + done) % width());
-            int run = Math.min(count - done, width() - x);
-            image.getRaster().getPixels(x, (int) ((first + done) / width()), run, 1, samples);
-            for (int at = 0; at < run * bands; at += bands) {
-                into[done++] = palette.length > 0
-                        ? palette[samples[at]]
-                        : grey(
-                                samples[at],
-                                samples[at + step],
-                                samples[at + 2 * step],
-                                model.hasAlpha() ? samples[at + bands - 1] : full,
-                                full);
+        /** Takes samples as they are stored: Java's own conversions would apply a gamma to grey ones. */
+        @Override
+        public void setPixel(int x, int y, int[] samples) {
+            if (y == firstKept + kept.length) {
+                handOver();
+            }
+            kept[y - firstKept][x] = palette.length > 0
+                    ? palette[samples[0]]
+                    : grey(
+                            samples[0],
+                            samples[colourStep],
+                            samples[2 * colourStep],
+                            hasAlpha ? samples[numBands - 1] : full,
+                            full);
+        }
+
+        void handOver() {
+            for (double[] row : kept) {
+                action.accept(row, top + firstKept++);
             }
         }
-    }
 
-    /** The luma of ITU-R BT.601, in integers so that an opaque grey is exact. */
-    private static double grey(long red, long green, long blue, long alpha, long full) {
-        long luma = 299 * red + 587 * green + 114 * blue;
-        return (double) (luma * alpha + 1000 * full * (full - alpha)) / (1000 * full * full);
+        /** The luma of ITU-R BT.601, in integers so that an opaque grey is exact. */
+        private static double grey(long red, long green, long blue, long alpha, long full) {
+            long luma = 299 * red + 587 * green + 114 * blue;
+            return (double) (luma * alpha + 1000 * full * (full - alpha)) / (1000 * full * full);
+        }
     }
 }

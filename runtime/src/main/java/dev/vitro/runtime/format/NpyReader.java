@@ -119,6 +119,20 @@ public final class NpyReader implements AutoCloseable {
         }
     }
 
+    /** Whether the file has the first dimension fastest. */
+    public boolean isInFortranOrder() {
+        return !windows.isEmpty();
+    }
+
+    /** The byte at which the elements start, for a caller that reads them by other means. */
+    public long start() {
+        return start;
+    }
+
+    public ByteOrder order() {
+        return order;
+    }
+
     /** An element's index along each dimension. */
     public long[] indices(long element) {
         long[] indices = new long[shape.length];

@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,6 +20,12 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.imageio.IIOImage;
+import javax.imageio.ImageIO;
+import javax.imageio.ImageWriteParam;
+import javax.imageio.ImageWriter;
+import javax.imageio.stream.FileImageOutputStream;
+import javax.imageio.stream.ImageOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -125,6 +132,27 @@ class InputFilesTest {
         assertThat(Loaded.from(INTEGERS, write("v.png", Samples.png(BufferedImage.TYPE_BYTE_BINARY, 2, 1, 0)))
                         .only())
                 .containsExactly(1, 0);
+    }
+
+    /** The image is larger than the strip in which an interlaced one is decoded. */
+    @ParameterizedTest
+    @ValueSource(ints = {ImageWriteParam.MODE_DISABLED, ImageWriteParam.MODE_DEFAULT})
+    void anImageIsReadRowByRowWhetherInterlacedOrNot(int interlacing) throws IOException {
+        BufferedImage image = new BufferedImage(2051, 2100, BufferedImage.TYPE_BYTE_BINARY);
+        int[] pixels = new SplittableRandom(1).ints(2051 * 2100, 0, 2).toArray();
+        image.getRaster().setPixels(0, 0, 2051, 2100, pixels);
+        ImageWriter png = ImageIO.getImageWritersByFormatName("png").next();
+        ImageWriteParam settings = png.getDefaultWriteParam();
+        settings.setProgressiveMode(interlacing);
+        Path file = write("v.png", new byte[0]);
+        try (ImageOutputStream out = new FileImageOutputStream(file.toFile())) {
+            png.setOutput(out);
+            png.write(null, new IIOImage(image, null, null), settings);
+        }
+
+        double[] read = Loaded.from(TRUTHS, file).only();
+        assertThat(Arrays.mismatch(read, Arrays.stream(pixels).asDoubleStream().toArray()))
+                .isEqualTo(-1);
     }
 
     static Stream<Arguments> patterns() {

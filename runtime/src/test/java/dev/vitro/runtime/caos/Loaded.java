@@ -12,6 +12,8 @@ import dev.vitro.runtime.cluster.Communicator;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -60,16 +62,27 @@ record Loaded(List<Integer> extents, List<double[]> fields) {
     private static double[] read(Type type, InitialState.Values values, Box grid) {
         ByteBuffer bytes =
                 ByteBuffer.allocate((int) grid.cells() * type.bytes()).order(ByteOrder.LITTLE_ENDIAN);
-        grid.slabs(2).forEach(slab -> values.read(slab, bytes));
+        if (values.isTransposed()) {
+            new Stripes(grid)
+                    .read(values, type.bytes(), cells -> cells.copyTo(new CellBytes(grid, type.bytes(), bytes)));
+        } else {
+            grid.slabs(Math.max(2, grid.cells() / 1000)).forEach(slab -> values.read(slab, bytes));
+        }
         double[] numbers = new double[(int) grid.cells()];
-        bytes.flip();
+        bytes.clear();
         for (int i = 0; i < numbers.length; i++) {
             if (type.isReal()) {
                 numbers[i] = type == Type.Basic.FLOAT ? bytes.getFloat() : bytes.getDouble();
             } else {
                 numbers[i] = type.bytes() == 1 ? bytes.get() & 0xff : bytes.getInt();
-                Assertions.assertThat((int) numbers[i]).isBetween(values.least(), values.greatest());
             }
+        }
+        if (!type.isReal()) {
+            DoubleSummaryStatistics found = Arrays.stream(numbers).summaryStatistics();
+            Assertions.assertThat(found.getMin())
+                    .isGreaterThanOrEqualTo(values.range().lo());
+            Assertions.assertThat(found.getMax())
+                    .isLessThanOrEqualTo(values.range().hi());
         }
         return numbers;
     }

@@ -3,6 +3,7 @@ package dev.vitro.runtime.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CaosCheckpointTest {
     private static final String PROGRAM = """
@@ -50,6 +52,49 @@ class CaosCheckpointTest {
         run(ExitCode.DONE, FIRST + " --timesteps=5 --device=" + first);
         run(ExitCode.DONE, RESUME + " --timesteps=20 --device=" + second);
         assertThat(files("out")).isEqualTo(unbroken(20));
+    }
+
+    /** By the checkpoint {@code fuel} is 0 everywhere, which must not give the resumed run other kernels. */
+    @Test
+    void sumsKeepTheirLastBitsWhereverTheCheckpointsFall() throws IOException {
+        Files.writeString(folder.resolve("p.caos"), """
+                grid X:150:left<.>right:cyclic, Y:67:up<.>down:static;
+                cell { double u; int fuel; } init { u = 1.0 / (1 + X * X + Y); fuel = X % 5; }
+                behaviour {
+                  u = (u[up] + u[down] + u[left] + u[right] + (fuel[up] + fuel[down] + fuel[left] + 3 * fuel) % 7) / 4.01;
+                  if (fuel > 0) fuel = fuel - 1;
+                }
+                observe ("o", true) { double "sum" = sum(u); }
+                """);
+        String run = "run @/p.caos --device=cpu --schedule=steps=5 --psizes=1x2 --timesteps=";
+        run(ExitCode.DONE, run + "40 --out=@/whole");
+        run(ExitCode.DONE, run + "13 --out=@/out --checkpoint=@/saved --checkpoint-every=3");
+        run(ExitCode.DONE, run + "40 --resume=@/saved --checkpoint-every=7");
+        assertThat(files("out")).isEqualTo(files("whole"));
+    }
+
+    /** Two ranks of version 0.1.0 wrote these files. They must never be written afresh. */
+    @ParameterizedTest
+    @ValueSource(strings = {"reference", "cpu"})
+    void theFirstReleasesCheckpointAndSnapshotOpen(String device) throws IOException, URISyntaxException {
+        Path released = Path.of(getClass().getResource("caos-0.1.0").toURI());
+        try (Stream<Path> files = Files.walk(released)) {
+            for (Path file : files.skip(1).toList()) {
+                Files.copy(file, folder.resolve(released.relativize(file)));
+            }
+        }
+        String run = "run @/model.caos --device=" + device;
+
+        run(ExitCode.DONE, run + " --infile=@/out/frames --timesteps=0 --out=@/again");
+        for (String entry : List.of("m", "b[0]", "b[1]", "n", "f", "u")) {
+            String name = "frames/" + entry + ".npy";
+            String frame = files("again").get(name).substring(128);
+            assertThat(files("out").get(name)).hasSize(128 + 2 * frame.length()).endsWith(frame);
+        }
+
+        run(ExitCode.DONE, run + " --resume=@/checkpoint --timesteps=9 --out=@/out");
+        run(ExitCode.DONE, "run @/model.caos --device=reference --seed=7 --p=0.3 --timesteps=9 --out=@/whole");
+        assertThat(files("out")).isEqualTo(files("whole"));
     }
 
     @Test

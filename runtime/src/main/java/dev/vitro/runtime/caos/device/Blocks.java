@@ -1,5 +1,6 @@
 package dev.vitro.runtime.caos.device;
 
+import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.plan.Overlap;
 import dev.vitro.kernels.caos.plan.Partition;
 import dev.vitro.kernels.caos.plan.Plan;
@@ -57,6 +58,19 @@ final class Blocks {
 
     List<Block> own() {
         return own;
+    }
+
+    /** What each rank holds of the grid, whose axes are the program's own. A process that is alone holds it as one box. */
+    List<List<Box>> boxesByRank(Box grid) {
+        if (ranks.size() == 1) {
+            return List.of(List.of(grid));
+        }
+        List<List<Box>> boxes = new ArrayList<>();
+        IntStream.range(0, ranks.size()).forEach(rank -> boxes.add(new ArrayList<>()));
+        for (int number = 0; number < partition.count(); number++) {
+            boxes.get(rankOf(number)).add(partition.block(number).firstAxes(grid.rank()));
+        }
+        return boxes;
     }
 
     int rankOf(int number) {

@@ -9,6 +9,7 @@ import dev.vitro.kernels.caos.emit.AgentKernels;
 import dev.vitro.kernels.caos.emit.Kernels;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Flow;
+import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.caos.graph.Section;
 import dev.vitro.kernels.caos.plan.AgentPass;
 import dev.vitro.kernels.caos.plan.Plan;
@@ -17,6 +18,7 @@ import dev.vitro.runtime.caos.AgentRecords;
 import dev.vitro.runtime.caos.Engine;
 import dev.vitro.runtime.caos.InitialState;
 import dev.vitro.runtime.caos.Population;
+import dev.vitro.runtime.caos.Stripes;
 import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.LiveCells;
 import dev.vitro.runtime.cluster.Communicator;
@@ -91,13 +93,14 @@ final class DeviceEngine implements Engine {
     }
 
     private void initialise(InitialState state) {
+        Box grid = Box.whole(plan.dataflow().setup().extents());
+        Stripes stripes = new Stripes(grid, held(grid), ranks());
         for (int number : plan.dataflow().loaders().keySet()) {
             Field field = plan.dataflow().fields().get(number);
-            staging.load(
-                    Kernels.loader(number),
+            stripes.read(
                     state.fields().get(field),
                     field.type().bytes(),
-                    moment());
+                    cells -> staging.load(Kernels.loader(number), cells, moment()));
         }
         blocks.own().forEach(block -> block.initialise(moment()));
         if (agents.isPresent()) {
@@ -278,12 +281,13 @@ final class DeviceEngine implements Engine {
     }
 
     @Override
-    public List<Box> held(Box grid) {
-        return ranks().size() == 1
-                ? List.of(grid)
-                : blocks.own().stream()
-                        .map(block -> block.box().firstAxes(grid.rank()))
-                        .toList();
+    public List<List<Box>> held(Box grid) {
+        return blocks.boxesByRank(grid);
+    }
+
+    @Override
+    public Optional<Range> planned(int field) {
+        return Optional.of(plan.dataflow().ranges().get(field));
     }
 
     @Override

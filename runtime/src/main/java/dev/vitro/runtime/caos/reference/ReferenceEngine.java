@@ -15,9 +15,11 @@ import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.runtime.caos.AgentRecords;
+import dev.vitro.runtime.caos.Encoding;
 import dev.vitro.runtime.caos.Engine;
 import dev.vitro.runtime.caos.InitialState;
 import dev.vitro.runtime.caos.Population;
+import dev.vitro.runtime.caos.Stripes;
 import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.LiveCells;
 import java.nio.ByteBuffer;
@@ -35,7 +37,6 @@ import java.util.stream.Stream;
  * stream, so it is their oracle in tests; it is also what runs where there is no OpenCL driver.
  */
 public final class ReferenceEngine implements Engine {
-    private static final int SLAB_CELLS = 1 << 16;
     private static final int MOST_CELLS = Integer.MAX_VALUE - 16;
     private static final double HEAP_SHARE = 0.8;
 
@@ -236,19 +237,15 @@ public final class ReferenceEngine implements Engine {
         initial.fields().forEach((field, source) -> {
             Type type = field.type();
             double[] values = state[grid.field(field.attribute(), field.element())];
-            ByteBuffer bytes = ByteBuffer.allocateDirect(Math.min(cells, SLAB_CELLS) * type.bytes())
-                    .order(ByteOrder.LITTLE_ENDIAN);
-            int number = 0;
-            for (Box slab : whole.slabs(SLAB_CELLS)) {
-                source.read(slab, bytes.clear());
-                for (bytes.flip(); bytes.hasRemaining(); number++) {
-                    if (type.isReal()) {
-                        values[number] = type == Type.Basic.DOUBLE ? bytes.getDouble() : bytes.getFloat();
-                    } else {
-                        values[number] = type.bytes() == 1 ? Byte.toUnsignedInt(bytes.get()) : bytes.getInt();
-                    }
+            new Stripes(whole).read(source, type.bytes(), read -> {
+                Box box = read.box();
+                double[] numbers = new double[(int) box.cells()];
+                Encoding.get(type, read.bytes().clear(), numbers, numbers.length);
+                for (Box row : box.slabs(box.extent(0))) {
+                    System.arraycopy(
+                            numbers, (int) box.cellsBefore(row), values, (int) whole.cellsBefore(row), row.extent(0));
                 }
-            }
+            });
         });
     }
 

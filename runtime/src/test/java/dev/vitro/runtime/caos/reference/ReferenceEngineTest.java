@@ -12,6 +12,7 @@ import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
+import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.runtime.caos.Engine;
 import dev.vitro.runtime.caos.InitialState;
 import dev.vitro.runtime.caos.generated.Trace;
@@ -202,13 +203,8 @@ class ReferenceEngineTest {
 
     private static final class Tens implements InitialState.Values {
         @Override
-        public int least() {
-            return 10;
-        }
-
-        @Override
-        public int greatest() {
-            return 10;
+        public Range range() {
+            return Range.exactly(10);
         }
 
         @Override
