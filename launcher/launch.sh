@@ -14,13 +14,16 @@ java=$(command -v "$java") || fail "there is no Java" "install Java 17 or later;
 java=$(readlink -f "$java")
 jdk=${java%/bin/*}
 
-flags=("@$launcher/jvm.options" -Djava.library.path="$lib/native")
-release=
+# Later Javas warn of the native calls that the libraries make, unless they are allowed.
+release='' access=''
 if [[ -r $jdk/release && $(<"$jdk/release") =~ JAVA_VERSION=\"([0-9]+)[0-9.]* ]]; then
   release=${BASH_REMATCH[0]#*\"}
   ((BASH_REMATCH[1] >= 17)) || fail "$java is older than Java 17" "set JAVA_HOME to a newer one"
-  ((BASH_REMATCH[1] < 22)) || flags+=(--enable-native-access=ALL-UNNAMED)
+  ((BASH_REMATCH[1] < 22)) || access=--enable-native-access=ALL-UNNAMED
+  ((BASH_REMATCH[1] < 24)) || access+=" --sun-misc-unsafe-memory-access=allow"
 fi
+# shellcheck disable=SC2206 # the variable holds several words
+flags=("@$launcher/jvm.options" -Djava.library.path="$lib/native" $access)
 
 # Java reads arguments and file names in the locale's encoding.
 if [[ $OSTYPE == linux* ]]; then export LC_ALL=C.UTF-8; fi

@@ -28,7 +28,7 @@ class PackageTest {
     }
 
     @Test
-    void theArchiveRunsFromAnywhereAndHoldsItsLicences() throws Exception {
+    void theArchiveRunsFromAnywhereServesAsALibraryAndHoldsItsLicences() throws Exception {
         String name = new Vitro(folder).expect(0, "--version").out().strip().replace(' ', '-');
         make.expect(0, "-C", CHECKOUT, "dist");
         Path home = Files.createDirectory(folder.resolve("my tools"));
@@ -52,6 +52,12 @@ class PackageTest {
                         .out())
                 .contains("dev.vitro.runtime.cli.Main source: shared objects file", "  view ");
         assertThat(home.resolve("bin/vitro.cmd")).isRegularFile();
+
+        Path tour = home.resolve("examples/java-api/src/main/java/example/Tour.java");
+        Vitro java = make.at(Path.of(System.getProperty("java.home"), "bin", "java"));
+        assertThat(java.expect(0, "-Xss16m", "-cp", home + "/lib/*", tour.toString())
+                        .out())
+                .contains("step 12: 5 alive", "[2, 3, 5, 7,");
 
         String page = Files.readString(home.resolve("docs/licences.md"));
         List<String> linked = Pattern.compile("(?<=\\.\\./licences/)[^)]+")

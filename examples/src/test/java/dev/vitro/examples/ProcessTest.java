@@ -112,6 +112,17 @@ class ProcessTest {
     }
 
     @Test
+    void aPlotExplainsThatThereAreNoFonts() throws Exception {
+        Files.writeString(folder.resolve("o.csv"), "timestep,n\n0,1\n");
+        Path settings = Files.writeString(folder.resolve("fonts.conf"), "<fontconfig></fontconfig>");
+
+        assertThat(vitro.under("env", "FONTCONFIG_FILE=" + settings, "VITRO_JAVA_OPTIONS=-Duser.home=home")
+                        .expect(1, "export", "o.csv", "o.png")
+                        .err())
+                .contains("no font", "apt-get install");
+    }
+
+    @Test
     void eachRunGetsANewFolder() throws Exception {
         Files.createDirectories(folder.resolve("runs/count-007"));
         Vitro.Result result = vitro.expect(0, "run", "count.caos", "--timesteps=1", "--seed", "4");

@@ -18,7 +18,7 @@ public record Span(Source source, int start, int end) {
     }
 
     /** The index at which the first character's line starts. */
-    public int lineStart() {
+    int lineStart() {
         return source.text().lastIndexOf('\n', start - 1) + 1;
     }
 

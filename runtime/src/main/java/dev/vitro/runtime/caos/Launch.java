@@ -25,20 +25,10 @@ public final class Launch implements AutoCloseable {
     private SavedGrid savedGrid;
 
     /**
-     * Reads and checks the inputs, which may set the grid's size.
+     * Reads and checks the inputs, which may set the grid's size. All the ranks of a job call it.
      *
      * @param infiles as {@code --infile} takes them
      */
-    public Launch(
-            Program program,
-            Overrides overrides,
-            List<String> infiles,
-            Compilation.Options options,
-            Consumer<String> notices) {
-        this(program, overrides, infiles, options, notices, Optional.empty(), Communicator.ALONE);
-    }
-
-    /** The same for a run that may be resumed, and for one of several ranks, all of which call it. */
     public Launch(
             Program program,
             Overrides overrides,

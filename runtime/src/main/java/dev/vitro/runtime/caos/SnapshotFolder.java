@@ -93,7 +93,7 @@ public final class SnapshotFolder implements AutoCloseable {
         return frame;
     }
 
-    public Type type(int entry) {
+    private Type type(int entry) {
         List<String> values = index.entries().get(entry).values();
         NpyType stored = arrays.get(entry).type();
         if (!values.isEmpty()) {

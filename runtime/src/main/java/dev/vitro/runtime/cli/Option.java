@@ -24,7 +24,7 @@ public record Option<T>(List<String> names, String label, String description, Fu
         return new Option<>(List.of(name), label, description, reader);
     }
 
-    public static Option<String> text(String name, String label, String description) {
+    static Option<String> text(String name, String label, String description) {
         return of(name, label, description, text -> text);
     }
 
@@ -38,7 +38,7 @@ public record Option<T>(List<String> names, String label, String description, Fu
     }
 
     /** A whole number between two bounds, both included. It may be written as {@code 1e6}. */
-    public static Option<Long> whole(String name, long least, long most, String description) {
+    static Option<Long> whole(String name, long least, long most, String description) {
         return of(name, "N", description, text -> {
             try {
                 long value = new BigDecimal(text.strip()).longValueExact();
@@ -53,7 +53,7 @@ public record Option<T>(List<String> names, String label, String description, Fu
     }
 
     /** This option, also spelled with one dash. */
-    public Option<T> orOneDash() {
+    Option<T> orOneDash() {
         return new Option<>(List.of(name(), name().substring(1)), label, description, reader);
     }
 

@@ -27,9 +27,7 @@ public record Outcome(
         List<Figure> figures) {
 
     /** A member of the statistics' JSON object. */
-    public sealed interface Figure {
-        String name();
-    }
+    public sealed interface Figure {}
 
     public record Count(String name, long value) implements Figure {}
 

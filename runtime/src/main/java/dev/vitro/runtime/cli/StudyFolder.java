@@ -103,6 +103,7 @@ record StudyFolder(Path path, StudyPlan plan, StudySubject subject, StudySetting
                     copy(plan.run(number), table, number == runs.nextSetBit(0), out);
                 }
             });
+            Draft.removeAbandoned(path.resolve(table));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.vitro.runtime.format;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -20,7 +21,8 @@ public final class Draft implements AutoCloseable {
     public Draft(Path file) {
         FileErrors.requireWritable(file);
         this.file = file;
-        draft = file.resolveSibling(".vitro-" + ProcessHandle.current().pid() + "-" + System.nanoTime() + ".part");
+        draft = file.resolveSibling(
+                prefixFor(file) + ProcessHandle.current().pid() + "-" + System.nanoTime() + ".part");
         draft.toFile().deleteOnExit();
     }
 
@@ -33,6 +35,23 @@ public final class Draft implements AutoCloseable {
             }
             draft.publish();
         }
+    }
+
+    /** Removes the drafts of a file that killed processes have left. Nothing else may be writing it. */
+    public static void removeAbandoned(Path file) {
+        try (DirectoryStream<Path> drafts =
+                Files.newDirectoryStream(file.toAbsolutePath().getParent(), prefixFor(file) + "*.part")) {
+            for (Path draft : drafts) {
+                Files.deleteIfExists(draft);
+            }
+        } catch (IOException e) {
+            throw FileErrors.writing(file, e);
+        }
+    }
+
+    /** The file's own name may leave no room for more. */
+    private static String prefixFor(Path file) {
+        return ".vitro-" + Integer.toHexString(file.getFileName().toString().hashCode()) + "-";
     }
 
     /** Where to write. */

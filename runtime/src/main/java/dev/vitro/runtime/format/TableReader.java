@@ -34,7 +34,12 @@ public final class TableReader implements AutoCloseable {
     private static final Pattern DECLARATION = Pattern.compile("(?i)\"?sep=([,;\t])\"?");
 
     /** A row and the line on which it starts. Empty cells at its end are left out. */
-    public record Row(long line, List<String> cells) {}
+    public record Row(long line, List<String> cells) {
+        /** Empty past the last. */
+        public String cell(int column) {
+            return column < cells.size() ? cells.get(column) : "";
+        }
+    }
 
     private final Path file;
     private final char separator;

@@ -1,5 +1,7 @@
 package dev.vitro.runtime.picture;
 
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Font;
@@ -11,7 +13,7 @@ import java.awt.image.BufferedImage;
 import java.util.List;
 
 /** Draws charts with no display, one under another. */
-public final class ChartImage implements Surface {
+final class ChartImage implements Surface {
     private static final float WIDTH = 640;
     private static final float MARGIN = 18;
 
@@ -21,7 +23,17 @@ public final class ChartImage implements Surface {
         this.graphics = graphics;
     }
 
-    public static BufferedImage of(List<Chart> charts, String timeName, int pixelsWide) {
+    static BufferedImage of(List<Chart> charts, String timeName, int pixelsWide) {
+        try {
+            return draw(charts, timeName, pixelsWide);
+        } catch (InternalError | LinkageError noFonts) {
+            throw VitroException.failed(Diagnostic.error("Java finds no font for the plot's labels")
+                    .withHelp(
+                            "on Debian or Ubuntu, `sudo apt-get install fontconfig libharfbuzz0b fonts-dejavu-core`"));
+        }
+    }
+
+    private static BufferedImage draw(List<Chart> charts, String timeName, int pixelsWide) {
         float each = Math.max(150, 340f / charts.size());
         float height = each * charts.size() + MARGIN + LINE;
         float scale = pixelsWide / WIDTH;

@@ -51,15 +51,16 @@ public final class StudyPlot {
      * @param from the first time step of each run's mean; without it, a run's last row counts
      */
     public static BufferedImage of(Path file, List<String> wanted, Optional<Long> from, int pixelsWide) {
-        try (TableReader table = TableReader.open(file)) {
-            StudyPlot plot = new StudyPlot(file, table);
-            return ChartImage.of(plot.charts(wanted, from), plot.names.get(plot.across()), pixelsWide);
-        }
+        Drawing drawing = drawing(file, wanted, from);
+        return ChartImage.of(drawing.charts, drawing.across, pixelsWide);
     }
 
-    static List<Chart> charts(Path file, List<String> wanted, Optional<Long> from) {
+    record Drawing(List<Chart> charts, String across) {}
+
+    static Drawing drawing(Path file, List<String> wanted, Optional<Long> from) {
         try (TableReader table = TableReader.open(file)) {
-            return new StudyPlot(file, table).charts(wanted, from);
+            StudyPlot plot = new StudyPlot(file, table);
+            return new Drawing(plot.charts(wanted, from), plot.names.get(plot.across()));
         }
     }
 
@@ -99,8 +100,8 @@ public final class StudyPlot {
         }
         for (String entry : entries) {
             int column = names.lastIndexOf(entry);
-            if (column < cells.size() && !cells.get(column).isEmpty()) {
-                TablePlot.valueOf(cells.get(column), table)
+            if (!row.cell(column).isEmpty()) {
+                TablePlot.valueOf(row.cell(column), table)
                         .ifPresent(value -> run.computeIfAbsent(entry, key -> new DoubleSummaryStatistics())
                                 .accept(value));
             }

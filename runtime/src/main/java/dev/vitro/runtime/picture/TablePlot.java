@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
 
-/** Plots the columns of an observer's table against its first. */
+/** Plots the columns of an observer's table against its time step. */
 public final class TablePlot {
     private static final int MOST_CHARTS = 24;
     private static final Map<String, Double> WORDS = Map.of(
@@ -28,6 +28,7 @@ public final class TablePlot {
     private final Path file;
     private final TableReader table;
     private final List<String> names;
+    private final int timeColumn;
     /** By column. One that turns out to hold text is dropped. */
     private final Map<Integer, Trace> traces = new LinkedHashMap<>();
 
@@ -35,12 +36,20 @@ public final class TablePlot {
         this.file = file;
         this.table = table;
         Optional<TableReader.Row> header = table.next();
-        while (header.isPresent() && !header.get().cells().get(0).equalsIgnoreCase("timestep")) {
+        while (header.isPresent() && timeColumnOf(header.get().cells()) < 0) {
             header = table.next();
         }
         names = header.orElseThrow(() -> FileErrors.malformed(
-                        file, "this is not an observer's table: it has no header that starts with `timestep`"))
+                        file, "this is not an observer's table: it has no header with a column `timestep`"))
                 .cells();
+        timeColumn = timeColumnOf(names);
+    }
+
+    private static int timeColumnOf(List<String> header) {
+        return header.stream()
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .toList()
+                .indexOf("timestep");
     }
 
     /** @param wanted the entries to plot; all that are numbers, if there are none */
@@ -78,8 +87,11 @@ public final class TablePlot {
     }
 
     private List<Trace.Line> read(List<String> wanted, Consumer<String> notices) {
-        List<String> entries = names.subList(1, names.size());
-        chosen(file, entries, wanted).forEach(name -> traces.put(entries.indexOf(name) + 1, new Trace(name)));
+        // pandas and R write their row numbers under an empty name.
+        List<String> entries = names.stream()
+                .filter(name -> !name.isEmpty() && !name.equals(names.get(timeColumn)))
+                .toList();
+        chosen(file, entries, wanted).forEach(name -> traces.put(names.indexOf(name), new Trace(name)));
         double last = Double.NEGATIVE_INFINITY;
         for (Optional<TableReader.Row> row = table.next(); row.isPresent(); row = table.next()) {
             last = add(row.get(), last, notices);
@@ -92,18 +104,16 @@ public final class TablePlot {
 
     /** Gives the row's time step. */
     private double add(TableReader.Row row, double last, Consumer<String> notices) {
-        List<String> cells = row.cells();
-        double time = table.number(cells.get(0)).orElse(Double.NaN);
+        String timestep = row.cell(timeColumn);
+        double time = table.number(timestep).orElse(Double.NaN);
         if (!Double.isFinite(time) || time <= last) {
-            throw FileErrors.malformed(
-                    file, row.line(), "`" + cells.get(0) + "` is not a time step after the one above");
+            throw FileErrors.malformed(file, row.line(), "`" + timestep + "` is not a time step after the one above");
         }
-        if (cells.size() > names.size()) {
+        if (row.cells().size() > names.size()) {
             throw FileErrors.malformed(file, row.line(), "this row has more cells than the header");
         }
         for (int column : List.copyOf(traces.keySet())) {
-            String cell = column < cells.size() ? cells.get(column) : "";
-            Optional<Double> value = valueOf(cell, table);
+            Optional<Double> value = valueOf(row.cell(column), table);
             if (value.isEmpty()) {
                 notices.accept(
                         "note: `" + names.get(column) + "` is left out, as line " + row.line() + " has text for it");

@@ -50,6 +50,22 @@ class ApiTest {
     }
 
     @Test
+    void theSettingsShapeTheGridAndItsKernels() {
+        Settings settings = new Settings()
+                .device("cpu")
+                .dimsizes(List.of(4, 6))
+                .psizes(List.of(1, 2))
+                .schedule("steps=0");
+        try (Simulation grid = DRIFT.open(settings)) {
+            assertThat(grid.extents()).containsExactly(4, 6);
+            assertThat(grid.grid().engine().description().parts()).isEqualTo(2);
+            assertThat(grid.grid().engine().description().schedule()).contains("steps=0");
+        }
+        assertThat(DRIFT.parameters()).containsExactly("n", "gain");
+        assertThat(DRIFT.warnings()).isEmpty();
+    }
+
+    @Test
     void aRefusedChangeLeavesTheGridAsItWas() {
         Simulation grid = DRIFT.open(new Settings().device("reference"));
         assertThatThrownBy(() -> grid.write("load", new double[] {0, 0.5, 0, 0, 0, 0}))

@@ -2,6 +2,7 @@ package dev.vitro.runtime.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.vitro.runtime.format.Draft;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -79,6 +80,29 @@ class StudyTest {
         assertThat(expect(ExitCode.DONE, STUDY + "--seeds 4")).contains("2 runs, beside 2 from before");
         assertThat(lines("study/total.csv")).isEqualTo(whole);
         assertThat(expect(ExitCode.DONE, STUDY + "--seeds 5")).contains("1 run, beside 4 from before");
+    }
+
+    @Test
+    void whatAKillLeftOfACombinedTableIsRemoved() throws IOException {
+        try (Draft abandoned = new Draft(folder.resolve("study/total.csv"));
+                Draft other = new Draft(folder.resolve("study/plot.png"))) {
+            Files.createFile(abandoned.path());
+            Files.createFile(other.path());
+            expect(ExitCode.DONE, STUDY + "--seeds 2");
+
+            assertThat(abandoned.path()).doesNotExist();
+            assertThat(other.path()).exists();
+        }
+    }
+
+    @Test
+    void aTableThatPandasHasSavedAgainPlotsAsBefore() throws IOException {
+        Files.writeString(folder.resolve("own.csv"), "timestep,hits\n0,5\n10,7\n");
+        Files.writeString(folder.resolve("saved.csv"), ",hits,timestep\n0,5,0\n1,7,10\n");
+        expect(ExitCode.DONE, "export @/own.csv @/own.png");
+        expect(ExitCode.DONE, "export @/saved.csv @/saved.png");
+
+        assertThat(folder.resolve("saved.png")).hasSameBinaryContentAs(folder.resolve("own.png"));
     }
 
     @Test

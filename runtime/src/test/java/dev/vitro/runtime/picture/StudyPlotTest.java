@@ -29,7 +29,7 @@ class StudyPlotTest {
     }
 
     private static List<String> points(Path table, Optional<Long> from) {
-        return StudyPlot.charts(table, List.of(), from).stream()
+        return StudyPlot.drawing(table, List.of(), from).charts().stream()
                 .flatMap(chart -> chart.lines().stream())
                 .flatMap(line -> line.points().stream()
                         .map(point -> line.name() + " " + point.time() + " "

@@ -118,7 +118,7 @@ public final class CaosRun implements Run, GridSubject {
 
     @Override
     public long timestep() {
-        return engine.timestep();
+        return simulation.timestep();
     }
 
     @Override
@@ -143,7 +143,7 @@ public final class CaosRun implements Run, GridSubject {
                 history.get().record(engine);
             }
         } else {
-            simulation.step(target - engine.timestep());
+            simulation.step(target - simulation.timestep());
         }
         faulted = false;
         show();

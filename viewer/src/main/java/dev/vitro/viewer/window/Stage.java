@@ -100,10 +100,6 @@ final class Stage {
         camera = camera.moved(right, down, area, scene.slice());
     }
 
-    double cellSide() {
-        return projection().scale();
-    }
-
     void handle(Event event) {
         if (event instanceof Event.Move move) {
             Projection.Spot from = projection().spotAt(x, y);

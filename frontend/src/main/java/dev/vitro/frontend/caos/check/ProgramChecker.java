@@ -161,14 +161,7 @@ public final class ProgramChecker {
                     Numerals.of(1),
                     axis.span());
         }
-        Program.Axis checked = new Program.Axis(
-                axis.name().text(),
-                first,
-                extent,
-                axis.lower().text(),
-                axis.upper().text(),
-                axis.cyclic(),
-                axis.span());
+        Program.Axis checked = new Program.Axis(axis.name().text(), first, extent, axis.cyclic(), axis.span());
         if (extent instanceof Expr.Literal literal) {
             checked.refusalOf(literal.value().asLong()).ifPresent(report::error);
         }

@@ -22,7 +22,7 @@ public record Program(
         List<Source> linkedSources) {
 
     /** The first coordinate and the extent are expressions over constants and parameters. */
-    public record Axis(String name, Expr first, Expr extent, String lower, String upper, boolean cyclic, Span span) {
+    public record Axis(String name, Expr first, Expr extent, boolean cyclic, Span span) {
         /** Why the axis cannot have this many cells, if it cannot. */
         public Optional<Diagnostic> refusalOf(long cells) {
             return cells >= 1 && cells <= Limits.EXTENT
