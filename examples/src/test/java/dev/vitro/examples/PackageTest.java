@@ -53,9 +53,9 @@ class PackageTest {
                 .contains("dev.vitro.runtime.cli.Main source: shared objects file", "  view ");
         assertThat(home.resolve("bin/vitro.cmd")).isRegularFile();
 
-        Path tour = home.resolve("examples/java-api/src/main/java/example/Tour.java");
-        Vitro java = make.at(Path.of(System.getProperty("java.home"), "bin", "java"));
-        assertThat(java.expect(0, "-Xss16m", "-cp", home + "/lib/*", tour.toString())
+        Vitro java = new Vitro(home.resolve("examples/java-api"))
+                .at(Path.of(System.getProperty("java.home"), "bin", "java"));
+        assertThat(java.expect(0, "-Xss16m", "-cp", home + "/lib/*", "src/main/java/example/Tour.java")
                         .out())
                 .contains("step 12: 5 alive", "[2, 3, 5, 7,");
 

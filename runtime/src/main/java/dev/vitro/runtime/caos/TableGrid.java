@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Parses a table that has a row for each line of the grid. */
 final class TableGrid {
@@ -105,8 +106,11 @@ final class TableGrid {
         List<String> cells = row.cells();
         // numpy.savetxt separates by spaces unless it is told otherwise.
         if (cells.size() == 1 && cells.get(0).indexOf(' ') > 0) {
-            List<String> parts = List.of(cells.get(0).split(" +"));
-            if (parts.stream().allMatch(part -> value(part).isPresent())) {
+            List<String> parts = Stream.of(cells.get(0).split(" "))
+                    .filter(part -> !part.isEmpty())
+                    .toList();
+            if (parts.size() == width
+                    || parts.stream().allMatch(part -> value(part).isPresent())) {
                 return parts;
             }
         }

@@ -77,12 +77,7 @@ class CaosCheckpointTest {
     @ParameterizedTest
     @ValueSource(strings = {"reference", "cpu"})
     void theFirstReleasesCheckpointAndSnapshotOpen(String device) throws IOException, URISyntaxException {
-        Path released = Path.of(getClass().getResource("caos-0.1.0").toURI());
-        try (Stream<Path> files = Files.walk(released)) {
-            for (Path file : files.skip(1).toList()) {
-                Files.copy(file, folder.resolve(released.relativize(file)));
-            }
-        }
+        CommandLines.copyFixture("caos-0.1.0", folder);
         String run = "run @/model.caos --device=" + device;
 
         run(ExitCode.DONE, run + " --infile=@/out/frames --timesteps=0 --out=@/again");

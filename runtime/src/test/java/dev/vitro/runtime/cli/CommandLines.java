@@ -3,10 +3,14 @@ package dev.vitro.runtime.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.stream.Stream;
 
 /** Runs command lines in the test's own process. */
@@ -14,6 +18,16 @@ final class CommandLines {
     record Printed(String out, String err) {}
 
     private CommandLines() {}
+
+    /** Puts the files of a folder among the tests' resources into another. */
+    static void copyFixture(String name, Path folder) throws IOException, URISyntaxException {
+        Path fixture = Path.of(CommandLines.class.getResource(name).toURI());
+        try (Stream<Path> files = Files.walk(fixture)) {
+            for (Path file : files.skip(1).toList()) {
+                Files.copy(file, folder.resolve(fixture.relativize(file)), StandardCopyOption.REPLACE_EXISTING);
+            }
+        }
+    }
 
     /** An {@code @} stands for the folder. */
     static Printed expect(ExitCode code, String line, Path folder) {

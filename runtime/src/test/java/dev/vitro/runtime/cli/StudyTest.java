@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -80,6 +81,15 @@ class StudyTest {
         assertThat(expect(ExitCode.DONE, STUDY + "--seeds 4")).contains("2 runs, beside 2 from before");
         assertThat(lines("study/total.csv")).isEqualTo(whole);
         assertThat(expect(ExitCode.DONE, STUDY + "--seeds 5")).contains("1 run, beside 4 from before");
+    }
+
+    @Test
+    void theFirstReleasesStudyGoesOn() throws IOException, URISyntaxException {
+        CommandLines.copyFixture("study-0.1.0", folder);
+
+        assertThat(expect(ExitCode.DONE, STUDY + "--infile @/start.csv --timesteps 3 --sweep rate=0,1 --seeds 2"))
+                .contains("2 runs, beside 2 from before");
+        assertThat(lines("study/total.csv")).hasSize(17).contains("0,0,3,10", "1,0,3,22", "1,1,3,22");
     }
 
     @Test
