@@ -7,9 +7,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -198,6 +200,30 @@ class ClusterTest {
         assertThat(Files.readAllLines(folder.resolve("trace.txt"))).hasSize(200004);
         piped.expect(3, "run", "p.gamma", "--infile=-", "--max-reactions=5000", "--checkpoint=saved");
         assertThat(alone.expect(0, "run", "p.gamma", "--resume=saved").out()).isEqualTo(result);
+    }
+
+    /** Each rank is dealt batches of the input, and sends rank 0 its sorted terms in many messages. */
+    @Test
+    void gammaDealsOutItsInputAndMergesItsResult() throws Exception {
+        Files.writeString(folder.resolve("p.gamma"), "when never");
+        String terms = new SplittableRandom(1)
+                .ints(400_000, 0, 1_000_000)
+                .mapToObj(n -> switch (n % 5) {
+                    case 0 -> "p[" + n / 1000 + ", w" + n % 777 + "]";
+                    case 1 -> "p[" + n / 1000 + ".0, " + n + "]";
+                    case 2 -> 100 + n % 9 + "[" + n / -7.0 + "]";
+                    default -> n % 2 == 0 ? "w" + n % 777 : "" + n % 99;
+                })
+                .collect(Collectors.joining("\n"));
+        Files.writeString(folder.resolve("in.txt"), terms);
+        for (String output : List.of("--out=@.txt", "--only=p --out=@.csv", "--only=103 --out=@.npy")) {
+            String line = "run p.gamma --infile=in.txt " + output;
+            alone.expect(0, line.replace("@", "one/result").split(" "));
+            ranks(Library.OPEN_MPI, 3)
+                    .expect(0, line.replace("@", "three/result").split(" "));
+        }
+        assertThat(Files.readAllLines(folder.resolve("three/result.txt"))).hasSize(400_000);
+        assertSameFiles("three", "one");
     }
 
     @Test

@@ -5,9 +5,9 @@ import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.checkpoint.Checkpoint;
+import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.gamma.Driver;
 import dev.vitro.runtime.gamma.Engine;
-import dev.vitro.runtime.gamma.Input;
 import dev.vitro.runtime.gamma.Job;
 import dev.vitro.runtime.gamma.Result;
 import dev.vitro.runtime.gamma.spread.SavedMemory;
@@ -71,12 +71,12 @@ public final class Solution implements AutoCloseable {
     /** A copy of the terms, without {@code frozen}, in the order of a run's output. */
     public List<Term> read() {
         requireOpen();
-        Result result = new Result(engine, job.plan().names(), Set.of());
+        Result result = new Result(engine, job.plan().names(), Set.of(), Communicator.ALONE);
         if (result.unmade() > 0) {
             throw VitroException.failed(Diagnostic.error("there is no room to make all the terms of `@init`"));
         }
         List<Term> terms = new ArrayList<>();
-        result.forEach((batch, row) -> terms.add(new Term(batch.term(row, result.names()))));
+        result.forEach(batch -> batch.list(result.names()).forEach(term -> terms.add(new Term(term))));
         return terms;
     }
 
@@ -115,9 +115,7 @@ public final class Solution implements AutoCloseable {
     }
 
     private static Job job(Program bound, Iterable<Term> terms, long seed) {
-        Input input = new Input();
-        terms.forEach(term -> input.add(term.inMemory()));
-        return new Job(bound, input, seed);
+        return new Job(bound, input -> terms.forEach(term -> input.add(term.inMemory())), seed, Communicator.ALONE);
     }
 
     /** Replaces the engine once the new one stands. */

@@ -9,6 +9,7 @@ import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.gamma.Input;
 import dev.vitro.runtime.gamma.Result;
+import dev.vitro.runtime.gamma.files.Heading;
 import dev.vitro.runtime.gamma.files.TableInput;
 import dev.vitro.runtime.gamma.files.TableOutput;
 import dev.vitro.runtime.gamma.files.TermReader;
@@ -25,6 +26,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The files that a command line gives a Gamma run. */
 record GammaFiles(Request request) {
@@ -42,24 +44,17 @@ record GammaFiles(Request request) {
         }
     }
 
-    Input read() {
-        Arguments arguments = request.arguments();
-        if (arguments.has(GammaLanguage.HEADER) && arguments.has(GammaLanguage.NO_HEADER)) {
-            throw VitroException.refused(Diagnostic.error("--header and --no-header contradict each other"));
-        }
-        Optional<Boolean> header = Optional.of(arguments.has(GammaLanguage.HEADER))
-                .filter(has -> has || arguments.has(GammaLanguage.NO_HEADER));
-        Input input = new Input();
+    void read(Input input) {
+        Heading heading = heading();
         for (Infile source : sources()) {
             if (source.relation.isEmpty()) {
                 readTerms(source.file, input);
             } else if (ends(source.file, ".npy")) {
                 new TableInput(source.file, source.relation.get(), input).readArray();
             } else {
-                new TableInput(source.file, source.relation.get(), input).readTable(header);
+                new TableInput(source.file, source.relation.get(), input).readTable(heading);
             }
         }
-        return input;
     }
 
     /** Refuses, before anything runs, outputs that could not be written or that would replace an input or each other. */
@@ -105,25 +100,32 @@ record GammaFiles(Request request) {
         }
     }
 
+    /** Collective. */
     void write(Result result, Plan plan) {
         if (table().isEmpty()) {
-            writeTerms(result, request.arguments().get(GammaLanguage.OUT));
+            writeTerms(
+                    result,
+                    request.arguments()
+                            .get(GammaLanguage.OUT)
+                            .filter(file -> request.ranks().isFirst()));
             return;
         }
         Path file = table().get();
         boolean array = ends(file, ".npy");
-        Optional<String> obstacle = TableOutput.obstacle(result, array);
+        TableOutput output = new TableOutput(result);
+        Optional<String> obstacle = output.obstacle(array);
         if (obstacle.isPresent()) {
             writeTerms(result, Optional.empty());
+            // No rank fails before the terms are out.
+            request.ranks().barrier();
             throw VitroException.failed(
                     Diagnostic.error("cannot write `" + only().get(0) + "` to " + file + ": " + obstacle.get())
                             .withHelp("the terms have gone to standard output instead"));
         }
         if (array) {
-            TableOutput.writeArray(
-                    result, file, aritiesOf(only().get(0), plan).max().orElse(0));
+            output.writeArray(file, aritiesOf(only().get(0), plan).max().orElse(0));
         } else {
-            TableOutput.writeTable(result, file);
+            output.writeTable(file);
         }
     }
 
@@ -157,6 +159,25 @@ record GammaFiles(Request request) {
         } catch (IOException e) {
             throw FileErrors.writing(file.map(Path::toString).orElse("standard output"), e);
         }
+    }
+
+    private Heading heading() {
+        Arguments arguments = request.arguments();
+        List<String> given = Stream.of(GammaLanguage.HEADER, GammaLanguage.NO_HEADER, GammaLanguage.HEADER_ROWS)
+                .filter(arguments::has)
+                .map(Option::name)
+                .toList();
+        if (given.size() > 1) {
+            throw VitroException.refused(Diagnostic.error(String.join(" and ", given) + " contradict each other"));
+        }
+        return given.isEmpty()
+                ? new Heading.Judged()
+                : arguments.has(GammaLanguage.HEADER)
+                        ? new Heading.Header()
+                        : new Heading.Rows(arguments
+                                .get(GammaLanguage.HEADER_ROWS)
+                                .orElse(0L)
+                                .intValue());
     }
 
     private List<Infile> sources() {

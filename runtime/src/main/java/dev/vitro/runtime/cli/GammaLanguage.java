@@ -5,6 +5,7 @@ import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.source.Checked;
 import dev.vitro.frontend.source.Source;
+import dev.vitro.runtime.gamma.files.TableInput;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -20,6 +21,8 @@ final class GammaLanguage implements Language {
 
     static final Option<Boolean> NO_HEADER = Option.flag("--no-header", "Every row of each input table is a term.");
 
+    static final Option<Long> HEADER_ROWS = Option.whole(
+            "--header-rows", 0, TableInput.MOST_HEADER_ROWS, "The first N rows of each input table are not terms.");
     static final Option<Path> OUT = Option.path(
             "--out", "FILE", "Where the result goes (default: standard output). A .csv or .npy takes one relation.");
 
@@ -38,7 +41,7 @@ final class GammaLanguage implements Language {
 
     @Override
     public List<Option<?>> options() {
-        return List.of(INFILE, HEADER, NO_HEADER, OUT, ONLY, MAX_REACTIONS, TRACE);
+        return List.of(INFILE, HEADER, NO_HEADER, HEADER_ROWS, OUT, ONLY, MAX_REACTIONS, TRACE);
     }
 
     @Override

@@ -6,17 +6,12 @@ import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.api.Solution;
 import dev.vitro.runtime.checkpoint.Checkpoints;
-import dev.vitro.runtime.cluster.Communicator;
-import dev.vitro.runtime.format.Packer;
-import dev.vitro.runtime.format.Unpacker;
 import dev.vitro.runtime.gamma.Driver;
 import dev.vitro.runtime.gamma.Engine;
 import dev.vitro.runtime.gamma.Job;
 import dev.vitro.runtime.gamma.Result;
-import dev.vitro.runtime.gamma.Survey;
 import dev.vitro.runtime.gamma.files.TraceWriter;
 import dev.vitro.runtime.gamma.spread.SavedMemory;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,16 +34,7 @@ public record GammaModel(Program program) implements Language.Model {
         if (request.resumed().isPresent()) {
             return new Job(bound, SavedMemory.surveyIn(request.resumed().get()), request.seed());
         }
-        Communicator ranks = request.ranks();
-        if (!ranks.isFirst()) {
-            return new Job(
-                    bound, Survey.readFrom(new Unpacker(ranks.broadcast(ByteBuffer.allocate(0)))), request.seed());
-        }
-        Job job = new Job(bound, new GammaFiles(request).read(), request.seed());
-        if (ranks.size() > 1) {
-            ranks.broadcast(job.survey().writeTo(new Packer()).bytes());
-        }
-        return job;
+        return new Job(bound, new GammaFiles(request)::read, request.seed(), request.ranks());
     }
 
     public static long mostReactions(Request request) {
@@ -88,7 +74,10 @@ public record GammaModel(Program program) implements Language.Model {
             monitor.enter(Monitor.Phase.WRITE);
             saves.save();
             result = new Result(
-                    engine, job.plan().names(), Set.copyOf(request.arguments().all(GammaLanguage.ONLY)));
+                    engine,
+                    job.plan().names(),
+                    Set.copyOf(request.arguments().all(GammaLanguage.ONLY)),
+                    request.ranks());
             String unmade = result.unmade() == 0
                     ? ""
                     : "\n  the result lacks " + Driver.count(result.unmade(), "term")
@@ -106,9 +95,7 @@ public record GammaModel(Program program) implements Language.Model {
                     figures(driver, engine, saves.rounds()));
         }
         // The device's memory is free again before the result is sorted.
-        if (request.ranks().isFirst()) {
-            files.write(result, job.plan());
-        }
+        files.write(result, job.plan());
         return outcome;
     }
 

@@ -92,6 +92,10 @@ public final class TableReader implements AutoCloseable {
         }
     }
 
+    public Path file() {
+        return file;
+    }
+
     /** The next row that has something in it. */
     public Optional<Row> next() {
         try {

@@ -80,6 +80,11 @@ public final class TableWriter implements AutoCloseable {
         return row.getBuffer().substring(0, row.getBuffer().length() - 1);
     }
 
+    /** A cell of text, quoted if it needs to be. */
+    public static String spell(String text) {
+        return isWord(text) ? text : spell(List.of(text));
+    }
+
     public TableWriter cell(long value) {
         pending.append(value).append(',');
         return this;
@@ -98,7 +103,7 @@ public final class TableWriter implements AutoCloseable {
 
     /** Quotes the text if it needs it. */
     public TableWriter cell(String text) {
-        pending.append(isWord(text) ? text : spell(List.of(text))).append(',');
+        pending.append(spell(text)).append(',');
         return this;
     }
 
@@ -121,6 +126,11 @@ public final class TableWriter implements AutoCloseable {
         ByteBuffer rows = ByteBuffer.wrap(pending.substring(0, rowStart).getBytes(StandardCharsets.UTF_8));
         pending.delete(0, rowStart);
         rowStart = 0;
+        writeRows(rows);
+    }
+
+    /** Writes whole rows, from the start of a buffer, straight to the file. */
+    public void writeRows(ByteBuffer rows) {
         try {
             while (rows.hasRemaining()) {
                 channel.write(rows);

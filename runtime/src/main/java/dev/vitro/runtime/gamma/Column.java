@@ -3,6 +3,7 @@ package dev.vitro.runtime.gamma;
 import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Kind;
 import dev.vitro.kernels.gamma.plan.Range;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.Function;
 
@@ -34,7 +35,7 @@ public final class Column {
             firstKind = kind;
             firstBits = bits;
         } else if (size == capacity) {
-            reserve((int) Math.min(Integer.MAX_VALUE - 8, 2L * size));
+            reserve(doubled());
         }
         if (kinds == null && kind != firstKind) {
             kinds = new byte[capacity];
@@ -44,6 +45,21 @@ public final class Column {
             kinds[size] = (byte) kind.ordinal();
         }
         set(size++, bits);
+    }
+
+    void addAll(Column from) {
+        int row = 0;
+        for (; row < from.size && !holdsLike(from); row++) {
+            add(from.kind(row), from.bits(row));
+        }
+        int rest = from.size - row;
+        if (size + rest > capacity) {
+            reserve(Math.max(size + rest, doubled()));
+        }
+        if (rest > 0 && !isUniform()) {
+            System.arraycopy(narrow != null ? from.narrow : from.wide, row, narrow != null ? narrow : wide, size, rest);
+        }
+        size += rest;
     }
 
     /** Makes room for so many constants in all. */
@@ -59,10 +75,19 @@ public final class Column {
     public Domain domain() {
         long[] least = {Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE};
         long[] most = {Long.MIN_VALUE, Long.MIN_VALUE, Long.MIN_VALUE};
-        for (int row = 0; row < (isUniform() ? Math.min(size, 1) : size); row++) {
-            int tag = kind(row).ordinal();
-            least[tag] = Math.min(least[tag], bits(row));
-            most[tag] = Math.max(most[tag], bits(row));
+        if (kinds == null) {
+            long low = Long.MAX_VALUE;
+            long high = Long.MIN_VALUE;
+            for (int row = 0, rows = storedRows(); row < rows; row++) {
+                low = Math.min(low, bits(row));
+                high = Math.max(high, bits(row));
+            }
+            least[firstKind.ordinal()] = low;
+            most[firstKind.ordinal()] = high;
+        }
+        for (int row = 0; row < size && kinds != null; row++) {
+            least[kinds[row]] = Math.min(least[kinds[row]], bits(row));
+            most[kinds[row]] = Math.max(most[kinds[row]], bits(row));
         }
         Function<Kind, Range> range = kind -> new Range(least[kind.ordinal()], most[kind.ordinal()]);
         return new Domain(range.apply(Kind.INTEGER), !range.apply(Kind.REAL).isEmpty(), range.apply(Kind.NAME));
@@ -95,6 +120,46 @@ public final class Column {
                 set(row, numbers[(int) bits(row)]);
             }
         }
+    }
+
+    int bytes() {
+        return 1 + (1 + Long.BYTES) * storedRows();
+    }
+
+    void writeTo(ByteBuffer out) {
+        out.put((byte) (isUniform() ? 1 : 0));
+        for (int row = 0, rows = storedRows(); row < rows; row++) {
+            out.put((byte) kind(row).ordinal()).putLong(bits(row));
+        }
+    }
+
+    /** Fills an empty column. */
+    void readFrom(ByteBuffer in, int rows) {
+        boolean uniform = in.get() != 0;
+        reserve(rows);
+        for (int row = 0; row < (uniform ? Math.min(1, rows) : rows); row++) {
+            add(Kind.ofTag(in.get()), in.getLong());
+        }
+        size = rows;
+    }
+
+    private int storedRows() {
+        return isUniform() ? Math.min(1, size) : size;
+    }
+
+    private int doubled() {
+        return (int) Math.min(Integer.MAX_VALUE - 8, 2L * size);
+    }
+
+    /** Whether the other's constants can be copied as they are stored. */
+    private boolean holdsLike(Column other) {
+        return size > 0
+                && kinds == null
+                && other.kinds == null
+                && firstKind == other.firstKind
+                && (narrow == null) == (other.narrow == null)
+                && (wide == null) == (other.wide == null)
+                && (!isUniform() || firstBits == other.firstBits);
     }
 
     private void set(int row, long bits) {

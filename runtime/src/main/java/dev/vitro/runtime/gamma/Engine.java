@@ -62,16 +62,16 @@ public interface Engine extends AutoCloseable {
     Map<Catalog.Shape, Long> terms();
 
     /**
-     * Hands over a copy of the memory, in batches and in no order.
+     * Makes what {@code @init} has yet to make.
      *
-     * @return how many terms of an {@code @init} were left out, as there is no room to make them
+     * @return how many terms are left unmade, as there is no room for them
      */
-    long stream(Consumer<Terms> sink);
-
-    /** The same without what {@code @init} has yet to make. */
-    default void streamMade(Consumer<Terms> sink) {
-        stream(sink);
+    default long makeAll() {
+        return 0;
     }
+
+    /** Hands over a copy of this rank's terms that have been made, in batches and in no order. */
+    void stream(Consumer<Terms> sink);
 
     /** What {@code @init} has yet to make. */
     default List<Stretch> unmade() {

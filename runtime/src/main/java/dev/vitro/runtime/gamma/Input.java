@@ -5,45 +5,63 @@ import dev.vitro.frontend.gamma.model.Term;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.gamma.plan.Names;
+import dev.vitro.runtime.cluster.Communicator;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** The terms that the host gathers before a run. Names are numbered as they come, until {@link #take}. */
+/**
+ * The terms that the hosts gather before a run. Rank 0 reads them, and deals each batch to the next rank as it fills.
+ * Names are numbered as they come, until {@link #take}.
+ */
 public final class Input {
     private static final int BATCH = 1 << 16;
 
-    private final Map<Constant.Name, Integer> numbers = new LinkedHashMap<>();
+    private final Communicator ranks;
+    private final Courier courier;
+    private final Map<String, Integer> numbers = new HashMap<>();
+    private final List<Constant.Name> names = new ArrayList<>();
     private final Map<Integer, Terms> open = new TreeMap<>();
-    private final Deque<Terms> batches = new ArrayDeque<>();
+    private final Deque<Terms> own = new ArrayDeque<>();
     private Terms latest = new Terms(0);
     private long room = Result.room();
+    private int nextRank;
 
-    public int number(Constant.Name name) {
-        return numbers.computeIfAbsent(name, unused -> numbers.size());
+    public Input(Communicator ranks) {
+        this.ranks = ranks;
+        courier = new Courier(ranks);
+    }
+
+    public int number(String name) {
+        Integer number = numbers.get(name);
+        if (number == null) {
+            number = names.size();
+            numbers.put(name, number);
+            names.add(new Constant.Name(name));
+        }
+        return number;
     }
 
     public long bits(Constant constant) {
-        return constant instanceof Constant.Name name ? number(name) : Names.bitsOfNumber(constant);
+        return constant instanceof Constant.Name name ? number(name.text()) : Names.bitsOfNumber(constant);
     }
 
     /** A batch with room for one more term. */
     public Terms batch(int arity) {
         if (latest.arity() != arity || latest.size() == 0 || latest.size() == BATCH) {
-            latest = open.get(arity);
-            if (latest == null || latest.size() == BATCH) {
-                room -= latest == null ? 0 : BATCH * Result.bytesPerTerm(arity + 1);
-                if (room < 0) {
-                    throw VitroException.refused(
-                            Diagnostic.error("the initial terms do not fit in this machine's memory"));
-                }
+            latest = open.computeIfAbsent(arity, Terms::new);
+            if (latest.size() == BATCH) {
+                deal(latest);
                 latest = new Terms(arity);
                 open.put(arity, latest);
-                batches.add(latest);
+                for (int column = 0; column <= arity; column++) {
+                    latest.column(column).reserve(BATCH);
+                }
             }
         }
         return latest;
@@ -53,24 +71,46 @@ public final class Input {
         batch(term.arity()).add(term, this::bits);
     }
 
-    Set<Constant.Name> names() {
-        return numbers.keySet();
+    /** Collective: once rank 0 has read everything, each rank has its share. It gives the names and the arities. */
+    Survey finish() {
+        if (ranks.isFirst()) {
+            open.values().forEach(this::deal);
+            for (int rank = 1; rank < ranks.size(); rank++) {
+                courier.send(rank, List.of());
+            }
+        } else {
+            courier.from(0).forEachRemaining(this::keep);
+        }
+        numbers.clear();
+        return new Survey(names, List.copyOf(open.keySet()), List.of()).ofFirst(ranks);
     }
 
-    Set<Integer> arities() {
-        return open.keySet();
-    }
-
-    /** Hands over each batch, with the names' final numbers, and forgets it. */
-    void take(Names names, Consumer<Terms> sink) {
-        int[] renumbered = new int[numbers.size()];
-        numbers.forEach((name, number) -> renumbered[number] = (int) names.bits(name));
-        while (!batches.isEmpty()) {
-            Terms batch = batches.remove();
+    /** Hands over each of this rank's batches, with the names' final numbers, and forgets it. */
+    void take(int[] renumbered, Consumer<Terms> sink) {
+        while (!own.isEmpty()) {
+            Terms batch = own.remove();
             for (int column = 0; column <= batch.arity(); column++) {
                 batch.column(column).renumberNames(renumbered);
             }
             sink.accept(batch);
         }
+    }
+
+    private void deal(Terms batch) {
+        if (nextRank == 0) {
+            keep(batch);
+        } else {
+            courier.send(nextRank, List.of(batch));
+        }
+        nextRank = (nextRank + 1) % ranks.size();
+    }
+
+    private void keep(Terms batch) {
+        room -= batch.size() * Result.bytesPerTerm(batch.arity() + 1);
+        if (room < 0) {
+            throw VitroException.refused(Diagnostic.error("the initial terms do not fit in this machine's memory")
+                    .withHelp("MPI ranks on several machines each take a share"));
+        }
+        own.add(batch);
     }
 }

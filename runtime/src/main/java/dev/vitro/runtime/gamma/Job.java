@@ -10,20 +10,20 @@ import dev.vitro.kernels.gamma.Layout;
 import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.kernels.gamma.plan.Catalog;
 import dev.vitro.kernels.gamma.plan.Census;
-import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.gamma.device.DeviceEngine;
 import dev.vitro.runtime.gamma.spread.SpreadEngine;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 
 /** A program with its parameters bound, its input gathered and its joins planned. It can start one engine. */
 public final class Job {
@@ -36,39 +36,37 @@ public final class Job {
     private final Plan plan;
     private final Deque<Terms> given = new ArrayDeque<>();
 
-    /** @param program one without parameters */
-    public Job(Program program, Input input, long seed) {
+    /**
+     * Collective: each rank's job holds a share of the input.
+     *
+     * @param program one without parameters
+     * @param reader adds the input; only rank 0 calls it
+     */
+    public Job(Program program, Consumer<Input> reader, long seed, Communicator ranks) {
         this.program = program;
         this.seed = seed;
-
-        for (Init init : program.inits()) {
-            if (Inits.size(init).orElse(0) > 0x1p60) {
-                throw VitroException.refused(Diagnostic.error(init.span(), "this makes more than 10^18 terms"));
-            } else if (!isGenerated(init)) {
-                Inits.expand(init, input::add);
-            }
+        Input input = new Input(ranks);
+        if (ranks.isFirst()) {
+            reader.accept(input);
+            program.inits().forEach(init -> expandIfSmall(init, input));
         }
-        Names names = new Names(program, input.names());
-        Catalog catalog = new Catalog(program, input.arities());
+        Survey read = input.finish();
+        Names names = new Names(program, read.names());
+        Catalog catalog = new Catalog(program, read.arities());
         List<Census> census = new ArrayList<>();
-        catalog.shapes()
-                .forEach(shape -> census.add(new Census(0, Collections.nCopies(shape.arity() + 1, Domain.NONE))));
+        catalog.shapes().forEach(shape -> census.add(Census.empty(shape.arity())));
         Router router = new Router(catalog, names);
         input.take(
-                names,
+                names.numbersOfInput(),
                 batch -> router.split(batch, (table, terms) -> {
-                    List<Domain> columns = new ArrayList<>();
-                    for (Domain known : census.get(table).columns()) {
-                        columns.add(known.join(terms.column(columns.size()).domain()));
-                    }
-                    census.set(table, new Census(census.get(table).terms() + terms.size(), columns));
+                    census.set(table, census.get(table).plus(terms.census()));
                     given.add(census.get(table).terms() <= FEW_TERMS ? shuffled(terms) : terms);
                 }));
-        survey = new Survey(List.copyOf(input.names()), List.copyOf(input.arities()), census);
+        survey = new Survey(read.names(), read.arities(), Survey.total(census, ranks));
         plan = plan(names, catalog);
     }
 
-    /** The same job without its input, for another rank or a resumed run. */
+    /** The same job without its input, for a resumed run. */
     public Job(Program program, Survey survey, long seed) {
         this.program = program;
         this.survey = survey;
@@ -120,7 +118,7 @@ public final class Job {
                 : new ReferenceEngine(program, plan, unmade, ownSeed, trace);
     }
 
-    /** Gives up the terms that the host gathered. */
+    /** Gives up this rank's share of the terms that the hosts gathered. */
     public List<Terms> takeGiven() {
         List<Terms> taken = new ArrayList<>(given);
         given.clear();
@@ -154,6 +152,14 @@ public final class Job {
                 })
                 .orElse(device.kind());
         return Schedule.of(kind, device);
+    }
+
+    private static void expandIfSmall(Init init, Input input) {
+        if (Inits.size(init).orElse(0) > 0x1p60) {
+            throw VitroException.refused(Diagnostic.error(init.span(), "this makes more than 10^18 terms"));
+        } else if (!isGenerated(init)) {
+            Inits.expand(init, input::add);
+        }
     }
 
     private static boolean isGenerated(Init init) {

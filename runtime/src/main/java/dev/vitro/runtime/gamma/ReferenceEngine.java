@@ -168,13 +168,12 @@ final class ReferenceEngine implements Engine {
     }
 
     @Override
-    public long stream(Consumer<Terms> sink) {
+    public void stream(Consumer<Terms> sink) {
         copies.forEach((term, count) -> {
             Terms batch = new Terms(term.arity());
             LongStream.range(0, count).forEach(copy -> batch.add(term, plan.names()::bits));
             sink.accept(batch);
         });
-        return 0;
     }
 
     @Override

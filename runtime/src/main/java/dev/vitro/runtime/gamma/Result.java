@@ -1,52 +1,67 @@
 package dev.vitro.runtime.gamma;
 
 import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.kernels.gamma.plan.Census;
 import dev.vitro.kernels.gamma.plan.Kind;
 import dev.vitro.kernels.gamma.plan.Names;
-import java.util.Collection;
-import java.util.HashMap;
+import dev.vitro.runtime.cluster.Communicator;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
-/** A copy of the memory on the host, without {@code frozen}, in the order of a run's output. */
+/**
+ * A copy of the memory on the hosts, without {@code frozen}. Each rank holds and sorts its own share, and rank 0 merges
+ * the shares as it writes.
+ */
 public final class Result {
     /** The sort keeps two lists of rows and two of keys. */
     private static final int SORT_BYTES = 2 * (Integer.BYTES + Long.BYTES);
 
-    private static final int BLOCK = 1 << 12;
+    /** About what rank 0 holds of all the others' terms, and the most of any one's. */
+    private static final int BYTES_IN_MERGE = 16 << 20;
 
-    /** Takes one row of a batch. */
-    public interface Sink {
-        void term(Terms terms, int row);
-    }
+    private static final int LARGEST_MESSAGE = 1 << 20;
 
     private final Names names;
+    private final Communicator ranks;
     private final Map<Integer, Terms> byArity = new TreeMap<>();
     private final long unmade;
 
-    /** @param only the relations to keep; all, if there are none */
-    public Result(Engine engine, Names names, Set<Constant> only) {
+    /**
+     * Collective.
+     *
+     * @param only the relations to keep; all, if there are none
+     */
+    public Result(Engine engine, Names names, Set<Constant> only, Communicator ranks) {
         this.names = names;
+        this.ranks = ranks;
+        unmade = engine.makeAll();
+        Map<Integer, Long> expected = new TreeMap<>();
+        engine.terms().forEach((shape, count) -> {
+            boolean wanted =
+                    only.isEmpty() || shape.relation().filter(only::contains).isPresent();
+            expected.merge(shape.arity(), wanted ? count : 0, Long::sum);
+        });
+        expected.forEach((arity, rows) -> byArity.put(arity, withRoom(arity, rows)));
         long frozen = names.bits(Constant.FROZEN);
-        Map<Integer, Long> expected = new HashMap<>();
-        engine.terms().forEach((shape, count) -> expected.merge(shape.arity(), only.isEmpty() ? count : 0, Long::sum));
-        unmade = engine.stream(batch -> {
-            Terms all = byArity.computeIfAbsent(batch.arity(), Terms::new);
-            long rows = expected.getOrDefault(batch.arity(), 0L);
-            for (int column = 0; column <= all.arity() && rows < room() / bytesPerTerm(all.arity() + 1); column++) {
-                all.column(column).reserve((int) Math.min(rows, 1 << 30));
-            }
+        engine.stream(batch -> {
             Column relations = batch.column(0);
-            for (int row = 0; row < batch.size(); row++) {
-                boolean isFrozen =
-                        batch.arity() == 0 && relations.bits(row) == frozen && relations.kind(row) == Kind.NAME;
-                if (!isFrozen && (only.isEmpty() || only.contains(batch.constant(0, row, names)))) {
-                    all.add(batch, row);
-                }
+            IntPredicate wanted =
+                    row -> !(batch.arity() == 0 && relations.bits(row) == frozen && relations.kind(row) == Kind.NAME)
+                            && (only.isEmpty() || only.contains(batch.constant(0, row, names)));
+            Terms all = byArity.get(batch.arity());
+            if (!relations.isUniform()) {
+                IntStream.range(0, batch.size()).filter(wanted).forEach(row -> all.add(batch, row));
+            } else if (batch.size() > 0 && wanted.test(0)) {
+                all.addAll(batch);
             }
         });
-        byArity.values().removeIf(terms -> terms.size() == 0);
     }
 
     /** The bytes of Java's heap that terms may take. */
@@ -63,61 +78,46 @@ public final class Result {
         return names;
     }
 
-    /** See {@link Engine#stream}. */
+    public Communicator ranks() {
+        return ranks;
+    }
+
+    /** See {@link Engine#makeAll}. */
     public long unmade() {
         return unmade;
     }
 
-    /** The terms of each arity, in no order. */
-    public Collection<Terms> batches() {
-        return byArity.values();
+    /** Collective: all ranks' terms, for each arity that has any. */
+    public List<Census> census() {
+        return Survey.total(byArity.values().stream().map(Terms::census).toList(), ranks).stream()
+                .filter(each -> each.terms() > 0)
+                .toList();
     }
 
-    public void forEach(Sink sink) {
-        Terms[] batches = byArity.values().toArray(Terms[]::new);
-        int[][] orders = new int[batches.length][];
-        int[] done = new int[batches.length];
-        for (int batch = 0; batch < batches.length; batch++) {
-            orders[batch] = TermOrder.of(batches[batch]);
+    /** Collective: hands rank 0 all the terms, in small batches and in the order of a run's output. */
+    public void forEach(Consumer<Terms> sink) {
+        List<Iterator<Terms>> sorted = new ArrayList<>();
+        byArity.values().forEach(terms -> sorted.add(TermOrder.sort(terms)));
+        Courier courier = new Courier(ranks);
+        if (ranks.isFirst()) {
+            IntStream.range(1, ranks.size()).forEach(rank -> sorted.add(courier.from(rank)));
+            new Merge(names, sink).of(sorted);
+            return;
         }
-        // Merges by relation; among equal ones the lower arity comes first.
-        while (true) {
-            int next = -1;
-            int open = 0;
-            Constant least = null;
-            for (int batch = 0; batch < batches.length; batch++) {
-                if (done[batch] < orders[batch].length) {
-                    open++;
-                    Constant relation = batches[batch].constant(0, orders[batch][done[batch]], names);
-                    if (least == null || relation.compareTo(least) < 0) {
-                        least = relation;
-                        next = batch;
-                    }
-                }
-            }
-            if (next < 0) {
-                return;
-            }
-            int end = open == 1 ? orders[next].length : endOfRelation(batches[next], orders[next], done[next]);
-            // Rows are fetched a block at a time, so that the cache misses overlap.
-            for (int from = done[next]; from < end; from += BLOCK) {
-                Terms block = batches[next].select(orders[next], from, Math.min(end, from + BLOCK));
-                for (int row = 0; row < block.size(); row++) {
-                    sink.term(block, row);
-                }
-            }
-            done[next] = end;
-        }
+        Bundler messages = new Bundler(
+                Math.min(LARGEST_MESSAGE, BYTES_IN_MERGE / ranks.size()), message -> courier.send(0, message));
+        new Merge(names, messages).of(sorted);
+        messages.flush();
+        courier.send(0, List.of());
     }
 
-    private static int endOfRelation(Terms terms, int[] order, int from) {
-        Column relations = terms.column(0);
-        int end = from;
-        while (end < order.length
-                && relations.bits(order[end]) == relations.bits(order[from])
-                && relations.kind(order[end]) == relations.kind(order[from])) {
-            end++;
+    /** For a little more than an even share of so many terms. */
+    private Terms withRoom(int arity, long ofAllRanks) {
+        Terms terms = new Terms(arity);
+        long rows = Math.min(ofAllRanks, ofAllRanks / ranks.size() / 16 * 17 + 32);
+        for (int column = 0; column <= arity && rows < room() / bytesPerTerm(arity + 1); column++) {
+            terms.column(column).reserve((int) Math.min(rows, 1 << 30));
         }
-        return end;
+        return terms;
     }
 }

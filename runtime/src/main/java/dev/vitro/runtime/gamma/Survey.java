@@ -4,9 +4,12 @@ import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.kernels.gamma.plan.Census;
 import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Range;
+import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.Packer;
 import dev.vitro.runtime.format.Unpacker;
+import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** All that a plan needs to know of the input. With it, other ranks and resumed runs reach the same plan unaided. */
 public record Survey(List<Constant.Name> names, List<Integer> arities, List<Census> census) {
@@ -14,23 +17,46 @@ public record Survey(List<Constant.Name> names, List<Integer> arities, List<Cens
         return new Survey(
                 in.list(each -> new Constant.Name(each.text())),
                 in.list(each -> (int) each.number()),
-                in.list(table -> new Census(
-                        table.number(), table.list(each -> new Domain(range(each), each.truth(), range(each))))));
+                in.list(Survey::readCensus));
     }
 
     public Packer writeTo(Packer out) {
-        return out.list(names, name -> out.text(name.text()))
-                .numbers(arities)
+        return out.list(names, name -> out.text(name.text())).numbers(arities).list(census, each -> write(each, out));
+    }
+
+    /** Collective: the survey of rank 0. */
+    Survey ofFirst(Communicator ranks) {
+        if (ranks.size() == 1) {
+            return this;
+        }
+        ByteBuffer bytes = ranks.broadcast(writeTo(new Packer()).bytes());
+        return ranks.isFirst() ? this : readFrom(new Unpacker(bytes));
+    }
+
+    /** Collective: all ranks' terms, given lists of the same length that count each one's own. */
+    static List<Census> total(List<Census> own, Communicator ranks) {
+        Packer out = new Packer();
+        return ranks.allGather(out.list(own, each -> write(each, out)).bytes()).stream()
+                .map(bytes -> new Unpacker(bytes).list(Survey::readCensus))
+                .reduce((a, b) -> IntStream.range(0, a.size())
+                        .mapToObj(table -> a.get(table).plus(b.get(table)))
+                        .toList())
+                .orElseThrow();
+    }
+
+    private static void write(Census census, Packer out) {
+        out.number(census.terms())
                 .list(
-                        census,
-                        table -> out.number(table.terms())
-                                .list(
-                                        table.columns(),
-                                        column -> out.number(column.integers().least())
-                                                .number(column.integers().most())
-                                                .truth(column.reals())
-                                                .number(column.names().least())
-                                                .number(column.names().most())));
+                        census.columns(),
+                        column -> out.number(column.integers().least())
+                                .number(column.integers().most())
+                                .truth(column.reals())
+                                .number(column.names().least())
+                                .number(column.names().most()));
+    }
+
+    private static Census readCensus(Unpacker in) {
+        return new Census(in.number(), in.list(each -> new Domain(range(each), each.truth(), range(each))));
     }
 
     private static Range range(Unpacker in) {

@@ -4,11 +4,20 @@ import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Kind;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 
 /** Sorts the terms of one arity. It sorts by the first key, and then each run of equal ones by the next. */
 final class TermOrder {
+    /** Sorted rows are fetched so many at a time, so that the cache misses overlap. */
+    static final int BATCH = 1 << 12;
+
+    /** So many rows are worth sharing among the cores. */
+    private static final int LONG_RUN = 1 << 17;
+
     private static final int DIGIT_BITS = 11;
     private static final int SHORT_RUN = 32;
 
@@ -38,14 +47,16 @@ final class TermOrder {
         }
     }
 
-    static int[] of(Terms terms) {
+    /** The terms in order, as batches that are made when they are asked for. */
+    static Iterator<Terms> sort(Terms terms) {
         TermOrder order = new TermOrder(terms);
         for (IntToLongFunction key : order.keys) {
-            if (order.runStarts.cardinality() < terms.size()) {
-                order.sortRuns(key);
-            }
+            order.sortRuns(key);
         }
-        return order.rows;
+        int[] rows = order.rows;
+        return IntStream.iterate(0, from -> from < rows.length, from -> from + BATCH)
+                .mapToObj(from -> terms.select(rows, from, Math.min(rows.length, from + BATCH)))
+                .iterator();
     }
 
     private void addKeys(Column column) {
@@ -71,21 +82,29 @@ final class TermOrder {
 
     /** Fetching a key for all rows at once lets the cache misses overlap. */
     private void sortRuns(IntToLongFunction key) {
-        for (int at = 0; at < rows.length; at++) {
-            values[at] = key.applyAsLong(rows[at]);
-        }
-        for (int from = 0; from < rows.length; ) {
-            int to = runStarts.nextSetBit(from + 1);
-            if (to - from <= SHORT_RUN) {
-                insertionSort(from, to);
-            } else {
-                radixSort(from, to);
+        for (int at = runStarts.nextClearBit(1); at < rows.length; at = runStarts.nextClearBit(at)) {
+            int end = runStarts.nextSetBit(at);
+            for (at--; at < end; at++) {
+                values[at] = key.applyAsLong(rows[at]);
             }
-            for (from++; from < to; from++) {
-                if (values[from] != values[from - 1]) {
-                    runStarts.set(from);
+        }
+        for (int second = runStarts.nextClearBit(1); second < rows.length; ) {
+            int to = runStarts.nextSetBit(second);
+            sortRun(second - 1, to);
+            for (int at = second; at < to; at++) {
+                if (values[at] != values[at - 1]) {
+                    runStarts.set(at);
                 }
             }
+            second = runStarts.nextClearBit(to);
+        }
+    }
+
+    private void sortRun(int from, int to) {
+        if (to - from <= SHORT_RUN) {
+            insertionSort(from, to);
+        } else {
+            radixSort(from, to);
         }
     }
 
@@ -137,11 +156,12 @@ final class TermOrder {
         }
         System.arraycopy(otherValues, from, values, from, to - from);
         System.arraycopy(otherRows, from, rows, from, to - from);
-        for (int digit = 0, start = from; shift > 0 && start < to; start = places[digit++]) {
-            if (places[digit] - start <= SHORT_RUN) {
-                insertionSort(start, places[digit]);
-            } else {
-                radixSort(start, places[digit]);
+        IntConsumer sortDigit = digit -> sortRun(digit == 0 ? from : places[digit - 1], places[digit]);
+        if (shift > 0 && to - from >= LONG_RUN) {
+            IntStream.range(0, 1 << digitBits).parallel().forEach(sortDigit);
+        } else {
+            for (int digit = 0; shift > 0 && digit < 1 << digitBits; digit++) {
+                sortDigit.accept(digit);
             }
         }
     }

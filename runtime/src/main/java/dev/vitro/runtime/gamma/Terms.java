@@ -2,10 +2,14 @@ package dev.vitro.runtime.gamma;
 
 import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Term;
+import dev.vitro.kernels.gamma.plan.Census;
 import dev.vitro.kernels.gamma.plan.Kind;
 import dev.vitro.kernels.gamma.plan.Names;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 
 /** Terms of one arity, by columns. Column 0 holds the relations. */
 public final class Terms {
@@ -23,6 +27,30 @@ public final class Terms {
         Terms terms = new Terms(term.arity());
         terms.add(term, names::bits);
         return terms;
+    }
+
+    /** Reads what {@link #writeTo} wrote. Checkpoints hold terms in this form. */
+    public static Terms readFrom(ByteBuffer in) {
+        Terms terms = new Terms(in.getInt());
+        terms.size = in.getInt();
+        for (Column column : terms.columns) {
+            column.readFrom(in, terms.size);
+        }
+        return terms;
+    }
+
+    /** How many {@link #writeTo} writes. */
+    public int bytes() {
+        return 2 * Integer.BYTES
+                + Arrays.stream(columns).mapToInt(Column::bytes).sum();
+    }
+
+    public ByteBuffer writeTo(ByteBuffer out) {
+        out.putInt(arity()).putInt(size);
+        for (Column column : columns) {
+            column.writeTo(out);
+        }
+        return out;
     }
 
     public int arity() {
@@ -49,12 +77,23 @@ public final class Terms {
         size++;
     }
 
+    void addAll(Terms from) {
+        for (int column = 0; column < columns.length; column++) {
+            columns[column].addAll(from.columns[column]);
+        }
+        size += from.size;
+    }
+
     public void add(Term term, ToLongFunction<Constant> bits) {
         for (int column = 0; column < columns.length; column++) {
             Constant part = term.parts().get(column);
             columns[column].add(Kind.of(part), bits.applyAsLong(part));
         }
         size++;
+    }
+
+    Census census() {
+        return new Census(size, Arrays.stream(columns).map(Column::domain).toList());
     }
 
     /** The rows that a stretch of a list names, in its order. */
@@ -69,6 +108,10 @@ public final class Terms {
 
     public Constant constant(int column, int row, Names names) {
         return names.constant(columns[column].kind(row), columns[column].bits(row));
+    }
+
+    public List<Term> list(Names names) {
+        return IntStream.range(0, size).mapToObj(row -> term(row, names)).toList();
     }
 
     public Term term(int row, Names names) {

@@ -3,12 +3,14 @@ package dev.vitro.runtime.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GammaCheckpointTest {
     @TempDir
@@ -40,6 +42,18 @@ class GammaCheckpointTest {
                         "occ[apple, 2]",
                         "other[1, 2, 3]");
         assertThat(folder.resolve("stats.json")).content().contains("\"reactions\" : 12001");
+    }
+
+    /** Version 0.1.0 saved both on two ranks: one before its {@code @init} was made, and one after 100 reactions. */
+    @ParameterizedTest
+    @ValueSource(strings = {"start", "midway"})
+    void aCheckpointOfTheFirstReleaseOpens(String name) throws URISyntaxException {
+        Path saved = Path.of(getClass().getResource("gamma-0.1.0").toURI());
+        String line = "run @/p.gamma --device=reference --resume=@/" + name;
+        CommandLines.Printed printed = CommandLines.expect(ExitCode.DONE, line, saved);
+        assertThat(printed.out().lines())
+                .containsExactly("occ[0.5, 1]", "occ[1, 6000]", "occ[apple, 2]", "other[1, 2, 3]");
+        assertThat(printed.err()).contains("12,003 reactions");
     }
 
     @Test

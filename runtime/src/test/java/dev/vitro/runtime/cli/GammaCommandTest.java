@@ -108,6 +108,23 @@ class GammaCommandTest {
         assertThat(result(INERT, "--infile=r=@/r.csv --no-header")).containsExactly("r[a, b]", "r[c, d]");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            Id,Length/no.,km         | 2 | several rows     | --header-rows 2
+            Roads/Id,Length/no.,km   | 3 | several rows     | --header-rows 3
+            Roads,draft/ /Id,Length  | 3 | several rows     | --header-rows 2
+            2024/Id,Length           | 2 | several rows     | --header-rows 2
+            Id,2024                  | 1 | numbers in it    | --header
+            Roads                    | 1 | a title          | --header
+            """)
+    void aDoubtfulHeadingIsRefusedWithTheOptionThatSkipsIt(String rows, int line, String cause, String option)
+            throws IOException {
+        write("r.csv", rows.replace('/', '\n') + "\n1,1.5\n2,3\n");
+        assertThat(run(ExitCode.REFUSED, INERT, "--infile=r=@/r.csv").err())
+                .contains("r.csv:" + line + ":", cause, option + " to");
+        assertThat(result(INERT, "--infile=r=@/r.csv " + option)).containsExactly("r[1, 1.5]", "r[2, 3]");
+    }
+
     @Test
     void tablesAndArraysReadBack() throws IOException {
         String program = "@init t[1, \"=1+1\"] t[2, \"12\"] t[3, \"a,b\"] n[1, 2] n[3, -4] x[1, 0.5] other";

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.vitro.frontend.gamma.Gamma;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.gamma.Input;
 import dev.vitro.runtime.gamma.Job;
@@ -69,8 +70,9 @@ class GammaMutationTest {
                             Gamma.check(new Source("p.gamma", text), false)
                                     .program()
                                     .bind(Map.of()),
-                            new Input(),
-                            0));
+                            input -> {},
+                            0,
+                            Communicator.ALONE));
         }
         assertThat(accepted).isBetween(MUTANTS / 100, MUTANTS / 2);
     }
@@ -86,7 +88,7 @@ class GammaMutationTest {
             }
             accepted += accepted("seed " + seed, () -> {
                 try {
-                    TermReader.read("terms.txt", new ByteArrayInputStream(bytes), new Input());
+                    TermReader.read("terms.txt", new ByteArrayInputStream(bytes), new Input(Communicator.ALONE));
                 } catch (IOException e) {
                     throw FileErrors.reading(Path.of("terms.txt"), e);
                 }

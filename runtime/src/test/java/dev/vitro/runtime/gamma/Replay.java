@@ -12,6 +12,7 @@ import dev.vitro.kernels.gamma.Kernels;
 import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.runtime.Monitor;
+import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.gamma.device.DeviceEngine;
 import dev.vitro.runtime.opencl.Device;
 import java.util.ArrayList;
@@ -54,12 +55,15 @@ final class Replay implements Engine.Trace {
 
     static Job job(String text, long seed) {
         return new Job(
-                Gamma.check(new Source("test.gamma", text), true).program().bind(Map.of()), new Input(), seed);
+                Gamma.check(new Source("test.gamma", text), true).program().bind(Map.of()),
+                input -> {},
+                seed,
+                Communicator.ALONE);
     }
 
     static List<Term> memory(Engine engine, Names names) {
         List<Term> terms = new ArrayList<>();
-        new Result(engine, names, Set.of()).forEach((batch, row) -> terms.add(batch.term(row, names)));
+        new Result(engine, names, Set.of(), Communicator.ALONE).forEach(batch -> terms.addAll(batch.list(names)));
         return terms;
     }
 

@@ -167,6 +167,7 @@ public final class GammaRun implements Run {
         double interval = Math.max(1, solution.size() / (double) SAMPLE);
         List<Term> taken = new ArrayList<>();
         long[] passed = {0};
+        engine.makeAll();
         engine.stream(batch -> {
             for (long row; (row = (long) (taken.size() * interval) - passed[0]) < batch.size(); ) {
                 taken.add(batch.term((int) row, job.plan().names()));

@@ -77,23 +77,21 @@ public final class DeviceEngine implements Engine {
     }
 
     @Override
-    public long stream(Consumer<Terms> sink) {
-        long unmade = 0;
+    public long makeAll() {
         try {
             while (!generators.isDone()) {
                 generators.step(0);
             }
+            return 0;
         } catch (Full full) {
-            unmade = IntStream.range(0, store.tables())
+            return IntStream.range(0, store.tables())
                     .mapToLong(generators::unmade)
                     .sum();
         }
-        streamMade(sink);
-        return unmade;
     }
 
     @Override
-    public void streamMade(Consumer<Terms> sink) {
+    public void stream(Consumer<Terms> sink) {
         for (int table = 0; table < store.tables(); table++) {
             transfers.stream(table, sink);
         }

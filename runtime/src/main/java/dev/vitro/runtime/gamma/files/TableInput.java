@@ -1,8 +1,6 @@
 package dev.vitro.runtime.gamma.files;
 
 import dev.vitro.frontend.gamma.model.Constant;
-import dev.vitro.frontend.source.Diagnostic;
-import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.gamma.plan.Kind;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.NpyReader;
@@ -16,7 +14,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Makes a term of one relation from each row of a table or an array. */
@@ -24,21 +21,25 @@ public final class TableInput {
     /** The width and the header of a table are judged by this many rows. */
     private static final int SAMPLE = 1000;
 
+    /** The most that can be asked to be skipped. */
+    public static final int MOST_HEADER_ROWS = SAMPLE / 2;
+
     private static final int MOST_COLUMNS = 64;
     private static final int ELEMENTS_AT_ONCE = 1 << 16;
 
     private final Path file;
-    private final Constant relation;
+    private final Kind relationKind;
+    private final long relationBits;
     private final Input input;
 
     public TableInput(Path file, Constant relation, Input input) {
         this.file = file;
-        this.relation = relation;
         this.input = input;
+        relationKind = Kind.of(relation);
+        relationBits = input.bits(relation);
     }
 
-    /** @param header whether the first row is one; if this is not said, it is when it has only text above numbers */
-    public void readTable(Optional<Boolean> header) {
+    public void readTable(Heading heading) {
         try (TableReader table = TableReader.open(file)) {
             List<TableReader.Row> sample = new ArrayList<>();
             Stream.generate(table::next)
@@ -48,8 +49,7 @@ public final class TableInput {
             int width =
                     sample.stream().mapToInt(row -> row.cells().size()).max().orElse(0);
             refuseWidth(width);
-            sample.subList(headings(table, sample, width, header), sample.size())
-                    .forEach(row -> add(table, row, width));
+            sample.subList(heading.rows(table, sample, width), sample.size()).forEach(row -> add(table, row, width));
             for (Optional<TableReader.Row> row = table.next(); row.isPresent(); row = table.next()) {
                 add(table, row.get(), width);
             }
@@ -65,7 +65,6 @@ public final class TableInput {
             }
             long width = shape.size() == 1 ? 1 : shape.get(1);
             refuseWidth(width);
-            long relationBits = input.bits(relation);
             long[] bits = new long[ELEMENTS_AT_ONCE / (int) width * (int) width];
             for (long first = 0; first < array.elements(); first += bits.length) {
                 int count = (int) Math.min(bits.length, array.elements() - first);
@@ -73,7 +72,7 @@ public final class TableInput {
                 Kind kind = array.type().isReal() ? Kind.REAL : Kind.INTEGER;
                 for (int at = 0; at < count; ) {
                     Terms batch = input.batch((int) width);
-                    batch.column(0).add(Kind.of(relation), relationBits);
+                    batch.column(0).add(relationKind, relationBits);
                     for (int column = 1; column <= width; column++) {
                         batch.column(column).add(kind, bits[at++]);
                     }
@@ -100,37 +99,13 @@ public final class TableInput {
         }
     }
 
-    /** How many rows at the top are titles or the header. A title is a lone text above a wider header. */
-    private int headings(TableReader table, List<TableReader.Row> rows, int width, Optional<Boolean> header) {
-        if (rows.isEmpty() || header.equals(Optional.of(false))) {
-            return 0;
-        }
-        Predicate<TableReader.Row> isText =
-                row -> row.cells().stream().allMatch(cell -> table.number(cell).isEmpty());
-        int titles = 0;
-        while (width > 1 && rows.get(titles).cells().size() == 1 && isText.test(rows.get(titles))) {
-            titles++;
-        }
-        boolean textOnTop = isText.test(rows.get(titles));
-        if (header.isPresent()) {
-            return textOnTop || titles == 0 ? titles + 1 : titles;
-        }
-        if (textOnTop && rows.stream().skip(titles).allMatch(isText)) {
-            throw ambiguous(rows.get(titles), "this table is all text, so its first row may be a header or a term");
-        }
-        if (!textOnTop && titles > 0) {
-            throw ambiguous(rows.get(0), "this row may be a title, or a term with empty cells");
-        }
-        return textOnTop ? titles + 1 : 0;
-    }
-
     private void add(TableReader table, TableReader.Row row, int width) {
         if (row.cells().size() > width) {
             throw FileErrors.malformed(
                     file, row.line(), "this row has " + row.cells().size() + " cells, but those above have " + width);
         }
         Terms batch = input.batch(width);
-        batch.column(0).add(Kind.of(relation), input.bits(relation));
+        batch.column(0).add(relationKind, relationBits);
         for (int column = 0; column < width; column++) {
             Constant value = constant(
                     table, row, column < row.cells().size() ? row.cells().get(column) : "");
@@ -149,7 +124,8 @@ public final class TableInput {
             boolean guarded = cell.startsWith("'") && TableOutput.needsGuard(cell.substring(1));
             return new Constant.Name(guarded ? cell.substring(1) : cell);
         }
-        if (Double.isInfinite(real.getAsDouble()) || cell.matches("[-+]?\\d+")) {
+        if (Double.isInfinite(real.getAsDouble())
+                || Math.abs(real.getAsDouble()) >= 0x1p63 && cell.matches("[-+]?\\d+")) {
             throw FileErrors.malformed(
                     file, row.line(), "the number `" + cell + "` is too large; put `'` before it to make it a name");
         }
@@ -161,10 +137,5 @@ public final class TableInput {
             throw FileErrors.malformed(
                     file, "it has " + width + " columns, but a term may have at most " + MOST_COLUMNS + " arguments");
         }
-    }
-
-    private VitroException ambiguous(TableReader.Row row, String problem) {
-        return VitroException.refused(Diagnostic.error(file.toString(), row.line(), problem)
-                .withHelp("pass --header to skip it, or --no-header to keep it"));
     }
 }

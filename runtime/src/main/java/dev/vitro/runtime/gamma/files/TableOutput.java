@@ -1,6 +1,7 @@
 package dev.vitro.runtime.gamma.files;
 
 import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.kernels.gamma.plan.Census;
 import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Kind;
 import dev.vitro.kernels.gamma.plan.Range;
@@ -14,83 +15,87 @@ import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
-/** Writes the terms of one relation as a table or an array: a row of arguments for each term, and no header. */
+/**
+ * Writes the terms of one relation as a table or an array: a row of arguments for each term, and no header. Its
+ * methods are collective, and only rank 0 writes.
+ */
 public final class TableOutput {
-    private TableOutput() {}
+    private final Result result;
+    private final List<Census> arities;
+    private final Domain values;
+
+    public TableOutput(Result result) {
+        this.result = result;
+        arities = result.census();
+        values = arities.stream()
+                .flatMap(each -> each.columns().stream().skip(1))
+                .reduce(Domain.NONE, Domain::join);
+    }
 
     /** Whether a spreadsheet, or this program, would read the name as a formula or a number without a {@code '} before it. */
     static boolean needsGuard(String name) {
-        String bare = name.replaceFirst("^'+", "");
-        return !bare.isEmpty() && "=+-@\t\r".indexOf(bare.charAt(0)) >= 0 || Constant.isNumeral(bare);
+        int first = 0;
+        while (name.startsWith("'", first)) {
+            first++;
+        }
+        return first < name.length() && "=+-@\t\r".indexOf(name.charAt(first)) >= 0
+                || Constant.isNumeral(name.substring(first));
+    }
+
+    static String cell(String name) {
+        return TableWriter.spell(needsGuard(name) ? "'" + name : name);
     }
 
     /** Why the result does not have the form of a table, or of an array, if it does not. */
-    public static Optional<String> obstacle(Result result, boolean array) {
-        if (result.batches().size() > 1) {
+    public Optional<String> obstacle(boolean array) {
+        if (arities.size() > 1) {
             return Optional.of("its terms have different numbers of arguments");
         }
-        for (Terms terms : result.batches()) {
-            if (terms.arity() == 0) {
-                return Optional.of("its terms have no arguments");
-            }
-            Domain values = values(terms);
-            if (array && !values.names().isEmpty()) {
-                return Optional.of("some arguments are names, and an array holds only numbers");
-            }
-            if (array && values.reals() && !values.integers().within(Range.EXACT_IN_DOUBLE)) {
-                return Optional.of("it has both doubles and integers that a double cannot hold");
-            }
+        if (arity(1) == 0) {
+            return Optional.of("its terms have no arguments");
+        }
+        if (array && !values.names().isEmpty()) {
+            return Optional.of("some arguments are names, and an array holds only numbers");
+        }
+        if (array && values.reals() && !values.integers().within(Range.EXACT_IN_DOUBLE)) {
+            return Optional.of("it has both doubles and integers that a double cannot hold");
         }
         return Optional.empty();
     }
 
-    public static void writeTable(Result result, Path file) {
-        try (TableWriter table = new TableWriter(file)) {
-            result.forEach((terms, row) -> {
-                for (int column = 1; column <= terms.arity(); column++) {
-                    Constant value = terms.constant(column, row, result.names());
-                    if (value instanceof Constant.Name name) {
-                        table.cell(needsGuard(name.text()) ? "'" + name.text() : name.text());
-                    } else if (value instanceof Constant.Int whole) {
-                        table.cell(whole.value());
-                    } else {
-                        table.cell(((Constant.Real) value).value());
-                    }
-                }
-                table.endRow();
-            });
+    public void writeTable(Path file) {
+        try (TableWriter table = result.ranks().isFirst() ? new TableWriter(file) : null) {
+            TermWriter.spell(result, true, rows -> table.writeRows(rows));
         }
     }
 
     /** Of int64, or of float64 if any argument is a double. @param arityIfEmpty its width if there are no terms */
-    public static void writeArray(Result result, Path file, int arityIfEmpty) {
-        Terms all = result.batches().stream().findFirst().orElse(new Terms(arityIfEmpty));
-        boolean reals = values(all).reals();
-        ByteBuffer rows = ByteBuffer.allocate(1 << 16).order(ByteOrder.LITTLE_ENDIAN);
-        try (NpyWriter array = new NpyWriter(file, reals ? NpyType.FLOAT64 : NpyType.INT64, List.of(all.arity()))) {
-            result.forEach((terms, row) -> {
-                for (int column = 1; column <= terms.arity(); column++) {
-                    long bits = terms.column(column).bits(row);
-                    rows.putLong(
-                            reals && terms.column(column).kind(row) == Kind.INTEGER
-                                    ? Double.doubleToRawLongBits(bits)
-                                    : bits);
-                    if (!rows.hasRemaining()) {
-                        array.append(rows.flip());
-                        rows.clear();
-                    }
-                }
-            });
-            array.append(rows.flip());
-            array.commit();
+    public void writeArray(Path file, int arityIfEmpty) {
+        NpyType type = values.reals() ? NpyType.FLOAT64 : NpyType.INT64;
+        try (NpyWriter array =
+                result.ranks().isFirst() ? new NpyWriter(file, type, List.of(arity(arityIfEmpty))) : null) {
+            result.forEach(terms -> array.append(elements(terms)));
+            if (array != null) {
+                array.commit();
+            }
         }
     }
 
-    private static Domain values(Terms terms) {
-        return IntStream.rangeClosed(1, terms.arity())
-                .mapToObj(column -> terms.column(column).domain())
-                .reduce(Domain.NONE, Domain::join);
+    private ByteBuffer elements(Terms terms) {
+        ByteBuffer rows =
+                ByteBuffer.allocate(terms.size() * terms.arity() * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        for (int row = 0; row < terms.size(); row++) {
+            for (int column = 1; column <= terms.arity(); column++) {
+                long bits = terms.column(column).bits(row);
+                boolean converted = values.reals() && terms.column(column).kind(row) == Kind.INTEGER;
+                rows.putLong(converted ? Double.doubleToRawLongBits(bits) : bits);
+            }
+        }
+        return rows.flip();
+    }
+
+    private int arity(int ifEmpty) {
+        return arities.isEmpty() ? ifEmpty : arities.get(0).columns().size() - 1;
     }
 }

@@ -13,7 +13,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
-/** Reads a text of constant terms. It works on bytes, and makes no object for an integer or a name it has just seen. */
+/** Reads a text of constant terms. It works on bytes, and makes no object for a number or a name it has just seen. */
 public final class TermReader {
     private static final int END = -1;
     private static final int MOST_ARGUMENTS = 64;
@@ -23,13 +23,8 @@ public final class TermReader {
     private static final int SAFE_DIGITS = 18;
 
     private static final int RECENT_NAMES = 1 << 12;
-    private static final boolean[] ENDS_WORD = new boolean[256];
-
-    static {
-        for (char mark : " \t\r\n\f,[]\"/".toCharArray()) {
-            ENDS_WORD[mark] = true;
-        }
-    }
+    private static final boolean[] ENDS_WORD = setOf(" \t\r\n\f,[]\"/");
+    private static final boolean[] IN_DOUBLE = setOf("0123456789.eE+-");
 
     private final String file;
     private final InputStream in;
@@ -39,6 +34,7 @@ public final class TermReader {
     private final int[] recentNumbers = new int[RECENT_NAMES];
     private final Kind[] kinds = new Kind[MOST_ARGUMENTS + 1];
     private final long[] bits = new long[MOST_ARGUMENTS + 1];
+    private final char[] digits = new char[64];
     private byte[] word = new byte[64];
     private int length;
     private int position;
@@ -54,6 +50,12 @@ public final class TermReader {
     /** @param file what messages call the stream */
     public static void read(String file, InputStream in, Input input) throws IOException {
         new TermReader(file, in, input).readTerms();
+    }
+
+    private static boolean[] setOf(String characters) {
+        boolean[] set = new boolean[256];
+        characters.chars().forEach(character -> set[character] = true);
+        return set;
     }
 
     private void readTerms() throws IOException {
@@ -107,6 +109,13 @@ public final class TermReader {
             bits[part] = name(true);
             return;
         }
+        int end = position;
+        for (int most = Math.min(limit, position + word.length); end < most && !ENDS_WORD[buffer[end] & 0xFF]; end++) {
+            word[end - position] = buffer[end];
+        }
+        length = end - position;
+        position = end;
+        // The word may go on past the buffer.
         for (int next = peek(); next != END && !ENDS_WORD[next]; next = peek()) {
             keep(next);
         }
@@ -127,6 +136,8 @@ public final class TermReader {
         if (at == length && at > first && at - first <= SAFE_DIGITS) {
             kinds[part] = Kind.INTEGER;
             bits[part] = first == 1 ? -value : value;
+        } else if (at > first && at < length && word[at] == '.' && readDouble(part)) {
+            kinds[part] = Kind.REAL;
         } else if (at > 0 || word[0] == '+' || word[0] == '.') {
             Constant number = number(text());
             kinds[part] = Kind.of(number);
@@ -137,8 +148,28 @@ public final class TermReader {
         }
     }
 
+    /** Whether the word is a finite double, which it then stores without making an object. */
+    private boolean readDouble(int part) {
+        if (length > digits.length) {
+            return false;
+        }
+        for (int at = 0; at < length; at++) {
+            if (!IN_DOUBLE[word[at] & 0xFF]) {
+                return false;
+            }
+            digits[at] = (char) word[at];
+        }
+        try {
+            double value = NumberInput.parseDouble(digits, 0, length, true) + 0.0;
+            bits[part] = Double.doubleToRawLongBits(value);
+            return Double.isFinite(value);
+        } catch (NumberFormatException notANumber) {
+            return false;
+        }
+    }
+
     private Constant number(String text) {
-        return Constant.number(text, digits -> NumberInput.parseDouble(digits, true))
+        return Constant.number(text, numeral -> NumberInput.parseDouble(numeral, true))
                 .orElseThrow(() -> Constant.isNumeral(text)
                         ? error(line, "the number " + shown(text) + " is too large")
                         : notAConstant(text));
@@ -175,7 +206,7 @@ public final class TermReader {
                 throw notAConstant(name.text());
             }
             recentWords[slot] = Arrays.copyOf(word, length);
-            recentNumbers[slot] = input.number(name);
+            recentNumbers[slot] = input.number(name.text());
         }
         return recentNumbers[slot];
     }

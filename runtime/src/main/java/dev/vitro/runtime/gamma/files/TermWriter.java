@@ -1,97 +1,116 @@
 package dev.vitro.runtime.gamma.files;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.kernels.gamma.plan.Kind;
 import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.runtime.format.TableWriter;
+import dev.vitro.runtime.gamma.Bundler;
 import dev.vitro.runtime.gamma.Result;
 import dev.vitro.runtime.gamma.Terms;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Consumer;
 
-/** Writes terms as text, one on a line. */
-public final class TermWriter implements Result.Sink {
+/** Writes terms as text, one on a line: as a program would, or as the rows of a table. All cores spell them. */
+public final class TermWriter {
     /** Room for any number, and the marks around it. */
     private static final int SLACK = 32;
 
-    private final OutputStream out;
-    private final Names names;
-    private final byte[][] spellings;
-    private final byte[] buffer = new byte[1 << 16];
-    private int length;
+    private static final int BYTES_AT_ONCE = 1 << 19;
 
-    private TermWriter(OutputStream out, Names names) {
-        this.out = out;
+    private final Names names;
+    private final boolean table;
+    private final AtomicReferenceArray<byte[]> spellings;
+
+    private TermWriter(Names names, boolean table) {
         this.names = names;
-        spellings = new byte[names.size()][];
+        this.table = table;
+        spellings = new AtomicReferenceArray<>(names.size());
     }
 
+    /** Collective; only rank 0 writes. */
     public static void write(Result result, OutputStream out) throws IOException {
-        TermWriter writer = new TermWriter(out, result.names());
         try {
-            result.forEach(writer);
-            writer.flush();
+            spell(result, false, lines -> {
+                try {
+                    out.write(lines.array(), 0, lines.limit());
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            });
         } catch (UncheckedIOException e) {
             throw e.getCause();
         }
     }
 
-    @Override
-    public void term(Terms terms, int row) {
-        for (int column = 0; column <= terms.arity(); column++) {
-            if (length > buffer.length - SLACK) {
-                flush();
-            }
-            if (column == 1) {
-                buffer[length++] = '[';
-            } else if (column > 1) {
-                buffer[length++] = ',';
-                buffer[length++] = ' ';
-            }
-            long bits = terms.column(column).bits(row);
-            switch (terms.column(column).kind(row)) {
-                case INTEGER -> length = NumberOutput.outputLong(bits, buffer, length);
-                case REAL -> put(Double.longBitsToDouble(bits));
-                case NAME -> put(spelling((int) bits));
-            }
-        }
-        if (terms.arity() > 0) {
-            buffer[length++] = ']';
-        }
-        buffer[length++] = '\n';
+    /** Collective: hands rank 0 the text, in buffers of whole lines. */
+    static void spell(Result result, boolean table, Consumer<ByteBuffer> sink) {
+        TermWriter writer = new TermWriter(result.names(), table);
+        Bundler bundles = new Bundler(
+                BYTES_AT_ONCE,
+                batches -> (batches.size() > 2 ? batches.parallelStream() : batches.stream())
+                        .map(writer::lines)
+                        .toList()
+                        .forEach(sink));
+        result.forEach(bundles);
+        bundles.flush();
     }
 
-    private byte[] spelling(int name) {
-        if (spellings[name] == null) {
-            spellings[name] = names.constant(Kind.NAME, name).toString().getBytes(StandardCharsets.UTF_8);
+    private ByteBuffer lines(Terms terms) {
+        byte[] text = new byte[SLACK + terms.size() * (terms.arity() + 1) * Long.BYTES];
+        int length = 0;
+        for (int row = 0; row < terms.size(); row++) {
+            for (int column = table ? 1 : 0; column <= terms.arity(); column++) {
+                Kind kind = terms.column(column).kind(row);
+                long bits = terms.column(column).bits(row);
+                byte[] name = kind == Kind.NAME ? spelling((int) bits) : null;
+                int most = length + SLACK + (name == null ? 0 : name.length);
+                if (most > text.length) {
+                    text = Arrays.copyOf(text, 2 * most);
+                }
+                if (column > 1) {
+                    text[length++] = ',';
+                }
+                if (column > 0 && !table) {
+                    text[length++] = (byte) (column == 1 ? '[' : ' ');
+                }
+                length = switch (kind) {
+                    case INTEGER -> NumberOutput.outputLong(bits, text, length);
+                    case REAL -> put(Double.longBitsToDouble(bits), text, length);
+                    case NAME -> put(name, text, length);
+                };
+            }
+            if (terms.arity() > 0 && !table) {
+                text[length++] = ']';
+            }
+            text[length++] = '\n';
         }
-        return spellings[name];
+        return ByteBuffer.wrap(text, 0, length);
     }
 
-    private void put(double value) {
+    private byte[] spelling(int number) {
+        byte[] spelling = spellings.getAcquire(number);
+        if (spelling == null) {
+            Constant.Name name = (Constant.Name) names.constant(Kind.NAME, number);
+            spelling = (table ? TableOutput.cell(name.text()) : name.toString()).getBytes(StandardCharsets.UTF_8);
+            spellings.setRelease(number, spelling);
+        }
+        return spelling;
+    }
+
+    private int put(double value, byte[] text, int at) {
         String digits = TableWriter.spell(value);
-        for (int at = 0; at < digits.length(); at++) {
-            buffer[length++] = (byte) (digits.charAt(at) == 'E' ? 'e' : digits.charAt(at));
-        }
+        return put((table ? digits : digits.replace('E', 'e')).getBytes(StandardCharsets.ISO_8859_1), text, at);
     }
 
-    private void put(byte[] bytes) {
-        for (byte next : bytes) {
-            if (length > buffer.length - SLACK) {
-                flush();
-            }
-            buffer[length++] = next;
-        }
-    }
-
-    private void flush() {
-        try {
-            out.write(buffer, 0, length);
-            length = 0;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    private static int put(byte[] bytes, byte[] text, int at) {
+        System.arraycopy(bytes, 0, text, at, bytes.length);
+        return at + bytes.length;
     }
 }

@@ -13,7 +13,7 @@ import java.util.function.BiConsumer;
 /** Carries terms to sites, of this rank or of others. Each rank has the same number of sites. */
 final class Post {
     /** About the most that a rank receives at once. */
-    private static final int BYTES_AT_ONCE = 64 << 20;
+    private static final int BYTES_AT_ONCE = 8 << 20;
 
     private record Parcel(int site, Batch batch) {}
 

@@ -65,7 +65,7 @@ public record SavedMemory(long rounds, List<Long> reactions, Optional<SavedOutpu
         // The reference engine hands its terms over one by one, and a piece for each would swell the index.
         Router router = new Router(job.plan().catalog(), job.plan().names());
         Map<Integer, Terms> open = new TreeMap<>();
-        engine.streamMade(terms -> router.split(terms, (table, part) -> {
+        engine.stream(terms -> router.split(terms, (table, part) -> {
             for (int row = 0; row < part.size(); row++) {
                 Terms piece = open.computeIfAbsent(table, unused -> new Terms(part.arity()));
                 piece.add(part, row);

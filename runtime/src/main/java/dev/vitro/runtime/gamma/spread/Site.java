@@ -55,14 +55,10 @@ final class Site implements AutoCloseable {
             return;
         }
         try {
-            if (engine.isEmpty()) {
-                engine = Optional.of(opener.apply(unmade));
-                unmade = List.of();
-            }
             for (; !waiting.isEmpty(); waiting.remove()) {
-                engine.get().add(waiting.element().terms());
+                opened().add(waiting.element().terms());
             }
-            state = engine.get().advance(mostReactions);
+            state = opened().advance(mostReactions);
         } catch (Engine.Full limit) {
             full = Optional.of(limit.getMessage());
         }
@@ -105,19 +101,15 @@ final class Site implements AutoCloseable {
     }
 
     /** Hands over a copy of the terms that have been made. */
-    void streamMade(Consumer<Batch> sink) {
-        engine.ifPresent(own -> own.streamMade(routed(sink)));
+    void stream(Consumer<Batch> sink) {
+        engine.ifPresent(own ->
+                own.stream(terms -> router.split(terms, (table, part) -> sink.accept(new Batch(table, part)))));
         waiting.forEach(sink);
     }
 
-    /** See {@link Engine#stream}. */
-    long stream(Consumer<Batch> sink) {
-        if (engine.isEmpty() && !unmade.isEmpty()) {
-            engine = Optional.of(opener.apply(unmade));
-            unmade = List.of();
-        }
-        waiting.forEach(sink);
-        return engine.map(own -> own.stream(routed(sink))).orElse(0L);
+    /** See {@link Engine#makeAll}. */
+    long makeAll() {
+        return unmade().isEmpty() ? 0 : opened().makeAll();
     }
 
     /** Forgets the terms that have been made. */
@@ -136,7 +128,11 @@ final class Site implements AutoCloseable {
         engine = Optional.empty();
     }
 
-    private Consumer<Terms> routed(Consumer<Batch> sink) {
-        return terms -> router.split(terms, (table, part) -> sink.accept(new Batch(table, part)));
+    private Engine opened() {
+        if (engine.isEmpty()) {
+            engine = Optional.of(opener.apply(unmade));
+            unmade = List.of();
+        }
+        return engine.get();
     }
 }

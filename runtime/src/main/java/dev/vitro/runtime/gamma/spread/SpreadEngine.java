@@ -88,12 +88,15 @@ public final class SpreadEngine implements Engine {
                     Stretch.share(start.unmade, number, own.size() * ranks.size()),
                     stretches -> job.engine(device, stretches, seeds.nextLong(), trace.map(unused -> journal))));
         }
-        start.terms.forEach(sites.get(0)::add);
-        start.terms.clear();
-        if (parts() > 1) {
-            move(new Arrangement.Scattered(parts()));
+        for (int batch = 0; batch < start.terms.size(); batch++) {
+            sites.get(batch % sites.size()).add(start.terms.get(batch));
         }
+        start.terms.clear();
         tally = Tally.of(sites, rules, ranks);
+        // A large input has been dealt out evenly enough.
+        if (8 * tally.heaviest() * parts() > 9 * tally.allTerms()) {
+            meet(new Arrangement.Scattered(parts()));
+        }
         atLastMeeting = tally;
     }
 
@@ -173,22 +176,14 @@ public final class SpreadEngine implements Engine {
         return byShape;
     }
 
-    /** Rank 0 is handed the whole memory, and the others nothing. */
     @Override
-    public long stream(Consumer<Terms> sink) {
-        Post post = post();
-        long unmade = 0;
-        for (Site site : sites) {
-            unmade += site.stream(ranks.isFirst() ? batch -> sink.accept(batch.terms()) : batch -> post.send(0, batch));
-        }
-        post.deliver((site, batch) -> sink.accept(batch.terms()));
-        return ranks.sum(unmade);
+    public long makeAll() {
+        return ranks.sum(sites.stream().mapToLong(Site::makeAll).sum());
     }
 
-    /** Each rank is handed its own terms. */
     @Override
-    public void streamMade(Consumer<Terms> sink) {
-        sites.forEach(site -> site.streamMade(batch -> sink.accept(batch.terms())));
+    public void stream(Consumer<Terms> sink) {
+        sites.forEach(site -> site.stream(batch -> sink.accept(batch.terms())));
     }
 
     /** This rank's. */
@@ -276,7 +271,7 @@ public final class SpreadEngine implements Engine {
                             > Math.max(few / 4, LongStream.of(terms).sum() / 4);
             if ((afresh || !arrangement.keepsAllAt(here)) && moved(arrangement, terms) > 0) {
                 Sorting sorting = new Sorting(arrangement, here, terms, post());
-                site.streamMade(sorting);
+                site.stream(sorting);
                 if (afresh || sorting.anyLeave || site.full().isPresent()) {
                     site.clear();
                     post.sendAll(sorting.post);

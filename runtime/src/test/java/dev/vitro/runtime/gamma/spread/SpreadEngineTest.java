@@ -7,9 +7,9 @@ import dev.vitro.frontend.gamma.model.Term;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.gamma.Driver;
 import dev.vitro.runtime.gamma.Engine;
-import dev.vitro.runtime.gamma.Input;
 import dev.vitro.runtime.gamma.Job;
 import dev.vitro.runtime.gamma.Result;
 import java.util.ArrayList;
@@ -89,7 +89,11 @@ class SpreadEngineTest {
     }
 
     private static Job job(String text, long seed) {
-        return new Job(Gamma.check(new Source("p.gamma", text), false).program().bind(Map.of()), new Input(), seed);
+        return new Job(
+                Gamma.check(new Source("p.gamma", text), false).program().bind(Map.of()),
+                input -> {},
+                seed,
+                Communicator.ALONE);
     }
 
     private static Engine spread(Job job, int sites, Capacity capacity, Optional<Engine.Trace> trace) {
@@ -101,9 +105,8 @@ class SpreadEngineTest {
             assertThat(new Driver(job, engine, Optional.empty()).run(Long.MAX_VALUE, Monitor.NONE))
                     .isEmpty();
             List<Term> terms = new ArrayList<>();
-            new Result(engine, job.plan().names(), Set.of())
-                    .forEach(
-                            (batch, row) -> terms.add(batch.term(row, job.plan().names())));
+            new Result(engine, job.plan().names(), Set.of(), Communicator.ALONE)
+                    .forEach(batch -> terms.addAll(batch.list(job.plan().names())));
             return terms;
         }
     }
