@@ -20,8 +20,11 @@ public final class Packer {
     }
 
     public Packer text(String value) {
-        byte[] encoded = value.getBytes(StandardCharsets.UTF_8);
-        number(encoded.length).room(encoded.length).put(encoded);
+        return array(value.getBytes(StandardCharsets.UTF_8));
+    }
+
+    public Packer array(byte[] value) {
+        number(value.length).room(value.length).put(value);
         return this;
     }
 

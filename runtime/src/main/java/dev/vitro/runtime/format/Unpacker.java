@@ -17,9 +17,13 @@ public record Unpacker(ByteBuffer bytes) {
     }
 
     public String text() {
-        byte[] encoded = new byte[(int) number()];
-        bytes.get(encoded);
-        return new String(encoded, StandardCharsets.UTF_8);
+        return new String(array(), StandardCharsets.UTF_8);
+    }
+
+    public byte[] array() {
+        byte[] array = new byte[(int) number()];
+        bytes.get(array);
+        return array;
     }
 
     public List<Long> numbers() {

@@ -107,7 +107,7 @@ public final class Job {
     }
 
     /** An empty engine on one device, which will make some of what {@code @init} generates. */
-    public Engine engine(Placement placement, List<Stretch> unmade, long ownSeed, Optional<Engine.Trace> trace) {
+    public LoneEngine engine(Placement placement, List<Stretch> unmade, long ownSeed, Optional<Engine.Trace> trace) {
         return placement instanceof Placement.Devices devices
                 ? new DeviceEngine(
                         new Kernels(plan, schedule(devices), trace.isPresent()),

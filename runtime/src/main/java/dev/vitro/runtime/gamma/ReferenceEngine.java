@@ -14,6 +14,7 @@ import dev.vitro.frontend.source.Span;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.gamma.plan.Catalog;
 import dev.vitro.kernels.gamma.plan.Plan;
+import dev.vitro.runtime.gamma.Engine.State;
 import dev.vitro.runtime.picture.Trace;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,7 +30,7 @@ import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
 /** Fires one reaction at a time, straight from the rules as they were written. It uses none of the plan's joins. */
-final class ReferenceEngine implements Engine {
+final class ReferenceEngine implements LoneEngine {
     private static final int PROBES_A_SLICE = 1 << 16;
 
     /** What a distinct term costs with its entries in the maps, for each of its parts and once more. */
@@ -74,10 +75,6 @@ final class ReferenceEngine implements Engine {
 
     private long room = Result.room();
     private int probes;
-
-    ReferenceEngine(Program program, Plan plan, long seed, Optional<Trace> trace) {
-        this(program, plan, Stretch.all(plan), seed, trace);
-    }
 
     ReferenceEngine(Program program, Plan plan, List<Stretch> unmade, long seed, Optional<Trace> trace) {
         this.program = program;
@@ -174,6 +171,11 @@ final class ReferenceEngine implements Engine {
             LongStream.range(0, count).forEach(copy -> batch.add(term, plan.names()::bits));
             sink.accept(batch);
         });
+    }
+
+    @Override
+    public LoneEngine emptied(List<Stretch> unmade, long seed) {
+        return new ReferenceEngine(program, plan, unmade, seed, trace);
     }
 
     @Override

@@ -35,7 +35,7 @@ final class Replay implements Engine.Trace {
 
     private Replay(Job job) {
         names = job.plan().names();
-        reference = new ReferenceEngine(job.program(), job.plan(), 0, Optional.empty());
+        reference = new ReferenceEngine(job.program(), job.plan(), Stretch.all(job.plan()), 0, Optional.empty());
         job.start(reference);
     }
 

@@ -11,6 +11,8 @@ import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.gamma.device.DeviceEngine;
+import dev.vitro.runtime.gamma.spread.Spreads;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongFunction;
@@ -123,6 +125,32 @@ class SchedulesTest {
         assertThatThrownBy(() -> finish(program, kind))
                 .hasMessageContaining("test.gamma:3:1")
                 .hasMessageContaining("`v[0, 4611686018427387904] w[0, 4611686018427387904]`");
+    }
+
+    /** All the terms start at the first site, so the others open an engine only to share its searches. */
+    @ParameterizedTest
+    @EnumSource
+    void idleDevicesShareLongSearchesAndLeaveEveryMatch(DeviceInfo.Kind kind) {
+        String program = """
+                @init n[2..900]
+                when !n[X] n[Y] if (X * 48271 + Y * 1103515245) * X mod 1000003 < 30 then n[Y + 1000]
+                """;
+        Job job = Replay.job(program, 1);
+        List<Schedule> schedules =
+                List.of(Replay.cramped(kind), Replay.cramped(DeviceInfo.Kind.CPU), Replay.cramped(DeviceInfo.Kind.CPU));
+        List<Schedule> opened = new ArrayList<>();
+        Replay.Run run = Replay.check(
+                program,
+                1,
+                trace -> Replay.run(
+                        job,
+                        Spreads.open(job, Replay.cpu(), schedules, opened, trace),
+                        Long.MAX_VALUE,
+                        ENOUGH_STEPS,
+                        trace));
+        assertThat(run.stopped()).isEmpty();
+        assertThat(run.reactions()).isGreaterThan(10);
+        assertThat(opened).isEqualTo(schedules);
     }
 
     @Test

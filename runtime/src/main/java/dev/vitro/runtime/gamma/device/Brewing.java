@@ -26,7 +26,9 @@ final class Brewing {
     private final Reactor reactor;
     private final Store store;
     private final Vessel vessel;
-    private final long end;
+    private final long first;
+    private long start;
+    private long end;
     private long next;
     private int share;
     private int ceiling = 1 << 24;
@@ -36,10 +38,15 @@ final class Brewing {
     Brewing(Reactor reactor, Vessel vessel, long first, long end) {
         this.reactor = reactor;
         this.vessel = vessel;
+        this.first = first;
         this.end = end;
         store = reactor.store;
-        next = first;
         share = Math.min(1024, 1 << reactor.schedule.vesselBits());
+        // What is poured goes to the back. So the trial is on the last rows, or the oldest terms would lose their turn.
+        start = vessel.feed() instanceof Vessel.Stored
+                ? Math.max(first, end - (long) share * reactor.schedule.vessels())
+                : first;
+        next = start;
         probes = Math.min(reactor.schedule.sliceProbes(), 256 * share);
     }
 
@@ -100,6 +107,11 @@ final class Brewing {
         vessel.tables().forEach(table -> store.appended(table, added[table]));
         next = Math.min(end, next + (long) count * places);
         account(each, allowed, recordsEach);
+        if (next == end && start > first) {
+            end = start;
+            start = first;
+            next = first;
+        }
     }
 
     /** Gives each vessel the rows that it will pour into, and says how many each table gains. */

@@ -6,8 +6,10 @@ import dev.vitro.kernels.gamma.Ledger.Field;
 import dev.vitro.kernels.gamma.plan.Catalog;
 import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.kernels.gamma.plan.Table;
-import dev.vitro.runtime.gamma.Engine;
+import dev.vitro.runtime.gamma.Engine.State;
+import dev.vitro.runtime.gamma.LoneEngine;
 import dev.vitro.runtime.gamma.Router;
+import dev.vitro.runtime.gamma.Sifter;
 import dev.vitro.runtime.gamma.Stretch;
 import dev.vitro.runtime.gamma.Terms;
 import dev.vitro.runtime.opencl.Device;
@@ -21,7 +23,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Keeps the memory on one OpenCL device, where generated kernels match, claim and react. */
-public final class DeviceEngine implements Engine {
+public final class DeviceEngine implements LoneEngine {
     private final Reactor reactor;
     private final Store store;
     private final Router router;
@@ -30,7 +32,11 @@ public final class DeviceEngine implements Engine {
     private final Scheduler scheduler;
 
     public DeviceEngine(Kernels kernels, Device device, List<Stretch> unmade, long seed, Optional<Trace> trace) {
-        reactor = new Reactor(kernels, new Queue(device), seed, trace);
+        this(new Reactor(kernels, new Queue(device), seed, trace), unmade);
+    }
+
+    private DeviceEngine(Reactor reactor, List<Stretch> unmade) {
+        this.reactor = reactor;
         store = reactor.store;
         router = new Router(reactor.plan.catalog(), reactor.plan.names());
         transfers = new Transfers(store);
@@ -100,6 +106,26 @@ public final class DeviceEngine implements Engine {
     @Override
     public List<Stretch> unmade() {
         return generators.unmade();
+    }
+
+    @Override
+    public LoneEngine emptied(List<Stretch> unmade, long seed) {
+        return new DeviceEngine(reactor.emptied(seed), unmade);
+    }
+
+    @Override
+    public long probes() {
+        return scheduler.probes();
+    }
+
+    @Override
+    public boolean generatesInertTerms() {
+        return generators.isInert();
+    }
+
+    @Override
+    public Optional<Sifter> sifter() {
+        return Optional.of(new DeviceSifter(reactor, scheduler));
     }
 
     @Override

@@ -43,6 +43,11 @@ final class Generators {
         return unmade.isEmpty();
     }
 
+    /** Whether vessels have just stopped paying. */
+    boolean isInert() {
+        return brewing.isPresent() && !brewing.get().isPaying();
+    }
+
     List<Stretch> unmade() {
         return List.copyOf(unmade);
     }

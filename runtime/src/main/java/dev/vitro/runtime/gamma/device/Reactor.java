@@ -33,6 +33,8 @@ import java.util.function.IntUnaryOperator;
 final class Reactor {
     /** What one step did. */
     record Effort(long probes, long drives, long reactions) {
+        static final Effort NONE = new Effort(0, 0, 0);
+
         long probesPerDrive() {
             return probes / (drives + 1);
         }
@@ -84,6 +86,16 @@ final class Reactor {
         random = new SplittableRandom(seed);
         fired = new long[plan.reactions().size()];
         recordLength = Kernels.recordLength(plan);
+    }
+
+    /** The same kernels, already built, with an empty store. This one's memory is freed. */
+    Reactor emptied(long seed) {
+        store.release();
+        scratch.values().forEach(Buffer::close);
+        Reactor next = new Reactor(kernels, store.queue, seed, trace);
+        next.binaries.putAll(binaries);
+        next.vesselBinaries.putAll(vesselBinaries);
+        return next;
     }
 
     Binary binary(Part part) {

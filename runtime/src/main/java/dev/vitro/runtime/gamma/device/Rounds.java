@@ -9,9 +9,11 @@ import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Kernel;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.BitSet;
 import java.util.Optional;
 import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /** Runs rounds of matching, claiming and reacting, each on a batch of one table's drivers. */
 final class Rounds {
@@ -20,6 +22,12 @@ final class Rounds {
 
     /** Bounds the counts that a round scans, however many tables and rules there are. */
     private static final int MOST_COUNTS = 1 << 22;
+
+    /** Sifting gives up on searches that are not over after so many launches. */
+    private static final int MOST_LAUNCHES = 16;
+
+    /** A Candidate's role in round.cl, if its driver has no match. */
+    private static final int NO_MATCH = -1;
 
     /** @param matches how many drivers found one, or about that many */
     record Round(Reactor.Effort effort, long matches) {}
@@ -43,6 +51,15 @@ final class Rounds {
         return matching.isPresent();
     }
 
+    int mostDrivers() {
+        return Math.min(reactor.schedule.mostDrivers(), reactor.mostRecords());
+    }
+
+    /** Those that the last batch has spent. */
+    long probes() {
+        return probes;
+    }
+
     /** Begins a round of at most {@code drivers} drivers; nothing if it has to be resumed. */
     Optional<Round> begin(int table, boolean fromBacklog, long drivers, boolean mayFire) {
         for (Role role : reactor.plan.rolesOf(table)) {
@@ -56,10 +73,9 @@ final class Rounds {
         upkeep.complete();
         store.clearClaims();
         int available = fromBacklog ? store.backlog(table) : store.get(table, Field.QUEUED);
-        int size = (int)
-                Math.min(Math.min(drivers, available), Math.min(reactor.schedule.mostDrivers(), reactor.mostRecords()));
+        int size = (int) Math.min(Math.min(drivers, available), mostDrivers());
         if (size == 0) {
-            return Optional.of(new Round(new Reactor.Effort(0, 0, 0), 0));
+            return Optional.of(new Round(Reactor.Effort.NONE, 0));
         }
         matching = Optional.of(new Batch(table, fromBacklog, size, reactor.random.nextLong()));
         probes = 0;
@@ -89,8 +105,30 @@ final class Rounds {
         }
     }
 
-    private Optional<Round> match(boolean afresh, boolean mayFire) {
-        Batch batch = matching.orElseThrow();
+    /** Which drivers of a stretch of the backlog have no match. It changes no term and no state. */
+    BitSet unmatched(int table, int first, int rows) {
+        int cursor = store.get(table, Field.CURSOR);
+        store.set(table, Field.CURSOR, first);
+        Batch batch = new Batch(table, true, rows, 0);
+        probes = 0;
+        boolean over = false;
+        for (int launch = 0; launch < MOST_LAUNCHES && !over; launch++) {
+            over = search(batch, launch == 0);
+        }
+        store.set(table, Field.CURSOR, cursor);
+        store.forgetClaims();
+        int bytes = reactor.kernels.candidateBytes();
+        ByteBuffer candidates = ByteBuffer.allocate(rows * bytes).order(ByteOrder.LITTLE_ENDIAN);
+        reactor.scratch(Reactor.Scratch.CANDIDATES, 0).read(0, candidates);
+        BitSet unmatched = new BitSet();
+        IntStream.range(0, rows)
+                .filter(row -> candidates.getInt(row * bytes) == NO_MATCH)
+                .forEach(unmatched::set);
+        return unmatched;
+    }
+
+    /** One launch of the batch's searches; whether they are all over. */
+    private boolean search(Batch batch, boolean afresh) {
         int searching = afresh ? batch.size : store.get(Ledger.Entry.PUT_OFF);
         int each = Math.max(
                 LEAST_PROBES, Math.min(reactor.schedule.sliceProbes(), reactor.schedule.launchProbes() / searching));
@@ -105,9 +143,15 @@ final class Rounds {
                 share);
         store.receive();
         probes += store.get(Ledger.Entry.SPENT);
-        if (store.get(Ledger.Entry.PUT_OFF) > 0) {
+        return store.get(Ledger.Entry.PUT_OFF) == 0;
+    }
+
+    private Optional<Round> match(boolean afresh, boolean mayFire) {
+        Batch batch = matching.orElseThrow();
+        if (!search(batch, afresh)) {
             return Optional.empty();
         }
+        int share = reactor.share(batch.size);
         matching = Optional.empty();
         reactor.launch(kernel("decide", batch, share).with(mayFire ? 1 : 0), batch.size, share);
         if (batch.fromBacklog) {

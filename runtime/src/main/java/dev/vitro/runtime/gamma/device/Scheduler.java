@@ -8,9 +8,9 @@ import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.kernels.gamma.Vessel;
 import dev.vitro.kernels.gamma.plan.Role;
 import dev.vitro.kernels.gamma.plan.Table;
+import dev.vitro.runtime.gamma.Backoff;
 import dev.vitro.runtime.gamma.Engine.State;
 import dev.vitro.runtime.opencl.Kernel;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Chooses, step by step, how the store reacts: in sweeps, in vessels, in a round, or in a slice of one work item. It
@@ -44,8 +44,10 @@ final class Scheduler {
     private final long[] probesSinceSort;
     private final long[] probesPerRowForSort;
     private Optional<Brewing> brewing = Optional.empty();
-    private Reactor.Effort last = new Reactor.Effort(0, 0, 0);
+    private Reactor.Effort last = Reactor.Effort.NONE;
+    private Reactor.Effort beforeLast = last;
     private OptionalInt stuck = OptionalInt.empty();
+    private long allProbes;
     private boolean begun;
     private int stepsSinceSlice;
     private long oldDriversPerRound;
@@ -55,21 +57,6 @@ final class Scheduler {
 
     /** Whether rounds take the backlog even though there are new drivers. */
     private boolean eager;
-
-    /** Leaves a way of reacting alone for twice as many slices each time that it fails. */
-    private static final class Backoff {
-        private long wait;
-        private long length;
-
-        boolean isOver() {
-            return wait <= 0;
-        }
-
-        void report(boolean succeeded) {
-            length = succeeded ? 0 : Math.min(1 << 20, Math.max(2, 2 * length));
-            wait = length;
-        }
-    }
 
     Scheduler(Reactor reactor) {
         this.reactor = reactor;
@@ -88,9 +75,26 @@ final class Scheduler {
         mark(true);
     }
 
-    /** Must come before terms are added from outside. */
+    /** Must come before the store is changed from outside. */
     void interrupt() {
         rounds.abandon();
+        brewing = Optional.empty();
+        stuck = OptionalInt.empty();
+    }
+
+    /** Of slices or rounds. */
+    Stream<Reactor.Effort> lastTwo() {
+        return Stream.of(beforeLast, last);
+    }
+
+    /** The drivers that are left will not be like those so far. */
+    void forgetEfforts() {
+        last = Reactor.Effort.NONE;
+    }
+
+    /** Of all slices and rounds. */
+    long probes() {
+        return allProbes;
     }
 
     State step(long mostReactions) {
@@ -221,10 +225,7 @@ final class Scheduler {
         int probes = schedule.sliceProbes() / Math.max(4, shortening);
         int allowed =
                 (int) Math.min(mostReactions, Math.min(schedule.sliceReactions(), reactor.mostRecords()) / shortening);
-        long rows = IntStream.range(0, store.tables())
-                .mapToLong(table -> store.get(table, Field.LIVE))
-                .sum();
-        int patience = (int) Math.min(1 << 30, 1024 + 8 * rows);
+        int patience = (int) Math.min(1 << 30, 1024 + 8 * store.live());
         if (store.get(Entry.HOT_TURNS) > patience) {
             store.set(Entry.HOT_TURNS, patience + 1 + store.get(Entry.HOT_TURNS) % 2);
             eager = true;
@@ -247,8 +248,8 @@ final class Scheduler {
         Ledger.Status status = Ledger.Status.values()[store.get(Entry.STATUS)];
         int detail = store.get(Entry.DETAIL);
         heavy = status != Ledger.Status.RESTING && (heavy || status != Ledger.Status.FULL);
-        roundBackoff.wait--;
-        vesselBackoffs.forEach(backoff -> backoff.wait--);
+        roundBackoff.tick();
+        vesselBackoffs.forEach(Backoff::tick);
         switch (status) {
             case FAULT -> throw reactor.failure(reactor.kernels.traced() ? reactions : 0);
             case FULL ->
@@ -293,8 +294,7 @@ final class Scheduler {
         int row = store.get(Entry.STOPPED_ROW);
         int earlier = (store.get(Entry.STOPPED_STATE) & Layout.EXCUSED) == 0 ? 0 : store.get(own, Field.EXCUSED);
         store.set(own, Field.EXCUSED, earlier | 1 << reactor.plan.rolesOf(own).indexOf(role));
-        byte[] state = {Layout.ALIVE | Layout.QUEUED | Layout.EXCUSED};
-        store.bank(own).write(store.offset(own, Layout.STATE) + row, ByteBuffer.wrap(state));
+        store.setStates(own, row, (byte) (Layout.ALIVE | Layout.QUEUED | Layout.EXCUSED));
         upkeep.wake(largest);
         eager = true;
         return true;
@@ -302,7 +302,9 @@ final class Scheduler {
 
     /** Sorts a summarised table once long searches have cost what that does, and four times as much the next time. */
     private void note(Reactor.Effort effort) {
+        beforeLast = last;
         last = effort;
+        allProbes += effort.probes();
         for (Table table : reactor.plan.tables()) {
             int number = table.number();
             int count = store.get(number, Field.COUNT);

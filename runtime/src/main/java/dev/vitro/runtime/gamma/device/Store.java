@@ -93,6 +93,29 @@ final class Store {
         return get(table, Field.COUNT) - get(table, Field.LIVE);
     }
 
+    /** The terms of all tables. */
+    long live() {
+        return IntStream.range(0, tables())
+                .mapToLong(table -> get(table, Field.LIVE))
+                .sum();
+    }
+
+    byte[] states(int table, int first, int rows) {
+        byte[] states = new byte[rows];
+        bank(table).read(offset(table, Layout.STATE) + first, ByteBuffer.wrap(states));
+        return states;
+    }
+
+    void setStates(int table, int first, byte... states) {
+        bank(table).write(offset(table, Layout.STATE) + first, ByteBuffer.wrap(states));
+    }
+
+    /** Frees the device's memory. */
+    void release() {
+        onDevice.close();
+        Arrays.stream(banks).forEach(Buffer::close);
+    }
+
     Layout layout(int table) {
         return layouts.get(table);
     }

@@ -55,8 +55,7 @@ final class Transfers {
         List<Domain> domains = store.plan.tables().get(table).columns();
         for (int first = 0; first < store.get(table, Field.COUNT); first += BATCH) {
             int rows = Math.min(BATCH, store.get(table, Field.COUNT) - first);
-            byte[] states = new byte[rows];
-            read(table, Layout.STATE, 1, first, rows).get(states);
+            byte[] states = store.states(table, first, rows);
             Terms terms = new Terms(domains.size() - 1);
             for (int column = 0; column < domains.size(); column++) {
                 readColumn(table, column, first, states, terms.column(column));

@@ -3,6 +3,7 @@ package dev.vitro.runtime.gamma.spread;
 import dev.vitro.runtime.gamma.Column;
 import dev.vitro.runtime.gamma.Terms;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /** Terms of one table, on the host. */
 record Batch(int table, Terms terms) {
@@ -19,6 +20,11 @@ record Batch(int table, Terms terms) {
 
     ByteBuffer writeTo(ByteBuffer out) {
         return terms.writeTo(out.putInt(table));
+    }
+
+    ByteBuffer toBytes() {
+        return writeTo(ByteBuffer.allocate(bytes()).order(ByteOrder.LITTLE_ENDIAN))
+                .flip();
     }
 
     /** Mixes some columns of a row. */

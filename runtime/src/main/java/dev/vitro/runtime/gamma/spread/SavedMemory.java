@@ -14,7 +14,6 @@ import dev.vitro.runtime.gamma.Stretch;
 import dev.vitro.runtime.gamma.Survey;
 import dev.vitro.runtime.gamma.Terms;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -57,10 +56,7 @@ public record SavedMemory(long rounds, List<Long> reactions, Optional<SavedOutpu
                         .list(trace.stream().toList(), file -> file.writeTo(out)));
         writer.note(SURVEY, job.survey()::writeTo);
         for (Stretch stretch : engine.unmade()) {
-            writer.add(
-                    UNMADE,
-                    List.of((long) stretch.generator(), stretch.first(), stretch.end()),
-                    ByteBuffer.allocate(0));
+            writer.add(UNMADE, stretch.numbers(), ByteBuffer.allocate(0));
         }
         // The reference engine hands its terms over one by one, and a piece for each would swell the index.
         Router router = new Router(job.plan().catalog(), job.plan().names());
@@ -88,7 +84,7 @@ public record SavedMemory(long rounds, List<Long> reactions, Optional<SavedOutpu
         }
         List<Stretch> unmade = checkpoint.pieces(UNMADE).stream()
                 .map(Piece::label)
-                .map(label -> new Stretch(label.get(0).intValue(), label.get(1), label.get(2)))
+                .map(Stretch::of)
                 .toList();
         Map<Span, Long> fired = new HashMap<>();
         for (int rule = 0; rule < reactions.size(); rule++) {
@@ -98,10 +94,6 @@ public record SavedMemory(long rounds, List<Long> reactions, Optional<SavedOutpu
     }
 
     private static void write(CheckpointWriter writer, Batch batch) {
-        writer.add(
-                TERMS,
-                List.of(),
-                batch.writeTo(ByteBuffer.allocate(batch.bytes()).order(ByteOrder.LITTLE_ENDIAN))
-                        .flip());
+        writer.add(TERMS, List.of(), batch.toBytes());
     }
 }

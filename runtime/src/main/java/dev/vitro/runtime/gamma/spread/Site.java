@@ -4,7 +4,9 @@ import dev.vitro.frontend.source.Span;
 import dev.vitro.kernels.gamma.plan.Catalog;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.runtime.gamma.Engine;
+import dev.vitro.runtime.gamma.LoneEngine;
 import dev.vitro.runtime.gamma.Router;
+import dev.vitro.runtime.gamma.Sifter;
 import dev.vitro.runtime.gamma.Stretch;
 import dev.vitro.runtime.gamma.Terms;
 import java.util.ArrayDeque;
@@ -14,8 +16,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /**
  * One device's share of the memory. An engine cannot give up some of its terms, so when any leave, the rest wait on the
@@ -24,19 +26,30 @@ import java.util.function.Function;
 final class Site implements AutoCloseable {
     private final Plan plan;
     private final Router router;
-    private final Function<List<Stretch>, Engine> opener;
+    private final Opener opener;
+    private final SplittableRandom seeds;
     private final Deque<Batch> waiting = new ArrayDeque<>();
     private final Map<Span, Long> earlierReactions = new HashMap<>();
     private List<Stretch> unmade;
-    private Optional<Engine> engine = Optional.empty();
+    private Optional<LoneEngine> engine = Optional.empty();
+
+    /** One that holds nothing, and is kept for its kernels. */
+    private Optional<LoneEngine> spare = Optional.empty();
+
+    private long earlierProbes;
     private Engine.State state = Engine.State.RUNNING;
     private Optional<String> full = Optional.empty();
 
-    /** {@code opener} makes an empty engine that will generate some stretches. */
-    Site(Plan plan, List<Stretch> unmade, Function<List<Stretch>, Engine> opener) {
+    /** Makes an empty engine that will generate some stretches. */
+    interface Opener {
+        LoneEngine open(List<Stretch> unmade, long seed);
+    }
+
+    Site(Plan plan, List<Stretch> unmade, long seed, Opener opener) {
         this.plan = plan;
         this.unmade = unmade;
         this.opener = opener;
+        seeds = new SplittableRandom(seed);
         router = new Router(plan.catalog(), plan.names());
     }
 
@@ -62,6 +75,39 @@ final class Site implements AutoCloseable {
         } catch (Engine.Full limit) {
             full = Optional.of(limit.getMessage());
         }
+    }
+
+    /** Replaces what it is to generate. It has no engine, being new or cleared. */
+    void assign(List<Stretch> stretches) {
+        unmade = stretches;
+    }
+
+    boolean generatesInertTerms() {
+        return engine.filter(LoneEngine::generatesInertTerms).isPresent();
+    }
+
+    long probes() {
+        return earlierProbes + engine.map(LoneEngine::probes).orElse(0L);
+    }
+
+    /** Its engine's, if it has much fruitless searching to do. */
+    Optional<Sifter> overworked() {
+        return engine.filter(own -> state == Engine.State.RUNNING)
+                .flatMap(LoneEngine::sifter)
+                .filter(Sifter::wantsHelp);
+    }
+
+    /** Another engine on its device, until that is given back. */
+    LoneEngine lend(List<Stretch> stretches) {
+        long seed = seeds.nextLong();
+        LoneEngine lent = spare.map(own -> own.emptied(stretches, seed)).orElseGet(() -> opener.open(stretches, seed));
+        spare = Optional.empty();
+        return lent;
+    }
+
+    void giveBack(LoneEngine lent) {
+        spare.ifPresent(Engine::close);
+        spare = Optional.of(lent.emptied(List.of(), 0));
     }
 
     Engine.State state() {
@@ -116,7 +162,9 @@ final class Site implements AutoCloseable {
     void clear() {
         unmade = unmade();
         earlierReactions.putAll(reactions());
-        close();
+        earlierProbes = probes();
+        engine.ifPresent(this::giveBack);
+        engine = Optional.empty();
         waiting.clear();
         full = Optional.empty();
         state = Engine.State.RUNNING;
@@ -125,12 +173,12 @@ final class Site implements AutoCloseable {
     @Override
     public void close() {
         engine.ifPresent(Engine::close);
-        engine = Optional.empty();
+        spare.ifPresent(Engine::close);
     }
 
     private Engine opened() {
         if (engine.isEmpty()) {
-            engine = Optional.of(opener.apply(unmade));
+            engine = Optional.of(lend(unmade));
             unmade = List.of();
         }
         return engine.get();

@@ -9,8 +9,10 @@ import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.Packer;
 import dev.vitro.runtime.format.Unpacker;
+import dev.vitro.runtime.gamma.Backoff;
 import dev.vitro.runtime.gamma.Engine;
 import dev.vitro.runtime.gamma.Job;
+import dev.vitro.runtime.gamma.LoneEngine;
 import dev.vitro.runtime.gamma.Router;
 import dev.vitro.runtime.gamma.Stretch;
 import dev.vitro.runtime.gamma.Terms;
@@ -22,10 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -43,8 +41,6 @@ public final class SpreadEngine implements Engine {
     /** A site that has grown this many times over, and holds far more than its share, is scattered. */
     private static final int GROWTH = 8;
 
-    private static final int ROUNDS_BETWEEN_REVIEWS = 4;
-
     private final Plan plan;
     private final List<Placement> own;
     private final Communicator ranks;
@@ -52,11 +48,12 @@ public final class SpreadEngine implements Engine {
     private final List<Span> rules;
     private final List<Site> sites = new ArrayList<>();
     private final List<Journal> journals = new ArrayList<>();
-    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final Crew crew = new Crew();
+    private final Backoff siftingBackoff = new Backoff();
     private final Meetings meetings;
-    private final long few;
+    private final Capacity capacity;
     private final Map<Span, Long> earlierReactions;
-    private long rounds;
+    private Optional<Sifting> sifting = Optional.empty();
     private Tally tally;
     private Tally atLastMeeting;
     private long patience = FIRST_PATIENCE;
@@ -67,8 +64,19 @@ public final class SpreadEngine implements Engine {
     /** What a run starts from. Of the terms, each rank has its own, which the engine takes out of the list; the rest is the whole job's. */
     record Start(List<Terms> terms, List<Stretch> unmade, Map<Span, Long> reactions) {}
 
+    /** As {@link Job#engine} does. */
+    interface Engines {
+        LoneEngine open(Placement place, List<Stretch> unmade, long seed, Optional<Trace> trace);
+    }
+
     SpreadEngine(
-            Job job, List<Placement> own, Communicator ranks, Optional<Trace> trace, Start start, Capacity capacity) {
+            Job job,
+            List<Placement> own,
+            Engines engines,
+            Communicator ranks,
+            Optional<Trace> trace,
+            Start start,
+            Capacity capacity) {
         plan = job.plan();
         this.own = own;
         this.trace = trace;
@@ -77,24 +85,26 @@ public final class SpreadEngine implements Engine {
         earlierReactions = start.reactions;
 
         meetings = new Meetings(plan, own.size() * ranks.size(), capacity);
-        few = capacity.few();
+        this.capacity = capacity;
         for (Placement device : own) {
             int number = ranks.rank() * own.size() + sites.size();
-            SplittableRandom seeds = new SplittableRandom(new SplittableRandom(job.seed()).nextLong() + number);
             Journal journal = new Journal(job);
             journals.add(journal);
             sites.add(new Site(
                     plan,
                     Stretch.share(start.unmade, number, own.size() * ranks.size()),
-                    stretches -> job.engine(device, stretches, seeds.nextLong(), trace.map(unused -> journal))));
+                    new SplittableRandom(job.seed()).nextLong() + number,
+                    (stretches, seed) -> engines.open(device, stretches, seed, trace.map(unused -> journal))));
         }
         for (int batch = 0; batch < start.terms.size(); batch++) {
             sites.get(batch % sites.size()).add(start.terms.get(batch));
         }
         start.terms.clear();
         tally = Tally.of(sites, rules, ranks);
-        // A large input has been dealt out evenly enough.
-        if (8 * tally.heaviest() * parts() > 9 * tally.allTerms()) {
+        if (meetings.startsTogether(tally.terms())) {
+            gatherAll();
+        } else if (8 * tally.heaviest() * parts() > 9 * tally.allTerms()) {
+            // A large input has been dealt out evenly enough.
             meet(new Arrangement.Scattered(parts()));
         }
         atLastMeeting = tally;
@@ -107,7 +117,13 @@ public final class SpreadEngine implements Engine {
 
     static SpreadEngine open(Job job, Placement placement, Optional<Trace> trace, Start start) {
         return new SpreadEngine(
-                job, placement.each(), placement.ranks(), trace, start, Capacity.of(job.plan(), placement));
+                job,
+                placement.each(),
+                job::engine,
+                placement.ranks(),
+                trace,
+                start,
+                Capacity.of(job.plan(), placement));
     }
 
     @Override
@@ -118,6 +134,7 @@ public final class SpreadEngine implements Engine {
     /** Every rank passes the same terms, which are added once. */
     @Override
     public void add(Terms terms) {
+        endSifting();
         if (ranks.isFirst()) {
             sites.get(0).add(terms);
         }
@@ -127,6 +144,14 @@ public final class SpreadEngine implements Engine {
 
     @Override
     public State advance(long mostReactions) {
+        if (sifting.isPresent()) {
+            sifting.get().step();
+            if (sifting.get().isOver()) {
+                siftingBackoff.report(sifting.get().isPaying());
+                endSifting();
+            }
+            return State.RUNNING;
+        }
         advanceSites(mostReactions == 0 ? 0 : (mostReactions - 1) / Math.max(1, tally.running()) + 1);
         boolean lopsided = tally.generating() == 0 && 2 * tally.heaviest() * parts() > 3 * tally.allTerms();
         if (tally.full() > 0 && (!lopsided || tally.congested() > 0 || tally.allReactions() == lastFull)) {
@@ -139,10 +164,14 @@ public final class SpreadEngine implements Engine {
         boolean rested = tally.running() == 0;
         long reactions = tally.allReactions() - atLastMeeting.allReactions();
         if (tally.full() > 0
-                || !rested && lopsided && tally.heaviest() > GROWTH * Math.max(few, atLastMeeting.allTerms())) {
+                || !rested
+                        && lopsided
+                        && tally.heaviest() > GROWTH * Math.max(capacity.few(), atLastMeeting.allTerms())) {
             return meet(meetings.scatter(tally.heaviest(), tally.full() > 0));
         }
-        if (tally.generating() > 0) {
+        if (tally.inert() > 0 && tally.occupied() > 1 && meetings.mustAllMeet(tally.terms())) {
+            return gatherAll();
+        } else if (tally.generating() > 0) {
             atLastMeeting = tally;
         } else if (tally.occupied() > 1 && (rested || reactions > patience + GROWTH * atLastMeeting.allTerms())) {
             patience *= rested ? 1 : 2;
@@ -150,9 +179,13 @@ public final class SpreadEngine implements Engine {
             if (next.isPresent()) {
                 return meet(next.get());
             }
-        } else if (tally.occupied() > 1 && ++rounds % ROUNDS_BETWEEN_REVIEWS == 0) {
-            return meetings.review(tally.terms()).map(this::meet).orElse(State.RUNNING);
+        } else if (tally.occupied() > 1) {
+            Optional<Arrangement> next = meetings.review(tally.terms(), tally.probes());
+            if (next.isPresent()) {
+                return meet(next.get());
+            }
         }
+        siftIfWanted();
         return rested ? State.AT_REST : State.RUNNING;
     }
 
@@ -211,26 +244,35 @@ public final class SpreadEngine implements Engine {
 
     @Override
     public void close() {
+        endSifting();
         sites.forEach(Site::close);
-        threads.shutdown();
+        crew.close();
+    }
+
+    private void siftIfWanted() {
+        siftingBackoff.tick();
+        if (parts() == 1
+                || tally.running() != 1
+                || tally.generating() > 0
+                || tally.heaviest() > capacity.most()
+                || !siftingBackoff.isOver()) {
+            return;
+        }
+        long lead = ranks.max(IntStream.range(0, sites.size())
+                .filter(site -> sites.get(site).overworked().isPresent())
+                .map(site -> ranks.rank() * sites.size() + site)
+                .findFirst()
+                .orElse(-1));
+        sifting = lead < 0 ? Optional.empty() : Optional.of(new Sifting(sites, (int) lead, ranks, crew));
+    }
+
+    private void endSifting() {
+        sifting.ifPresent(Sifting::close);
+        sifting = Optional.empty();
     }
 
     private void advanceSites(long mostEach) {
-        List<CompletableFuture<Void>> others = sites.subList(1, sites.size()).stream()
-                .map(site -> CompletableFuture.runAsync(() -> site.advance(mostEach), threads))
-                .toList();
-        try {
-            sites.get(0).advance(mostEach);
-            others.forEach(CompletableFuture::join);
-        } catch (CompletionException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw (RuntimeException) e.getCause();
-        } finally {
-            // No engine may be closed while it works.
-            others.forEach(other -> other.exceptionally(failure -> null).join());
-        }
+        crew.each(sites.size(), site -> sites.get(site).advance(mostEach));
         trace.ifPresent(listener -> journals.forEach(journal -> journal.flush(ranks, listener)));
         long[] before = tally.reactions();
         tally = Tally.of(sites, rules, ranks);
@@ -251,8 +293,30 @@ public final class SpreadEngine implements Engine {
                 .orElseThrow();
     }
 
+    /** The first site takes the terms that have been made, and the making of the others, which is quicker than moving them. */
+    private State gatherAll() {
+        Packer out = new Packer();
+        out.list(unmade(), stretch -> out.numbers(stretch.numbers()));
+        List<Stretch> all = ranks.gather(out.bytes()).stream()
+                .flatMap(bytes -> new Unpacker(bytes).list(in -> Stretch.of(in.numbers())).stream())
+                .toList();
+        Post post = post();
+        for (Site site : sites) {
+            site.stream(batch -> post.send(0, batch));
+            site.clear();
+            site.assign(site == sites.get(0) ? Stretch.joined(all) : List.of());
+        }
+        post.deliver((site, batch) -> sites.get(site).add(batch));
+        meetings.gatheredAll();
+        return met();
+    }
+
     private State meet(Arrangement arrangement) {
         move(arrangement);
+        return met();
+    }
+
+    private State met() {
         tally = Tally.of(sites, rules, ranks);
         atLastMeeting = tally;
         return State.RUNNING;
@@ -268,7 +332,7 @@ public final class SpreadEngine implements Engine {
             // A new engine takes many terms faster than one that has begun, as it need try each match only once.
             boolean afresh = arrangement.keepsAllAt(here)
                     && moved(arrangement, tally.terms()) - moved(arrangement, terms)
-                            > Math.max(few / 4, LongStream.of(terms).sum() / 4);
+                            > Math.max(capacity.few() / 4, LongStream.of(terms).sum() / 4);
             if ((afresh || !arrangement.keepsAllAt(here)) && moved(arrangement, terms) > 0) {
                 Sorting sorting = new Sorting(arrangement, here, terms, post());
                 site.stream(sorting);
@@ -312,8 +376,10 @@ public final class SpreadEngine implements Engine {
         @Override
         public void accept(Batch batch) {
             int table = batch.table();
-            if (!arrangement.moves(table)) {
-                post.send(here, batch);
+            if (!arrangement.moves(table) || arrangement instanceof Arrangement.Gathered) {
+                int site = arrangement.moves(table) ? 0 : here;
+                anyLeave |= site != here && batch.terms().size() > 0;
+                post.send(site, batch);
                 return;
             }
             for (int row = 0; row < batch.terms().size(); row++) {

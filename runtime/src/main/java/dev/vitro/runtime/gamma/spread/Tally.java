@@ -15,6 +15,8 @@ import java.util.stream.LongStream;
  * @param congested those that could not take in the terms that were sent to them
  * @param generating those with terms of {@code @init} to make
  * @param occupied those that have any term
+ * @param inert those whose terms of {@code @init} have proved not to react readily
+ * @param probes of all sites so far
  * @param heaviest the most terms at one site
  * @param reactions by rule
  * @param terms by table
@@ -26,15 +28,18 @@ record Tally(
         long congested,
         long generating,
         long occupied,
+        long inert,
+        long probes,
         long heaviest,
         long[] reactions,
         long[] terms) {
-    private static final int FLAGS = 6;
+    /** The sums that come before those of rules and tables. */
+    private static final int FIRST = 8;
 
     /** Collective. */
     static Tally of(List<Site> sites, List<Span> rules, Communicator ranks) {
         List<long[]> terms = sites.stream().map(Site::terms).toList();
-        long[] sums = new long[FLAGS + rules.size() + terms.get(0).length];
+        long[] sums = new long[FIRST + rules.size() + terms.get(0).length];
         long heaviest = 0;
         for (int i = 0; i < sites.size(); i++) {
             Site site = sites.get(i);
@@ -47,9 +52,11 @@ record Tally(
                     site.full().isPresent(),
                     site.hasWaiting(),
                     !site.unmade().isEmpty(),
-                    held > 0)) {
+                    held > 0,
+                    site.generatesInertTerms())) {
                 sums[next++] += flag ? 1 : 0;
             }
+            sums[next++] += site.probes();
             Map<Span, Long> fired = site.reactions();
             for (Span rule : rules) {
                 sums[next++] += fired.getOrDefault(rule, 0L);
@@ -66,9 +73,11 @@ record Tally(
                 all[3],
                 all[4],
                 all[5],
+                all[6],
+                all[7],
                 ranks.max(heaviest),
-                Arrays.copyOfRange(all, FLAGS, FLAGS + rules.size()),
-                Arrays.copyOfRange(all, FLAGS + rules.size(), all.length));
+                Arrays.copyOfRange(all, FIRST, FIRST + rules.size()),
+                Arrays.copyOfRange(all, FIRST + rules.size(), all.length));
     }
 
     long allReactions() {
