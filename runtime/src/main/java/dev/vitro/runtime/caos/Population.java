@@ -4,7 +4,8 @@ import dev.vitro.frontend.caos.model.Symbol;
 import java.util.Map;
 
 /**
- * Agents with all their attributes, each kind's in order of identity. A kind that is missing has none.
+ * Agents with all their attributes, each kind's in the order in which they were stored. That decides the last bits of
+ * their sums, so an engine keeps it where it can. A kind that is missing has none.
  *
  * @param nextIdentity what the next agent to be spawned gets; no earlier one had as much
  */

@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The agents in a checkpoint: a part for each kind, whose pieces are runs of records in no particular order. */
+/** The agents in a checkpoint: a part for each kind, whose pieces are runs of records in the order of the engine's rows. */
 final class SavedAgents {
     private static final int PIECE_BYTES = 4 << 20;
 
@@ -38,7 +38,7 @@ final class SavedAgents {
         for (Symbol.Kind kind : program.kinds()) {
             AgentRecords all = new AgentRecords(program.rank(), kind.values());
             checkpoint.pieces(partOf(kind)).forEach(piece -> all.addAll(checkpoint.read(piece)));
-            agents.put(kind, all.sorted());
+            agents.put(kind, all);
         }
         return new Population(
                 agents,

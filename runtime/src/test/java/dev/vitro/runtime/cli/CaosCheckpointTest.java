@@ -73,6 +73,22 @@ class CaosCheckpointTest {
         assertThat(files("out")).isEqualTo(files("whole"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"1x1", "2x1"})
+    void soDoSumsOverAgents(String parts) throws IOException {
+        Files.writeString(folder.resolve("p.caos"), """
+                grid X:20:left<.>right:cyclic, Y:20:up<.>down:cyclic; cell { int unused; }
+                agent ant { double e; } init { with (0.4) spawn ant { e = 1.0 / (3 + X + Y * Y); } }
+                behaviour ant { with (0.1) spawn ant { e = 0.1 / (1 + X); } with (0.1) die; move choose (dir d in neumann(1)); }
+                observe ant ("o", true) { double "e" = sum(e); }
+                """);
+        String run = "run @/p.caos --device=cpu --psizes=" + parts + " --timesteps=";
+        run(ExitCode.DONE, run + "40 --out=@/whole");
+        run(ExitCode.DONE, run + "13 --out=@/out --checkpoint=@/saved");
+        run(ExitCode.DONE, run + "40 --resume=@/saved");
+        assertThat(files("out")).isEqualTo(files("whole"));
+    }
+
     /** Two ranks of version 0.1.0 wrote these files. They must never be written afresh. */
     @ParameterizedTest
     @ValueSource(strings = {"reference", "cpu"})

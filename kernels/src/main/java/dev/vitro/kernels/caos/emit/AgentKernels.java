@@ -63,10 +63,14 @@ public final class AgentKernels {
     /** Whether a section's kernel can number its children itself, as their parents are stored in order. */
     public static boolean numbersChildren(Plan plan, AgentPass pass) {
         return plan.partition().count() == 1
-                && pass.section().conduct().stream()
-                        .noneMatch(conduct -> behaviours(plan).stream()
-                                .anyMatch(other ->
-                                        other.isStaged() && other.born().contains(conduct.kind())));
+                && pass.section().conduct().stream().allMatch(conduct -> isStoredInOrder(plan, conduct.kind()));
+    }
+
+    /** Whether a kind's rows are in order of identity, and must start so. */
+    public static boolean isStoredInOrder(Plan plan, Symbol.Kind kind) {
+        return plan.partition().count() == 1
+                && behaviours(plan).stream()
+                        .noneMatch(pass -> pass.isStaged() && pass.born().contains(kind));
     }
 
     /** Whether the kernels that fill a kind's lists also count them, which spares an atomic operation. */

@@ -76,7 +76,8 @@ final class Agents {
     /** Each block takes its own. */
     void load(Population population) {
         nextIdentity = population.nextIdentity();
-        population.agents().forEach((kind, agents) -> {
+        population.agents().forEach((kind, given) -> {
+            AgentRecords agents = AgentKernels.isStoredInOrder(plan, kind) ? given.sorted() : given;
             List<AgentRecords> shares =
                     own.stream().map(block -> block.table(kind).newRecords()).toList();
             for (int agent = 0; agent < agents.size(); agent++) {
@@ -195,7 +196,7 @@ final class Agents {
                     all.add(records, agent);
                 }
             }
-            agents.put(kind, all.sorted());
+            agents.put(kind, all);
         }
         return new Population(agents, nextIdentity);
     }

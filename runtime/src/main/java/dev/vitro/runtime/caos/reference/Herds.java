@@ -38,7 +38,8 @@ final class Herds {
             living.put(kind, new ArrayList<>());
             unborn.put(kind, new ArrayList<>());
         }
-        initial.agents().forEach((kind, records) -> {
+        initial.agents().forEach((kind, given) -> {
+            AgentRecords records = given.sorted();
             List<Field> fields = Field.of(kind.attributes());
             for (int i = 0; i < records.size(); i++) {
                 int agent = i;

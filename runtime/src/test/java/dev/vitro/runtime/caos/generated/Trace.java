@@ -82,7 +82,7 @@ public record Trace(List<Reading> readings, Optional<String> fault) {
                     setup,
                     target,
                     kind.name(),
-                    population.agents().get(kind),
+                    population.agents().get(kind).sorted(),
                     Field.of(kind.attributes()).stream().map(Field::type).toList()));
         }
         Box whole = Box.whole(setup.extents());
