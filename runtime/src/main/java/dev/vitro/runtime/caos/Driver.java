@@ -16,6 +16,9 @@ public final class Driver {
     private static final double BATCH_SECONDS = 0.15;
 
     private static final int GROWTH = 16;
+    /** The batch in which an {@code until} holds is made twice. */
+    private static final int GROWTH_WITH_UNTIL = 2;
+
     private static final int MOST_PROBES = 1 << 14;
 
     /** Receives observations in time order. */
@@ -98,8 +101,7 @@ public final class Driver {
             }
             long started = System.nanoTime();
             long stride = engine.stride();
-            // A state after the last must never be computed: it might hold a fault.
-            long steps = untils.isEmpty() ? Math.max(1, batch / stride) * stride : 1;
+            long steps = makesBatches() ? Math.max(1, batch / stride) * stride : 1;
             observeBefore((int) Math.min(Math.min(setup.timesteps(), due), from + steps));
             if (from == setup.timesteps()) {
                 return true;
@@ -107,8 +109,11 @@ public final class Driver {
             long now = System.nanoTime();
             int made = engine.timestep() - from;
             // Ranks must agree on the batches, and each has its own clock.
-            batch = engine.ranks().min((long)
-                    Math.max(1, Math.min(made * BATCH_SECONDS * 1e9 / (now - started + 1), (double) made * GROWTH)));
+            batch = engine.ranks().min((long) Math.max(
+                    1,
+                    Math.min(
+                            made * BATCH_SECONDS * 1e9 / (now - started + 1),
+                            (double) made * (untils.isEmpty() ? GROWTH : GROWTH_WITH_UNTIL))));
             if (now - flushed > BATCH_SECONDS * 1e9 / 2) {
                 listener.flush();
                 flushed = now;
@@ -124,6 +129,7 @@ public final class Driver {
      * @return whether the run has ended
      */
     public boolean advanceTo(int limit) {
+        long steps = 1;
         for (boolean last = false; !last; ) {
             if (!untils.isEmpty()) {
                 testUntils();
@@ -131,16 +137,20 @@ public final class Driver {
             int from = engine.timestep();
             int end = Math.min(limit, setup.timesteps());
             last = from >= end;
-            observeBefore(last ? from : untils.isEmpty() ? end : from + 1);
+            observeBefore(last ? from : untils.isEmpty() ? end : (int) Math.min(end, from + steps));
+            steps = makesBatches() ? Math.min(steps * GROWTH_WITH_UNTIL, MOST_PROBES) : 1;
         }
         return engine.timestep() >= setup.timesteps();
     }
 
+    /** If not, a state after the last must never be computed: it might hold a fault. */
+    private boolean makesBatches() {
+        return untils.isEmpty() || engine.looksAhead();
+    }
+
     private void testUntils() {
         List<Engine.Probe> probes = new ArrayList<>();
-        for (Observer.Until until : untils) {
-            probes.add(new Engine.Probe(engine.timestep(), until));
-        }
+        planUntils(engine.timestep(), probes);
         engine.advance(engine.timestep(), probes, this::answer);
         if (untilHolds) {
             engine.endHere();
@@ -162,7 +172,8 @@ public final class Driver {
             frames.forEach(this::show);
             probes.clear();
         }
-        int target = limit == engine.timestep() || series.isEmpty() && snapshots.isEmpty() && rosters.isEmpty()
+        int target = limit == engine.timestep()
+                        || series.isEmpty() && snapshots.isEmpty() && rosters.isEmpty() && untils.isEmpty()
                 ? limit
                 : engine.timestep() + 1;
         while (target < limit && !isFull(probes, target) && planInPassing(target, probes)) {
@@ -180,7 +191,12 @@ public final class Driver {
     }
 
     private void advance(int target, List<Engine.Probe> probes) {
-        if (target > engine.timestep() || !probes.isEmpty()) {
+        if (!untils.isEmpty() && target > engine.timestep() + 1) {
+            engine.advanceUntil(target, probes, (probe, totals) -> {
+                answer(probe, totals);
+                return untilHolds;
+            });
+        } else if (target > engine.timestep() || !probes.isEmpty()) {
             engine.advance(target, probes, this::answer);
         }
     }
@@ -195,6 +211,7 @@ public final class Driver {
         List<Observer> frames = new ArrayList<>();
         boolean passes;
         try {
+            planUntils(timestep, probes);
             plan(timestep, probes, frames);
             passes = frames.isEmpty();
         } catch (VitroException faultInCondition) {
@@ -204,6 +221,12 @@ public final class Driver {
             probes.subList(planned, probes.size()).clear();
         }
         return passes;
+    }
+
+    private void planUntils(int timestep, List<Engine.Probe> probes) {
+        for (Observer.Until until : untils) {
+            probes.add(new Engine.Probe(timestep, until));
+        }
     }
 
     private void plan(int timestep, List<Engine.Probe> probes, List<Observer> frames) {

@@ -20,6 +20,12 @@ public interface Engine extends AutoCloseable {
     /** A request for an observer's reductions on the state at a time step. */
     record Probe(int timestep, Observer.Reducing observer) {}
 
+    /** Takes the results of a probe's reductions. */
+    interface Answers {
+        /** Whether the run ends at the probe's time step. */
+        boolean ends(Probe probe, List<Value> totals);
+    }
+
     /** The number of transitions made. */
     int timestep();
 
@@ -32,6 +38,19 @@ public interface Engine extends AutoCloseable {
      * before a fault are still answered.
      */
     void advance(int target, List<Probe> probes, BiConsumer<Probe, List<Value>> answers);
+
+    /** Whether the engine has {@link #advanceUntil}. */
+    default boolean looksAhead() {
+        return false;
+    }
+
+    /**
+     * Like {@link #advance}, but an answer may end it. The engine then stands at that probe's time step, as if it had
+     * never gone further.
+     */
+    default void advanceUntil(int target, List<Probe> probes, Answers answers) {
+        throw new UnsupportedOperationException();
+    }
 
     /** Shortens the run to the present time step, which is what {@code timesteps} reads from now on. */
     void endHere();

@@ -1,16 +1,13 @@
 package dev.vitro.kernels.caos.plan;
 
-import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.caos.Shape;
 import dev.vitro.kernels.caos.circuit.Instructions;
 import dev.vitro.kernels.caos.graph.Dataflow;
-import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Fold;
 import dev.vitro.kernels.caos.graph.Measure;
-import dev.vitro.kernels.caos.graph.Op;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -29,6 +26,7 @@ public final class Plan {
     private final Schedule schedule;
     private final String reason;
     private final boolean stepsAreFixed;
+    private final boolean looksAhead;
     private final List<Pass> passes;
     private final List<Integer> boundary;
     private final Layout layout;
@@ -78,13 +76,16 @@ public final class Plan {
         layout = new Layout(
                 Plane.of(dataflow, schedule.representation()), passes, schedule, partition.largest(), halo, vector);
         int totals = 0;
-        for (Measure measure : dataflow.measures()) {
-            if (canFuse(measure) && totals + measure.folds().size() <= MOST_FUSED_TOTALS) {
+        Job job = estimates.get(0).job();
+        looksAhead = job.looksAhead();
+        boolean canMeasure = schedule.steps() > 0 && schedule.steps() <= Preference.MOST_STEPS;
+        for (Measure measure : canMeasure ? job.fusable() : List.<Measure>of()) {
+            if (totals + measure.folds().size() <= MOST_FUSED_TOTALS) {
                 fusedMeasures.add(measure);
                 totals += measure.folds().size();
             }
         }
-        overlap = Overlap.of(this, estimates.get(0).job());
+        overlap = Overlap.of(this, job);
     }
 
     static int vectorBytes(DeviceInfo device) {
@@ -101,20 +102,6 @@ public final class Plan {
                 10 * estimates.get(1).nanoseconds() / estimates.get(0).nanoseconds());
         return "estimated " + tenths / 10.0 + " times as fast as "
                 + estimates.get(1).schedule();
-    }
-
-    private boolean canFuse(Measure measure) {
-        Flow flow = measure.flow();
-        return schedule.steps() > 0
-                && schedule.steps() <= Preference.MOST_STEPS
-                && measure.observer() instanceof Observer.Series
-                && Cadence.gap(dataflow.setup(), measure.observer()) < Cadence.RARE
-                && !measure.folds().isEmpty()
-                && flow.checks().isEmpty()
-                && !flow.uses(Op.LinkedCall.class)
-                && IntStream.range(0, boundary.size()).allMatch(axis -> flow.reach(axis) == 0)
-                && (schedule.representation() == Representation.ARRAYS
-                        || circuits.of(flow).isPresent());
     }
 
     public Dataflow dataflow() {
@@ -156,6 +143,11 @@ public final class Plan {
         return fusedMeasures.stream()
                 .flatMap(measure -> measure.folds().stream())
                 .anyMatch(Fold::rounds);
+    }
+
+    /** Whether each block has a copy, from which steps that went beyond an {@code until} are undone. */
+    public boolean looksAhead() {
+        return looksAhead;
     }
 
     public Overlap overlap() {

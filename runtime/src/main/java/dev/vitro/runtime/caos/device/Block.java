@@ -25,6 +25,7 @@ final class Block {
     private final Box box;
     private final Buffer cells;
     private final long seed;
+    private Buffer kept;
     private final List<List<Overlap.Part>> stages;
 
     Block(Plan plan, Worker worker, Box box, Overlap overlap) {
@@ -78,6 +79,17 @@ final class Block {
             long other = layout.otherOffset(plane, now);
             cells.copy(now, cells, other, other - now);
         }
+    }
+
+    /** Keeps a copy of the cells, halos included. */
+    void keep() {
+        kept = kept == null ? worker.queue().allocate(cells.bytes()) : kept;
+        cells.copy(0, kept, 0, cells.bytes());
+    }
+
+    /** Goes back to the cells that were kept. */
+    void restore() {
+        kept.copy(0, cells, 0, cells.bytes());
     }
 
     /** Launches a kernel that visits each cell of a part of the block once, and gives the number of its groups. */

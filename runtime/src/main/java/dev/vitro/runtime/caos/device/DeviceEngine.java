@@ -36,6 +36,8 @@ final class DeviceEngine implements Engine {
     /** Bounds the queue's length, and the numbers that order faults. */
     private static final int MOST_QUEUED = 2048;
 
+    private static final Answers UNASKED = (probe, totals) -> false;
+
     private final Plan plan;
     private final Kernels kernels;
     private final List<Worker> workers;
@@ -114,7 +116,7 @@ final class DeviceEngine implements Engine {
         if (plan.shape().hasBoundary()) {
             blocks.own().forEach(Block::shareBoundary);
         }
-        settle((probe, totals) -> {});
+        settle(UNASKED);
         timestep = state.timestep();
     }
 
@@ -130,6 +132,32 @@ final class DeviceEngine implements Engine {
 
     @Override
     public void advance(int target, List<Probe> asked, BiConsumer<Probe, List<Value>> answers) {
+        run(target, asked, (probe, totals) -> {
+            answers.accept(probe, totals);
+            return false;
+        });
+    }
+
+    @Override
+    public boolean looksAhead() {
+        return plan.looksAhead();
+    }
+
+    @Override
+    public void advanceUntil(int target, List<Probe> asked, Answers answers) {
+        Moment start = moment();
+        blocks.own().forEach(Block::keep);
+        run(target, asked, answers).ifPresent(last -> {
+            blocks.own().forEach(Block::restore);
+            workers.forEach(Worker::forgetFaults);
+            parity = start.parity();
+            timestep = start.timestep();
+            run(last.timestep(), List.of(), UNASKED);
+        });
+    }
+
+    /** Stops soon after an answer has ended the run, and gives that probe. */
+    private Optional<Probe> run(int target, List<Probe> asked, Answers answers) {
         int first = timestep;
         long started = System.nanoTime();
         int next = 0;
@@ -154,17 +182,21 @@ final class DeviceEngine implements Engine {
                 }
             }
             if (++queued == MOST_QUEUED || probes.isFull()) {
-                settle(answers);
+                Optional<Probe> last = settle(answers);
+                if (last.isPresent()) {
+                    return last;
+                }
             }
         }
-        settle(answers);
-        if (trial.isPresent()) {
+        Optional<Probe> last = settle(answers);
+        if (trial.isPresent() && last.isEmpty()) {
             trial.get().note(timestep - first, System.nanoTime() - started);
             if (trial.get().steps() != fusedSteps) {
                 fusedSteps = trial.get().steps();
                 halos.deepen(fusedSteps, parity);
             }
         }
+        return last;
     }
 
     /** How far one launch can step: up to the first probe that needs a kernel of its own. */
@@ -201,16 +233,16 @@ final class DeviceEngine implements Engine {
         }
     }
 
-    /** Waits for the devices, answers the probes that came before any fault, and then reports that. */
-    private void settle(BiConsumer<Probe, List<Value>> answers) {
+    /** Waits for the devices, answers the probes that came before any fault, and then reports that, unless one of them has ended the run. */
+    private Optional<Probe> settle(Answers answers) {
         Optional<Worker.Failure> failure = earliestFailure();
         order = 0;
         queued = 0;
         long own = (long) failure.map(Worker.Failure::order).orElse(Worker.NO_FAULT) << Integer.SIZE | ranks().rank();
         long earliest = ranks().min(own);
         int failedAt = (int) (earliest >> Integer.SIZE);
-        probes.answer(failedAt, answers);
-        if (failedAt != Worker.NO_FAULT) {
+        Optional<Probe> last = probes.answer(failedAt, answers);
+        if (failedAt != Worker.NO_FAULT && last.isEmpty()) {
             // Rank 0 has the rows from before the fault by the time that it hears of it.
             ranks().barrier();
             if (own != earliest) {
@@ -219,6 +251,7 @@ final class DeviceEngine implements Engine {
             }
             throw explained(failure.orElseThrow());
         }
+        return last;
     }
 
     private Optional<Worker.Failure> earliestFailure() {
@@ -299,7 +332,7 @@ final class DeviceEngine implements Engine {
     @Override
     public AgentRecords list(Observer.Roster roster) {
         AgentRecords records = agents.orElseThrow().list(roster, moment());
-        settle((probe, totals) -> {});
+        settle(UNASKED);
         return records;
     }
 

@@ -94,7 +94,7 @@ final class Planner {
         for (int block = 0; block < held; block++) {
             needs.merge(
                     devices.get(Blocks.holder(block, held, devices.size())),
-                    (double) plan.layout().bytes(),
+                    (plan.looksAhead() ? 2.0 : 1.0) * plan.layout().bytes(),
                     Double::sum);
         }
         needs.forEach((device, bytes) -> {

@@ -16,7 +16,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.IntConsumer;
 
 /** The reductions that have been queued but not yet answered. Their totals gather on the devices and come back together. */
@@ -137,8 +136,8 @@ final class Probes {
         };
     }
 
-    /** Answers, in the order of asking, the probes that came before a failure of this order. */
-    void answer(int failure, BiConsumer<Engine.Probe, List<Value>> answers) {
+    /** Answers, in the order of asking, the probes that came before a failure of this order, and gives the one that was the last. */
+    Optional<Engine.Probe> answer(int failure, Engine.Answers answers) {
         List<Pending> valid =
                 pending.stream().takeWhile(each -> each.order <= failure).toList();
         List<List<Value>> totals = new ArrayList<>();
@@ -160,8 +159,11 @@ final class Probes {
         long cells = Box.whole(plan.shape().extents()).cells();
         for (int i = 0; i < valid.size(); i++) {
             Engine.Probe probe = valid.get(i).probe;
-            answers.accept(probe, valid.get(i).measure.results(totals.get(i), cells, probe.timestep()));
+            if (answers.ends(probe, valid.get(i).measure.results(totals.get(i), cells, probe.timestep()))) {
+                return Optional.of(probe);
+            }
         }
+        return Optional.empty();
     }
 
     private void foldRanks(List<Pending> valid, List<List<Value>> totals) {

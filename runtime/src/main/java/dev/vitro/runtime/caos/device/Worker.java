@@ -38,7 +38,7 @@ final class Worker implements AutoCloseable {
         partials = queue.allocate(partialBytes(plan));
         faultsOnHost = Buffer.onHost(Integer.BYTES * (1 + Kernels.faultRecords(plan) * recordLength()));
         faults = queue.allocate(faultsOnHost.capacity());
-        faults.fill(0, faults.bytes(), NO_FAULT);
+        forgetFaults();
         staging = queue.allocate(0);
     }
 
@@ -82,6 +82,10 @@ final class Worker implements AutoCloseable {
             staging = queue.allocate(bytes);
         }
         return staging;
+    }
+
+    void forgetFaults() {
+        faults.fill(0, faults.bytes(), NO_FAULT);
     }
 
     /** Waits for the queue, and gives the earliest fault so far. */
