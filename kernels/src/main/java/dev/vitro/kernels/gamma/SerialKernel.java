@@ -127,6 +127,7 @@ final class SerialKernel {
                         .skip(1)
                         .forEach(step -> searched.add(role.slot(step).table()));
             }
+            searched.removeIf(other -> !tables.contains(unit.table(other)));
             for (int other : searched) {
                 out.line("if (before - s->fuel > " + CHEAP_DRIVE + ") charge(s, "
                         + unit.table(other).in() + ", before - s->fuel, "

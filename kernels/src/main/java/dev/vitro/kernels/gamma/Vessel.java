@@ -1,6 +1,7 @@
 package dev.vitro.kernels.gamma;
 
 import dev.vitro.kernels.gamma.plan.Plan;
+import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.kernels.gamma.plan.Role;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +14,7 @@ import java.util.function.Predicate;
  * alone, so this needs no claims. What is left is poured into the whole memory.
  *
  * @param tables those that the terms, and whatever they can turn into, belong to
- * @param roles those whose slots are all in these tables
+ * @param roles those that start in these tables, and only read any other, which is then the whole memory's
  */
 public record Vessel(Feed feed, List<Integer> tables, List<Role> roles) {
     /** Where the terms come from. */
@@ -32,8 +33,7 @@ public record Vessel(Feed feed, List<Integer> tables, List<Role> roles) {
         } else {
             tables.add(((Stored) feed).table);
         }
-        Predicate<Role> enabled =
-                role -> role.reaction().slots().stream().allMatch(slot -> tables.contains(slot.table()));
+        Predicate<Role> enabled = role -> tables.contains(role.table()) && fits(role.reaction(), tables);
         for (int known = 0; known < tables.size(); ) {
             known = tables.size();
             for (Role role : plan.roles()) {
@@ -46,6 +46,32 @@ public record Vessel(Feed feed, List<Integer> tables, List<Role> roles) {
         return roles.isEmpty() || plan.sweeps().stream().anyMatch(enabled)
                 ? Optional.empty()
                 : Optional.of(new Vessel(feed, List.copyOf(tables), roles));
+    }
+
+    public boolean nestsScans() {
+        return roles.stream().anyMatch(role -> role.scans() > 1);
+    }
+
+    /** The tables of the whole memory that a role reads. */
+    public List<Integer> shared(Role role) {
+        return role.reaction().slots().stream()
+                .map(Reaction.Slot::table)
+                .filter(table -> !tables.contains(table))
+                .toList();
+    }
+
+    /**
+     * Terms outside may serve as a switch, such as a packet's, or as all the partners of one term. A reaction that needs
+     * both them and partners inside would seldom find these.
+     */
+    private static boolean fits(Reaction reaction, Set<Integer> tables) {
+        List<Reaction.Slot> inside = reaction.slots().stream()
+                .filter(slot -> tables.contains(slot.table()))
+                .toList();
+        boolean lone = inside.size() == 1 && !inside.get(0).kept();
+        return reaction.slots().stream()
+                .allMatch(slot -> inside.contains(slot)
+                        || slot.kept() && (lone || slot.pattern().variables().isEmpty()));
     }
 
     /** Where the first so many of its tables end. */

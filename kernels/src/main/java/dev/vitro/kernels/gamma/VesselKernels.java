@@ -41,6 +41,10 @@ final class VesselKernels {
                         table.forIndexes(index -> out.line("for (int i = 0; i < " + table.field("capacity") + "; i++) "
                                 + table.heads(table.in(), index) + "[i] = -1;"));
                     }
+                    vessel.roles().stream()
+                            .flatMap(role -> vessel.shared(role).stream())
+                            .distinct()
+                            .forEach(table -> out.line("s->table[" + table + "] = " + unit.load(table) + ";"));
                     if (vessel.feed() instanceof Vessel.Stored stored) {
                         out.line("const Table source = " + unit.load(stored.table()) + ";");
                     }

@@ -143,6 +143,15 @@ public final class Column {
         size = rows;
     }
 
+    /** Fills an empty column, which keeps the array. It has one value for each row, or one for all. */
+    void fill(Kind kind, long[] values, int rows) {
+        size = rows;
+        capacity = rows;
+        firstKind = kind;
+        firstBits = values[0];
+        wide = values.length > 1 ? values : null;
+    }
+
     private int storedRows() {
         return isUniform() ? Math.min(1, size) : size;
     }

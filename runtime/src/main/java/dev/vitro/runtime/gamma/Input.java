@@ -7,9 +7,7 @@ import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.runtime.cluster.Communicator;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,8 +22,7 @@ public final class Input {
 
     private final Communicator ranks;
     private final Courier courier;
-    private final Map<String, Integer> numbers = new HashMap<>();
-    private final List<Constant.Name> names = new ArrayList<>();
+    private NameTable names = new NameTable();
     private final Map<Integer, Terms> open = new TreeMap<>();
     private final Deque<Terms> own = new ArrayDeque<>();
     private Terms latest = new Terms(0);
@@ -37,18 +34,13 @@ public final class Input {
         courier = new Courier(ranks);
     }
 
-    public int number(String name) {
-        Integer number = numbers.get(name);
-        if (number == null) {
-            number = names.size();
-            numbers.put(name, number);
-            names.add(new Constant.Name(name));
-        }
-        return number;
+    /** The number of a name that has been seen, by the first bytes of an array; else -1. */
+    public int find(byte[] text, int length) {
+        return names.find(text, length);
     }
 
     public long bits(Constant constant) {
-        return constant instanceof Constant.Name name ? number(name.text()) : Names.bitsOfNumber(constant);
+        return constant instanceof Constant.Name name ? names.number(name) : Names.bitsOfNumber(constant);
     }
 
     /** A batch with room for one more term. */
@@ -81,8 +73,9 @@ public final class Input {
         } else {
             courier.from(0).forEachRemaining(this::keep);
         }
-        numbers.clear();
-        return new Survey(names, List.copyOf(open.keySet()), List.of()).ofFirst(ranks);
+        List<Constant.Name> all = names.names();
+        names = new NameTable();
+        return new Survey(all, List.copyOf(open.keySet()), List.of()).ofFirst(ranks);
     }
 
     /** Hands over each of this rank's batches, with the names' final numbers, and forgets it. */

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -62,6 +63,29 @@ class GammaCommandTest {
         write("in.txt", terms.stream().map(Term::toString).collect(Collectors.joining(" ")));
         run(ExitCode.DONE, INERT, "--infile=@/in.txt --out=@/out.txt --device=" + device);
         assertThat(result(INERT, "--infile=@/out.txt"))
+                .isEqualTo(terms.stream().sorted().map(Term::toString).toList());
+    }
+
+    /** Columns of one kind each are sorted as one long if they fit it, and else one by one. */
+    @ParameterizedTest
+    @ValueSource(strings = {"64", "32 32", "33 32", "1 0 62", "real", "0 real 0", "real 3", "name 40 name"})
+    void columnsOfOneKindAreSortedWhateverTheirWidths(String widths) throws IOException {
+        SplittableRandom random = new SplittableRandom(2);
+        Function<String, Constant> constant = width -> switch (width) {
+            case "real" -> new Constant.Real(Math.scalb(random.nextInt(-99, 99), random.nextInt(-8, 8)));
+            case "name" ->
+                new Constant.Name("a_long_start".repeat(random.nextInt(2))
+                        + "zé\uFF21".charAt(random.nextInt(3))
+                        + random.nextInt(300));
+            case "0" -> new Constant.Real(-2.5);
+            default -> new Constant.Int(random.nextLong() >> -Integer.parseInt(width));
+        };
+        List<Term> terms = Stream.generate(() ->
+                        new Term(Stream.of(widths.split(" ")).map(constant).toList()))
+                .limit(5000)
+                .toList();
+        write("in.txt", terms.stream().map(Term::toString).collect(Collectors.joining(" ")));
+        assertThat(result(INERT, "--infile=@/in.txt"))
                 .isEqualTo(terms.stream().sorted().map(Term::toString).toList());
     }
 

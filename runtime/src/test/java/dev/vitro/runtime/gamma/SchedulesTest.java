@@ -51,6 +51,22 @@ class SchedulesTest {
 
     @ParameterizedTest
     @EnumSource
+    void vesselsReadSwitchesAndPartnersInTheWholeMemory(DeviceInfo.Kind kind) {
+        String program = """
+                @init active[sum] price[0, 1] price[1, 100]
+                @init item[I mod 3] for I in 1..6000
+                @packet sum {
+                  when item[K] !price[K, P] then total[P]
+                  when total[A] total[B] then total[A + B]
+                }
+                when !item[2] active[sum] total[202000] then active[clear]
+                @packet clear { when item[_] }
+                """;
+        assertThat(result(program, kind)).isEqualTo("[active[clear], price[0, 1], price[1, 100]]");
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void sweepsSortShuffledRowsWithinEachKey(DeviceInfo.Kind kind) {
         String program = """
                 @init at[I * 37 mod 601, I * I mod 97 - 0.5, I mod 2] for I in 1..600

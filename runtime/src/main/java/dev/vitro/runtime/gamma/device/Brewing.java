@@ -71,7 +71,8 @@ final class Brewing {
     /** If this throws {@link Engine.Full}, the step has not happened. */
     void step(long mostReactions) {
         Schedule schedule = reactor.schedule;
-        boolean solitary = vessel.roles().stream().anyMatch(role -> role.steps().size() == 1);
+        boolean solitary = vessel.roles().stream()
+                .anyMatch(role -> role.steps().size() - vessel.shared(role).size() == 1);
         long even = Math.max(solitary ? 1 : LEAST_SHARE, (end - next + schedule.vessels() - 1) / schedule.vessels());
         int places = (int) Math.min(Math.min(share, even), (1 << 28) / schedule.vessels());
         int count = (int) Math.min(schedule.vessels(), (end - next + places - 1) / places);
@@ -164,8 +165,11 @@ final class Brewing {
         }
         probes = nextProbes;
         share = (int) Math.max(1, Math.min(nextShare, ceiling));
+        // Nested scans of the whole memory would cost each term at least as many probes as there are terms.
+
+        long mostEach = Math.max(MOST_PROBES_A_TERM, vessel.nestsScans() ? store.live() + end - next : 0);
         paying = 2 * reactions >= taken
-                && spent <= MOST_PROBES_A_TERM * (taken + reactions) + 2L * share * reports.size();
+                && spent <= (double) mostEach * (taken + reactions) + 2L * share * reports.size();
     }
 
     private Kernel kernel(String name, int count, int places) {

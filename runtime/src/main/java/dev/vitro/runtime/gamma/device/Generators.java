@@ -62,8 +62,10 @@ final class Generators {
         long next = unmade.element().first();
         long end = unmade.element().end();
         if (!begun && end - next >= 8L << reactor.schedule.vesselBits()) {
-            brewing = reactor.vessel(new Vessel.Generated(current))
-                    .map(vessel -> new Brewing(reactor, vessel, unmade.element().first(), end));
+            brewing = reactor.vessel(new Vessel.Generated(current)).map(vessel -> {
+                new Upkeep(reactor).prepareFor(vessel);
+                return new Brewing(reactor, vessel, unmade.element().first(), end);
+            });
         }
         begun = true;
         if (brewing.isPresent() && !brewing.get().isOver() && mostReactions > 0) {

@@ -5,6 +5,7 @@ import dev.vitro.frontend.gamma.model.Rule;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.Algorithms;
 import dev.vitro.kernels.gamma.Kernels;
+import dev.vitro.kernels.gamma.Ledger;
 import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.kernels.gamma.Vessel;
 import dev.vitro.kernels.gamma.plan.Kind;
@@ -122,14 +123,18 @@ final class Reactor {
                 .kernel(name));
     }
 
-    /** Nothing if vessels are of no use for these terms, or would not fit. */
+    /** Nothing if vessels are of no use for these terms as the memory stands, or would not fit. */
     Optional<Vessel> vessel(Vessel.Feed feed) {
         long room = store.queue.device().info().memory() / 8 / schedule.vessels();
         return vessels.computeIfAbsent(
-                feed,
-                unused -> Vessel.of(plan, feed)
-                        .filter(vessel ->
-                                vessel.bytes(plan, schedule, vessel.tables().size()) <= room));
+                        feed,
+                        unused -> Vessel.of(plan, feed)
+                                .filter(vessel -> vessel.bytes(
+                                                plan, schedule, vessel.tables().size())
+                                        <= room))
+                .filter(vessel -> vessel.roles().stream()
+                        .anyMatch(role -> vessel.shared(role).stream()
+                                .allMatch(table -> store.get(table, Ledger.Field.LIVE) > 0)));
     }
 
     Primitives primitives() {

@@ -39,6 +39,7 @@ final class Scheduler {
     private final Rounds rounds;
     private final List<Sweep> sweeps = new ArrayList<>();
     private final List<Backoff> vesselBackoffs = new ArrayList<>();
+
     private final Scouting scouting = new Scouting();
     private final Backoff roundBackoff = new Backoff();
     private final long[] probesSinceSort;
@@ -48,6 +49,7 @@ final class Scheduler {
     private Reactor.Effort beforeLast = last;
     private OptionalInt stuck = OptionalInt.empty();
     private long allProbes;
+    private boolean gaveWay;
     private boolean begun;
     private int stepsSinceSlice;
     private long oldDriversPerRound;
@@ -64,6 +66,7 @@ final class Scheduler {
         schedule = reactor.schedule;
         upkeep = new Upkeep(reactor);
         rounds = new Rounds(reactor, upkeep);
+
         for (int sweep = 0; sweep < reactor.plan.sweeps().size(); sweep++) {
             sweeps.add(new Sweep(reactor, upkeep, sweep));
         }
@@ -132,14 +135,8 @@ final class Scheduler {
     }
 
     private boolean brew(long mostReactions) {
-        for (int table = 0; table < store.tables() && brewing.isEmpty() && heavy; table++) {
-            long drivers = (long) store.backlog(table) + store.get(table, Field.QUEUED);
-            if (drivers >= FEWEST_FOR_VESSELS
-                    && store.get(table, Field.LIVE) >= FEWEST_FOR_VESSELS
-                    && 4 * drivers >= store.get(table, Field.LIVE)
-                    && vesselBackoffs.get(table).isOver()) {
-                beginBrewing(table);
-            }
+        for (int table = 0; table < store.tables() && brewing.isEmpty(); table++) {
+            dueVessel(table).ifPresent(this::beginBrewing);
         }
         if (brewing.isEmpty()) {
             return false;
@@ -154,17 +151,32 @@ final class Scheduler {
         return true;
     }
 
-    private void beginBrewing(int table) {
-        reactor.vessel(new Vessel.Stored(table)).ifPresent(vessel -> {
-            if (store.holes(table) > store.get(table, Field.COUNT) / 2) {
-                upkeep.requestTidy(table);
-                upkeep.complete();
-            }
-            int first = store.get(table, Field.QUEUED) > 0 ? 0 : store.get(table, Field.CURSOR);
-            if (first < store.get(table, Field.COUNT)) {
-                brewing = Optional.of(new Brewing(reactor, vessel, first, store.get(table, Field.COUNT)));
-            }
-        });
+    private Optional<Vessel> dueVessel(int table) {
+        long drivers = (long) store.backlog(table) + store.get(table, Field.QUEUED);
+        boolean due = heavy
+                && drivers >= FEWEST_FOR_VESSELS
+                && store.get(table, Field.LIVE) >= FEWEST_FOR_VESSELS
+                && 4 * drivers >= store.get(table, Field.LIVE)
+                && vesselBackoffs.get(table).isOver();
+        return due ? reactor.vessel(new Vessel.Stored(table)) : Optional.empty();
+    }
+
+    private void beginBrewing(Vessel vessel) {
+        int table = ((Vessel.Stored) vessel.feed()).table();
+        if (store.holes(table) > store.get(table, Field.COUNT) / 2) {
+            upkeep.requestTidy(table);
+            upkeep.complete();
+        }
+        upkeep.prepareFor(vessel);
+        int first = store.get(table, Field.QUEUED) > 0 ? 0 : store.get(table, Field.CURSOR);
+        if (first < store.get(table, Field.COUNT)) {
+            brewing = Optional.of(new Brewing(reactor, vessel, first, store.get(table, Field.COUNT)));
+        }
+    }
+
+    /** Vessels spare nested scans so much that they come before any long search, and before rows lose their order. */
+    private boolean awaitsVessels(int table) {
+        return dueVessel(table).filter(Vessel::nestsScans).isPresent();
     }
 
     private Optional<State> round(boolean mayFire) {
@@ -260,7 +272,9 @@ final class Scheduler {
                                 : store.capacity(detail) - store.get(detail, Field.COUNT) + 1);
             case TOO_LONG -> {
                 Role role = reactor.plan.roles().get(detail);
-                stuck = delegate(role) ? OptionalInt.empty() : OptionalInt.of(role.table());
+                // A long search gives way to vessels, but not twice running, or it might never be made.
+                gaveWay = !gaveWay && mostReactions > 0 && awaitsVessels(role.table());
+                stuck = delegate(role) || gaveWay ? OptionalInt.empty() : OptionalInt.of(role.table());
             }
             case PAUSED, LIMITED -> {
                 boolean hogging = !schedule.isCpu()
@@ -272,6 +286,7 @@ final class Scheduler {
             default -> {}
         }
         note(new Reactor.Effort(store.get(Entry.SPENT), store.get(Entry.DRIVES), reactions));
+
         return status == Ledger.Status.RESTING
                 ? State.AT_REST
                 : status == Ledger.Status.LIMITED && mostReactions == 0 ? State.AT_LIMIT : State.RUNNING;
@@ -310,6 +325,7 @@ final class Scheduler {
             int count = store.get(number, Field.COUNT);
             if (effort.probesPerDrive() >= LONG_SEARCH
                     && !table.order().isEmpty()
+                    && !awaitsVessels(number)
                     && count >= 16 * schedule.fewestDrivers()) {
                 probesSinceSort[number] += effort.probes();
                 if (probesSinceSort[number] / count > probesPerRowForSort[number]) {

@@ -2,6 +2,7 @@ package dev.vitro.runtime.gamma.device;
 
 import dev.vitro.kernels.gamma.Layout;
 import dev.vitro.kernels.gamma.Ledger.Field;
+import dev.vitro.kernels.gamma.Vessel;
 import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Table;
 import dev.vitro.runtime.opencl.Buffer;
@@ -51,6 +52,13 @@ final class Upkeep {
                 store.receive();
                 return;
             }
+        }
+    }
+
+    /** Links the tables that vessels will read. */
+    void prepareFor(Vessel vessel) {
+        if (vessel.roles().stream().anyMatch(role -> !vessel.shared(role).isEmpty())) {
+            complete();
         }
     }
 

@@ -12,8 +12,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.BitSet;
 
-/** Reads a text of constant terms. It works on bytes, and makes no object for a number or a name it has just seen. */
+/** Reads a text of constant terms. It works on bytes, and makes no object for a number or a plain name that it has seen. */
 public final class TermReader {
     private static final int END = -1;
     private static final int MOST_ARGUMENTS = 64;
@@ -22,7 +23,6 @@ public final class TermReader {
     /** This many digits always fit a long. */
     private static final int SAFE_DIGITS = 18;
 
-    private static final int RECENT_NAMES = 1 << 12;
     private static final boolean[] ENDS_WORD = setOf(" \t\r\n\f,[]\"/");
     private static final boolean[] IN_DOUBLE = setOf("0123456789.eE+-");
 
@@ -30,8 +30,10 @@ public final class TermReader {
     private final InputStream in;
     private final Input input;
     private final byte[] buffer = new byte[1 << 16];
-    private final byte[][] recentWords = new byte[RECENT_NAMES][];
-    private final int[] recentNumbers = new int[RECENT_NAMES];
+
+    /** The names, by their numbers, that have been found to need no quotes. */
+    private final BitSet plain = new BitSet();
+
     private final Kind[] kinds = new Kind[MOST_ARGUMENTS + 1];
     private final long[] bits = new long[MOST_ARGUMENTS + 1];
     private final char[] digits = new char[64];
@@ -106,7 +108,7 @@ public final class TermReader {
         if (peek() == '"') {
             readQuoted();
             kinds[part] = Kind.NAME;
-            bits[part] = name(true);
+            bits[part] = input.bits(Constant.Name.unquote(text()));
             return;
         }
         int end = position;
@@ -144,7 +146,7 @@ public final class TermReader {
             bits[part] = Names.bitsOfNumber(number);
         } else {
             kinds[part] = Kind.NAME;
-            bits[part] = name(false);
+            bits[part] = plainName();
         }
     }
 
@@ -193,22 +195,17 @@ public final class TermReader {
         keep('"');
     }
 
-    private int name(boolean quoted) {
-        int hash = 0;
-        for (int at = 0; at < length; at++) {
-            hash = 31 * hash + word[at];
-        }
-        int slot = (hash ^ hash >>> 12) & RECENT_NAMES - 1;
-        byte[] recent = recentWords[slot];
-        if (recent == null || !Arrays.equals(recent, 0, recent.length, word, 0, length)) {
-            Constant.Name name = quoted ? Constant.Name.unquote(text()) : new Constant.Name(text());
-            if (!quoted && !name.isPlain()) {
+    private int plainName() {
+        int number = input.find(word, length);
+        if (number < 0 || !plain.get(number)) {
+            Constant.Name name = new Constant.Name(text());
+            if (!name.isPlain()) {
                 throw notAConstant(name.text());
             }
-            recentWords[slot] = Arrays.copyOf(word, length);
-            recentNumbers[slot] = input.number(name.text());
+            number = (int) input.bits(name);
+            plain.set(number);
         }
-        return recentNumbers[slot];
+        return number;
     }
 
     private String text() {
