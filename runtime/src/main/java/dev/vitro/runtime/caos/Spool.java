@@ -50,7 +50,9 @@ final class Spool {
     /** The share of what a parser adds, in a file that is gone when it is closed. */
     static NpyReader of(Path file, Type type, Share share, Consumer<Spool> parser) {
         try {
-            Path copy = Files.createTempFile("vitro", ".npy");
+            // Java pays no heed to TMPDIR, with which a cluster names its scratch space.
+            Path folder = Path.of(System.getenv().getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir")));
+            Path copy = Files.createTempFile(folder, "vitro", ".npy");
             copy.toFile().deleteOnExit();
             try (NpyWriter array = new NpyWriter(copy, Encoding.npyType(type), List.of())) {
                 Spool spool = new Spool(type, share, array);

@@ -20,9 +20,7 @@ import java.util.Optional;
 /** A CAOS program lowered for its settings and inputs, from which engines and OpenCL are made for any devices. */
 public final class Compilation {
     /** {@code partsPerAxis} is the split that the user asks for. */
-    public record Options(boolean fastMath, Optional<List<Integer>> partsPerAxis) {
-        public static final Options DEFAULT = new Options(false, Optional.empty());
-    }
+    public record Options(boolean fastMath, Optional<List<Integer>> partsPerAxis) {}
 
     private final InitialState state;
     private final Options options;
