@@ -8,14 +8,16 @@ kernel void sum_shares(global const int* values, int count, int share, global in
   sums[item] = sum;
 }
 
-// `sums` holds the prefix sums of the shares, and is not read if there is only one.
-kernel void scan_shares(global int* values, int count, int share, global const int* sums) {
-  const long item = get_global_id(0), first = item * share;
-  if (first >= count) return;
-  int sum = item == 0 ? 0 : sums[item];
-  for (long i = first; i < first + share && i < count; i++) {
+static void scan_from(int sum, global int* values, long first, long end) {
+  for (long i = first; i < end; i++) {
     const int value = values[i];
     values[i] = sum;
     sum += value;
   }
+}
+
+// `sums` holds the prefix sums of the shares, and is not read if there is only one.
+kernel void scan_shares(global int* values, int count, int share, global const int* sums) {
+  const long item = get_global_id(0), first = item * share;
+  if (first < count) scan_from(item == 0 ? 0 : sums[item], values, first, first + share < count ? first + share : count);
 }

@@ -1,22 +1,30 @@
 // One pass of a stable radix sort of keys and their values, by the 8 bits at `shift`. Each of `items` work items
 // takes `share` consecutive keys. `counts` goes by digit, then by item, and is scanned between the two kernels.
 
-kernel void count_digits(global const uint* keys, int count, int share, int items, int shift, global int* counts) {
-  const long item = get_global_id(0), first = item * share;
-  if (item >= items) return;
+static void count_digits_of(long item, global const uint* keys, int count, int share, int items, int shift, global int* counts) {
+  const long first = item * share;
   for (int digit = 0; digit < 256; digit++) counts[digit * items + item] = 0;
   for (long i = first; i < first + share && i < count; i++) counts[(keys[i] >> shift & 255) * items + item]++;
 }
 
-kernel void move_by_digit(global const uint* keys, global const int* values, int count, int share, int items, int shift,
-                          global int* counts, global uint* moved_keys, global int* moved_values) {
-  const long item = get_global_id(0), first = item * share;
-  if (item >= items) return;
+static void move_digits_of(long item, global const uint* keys, global const int* values, int count, int share, int items,
+                           int shift, global int* counts, global uint* moved_keys, global int* moved_values) {
+  const long first = item * share;
   for (long i = first; i < first + share && i < count; i++) {
     const int to = counts[(keys[i] >> shift & 255) * items + item]++;
     moved_keys[to] = keys[i];
     moved_values[to] = values[i];
   }
+}
+
+kernel void count_digits(global const uint* keys, int count, int share, int items, int shift, global int* counts) {
+  if (get_global_id(0) < items) count_digits_of(get_global_id(0), keys, count, share, items, shift, counts);
+}
+
+kernel void move_by_digit(global const uint* keys, global const int* values, int count, int share, int items, int shift,
+                          global int* counts, global uint* moved_keys, global int* moved_values) {
+  const long item = get_global_id(0);
+  if (item < items) move_digits_of(item, keys, values, count, share, items, shift, counts, moved_keys, moved_values);
 }
 
 kernel void count_from(int first, int count, global int* values) {

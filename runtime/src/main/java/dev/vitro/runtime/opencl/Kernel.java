@@ -1,5 +1,7 @@
 package dev.vitro.runtime.opencl;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
@@ -9,6 +11,9 @@ import org.jocl.cl_kernel;
 public final class Kernel {
     private final Queue queue;
     private final cl_kernel kernel;
+    /** The last launch's. Few change from one to the next, and setting one is a call into the driver. */
+    private final List<Object> arguments = new ArrayList<>();
+
     private int nextArgument;
 
     Kernel(Queue queue, cl_kernel kernel) {
@@ -17,15 +22,15 @@ public final class Kernel {
     }
 
     public Kernel with(Buffer buffer) {
-        return with(Sizeof.cl_mem, Pointer.to(buffer.memory()));
+        return with(buffer, Sizeof.cl_mem, Pointer.to(buffer.memory()));
     }
 
     public Kernel with(int value) {
-        return with(Sizeof.cl_int, Pointer.to(new int[] {value}));
+        return with(value, Sizeof.cl_int, Pointer.to(new int[] {value}));
     }
 
     public Kernel with(long value) {
-        return with(Sizeof.cl_long, Pointer.to(new long[] {value}));
+        return with(value, Sizeof.cl_long, Pointer.to(new long[] {value}));
     }
 
     /** The most work items in a group that this kernel's registers and local memory leave room for. */
@@ -49,8 +54,14 @@ public final class Kernel {
         CL.clReleaseKernel(kernel);
     }
 
-    private Kernel with(long size, Pointer value) {
-        CL.clSetKernelArg(kernel, nextArgument++, size, value);
+    private Kernel with(Object value, long size, Pointer pointer) {
+        if (nextArgument == arguments.size()) {
+            arguments.add(this);
+        }
+        if (!value.equals(arguments.set(nextArgument, value))) {
+            CL.clSetKernelArg(kernel, nextArgument, size, pointer);
+        }
+        nextArgument++;
         return this;
     }
 }

@@ -36,8 +36,12 @@ public final class Primitives {
     /** New ints that count up from {@code first}. */
     public Buffer sequence(int first, int count) {
         Buffer values = ints(count);
-        binary.kernel("count_from").with(first).with(count).with(values).launch(count, group);
+        countFrom(first, count, values);
         return values;
+    }
+
+    public void countFrom(int first, int count, Buffer values) {
+        binary.kernel("count_from").with(first).with(count).with(values).launch(count, group);
     }
 
     /** Replaces each int by the sum of those before it. */

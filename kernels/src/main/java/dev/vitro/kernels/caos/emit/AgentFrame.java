@@ -81,22 +81,22 @@ record AgentFrame(Frame frame) implements Cells {
         });
     }
 
-    /** Loops over an item's agents, with the row in {@code self} and the cell's index in {@code at}. */
+    /** Loops over an item's agents, with the row in {@code self}. */
     void eachAgent(Symbol.Kind kind, Runnable body) {
         code().block("for (long self = first + begin; self < first + end; self++)", () -> {
-            locate(kind);
-            code().line("const ulong drawer = " + layout(kind).identity().name() + "[self];");
+            identify(kind);
             body.run();
         });
     }
 
-    /** Declares where the agent is now. */
-    void locate(Symbol.Kind kind) {
+    /** Declares where the agent is, with its cell's index in {@code at}, and whose draws it makes. */
+    void identify(Symbol.Kind kind) {
         for (int axis = 0; axis < frame.rank(); axis++) {
             code().line("const int " + Syntax.axis(axis) + " = "
                     + (axis < program().rank() ? layout(kind).position(axis).name() + "[self]" : "0") + ";");
         }
         code().line("const long at = " + index("") + ";");
+        code().line("const ulong drawer = " + layout(kind).identity().name() + "[self];");
     }
 
     /** Asks a CPU's cache for what an agent further down the table will need of some planes, which it cannot guess. */
@@ -112,11 +112,11 @@ record AgentFrame(Frame frame) implements Cells {
                     + ";");
         }
         loads.stream()
-                .map(load -> "PREFETCH("
-                        + plan().layout().planesOf(load.field()).get(0).name() + "_now + "
+                .map(load -> "PREFETCH_NEAR("
+                        + plan().layout().busiestPlaneOf(load.field()).name() + "_now["
                         + Syntax.plus(
                                 index("ahead_"),
-                                distance(load.offset()) - load.offset().get(0)) + ");")
+                                distance(load.offset()) - load.offset().get(0)) + "]);")
                 .distinct()
                 .limit(MOST_PREFETCHES)
                 .forEach(code()::line);
@@ -177,20 +177,6 @@ record AgentFrame(Frame frame) implements Cells {
     /** The index in any plane of the cell whose position is in the variables with this prefix. */
     String index(String prefix) {
         return "ROW(" + frame.rowAxes(axis -> prefix + Syntax.axis(axis), ", ") + ") + " + prefix + "x";
-    }
-
-    /** A position after a step of at most {@code reach} cells, which wraps along a cyclic axis. */
-    String wrapped(int axis, String position, long reach) {
-        int extent = plan().shape().extent(axis);
-        if (!plan().shape().isCyclic(axis)) {
-            return position;
-        }
-        if (Integer.bitCount(extent) == 1) {
-            return "(" + position + " & " + (extent - 1) + ")";
-        }
-        return (reach <= extent ? "(USUALLY((uint)@ < #u) ? @ : @ < 0 ? @ + # : @ - #)" : "((@ % # + #) % #)")
-                .replace("#", "" + extent)
-                .replace("@", position);
     }
 
     @Override

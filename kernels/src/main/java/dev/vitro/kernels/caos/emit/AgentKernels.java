@@ -24,9 +24,8 @@ public final class AgentKernels {
     public static final String PACK = "vitro_pack";
     public static final String PARENT_KEYS = "vitro_parent_keys";
     public static final String NUMBER = "vitro_number";
+    public static final String NUMBER_ALONE = "vitro_number_alone";
     public static final String UNPACK = "vitro_unpack";
-
-    private static final int MOST_SLICES = 16;
 
     private AgentKernels() {}
 
@@ -35,7 +34,7 @@ public final class AgentKernels {
         frame.defineMacros();
         Stream.concat(inits(frame.plan()).stream(), behaviours(frame.plan()).stream())
                 .forEach(pass -> new SectionKernels(frame, pass).write());
-        for (Bin bin : bins(frame.plan())) {
+        for (Bin bin : frame.plan().binning().bins()) {
             new BinKernels(frame, bin).write();
         }
         frame.program().kinds().forEach(kind -> searches(frame, kind));
@@ -73,17 +72,6 @@ public final class AgentKernels {
                         .noneMatch(pass -> pass.isStaged() && pass.born().contains(kind));
     }
 
-    /** Whether the kernels that fill a kind's lists also count them, which spares an atomic operation. */
-    public static boolean countsByLists(Plan plan, Symbol.Kind kind) {
-        Dataflow dataflow = plan.dataflow();
-        Program program = dataflow.setup().program();
-        int lists = new Bin(kind, true).field(program);
-        return dataflow.ranges().get(new Bin(kind, false).field(program)).hi() > 1
-                && dataflow.readers().stream()
-                        .flatMap(flow -> flow.loads().stream())
-                        .anyMatch(load -> load.field() == lists);
-    }
-
     /** The bin, if any, that a section fills on its way: the bytes that say where its agents have moved to. */
     public static Optional<Bin> markedBy(Plan plan, AgentPass pass) {
         Program program = plan.dataflow().setup().program();
@@ -98,36 +86,6 @@ public final class AgentKernels {
                 .filter(bin -> plan.dataflow().ranges().get(bin.field(program)).equals(Range.TRUTH)
                         && pass.section().flow().loads().stream()
                                 .noneMatch(load -> load.field() == bin.field(program)));
-    }
-
-    /** The bins that are kept. */
-    public static List<Bin> bins(Plan plan) {
-        Program program = plan.dataflow().setup().program();
-        return Bin.of(program).stream()
-                .filter(bin -> !plan.layout().planesOf(bin.field(program)).isEmpty())
-                .toList();
-    }
-
-    /**
-     * Whether the bin is filled in slices of the block. On a few cores, it is cheaper for each to read every agent's
-     * position than to use atomic operations.
-     */
-    public static boolean isSliced(Plan plan, Bin bin) {
-        return !plan.schedule().isGpu()
-                && plan.device().computeUnits() <= MOST_SLICES
-                && plan.dataflow()
-                                .ranges()
-                                .get(bin.field(plan.dataflow().setup().program()))
-                                .hi()
-                        > 1;
-    }
-
-    /** Whether the bin's own kernels fill its halos. */
-    public static boolean isMirrored(Plan plan, Bin bin) {
-        return plan.partition().count() == 1
-                && IntStream.range(0, plan.shape().rank())
-                        .anyMatch(axis ->
-                                plan.shape().isCyclic(axis) && plan.dataflow().reach(bin, axis) > 0);
     }
 
     public static String clear(Bin bin) {

@@ -5,6 +5,7 @@ import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.caos.plan.AgentLayout;
+import dev.vitro.kernels.caos.plan.Binning;
 import dev.vitro.kernels.caos.plan.Layout;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,12 +24,18 @@ import java.util.stream.IntStream;
  */
 record BinKernels(AgentFrame frame, Bin bin) {
     void write() {
+        Code code = frame.code();
         frame.kernel(
                 "Empties all of " + subject() + ", 16 bytes at a time.",
                 AgentKernels.wipe(bin),
                 0,
-                () -> frame.eachItem(() -> frame.code()
-                        .line("for (long i = begin; i < end; i++) ((global uint4*)&" + element("0") + ")[i] = 0;")));
+                () -> frame.eachItem(() -> {
+                    code.line("for (long i = begin; i < end; i++) ((global uint4*)&" + element("0") + ")[i] = 0;");
+                    if (isSplit()) {
+                        code.line("if (crowded) for (long i = 4 * begin; i < 4 * end; i++) ((global uint4*)&"
+                                + rest("0") + ")[i] = 0;");
+                    }
+                }));
         if (bin.lists()) {
             writeForLists();
         } else {
@@ -51,31 +58,57 @@ record BinKernels(AgentFrame frame, Bin bin) {
                                 .replace("#", Syntax.axis(axis)));
                     }
                     set("0");
+                    if (isSplit()) {
+                        code.block("if (crowded)", () -> eachImage(index -> rest(index) + " = 0;"));
+                    }
                 })));
-        fill(List.of(bin), () -> {
+        fill(List.of(bin), this::count);
+    }
+
+    private void count() {
+        if (frame.plan().dataflow().ranges().get(field()).equals(Range.TRUTH)) {
+            mark();
+        } else {
             remember();
-            if (frame.plan().dataflow().ranges().get(field()).equals(Range.TRUTH)) {
-                set("1");
-            } else {
-                eachImage(index -> isSliced() ? element(index) + "++;" : "INCREMENT(&" + element(index) + ");");
-            }
-        });
+            eachImage(index -> isSplit()
+                    ? "if (++" + element(index) + " == 0) " + rest(index) + " += 256, CROWDED = 1;"
+                    : "INCREMENT(&" + element(index) + ");");
+        }
     }
 
     private void writeForLists() {
         Code code = frame.code();
         Optional<BinKernels> counts = Optional.of(new BinKernels(frame, new Bin(bin.kind(), false)))
-                .filter(any -> AgentKernels.countsByLists(frame.plan(), bin.kind()));
+                .filter(any -> binning().countsByLists(bin.kind()));
         fill(counts.isPresent() ? List.of(bin, counts.get().bin) : List.of(bin), () -> {
-            code.line("NEXT(" + links() + ", self) = 0;");
-            if (isSliced()) {
-                code.line("EARLIER(" + links() + ", self) = " + frame.head(bin.kind(), element("at")) + ";");
-                code.line(element("at") + " = " + frame.epoch(bin.kind()) + " + self;");
-            } else {
-                code.line(push());
+            if (binning().sorts(bin.kind())) {
+                code.line("NEXT(" + links() + ", self) = 0;");
             }
-            counts.ifPresent(BinKernels::mark);
+            code.line(push(binning().sorts(bin.kind()) ? "EARLIER" : "NEXT", isSliced()));
+            counts.ifPresent(isSliced() ? BinKernels::count : BinKernels::mark);
         });
+        if (binning().sorts(bin.kind())) {
+            sort(counts.filter(any -> !isSliced()));
+        }
+        if (binning().isMirrored(bin)) {
+            frame.agentKernel(
+                    "Shows the lists near an edge beyond the opposite one.",
+                    AgentKernels.mirror(bin),
+                    bin.kind(),
+                    () -> eachImage(
+                            index -> "if (" + index + " != at) " + element(index) + " = " + element("at") + ";"));
+        }
+        if (frame.plan().dataflow().claims(bin.kind())) {
+            frame.agentKernel(
+                    "Lists the claimants on the cells that they claim.",
+                    AgentKernels.claim(bin),
+                    bin.kind(),
+                    () -> code.line("if (" + isClaimant() + ") " + push("EARLIER", false)));
+        }
+    }
+
+    private void sort(Optional<BinKernels> counts) {
+        Code code = frame.code();
         frame.agentKernel("The second to arrive on a cell sorts its list.", AgentKernels.sort(bin), bin.kind(), () -> {
             code.line("const int earlier = EARLIER(" + links() + ", self);");
             code.block("if (earlier != 0 && EARLIER(" + links() + ", earlier) == 0)", () -> {
@@ -89,21 +122,6 @@ record BinKernels(AgentFrame frame, Bin bin) {
                 });
             });
         });
-        if (AgentKernels.isMirrored(frame.plan(), bin)) {
-            frame.agentKernel(
-                    "Shows the lists near an edge beyond the opposite one.",
-                    AgentKernels.mirror(bin),
-                    bin.kind(),
-                    () -> eachImage(
-                            index -> "if (" + index + " != at) " + element(index) + " = " + element("at") + ";"));
-        }
-        if (frame.plan().dataflow().claims(bin.kind())) {
-            frame.agentKernel(
-                    "Lists the claimants on the cells that they claim.",
-                    AgentKernels.claim(bin),
-                    bin.kind(),
-                    () -> code.line("if (" + isClaimant() + ") " + push()));
-        }
     }
 
     /** Notes that the agent's cell is not empty. */
@@ -113,7 +131,20 @@ record BinKernels(AgentFrame frame, Bin bin) {
     }
 
     String element(String index) {
+        return frame.plan().layout().busiestPlaneOf(field()).name() + "_now[" + index + "]";
+    }
+
+    /** Of a split count, all but the lowest byte. */
+    private String rest(String index) {
         return frame.plan().layout().planesOf(field()).get(0).name() + "_now[" + index + "]";
+    }
+
+    private boolean isSplit() {
+        return binning().splitFields().contains(field());
+    }
+
+    private Binning binning() {
+        return frame.plan().binning();
     }
 
     String isClaimant() {
@@ -142,7 +173,7 @@ record BinKernels(AgentFrame frame, Bin bin) {
     }
 
     private boolean isSliced() {
-        return AgentKernels.isSliced(frame.plan(), bin);
+        return binning().isSliced(bin);
     }
 
     private String subject() {
@@ -166,16 +197,18 @@ record BinKernels(AgentFrame frame, Bin bin) {
         frame.code().line("if (steps != 0) scratch[self - first] = at;");
     }
 
-    private String push() {
-        return "EARLIER(" + links() + ", self) = "
-                + frame.head(bin.kind(), "EXCHANGE(&" + element("at") + ", " + frame.epoch(bin.kind()) + " + self)")
+    /** Puts the agent at the head of its cell's list, with one of its links to the old head. */
+    private String push(String link, boolean isAlone) {
+        String head = frame.epoch(bin.kind()) + " + self";
+        String old = isAlone ? "vitro_swap(&" : "EXCHANGE(&";
+        return link + "(" + links() + ", self) = " + frame.head(bin.kind(), old + element("at") + ", " + head + ")")
                 + ";";
     }
 
     /** Writes a statement for the cell's index, and for those of its images in the halos. */
     private void eachImage(UnaryOperator<String> statement) {
         Code code = frame.code();
-        if (!AgentKernels.isMirrored(frame.plan(), bin)) {
+        if (!binning().isMirrored(bin)) {
             code.line(statement.apply("at"));
             return;
         }

@@ -63,6 +63,9 @@ record Frame(Library library, Code code) {
 
     void declarePlanes(int passesDone) {
         Layout layout = plan().layout();
+        if (!plan().binning().splitFields().isEmpty()) {
+            code.line("const int crowded = CROWDED;");
+        }
         for (Plane plane : layout.planes()) {
             long even = layout.offset(plane, 0, passesDone);
             long odd = layout.offset(plane, 1, passesDone);

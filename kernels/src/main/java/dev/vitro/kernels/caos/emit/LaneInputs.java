@@ -57,8 +57,17 @@ record LaneInputs(Body body, Syntax syntax, int row) {
     }
 
     private Term element(Op.Load load) {
-        Plane plane = body.plan().layout().planesOf(load.field()).get(0);
-        return new Term(body.load(plane, load.offset(), row, syntax.lanes()), plane.element());
+        List<Plane> planes = body.plan().layout().planesOf(load.field());
+        Plane plane = planes.get(planes.size() - 1);
+        String value = body.load(plane, load.offset(), row, syntax.lanes());
+        if (planes.size() == 1) {
+            return new Term(value, plane.element());
+        }
+        String low = syntax.convert(plane.element(), Scalar.INT, value);
+        String high = body.library()
+                .vectorAt(
+                        Scalar.INT, syntax.lanes(), body.cells().old(planes.get(0), Body.fromRow(load.offset(), row)));
+        return new Term("(crowded ? " + low + " + " + high + " : " + low + ")", Scalar.INT);
     }
 
     private Term unpacked(Op.Load load, Range range) {

@@ -48,9 +48,14 @@ final class LaneValues {
         return nested;
     }
 
+    /** Takes a node's value from elsewhere. */
+    void provide(Node node, Term term) {
+        terms.put(node, term);
+    }
+
     void evaluate(List<Node> roots) {
         Map<Node, Integer> uses = Node.uses(roots);
-        for (Node node : Node.cone(roots)) {
+        for (Node node : Node.cone(roots, terms::containsKey)) {
             if (!node.isConstant() && !terms.containsKey(node)) {
                 Term term = compute(node);
                 boolean standsAlone = uses.get(node) > 1
@@ -111,7 +116,7 @@ final class LaneValues {
 
     private Term compute(Node node) {
         Op op = node.op();
-        if (AgentValues.covers(body, node)) {
+        if (!syntax.isVector() && AgentValues.covers(body, node)) {
             return AgentValues.term(
                     body.library(),
                     node,

@@ -142,8 +142,9 @@ final class Library {
                                     || plan.device().name().startsWith("cpu-")
                             ? 1
                             : 0));
-            include(code, "agents", 1);
+            code.line("#define SCANS_TALLIES " + (plan.schedule().isGpu() ? 1 : 0));
             code.line("").lines(Algorithms.source());
+            include(code, "agents", 1);
         }
         if (hasCircuits) {
             include(code, "words", plan.words());

@@ -1,6 +1,5 @@
 package dev.vitro.kernels.caos.emit;
 
-import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.graph.Action;
 import dev.vitro.kernels.caos.graph.Bin;
@@ -15,13 +14,11 @@ import dev.vitro.kernels.caos.plan.Plane;
 import dev.vitro.kernels.caos.plan.Scalar;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Writes the kernels of an {@link AgentPass}. */
 final class SectionKernels {
@@ -66,8 +63,10 @@ final class SectionKernels {
 
     private void tally() {
         declareTallies(true);
-        each((body, values) -> {
-            perform(body, values, section.flow(), true);
+        List<Node> needed =
+                new ArrayList<>(spawns().map(Action.Spawn::condition).toList());
+        section.conduct().ifPresent(conduct -> needed.add(conduct.dies()));
+        each(true, Map.of(), needed, (body, values) -> {
             if (pass.kills()) {
                 body.code()
                         .line(survivors() + " += !"
@@ -88,47 +87,70 @@ final class SectionKernels {
 
     private void run() {
         declareTallies(pass.isStaged());
-        each((body, values) -> {
-            perform(body, values, section.flow(), false);
-            // An update in place must not be seen by what is computed after it.
-            List<String> results = results(body, values, section.flow());
-            if (section.conduct().isPresent()) {
-                settle(
-                        body,
-                        section.conduct().get(),
-                        node -> results.get(section.flow().results().indexOf(node)));
-            }
-            for (int i = 0; i < section.fields().size(); i++) {
-                Plane plane =
-                        frame.plan().layout().planesOf(section.fields().get(i)).get(0);
-                if (pass.isInit()) {
-                    body.code().line(plane.name() + "_now[at] = " + results.get(i) + ";");
-                } else {
-                    frame.store(body, plane, 0, 1, results.get(i));
-                }
-            }
-        });
+        if (section.conduct().isEmpty()) {
+            each(false, Map.of(), List.of(), this::storeCell);
+        } else if (isBatched() && !pass.rewrites() && pass.born().isEmpty()) {
+            each(false, changes(section.conduct().get()), List.of(), (body, values) -> mark(body));
+        } else {
+            List<Node> needed = new ArrayList<>(section.flow().results());
+            spawns().forEach(spawn -> needed.addAll(spawn.roots()));
+            each(false, Map.of(), needed, (body, values) -> {
+                settle(body, values, section.conduct().get());
+                mark(body);
+            });
+        }
         if (pass.isStaged()) {
             storeTallies();
         }
     }
 
+    private void storeCell(Body body, LaneValues values) {
+        List<String> results = results(body, values, section.flow());
+        for (int i = 0; i < section.fields().size(); i++) {
+            Plane plane =
+                    frame.plan().layout().planesOf(section.fields().get(i)).get(0);
+            if (pass.isInit()) {
+                body.code().line(plane.name() + "_now[at] = " + results.get(i) + ";");
+            } else {
+                frame.store(body, plane, 0, 1, results.get(i));
+            }
+        }
+    }
+
+    private void mark(Body body) {
+        AgentKernels.markedBy(frame.plan(), pass).ifPresent(bin -> {
+            AgentFrame within = new AgentFrame(new Frame(body.library(), body.code()));
+            body.code().block("", () -> {
+                within.identify(bin.kind());
+                new BinKernels(within, bin).mark();
+            });
+        });
+    }
+
     private void gather() {
         declareTallies(false);
         AgentLayout layout = frame.layout(section.conduct().orElseThrow().kind());
-        code.line("const int length = scratch[" + pass.born().size() + " * items + item + 1] - scratch["
-                + pass.born().size() + " * items + item];");
-        code.block(
-                "for (long from = " + stretch() + ", row = first + " + survivors() + "; from < " + stretch()
-                        + " + length; from++, row++)",
-                () -> {
-                    layout.columns()
-                            .forEach(column -> code.line(column.name() + "[row] = " + column.name() + "_to[from];"));
-                    if (!pass.born().isEmpty()) {
-                        code.line("if (" + layout.identity().name()
-                                + "_to[from] < 0) ((global int*)spare)[tally0++] = row;");
-                    }
-                });
+        code.line("const long from = " + stretch() + ", row = first + " + survivors() + ";");
+        code.line("const int length = " + ownTally(pass.born().size()) + ";");
+        for (AgentLayout.Column column : layout.columns()) {
+            code.line((frame.plan().schedule().isGpu()
+                            ? "for (int i = 0; i < length; i++) #[row + i] = #_to[from + i];"
+                            : "vitro_copy(# + row, #_to + from, length * sizeof(*#));")
+                    .replace("#", column.name()));
+        }
+        if (!pass.born().isEmpty()) {
+            code.line("for (int i = 0; i < " + ownTally(0) + "; i++) ((global int*)spare)[tally0 + i] = row + "
+                    + stagedChild("i") + ";");
+        }
+    }
+
+    /** Where the scratch buffer notes, after the tallies, how far down a work item's stretch one of its children lies. */
+    private String stagedChild(String number) {
+        return "scratch[" + pass.tallies() + " * items + 1 + begin + " + number + "]";
+    }
+
+    private String ownTally(int number) {
+        return "OWN_TALLY(scratch + " + number + " * items, item)";
     }
 
     /** The row from which a work item's agents are staged. */
@@ -138,25 +160,61 @@ final class SectionKernels {
 
     private void declareTallies(boolean fromZero) {
         for (int i = 0; i < pass.tallies(); i++) {
-            code.line(("long tally# = " + (fromZero ? "0;" : "scratch[# * items + item] - scratch[# * items];"))
+            code.line(("long tally# = " + (fromZero ? "0;" : "TALLIES_BEFORE(scratch + # * items, item);"))
                     .replace("#", "" + i));
         }
     }
 
-    private void each(BiConsumer<Body, LaneValues> statements) {
+    /** Whether a CPU takes the agents in {@link AgentBatches}, where births must wait until all loops have run. */
+    private boolean isBatched() {
+        return section.conduct().isPresent() && !frame.plan().schedule().isGpu() && !pass.bearsInLoops();
+    }
+
+    private Stream<Action.Spawn> spawns() {
+        return section.flow().actions().stream()
+                .filter(Action.Spawn.class::isInstance)
+                .map(Action.Spawn.class::cast);
+    }
+
+    /**
+     * Runs the flow for each cell or agent of a work item, and then some last statements.
+     *
+     * @param stored the columns that batches assign as vectors
+     * @param needed the nodes that the births and the last statements use
+     */
+    private void each(
+            boolean tallying, Map<AgentLayout.Column, Node> stored, List<Node> needed, AgentBatches.Statements last) {
+        Flow flow = section.flow();
+        if (isBatched()) {
+            Flow loops = new Flow(
+                    List.of(),
+                    flow.checks(),
+                    flow.actions().stream()
+                            .filter(Action.Loop.class::isInstance)
+                            .toList());
+            Flow births = new Flow(List.of(), List.of(), List.copyOf(spawns().toList()));
+            new AgentBatches(frame, section.conduct().orElseThrow().kind())
+                    .write(
+                            flow.loads(),
+                            (body, values) -> perform(body, values, loops, tallying),
+                            stored,
+                            needed,
+                            (body, values) -> {
+                                perform(body, values, births, tallying);
+                                last.accept(body, values);
+                            });
+            return;
+        }
         Body body = new Body(frame.frame().library(), frame, false);
-        statements.accept(body, new LaneValues(body, SCALAR, 0));
+        LaneValues values = new LaneValues(body, SCALAR, 0);
+        perform(body, values, flow, tallying);
+        last.accept(body, values);
         Runnable lines = () -> code.lines(body.code().toString());
         section.conduct()
                 .ifPresentOrElse(
                         conduct -> frame.eachAgent(conduct.kind(), () -> {
-                            frame.prefetch(conduct.kind(), section.flow().loads());
+                            frame.prefetch(conduct.kind(), flow.loads());
                             lines.run();
-                            AgentKernels.markedBy(frame.plan(), pass)
-                                    .ifPresent(bin -> code.block("", () -> {
-                                        frame.locate(bin.kind());
-                                        new BinKernels(frame, bin).mark();
-                                    }));
                         }),
                         () -> frame.eachCell(lines));
     }
@@ -232,6 +290,9 @@ final class SectionKernels {
                 AgentKernels.numbersChildren(frame.plan(), pass) ? prefix + "_identity + " + tally : "~" + parent));
         IntStream.range(0, layout.rank()).mapToObj(Syntax::axis).forEach(words::add);
         spawn.values().forEach(node -> words.add(value(body, values, node)));
+        if (pass.isStaged()) {
+            body.code().line(stagedChild(tally) + " = " + survivors() + ";");
+        }
         body.code()
                 .line("const long row = "
                         + (pass.isStaged() ? stretch() + " + " + survivors() + "++" : prefix + "_end + " + tally)
@@ -244,38 +305,22 @@ final class SectionKernels {
         body.code().line(tally + "++;");
     }
 
-    private void settle(Body body, Conduct conduct, Function<Node, String> results) {
+    private Map<AgentLayout.Column, Node> changes(Conduct conduct) {
         AgentLayout layout = frame.layout(conduct.kind());
+        Map<AgentLayout.Column, Node> changes = new LinkedHashMap<>();
+        conduct.positions().forEach((axis, node) -> changes.put(layout.position(axis), node));
+        conduct.values().forEach((number, node) -> changes.put(layout.value(number), node));
+        conduct.backs().forEach((axis, node) -> changes.put(layout.back(axis), node));
+        return changes;
+    }
+
+    private void settle(Body body, LaneValues values, Conduct conduct) {
+        AgentLayout layout = frame.layout(conduct.kind());
+        // An update in place must not be seen by what is computed after it.
+        values.evaluate(conduct.roots());
         Map<AgentLayout.Column, String> changed = new HashMap<>();
-        conduct.values().forEach((number, node) -> changed.put(layout.value(number), results.apply(node)));
-        List<Integer> axes = IntStream.range(0, layout.rank())
-                .filter(axis -> !conduct.steps().get(axis).is(0))
-                .boxed()
-                .toList();
-        IntFunction<String> target = axis -> body.let(
-                "int",
-                "target",
-                Syntax.axis(axis) + " + " + results.apply(conduct.steps().get(axis)));
-        StringJoiner inside = new StringJoiner(" & ").setEmptyValue("1");
-        axes.stream()
-                .filter(axis -> !frame.plan().shape().isCyclic(axis))
-                .forEach(axis -> inside.add("((uint)" + target.apply(axis) + " < "
-                        + frame.plan().shape().extent(axis) + "u)"));
-        String moves = body.let("int", "moves", inside.toString());
-        for (int axis : axes) {
-            Node step = conduct.steps().get(axis);
-            changed.put(
-                    layout.position(axis),
-                    moves + " ? "
-                            + frame.wrapped(
-                                    axis, target.apply(axis), step.range().magnitude()) + " : " + Syntax.axis(axis));
-            if (conduct.mayClaim()) {
-                changed.put(
-                        layout.back(axis),
-                        moves + " & " + results.apply(conduct.claims()) + " ? -" + results.apply(step) + " : 0");
-            }
-        }
-        String lives = "!" + results.apply(conduct.dies());
+        changes(conduct).forEach((column, node) -> changed.put(column, value(body, values, node)));
+        String lives = "!" + value(body, values, conduct.dies());
         body.code().block(pass.kills() && !pass.isStaged() ? "if (" + lives + ")" : "", () -> {
             if (pass.isStaged()) {
                 body.code()
@@ -310,9 +355,10 @@ final class SectionKernels {
                             + " >= lot) rival = EARLIER(" + AgentValues.links(conduct.kind()) + ", rival);");
                     for (int axis = 0; axis < layout.rank(); axis++) {
                         String back = layout.back(axis).name() + "[self]";
-                        code.line("const int home" + axis + " = " + Syntax.axis(axis) + " + " + back + ";");
-                        code.line("if (rival != 0) " + layout.position(axis).name() + "[self] = "
-                                + frame.wrapped(axis, "home" + axis, Limits.REACH) + ";");
+                        String home = Syntax.axis(axis) + " + " + back;
+                        int extent = frame.plan().shape().extent(axis);
+                        code.line("if (rival != 0) " + layout.position(axis).name() + "[self] = ((" + home + ") % "
+                                + extent + " + " + extent + "L) % " + extent + ";");
                         code.line(back + " = 0;");
                     }
                 }));

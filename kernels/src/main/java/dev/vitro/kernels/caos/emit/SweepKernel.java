@@ -143,10 +143,18 @@ final class SweepKernel {
         }
         pointers.declare(code);
         code.line("long i = from_i;");
-        code.block("for (; i < to_i; i += " + (evaluation.cells() >> frame.shift()) + ")", () -> {
+        Runnable loop = () -> code.block("for (; i < to_i; i += " + (evaluation.cells() >> frame.shift()) + ")", () -> {
             code.line("const int x = i * " + schedule.representation().cellsPerElement() + ";");
             code.lines(body.code().toString());
         });
+        if (pass.sections().get(number).flow().loads().stream()
+                .anyMatch(load -> plan.binning().splitFields().contains(load.field()))) {
+            // In the other copy of the loop, the compiler knows that counts are bytes.
+            code.block("if (crowded)", loop);
+            code.block("else", loop);
+        } else {
+            loop.run();
+        }
         for (int i = 0; i < measures.size(); i++) {
             int measure = i;
             code.block("if (" + Totals.isProbed(i) + ")", () -> totals.close(code, measure, tallies.get(measure)));

@@ -7,6 +7,7 @@ import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.UnaryOp;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.caos.model.ValueSet;
 import dev.vitro.kernels.caos.Field;
@@ -19,7 +20,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 
 /**
  * Lowers what only code that meets agents says, for the {@link Statements} around it. What an agent decides is assigned
@@ -29,6 +29,7 @@ import java.util.stream.IntStream;
 final class AgentStatements {
     private final Graph graph;
     private final Choices choices;
+    private final Setup setup;
     private final Program program;
     private final Cell cell;
     private final Statements state;
@@ -39,13 +40,14 @@ final class AgentStatements {
     /** Without a kind, the code is a cell's. */
     AgentStatements(
             Graph graph,
-            Program program,
+            Setup setup,
             Cell cell,
             Statements state,
             Expressions expressions,
             Optional<Symbol.Kind> self) {
         this.graph = graph;
-        this.program = program;
+        this.setup = setup;
+        program = setup.program();
         this.cell = cell;
         this.state = state;
         this.expressions = expressions;
@@ -73,10 +75,48 @@ final class AgentStatements {
         SortedMap<Integer, Node> values = new TreeMap<>(assigned.headMap(kind.values()));
         values.entrySet().removeIf(each -> each.getValue() == unassigned(each.getKey()));
         IntFunction<Node> decided = number -> assigned.getOrDefault(number, graph.integer(0));
-        List<Node> steps = IntStream.range(0, program.rank())
-                .mapToObj(axis -> decided.apply(step(axis)))
-                .toList();
-        return new Conduct(kind, values, decided.apply(dies()), steps, decided.apply(claims()), place);
+        SortedMap<Integer, Node> targets = new TreeMap<>();
+        Node moves = graph.truth(true);
+        for (int axis = 0; axis < program.rank(); axis++) {
+            if (!decided.apply(step(axis)).is(0)) {
+                Node target = graph.binary(BinaryOp.ADD, cell.position(axis), decided.apply(step(axis)));
+                Node extent = graph.integer(setup.extents().get(axis));
+                boolean isCyclic = program.axes().get(axis).cyclic();
+                targets.put(axis, isCyclic ? wrapped(target, extent) : target);
+                moves = isCyclic
+                        ? moves
+                        : graph.and(moves, graph.and(graph.not(isNegative(target)), graph.less(target, extent)));
+            }
+        }
+        SortedMap<Integer, Node> backs = new TreeMap<>();
+        Node claims = graph.and(moves, graph.equal(decided.apply(claims()), 1));
+        for (int axis : List.copyOf(targets.keySet())) {
+            targets.put(axis, graph.select(moves, targets.get(axis), cell.position(axis)));
+            if (!claims.is(0)) {
+                backs.put(
+                        axis,
+                        graph.select(claims, graph.unary(UnaryOp.NEGATE, decided.apply(step(axis))), graph.integer(0)));
+            }
+        }
+        return new Conduct(kind, values, decided.apply(dies()), targets, backs, place);
+    }
+
+    private Node wrapped(Node position, Node extent) {
+        long cells = extent.range().lo();
+        if (Long.bitCount(cells) == 1) {
+            return graph.and(position, graph.integer(cells - 1));
+        }
+        Node near = position.range().within(-cells, 2 * cells - 1)
+                ? position
+                : graph.binary(BinaryOp.REMAINDER, position, extent);
+        return graph.select(
+                isNegative(near),
+                graph.add(near, cells),
+                graph.select(graph.less(near, extent), near, graph.add(near, -cells)));
+    }
+
+    private Node isNegative(Node number) {
+        return graph.less(number, graph.integer(0));
     }
 
     Node member(Symbol.Agent agent, int number) {
@@ -111,7 +151,7 @@ final class AgentStatements {
         }
     }
 
-    void populate(Stmt.ForEach loop, Setup setup) {
+    void populate(Stmt.ForEach loop) {
         ValueSet.Interval range = (ValueSet.Interval) loop.set();
         long first = setup.constant(range.first()).asLong();
         long count = setup.constant(range.last()).asLong() - first + 1;

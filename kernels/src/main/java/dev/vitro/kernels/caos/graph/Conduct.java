@@ -9,27 +9,34 @@ import java.util.SortedMap;
  * What a behaviour decides for each agent of a kind.
  *
  * @param values the new ones, by number
- * @param steps how far it moves along each of the program's axes
- * @param claims whether that move must still be won against rivals, whose lots are drawn at {@code place}
+ * @param positions the new ones, by axis
+ * @param backs by axis, the way back from a move that must still be won against rivals, whose lots are drawn at {@code
+ *     place}
  */
 public record Conduct(
-        Symbol.Kind kind, SortedMap<Integer, Node> values, Node dies, List<Node> steps, Node claims, long place) {
+        Symbol.Kind kind,
+        SortedMap<Integer, Node> values,
+        Node dies,
+        SortedMap<Integer, Node> positions,
+        SortedMap<Integer, Node> backs,
+        long place) {
     public boolean mayDie() {
         return !dies.is(0);
     }
 
     public boolean mayMove() {
-        return steps.stream().anyMatch(step -> !step.is(0));
+        return !positions.isEmpty();
     }
 
     public boolean mayClaim() {
-        return !claims.is(0) && mayMove();
+        return !backs.isEmpty();
     }
 
     public List<Node> roots() {
         List<Node> roots = new ArrayList<>(values.values());
-        roots.addAll(steps);
-        roots.addAll(List.of(dies, claims));
+        roots.addAll(positions.values());
+        roots.addAll(backs.values());
+        roots.add(dies);
         return roots;
     }
 }

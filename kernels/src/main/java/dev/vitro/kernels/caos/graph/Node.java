@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** A value in a {@link Graph}, which makes one node for each distinct computation. An enum's value is an int here. */
 public final class Node {
@@ -32,11 +33,16 @@ public final class Node {
 
     /** The roots and all that they depend on, each node after its operands. */
     public static List<Node> cone(Collection<Node> roots) {
+        return cone(roots, node -> false);
+    }
+
+    /** The same, without looking behind the nodes that are given. */
+    public static List<Node> cone(Collection<Node> roots, Predicate<Node> isGiven) {
         TreeMap<Integer, Node> found = new TreeMap<>();
         Deque<Node> pending = new ArrayDeque<>(roots);
         while (!pending.isEmpty()) {
             Node node = pending.pop();
-            if (found.put(node.id, node) == null) {
+            if (found.put(node.id, node) == null && !isGiven.test(node)) {
                 pending.addAll(node.operands);
             }
         }

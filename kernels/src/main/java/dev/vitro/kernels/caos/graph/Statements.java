@@ -88,7 +88,7 @@ final class Statements {
         this.setup = setup;
 
         expressions = new Expressions(graph, setup, cell, this);
-        agents = new AgentStatements(graph, setup.program(), cell, this, expressions, self);
+        agents = new AgentStatements(graph, setup, cell, this, expressions, self);
         state = new State(graph.truth(false));
     }
 
@@ -279,7 +279,7 @@ final class Statements {
         } else if (stmt instanceof Stmt.WithAgents action) {
             agents.run(action);
         } else if (stmt instanceof Stmt.ForEach loop && loop.populates()) {
-            agents.populate(loop, setup);
+            agents.populate(loop);
         } else if (stmt instanceof Stmt.ForEach loop) {
             loop(loop);
         } else if (stmt instanceof Stmt.ForOne one) {

@@ -15,7 +15,7 @@ import java.util.List;
  * A column starts at the table's room, in rows, times its offset.
  */
 public record AgentLayout(Symbol.Kind kind, int rank, List<Column> columns) {
-    /** Kernels look this many rows ahead, so a table has as many after its last agent. */
+    /** Kernels look this many rows ahead and store whole vectors, so a table has as many after its last agent. */
     public static final int AHEAD = 24;
 
     /** The name is an identifier in the kernels. */

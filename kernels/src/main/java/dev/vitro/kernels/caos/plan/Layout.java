@@ -71,6 +71,12 @@ public final class Layout {
         return own;
     }
 
+    /** The last of a field's planes: of a count in two, the one that changes. */
+    public Plane busiestPlaneOf(int field) {
+        List<Plane> own = planesOf(field);
+        return own.get(own.size() - 1);
+    }
+
     /** Kernels start along the first axis at a multiple of this many cells. */
     public int alignment() {
         return Math.max(LANES, representation.cellsPerElement());

@@ -29,6 +29,7 @@ public final class Plan {
     private final boolean looksAhead;
     private final List<Pass> passes;
     private final List<Integer> boundary;
+    private final Binning binning;
     private final Layout layout;
     private final Overlap overlap;
     private final List<Measure> fusedMeasures = new ArrayList<>();
@@ -73,8 +74,15 @@ public final class Plan {
                 .mapToObj(axis -> halo(axis, schedule.steps()))
                 .toList();
         int vector = schedule.representation() == Representation.PLANES ? words() : Layout.LANES;
+        binning = new Binning(
+                dataflow, !schedule.isGpu() && device.computeUnits() <= Binning.MOST_SLICES, partition.count() == 1);
         layout = new Layout(
-                Plane.of(dataflow, schedule.representation()), passes, schedule, partition.largest(), halo, vector);
+                Plane.of(dataflow, schedule.representation(), binning.splitFields()),
+                passes,
+                schedule,
+                partition.largest(),
+                halo,
+                vector);
         int totals = 0;
         Job job = estimates.get(0).job();
         looksAhead = job.looksAhead();
@@ -156,6 +164,10 @@ public final class Plan {
 
     public List<Pass> passes() {
         return passes;
+    }
+
+    public Binning binning() {
+        return binning;
     }
 
     public Layout layout() {

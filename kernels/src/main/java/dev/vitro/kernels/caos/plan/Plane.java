@@ -6,11 +6,17 @@ import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Range;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** One array over the grid: a whole field, or one bit of it. Its name is an identifier in the kernels. */
 public record Plane(int number, int field, Scalar element, String name) {
     /** The planes of all stored fields, by field and then from the least significant bit. */
     static List<Plane> of(Dataflow dataflow, Representation representation) {
+        return of(dataflow, representation, Set.of());
+    }
+
+    /** The same, where some counts of agents are {@code split}: their lowest byte lies in a second plane. */
+    static List<Plane> of(Dataflow dataflow, Representation representation, Set<Integer> split) {
         List<Plane> planes = new ArrayList<>();
         for (int field : dataflow.init().fields()) {
             Field own = dataflow.fields().get(field);
@@ -18,6 +24,9 @@ public record Plane(int number, int field, Scalar element, String name) {
             String name = "f" + field + "_" + Code.safe(own.attribute().name());
             if (representation == Representation.ARRAYS) {
                 planes.add(new Plane(planes.size(), field, Scalar.holding(own.type(), range), name));
+                if (split.contains(field)) {
+                    planes.add(new Plane(planes.size(), field, Scalar.UCHAR, name + "low"));
+                }
             } else {
                 for (int bit = 0; bit < range.bits(); bit++) {
                     planes.add(new Plane(planes.size(), field, Scalar.UINT, name + "_bit" + bit));

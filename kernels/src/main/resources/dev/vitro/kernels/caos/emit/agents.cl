@@ -12,16 +12,37 @@ INLINE ulong vitro_bits(ulong key, ulong drawer, uint timestep, uint salt) {
 
 // On PoCL, the compiler's own built-ins take the place of calls into the OpenCL library.
 #if POCL_CPU
-#define PREFETCH(place) __builtin_prefetch((const void*)(size_t)(place))
-#define USUALLY(truth) __builtin_expect(truth, 1)
+#define PREFETCH_NEAR(element) __builtin_prefetch((const void*)(size_t)&(element))
 #define EXCHANGE(place, value) __atomic_exchange_n(place, (int)(value), __ATOMIC_RELAXED)
 #define INCREMENT(place) __atomic_fetch_add(place, 1, __ATOMIC_RELAXED)
 #else
-#define PREFETCH(place)
-#define USUALLY(truth) (truth)
+#define PREFETCH_NEAR(element)
 #define EXCHANGE(place, value) atomic_xchg(place, (int)(value))
 #define INCREMENT(place) atomic_inc(place)
 #endif
+
+// Whether a cell of the block has ever held more agents than a byte counts. It lies before the first plane.
+#define CROWDED (*(global int*)grid)
+
+// A GPU has a work item for each agent, so their tallies are scanned between launches. A CPU's few add them up.
+#if SCANS_TALLIES
+#define TALLIES_BEFORE(tallies, item) ((tallies)[item] - (tallies)[0])
+#define OWN_TALLY(tallies, item) ((tallies)[item + 1] - (tallies)[item])
+#else
+INLINE long vitro_tallies_before(global const int* tallies, long item) {
+  long sum = 0;
+  while (item > 0) sum += tallies[--item];
+  return sum;
+}
+#define TALLIES_BEFORE vitro_tallies_before
+#define OWN_TALLY(tallies, item) (tallies)[item]
+#endif
+
+INLINE int vitro_swap(global int* place, int value) {
+  const int old = *place;
+  *place = value;
+  return old;
+}
 
 INLINE int vitro_select(int truth, int then, int otherwise) { return otherwise ^ ((then ^ otherwise) & -truth); }
 
@@ -94,6 +115,22 @@ kernel void vitro_parent_keys(global const long* identities, global const int* r
 kernel void vitro_number(global long* identities, global const int* rows, int count, long first) {
   const int i = get_global_id(0);
   if (i < count) identities[rows[i]] = first + i;
+}
+
+// All the numbering in one work item, for few children. `rows` has room for 4 ints for each and 256 more.
+kernel void vitro_number_alone(global long* identities, global int* rows, int count, long first, int bits) {
+  global int *from = rows, *to = rows + 2 * count, *const counts = rows + 4 * count;
+  for (int shift = 0; shift < bits; shift += 8) {
+    global uint* const keys = (global uint*)from + count;
+    if (shift % 32 == 0) for (int i = 0; i < count; i++) keys[i] = ~identities[from[i]] >> shift;
+    count_digits_of(0, keys, count, count, 1, shift % 32, counts);
+    scan_from(0, counts, 0, 256);
+    move_digits_of(0, keys, from, count, count, 1, shift % 32, counts, (global uint*)to + count, to);
+    global int* const sorted = to;
+    to = from;
+    from = sorted;
+  }
+  for (int i = 0; i < count; i++) identities[from[i]] = first + i;
 }
 
 // Between a column and one word of each of `count` records. They are of the listed rows, or else of those from `first`.

@@ -24,7 +24,11 @@ final class AgentTable {
     private static final int RECORDS_BYTES = 8 << 20;
     private static final int GROUP = 64;
 
-    private record Storage(Buffer buffer, long room) {}
+    private record Storage(Buffer buffer, long room) {
+        boolean lacks(long rows) {
+            return rows + AgentLayout.AHEAD > room;
+        }
+    }
 
     private final AgentLayout layout;
     private final Worker worker;
@@ -98,7 +102,7 @@ final class AgentTable {
 
     /** Makes room for the staged agents to come back, which ends those that were here. */
     void gather(int gathered) {
-        if (first + gathered > table.room) {
+        if (table.lacks(first + gathered)) {
             table.buffer.close();
             table = allocate(first + gathered);
         }
@@ -108,7 +112,7 @@ final class AgentTable {
 
     /** Numbers the children in the listed rows in the order of their parents, whose identities are below {@code from}. */
     void number(Buffer rows, int children, long from, Primitives sorter) {
-        int bits = Long.SIZE - Long.numberOfLeadingZeros(from);
+        int bits = bitsBelow(from);
         try (Buffer keys = sorter.ints(children)) {
             for (int shift = 0; shift < bits; shift += Integer.SIZE) {
                 worker.kernel(AgentKernels.PARENT_KEYS)
@@ -129,6 +133,25 @@ final class AgentTable {
                 .launch(children, GROUP);
     }
 
+    /** The same in one work item, with {@link #intsToNumberAlone} in {@code rows}. */
+    void numberAlone(Buffer rows, int children, long from) {
+        worker.kernel(AgentKernels.NUMBER_ALONE)
+                .with(table.buffer)
+                .with(rows)
+                .with(children)
+                .with(from)
+                .with(bitsBelow(from))
+                .launch(1, 1);
+    }
+
+    static long intsToNumberAlone(int children) {
+        return 4L * children + 256;
+    }
+
+    private static int bitsBelow(long identity) {
+        return Long.SIZE - Long.numberOfLeadingZeros(identity);
+    }
+
     private void reserveLinks() {
         if (links.bytes() < 2L * Integer.BYTES * (first + count)) {
             links.close();
@@ -142,7 +165,7 @@ final class AgentTable {
         rewriting = rewrites;
         if (!rewrites) {
             reserve(rows);
-        } else if (spare.room < rows) {
+        } else if (spare.lacks(rows)) {
             spare.buffer.close();
             spare = allocate(rows);
         }
@@ -269,7 +292,7 @@ final class AgentTable {
 
     /** Keeps every row where it is, as the lists may be in use. */
     private void reserve(long rows) {
-        if (rows > table.room) {
+        if (table.lacks(rows)) {
             replace(allocate(rows), first - ghosts, first - ghosts, ghosts + count);
         }
     }

@@ -36,7 +36,7 @@ final class Agents {
     private final List<BlockAgents> own;
     private final Migration migration;
     private final boolean isSplit;
-    private final List<Symbol.Kind> countedByLists;
+
     private final Map<Section, AgentPass> passes = new IdentityHashMap<>();
     private final Map<AgentPass, Optional<Bin>> marking = new IdentityHashMap<>();
     private final Map<Flow, List<Bin>> binsRead = new IdentityHashMap<>();
@@ -56,9 +56,7 @@ final class Agents {
         Dataflow dataflow = plan.dataflow();
         program = dataflow.setup().program();
         isSplit = plan.partition().count() > 1;
-        countedByLists = program.kinds().stream()
-                .filter(kind -> AgentKernels.countsByLists(plan, kind))
-                .toList();
+
         own = blocks.own().stream().map(block -> new BlockAgents(plan, block)).toList();
         migration = new Migration(plan, blocks, own);
         AgentKernels.behaviours(plan).forEach(pass -> passes.put(pass.section(), pass));
@@ -99,7 +97,8 @@ final class Agents {
                 migration.haunt(bin.kind(), reaches.get(bin.kind()), moment);
             }
             if (fresh.add(bin)) {
-                own.forEach(block -> block.fill(bin, !bin.lists() || countedByLists.contains(bin.kind()), moment));
+                own.forEach(
+                        block -> block.fill(bin, !bin.lists() || plan.binning().countsByLists(bin.kind()), moment));
             }
         }
     }
@@ -208,9 +207,9 @@ final class Agents {
 
     private List<Bin> binsOf(Flow flow) {
         Set<Integer> fields = flow.loads().stream().map(Op.Load::field).collect(Collectors.toSet());
-        return AgentKernels.bins(plan).stream()
+        return plan.binning().bins().stream()
                 .filter(bin -> fields.contains(bin.field(program)))
-                .map(bin -> countedByLists.contains(bin.kind()) ? new Bin(bin.kind(), true) : bin)
+                .map(bin -> plan.binning().countsByLists(bin.kind()) ? new Bin(bin.kind(), true) : bin)
                 .toList();
     }
 }

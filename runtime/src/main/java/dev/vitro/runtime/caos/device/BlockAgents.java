@@ -7,6 +7,7 @@ import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.Conduct;
 import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.AgentPass;
+import dev.vitro.kernels.caos.plan.Binning;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.caos.AgentRecords;
@@ -39,7 +40,7 @@ final class BlockAgents {
     private static final int WIPED_BYTES = 128;
 
     /** A CPU sorts fewer keys than this faster on one core, in fewer launches. */
-    private static final int SERIAL_SORT = 1 << 15;
+    private static final int SERIAL_SORT = 1 << 16;
 
     /** Consecutive rows, or the block's cells. */
     private record Work(int first, long count, int mostGroups) {
@@ -52,8 +53,7 @@ final class BlockAgents {
     private final Block block;
     private final List<AgentTable> tables = new ArrayList<>();
     private final Primitives primitives;
-    private final Primitives serial;
-    private final List<Bin> mirrored;
+    private final Binning binning;
 
     /** By its kernel, whether a section numbers its own children. */
     private final Map<String, Boolean> numbering = new HashMap<>();
@@ -75,10 +75,8 @@ final class BlockAgents {
         }
         int group = plan.schedule().groupSize();
         primitives = new Primitives(worker.queue(), worker.binary(), plan.groups() * group, group, group);
-        mirrored = AgentKernels.bins(plan).stream()
-                .filter(bin -> AgentKernels.isMirrored(plan, bin))
-                .toList();
-        serial = new Primitives(worker.queue(), worker.binary(), 1, group, group);
+        binning = plan.binning();
+        block.cells().fill(0, Integer.BYTES, 0); // Not crowded.
         scratch = worker.queue().allocate(0);
     }
 
@@ -134,9 +132,9 @@ final class BlockAgents {
             long next = identity;
             for (int i = 0; i < children.length; next += children[i++]) {
                 AgentTable table = table(pass.born().get(i));
-                try (Buffer rows = primitives.sequence(table.first() + table.count() - children[i], children[i])) {
-                    number(table, rows, children[i], next);
-                }
+                Buffer rows = roomToNumber(children[i]);
+                primitives.countFrom(table.first() + table.count() - children[i], children[i], rows);
+                number(table, rows, children[i], next);
             }
         }
         return children;
@@ -150,25 +148,33 @@ final class BlockAgents {
                 .toArray();
         int born = Arrays.stream(children).sum();
         table.gather((int) totals[children.length]);
-        try (Buffer rows = primitives.ints(born)) {
-            launch(pass.gatherKernel(), block.box(), work, scratch, rows, 1, moment);
-            table.endStaging();
-            number(table, rows, born, identity);
-        }
+        Buffer rows = roomToNumber(born);
+        launch(pass.gatherKernel(), block.box(), work, scratch, rows, 1, moment);
+        table.endStaging();
+        number(table, rows, born, identity);
         return children;
     }
 
+    /** A buffer that starts with the children's rows. */
+    private Buffer roomToNumber(int children) {
+        return block.worker()
+                .staging(Integer.BYTES
+                        * (isFew(children) ? AgentTable.intsToNumberAlone(SERIAL_SORT) : children + children / 4L));
+    }
+
+    private boolean isFew(int children) {
+        return children < SERIAL_SORT && !plan.schedule().isGpu();
+    }
+
     private void number(AgentTable table, Buffer rows, int children, long identity) {
-        if (children > 0) {
-            table.number(
-                    rows,
-                    children,
-                    identity,
-                    children < SERIAL_SORT && !plan.schedule().isGpu() ? serial : primitives);
+        if (children > 0 && isFew(children)) {
+            table.numberAlone(rows, children, identity);
+        } else if (children > 0) {
+            table.number(rows, children, identity, primitives);
         }
     }
 
-    /** Leaves the prefix sums of the work items' tallies in the scratch buffer, and gives the totals. */
+    /** Leaves the work items' tallies in the scratch buffer, on a GPU as prefix sums, and gives the totals. */
     private long[] tally(AgentPass pass, String kernel, Work work, Moment moment) {
         long[] totals = new long[pass.tallies()];
         if (totals.length == 0) {
@@ -176,16 +182,19 @@ final class BlockAgents {
         }
         int items = items(work);
         int length = totals.length * items;
-        reserveScratch((length + 1L) * Integer.BYTES);
+        reserveScratch((length + 1L + (pass.isStaged() && totals.length > 1 ? work.count : 0)) * Integer.BYTES);
         launch(kernel, work, scratch, 1, moment);
-        if (work.count * (pass.mostBirths() + 1) > Integer.MAX_VALUE) {
+        boolean isGpu = plan.schedule().isGpu();
+        if (!isGpu || work.count * (pass.mostBirths() + 1) > Integer.MAX_VALUE) {
             int[] tallies = readScratch(0, length);
             Arrays.setAll(
                     totals,
                     i -> Arrays.stream(tallies, i * items, (i + 1) * items)
                             .asLongStream()
                             .sum());
-            primitives.scan(scratch, length + 1);
+            if (isGpu) {
+                primitives.scan(scratch, length + 1);
+            }
             return totals;
         }
         primitives.scan(scratch, length + 1);
@@ -206,7 +215,7 @@ final class BlockAgents {
             wipe(bin, moment);
         }
         // Slices beyond one for each core would only repeat the reading.
-        Work sliced = AgentKernels.isSliced(plan, bin)
+        Work sliced = binning.isSliced(bin)
                 ? new Work(all.first, all.count, plan.device().computeUnits())
                 : all;
         launch(
@@ -215,11 +224,11 @@ final class BlockAgents {
                 marks.map(Marks::cells).orElse(scratch),
                 marks.isPresent() ? 1 : 0,
                 moment);
-        if (bin.lists()) {
+        if (bin.lists() && binning.sorts(bin.kind())) {
             launch(AgentKernels.sort(bin), all, scratch, 1, moment);
-            if (mirrored.contains(bin)) {
-                launch(AgentKernels.mirror(bin), all, scratch, 1, moment);
-            }
+        }
+        if (bin.lists() && binning.isMirrored(bin)) {
+            launch(AgentKernels.mirror(bin), all, scratch, 1, moment);
         }
     }
 
@@ -261,8 +270,7 @@ final class BlockAgents {
 
     private long elementBytes(Bin bin) {
         return plan.layout()
-                .planesOf(bin.field(plan.dataflow().setup().program()))
-                .get(0)
+                .busiestPlaneOf(bin.field(plan.dataflow().setup().program()))
                 .element()
                 .bytes();
     }
@@ -339,9 +347,9 @@ final class BlockAgents {
 
     private int share(Work work) {
         boolean isGpu = plan.schedule().isGpu();
-        return (int) Math.min(
-                MOST_SHARE,
-                Math.max(isGpu ? 1 : LEAST_CPU_SHARE, (work.count - 1) / (isGpu ? MOST_ITEMS : plan.groups()) + 1));
+        long even = (work.count - 1) / (isGpu ? MOST_ITEMS : plan.groups()) + 1;
+        // A CPU's work item stores whole vectors of agents.
+        return (int) Math.min(MOST_SHARE, isGpu ? even : Math.max(LEAST_CPU_SHARE, Layout.roundUp(even, Layout.LANES)));
     }
 
     private int items(Work work) {
