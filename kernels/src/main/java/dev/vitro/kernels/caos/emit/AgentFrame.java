@@ -5,6 +5,7 @@ import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.AgentStream;
 import dev.vitro.kernels.caos.graph.Bin;
+import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.Plan;
@@ -22,6 +23,10 @@ record AgentFrame(Frame frame) implements Cells {
 
     Code code() {
         return frame.code();
+    }
+
+    AgentFrame writingTo(Code other) {
+        return new AgentFrame(new Frame(frame.library(), other));
     }
 
     Plan plan() {
@@ -176,7 +181,11 @@ record AgentFrame(Frame frame) implements Cells {
 
     /** The index in any plane of the cell whose position is in the variables with this prefix. */
     String index(String prefix) {
-        return "ROW(" + frame.rowAxes(axis -> prefix + Syntax.axis(axis), ", ") + ") + " + prefix + "x";
+        return "ROW(" + frame.rowAxes(axis -> "0", ", ") + ") + ("
+                + frame.rowAxes(
+                        axis -> prefix + Syntax.axis(axis) + " * "
+                                + plan().layout().pitch(axis) + "L",
+                        " + ") + " + " + prefix + "x)";
     }
 
     @Override
@@ -185,9 +194,20 @@ record AgentFrame(Frame frame) implements Cells {
         String element = plane.name() + "_now[" + Syntax.plus("at", distance(offset)) + "]";
         return Bin.of(program()).stream()
                 .filter(bin -> bin.lists() && bin.field(program()) == plane.field())
-                .map(bin -> head(bin.kind(), element))
+                .map(bin -> plan().binning().hasRings(bin.kind()) ? "self" : head(bin.kind(), element))
                 .findFirst()
                 .orElse(element);
+    }
+
+    /** The loads of a flow that reach memory. */
+    List<Op.Load> fetched(Flow flow) {
+        List<Integer> rings = program().kinds().stream()
+                .filter(plan().binning()::hasRings)
+                .map(kind -> new Bin(kind, true).field(program()))
+                .toList();
+        return flow.loads().stream()
+                .filter(load -> !rings.contains(load.field()))
+                .toList();
     }
 
     /** The row that an element of a kind's lists stands for. */

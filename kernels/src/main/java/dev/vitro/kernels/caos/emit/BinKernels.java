@@ -85,6 +85,9 @@ record BinKernels(AgentFrame frame, Bin bin) {
                 code.line("NEXT(" + links() + ", self) = 0;");
             }
             code.line(push(binning().sorts(bin.kind()) ? "EARLIER" : "NEXT", isSliced()));
+            if (binning().hasRings(bin.kind())) {
+                code.line("vitro_join_ring(" + links() + ", self);");
+            }
             counts.ifPresent(isSliced() ? BinKernels::count : BinKernels::mark);
         });
         if (binning().sorts(bin.kind())) {

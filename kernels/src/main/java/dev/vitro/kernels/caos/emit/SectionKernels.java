@@ -1,9 +1,7 @@
 package dev.vitro.kernels.caos.emit;
 
 import dev.vitro.kernels.Code;
-import dev.vitro.kernels.caos.graph.Action;
 import dev.vitro.kernels.caos.graph.Bin;
-import dev.vitro.kernels.caos.graph.Check;
 import dev.vitro.kernels.caos.graph.Conduct;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Node;
@@ -11,14 +9,11 @@ import dev.vitro.kernels.caos.graph.Section;
 import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.AgentPass;
 import dev.vitro.kernels.caos.plan.Plane;
-import dev.vitro.kernels.caos.plan.Scalar;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.function.BiConsumer;
 
 /** Writes the kernels of an {@link AgentPass}. */
 final class SectionKernels {
@@ -27,12 +22,14 @@ final class SectionKernels {
     private final AgentFrame frame;
     private final AgentPass pass;
     private final Section section;
+    private final Actions actions;
     private final Code code;
 
     SectionKernels(AgentFrame frame, AgentPass pass) {
         this.frame = frame;
         this.pass = pass;
         section = pass.section();
+        actions = new Actions(frame, pass, false);
         code = frame.code();
     }
 
@@ -63,14 +60,12 @@ final class SectionKernels {
 
     private void tally() {
         declareTallies(true);
-        List<Node> needed =
-                new ArrayList<>(spawns().map(Action.Spawn::condition).toList());
-        section.conduct().ifPresent(conduct -> needed.add(conduct.dies()));
-        each(true, Map.of(), needed, (body, values) -> {
+        List<Node> needed = section.conduct().map(Conduct::dies).stream().toList();
+        each(new Actions(frame, pass, true), Map.of(), needed, (body, values) -> {
             if (pass.kills()) {
                 body.code()
-                        .line(survivors() + " += !"
-                                + value(
+                        .line(actions.survivors() + " += !"
+                                + Actions.value(
                                         body,
                                         values,
                                         section.conduct().orElseThrow().dies()) + ";");
@@ -88,13 +83,11 @@ final class SectionKernels {
     private void run() {
         declareTallies(pass.isStaged());
         if (section.conduct().isEmpty()) {
-            each(false, Map.of(), List.of(), this::storeCell);
+            each(actions, Map.of(), List.of(), this::storeCell);
         } else if (isBatched() && !pass.rewrites() && pass.born().isEmpty()) {
-            each(false, changes(section.conduct().get()), List.of(), (body, values) -> mark(body));
+            each(actions, changes(section.conduct().get()), List.of(), (body, values) -> mark(body));
         } else {
-            List<Node> needed = new ArrayList<>(section.flow().results());
-            spawns().forEach(spawn -> needed.addAll(spawn.roots()));
-            each(false, Map.of(), needed, (body, values) -> {
+            each(actions, Map.of(), section.flow().results(), (body, values) -> {
                 settle(body, values, section.conduct().get());
                 mark(body);
             });
@@ -105,7 +98,7 @@ final class SectionKernels {
     }
 
     private void storeCell(Body body, LaneValues values) {
-        List<String> results = results(body, values, section.flow());
+        List<String> results = Actions.results(body, values, section.flow());
         for (int i = 0; i < section.fields().size(); i++) {
             Plane plane =
                     frame.plan().layout().planesOf(section.fields().get(i)).get(0);
@@ -119,7 +112,7 @@ final class SectionKernels {
 
     private void mark(Body body) {
         AgentKernels.markedBy(frame.plan(), pass).ifPresent(bin -> {
-            AgentFrame within = new AgentFrame(new Frame(body.library(), body.code()));
+            AgentFrame within = frame.writingTo(body.code());
             body.code().block("", () -> {
                 within.identify(bin.kind());
                 new BinKernels(within, bin).mark();
@@ -130,7 +123,7 @@ final class SectionKernels {
     private void gather() {
         declareTallies(false);
         AgentLayout layout = frame.layout(section.conduct().orElseThrow().kind());
-        code.line("const long from = " + stretch() + ", row = first + " + survivors() + ";");
+        code.line("const long from = " + actions.stretch() + ", row = first + " + actions.survivors() + ";");
         code.line("const int length = " + ownTally(pass.born().size()) + ";");
         for (AgentLayout.Column column : layout.columns()) {
             code.line((frame.plan().schedule().isGpu()
@@ -140,22 +133,12 @@ final class SectionKernels {
         }
         if (!pass.born().isEmpty()) {
             code.line("for (int i = 0; i < " + ownTally(0) + "; i++) ((global int*)spare)[tally0 + i] = row + "
-                    + stagedChild("i") + ";");
+                    + actions.stagedChild("i") + ";");
         }
-    }
-
-    /** Where the scratch buffer notes, after the tallies, how far down a work item's stretch one of its children lies. */
-    private String stagedChild(String number) {
-        return "scratch[" + pass.tallies() + " * items + 1 + begin + " + number + "]";
     }
 
     private String ownTally(int number) {
         return "OWN_TALLY(scratch + " + number + " * items, item)";
-    }
-
-    /** The row from which a work item's agents are staged. */
-    private String stretch() {
-        return "first + begin * " + (1 + pass.born().size());
     }
 
     private void declareTallies(boolean fromZero) {
@@ -165,144 +148,39 @@ final class SectionKernels {
         }
     }
 
-    /** Whether a CPU takes the agents in {@link AgentBatches}, where births must wait until all loops have run. */
     private boolean isBatched() {
-        return section.conduct().isPresent() && !frame.plan().schedule().isGpu() && !pass.bearsInLoops();
-    }
-
-    private Stream<Action.Spawn> spawns() {
-        return section.flow().actions().stream()
-                .filter(Action.Spawn.class::isInstance)
-                .map(Action.Spawn.class::cast);
+        return section.conduct().isPresent() && !frame.plan().schedule().isGpu() && BatchedFlow.suits(section.flow());
     }
 
     /**
      * Runs the flow for each cell or agent of a work item, and then some last statements.
      *
      * @param stored the columns that batches assign as vectors
-     * @param needed the nodes that the births and the last statements use
+     * @param needed the nodes that the last statements use
      */
     private void each(
-            boolean tallying, Map<AgentLayout.Column, Node> stored, List<Node> needed, AgentBatches.Statements last) {
+            Actions performing,
+            Map<AgentLayout.Column, Node> stored,
+            List<Node> needed,
+            BiConsumer<Body, LaneValues> last) {
         Flow flow = section.flow();
         if (isBatched()) {
-            Flow loops = new Flow(
-                    List.of(),
-                    flow.checks(),
-                    flow.actions().stream()
-                            .filter(Action.Loop.class::isInstance)
-                            .toList());
-            Flow births = new Flow(List.of(), List.of(), List.copyOf(spawns().toList()));
-            new AgentBatches(frame, section.conduct().orElseThrow().kind())
-                    .write(
-                            flow.loads(),
-                            (body, values) -> perform(body, values, loops, tallying),
-                            stored,
-                            needed,
-                            (body, values) -> {
-                                perform(body, values, births, tallying);
-                                last.accept(body, values);
-                            });
+            new BatchedFlow(frame, section.conduct().orElseThrow().kind(), flow, performing)
+                    .write(stored, needed, last);
             return;
         }
         Body body = new Body(frame.frame().library(), frame, false);
         LaneValues values = new LaneValues(body, SCALAR, 0);
-        perform(body, values, flow, tallying);
+        performing.perform(body, values, flow);
         last.accept(body, values);
         Runnable lines = () -> code.lines(body.code().toString());
         section.conduct()
                 .ifPresentOrElse(
                         conduct -> frame.eachAgent(conduct.kind(), () -> {
-                            frame.prefetch(conduct.kind(), flow.loads());
+                            frame.prefetch(conduct.kind(), frame.fetched(flow));
                             lines.run();
                         }),
                         () -> frame.eachCell(lines));
-    }
-
-    private String survivors() {
-        return "tally" + pass.born().size();
-    }
-
-    /** A variable that holds a node's value as it is now. */
-    private static String value(Body body, LaneValues values, Node node) {
-        values.evaluate(List.of(node));
-        Scalar type = AgentValues.type(node);
-        return body.define(type.of(1), node.name().orElse(""), values.as(node, type));
-    }
-
-    private static List<String> results(Body body, LaneValues values, Flow flow) {
-        values.evaluate(flow.results());
-        return flow.results().stream()
-                .map(result -> value(body, values, result))
-                .toList();
-    }
-
-    private void perform(Body body, LaneValues values, Flow flow, boolean tallying) {
-        for (Action action : flow.actions()) {
-            if (action instanceof Action.Loop loop) {
-                loop(body, values, loop, tallying);
-            } else if (action instanceof Action.Spawn spawn) {
-                String tally = "tally" + pass.born().indexOf(spawn.kind());
-                String condition = value(body, values, spawn.condition());
-                if (tallying) {
-                    body.code().line(tally + " += " + condition + ";");
-                } else {
-                    body.block("if (" + condition + ")", () -> spawn(body, values.nested(), spawn, tally));
-                }
-            }
-        }
-        for (Check check : tallying ? List.<Check>of() : flow.checks()) {
-            values.evaluate(List.of(check.failed()));
-            values.report(check);
-        }
-    }
-
-    private void loop(Body body, LaneValues values, Action.Loop loop, boolean tallying) {
-        for (Action.Carried carried : loop.carried()) {
-            body.code()
-                    .line(AgentValues.type(carried.variable()).of(1) + " " + AgentValues.variable(carried.variable())
-                            + " = " + value(body, values, carried.initial()) + ";");
-        }
-        String start = value(body, values, loop.start());
-        String header = loop.cursor()
-                .map(cursor -> ("for (int # = 0, @ = " + start + "; @ != 0; @ = NEXT("
-                                + AgentValues.links(cursor.kind()) + ", @), #++)")
-                        .replace("@", AgentValues.variable(cursor.row())))
-                .orElse("for (int # = 0; # < " + start + "; #++)");
-        body.block(header.replace("#", AgentValues.variable(loop.turn())), () -> {
-            LaneValues inner = values.nested();
-            perform(body, inner, loop.body(), tallying);
-            List<String> next = results(body, inner, loop.body());
-            for (int i = 0; i < next.size(); i++) {
-                body.code().line(AgentValues.variable(loop.carried().get(i).variable()) + " = " + next.get(i) + ";");
-            }
-        });
-    }
-
-    /** A child that cannot be numbered yet holds the complement of its parent's place in the order. */
-    private void spawn(Body body, LaneValues values, Action.Spawn spawn, String tally) {
-        AgentLayout layout = frame.layout(spawn.kind());
-        String prefix = AgentLayout.prefix(spawn.kind());
-        String parent = section.conduct().isPresent()
-                ? "drawer"
-                : frame.folded(axis -> "" + frame.plan().shape().extent(axis));
-        List<String> words = new ArrayList<>(List.of(
-                AgentKernels.numbersChildren(frame.plan(), pass) ? prefix + "_identity + " + tally : "~" + parent));
-        IntStream.range(0, layout.rank()).mapToObj(Syntax::axis).forEach(words::add);
-        spawn.values().forEach(node -> words.add(value(body, values, node)));
-        if (pass.isStaged()) {
-            body.code().line(stagedChild(tally) + " = " + survivors() + ";");
-        }
-        body.code()
-                .line("const long row = "
-                        + (pass.isStaged() ? stretch() + " + " + survivors() + "++" : prefix + "_end + " + tally)
-                        + ";");
-        for (int i = 0; i < layout.columns().size(); i++) {
-            body.code()
-                    .line(layout.columns().get(i).name() + "_to[row] = " + (i < words.size() ? words.get(i) : "0")
-                            + ";");
-        }
-        body.code().line(tally + "++;");
     }
 
     private Map<AgentLayout.Column, Node> changes(Conduct conduct) {
@@ -319,15 +197,17 @@ final class SectionKernels {
         // An update in place must not be seen by what is computed after it.
         values.evaluate(conduct.roots());
         Map<AgentLayout.Column, String> changed = new HashMap<>();
-        changes(conduct).forEach((column, node) -> changed.put(column, value(body, values, node)));
-        String lives = "!" + value(body, values, conduct.dies());
+        changes(conduct).forEach((column, node) -> changed.put(column, Actions.value(body, values, node)));
+        String lives = "!" + Actions.value(body, values, conduct.dies());
         body.code().block(pass.kills() && !pass.isStaged() ? "if (" + lives + ")" : "", () -> {
             if (pass.isStaged()) {
                 body.code()
-                        .line("const long row = " + stretch() + " + " + survivors() + ";")
-                        .line(survivors() + " += " + lives + ";");
+                        .line("const long row = " + actions.stretch() + " + " + actions.survivors() + ";")
+                        .line(actions.survivors() + " += " + lives + ";");
             } else {
-                body.code().line("const long row = " + (pass.kills() ? "first + " + survivors() + "++" : "self") + ";");
+                body.code()
+                        .line("const long row = " + (pass.kills() ? "first + " + actions.survivors() + "++" : "self")
+                                + ";");
             }
             for (AgentLayout.Column column : layout.columns()) {
                 if (pass.rewrites() || changed.containsKey(column)) {

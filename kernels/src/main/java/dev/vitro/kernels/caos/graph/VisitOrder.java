@@ -18,9 +18,10 @@ public final class VisitOrder {
 
     public static boolean matters(Dataflow dataflow, Symbol.Kind kind) {
         return dataflow.readers().stream()
-                .anyMatch(flow ->
-                        flow.nodes().stream().anyMatch(node -> node.op().equals(new AgentOp.Nth(kind)))
-                                || mattersToLoops(flow, kind));
+                .anyMatch(flow -> flow.nodes().stream()
+                                .anyMatch(node -> node.op().equals(new AgentOp.Crowd(kind))
+                                        || node.op().equals(new AgentOp.Nth(kind)))
+                        || mattersToLoops(flow, kind));
     }
 
     private static boolean mattersToLoops(Flow flow, Symbol.Kind kind) {

@@ -16,7 +16,7 @@ import java.util.List;
  */
 public record AgentLayout(Symbol.Kind kind, int rank, List<Column> columns) {
     /** Kernels look this many rows ahead and store whole vectors, so a table has as many after its last agent. */
-    public static final int AHEAD = 24;
+    public static final int AHEAD = 64;
 
     /** The name is an identifier in the kernels. */
     public record Column(String name, Scalar element, int offset) {}

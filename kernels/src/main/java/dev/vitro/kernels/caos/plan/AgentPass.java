@@ -87,14 +87,13 @@ public record AgentPass(Section section, boolean isInit, int number, List<Symbol
         return born.size() + (kills() || isStaged() ? 1 : 0);
     }
 
-    public boolean bearsInLoops() {
-        return section.flow().actions().stream()
-                .anyMatch(action -> action instanceof Action.Loop loop && mostBirths(loop.body(), new HashSet<>()) > 0);
-    }
-
     /** The most children of one cell or agent. */
     public double mostBirths() {
-        return mostBirths(section.flow(), new HashSet<>());
+        return mostBirths(section.flow());
+    }
+
+    public static double mostBirths(Flow flow) {
+        return mostBirths(flow, new HashSet<>());
     }
 
     private static double mostBirths(Flow flow, Set<Symbol.Kind> kinds) {

@@ -5,6 +5,8 @@ import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.Shape;
 import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.Dataflow;
+import dev.vitro.kernels.caos.graph.Flow;
+import dev.vitro.kernels.caos.graph.Section;
 import dev.vitro.kernels.caos.graph.VisitOrder;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -23,6 +25,7 @@ public final class Binning {
     private final Set<Integer> splitFields = new HashSet<>();
     private final Set<Symbol.Kind> countedByLists = new HashSet<>();
     private final Set<Symbol.Kind> sorted = new HashSet<>();
+    private final Set<Symbol.Kind> ringed = new HashSet<>();
 
     Binning(Dataflow dataflow, boolean slices, boolean isWhole) {
         Program program = dataflow.setup().program();
@@ -56,8 +59,25 @@ public final class Binning {
             }
             if (counted && !slices || VisitOrder.matters(dataflow, kind)) {
                 sorted.add(kind);
+            } else if (slices && onlyMeetTheirCellmates(dataflow, kind)) {
+                ringed.add(kind);
             }
         }
+    }
+
+    private static boolean onlyMeetTheirCellmates(Dataflow dataflow, Symbol.Kind kind) {
+        int lists = new Bin(kind, true).field(dataflow.setup().program());
+        List<Flow> own = dataflow.behaviours().stream()
+                .filter(section -> section.conduct()
+                        .filter(conduct -> conduct.kind() == kind)
+                        .isPresent())
+                .map(Section::flow)
+                .toList();
+        return dataflow.readers().stream()
+                .allMatch(flow -> flow.loads().stream()
+                        .filter(load -> load.field() == lists)
+                        .allMatch(load ->
+                                own.contains(flow) && load.offset().stream().allMatch(along -> along == 0)));
     }
 
     /** Those that are kept at all. */
@@ -86,6 +106,14 @@ public final class Binning {
     /** Whether the kernels that fill a kind's lists also count them, which spares a pass or an atomic operation. */
     public boolean countsByLists(Symbol.Kind kind) {
         return countedByLists.contains(kind);
+    }
+
+    /**
+     * Whether a kind's lists are rings. Its agents are then the only ones to read them, on their own cells and in any
+     * order, so each can start from itself and spare the cache miss for the head.
+     */
+    public boolean hasRings(Symbol.Kind kind) {
+        return ringed.contains(kind);
     }
 
     /** Whether a kind's lists are put in order of identity. Unless they are sliced, that is also where they are counted. */

@@ -1,0 +1,121 @@
+package dev.vitro.kernels.caos.emit;
+
+import dev.vitro.kernels.caos.graph.Action;
+import dev.vitro.kernels.caos.graph.Check;
+import dev.vitro.kernels.caos.graph.Flow;
+import dev.vitro.kernels.caos.graph.Node;
+import dev.vitro.kernels.caos.plan.AgentLayout;
+import dev.vitro.kernels.caos.plan.AgentPass;
+import dev.vitro.kernels.caos.plan.Scalar;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Writes the loops, births and checks of a section that meets agents, for one cell or agent.
+ *
+ * @param tallying whether it only counts the births
+ */
+record Actions(AgentFrame frame, AgentPass pass, boolean tallying) {
+    /** A variable that holds a node's value as it is now. */
+    static String value(Body body, LaneValues values, Node node) {
+        values.evaluate(List.of(node));
+        Scalar type = AgentValues.type(node);
+        return body.define(type.of(1), node.name().orElse(""), values.as(node, type));
+    }
+
+    static List<String> results(Body body, LaneValues values, Flow flow) {
+        values.evaluate(flow.results());
+        return flow.results().stream()
+                .map(result -> value(body, values, result))
+                .toList();
+    }
+
+    /** The variable that counts a work item's survivors, with their children if they are staged. */
+    String survivors() {
+        return "tally" + pass.born().size();
+    }
+
+    /** The row from which a work item's agents are staged. */
+    String stretch() {
+        return "first + begin * " + (1 + pass.born().size());
+    }
+
+    /** Where the scratch buffer notes, after the tallies, how far down its stretch one of a work item's children lies. */
+    String stagedChild(String number) {
+        return "scratch[" + pass.tallies() + " * items + 1 + begin + " + number + "]";
+    }
+
+    List<Node> needs(Action.Spawn spawn) {
+        return tallying ? List.of(spawn.condition()) : spawn.roots();
+    }
+
+    void perform(Body body, LaneValues values, Flow flow) {
+        for (Action action : flow.actions()) {
+            if (action instanceof Action.Loop loop) {
+                loop(body, values, loop);
+            } else if (action instanceof Action.Spawn spawn) {
+                String tally = "tally" + pass.born().indexOf(spawn.kind());
+                String condition = value(body, values, spawn.condition());
+                if (tallying) {
+                    body.code().line(tally + " += " + condition + ";");
+                } else {
+                    body.block("if (" + condition + ")", () -> spawn(body, values.nested(), spawn, tally));
+                }
+            }
+        }
+        for (Check check : tallying ? List.<Check>of() : flow.checks()) {
+            values.evaluate(List.of(check.failed()));
+            values.report(check);
+        }
+    }
+
+    private void loop(Body body, LaneValues values, Action.Loop loop) {
+        for (Action.Carried carried : loop.carried()) {
+            body.code()
+                    .line(AgentValues.type(carried.variable()).of(1) + " " + AgentValues.variable(carried.variable())
+                            + " = " + value(body, values, carried.initial()) + ";");
+        }
+        String start = value(body, values, loop.start());
+        String header = loop.cursor()
+                .map(cursor -> ("for (int # = 0, @ = " + start + "; @ != 0; @ = "
+                                + (frame.plan().binning().hasRings(cursor.kind()) ? "NEXT_IN_RING(" : "NEXT(")
+                                + AgentValues.links(cursor.kind()) + ", @), #++)")
+                        .replace("@", AgentValues.variable(cursor.row())))
+                .orElse("for (int # = 0; # < " + start + "; #++)");
+        body.block(header.replace("#", AgentValues.variable(loop.turn())), () -> {
+            LaneValues inner = values.nested();
+            perform(body, inner, loop.body());
+            List<String> next = results(body, inner, loop.body());
+            for (int i = 0; i < next.size(); i++) {
+                body.code().line(AgentValues.variable(loop.carried().get(i).variable()) + " = " + next.get(i) + ";");
+            }
+        });
+    }
+
+    /** A child that cannot be numbered yet holds the complement of its parent's place in the order. */
+    private void spawn(Body body, LaneValues values, Action.Spawn spawn, String tally) {
+        AgentLayout layout = frame.layout(spawn.kind());
+        String prefix = AgentLayout.prefix(spawn.kind());
+        String parent = pass.section().conduct().isPresent()
+                ? "drawer"
+                : frame.folded(axis -> "" + frame.plan().shape().extent(axis));
+        List<String> words = new ArrayList<>(List.of(
+                AgentKernels.numbersChildren(frame.plan(), pass) ? prefix + "_identity + " + tally : "~" + parent));
+        IntStream.range(0, layout.rank()).mapToObj(Syntax::axis).forEach(words::add);
+        spawn.values().forEach(node -> words.add(value(body, values, node)));
+        if (pass.isStaged()) {
+            body.code().line(stagedChild(tally) + " = " + survivors() + ";");
+        }
+        body.code()
+                .line("const long row = "
+                        + (pass.isStaged() ? stretch() + " + " + survivors() + "++" : prefix + "_end + " + tally)
+                        + ";");
+        for (int i = 0; i < layout.columns().size(); i++) {
+            body.code()
+                    .line(layout.columns().get(i).name() + "_to[row] = " + (i < words.size() ? words.get(i) : "0")
+                            + ";");
+        }
+        body.code().line(tally + "++;");
+    }
+}
