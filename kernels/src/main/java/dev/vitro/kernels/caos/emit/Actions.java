@@ -9,6 +9,7 @@ import dev.vitro.kernels.caos.plan.AgentPass;
 import dev.vitro.kernels.caos.plan.Scalar;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -77,20 +78,40 @@ record Actions(AgentFrame frame, AgentPass pass, boolean tallying) {
                             + " = " + value(body, values, carried.initial()) + ";");
         }
         String start = value(body, values, loop.start());
-        String header = loop.cursor()
-                .map(cursor -> ("for (int # = 0, @ = " + start + "; @ != 0; @ = "
-                                + (frame.plan().binning().hasRings(cursor.kind()) ? "NEXT_IN_RING(" : "NEXT(")
-                                + AgentValues.links(cursor.kind()) + ", @), #++)")
-                        .replace("@", AgentValues.variable(cursor.row())))
-                .orElse("for (int # = 0; # < " + start + "; #++)");
-        body.block(header.replace("#", AgentValues.variable(loop.turn())), () -> {
+        String turn = AgentValues.variable(loop.turn());
+        Runnable takeTurn = () -> {
             LaneValues inner = values.nested();
             perform(body, inner, loop.body());
             List<String> next = results(body, inner, loop.body());
             for (int i = 0; i < next.size(); i++) {
                 body.code().line(AgentValues.variable(loop.carried().get(i).variable()) + " = " + next.get(i) + ";");
             }
-        });
+        };
+        if (loop.cursor().isEmpty()) {
+            body.block("for (int # = 0; # < ".replace("#", turn) + start + "; " + turn + "++)", takeTurn);
+            return;
+        }
+        Action.Cursor cursor = loop.cursor().get();
+        String row = AgentValues.variable(cursor.row());
+        UnaryOperator<String> after = earlier -> "NEXT(" + AgentValues.links(cursor.kind()) + ", " + earlier + ")";
+        if (frame.plan().binning().hasRings(cursor.kind())) {
+            // Most agents are alone, and the compiler can simplify the turn in which one meets itself.
+            body.block("if (" + start + " != 0)", () -> {
+                body.block("", () -> {
+                    body.code().line("const long " + row + " = self;");
+                    takeTurn.run();
+                });
+                body.block(
+                        "for (int " + row + " = " + after.apply("self") + "; " + row + " != self; " + row + " = "
+                                + after.apply(row) + ")",
+                        takeTurn);
+            });
+        } else {
+            body.block(
+                    "for (int " + turn + " = 0, " + row + " = " + start + "; " + row + " != 0; " + row + " = "
+                            + after.apply(row) + ", " + turn + "++)",
+                    takeTurn);
+        }
     }
 
     /** A child that cannot be numbered yet holds the complement of its parent's place in the order. */

@@ -96,11 +96,16 @@ record AgentFrame(Frame frame) implements Cells {
 
     /** Declares where the agent is, with its cell's index in {@code at}, and whose draws it makes. */
     void identify(Symbol.Kind kind) {
+        identify(kind, index(""));
+    }
+
+    /** The same where the cell's index is known. */
+    void identify(Symbol.Kind kind, String index) {
         for (int axis = 0; axis < frame.rank(); axis++) {
             code().line("const int " + Syntax.axis(axis) + " = "
                     + (axis < program().rank() ? layout(kind).position(axis).name() + "[self]" : "0") + ";");
         }
-        code().line("const long at = " + index("") + ";");
+        code().line("const long at = " + index + ";");
         code().line("const ulong drawer = " + layout(kind).identity().name() + "[self];");
     }
 
@@ -116,12 +121,16 @@ record AgentFrame(Frame frame) implements Cells {
                             : "0")
                     + ";");
         }
+        prefetch(index("ahead_"), loads);
+    }
+
+    /** The same, given the index of that agent's cell. */
+    void prefetch(String index, List<Op.Load> loads) {
         loads.stream()
                 .map(load -> "PREFETCH_NEAR("
                         + plan().layout().busiestPlaneOf(load.field()).name() + "_now["
                         + Syntax.plus(
-                                index("ahead_"),
-                                distance(load.offset()) - load.offset().get(0)) + "]);")
+                                index, distance(load.offset()) - load.offset().get(0)) + "]);")
                 .distinct()
                 .limit(MOST_PREFETCHES)
                 .forEach(code()::line);
@@ -188,13 +197,14 @@ record AgentFrame(Frame frame) implements Cells {
                         " + ") + " + " + prefix + "x)";
     }
 
+    /** Of a ring, which each agent enters at its own row, there is only to say that it is not empty. */
     @Override
     public String old(Plane plane, List<Integer> offset) {
 
         String element = plane.name() + "_now[" + Syntax.plus("at", distance(offset)) + "]";
         return Bin.of(program()).stream()
                 .filter(bin -> bin.lists() && bin.field(program()) == plane.field())
-                .map(bin -> plan().binning().hasRings(bin.kind()) ? "self" : head(bin.kind(), element))
+                .map(bin -> plan().binning().hasRings(bin.kind()) ? "1" : head(bin.kind(), element))
                 .findFirst()
                 .orElse(element);
     }

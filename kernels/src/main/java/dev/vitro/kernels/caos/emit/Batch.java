@@ -5,18 +5,23 @@ import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.graph.Node;
 import dev.vitro.kernels.caos.graph.Op;
+import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Scalar;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 
 /** The private arrays in which the loops over a batch of agents hand on values, and those loops. */
 final class Batch {
-    static final int SIZE = 128;
+    static final int SIZE = 64;
     static final Syntax SCALAR = new Syntax(1);
     static final Syntax VECTOR = new Syntax(Layout.LANES);
+
+    private static final String VECTOR_OF_LANE =
+            ".vectors[lane >> " + Integer.numberOfTrailingZeros(Layout.LANES) + "]";
 
     private final AgentFrame frame;
     private final Symbol.Kind kind;
@@ -29,17 +34,46 @@ final class Batch {
         this.frame = frame;
         this.kind = kind;
         toPrefetch = loads;
+        if (!loads.isEmpty()) {
+            locate(AgentLayout.AHEAD);
+        }
     }
 
     /** Writes the arrays, and the loop over a work item's batches. */
     void finish() {
         Code kernel = frame.code();
-        arrays.forEach((node, name) -> kernel.line("union { " + type(node).of(1) + " each[" + SIZE + "]; "
-                + VECTOR.type(type(node)) + " vectors[" + SIZE / Layout.LANES + "]; } " + name + ";"));
+        kernel.line(declaration(indexType(), SIZE + AgentLayout.AHEAD, "cells"));
+        arrays.forEach((node, name) -> kernel.line(declaration(type(node), SIZE, name)));
         kernel.block(
                 "for (long batch = first + begin; batch < first + end; batch += " + SIZE + ")",
                 () -> kernel.line("const long size = MIN(" + SIZE + ", first + end - batch);")
                         .lines(code.toString()));
+    }
+
+    /** Finds the indices of the agents' cells, and of those of some agents after them.  */
+    void locate(int ahead) {
+        AgentLayout layout = frame.layout(kind);
+        StringJoiner index = new StringJoiner(" + ");
+        for (int axis = 0; axis < layout.rank(); axis++) {
+            AgentLayout.Column column = layout.position(axis);
+            String positions =
+                    frame.frame().library().vectorAt(column.element(), Layout.LANES, column.name() + "[batch + lane]");
+            index.add(VECTOR.convert(column.element(), indexType(), positions) + " * ("
+                    + indexType().of(1) + ")" + frame.plan().layout().pitch(axis));
+        }
+        index.add("(" + indexType().of(1) + ")ROW(" + frame.frame().rowAxes(axis -> "0", ", ") + ")");
+        code.line("for (long lane = 0; lane < " + Syntax.plus("size", ahead) + "; lane += " + Layout.LANES + ")");
+        code.line("  cells" + VECTOR_OF_LANE + " = " + index + ";");
+    }
+
+    /** Unsigned, as the terms of an index may wrap where their sum does not. */
+    private Scalar indexType() {
+        return frame.plan().layout().pitch(frame.frame().rank()) >> Integer.SIZE == 0 ? Scalar.UINT : Scalar.ULONG;
+    }
+
+    private static String declaration(Scalar type, int size, String name) {
+        return "union { " + type.of(1) + " each[" + size + "]; " + VECTOR.type(type) + " vectors[" + size / Layout.LANES
+                + "]; } " + name + ";";
     }
 
     /** Loops over the agents one by one, unless there is nothing to do. */
@@ -53,8 +87,8 @@ final class Batch {
             code.block("for (long lane = 0; lane < size; lane++)", () -> {
                 code.line("const long self = batch + lane;");
                 AgentFrame within = frame.writingTo(code);
-                within.identify(kind);
-                within.prefetch(kind, toPrefetch);
+                within.identify(kind, "cells.each[lane]");
+                within.prefetch("cells.each[lane + " + AgentLayout.AHEAD + "]", toPrefetch);
                 code.lines(body.code().toString());
             });
             toPrefetch = List.of();
@@ -115,7 +149,7 @@ final class Batch {
     }
 
     private String vector(Node node) {
-        return array(node) + ".vectors[lane >> " + Integer.numberOfTrailingZeros(Layout.LANES) + "]";
+        return array(node) + VECTOR_OF_LANE;
     }
 
     private String array(Node node) {

@@ -23,6 +23,9 @@ import java.util.stream.Stream;
  * load, the cache misses of many agents overlap.
  */
 final class BatchedFlow {
+    private static final int CACHE_LINE = 64;
+    private static final int ROWS_AHEAD = 4096;
+
     private final AgentLayout layout;
     private final Flow flow;
     private final Actions actions;
@@ -49,6 +52,8 @@ final class BatchedFlow {
         List<Action> visits = new ArrayList<>();
         List<Action> births = new ArrayList<>();
         List<Node> outputs = new ArrayList<>(needed);
+        boolean marks =
+                AgentKernels.markedBy(actions.frame().plan(), actions.pass()).isPresent();
         for (Action action : flow.actions()) {
             if (action instanceof Action.Loop loop) {
                 visits.add(loop);
@@ -82,16 +87,36 @@ final class BatchedFlow {
                                                 vectorOf(body, column)),
                                         column.element())));
             }
+            prefetchRows(body);
             values.evaluate(roots);
             batch.keep(body, values, Batch.VECTOR, outputs);
             stored.forEach((column, node) ->
                     body.code().line(vectorOf(body, column) + " = " + values.as(node, column.element()) + ";"));
         });
+        if (marks) {
+            batch.locate(0);
+        }
         batch.eachAgent((body, values) -> {
             actions.perform(body, values, new Flow(List.of(), List.of(), births));
             last.accept(body, values);
         });
         batch.finish();
+    }
+
+    /** Phases that take turns hide the table's streams from the processor, and cellmates lie some way down them. */
+    private void prefetchRows(Body body) {
+
+        BiConsumer<String, Integer> stream = (element, bytes) -> {
+            for (int row = 0; row < Layout.LANES; row += CACHE_LINE / bytes) {
+                body.code().line("PREFETCH(" + element.replace("#", "self + " + (ROWS_AHEAD + row)) + ");");
+            }
+        };
+        layout.columns()
+                .forEach(column ->
+                        stream.accept(column.name() + "[#]", column.element().bytes()));
+        if (body.plan().binning().hasRings(layout.kind())) {
+            stream.accept("NEXT(" + AgentValues.links(layout.kind()) + ", #)", 2 * Integer.BYTES);
+        }
     }
 
     /** Whether vector code takes the node as given. */

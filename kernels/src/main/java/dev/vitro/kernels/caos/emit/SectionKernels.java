@@ -44,7 +44,7 @@ final class SectionKernels {
         kernel(subject + ".", pass.kernel(), this::run);
         if (pass.isStaged()) {
             kernel(
-                    "Closes the gaps between the work items' agents, and lists the children's rows in `spare`.",
+                    "Closes the gaps between the work items' agents, and lists `steps` children's rows in `spare`, as far as there is room.",
                     pass.gatherKernel(),
                     this::gather);
         }
@@ -110,11 +110,14 @@ final class SectionKernels {
         }
     }
 
+    /** In a batch, the agent's position is the new one by now. */
     private void mark(Body body) {
         AgentKernels.markedBy(frame.plan(), pass).ifPresent(bin -> {
             AgentFrame within = frame.writingTo(body.code());
             body.code().block("", () -> {
-                within.identify(bin.kind());
+                if (!isBatched()) {
+                    within.identify(bin.kind());
+                }
                 new BinKernels(within, bin).mark();
             });
         });
@@ -125,6 +128,7 @@ final class SectionKernels {
         AgentLayout layout = frame.layout(section.conduct().orElseThrow().kind());
         code.line("const long from = " + actions.stretch() + ", row = first + " + actions.survivors() + ";");
         code.line("const int length = " + ownTally(pass.born().size()) + ";");
+        code.line("if (row + length > " + AgentLayout.prefix(layout.kind()) + "_room) continue;");
         for (AgentLayout.Column column : layout.columns()) {
             code.line((frame.plan().schedule().isGpu()
                             ? "for (int i = 0; i < length; i++) #[row + i] = #_to[from + i];"
@@ -132,7 +136,8 @@ final class SectionKernels {
                     .replace("#", column.name()));
         }
         if (!pass.born().isEmpty()) {
-            code.line("for (int i = 0; i < " + ownTally(0) + "; i++) ((global int*)spare)[tally0 + i] = row + "
+            code.line("for (int i = 0; i < " + ownTally(0)
+                    + " && tally0 + i < steps; i++) ((global int*)spare)[tally0 + i] = row + "
                     + actions.stagedChild("i") + ";");
         }
     }

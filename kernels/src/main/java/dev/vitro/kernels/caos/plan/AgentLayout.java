@@ -15,8 +15,11 @@ import java.util.List;
  * A column starts at the table's room, in rows, times its offset.
  */
 public record AgentLayout(Symbol.Kind kind, int rank, List<Column> columns) {
-    /** Kernels look this many rows ahead and store whole vectors, so a table has as many after its last agent. */
+    /** Kernels prefetch for the agent this many rows on. */
     public static final int AHEAD = 64;
+
+    /** The rows that a table has after its last agent, for those and for whole vectors. */
+    public static final int SLACK = AHEAD + Layout.LANES;
 
     /** The name is an identifier in the kernels. */
     public record Column(String name, Scalar element, int offset) {}

@@ -53,9 +53,6 @@ INLINE int vitro_order(long a, long b) { return (a > b) - (a < b); }
 #define NEXT(links, row) (links)[2 * (long)(row)]
 #define EARLIER(links, row) (links)[2 * (long)(row) + 1]
 
-// A ring ends before the agent that visits it.
-#define NEXT_IN_RING(links, row) (NEXT(links, row) == self ? 0 : NEXT(links, row))
-
 // Puts a row into the ring of the one that it links to, or else into a ring of its own.
 INLINE void vitro_join_ring(global int* links, int row) {
   const int other = NEXT(links, row);

@@ -26,7 +26,7 @@ final class AgentTable {
 
     private record Storage(Buffer buffer, long room) {
         boolean lacks(long rows) {
-            return rows + AgentLayout.AHEAD > room;
+            return rows + AgentLayout.SLACK > room;
         }
     }
 
@@ -100,14 +100,16 @@ final class AgentTable {
         expect(true, staged, 0, 0);
     }
 
-    /** Makes room for the staged agents to come back, which ends those that were here. */
-    void gather(int gathered) {
-        if (table.lacks(first + gathered)) {
+    /** Makes room for the staged agents to come back, which ends those that were here. Says whether it had to grow. */
+    boolean gather(int gathered) {
+        boolean grows = table.lacks(first + gathered);
+        if (grows) {
             table.buffer.close();
             table = allocate(first + gathered);
         }
         count = gathered;
         ghosts = 0;
+        return grows;
     }
 
     /** Numbers the children in the listed rows in the order of their parents, whose identities are below {@code from}. */
@@ -319,7 +321,7 @@ final class AgentTable {
     private Storage allocate(long rows) {
         DeviceInfo device = worker.queue().device().info();
         long most = Math.min(
-                MOST_ROWS, Math.min(device.largestAllocation(), device.memory() / 3) / layout.rowBytes() - 256);
+                MOST_ROWS, Math.min(device.largestAllocation(), device.memory() / 3) / layout.rowBytes() - 512);
         if (rows > most) {
             throw VitroException.failed(Diagnostic.error(
                             layout.kind().span(),
@@ -331,7 +333,7 @@ final class AgentTable {
                                     most))
                     .withHelp("limit their births, or use more devices"));
         }
-        long room = Layout.roundUp(Math.min(most, rows + rows / 8), 128) + 64;
+        long room = Layout.roundUp(Math.min(most, rows + rows / 8) + AgentLayout.SLACK, 128) + 64;
         return new Storage(worker.queue().allocate(room * layout.rowBytes()), room);
     }
 }

@@ -17,6 +17,7 @@ import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Kernel;
 import dev.vitro.runtime.opencl.Primitives;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -106,7 +107,7 @@ final class BlockAgents {
         if (pass.isStaged()) {
             return stage(pass, table(actor.orElseThrow()), work, identity, moment);
         }
-        long[] totals = tally(pass, pass.tallyKernel(), work, moment);
+        long[] totals = tally(pass, pass.tallyKernel(), work, moment, () -> {});
         Set<Symbol.Kind> changed = new HashSet<>(pass.born());
         actor.ifPresent(changed::add);
         for (Symbol.Kind kind : changed) {
@@ -142,24 +143,32 @@ final class BlockAgents {
 
     private int[] stage(AgentPass pass, AgentTable table, Work work, long identity, Moment moment) {
         table.stage(work.count * pass.tallies());
-        long[] totals = tally(pass, pass.kernel(), work, moment);
+        // The agents nearly always fit where they came from, so the device need not wait for the host to see that.
+        Buffer hoped = roomToNumber(0);
+        long[] totals = tally(pass, pass.kernel(), work, moment, () -> gather(pass, work, hoped, moment));
         int[] children = Arrays.stream(totals, 0, pass.born().size())
                 .mapToInt(Math::toIntExact)
                 .toArray();
         int born = Arrays.stream(children).sum();
-        table.gather((int) totals[children.length]);
+        boolean grew = table.gather((int) totals[children.length]);
         Buffer rows = roomToNumber(born);
-        launch(pass.gatherKernel(), block.box(), work, scratch, rows, 1, moment);
+        if (grew || rows != hoped) {
+            gather(pass, work, rows, moment);
+        }
         table.endStaging();
         number(table, rows, born, identity);
         return children;
     }
 
+    private void gather(AgentPass pass, Work work, Buffer rows, Moment moment) {
+        int room = (int) Math.min(rows.bytes() / Integer.BYTES, Integer.MAX_VALUE);
+        launch(pass.gatherKernel(), block.box(), work, scratch, rows, room, moment);
+    }
+
     /** A buffer that starts with the children's rows. */
     private Buffer roomToNumber(int children) {
-        return block.worker()
-                .staging(Integer.BYTES
-                        * (isFew(children) ? AgentTable.intsToNumberAlone(SERIAL_SORT) : children + children / 4L));
+        long ints = Math.max(AgentTable.intsToNumberAlone(SERIAL_SORT), 2L * Integer.highestOneBit(children));
+        return block.worker().staging(Integer.BYTES * ints);
     }
 
     private boolean isFew(int children) {
@@ -174,8 +183,12 @@ final class BlockAgents {
         }
     }
 
-    /** Leaves the work items' tallies in the scratch buffer, on a GPU as prefix sums, and gives the totals. */
-    private long[] tally(AgentPass pass, String kernel, Work work, Moment moment) {
+    /**
+     * Leaves the work items' tallies in the scratch buffer, on a GPU as prefix sums, and gives the totals.
+     *
+     * @param meanwhile queues what needs the tallies, before the host waits for them
+     */
+    private long[] tally(AgentPass pass, String kernel, Work work, Moment moment, Runnable meanwhile) {
         long[] totals = new long[pass.tallies()];
         if (totals.length == 0) {
             return totals;
@@ -184,24 +197,28 @@ final class BlockAgents {
         int length = totals.length * items;
         reserveScratch((length + 1L + (pass.isStaged() && totals.length > 1 ? work.count : 0)) * Integer.BYTES);
         launch(kernel, work, scratch, 1, moment);
-        boolean isGpu = plan.schedule().isGpu();
-        if (!isGpu || work.count * (pass.mostBirths() + 1) > Integer.MAX_VALUE) {
-            int[] tallies = readScratch(0, length);
-            Arrays.setAll(
-                    totals,
-                    i -> Arrays.stream(tallies, i * items, (i + 1) * items)
-                            .asLongStream()
-                            .sum());
-            if (isGpu) {
-                primitives.scan(scratch, length + 1);
-            }
-            return totals;
+        if (!plan.schedule().isGpu()) {
+            meanwhile.run();
+            return totals(totals.length, items);
         }
+        Optional<long[]> tooManyToScan = work.count * (pass.mostBirths() + 1) > Integer.MAX_VALUE
+                ? Optional.of(totals(totals.length, items))
+                : Optional.empty();
         primitives.scan(scratch, length + 1);
+        meanwhile.run();
         long before = 0;
         for (int i = 0; i < totals.length; i++) {
             totals[i] = readScratch((i + 1) * items, 1)[0] - before;
             before += totals[i];
+        }
+        return tooManyToScan.orElse(totals);
+    }
+
+    private long[] totals(int tallies, int items) {
+        int[] each = readScratch(0, tallies * items);
+        long[] totals = new long[tallies];
+        for (int i = 0; i < each.length; i++) {
+            totals[i / items] += each[i];
         }
         return totals;
     }
@@ -338,7 +355,7 @@ final class BlockAgents {
     }
 
     private int[] readScratch(int from, int count) {
-        ByteBuffer bytes = Buffer.onHost(count * Integer.BYTES);
+        ByteBuffer bytes = ByteBuffer.allocate(count * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         scratch.read((long) from * Integer.BYTES, bytes);
         int[] values = new int[count];
         bytes.asIntBuffer().get(values);
