@@ -1,5 +1,6 @@
 package dev.vitro.runtime.opencl;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jocl.CL;
@@ -22,15 +23,20 @@ public final class Kernel {
     }
 
     public Kernel with(Buffer buffer) {
-        return with(buffer, Sizeof.cl_mem, Pointer.to(buffer.memory()));
+        return isNew(buffer) ? set(Sizeof.cl_mem, Pointer.to(buffer.memory())) : this;
     }
 
     public Kernel with(int value) {
-        return with(value, Sizeof.cl_int, Pointer.to(new int[] {value}));
+        return isNew(value) ? set(Sizeof.cl_int, Pointer.to(new int[] {value})) : this;
     }
 
     public Kernel with(long value) {
-        return with(value, Sizeof.cl_long, Pointer.to(new long[] {value}));
+        return isNew(value) ? set(Sizeof.cl_long, Pointer.to(new long[] {value})) : this;
+    }
+
+    public Kernel with(Struct struct) {
+        byte[] bytes = struct.bytes();
+        return isNew(ByteBuffer.wrap(bytes)) ? set(bytes.length, Pointer.to(bytes)) : this;
     }
 
     /** The most work items in a group that this kernel's registers and local memory leave room for. */
@@ -54,14 +60,16 @@ public final class Kernel {
         CL.clReleaseKernel(kernel);
     }
 
-    private Kernel with(Object value, long size, Pointer pointer) {
-        if (nextArgument == arguments.size()) {
-            arguments.add(this);
-        }
-        if (!value.equals(arguments.set(nextArgument, value))) {
-            CL.clSetKernelArg(kernel, nextArgument, size, pointer);
+    private boolean isNew(Object value) {
+        if (nextArgument < arguments.size()) {
+            return !value.equals(arguments.set(nextArgument++, value));
         }
         nextArgument++;
+        return arguments.add(value);
+    }
+
+    private Kernel set(long size, Pointer value) {
+        CL.clSetKernelArg(kernel, nextArgument - 1, size, value);
         return this;
     }
 }

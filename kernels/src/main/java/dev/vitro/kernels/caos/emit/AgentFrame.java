@@ -1,5 +1,7 @@
 package dev.vitro.kernels.caos.emit;
 
+import java.util.ArrayList;
+import java.util.stream.Stream;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.Code;
@@ -52,18 +54,23 @@ record AgentFrame(Frame frame) implements Cells {
         code().line("// from row `end` on, with identities from `identity` on.");
         code().line(
                         "// The row that starts a list is stored with the kind's `epoch` added, so earlier lists need no wiping.");
-        code().line("#define AGENT_ARGUMENTS int first, long count, int share, global int* scratch \\");
+        signature().define(code());
+    }
+
+    private Signature signature() {
+        List<String> buffers = new ArrayList<>(List.of("global int* scratch"));
+        List<String> numbers = new ArrayList<>(List.of("int first", "long count", "int share"));
         for (Symbol.Kind kind : program().kinds()) {
-            code().line(
-                            "  , global uchar* #_table, long #_room, global int* #_links, int #_epoch, global uchar* #_target, long #_target_room, int #_end, long #_identity \\"
-                                    .replace("#", AgentLayout.prefix(kind)));
+            String prefix = AgentLayout.prefix(kind);
+            Stream.of("global uchar* #_table", "global uchar* #_target", "global int* #_links").forEach(each -> buffers.add(each.replace("#", prefix)));
+            Stream.of("long #_room", "long #_target_room", "int #_epoch", "int #_end", "long #_identity").forEach(each -> numbers.add(each.replace("#", prefix)));
         }
-        code().line("");
+        return frame.signature().extended("agent", buffers, numbers);
     }
 
     /** A kernel that sees each column by its name, and the target's with {@code _to}. */
     void kernel(String comment, String name, int passesDone, Runnable body) {
-        frame.kernel(comment, name, "ARGUMENTS, AGENT_ARGUMENTS", passesDone, () -> {
+        frame.kernel(comment, name, signature(), passesDone, () -> {
             for (Symbol.Kind kind : program().kinds()) {
                 for (AgentLayout.Column column : layout(kind).columns()) {
                     String type = "global " + column.element().of(1) + "*";

@@ -1,5 +1,7 @@
 package dev.vitro.kernels.caos.emit;
 
+import java.util.ArrayList;
+import java.util.List;
 import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
@@ -27,19 +29,25 @@ record Frame(Library library, Code code) {
         return IntStream.range(1, rank()).mapToObj(each).collect(Collectors.joining(separator));
     }
 
+    /** What every kernel over a block takes. */
+    Signature signature() {
+        List<String> numbers = new ArrayList<>(List.of("ulong seed", "int parity", "int now", "int timesteps", "int order", "int steps"));
+        for (int axis = 0; axis < rank(); axis++) {
+            for (String role : List.of("origin", "start", "end", "tile")) {
+                numbers.add("int " + role + "_" + Syntax.axis(axis));
+            }
+        }
+        return new Signature("block", List.of("global uchar* grid", "global uchar* spare", "global ulong* partials", "global int* faults"), numbers);
+    }
+
+    private Signature cellSignature() {
+        return signature().extended("cell", List.of(), IntStream.range(0, plan().fusedMeasures().size()).mapToObj(i -> "ulong " + Totals.probes(i)).toList());
+    }
+
     void defineMacros() {
         code.line("");
         code.line("// A launch covers the cells from start up to end, in tiles. The first stored cell is at origin.");
-        code.line(
-                "#define ARGUMENTS global uchar* grid, global uchar* spare, global ulong* partials, global int* faults, \\");
-        code.line("  int parity, int now, int timesteps, ulong seed, int order, int steps \\");
-        for (int axis = 0; axis < rank(); axis++) {
-            code.line("  , int origin_#, int start_#, int end_#, int tile_# \\".replace("#", Syntax.axis(axis)));
-        }
-        code.line("  "
-                + IntStream.range(0, plan().fusedMeasures().size())
-                        .mapToObj(i -> ", ulong " + Totals.probes(i))
-                        .collect(Collectors.joining()));
+        cellSignature().define(code);
         String row = rowAxes(
                 axis -> "(long)((#) - origin_#) * ".replace("#", Syntax.axis(axis))
                         + plan().layout().pitch(axis),
@@ -49,13 +57,14 @@ record Frame(Library library, Code code) {
 
     /** A kernel that sees each plane as {@code NAME_now}, after this many passes of the step, and its other copy as {@code NAME_next}. */
     void kernel(String comment, String name, int passesDone, Runnable body) {
-        kernel(comment, name, "ARGUMENTS", passesDone, body);
+        kernel(comment, name, cellSignature(), passesDone, body);
     }
 
-    void kernel(String comment, String name, String arguments, int passesDone, Runnable body) {
+    void kernel(String comment, String name, Signature signature, int passesDone, Runnable body) {
         code.line("").line("// " + comment);
         code.line("__attribute__((reqd_work_group_size(GROUP, 1, 1)))");
-        code.block("kernel void " + name + "(" + arguments + ")", () -> {
+        code.block("kernel void " + name + "(" + signature.arguments() + ")", () -> {
+ code.line(signature.unpacking() + ";");
             declarePlanes(passesDone);
             body.run();
         });

@@ -1,5 +1,6 @@
 package dev.vitro.runtime.caos.device;
 
+import dev.vitro.runtime.opencl.Struct;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
@@ -74,16 +75,10 @@ final class AgentTable {
         return new AgentRecords(layout.rank(), layout.columns().size() - 1 - layout.rank());
     }
 
-    void passTo(Kernel kernel) {
+    void passTo(Kernel kernel, Struct numbers) {
         Storage target = rewriting ? spare : table;
-        kernel.with(table.buffer)
-                .with(table.room)
-                .with(links)
-                .with(epoch)
-                .with(target.buffer)
-                .with(target.room)
-                .with(end)
-                .with(identity);
+        kernel.with(table.buffer).with(target.buffer).with(links);
+        numbers.with(table.room).with(target.room).with(epoch).with(end).with(identity);
     }
 
     /** Outdates the lists, and says whether their bin must be wiped because the epochs have started again. */

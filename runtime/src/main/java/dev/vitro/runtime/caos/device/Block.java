@@ -1,5 +1,6 @@
 package dev.vitro.runtime.caos.device;
 
+import dev.vitro.runtime.opencl.Struct;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.RandomStream;
 import dev.vitro.kernels.caos.emit.Kernels;
@@ -146,34 +147,25 @@ final class Block {
 
     private void launch(
             String name, Box part, int[] tile, Buffer spare, Moment moment, int steps, long[] probes, int groups) {
-        prepared(name, part, tile, spare, moment, steps, probes)
-                .launch(
-                        (long) groups * plan.schedule().groupSize(),
-                        plan.schedule().groupSize());
+        Struct numbers = numbers(part, tile, moment, steps);
+        for (long bits : probes) {
+            numbers.with(bits);
+        }
+        int size = plan.schedule().groupSize();
+        kernel(name, spare).with(numbers).launch((long) groups * size, size);
     }
 
-    /** A kernel with the arguments that all of them take. */
-    Kernel prepared(String name, Box part, int[] tile, Buffer spare, Moment moment, int steps, long[] probes) {
-        Kernel kernel = worker.kernel(name)
-                .with(cells)
-                .with(spare)
-                .with(worker.partials())
-                .with(worker.faults());
-        kernel.with(moment.parity())
-                .with(moment.timestep())
-                .with(moment.timesteps())
-                .with(seed)
-                .with(moment.order())
-                .with(steps);
+    /** A kernel with the buffers that all of them take. */
+    Kernel kernel(String name, Buffer spare) {
+        return worker.kernel(name).with(cells).with(spare).with(worker.partials()).with(worker.faults());
+    }
+
+    /** The start of every kernel's last argument. */
+    Struct numbers(Box part, int[] tile, Moment moment, int steps) {
+        Struct numbers = new Struct().with(seed).with(moment.parity()).with(moment.timestep()).with(moment.timesteps()).with(moment.order()).with(steps);
         for (int axis = 0; axis < tile.length; axis++) {
-            kernel.with(origin(axis))
-                    .with(part.start(axis))
-                    .with(part.end(axis))
-                    .with(tile[axis]);
+            numbers.with(origin(axis)).with(part.start(axis)).with(part.end(axis)).with(tile[axis]);
         }
-        for (long bits : probes) {
-            kernel.with(bits);
-        }
-        return kernel;
+        return numbers;
     }
 }

@@ -1,5 +1,6 @@
 package dev.vitro.runtime.caos.device;
 
+import dev.vitro.runtime.opencl.Struct;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.emit.AgentKernels;
@@ -380,10 +381,12 @@ final class BlockAgents {
     private int launch(String name, Box box, Work work, Buffer buffer, Buffer spare, int steps, Moment moment) {
         int size = plan.schedule().groupSize();
         int groups = Math.min(Math.min(plan.groups(), work.mostGroups), (items(work) + size - 1) / size);
-        Kernel kernel = block.prepared(name, box, new int[box.rank()], spare, moment, steps, new long[0]);
-        kernel.with(work.first).with(work.count).with(share(work)).with(buffer);
-        tables.forEach(table -> table.passTo(kernel));
-        kernel.launch((long) groups * size, size);
+        Kernel kernel = block.kernel(name, spare).with(buffer);
+        Struct numbers = block.numbers(box, new int[box.rank()], moment, steps).with(work.first).with(work.count).with(share(work));
+        for (AgentTable table : tables) {
+            table.passTo(kernel, numbers);
+        }
+        kernel.with(numbers).launch((long) groups * size, size);
         return groups;
     }
 }
