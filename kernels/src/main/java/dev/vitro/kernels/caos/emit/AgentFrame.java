@@ -1,7 +1,5 @@
 package dev.vitro.kernels.caos.emit;
 
-import java.util.ArrayList;
-import java.util.stream.Stream;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.Code;
@@ -12,9 +10,11 @@ import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What the kernels that meet agents share: their arguments, and their loops over agents or cells. The work is {@code
@@ -62,8 +62,10 @@ record AgentFrame(Frame frame) implements Cells {
         List<String> numbers = new ArrayList<>(List.of("int first", "long count", "int share"));
         for (Symbol.Kind kind : program().kinds()) {
             String prefix = AgentLayout.prefix(kind);
-            Stream.of("global uchar* #_table", "global uchar* #_target", "global int* #_links").forEach(each -> buffers.add(each.replace("#", prefix)));
-            Stream.of("long #_room", "long #_target_room", "int #_epoch", "int #_end", "long #_identity").forEach(each -> numbers.add(each.replace("#", prefix)));
+            Stream.of("global uchar* #_table", "global uchar* #_target", "global int* #_links")
+                    .forEach(each -> buffers.add(each.replace("#", prefix)));
+            Stream.of("long #_room", "long #_target_room", "int #_epoch", "int #_end", "long #_identity")
+                    .forEach(each -> numbers.add(each.replace("#", prefix)));
         }
         return frame.signature().extended("agent", buffers, numbers);
     }
@@ -147,7 +149,7 @@ record AgentFrame(Frame frame) implements Cells {
      * A kernel in which each work item looks at all the agents, and serves those in its own slice of the block. No two
      * items then touch one cell.
      */
-    void slicedKernel(String comment, String name, Symbol.Kind kind, Runnable perAgent) {
+    void slicedKernel(String comment, String name, Symbol.Kind kind, Runnable first, Runnable perAgent) {
         String axis = Syntax.axis(program().rank() - 1);
         kernel(comment, name, 0, () -> {
             code().line("const long begin = 0, end = count, slice = get_global_id(0), slices = get_global_size(0);");
@@ -156,6 +158,7 @@ record AgentFrame(Frame frame) implements Cells {
             code().line(
                             "const int high = slice + 1 == slices ? INT_MAX : start_# + (end_# - start_#) * (slice + 1) / slices;"
                                     .replace("#", axis));
+            first.run();
             eachAgent(kind, () -> code().block("if (# >= low && # < high)".replace("#", axis), perAgent));
         });
     }

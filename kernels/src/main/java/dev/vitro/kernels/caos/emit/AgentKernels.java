@@ -21,6 +21,11 @@ import java.util.stream.Stream;
 
 /** Writes the kernels of a program's agents, and names them for the host. */
 public final class AgentKernels {
+    /** As the `steps` of a launch that fills a count: it notes each agent's cell in the scratch buffer, or it first wipes. */
+    public static final int REMEMBERS = 1;
+
+    public static final int WIPES = 2;
+
     public static final String PACK = "vitro_pack";
     public static final String PARENT_KEYS = "vitro_parent_keys";
     public static final String NUMBER = "vitro_number";

@@ -24,23 +24,38 @@ import java.util.stream.IntStream;
  */
 record BinKernels(AgentFrame frame, Bin bin) {
     void write() {
-        Code code = frame.code();
         frame.kernel(
                 "Empties all of " + subject() + ", 16 bytes at a time.",
                 AgentKernels.wipe(bin),
                 0,
-                () -> frame.eachItem(() -> {
-                    code.line("for (long i = begin; i < end; i++) ((global uint4*)&" + element("0") + ")[i] = 0;");
-                    if (isSplit()) {
-                        code.line("if (crowded) for (long i = 4 * begin; i < 4 * end; i++) ((global uint4*)&"
-                                + rest("0") + ")[i] = 0;");
-                    }
-                }));
+                () -> frame.eachItem(this::wipe));
         if (bin.lists()) {
             writeForLists();
         } else {
             writeForCounts();
         }
+    }
+
+    private void wipe() {
+        frame.code().line("for (long i = begin; i < end; i++) ((global uint4*)&" + element("0") + ")[i] = 0;");
+        if (isSplit()) {
+            frame.code()
+                    .line("if (crowded) for (long i = 4 * begin; i < 4 * end; i++) ((global uint4*)&" + rest("0")
+                            + ")[i] = 0;");
+        }
+    }
+
+    private void wipeSlice() {
+        int last = frame.frame().rank() - 1;
+        Layout layout = frame.plan().layout();
+        String start = "(long)(# - origin_" + Syntax.axis(last) + ") * " + layout.pitch(last) / 16;
+        frame.code().block("if (steps == " + AgentKernels.WIPES + ")", () -> {
+            frame.code().line("const long begin = slice == 0 ? 0 : " + start.replace("#", "low") + ";");
+            frame.code()
+                    .line("const long end = slice + 1 == slices ? " + layout.pitch(last + 1) / 16 + " : "
+                            + start.replace("#", "high") + ";");
+            wipe();
+        });
     }
 
     private void writeForCounts() {
@@ -169,7 +184,10 @@ record BinKernels(AgentFrame frame, Bin bin) {
             perAgent.run();
         };
         if (isSliced()) {
-            frame.slicedKernel("Fills " + subject() + ".", AgentKernels.fill(bin), bin.kind(), body);
+            Runnable wipes = () -> touched.stream()
+                    .filter(binning()::wipesItself)
+                    .forEach(each -> new BinKernels(frame, each).wipeSlice());
+            frame.slicedKernel("Fills " + subject() + ".", AgentKernels.fill(bin), bin.kind(), wipes, body);
         } else {
             frame.agentKernel("Fills " + subject() + ".", AgentKernels.fill(bin), bin.kind(), body);
         }
@@ -197,7 +215,7 @@ record BinKernels(AgentFrame frame, Bin bin) {
     }
 
     private void remember() {
-        frame.code().line("if (steps != 0) scratch[self - first] = at;");
+        frame.code().line("if (steps == " + AgentKernels.REMEMBERS + ") scratch[self - first] = at;");
     }
 
     /** Puts the agent at the head of its cell's list, with one of its links to the old head. */

@@ -1,11 +1,11 @@
 package dev.vitro.kernels.caos.emit;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -31,17 +31,27 @@ record Frame(Library library, Code code) {
 
     /** What every kernel over a block takes. */
     Signature signature() {
-        List<String> numbers = new ArrayList<>(List.of("ulong seed", "int parity", "int now", "int timesteps", "int order", "int steps"));
+        List<String> numbers = new ArrayList<>(
+                List.of("ulong seed", "int parity", "int now", "int timesteps", "int order", "int steps"));
         for (int axis = 0; axis < rank(); axis++) {
             for (String role : List.of("origin", "start", "end", "tile")) {
                 numbers.add("int " + role + "_" + Syntax.axis(axis));
             }
         }
-        return new Signature("block", List.of("global uchar* grid", "global uchar* spare", "global ulong* partials", "global int* faults"), numbers);
+        return new Signature(
+                "block",
+                List.of("global uchar* grid", "global uchar* spare", "global ulong* partials", "global int* faults"),
+                numbers);
     }
 
     private Signature cellSignature() {
-        return signature().extended("cell", List.of(), IntStream.range(0, plan().fusedMeasures().size()).mapToObj(i -> "ulong " + Totals.probes(i)).toList());
+        return signature()
+                .extended(
+                        "cell",
+                        List.of(),
+                        IntStream.range(0, plan().fusedMeasures().size())
+                                .mapToObj(i -> "ulong " + Totals.probes(i))
+                                .toList());
     }
 
     void defineMacros() {
@@ -64,7 +74,7 @@ record Frame(Library library, Code code) {
         code.line("").line("// " + comment);
         code.line("__attribute__((reqd_work_group_size(GROUP, 1, 1)))");
         code.block("kernel void " + name + "(" + signature.arguments() + ")", () -> {
- code.line(signature.unpacking() + ";");
+            code.line(signature.unpacking() + ";");
             declarePlanes(passesDone);
             body.run();
         });

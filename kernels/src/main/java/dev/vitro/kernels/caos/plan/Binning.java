@@ -27,9 +27,12 @@ public final class Binning {
     private final Set<Symbol.Kind> sorted = new HashSet<>();
     private final Set<Symbol.Kind> ringed = new HashSet<>();
 
+    private final boolean slicesRows;
+
     Binning(Dataflow dataflow, boolean slices, boolean isWhole) {
         Program program = dataflow.setup().program();
         Shape shape = dataflow.shape();
+        slicesRows = program.rank() > 1;
         for (Bin bin : Bin.of(program)) {
             long most = dataflow.ranges().get(bin.field(program)).hi();
             if (most > 0) {
@@ -88,6 +91,11 @@ public final class Binning {
     /** Whether each core fills a slice of the block, without atomic operations. */
     public boolean isSliced(Bin bin) {
         return sliced.contains(bin);
+    }
+
+    /** Whether each slice of a count can be wiped by the work item that fills it, in the same launch. */
+    public boolean wipesItself(Bin bin) {
+        return slicesRows && !bin.lists() && isSliced(bin) && !isMirrored(bin);
     }
 
     /** Whether the bin's own kernels fill its halos. */

@@ -1,6 +1,5 @@
 package dev.vitro.runtime.caos.device;
 
-import dev.vitro.runtime.opencl.Struct;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
@@ -11,6 +10,7 @@ import dev.vitro.runtime.caos.AgentRecords;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Kernel;
 import dev.vitro.runtime.opencl.Primitives;
+import dev.vitro.runtime.opencl.Struct;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Locale;

@@ -1,6 +1,5 @@
 package dev.vitro.runtime.caos.device;
 
-import dev.vitro.runtime.opencl.Struct;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.RandomStream;
 import dev.vitro.kernels.caos.emit.Kernels;
@@ -11,6 +10,7 @@ import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Kernel;
+import dev.vitro.runtime.opencl.Struct;
 import java.util.Arrays;
 import java.util.List;
 
@@ -157,14 +157,27 @@ final class Block {
 
     /** A kernel with the buffers that all of them take. */
     Kernel kernel(String name, Buffer spare) {
-        return worker.kernel(name).with(cells).with(spare).with(worker.partials()).with(worker.faults());
+        return worker.kernel(name)
+                .with(cells)
+                .with(spare)
+                .with(worker.partials())
+                .with(worker.faults());
     }
 
     /** The start of every kernel's last argument. */
     Struct numbers(Box part, int[] tile, Moment moment, int steps) {
-        Struct numbers = new Struct().with(seed).with(moment.parity()).with(moment.timestep()).with(moment.timesteps()).with(moment.order()).with(steps);
+        Struct numbers = new Struct()
+                .with(seed)
+                .with(moment.parity())
+                .with(moment.timestep())
+                .with(moment.timesteps())
+                .with(moment.order())
+                .with(steps);
         for (int axis = 0; axis < tile.length; axis++) {
-            numbers.with(origin(axis)).with(part.start(axis)).with(part.end(axis)).with(tile[axis]);
+            numbers.with(origin(axis))
+                    .with(part.start(axis))
+                    .with(part.end(axis))
+                    .with(tile[axis]);
         }
         return numbers;
     }

@@ -1,6 +1,5 @@
 package dev.vitro.runtime.caos.device;
 
-import dev.vitro.runtime.opencl.Struct;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.emit.AgentKernels;
@@ -17,6 +16,7 @@ import dev.vitro.runtime.caos.picture.Region;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Kernel;
 import dev.vitro.runtime.opencl.Primitives;
+import dev.vitro.runtime.opencl.Struct;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -62,6 +62,8 @@ final class BlockAgents {
 
     /** The indices of the cells at which each count was last filled; the others must be wiped whole. */
     private final Map<Bin, Marks> filled = new HashMap<>();
+
+    private final Map<Bin, Long> binBytes = new HashMap<>();
 
     private record Marks(Buffer cells, int count) {}
 
@@ -125,7 +127,12 @@ final class BlockAgents {
                                     + Arrays.stream(totals, 0, Math.max(0, born))
                                             .sum());
         }
-        launch(pass.kernel(), work, marks.map(Marks::cells).orElse(scratch), marks.isPresent() ? 1 : 0, moment);
+        launch(
+                pass.kernel(),
+                work,
+                marks.map(Marks::cells).orElse(scratch),
+                marks.isPresent() ? AgentKernels.REMEMBERS : 0,
+                moment);
         Arrays.setAll(children, i -> (int) totals[i]);
         changed.forEach(kind -> table(kind)
                 .commit(pass.born().contains(kind) ? children[pass.born().indexOf(kind)] : 0));
@@ -228,7 +235,13 @@ final class BlockAgents {
     void fill(Bin bin, boolean counts, Moment moment) {
         AgentTable table = table(bin.kind());
         Work all = new Work(table.first() - table.ghosts(), table.ghosts() + table.count());
-        Optional<Marks> marks = counts ? emptied(new Bin(bin.kind(), false), all, moment) : Optional.empty();
+        Bin count = new Bin(bin.kind(), false);
+        boolean wipes = counts
+                && binning.wipesItself(count)
+                && all.count > 0
+                && !filled.containsKey(count)
+                && !isSparse(count, all);
+        Optional<Marks> marks = counts && !wipes ? emptied(count, all, moment) : Optional.empty();
         if (bin.lists() && table.renewLists()) {
             wipe(bin, moment);
         }
@@ -240,7 +253,7 @@ final class BlockAgents {
                 AgentKernels.fill(bin),
                 sliced,
                 marks.map(Marks::cells).orElse(scratch),
-                marks.isPresent() ? 1 : 0,
+                wipes ? AgentKernels.WIPES : marks.isPresent() ? AgentKernels.REMEMBERS : 0,
                 moment);
         if (bin.lists() && binning.sorts(bin.kind())) {
             launch(AgentKernels.sort(bin), all, scratch, 1, moment);
@@ -266,7 +279,7 @@ final class BlockAgents {
         old.ifPresentOrElse(
                 marks -> launch(AgentKernels.clear(bin), new Work(0, marks.count), marks.cells, 1, moment),
                 () -> wipe(bin, moment));
-        boolean sparse = agents.count * WIPED_BYTES < bytes(bin) && bytes(bin) <= Integer.MAX_VALUE * elementBytes(bin);
+        boolean sparse = isSparse(bin, agents);
         Optional<Buffer> kept =
                 old.map(Marks::cells).filter(cells -> sparse && cells.bytes() >= agents.count * Integer.BYTES);
         if (kept.isEmpty()) {
@@ -278,19 +291,25 @@ final class BlockAgents {
         return Optional.ofNullable(filled.get(bin));
     }
 
+    private boolean isSparse(Bin bin, Work agents) {
+        long bytes = bytes(bin);
+        return agents.count * WIPED_BYTES < bytes
+                && plan.layout().pitch(plan.shape().rank()) <= Integer.MAX_VALUE;
+    }
+
     private void wipe(Bin bin, Moment moment) {
         launch(AgentKernels.wipe(bin), new Work(0, (bytes(bin) + 15) / 16), scratch, 1, moment);
     }
 
     private long bytes(Bin bin) {
-        return plan.layout().pitch(plan.shape().rank()) * elementBytes(bin);
-    }
-
-    private long elementBytes(Bin bin) {
-        return plan.layout()
-                .busiestPlaneOf(bin.field(plan.dataflow().setup().program()))
-                .element()
-                .bytes();
+        return binBytes.computeIfAbsent(
+                bin,
+                same -> plan.layout().pitch(plan.shape().rank())
+                        * plan.layout()
+                                .busiestPlaneOf(
+                                        bin.field(plan.dataflow().setup().program()))
+                                .element()
+                                .bytes());
     }
 
     /** Launches an observer's reductions, and gives the number of its groups. */
@@ -382,7 +401,10 @@ final class BlockAgents {
         int size = plan.schedule().groupSize();
         int groups = Math.min(Math.min(plan.groups(), work.mostGroups), (items(work) + size - 1) / size);
         Kernel kernel = block.kernel(name, spare).with(buffer);
-        Struct numbers = block.numbers(box, new int[box.rank()], moment, steps).with(work.first).with(work.count).with(share(work));
+        Struct numbers = block.numbers(box, new int[box.rank()], moment, steps)
+                .with(work.first)
+                .with(work.count)
+                .with(share(work));
         for (AgentTable table : tables) {
             table.passTo(kernel, numbers);
         }
