@@ -7,6 +7,9 @@ import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.graph.Preset;
+import dev.vitro.kernels.caos.graph.RangeInference;
+import dev.vitro.kernels.caos.graph.VisitOrder;
 import dev.vitro.runtime.caos.Engine;
 import dev.vitro.runtime.caos.InitialState;
 import dev.vitro.runtime.caos.generated.EngineComparison;
@@ -16,6 +19,7 @@ import dev.vitro.runtime.caos.picture.Region;
 import dev.vitro.runtime.caos.reference.ReferenceEngine;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -71,6 +75,68 @@ class AgentKernelsTest {
                 behaviour { int seen = 0; foreach (ant a in [., l]) seen = seen * 3 + a.load; mark = seen; }
                 observeall ("s", true) { int "mark" = mark; }
                 observe ant ("o", true) { int "n" = cnt(true); double "x" = avg(X); }""")), List.of(2, 1));
+    }
+
+    @Example
+    void countsThatOutgrowAByteAndShrinkAgainAgree() {
+        // Agents are dense in the first, and few for the grid in the others; the last has its counts in halos too.
+        List<String> grids = List.of(PLANE.formatted(7, 6), PLANE.formatted(500, 400));
+        for (int variant = 0; variant < 3; variant++) {
+            new EngineComparison(
+                            Engines.setup(grids.get(Math.min(variant, 1)) + """
+                    let int ants = count(ant);
+                    init { if (X < 3 && Y == 0) foreach (int i in 1..256) if (i > X) spawn ant { load = X; } }
+                    behaviour ant { load += ants; if (timestep %% 3 == 1) move X == 0 ? u : l; with (0.1) die; }
+                    behaviour { mark = mark * 3 + (ants < 300 ? ants[%s] : 7); }
+                    observe ("o", true) { int "marks" = sum(mark * (X + 7 * Y)); }
+                    observe ant ("a", true) { int "load" = sum(load); }""".formatted(variant == 2 ? "r^d" : ".")))
+                    .assertAgrees("variant " + variant, setup -> Engines.open(setup, "cpu"));
+        }
+    }
+
+    @Example
+    void agentsThatOnlyMeetTheirCellmatesAgree() {
+        assertAgrees(new EngineComparison(Engines.setup(PLANE.formatted(90, 70) + """
+                init { with (0.8) spawn ant { load = X; } }
+                behaviour ant {
+                  int older = 0; bool rich = false;
+                  if (load % 5 != 0) foreach (ant a in [.]) { if (a < self) older += a.load; rich = rich || a.load > 80; }
+                  with (0.3) spawn ant { load = older + count(ant); }
+                  if (rich) with (0.5) die;
+                  move choose (dir way in moore(1));
+                }
+                observeall ant ("ants", true) { int "load" = load; }""")), List.of(1, 2));
+    }
+
+    @Example
+    void listsAreSortedOnlyIfALoopCanTellTheirOrder() {
+        Map<String, Boolean> tells = Map.of(
+                "foreach (ant a in [., l] | a.load > 2) n -= a.load * mark;", false,
+                "foreach (ant a in [.]) if (a.load > 2) n ^= 5; else n ^= a.load;", false,
+                "foreach (ant a in [.]) n = a.load;", true,
+                "foreach (ant a in [.]) n = a.load - n;", true,
+                "foreach (ant a in [.]) n = (n + a.load) * 2;", true,
+                "foreach (ant a in [.] | n < 9) n += a.load;", true,
+                "foreach (ant a in [.]) with (0.5) n += a.load;", true,
+                "double x = 0; foreach (ant a in [.]) x += a.load / 3.0; n = (int) x;", true,
+                "forone (ant a in [.]) n += a.load;", true);
+        tells.forEach((loop, expected) -> {
+            Setup setup = Engines.setup(PLANE.formatted(9, 9) + "behaviour { int n = 0; " + loop + " mark = n; }");
+            assertThat(VisitOrder.matters(
+                            RangeInference.lower(setup, new Preset(Map.of(), true)),
+                            setup.program().kinds().get(0)))
+                    .as(loop)
+                    .isEqualTo(expected);
+        });
+    }
+
+    @Example
+    void moreChildrenThanOneCoreNumbersAgree() {
+        new EngineComparison(Engines.setup(PLANE.formatted(60, 60).replace("timesteps 6", "timesteps 2") + """
+                init { foreach (int i in 1..40) spawn ant { load = i; } }
+                behaviour ant { with (0.97) spawn ant { load = load + 1; } move choose (dir way in moore(1)); }
+                observe ant ("o", true) { int "n" = cnt(true); int "where" = sum(load * (X + 7 * Y)); }"""))
+                .assertAgrees("whole", setup -> Engines.open(setup, "cpu"));
     }
 
     @Example
