@@ -2,9 +2,6 @@ package dev.vitro.kernels.caos.circuit;
 
 /** An integer in a circuit: {@code base} plus the unsigned number that the signals spell, least significant first. */
 record Binary(long base, int[] bits) {
-    static Binary constant(long value) {
-        return new Binary(value, new int[0]);
-    }
 
     static Binary bit(int signal) {
         return new Binary(0, new int[] {signal});

@@ -80,8 +80,21 @@ final class BlockAgents {
         int group = plan.schedule().groupSize();
         primitives = new Primitives(worker.queue(), worker.binary(), plan.groups() * group, group, group);
         binning = plan.binning();
-        block.cells().fill(0, Integer.BYTES, 0); // Not crowded.
+        uncrowd();
         scratch = worker.queue().allocate(0);
+    }
+
+    /** Clears the flag that says that a cell was crowded, and the planes, halos too, that only count from then on. */
+    private void uncrowd() {
+        Layout layout = plan.layout();
+        block.cells().fill(0, Integer.BYTES, 0);
+        for (int field : binning.splitFields()) {
+            block.cells()
+                    .fill(
+                            layout.offset(layout.planesOf(field).get(0), 0, 0),
+                            layout.pitch(plan.shape().rank()) * Integer.BYTES,
+                            0);
+        }
     }
 
     Box box() {

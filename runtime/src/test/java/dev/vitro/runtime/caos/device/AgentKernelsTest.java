@@ -79,9 +79,11 @@ class AgentKernelsTest {
 
     @Example
     void countsThatOutgrowAByteAndShrinkAgainAgree() {
-        // Agents are dense in the first, and few for the grid in the others; the last has its counts in halos too.
+        // Agents are dense in the first, and few for the grid in the others; the last two have their counts in halos
+        // too.
         List<String> grids = List.of(PLANE.formatted(7, 6), PLANE.formatted(500, 400));
-        for (int variant = 0; variant < 3; variant++) {
+        for (int variant = 0; variant < 4; variant++) {
+            Optional<List<Integer>> parts = variant == 3 ? Optional.of(List.of(2, 2)) : Optional.empty();
             new EngineComparison(
                             Engines.setup(grids.get(Math.min(variant, 1)) + """
                     let int ants = count(ant);
@@ -89,8 +91,8 @@ class AgentKernelsTest {
                     behaviour ant { load += ants; if (timestep %% 3 == 1) move X == 0 ? u : l; with (0.1) die; }
                     behaviour { mark = mark * 3 + (ants < 300 ? ants[%s] : 7); }
                     observe ("o", true) { int "marks" = sum(mark * (X + 7 * Y)); }
-                    observe ant ("a", true) { int "load" = sum(load); }""".formatted(variant == 2 ? "r^d" : ".")))
-                    .assertAgrees("variant " + variant, setup -> Engines.open(setup, "cpu"));
+                    observe ant ("a", true) { int "load" = sum(load); }""".formatted(variant >= 2 ? "r^d" : ".")))
+                    .assertAgrees("variant " + variant, setup -> Engines.open(setup, "cpu", 1, parts));
         }
     }
 
