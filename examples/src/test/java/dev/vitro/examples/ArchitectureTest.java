@@ -58,6 +58,17 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 
+    @Test
+    void gammaIsRunThroughTheApi() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.vitro.runtime.cli..", "dev.vitro.viewer..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.vitro.runtime.gamma..", "dev.vitro.kernels.gamma..")
+                .check(PRODUCT);
+    }
+
     @ParameterizedTest
     @CsvSource({"caos, gamma", "gamma, caos"})
     void aLanguageDoesNotKnowTheOther(String language, String other) {

@@ -1,5 +1,7 @@
 package dev.vitro.runtime;
 
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Device;
 import java.util.List;
@@ -15,6 +17,15 @@ public sealed interface Placement {
     /** This rank's places, each as if it were the only one of a lone process. */
     default List<Placement> each() {
         return List.of(this);
+    }
+
+    /** For what has nothing to show without a device. */
+    default Devices requireDevices() {
+        if (this instanceof Devices devices) {
+            return devices;
+        }
+        throw VitroException.refused(Diagnostic.error("the reference engine builds no OpenCL")
+                .withHelp("name an OpenCL device with --device; `vitro devices` lists them"));
     }
 
     /** On the plain Java engine. */

@@ -5,8 +5,8 @@ import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.source.Checked;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
-import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.format.SourceFile;
+import dev.vitro.runtime.gamma.Job;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -37,17 +37,28 @@ public final class GammaProgram {
                 .toList();
     }
 
-    /** A solution that holds what {@code @init} makes. */
+    /** A solution that holds what {@code @init} makes, and the terms of the settings' files. */
     public Solution open(Settings settings) {
         return open(settings, List.of());
     }
 
-    /** A solution that holds what {@code @init} makes, and the given terms. */
+    /** The same with some more terms. */
     public Solution open(Settings settings, Iterable<Term> terms) {
-        if (settings.concernsGrid()) {
-            throw VitroException.refused(Diagnostic.error(
-                    "dimsizes, psizes, timesteps, fastMath and infile are settings of CAOS programs only"));
-        }
-        return Solution.open(checked.program().bind(settings.parameters(parameters())), settings.copy(), terms);
+        GammaSettings own = settings.ofGamma();
+        Job job = own.job(bind(settings), terms, settings.seed());
+        own.warnOfImpossibleRelations(job);
+        return new Solution(job, settings.place(job::obstacle), own);
+    }
+
+    /** The plan, and the OpenCL that a solution may build. */
+    public String emit(Settings settings) {
+        GammaSettings own = settings.ofGamma();
+        Job job = own.job(bind(settings), List.of(), settings.seed());
+        return job.emit(
+                settings.place(job::obstacle).requireDevices(), own.trace().isPresent());
+    }
+
+    private Program bind(Settings settings) {
+        return checked.program().bind(settings.parameters(parameters()));
     }
 }

@@ -4,6 +4,7 @@ import dev.vitro.frontend.caos.model.Overrides;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Suggestions;
+import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.runtime.DeviceChoice;
 import dev.vitro.runtime.Placement;
@@ -11,13 +12,19 @@ import dev.vitro.runtime.caos.Launch;
 import dev.vitro.runtime.caos.device.Compilation;
 import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.cluster.Communicator;
+import dev.vitro.runtime.gamma.files.Heading;
+import dev.vitro.runtime.gamma.files.Infile;
 import dev.vitro.runtime.opencl.Device;
+import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -33,6 +40,10 @@ public final class Settings {
     private Optional<String> schedule = Optional.empty();
     private Optional<List<Integer>> parts = Optional.empty();
     private boolean fastMath;
+    private final Set<String> only = new LinkedHashSet<>();
+    private Optional<Heading> heading = Optional.empty();
+    private Optional<Path> trace = Optional.empty();
+    private InputStream standardInput = System.in;
     private Optional<Checkpoint> resumed = Optional.empty();
     private Communicator ranks = Communicator.ALONE;
 
@@ -86,9 +97,42 @@ public final class Settings {
         return this;
     }
 
-    /** Adds to a CAOS run's initial state a snapshot folder, or {@code ATTRIBUTE=FILE}. */
+    /** Adds to the initial state: for CAOS a snapshot folder or {@code ATTRIBUTE=FILE}, for Gamma a file or {@code RELATION=FILE}. */
     public Settings infile(String input) {
         infiles.add(input);
+        return this;
+    }
+
+    /** Whether Gamma's input tables have a header. By default their first rows are judged. */
+    public Settings header(boolean present) {
+        heading = Optional.of(present ? new Heading.Header() : new Heading.Rows(0));
+        return this;
+    }
+
+    /** How many rows at the top of Gamma's input tables are not terms. */
+    public Settings headerRows(int count) {
+        if (count < 0) {
+            throw new IllegalArgumentException("a table cannot have " + count + " header rows");
+        }
+        heading = Optional.of(new Heading.Rows(count));
+        return this;
+    }
+
+    /** Adds to the relations that a Gamma result keeps. By default it keeps all. */
+    public Settings only(String relation) {
+        only.add(relation);
+        return this;
+    }
+
+    /** The file that gets each of a Gamma run's reactions. */
+    public Settings trace(Path file) {
+        trace = Optional.of(file);
+        return this;
+    }
+
+    /** What the infile {@code -} reads. */
+    public Settings standardInput(InputStream in) {
+        standardInput = in;
         return this;
     }
 
@@ -128,6 +172,10 @@ public final class Settings {
                 .job(ranks, resumed);
         copy.parameters.putAll(parameters);
         copy.infiles.addAll(infiles);
+        copy.only.addAll(only);
+        copy.heading = heading;
+        copy.trace = trace;
+        copy.standardInput = standardInput;
         copy.extents = extents;
         copy.timesteps = timesteps;
         copy.schedule = schedule;
@@ -151,12 +199,28 @@ public final class Settings {
     }
 
     Launch launch(Program program) {
+        if (heading.isPresent() || !only.isEmpty() || trace.isPresent()) {
+            throw VitroException.refused(
+                    Diagnostic.error("header, headerRows, only and trace are settings of Gamma programs only"));
+        }
         return new Launch(
                 program, overrides(), infiles, new Compilation.Options(fastMath, parts), notices, resumed, ranks);
     }
 
-    boolean concernsGrid() {
-        return extents.isPresent() || timesteps.isPresent() || !infiles.isEmpty() || parts.isPresent() || fastMath;
+    GammaSettings ofGamma() {
+        if (extents.isPresent() || timesteps.isPresent() || parts.isPresent() || fastMath) {
+            throw VitroException.refused(
+                    Diagnostic.error("dimsizes, psizes, timesteps and fastMath are settings of CAOS programs only"));
+        }
+        return new GammaSettings(
+                infiles.stream().map(Infile::of).toList(),
+                heading.orElseGet(Heading.Judged::new),
+                standardInput,
+                only.stream().map(Infile::relation).distinct().toList(),
+                trace,
+                notices,
+                ranks,
+                resumed);
     }
 
     /** The position of a name among the program's. */

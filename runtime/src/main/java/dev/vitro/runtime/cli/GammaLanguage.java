@@ -1,11 +1,9 @@
 package dev.vitro.runtime.cli;
 
 import dev.vitro.frontend.gamma.Gamma;
-import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.source.Checked;
 import dev.vitro.frontend.source.Source;
-import dev.vitro.runtime.gamma.files.TableInput;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -21,13 +19,12 @@ final class GammaLanguage implements Language {
 
     static final Option<Boolean> NO_HEADER = Option.flag("--no-header", "Every row of each input table is a term.");
 
-    static final Option<Long> HEADER_ROWS = Option.whole(
-            "--header-rows", 0, TableInput.MOST_HEADER_ROWS, "The first N rows of each input table are not terms.");
+    static final Option<Long> HEADER_ROWS =
+            Option.whole("--header-rows", 0, Integer.MAX_VALUE, "The first N rows of each input table are not terms.");
     static final Option<Path> OUT = Option.path(
             "--out", "FILE", "Where the result goes (default: standard output). A .csv or .npy takes one relation.");
 
-    static final Option<Constant> ONLY =
-            Option.of("--only", "RELATION", "Write just this relation. Repeatable.", GammaLanguage::relation);
+    static final Option<String> ONLY = Option.text("--only", "RELATION", "Write just this relation. Repeatable.");
 
     static final Option<Long> MAX_REACTIONS = Option.whole(
             "--max-reactions", 0, Long.MAX_VALUE, "Stop at the end of the round that reaches N reactions.");
@@ -53,12 +50,6 @@ final class GammaLanguage implements Language {
     public Checked<Model> check(Source source, Arguments arguments) {
         Checked<Program> checked =
                 Gamma.check(source, arguments.has(INFILE) || arguments.has(CheckpointOptions.RESUME));
-        return new Checked<>(new GammaModel(checked.program()), checked.warnings());
-    }
-
-    /** A number, or else a name, which needs no quotes here. */
-    static Constant relation(String text) {
-        boolean quoted = text.length() > 1 && text.startsWith("\"") && text.endsWith("\"");
-        return Constant.number(text).orElseGet(() -> quoted ? Constant.Name.unquote(text) : new Constant.Name(text));
+        return new Checked<>(new GammaModel(source, checked.program()), checked.warnings());
     }
 }

@@ -1,25 +1,23 @@
 package dev.vitro.runtime.cli;
 
 import dev.vitro.frontend.gamma.model.Program;
-import dev.vitro.frontend.source.Span;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Source;
+import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Monitor;
-import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.api.GammaProgram;
+import dev.vitro.runtime.api.Multiset;
+import dev.vitro.runtime.api.Settings;
 import dev.vitro.runtime.api.Solution;
+import dev.vitro.runtime.api.Statistics;
 import dev.vitro.runtime.checkpoint.Checkpoints;
-import dev.vitro.runtime.gamma.Driver;
-import dev.vitro.runtime.gamma.Engine;
-import dev.vitro.runtime.gamma.Job;
-import dev.vitro.runtime.gamma.Result;
-import dev.vitro.runtime.gamma.files.TraceWriter;
-import dev.vitro.runtime.gamma.spread.SavedMemory;
-import java.util.ArrayList;
+import dev.vitro.runtime.format.Counts;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Stream;
 
-/** A checked Gamma program, run as the command line asks. */
-public record GammaModel(Program program) implements Language.Model {
+/** A checked Gamma program, which the Java API runs as the command line asks. */
+public record GammaModel(Source source, Program program) implements Language.Model {
     @Override
     public List<Language.Parameter> parameters() {
         return program.parameters().stream()
@@ -28,93 +26,87 @@ public record GammaModel(Program program) implements Language.Model {
                 .toList();
     }
 
-    /** The program with the request's parameters and inputs. */
-    public Job job(Request request) {
-        Program bound = program.bind(request.parameters());
-        if (request.resumed().isPresent()) {
-            return new Job(bound, SavedMemory.surveyIn(request.resumed().get()), request.seed());
-        }
-        return new Job(bound, new GammaFiles(request)::read, request.seed(), request.ranks());
-    }
-
     public static long mostReactions(Request request) {
         return request.arguments().get(GammaLanguage.MAX_REACTIONS).orElse(Long.MAX_VALUE);
     }
 
+    public Solution open(Request request) {
+        return compiled().open(settings(request));
+    }
+
     @Override
     public String emit(Request request) {
-        Job job = job(request);
-        return job.emit(request.devices(job::obstacle), request.arguments().has(GammaLanguage.TRACE));
+        return compiled().emit(settings(request));
     }
 
     @Override
     public Outcome run(Request request, Monitor monitor) {
-        GammaFiles files = new GammaFiles(request);
-        files.checkOutputs();
+        GammaOutputs outputs = new GammaOutputs(request);
+        outputs.check();
         Optional<Checkpoints> checkpoints = request.checkpoints();
-        monitor.enter(Monitor.Phase.READ);
-        Job job = job(request);
-        files.checkRelations(job.plan());
-        monitor.enter(Monitor.Phase.PREPARE);
-        Placement placement = request.placement(job::obstacle);
-        Result result;
+        monitor.enter(request.arguments().has(GammaLanguage.INFILE) ? Monitor.Phase.READ : Monitor.Phase.PREPARE);
+        Multiset result;
         Outcome outcome;
-        try (TraceWriter writer = request.arguments()
-                        .get(GammaLanguage.TRACE)
-                        .filter(file -> request.ranks().isFirst())
-                        .map(file -> new TraceWriter(file, job.program(), GammaSaves.restoreTrace(request, file)))
-                        .orElse(null);
-                Solution solution = open(job, placement, request, Optional.ofNullable(writer))) {
-            Engine engine = solution.engine();
-            Driver driver = solution.driver();
-            GammaSaves saves =
-                    new GammaSaves(monitor, request, checkpoints, job, engine, driver, Optional.ofNullable(writer));
+        try (Solution solution = open(request)) {
+            GammaRounds rounds = new GammaRounds(request, monitor, checkpoints, solution);
             monitor.enter(Monitor.Phase.RUN);
-            Optional<String> stopped = driver.run(mostReactions(request), saves);
+            Optional<String> stopped = solution.run(mostReactions(request), rounds::pause);
             monitor.enter(Monitor.Phase.WRITE);
-            saves.save();
-            result = new Result(
-                    engine,
-                    job.plan().names(),
-                    Set.copyOf(request.arguments().all(GammaLanguage.ONLY)),
-                    request.ranks());
-            String unmade = result.unmade() == 0
+            rounds.save();
+            result = solution.result();
+            String missing = result.missing() == 0
                     ? ""
-                    : "\n  the result lacks " + Driver.count(result.unmade(), "term")
+                    : "\n  the result lacks " + Counts.of(result.missing(), "term")
                             + " of `@init`, for which there is no room";
-            outcome = new Outcome(
-                    engine.device(),
-                    engine.schedule(),
-                    engine.parts(),
-                    Driver.count(driver.reactions(), "reaction") + ", leaving " + Driver.count(driver.terms(), "term")
-                            + ",",
-                    driver.reactions(),
-                    "reactions",
-                    request.arguments().get(GammaLanguage.OUT),
-                    stopped.map(reason -> reason + unmade),
-                    figures(driver, engine, saves.rounds()));
+            outcome = outcome(solution, request, stopped.map(reason -> reason + missing));
         }
         // The device's memory is free again before the result is sorted.
-        files.write(result, job.plan());
+        outputs.write(result);
         return outcome;
     }
 
-    public static Solution open(Job job, Placement placement, Request request, Optional<Engine.Trace> writer) {
-        // Every rank records its reactions, though only the first has the file.
-        Optional<Engine.Trace> trace =
-                request.arguments().get(GammaLanguage.TRACE).map(file -> writer.orElse(Engine.Trace.UNHEARD));
-        return new Solution(job, placement, trace, request.resumed());
+    private GammaProgram compiled() {
+        return GammaProgram.compile(source.name(), source.text());
     }
 
-    private List<Outcome.Figure> figures(Driver driver, Engine engine, long rounds) {
-        Map<Span, Long> reactions = engine.reactions();
-        List<Outcome.Figure> byRule = new ArrayList<>();
-        TraceWriter.labels(program)
-                .forEach((span, label) -> byRule.add(new Outcome.Count(label, reactions.getOrDefault(span, 0L))));
-        return List.of(
-                new Outcome.Count("rounds", rounds),
-                new Outcome.Count("reactions", driver.reactions()),
-                new Outcome.Count("terms", driver.terms()),
-                new Outcome.Group("reactions_by_rule", byRule));
+    private static Settings settings(Request request) {
+        Arguments arguments = request.arguments();
+        List<String> headings = Stream.of(GammaLanguage.HEADER, GammaLanguage.NO_HEADER, GammaLanguage.HEADER_ROWS)
+                .filter(arguments::has)
+                .map(Option::name)
+                .toList();
+        if (headings.size() > 1) {
+            throw VitroException.refused(Diagnostic.error(String.join(" and ", headings) + " contradict each other"));
+        }
+        Settings settings = request.settings().standardInput(request.terminal().in());
+        if (!headings.isEmpty()) {
+            settings.header(arguments.has(GammaLanguage.HEADER));
+        }
+        arguments.get(GammaLanguage.HEADER_ROWS).map(Long::intValue).ifPresent(settings::headerRows);
+        arguments.all(GammaLanguage.INFILE).forEach(settings::infile);
+        arguments.all(GammaLanguage.ONLY).forEach(settings::only);
+        arguments.get(GammaLanguage.TRACE).ifPresent(settings::trace);
+        return settings;
+    }
+
+    private static Outcome outcome(Solution solution, Request request, Optional<String> stopped) {
+        Statistics statistics = solution.statistics();
+        List<Outcome.Figure> byRule = statistics.rules().stream()
+                .<Outcome.Figure>map(rule -> new Outcome.Count(rule.label(), rule.reactions()))
+                .toList();
+        return new Outcome(
+                statistics.device(),
+                statistics.schedule(),
+                statistics.parts(),
+                Counts.of(solution.reactions(), "reaction") + ", leaving " + Counts.of(solution.size(), "term") + ",",
+                solution.reactions(),
+                "reactions",
+                request.arguments().get(GammaLanguage.OUT),
+                stopped,
+                List.of(
+                        new Outcome.Count("rounds", statistics.rounds()),
+                        new Outcome.Count("reactions", solution.reactions()),
+                        new Outcome.Count("terms", solution.size()),
+                        new Outcome.Group("reactions_by_rule", byRule)));
     }
 }

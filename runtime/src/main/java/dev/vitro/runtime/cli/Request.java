@@ -1,8 +1,6 @@
 package dev.vitro.runtime.cli;
 
-import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
-import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.api.Settings;
@@ -73,11 +71,7 @@ public record Request(
 
     /** Like {@link #placement}, for a command that has nothing to show without a device. */
     public Placement.Devices devices(Function<DeviceInfo, Optional<String>> obstacle) {
-        if (placement(obstacle) instanceof Placement.Devices devices) {
-            return devices;
-        }
-        throw VitroException.refused(Diagnostic.error("the reference engine builds no OpenCL")
-                .withHelp("name an OpenCL device with --device; `vitro devices` lists them"));
+        return placement(obstacle).requireDevices();
     }
 
     /** Refuses to go on if {@code --stats} names a file that the run reads. */

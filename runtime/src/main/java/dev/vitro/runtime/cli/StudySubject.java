@@ -73,7 +73,11 @@ sealed interface StudySubject {
         @Override
         public List<Option<?>> settings() {
             return List.of(
-                    GammaLanguage.HEADER, GammaLanguage.NO_HEADER, GammaLanguage.ONLY, GammaLanguage.MAX_REACTIONS);
+                    GammaLanguage.HEADER,
+                    GammaLanguage.NO_HEADER,
+                    GammaLanguage.HEADER_ROWS,
+                    GammaLanguage.ONLY,
+                    GammaLanguage.MAX_REACTIONS);
         }
 
         @Override

@@ -6,11 +6,11 @@ import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Span;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.gamma.plan.Catalog;
-import dev.vitro.runtime.Monitor;
+import dev.vitro.runtime.format.Counts;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
 /** Runs an engine to the program's end, adding {@code frozen} whenever that is due. */
@@ -28,20 +28,22 @@ public final class Driver {
         this.trace = trace;
     }
 
-    /** @return why it stopped before the end, if it did */
-    public Optional<String> run(long mostReactions, Monitor monitor) {
+    /**
+     * @param stop is asked before each round
+     * @return why it stopped before the end, if it did
+     */
+    public Optional<String> run(long mostReactions, BooleanSupplier stop) {
         try {
-            while (!monitor.stopRequested()) {
+            while (!stop.getAsBoolean()) {
                 Engine.State state = advance(mostReactions);
                 if (state == Engine.State.AT_LIMIT) {
-                    return Optional.of("reached the limit of " + count(mostReactions, "reaction"));
+                    return Optional.of("reached the limit of " + Counts.of(mostReactions, "reaction"));
                 }
                 if (state == Engine.State.AT_REST) {
                     return Optional.empty();
                 }
-                monitor.progress("reactions", reactions(), OptionalLong.empty(), terms() + " terms");
             }
-            return Optional.of("interrupted after " + count(reactions(), "reaction"));
+            return Optional.of("interrupted after " + Counts.of(reactions(), "reaction"));
         } catch (Engine.Full full) {
             return Optional.of(explained(full));
         }
@@ -98,15 +100,6 @@ public final class Driver {
         return total;
     }
 
-    public static String count(long number, String noun) {
-        String digits = Long.toString(number);
-        StringBuilder grouped = new StringBuilder(digits);
-        for (int at = digits.length() - 3; at > 0; at -= 3) {
-            grouped.insert(at, ',');
-        }
-        return grouped + " " + noun + (number == 1 ? "" : "s");
-    }
-
     private String culprits() {
         Map<String, Long> relations = new LinkedHashMap<>();
         engine.terms().forEach((shape, terms) -> relations.put("`" + shape + "` has ", terms));
@@ -127,7 +120,7 @@ public final class Driver {
                 .filter(entry -> entry.getValue() > 0)
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                 .limit(MOST_CULPRITS)
-                .map(entry -> "\n  " + entry.getKey() + count(entry.getValue(), "term"))
+                .map(entry -> "\n  " + entry.getKey() + Counts.of(entry.getValue(), "term"))
                 .collect(Collectors.joining());
     }
 }

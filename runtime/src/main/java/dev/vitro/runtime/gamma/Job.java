@@ -1,5 +1,6 @@
 package dev.vitro.runtime.gamma;
 
+import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Init;
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.source.Diagnostic;
@@ -10,6 +11,7 @@ import dev.vitro.kernels.gamma.Layout;
 import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.kernels.gamma.plan.Catalog;
 import dev.vitro.kernels.gamma.plan.Census;
+import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.runtime.Placement;
@@ -24,6 +26,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** A program with its parameters bound, its input gathered and its joins planned. It can start one engine. */
 public final class Job {
@@ -88,6 +91,14 @@ public final class Job {
 
     public Plan plan() {
         return plan;
+    }
+
+    /** The numbers of arguments that terms of a relation can have. */
+    public IntStream aritiesOf(Constant relation) {
+        Domain wanted = Domain.of(relation, variable -> Domain.NONE, plan.names());
+        return plan.tables().stream()
+                .filter(table -> !table.columns().get(0).meet(wanted).isEmpty())
+                .mapToInt(table -> table.shape().arity());
     }
 
     /** Why a device cannot run it, if it cannot. */

@@ -32,6 +32,7 @@ public final class Result {
     private final Communicator ranks;
     private final Map<Integer, Terms> byArity = new TreeMap<>();
     private final long unmade;
+    private List<Census> census;
 
     /**
      * Collective.
@@ -89,9 +90,12 @@ public final class Result {
 
     /** Collective: all ranks' terms, for each arity that has any. */
     public List<Census> census() {
-        return Survey.total(byArity.values().stream().map(Terms::census).toList(), ranks).stream()
-                .filter(each -> each.terms() > 0)
-                .toList();
+        if (census == null) {
+            census = Survey.total(byArity.values().stream().map(Terms::census).toList(), ranks).stream()
+                    .filter(each -> each.terms() > 0)
+                    .toList();
+        }
+        return census;
     }
 
     /** Collective: hands rank 0 all the terms, in small batches and in the order of a run's output. */

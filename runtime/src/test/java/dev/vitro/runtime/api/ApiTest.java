@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -95,7 +99,37 @@ class ApiTest {
     }
 
     @Test
+    void aSolutionReadsTracesAndWritesFiles(@TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("in.csv"), "Fruit,Mass\n,kg\napple,3\npear,5\napple,4\napple,1\n");
+        GammaProgram totals = GammaProgram.compile("t.gamma", "@init other\nwhen s[F, A] s[F, B] then s[F, A + B]");
+        Settings settings = new Settings()
+                .device("reference")
+                .infile("s=" + folder.resolve("in.csv"))
+                .headerRows(2)
+                .only("s")
+                .trace(folder.resolve("trace"));
+        Multiset result;
+        try (Solution solution = totals.open(settings)) {
+            assertThat(solution.run(1, () -> false)).hasValue("reached the limit of 1 reaction");
+            assertThat(solution.run(9, () -> true)).hasValue("interrupted after 1 reaction");
+            assertThat(solution.run(9, () -> false)).isEmpty();
+            assertThat(solution.statistics().rules())
+                    .containsExactly(new Statistics.Rule("line 2", "when s[F, A] s[F, B] then s[F, A + B]", 2));
+            assertThat(solution.statistics().terms())
+                    .containsEntry("s[_, _]", 2L)
+                    .containsEntry("other", 1L);
+            assertThat(solution.sample(9)).hasToString("[other, s[apple, 8], s[pear, 5]]");
+            result = solution.result();
+        }
+        result.write(folder.resolve("out.csv"));
+        assertThat(folder.resolve("out.csv")).hasContent("apple,8\npear,5");
+        assertThat(Files.readAllLines(folder.resolve("trace"))).hasSize(2);
+        assertThatThrownBy(() -> result.write(folder.resolve("out.npy"))).hasMessageContaining("only numbers");
+    }
+
+    @Test
     void aSettingThatWouldBeIgnoredIsRefused() {
+        assertThatThrownBy(() -> DRIFT.open(new Settings().only("a"))).hasMessageContaining("Gamma programs only");
         assertThatThrownBy(() -> PRIMES.open(new Settings().parameter("m", 1)))
                 .hasMessageContaining("no parameter `m`");
         assertThatThrownBy(() -> PRIMES.open(new Settings().timesteps(1))).hasMessageContaining("CAOS programs only");

@@ -149,6 +149,15 @@ class GammaCommandTest {
         assertThat(result(INERT, "--infile=r=@/r.csv " + option)).containsExactly("r[1, 1.5]", "r[2, 3]");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"1,250.5", "1.250.000", "1 250", "2,5"})
+    void aNumberWithSeparatorsIsNoNameAmongNumbers(String cell) throws IOException {
+        write("r.csv", "1,\"" + cell + "\"\n2,3\n");
+        assertThat(run(ExitCode.REFUSED, INERT, "--infile=r=@/r.csv").err()).contains("r.csv:1:", cell, "separator");
+        write("r.csv", "1,\"'" + cell + "\",\"" + cell + "\"\n2,3,a\n");
+        assertThat(result(INERT, "--infile=r=@/r.csv")).startsWith("r[1, \"" + cell + "\", \"" + cell + "\"]");
+    }
+
     @Test
     void tablesAndArraysReadBack() throws IOException {
         String program = "@init t[1, \"=1+1\"] t[2, \"12\"] t[3, \"a,b\"] n[1, 2] n[3, -4] x[1, 0.5] other";

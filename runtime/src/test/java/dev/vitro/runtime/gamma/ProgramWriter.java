@@ -58,7 +58,7 @@ final class ProgramWriter {
         Job job = Replay.job(program, 0);
         try (Engine engine = job.open(new Placement.Reference(), Optional.empty())) {
             Driver driver = new Driver(job, engine, Optional.empty());
-            driver.run(3000, Replay.stoppingAfter(40, driver));
+            driver.run(3000, () -> driver.rounds() >= 40);
             return engine.reactions().values().stream()
                             .filter(fired -> fired > 10)
                             .count()

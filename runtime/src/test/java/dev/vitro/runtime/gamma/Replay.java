@@ -11,7 +11,6 @@ import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.gamma.Kernels;
 import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.kernels.gamma.plan.Names;
-import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.gamma.device.DeviceEngine;
 import dev.vitro.runtime.opencl.Device;
@@ -114,20 +113,11 @@ final class Replay implements Engine.Trace {
     static Run run(Job job, Engine engine, long mostReactions, int mostSteps, Optional<Engine.Trace> trace) {
         try (engine) {
             Driver driver = new Driver(job, engine, trace);
-            Optional<String> stopped = driver.run(mostReactions, stoppingAfter(mostSteps, driver));
+            Optional<String> stopped = driver.run(mostReactions, () -> driver.rounds() >= mostSteps);
             Run run = new Run(memory(engine, job.plan().names()), driver.reactions(), stopped);
             assertThat(driver.terms()).isEqualTo(run.memory.size());
             return run;
         }
-    }
-
-    static Monitor stoppingAfter(int steps, Driver driver) {
-        return new Monitor() {
-            @Override
-            public boolean stopRequested() {
-                return driver.rounds() >= steps;
-            }
-        };
     }
 
     @Override

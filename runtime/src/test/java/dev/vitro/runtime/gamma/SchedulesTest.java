@@ -9,7 +9,6 @@ import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.gamma.Kernels;
 import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.kernels.gamma.plan.Names;
-import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.gamma.device.DeviceEngine;
 import dev.vitro.runtime.gamma.spread.Spreads;
 import java.util.ArrayList;
@@ -202,10 +201,10 @@ class SchedulesTest {
         Kernels kernels = new Kernels(job.plan(), Replay.cramped(DeviceInfo.Kind.CPU), false);
         try (Engine engine = job.start(new DeviceEngine(kernels, Replay.cpu(), List.of(), 0, Optional.empty()))) {
             Driver driver = new Driver(job, engine, Optional.empty());
-            driver.run(Long.MAX_VALUE, Monitor.NONE);
+            driver.run(Long.MAX_VALUE, () -> false);
             engine.add(Terms.of(new Term(List.of(new Constant.Name("a"), new Constant.Int(2))), names));
             engine.add(Terms.of(new Term(List.of(new Constant.Name("b"), new Constant.Int(3))), names));
-            driver.run(Long.MAX_VALUE, Monitor.NONE);
+            driver.run(Long.MAX_VALUE, () -> false);
             assertThat(Replay.memory(engine, names)).hasToString("[a[1], b[4], both[2], both[3]]");
         }
     }

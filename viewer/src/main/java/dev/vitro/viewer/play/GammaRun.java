@@ -1,19 +1,15 @@
 package dev.vitro.viewer.play;
 
-import dev.vitro.frontend.gamma.model.Term;
-import dev.vitro.frontend.source.Span;
 import dev.vitro.runtime.api.Solution;
+import dev.vitro.runtime.api.Statistics;
+import dev.vitro.runtime.api.Term;
 import dev.vitro.runtime.cli.GammaModel;
 import dev.vitro.runtime.cli.Invocation;
-import dev.vitro.runtime.gamma.Engine;
-import dev.vitro.runtime.gamma.Job;
 import dev.vitro.runtime.picture.Trace;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** A Gamma program in the window. A change to it starts it again. */
 public final class GammaRun implements Run {
@@ -27,10 +23,9 @@ public final class GammaRun implements Run {
 
     private final ProgramFile file;
     private final Map<String, Trace> terms = new LinkedHashMap<>();
-    private final Map<Span, Trace> reactions = new LinkedHashMap<>();
+    private final Map<String, Trace> reactions = new LinkedHashMap<>();
     private Invocation invocation;
-    private Job job;
-    private Engine engine;
+
     private Solution solution;
     private long limit;
     private long initialTerms;
@@ -61,17 +56,14 @@ public final class GammaRun implements Run {
 
     @Override
     public boolean change(Invocation next) {
-        GammaModel model = (GammaModel) next.model();
-        Job planned = model.job(next.request());
-        Solution opened =
-                GammaModel.open(planned, next.request().placement(planned::obstacle), next.request(), Optional.empty());
+        Solution opened = ((GammaModel) next.model()).open(next.request());
         if (solution != null) {
             solution.close();
         }
         invocation = next;
-        job = planned;
+
         solution = opened;
-        engine = solution.engine();
+
         limit = GammaModel.mostReactions(next.request());
         initialTerms = solution.size();
         over = limit == 0;
@@ -80,10 +72,6 @@ public final class GammaRun implements Run {
         nextSample = System.nanoTime();
         terms.clear();
         reactions.clear();
-        job.program()
-                .rules()
-                .forEach(rule ->
-                        reactions.put(rule.span(), new Trace(rule.span().text().replaceAll("\\s+", " "))));
         measure();
         return false;
     }
@@ -135,7 +123,7 @@ public final class GammaRun implements Run {
         long now = System.nanoTime();
         if (sampledAt != position() && (over || now >= nextSample && solution.size() <= MOST_SAMPLED)) {
             sampledAt = position();
-            sample = takeSample();
+            sample = solution.sample(SAMPLE).stream().map(Term::toString).toList();
             nextSample = now + (System.nanoTime() - now) * SAMPLING_PARTS;
         }
         List<Trace.Line> present = lines(terms.values()).stream()
@@ -152,33 +140,18 @@ public final class GammaRun implements Run {
 
     private void measure() {
         long now = position();
-        engine.terms().forEach((shape, count) -> {
-            if (!shape.isFrozen()) {
-                String name = shape.relation().isEmpty() && shape.arity() == 0 ? "numbers and names" : shape.toString();
-                terms.computeIfAbsent(name, Trace::new).add(now, count);
-            }
-        });
-        Map<Span, Long> fired = engine.reactions();
-        reactions.forEach((rule, trace) -> trace.add(now, fired.getOrDefault(rule, 0L)));
-    }
-
-    /** Terms at even intervals through the memory. */
-    private List<String> takeSample() {
-        double interval = Math.max(1, solution.size() / (double) SAMPLE);
-        List<Term> taken = new ArrayList<>();
-        long[] passed = {0};
-        engine.makeAll();
-        engine.stream(batch -> {
-            for (long row; (row = (long) (taken.size() * interval) - passed[0]) < batch.size(); ) {
-                taken.add(batch.term((int) row, job.plan().names()));
-            }
-            passed[0] += batch.size();
-        });
-        return taken.stream()
-                .filter(term -> !term.equals(Term.FROZEN))
-                .sorted()
-                .map(Term::toString)
-                .toList();
+        Statistics statistics = solution.statistics();
+        statistics
+                .terms()
+                .forEach((table, count) -> terms.computeIfAbsent(
+                                table.equals("_") ? "numbers and names" : table, Trace::new)
+                        .add(now, count));
+        for (Statistics.Rule rule : statistics.rules()) {
+            reactions
+                    .computeIfAbsent(
+                            rule.label(), label -> new Trace(rule.text().replaceAll("\\s+", " ")))
+                    .add(now, rule.reactions());
+        }
     }
 
     private static List<Trace.Line> lines(Collection<Trace> traces) {

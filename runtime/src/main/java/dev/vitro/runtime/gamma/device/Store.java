@@ -6,7 +6,7 @@ import dev.vitro.kernels.gamma.Ledger;
 import dev.vitro.kernels.gamma.Ledger.Field;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.kernels.gamma.plan.Table;
-import dev.vitro.runtime.gamma.Driver;
+import dev.vitro.runtime.format.Counts;
 import dev.vitro.runtime.gamma.Engine;
 import dev.vitro.runtime.gamma.Result;
 import dev.vitro.runtime.opencl.Buffer;
@@ -249,7 +249,7 @@ final class Store {
 
     private void refuseBeyondLimits(int table, int bits) {
         if (bits > MOST_CAPACITY_BITS) {
-            throw new Engine.Full("a relation may have at most " + Driver.count(1 << MOST_CAPACITY_BITS, "term"));
+            throw new Engine.Full("a relation may have at most " + Counts.of(1 << MOST_CAPACITY_BITS, "term"));
         }
         DeviceInfo device = queue.device().info();
         long bank = bank(table).bytes() + growth(table, bits);

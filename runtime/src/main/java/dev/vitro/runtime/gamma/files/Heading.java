@@ -7,14 +7,19 @@ import java.util.List;
 
 /** Which rows at the top of a table are not terms. Empty rows do not count. */
 public sealed interface Heading {
-    /** How many of a table's first rows to skip. None has more than {@code width} cells. */
+    /** How many rows to drop unseen. */
+    default int dropped() {
+        return 0;
+    }
+
+    /** How many of the rows after those to skip. None has more than {@code width} cells. */
     int rows(TableReader table, List<TableReader.Row> top, int width);
 
     /** So many, whatever they hold. */
-    record Rows(int count) implements Heading {
+    record Rows(int dropped) implements Heading {
         @Override
         public int rows(TableReader table, List<TableReader.Row> top, int width) {
-            return Math.min(count, top.size());
+            return 0;
         }
     }
 

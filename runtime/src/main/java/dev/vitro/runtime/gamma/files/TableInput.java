@@ -10,53 +10,67 @@ import dev.vitro.runtime.gamma.Terms;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Makes a term of one relation from each row of a table or an array. */
-public final class TableInput {
+final class TableInput {
     /** The width and the header of a table are judged by this many rows. */
     private static final int SAMPLE = 1000;
 
-    /** The most that can be asked to be skipped. */
-    public static final int MOST_HEADER_ROWS = SAMPLE / 2;
-
     private static final int MOST_COLUMNS = 64;
     private static final int ELEMENTS_AT_ONCE = 1 << 16;
+
+    /** A number with its thousands set apart, or with a decimal comma. */
+    private static final Pattern LOCAL_NUMBER =
+            Pattern.compile("[-+]?(\\d{1,3}([,.' \\u00a0\\u202f]\\d{3}){1,6}([.,]\\d+)?|\\d+,\\d+)");
+
+    /** The columns that have a number among their first rows. */
+    private final BitSet numeric = new BitSet();
 
     private final Path file;
     private final Kind relationKind;
     private final long relationBits;
     private final Input input;
 
-    public TableInput(Path file, Constant relation, Input input) {
+    TableInput(Path file, Constant relation, Input input) {
         this.file = file;
         this.input = input;
         relationKind = Kind.of(relation);
         relationBits = input.bits(relation);
     }
 
-    public void readTable(Heading heading) {
+    void readTable(Heading heading) {
         try (TableReader table = TableReader.open(file)) {
             List<TableReader.Row> sample = new ArrayList<>();
             Stream.generate(table::next)
-                    .limit(SAMPLE)
                     .takeWhile(Optional::isPresent)
+                    .skip(heading.dropped())
+                    .limit(SAMPLE)
                     .forEach(row -> sample.add(row.get()));
             int width =
                     sample.stream().mapToInt(row -> row.cells().size()).max().orElse(0);
             refuseWidth(width);
-            sample.subList(heading.rows(table, sample, width), sample.size()).forEach(row -> add(table, row, width));
+            List<TableReader.Row> first = sample.subList(heading.rows(table, sample, width), sample.size());
+            for (TableReader.Row row : first) {
+                IntStream.range(0, row.cells().size())
+                        .filter(column -> table.number(row.cells().get(column)).isPresent())
+                        .forEach(numeric::set);
+            }
+            first.forEach(row -> add(table, row, width));
             for (Optional<TableReader.Row> row = table.next(); row.isPresent(); row = table.next()) {
                 add(table, row.get(), width);
             }
         }
     }
 
-    public void readArray() {
+    void readArray() {
         try (NpyReader array = NpyReader.open(file)) {
             List<Long> shape = array.shape();
             if (shape.isEmpty() || shape.size() > 2 || shape.size() == 2 && shape.get(1) == 0) {
@@ -107,21 +121,30 @@ public final class TableInput {
         Terms batch = input.batch(width);
         batch.column(0).add(relationKind, relationBits);
         for (int column = 0; column < width; column++) {
-            Constant value = constant(
-                    table, row, column < row.cells().size() ? row.cells().get(column) : "");
+            Constant value = constant(table, row, column);
             batch.column(column + 1).add(Kind.of(value), input.bits(value));
         }
         batch.added(1);
     }
 
-    private Constant constant(TableReader table, TableReader.Row row, String cell) {
+    private Constant constant(TableReader table, TableReader.Row row, int column) {
+        String cell = column < row.cells().size() ? row.cells().get(column) : "";
         OptionalLong whole = TableReader.integer(cell);
         if (whole.isPresent()) {
             return new Constant.Int(whole.getAsLong());
         }
         OptionalDouble real = table.number(cell);
         if (real.isEmpty()) {
-            boolean guarded = cell.startsWith("'") && TableOutput.needsGuard(cell.substring(1));
+            if (numeric.get(column) && LOCAL_NUMBER.matcher(cell).matches()) {
+                throw FileErrors.malformed(
+                        file,
+                        row.line(),
+                        "`" + cell
+                                + "` is among numbers, but has a separator that a number cannot; remove that, or put `'` before it to make it a name");
+            }
+            boolean guarded = cell.startsWith("'")
+                    && (TableOutput.needsGuard(cell.substring(1))
+                            || LOCAL_NUMBER.matcher(cell.substring(1)).matches());
             return new Constant.Name(guarded ? cell.substring(1) : cell);
         }
         if (Double.isInfinite(real.getAsDouble())

@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -31,6 +32,10 @@ public final class TableOutput {
         values = arities.stream()
                 .flatMap(each -> each.columns().stream().skip(1))
                 .reduce(Domain.NONE, Domain::join);
+    }
+
+    public static boolean isArray(Path file) {
+        return file.toString().toLowerCase(Locale.ROOT).endsWith(".npy");
     }
 
     /** Whether a spreadsheet, or this program, would read the name as a formula or a number without a {@code '} before it. */

@@ -5,6 +5,7 @@ import dev.vitro.frontend.gamma.model.Fault;
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.gamma.model.Rule;
 import dev.vitro.frontend.source.Span;
+import dev.vitro.runtime.checkpoint.SavedOutput;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.gamma.Engine;
 import dev.vitro.runtime.gamma.Firings;
@@ -16,7 +17,9 @@ import java.nio.file.StandardOpenOption;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Writes each reaction as the rule's line, the terms it matched, an arrow and the terms it made. */
@@ -25,12 +28,11 @@ public final class TraceWriter implements Engine.Trace, AutoCloseable {
     private final Writer out;
     private final Map<Rule, String> labels = new IdentityHashMap<>();
 
-    public TraceWriter(Path file, Program program) {
-        this(file, program, false);
-    }
-
-    /** Replaces the file, or adds to it. */
-    public TraceWriter(Path file, Program program, boolean extend) {
+    /** Replaces the file, unless it is the earlier trace of a resumed run: that is cut back to its checkpoint. */
+    public TraceWriter(Path file, Program program, Optional<SavedOutput> earlier) {
+        boolean extend = earlier.isPresent()
+                && earlier.get().marks().get(0).name().equals(file.getFileName().toString())
+                && earlier.get().restoreIn(file.toAbsolutePath().getParent());
         this.file = file;
         Map<Span, String> bySpan = labels(program);
         program.rules().forEach(rule -> labels.put(rule, bySpan.get(rule.span())));
@@ -72,12 +74,16 @@ public final class TraceWriter implements Engine.Trace, AutoCloseable {
         write("at rest: -> frozen");
     }
 
-    public void flush() {
+    /** How far the file has got, for a checkpoint; nothing if it is a pipe or a device. */
+    public Optional<SavedOutput> mark() {
         try {
             out.flush();
         } catch (IOException e) {
             throw FileErrors.writing(file, e);
         }
+        return Optional.of(file)
+                .filter(Files::isRegularFile)
+                .map(own -> SavedOutput.of(own.toAbsolutePath().getParent(), List.of(own)));
     }
 
     @Override

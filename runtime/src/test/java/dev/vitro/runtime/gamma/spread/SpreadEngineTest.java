@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.vitro.frontend.gamma.Gamma;
 import dev.vitro.frontend.gamma.model.Term;
 import dev.vitro.frontend.source.Source;
-import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.gamma.Driver;
@@ -81,7 +80,7 @@ class SpreadEngineTest {
             Job job = job("@init 1..4 when X Y then X + Y", 0);
             try (Engine engine = spread(job, 2, CAPACITIES.get(2), Optional.empty())) {
                 assertThat(new Driver(job, engine, Optional.empty())
-                                .run(limit, Monitor.NONE)
+                                .run(limit, () -> false)
                                 .isPresent())
                         .isEqualTo(limit == 2);
             }
@@ -102,7 +101,7 @@ class SpreadEngineTest {
 
     private static List<Term> result(Job job, Engine engine) {
         try (engine) {
-            assertThat(new Driver(job, engine, Optional.empty()).run(Long.MAX_VALUE, Monitor.NONE))
+            assertThat(new Driver(job, engine, Optional.empty()).run(Long.MAX_VALUE, () -> false))
                     .isEmpty();
             List<Term> terms = new ArrayList<>();
             new Result(engine, job.plan().names(), Set.of(), Communicator.ALONE)

@@ -1,0 +1,81 @@
+package dev.vitro.runtime.api;
+
+import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.gamma.Result;
+import dev.vitro.runtime.gamma.files.TableOutput;
+import dev.vitro.runtime.gamma.files.TermWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** A copy of a solution's terms, which outlives it. It gives them in the order of a run's output. */
+public final class Multiset {
+    private final Result result;
+    private final List<Constant> relations;
+    private final int arityIfEmpty;
+
+    Multiset(Result result, List<Constant> relations, int arityIfEmpty) {
+        this.result = result;
+        this.relations = relations;
+        this.arityIfEmpty = arityIfEmpty;
+    }
+
+    /** Whether a file's ending, {@code .csv} or {@code .npy}, makes it a table. */
+    public static boolean isTable(Path file) {
+        return TableOutput.isArray(file)
+                || file.toString().toLowerCase(Locale.ROOT).endsWith(".csv");
+    }
+
+    /** How many terms of {@code @init} it lacks, as there was no room to make them. */
+    public long missing() {
+        return result.unmade();
+    }
+
+    public void forEach(Consumer<Term> receiver) {
+        result.forEach(batch -> batch.list(result.names()).forEach(term -> receiver.accept(new Term(term))));
+    }
+
+    /** Writes a term on each line, and leaves the stream open. */
+    public void write(OutputStream out) throws IOException {
+        TermWriter.write(result, out);
+    }
+
+    /** Why the terms do not have the form that a file's ending asks for, if they do not. */
+    public Optional<String> obstacle(Path file) {
+        if (!isTable(file)) {
+            return Optional.empty();
+        }
+        return relations.size() != 1
+                ? Optional.of(file + " is a table, which holds one relation; choose it with `only`")
+                : new TableOutput(result)
+                        .obstacle(TableOutput.isArray(file))
+                        .map(reason -> "cannot write `" + relations.get(0) + "` to " + file + ": " + reason);
+    }
+
+    /** Replaces a file with a table or an array if its ending says so, and else with a term on each line. */
+    public void write(Path file) {
+        obstacle(file).ifPresent(reason -> {
+            throw VitroException.failed(Diagnostic.error(reason));
+        });
+        if (TableOutput.isArray(file)) {
+            new TableOutput(result).writeArray(file, arityIfEmpty);
+        } else if (isTable(file)) {
+            new TableOutput(result).writeTable(file);
+        } else {
+            try (OutputStream out =
+                    result.ranks().isFirst() ? Files.newOutputStream(file) : OutputStream.nullOutputStream()) {
+                write(out);
+            } catch (IOException e) {
+                throw FileErrors.writing(file, e);
+            }
+        }
+    }
+}
