@@ -2,14 +2,17 @@ package dev.vitro.kernels.caos.emit;
 
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.AgentStream;
+import dev.vitro.kernels.caos.graph.AgentOp;
 import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
+import dev.vitro.kernels.caos.plan.Scalar;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -207,11 +210,23 @@ record AgentFrame(Frame frame) implements Cells {
                         " + ") + " + " + prefix + "x)";
     }
 
-    /** Of a ring, which each agent enters at its own row, there is only to say that it is not empty. */
     @Override
     public String old(Plane plane, List<Integer> offset) {
+        return old(plane, Syntax.plus("at", distance(offset)));
+    }
 
-        String element = plane.name() + "_now[" + Syntax.plus("at", distance(offset)) + "]";
+    /** The index that a gather reads at a position in its list. */
+    String gathered(AgentOp.Gather gather, String position) {
+        List<Value> distances = gather.loads().stream()
+                .<Value>map(load -> new Value.Int(distance(load.offset())))
+                .toList();
+        return "at + " + frame.library().table(Scalar.LONG, distances) + "[(uint)" + position + " < " + distances.size()
+                + "u ? " + position + " : 0]";
+    }
+
+    /** Of a ring, which each agent enters at its own row, there is only to say that it is not empty. */
+    String old(Plane plane, String index) {
+        String element = plane.name() + "_now[" + index + "]";
         return Bin.of(program()).stream()
                 .filter(bin -> bin.lists() && bin.field(program()) == plane.field())
                 .map(bin -> plan().binning().hasRings(bin.kind()) ? "1" : head(bin.kind(), element))
@@ -219,13 +234,15 @@ record AgentFrame(Frame frame) implements Cells {
                 .orElse(element);
     }
 
-    /** The loads of a flow that reach memory. */
+    /** The loads of a flow that reach memory, at a place that is known beforehand. */
     List<Op.Load> fetched(Flow flow) {
         List<Integer> rings = program().kinds().stream()
                 .filter(plan().binning()::hasRings)
                 .map(kind -> new Bin(kind, true).field(program()))
                 .toList();
-        return flow.loads().stream()
+        return flow.nodes().stream()
+                .filter(node -> node.op() instanceof Op.Load)
+                .flatMap(node -> node.loads().stream())
                 .filter(load -> !rings.contains(load.field()))
                 .toList();
     }

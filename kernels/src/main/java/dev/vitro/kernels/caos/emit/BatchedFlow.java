@@ -123,6 +123,7 @@ final class BatchedFlow {
     private static boolean isInput(Node node) {
         Op op = node.op();
         return op instanceof AgentOp
+                || op instanceof Op.Lookup
                 || op instanceof Op.Load
                 || op instanceof Op.LinkedCall
                 || op instanceof Op.Position;

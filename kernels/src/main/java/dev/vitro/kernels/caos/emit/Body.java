@@ -76,7 +76,10 @@ final class Body {
 
     /** The old elements of a plane at an offset from a row. */
     String load(Plane plane, List<Integer> offset, int row, int lanes) {
-        String element = cells.old(plane, fromRow(offset, row));
+        return load(plane, cells.old(plane, fromRow(offset, row)), lanes);
+    }
+
+    String load(Plane plane, String element, int lanes) {
         String hint = plan().dataflow().fields().get(plane.field()).attribute().name();
         return define(plane.element().of(lanes), hint, library.vectorAt(plane.element(), lanes, element));
     }

@@ -3,6 +3,7 @@ package dev.vitro.kernels.caos.emit;
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.kernels.caos.RandomStream;
 import dev.vitro.kernels.caos.emit.LaneValues.Term;
+import dev.vitro.kernels.caos.graph.AgentOp;
 import dev.vitro.kernels.caos.graph.Node;
 import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Range;
@@ -11,6 +12,7 @@ import dev.vitro.kernels.caos.plan.Representation;
 import dev.vitro.kernels.caos.plan.Scalar;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Function;
 
 /** Writes what the lanes of one row take from outside the graph: old values, positions, draws and the launch's own. */
 record LaneInputs(Body body, Syntax syntax, int row) {
@@ -57,16 +59,24 @@ record LaneInputs(Body body, Syntax syntax, int row) {
     }
 
     private Term element(Op.Load load) {
-        List<Plane> planes = body.plan().layout().planesOf(load.field());
+        return element(load.field(), plane -> body.cells().old(plane, Body.fromRow(load.offset(), row)));
+    }
+
+    Term gather(AgentOp.Gather gather, String position) {
+        AgentFrame frame = (AgentFrame) body.cells();
+        String index = body.let("long", "there", frame.gathered(gather, body.let("int", "", position)));
+        return promoted(element(gather.loads().get(0).field(), plane -> frame.old(plane, index)));
+    }
+
+    private Term element(int field, Function<Plane, String> place) {
+        List<Plane> planes = body.plan().layout().planesOf(field);
         Plane plane = planes.get(planes.size() - 1);
-        String value = body.load(plane, load.offset(), row, syntax.lanes());
+        String value = body.load(plane, place.apply(plane), syntax.lanes());
         if (planes.size() == 1) {
             return new Term(value, plane.element());
         }
         String low = syntax.convert(plane.element(), Scalar.INT, value);
-        String high = body.library()
-                .vectorAt(
-                        Scalar.INT, syntax.lanes(), body.cells().old(planes.get(0), Body.fromRow(load.offset(), row)));
+        String high = body.library().vectorAt(Scalar.INT, syntax.lanes(), place.apply(planes.get(0)));
         return new Term("(crowded ? " + low + " + " + high + " : " + low + ")", Scalar.INT);
     }
 

@@ -5,6 +5,7 @@ import dev.vitro.frontend.caos.model.MathFunction;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.RandomStream;
+import dev.vitro.kernels.caos.graph.AgentOp;
 import dev.vitro.kernels.caos.graph.Check;
 import dev.vitro.kernels.caos.graph.Node;
 import dev.vitro.kernels.caos.graph.Op;
@@ -116,7 +117,9 @@ final class LaneValues {
 
     private Term compute(Node node) {
         Op op = node.op();
-        if (!syntax.isVector() && AgentValues.covers(body, node)) {
+        if (op instanceof AgentOp.Gather gather) {
+            return inputs.gather(gather, as(node.operand(0), Scalar.INT));
+        } else if (!syntax.isVector() && AgentValues.covers(body, node)) {
             return AgentValues.term(
                     body.library(),
                     node,

@@ -1,6 +1,7 @@
 package dev.vitro.kernels.caos.graph;
 
 import dev.vitro.frontend.caos.model.Symbol;
+import java.util.List;
 
 /** What only code that meets agents computes. An agent is known by its row in its kind's table, and row 0 is nobody. */
 public sealed interface AgentOp extends Op.OfAgents {
@@ -15,6 +16,9 @@ public sealed interface AgentOp extends Op.OfAgents {
 
     /** -1, 0 or 1, by the identities of the agents in the operands' rows. */
     record Order(Symbol.Kind first, Symbol.Kind second) implements AgentOp {}
+
+    /** The load at the operand's position in the list, all of one field; any of them for a position outside. */
+    record Gather(List<Op.Load> loads) implements AgentOp {}
 
     /** The length of the list that starts at the operand. */
     record Crowd(Symbol.Kind kind) implements AgentOp {}

@@ -52,7 +52,7 @@ final class AgentStatements {
         this.state = state;
         this.expressions = expressions;
         this.self = self;
-        choices = new Choices(graph);
+        choices = state.choices();
         self.ifPresent(
                 kind -> rows.put(kind.self(), graph.opaque(new AgentOp.Self(), Type.Basic.INT, List.of(), Bin.ANY)));
     }

@@ -51,7 +51,7 @@ public record Bin(Symbol.Kind kind, boolean lists) {
      */
     Range needed(Dataflow dataflow) {
         int field = field(dataflow.setup().program());
-        Predicate<Node> isRead = node -> node.op() instanceof Op.Load load && load.field() == field;
+        Predicate<Node> isRead = node -> node.loads().stream().anyMatch(load -> load.field() == field);
         boolean tested = false;
         for (Flow flow : dataflow.readers()) {
             if (flow.roots().stream().anyMatch(isRead)) {

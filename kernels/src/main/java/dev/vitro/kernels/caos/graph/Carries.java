@@ -32,7 +32,7 @@ final class Carries {
     Carries(Graph graph, Span span) {
         this.graph = graph;
         this.span = span;
-        choices = new Choices(graph);
+        choices = new Choices(graph, false);
     }
 
     /** What stands for the changing values, in fresh variables, given those before the loop. */

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 
@@ -20,13 +21,18 @@ final class Choices {
 
     private final Graph graph;
 
-    Choices(Graph graph) {
+    private final boolean isScalar;
+
+    /** Only scalar code keeps {@link Menu}s. */
+    Choices(Graph graph, boolean isScalar) {
         this.graph = graph;
+        this.isScalar = isScalar;
     }
 
     Lowered constant(Type type, Value value) {
         return value instanceof Value.Direction direction
-                ? new Lowered.Directions(Map.of(direction, graph.truth(true)))
+                ? new Lowered.Directions(
+                        Map.of(direction, graph.truth(true)), menu(graph.integer(0), List.of(direction)))
                 : new Lowered.Scalar(graph.constant(Graph.held(type), value));
     }
 
@@ -42,7 +48,8 @@ final class Choices {
         otherwise
                 .cases()
                 .forEach((direction, truth) -> include(cases, direction, graph.and(graph.not(condition), truth)));
-        return new Lowered.Directions(cases);
+        return new Lowered.Directions(
+                cases, then.menu().flatMap(one -> otherwise.menu().flatMap(other -> one.or(graph, condition, other))));
     }
 
     /** The option at an index, among {@code count}; any of them for an index outside. */
@@ -61,7 +68,14 @@ final class Choices {
                         .cases()
                         .forEach((direction, truth) -> include(cases, direction, graph.and(taken, truth)));
             }
-            return cases.isEmpty() ? options.get(0) : new Lowered.Directions(cases);
+            List<Value.Direction> all = options.stream()
+                    .flatMap(each -> each.cases().keySet().stream())
+                    .toList();
+            boolean areConstant = options.stream().allMatch(each -> each.cases().size() == 1);
+            return cases.isEmpty()
+                    ? options.get(0)
+                    : new Lowered.Directions(
+                            cases, menu(graph.add(index, -first), all).filter(any -> areConstant));
         }
         if (options.stream().allMatch(each -> each.node().isConstant())) {
             List<Value> table =
@@ -78,12 +92,27 @@ final class Choices {
 
     /** A function of whichever direction holds, which is also told the truth of its holding. */
     Lowered byDirection(Lowered directions, BiFunction<Value.Direction, Node, Lowered> function) {
+        Map<Value.Direction, Lowered> values = new LinkedHashMap<>();
+        directions.cases().forEach((direction, truth) -> values.put(direction, function.apply(direction, truth)));
+        if (directions.menu().isPresent() && values.values().stream().allMatch(Lowered.Scalar.class::isInstance)) {
+            Map<Value.Direction, Node> nodes = new LinkedHashMap<>();
+            values.forEach((direction, value) -> nodes.put(direction, value.node()));
+            Optional<Node> found = directions.menu().get().lookUp(graph, nodes);
+            if (found.isPresent()) {
+                return new Lowered.Scalar(found.get());
+            }
+        }
         Lowered result = null;
-        for (Map.Entry<Value.Direction, Node> each : directions.cases().entrySet()) {
-            Lowered value = function.apply(each.getKey(), each.getValue());
-            result = result == null ? value : select(each.getValue(), value, result);
+        for (Map.Entry<Value.Direction, Lowered> each : values.entrySet()) {
+            result = result == null
+                    ? each.getValue()
+                    : select(directions.cases().get(each.getKey()), each.getValue(), result);
         }
         return result;
+    }
+
+    private Optional<Menu> menu(Node index, List<Value.Direction> options) {
+        return isScalar ? Optional.of(new Menu(index, options)) : Optional.empty();
     }
 
     Lowered offset(Lowered directions, int axis) {
@@ -106,7 +135,15 @@ final class Choices {
     Lowered opposite(Lowered directions) {
         Map<Value.Direction, Node> cases = new LinkedHashMap<>();
         directions.cases().forEach((direction, truth) -> cases.put(direction.opposite(), truth));
-        return new Lowered.Directions(cases);
+        return new Lowered.Directions(
+                cases,
+                directions
+                        .menu()
+                        .map(menu -> new Menu(
+                                menu.index(),
+                                menu.options().stream()
+                                        .map(Value.Direction::opposite)
+                                        .toList())));
     }
 
     Lowered onDirections(BinaryOp operator, Lowered a, Lowered b, Span span) {

@@ -26,7 +26,7 @@ final class Expressions {
 
     Expressions(Graph graph, Setup setup, Cell cell, Statements state) {
         this.graph = graph;
-        this.choices = new Choices(graph);
+        choices = state.choices();
         this.setup = setup;
         this.cell = cell;
         this.state = state;

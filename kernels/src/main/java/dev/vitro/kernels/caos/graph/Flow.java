@@ -28,9 +28,7 @@ public record Flow(List<Node> results, List<Check> checks, List<Action> actions)
     public List<Op.Load> loads() {
         List<Op.Load> loads = new ArrayList<>();
         for (Node node : nodes()) {
-            if (node.op() instanceof Op.Load load) {
-                loads.add(load);
-            }
+            loads.addAll(node.loads());
         }
         return loads;
     }

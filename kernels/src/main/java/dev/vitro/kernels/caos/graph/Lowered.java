@@ -2,13 +2,22 @@ package dev.vitro.kernels.caos.graph;
 
 import dev.vitro.frontend.caos.model.Value;
 import java.util.Map;
+import java.util.Optional;
 
 /** What an expression lowers to. */
 sealed interface Lowered {
     record Scalar(Node node) implements Lowered {}
 
     /** The directions that it may be, each with the truth that it is. Exactly one holds. */
-    record Directions(Map<Value.Direction, Node> cases) implements Lowered {}
+    record Directions(Map<Value.Direction, Node> cases, Optional<Menu> menu) implements Lowered {
+        Directions(Map<Value.Direction, Node> cases) {
+            this(cases, Optional.empty());
+        }
+    }
+
+    default Optional<Menu> menu() {
+        return Optional.empty();
+    }
 
     default Node node() {
         return ((Scalar) this).node();

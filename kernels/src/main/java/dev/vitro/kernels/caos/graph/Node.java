@@ -109,6 +109,13 @@ public final class Node {
         return op instanceof Op.Binary binary && binary.operator() == operator;
     }
 
+    /** The reads of cells that it may make itself. */
+    public List<Op.Load> loads() {
+        return op instanceof Op.Load load
+                ? List.of(load)
+                : op instanceof AgentOp.Gather gather ? gather.loads() : List.of();
+    }
+
     /** Whether its operands alone decide it. */
     public boolean isPure() {
         return Folding.isPure(op);

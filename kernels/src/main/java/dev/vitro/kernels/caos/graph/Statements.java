@@ -84,12 +84,16 @@ final class Statements {
     private Statements(Graph graph, Setup setup, Cell cell, Draws draws, Optional<Symbol.Kind> self) {
         this.draws = draws;
         this.graph = graph;
-        this.choices = new Choices(graph);
+        choices = new Choices(graph, draws instanceof Draws.Salted);
         this.setup = setup;
 
         expressions = new Expressions(graph, setup, cell, this);
         agents = new AgentStatements(graph, setup, cell, this, expressions, self);
         state = new State(graph.truth(false));
+    }
+
+    Choices choices() {
+        return choices;
     }
 
     /** Runs a section where a condition holds, and gives the stored values of the fields that it assigns. */

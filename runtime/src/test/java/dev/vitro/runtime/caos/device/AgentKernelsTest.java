@@ -7,6 +7,7 @@ import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Preset;
 import dev.vitro.kernels.caos.graph.RangeInference;
 import dev.vitro.kernels.caos.graph.VisitOrder;
@@ -108,6 +109,27 @@ class AgentKernelsTest {
                   move choose (dir way in moore(1));
                 }
                 observeall ant ("ants", true) { int "load" = load; }""")), List.of(1, 2));
+    }
+
+    @Example
+    void aChosenDirectionIsLookedUp() {
+        Setup setup = Engines.setup(PLANE.formatted(40, 30) + """
+                let int worth = 2 * mark + count(ant);
+                init { mark = X + Y; with (0.4) spawn ant; }
+                behaviour ant {
+                  dir way = choose (dir any in moore(3));
+                  if (load % 3 == 0) way = choose (dir any in neumann(4)); else if (load % 3 == 1) way = u;
+                  load += worth[way] + mark[-way];
+                  foreach (ant a in [way]) load += a.load % 5;
+                  claim way;
+                }
+                observeall ant ("ants", true) { int "load" = load; }""");
+        assertAgrees(new EngineComparison(setup), List.of(2, 2));
+        Flow flow = RangeInference.lower(setup, new Preset(Map.of(), true))
+                .behaviours()
+                .get(0)
+                .flow();
+        assertThat(flow.nodes()).hasSizeLessThan(flow.loads().size() / 2);
     }
 
     @Example
