@@ -34,9 +34,7 @@ final class Batch {
         this.frame = frame;
         this.kind = kind;
         toPrefetch = loads;
-        if (!loads.isEmpty()) {
-            locate(AgentLayout.AHEAD);
-        }
+        locate(loads.isEmpty() ? 0 : AgentLayout.AHEAD);
     }
 
     /** Writes the arrays, and the loop over a work item's batches. */

@@ -119,8 +119,9 @@ class AgentKernelsTest {
                 behaviour ant {
                   dir way = choose (dir any in moore(3));
                   if (load % 3 == 0) way = choose (dir any in neumann(4)); else if (load % 3 == 1) way = u;
-                  load += worth[way] + mark[-way];
-                  foreach (ant a in [way]) load += a.load % 5;
+                  int seen = worth[way] + mark[-way];
+                  foreach (ant a in [way]) seen += a.load % 5;
+                  load += seen;
                   claim way;
                 }
                 observeall ant ("ants", true) { int "load" = load; }""");
