@@ -28,7 +28,7 @@ record Signature(String name, List<String> buffers, List<String> numbers) {
         code.line("#define " + arguments() + " " + String.join(", ", buffers) + ", vitro_" + name + " numbers");
         code.line("#define " + unpacking() + " "
                 + numbers.stream()
-                        .map(number -> "const " + number + " = numbers." + number.substring(number.indexOf(' ') + 1))
+                        .map(number -> number + " = numbers." + number.substring(number.indexOf(' ') + 1))
                         .collect(Collectors.joining("; ")));
     }
 
