@@ -99,7 +99,8 @@ public final class Bench {
                             new Scaling("heat", 8192, 120),
                             new Scaling("life", 8192, 1500),
                             new Scaling("max", 400_000_000, 0),
-                            new Scaling("histogram", 150_000_000, 0))),
+                            new Scaling("histogram", 150_000_000, 0),
+                            new Scaling("primes", 1_000_000, 0))),
             new Group(
                     "halos",
                     "Halo exchanges between two MPI ranks",

@@ -13,7 +13,7 @@ public interface LoneEngine extends Engine {
         return 0;
     }
 
-    /** Whether a trial has shown that the terms which it is generating do not react readily among themselves. */
+    /** Whether it is about to generate many terms that do not react readily among themselves. */
     default boolean generatesInertTerms() {
         return false;
     }

@@ -1,5 +1,6 @@
 package dev.vitro.runtime.gamma.device;
 
+import dev.vitro.kernels.gamma.Layout;
 import dev.vitro.kernels.gamma.Ledger;
 import dev.vitro.kernels.gamma.Ledger.Entry;
 import dev.vitro.kernels.gamma.Ledger.Field;
@@ -165,11 +166,11 @@ final class Brewing {
         }
         probes = nextProbes;
         share = (int) Math.max(1, Math.min(nextShare, ceiling));
-        // Nested scans of the whole memory would cost each term at least as many probes as there are terms.
-
-        long mostEach = Math.max(MOST_PROBES_A_TERM, vessel.nestsScans() ? store.live() + end - next : 0);
-        paying = 2 * reactions >= taken
-                && spent <= (double) mostEach * (taken + reactions) + 2L * share * reports.size();
+        // In the whole memory, nested scans may take the square of its size for each term.
+        double terms = store.live() + end - next;
+        double mostEach = vessel.nestsScans() ? MOST_PROBES_A_TERM + terms * terms / Layout.TILE : MOST_PROBES_A_TERM;
+        paying = (vessel.nestsScans() ? 8 : 2) * reactions >= taken
+                && spent <= mostEach * (taken + reactions) + 2L * share * reports.size();
     }
 
     private Kernel kernel(String name, int count, int places) {

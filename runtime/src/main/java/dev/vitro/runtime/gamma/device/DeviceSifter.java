@@ -2,7 +2,6 @@ package dev.vitro.runtime.gamma.device;
 
 import dev.vitro.kernels.gamma.Layout;
 import dev.vitro.kernels.gamma.Ledger.Field;
-import dev.vitro.kernels.gamma.plan.Table;
 import dev.vitro.runtime.gamma.Sifter;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -41,12 +40,11 @@ final class DeviceSifter implements Sifter {
         long cores = reactor.schedule.isCpu() ? reactor.schedule.vessels() : 1;
         long cost = 2L * reactor.schedule.launchProbes() + PROBES_A_COPY * store.live() * cores;
         long drivers = drivers(busiest());
-        return reactor.plan.tables().stream().noneMatch(this::lacksSummaries)
-                && scheduler
-                        .lastTwo()
-                        .allMatch(effort -> effort.probesPerDrive() >= LONG_SEARCH
-                                && DRIVES_A_REACTION * effort.reactions() <= effort.drives()
-                                && drivers * effort.probesPerDrive() >= cost);
+        return scheduler
+                .lastTwo()
+                .allMatch(effort -> effort.probesPerDrive() >= LONG_SEARCH
+                        && DRIVES_A_REACTION * effort.reactions() <= effort.drives()
+                        && drivers * effort.probesPerDrive() >= cost);
     }
 
     @Override
@@ -104,13 +102,6 @@ final class DeviceSifter implements Sifter {
         byte[] states = store.states(drivers.table(), from, verdict.retired().length());
         verdict.retired().stream().forEach(place -> states[place] = Layout.ALIVE);
         store.setStates(drivers.table(), from, states);
-    }
-
-    /** Then searches are long only until the next tidy. */
-    private boolean lacksSummaries(Table table) {
-        int count = store.get(table.number(), Field.COUNT);
-        return !table.summarised().isEmpty()
-                && count - store.get(table.number(), Field.COVERED) > count / 8 + 8 * Layout.TILE;
     }
 
     private int busiest() {

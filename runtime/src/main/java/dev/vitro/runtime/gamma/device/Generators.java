@@ -43,9 +43,11 @@ final class Generators {
         return unmade.isEmpty();
     }
 
-    /** Whether vessels have just stopped paying. */
+    /** Whether it is about to make many terms without vessels. */
     boolean isInert() {
-        return brewing.isPresent() && !brewing.get().isPaying();
+        return begun
+                && isLarge(unmade.element())
+                && brewing.filter(Brewing::isPaying).isEmpty();
     }
 
     List<Stretch> unmade() {
@@ -61,13 +63,17 @@ final class Generators {
         int current = unmade.element().generator();
         long next = unmade.element().first();
         long end = unmade.element().end();
-        if (!begun && end - next >= 8L << reactor.schedule.vesselBits()) {
+        if (!begun && isLarge(unmade.element())) {
             brewing = reactor.vessel(new Vessel.Generated(current)).map(vessel -> {
                 new Upkeep(reactor).prepareFor(vessel);
                 return new Brewing(reactor, vessel, unmade.element().first(), end);
             });
+            begun = true;
+            if (brewing.isEmpty()) {
+                // Another device may yet take the stretch over.
+                return;
+            }
         }
-        begun = true;
         if (brewing.isPresent() && !brewing.get().isOver() && mostReactions > 0) {
             brewing.get().step(mostReactions);
             next = brewing.get().next();
@@ -82,6 +88,11 @@ final class Generators {
         } else {
             unmade.addFirst(new Stretch(current, next, end));
         }
+    }
+
+    /** Whether it is worth a trial of vessels. */
+    private boolean isLarge(Stretch stretch) {
+        return stretch.end() - stretch.first() >= 8L << reactor.schedule.vesselBits();
     }
 
     /** Gives the number of places that it made. */

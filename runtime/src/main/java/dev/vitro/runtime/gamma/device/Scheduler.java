@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -49,6 +50,7 @@ final class Scheduler {
     private Reactor.Effort beforeLast = last;
     private OptionalInt stuck = OptionalInt.empty();
     private long allProbes;
+    private long typicalEfforts;
     private boolean gaveWay;
     private boolean begun;
     private int stepsSinceSlice;
@@ -85,14 +87,14 @@ final class Scheduler {
         stuck = OptionalInt.empty();
     }
 
-    /** Of slices or rounds. */
+    /** Of slices or rounds; none, unless they are a guide to those to come. */
     Stream<Reactor.Effort> lastTwo() {
-        return Stream.of(beforeLast, last);
+        return typicalEfforts < 2 ? Stream.of(Reactor.Effort.NONE) : Stream.of(beforeLast, last);
     }
 
     /** The drivers that are left will not be like those so far. */
     void forgetEfforts() {
-        last = Reactor.Effort.NONE;
+        typicalEfforts = 0;
     }
 
     /** Of all slices and rounds. */
@@ -101,6 +103,10 @@ final class Scheduler {
     }
 
     State step(long mostReactions) {
+        if (lacksSummaries()) {
+            // This step's searches are long only for want of a tidy.
+            typicalEfforts = -1;
+        }
         boolean mayFire = mostReactions > 0;
         if (!mayFire) {
             brewing = Optional.empty();
@@ -158,7 +164,11 @@ final class Scheduler {
                 && store.get(table, Field.LIVE) >= FEWEST_FOR_VESSELS
                 && 4 * drivers >= store.get(table, Field.LIVE)
                 && vesselBackoffs.get(table).isOver();
-        return due ? reactor.vessel(new Vessel.Stored(table)) : Optional.empty();
+        // Rules that need the whole memory are quick in it too, so only many terms repay building their vessel.
+        Predicate<Vessel> repays = vessel -> drivers >= 32L << schedule.vesselBits()
+                || vessel.nestsScans()
+                || vessel.roles().stream().anyMatch(role -> vessel.shared(role).isEmpty());
+        return due ? reactor.vessel(new Vessel.Stored(table)).filter(repays) : Optional.empty();
     }
 
     private void beginBrewing(Vessel vessel) {
@@ -317,6 +327,7 @@ final class Scheduler {
 
     /** Sorts a summarised table once long searches have cost what that does, and four times as much the next time. */
     private void note(Reactor.Effort effort) {
+        typicalEfforts++;
         beforeLast = last;
         last = effort;
         allProbes += effort.probes();
@@ -335,6 +346,17 @@ final class Scheduler {
                 }
             }
         }
+    }
+
+    private boolean lacksSummaries() {
+        for (Table table : reactor.plan.tables()) {
+            int count = store.get(table.number(), Field.COUNT);
+            if (!table.summarised().isEmpty()
+                    && count - store.get(table.number(), Field.COVERED) > count / 8 + 8 * Layout.TILE) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private int most(IntUnaryOperator measure) {

@@ -15,7 +15,7 @@ import java.util.stream.LongStream;
  * @param congested those that could not take in the terms that were sent to them
  * @param generating those with terms of {@code @init} to make
  * @param occupied those that have any term
- * @param inert those whose terms of {@code @init} have proved not to react readily
+ * @param inert those about to generate many terms that do not react readily
  * @param probes of all sites so far
  * @param heaviest the most terms at one site
  * @param reactions by rule
