@@ -62,7 +62,8 @@ final class Body {
         if (name == null) {
             name = "v" + values.size() + (hint.isEmpty() ? "" : "_" + Code.safe(hint));
             values.put(type + expression, name);
-            code.line("const " + type + " " + name + " = " + expression + ";");
+            // Clang would try to evaluate a chain of `const` variables anew for each, in quadratic time.
+            code.line(type + " " + name + " = " + expression + ";");
         }
         return name;
     }
