@@ -9,12 +9,15 @@ import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.graph.Node;
 import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.caos.graph.Section;
+import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.AgentPass;
+import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Scalar;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -137,8 +140,7 @@ public final class AgentKernels {
     private static List<AgentPass> passes(Plan plan, List<Section> sections, boolean areInits) {
         return IntStream.range(0, sections.size())
                 .filter(i -> sections.get(i).meetsAgents())
-                .mapToObj(i -> AgentPass.of(
-                        sections.get(i), areInits, i, plan.partition().count() == 1))
+                .mapToObj(i -> AgentPass.of(sections.get(i), areInits, i))
                 .toList();
     }
 
@@ -156,12 +158,47 @@ public final class AgentKernels {
                         .line("if (!(" + outside
                                 + ")) spare[((y - start_y) >> steps) * width + ((x - start_x) >> steps)] = 1;"));
         if (!frame.isWhole()) {
-            frame.agentKernel(
+            frame.kernel(
                     "Counts and lists the agents outside a box.",
                     outside(kind),
-                    kind,
-                    () -> frame.code().line("if (" + outside + ") scratch[1 + atomic_inc(scratch)] = self;"));
+                    0,
+                    () -> frame.eachItem(() -> frame.code()
+                            .block("for (long self = first + begin; self < first + end; self++)", () -> {
+                                skipInside(frame, kind);
+                                frame.identify(kind);
+                                frame.code().line("if (" + outside + ") scratch[1 + INCREMENT(scratch)] = self;");
+                            })));
         }
+    }
+
+    /** Few agents are outside, so a CPU passes over the others a vector at a time. */
+    private static void skipInside(AgentFrame frame, Symbol.Kind kind) {
+        if (frame.plan().schedule().isGpu()) {
+            return;
+        }
+        Syntax vector = new Syntax(Layout.LANES);
+        StringJoiner outside = new StringJoiner(" | ");
+        for (int axis = 0; axis < frame.program().rank(); axis++) {
+            AgentLayout.Column column = frame.layout(kind).position(axis);
+            String positions =
+                    frame.frame().library().vectorAt(column.element(), Layout.LANES, column.name() + "[self]");
+            String beyond = "(@ < (" + column.element().of(1) + ")start_#) | (@ >= ("
+                    + column.element().of(1) + ")end_#)";
+            outside.add(vector.convert(
+                    column.element(),
+                    Scalar.CHAR,
+                    "(" + beyond.replace("#", Syntax.axis(axis)).replace("@", positions) + ")"));
+        }
+        frame.code()
+                .block(
+                        "if ((self - first) % LANES == 0)",
+                        () -> frame.code()
+                                .line("const ulong2 any_outside = as_ulong2(" + outside + ");")
+                                .block(
+                                        "if ((any_outside.x | any_outside.y) == 0)",
+                                        () -> frame.code()
+                                                .line("self += LANES - 1;")
+                                                .line("continue;")));
     }
 
     private static void measure(AgentFrame frame, int number, Measure measure) {

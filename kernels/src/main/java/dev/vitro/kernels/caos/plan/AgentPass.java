@@ -38,14 +38,13 @@ public record AgentPass(Section section, boolean isInit, int number, List<Symbol
         STAGED
     }
 
-    /** Among several blocks, the host numbers the children, and expects them at the ends of the tables. */
-    public static AgentPass of(Section section, boolean isInit, int number, boolean isWhole) {
+    public static AgentPass of(Section section, boolean isInit, int number) {
         Set<Symbol.Kind> born = new TreeSet<>(Comparator.comparingInt(Symbol.Kind::number));
         double births = mostBirths(section.flow(), born);
         Mode mode = Mode.IN_PLACE;
         if (section.conduct().isPresent()) {
             Conduct conduct = section.conduct().get();
-            if (births == 0 ? conduct.mayDie() : isWhole && births == 1 && born.contains(conduct.kind())) {
+            if (births == 0 ? conduct.mayDie() : births == 1 && born.contains(conduct.kind())) {
                 mode = Mode.STAGED;
             } else if (conduct.mayDie() || readsWhatItWrites(section.flow(), conduct)) {
                 mode = Mode.REWRITTEN;

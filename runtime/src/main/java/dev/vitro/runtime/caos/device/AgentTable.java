@@ -12,7 +12,9 @@ import dev.vitro.runtime.opencl.Kernel;
 import dev.vitro.runtime.opencl.Primitives;
 import dev.vitro.runtime.opencl.Struct;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
@@ -40,6 +42,7 @@ final class AgentTable {
     private int first = 1;
     private int count;
     private int ghosts;
+    private int[] children = new int[0];
     private int epoch;
 
     /** No list is stored with more than this. */
@@ -175,7 +178,7 @@ final class AgentTable {
     }
 
     /** Takes on the outcome of the section. */
-    void commit(int children) {
+    void commit(int born) {
         if (rewriting) {
             Storage old = table;
             table = spare;
@@ -183,22 +186,31 @@ final class AgentTable {
             ghosts = 0;
         }
         rewriting = false;
-        count = end - first + children;
+        count = end - first + born;
     }
 
-    /** The identities of the last agents. */
-    long[] lastIdentities(int number) {
-        ByteBuffer bytes = Buffer.onHost(Math.multiplyExact(number, Long.BYTES));
-        table.buffer.read((long) (first + count - number) * Long.BYTES, bytes);
-        long[] identities = new long[number];
+    /** Among several blocks, keeps the rows of the last section's children until the host numbers them. */
+    void noteChildren(int[] rows) {
+        children = rows;
+    }
+
+    long[] identitiesOfChildren() {
+        ByteBuffer bytes = ByteBuffer.allocate(Math.multiplyExact(children.length, Long.BYTES))
+                .order(ByteOrder.LITTLE_ENDIAN);
+        Buffer staged = worker.staging(bytes.capacity());
+        transfer(AgentKernels.PACK, List.of(layout.identity()), 0, children, 0, children.length, staged);
+        staged.read(0, bytes);
+        long[] identities = new long[children.length];
         bytes.asLongBuffer().get(identities);
         return identities;
     }
 
-    void setLastIdentities(long[] identities) {
-        ByteBuffer bytes = Buffer.onHost(identities.length * Long.BYTES);
+    void setIdentitiesOfChildren(long[] identities) {
+        ByteBuffer bytes = ByteBuffer.allocate(identities.length * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         bytes.asLongBuffer().put(identities);
-        table.buffer.write((long) (first + count - identities.length) * Long.BYTES, bytes);
+        Buffer staged = worker.staging(bytes.capacity());
+        staged.write(0, bytes);
+        transfer(AgentKernels.UNPACK, List.of(layout.identity()), 0, children, 0, children.length, staged);
     }
 
     AgentRecords readAll() {
@@ -246,7 +258,7 @@ final class AgentTable {
         for (int done = 0; done < number; done += batch) {
             int size = Math.min(batch, number - done);
             Buffer staged = worker.staging(bytes.capacity());
-            eachColumn(AgentKernels.PACK, from, rows, done, size, staged);
+            transfer(AgentKernels.PACK, layout.columns(), from, rows, done, size, staged);
             staged.read(0, bytes.limit(size * agents.recordBytes()));
             agents.addAll(bytes);
         }
@@ -259,19 +271,20 @@ final class AgentTable {
             int size = Math.min(batch, agents.size() - done);
             Buffer staged = worker.staging((long) size * agents.recordBytes());
             staged.write(0, agents.bytes(done, size));
-            eachColumn(AgentKernels.UNPACK, from, rows, done, size, staged);
+            transfer(AgentKernels.UNPACK, layout.columns(), from, rows, done, size, staged);
         }
     }
 
-    private void eachColumn(String kernel, int from, int[] rows, int done, int size, Buffer records) {
+    private void transfer(
+            String kernel, List<AgentLayout.Column> columns, int from, int[] rows, int done, int size, Buffer records) {
         try (Buffer list = worker.queue().allocate(from == 0 ? (long) size * Integer.BYTES : 0)) {
             if (from == 0) {
                 ByteBuffer bytes = Buffer.onHost(size * Integer.BYTES);
                 bytes.asIntBuffer().put(rows, done, size);
                 list.write(0, bytes);
             }
-            for (int word = 0; word < layout.columns().size(); word++) {
-                AgentLayout.Column column = layout.columns().get(word);
+            for (int word = 0; word < columns.size(); word++) {
+                AgentLayout.Column column = columns.get(word);
                 worker.kernel(kernel)
                         .with(table.buffer)
                         .with(table.room * column.offset())
@@ -281,7 +294,7 @@ final class AgentTable {
                         .with(size)
                         .with(records)
                         .with(word)
-                        .with(layout.columns().size())
+                        .with(columns.size())
                         .launch(size, GROUP);
             }
         }

@@ -118,13 +118,9 @@ final class Agents {
         Optional<Bin> marked = marking.computeIfAbsent(pass, same -> AgentKernels.markedBy(plan, pass));
         List<int[]> children = new ArrayList<>();
         own.forEach(block -> children.add(block.run(pass, marked, nextIdentity, moment)));
-        for (int i = 0; i < pass.born().size(); i++) {
-            int born = i;
+        for (int born = 0; born < pass.born().size(); born++) {
             Symbol.Kind kind = pass.born().get(born);
-            nextIdentity += isSplit
-                    ? migration.name(
-                            kind, children.stream().mapToInt(each -> each[born]).toArray(), nextIdentity)
-                    : children.get(0)[born];
+            nextIdentity += isSplit ? migration.name(kind, nextIdentity) : children.get(0)[born];
             outdate(kind);
         }
         if (pass.section().conduct().isEmpty()) {

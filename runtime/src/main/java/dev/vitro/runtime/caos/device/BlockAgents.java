@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** The agents in one block, and the launches of the kernels that meet them. */
 final class BlockAgents {
@@ -117,6 +118,7 @@ final class BlockAgents {
         Work work = actor.map(this::own).orElse(new Work(0, block.box().cells()));
         int[] children = new int[pass.born().size()];
         Optional<Marks> marks = marked.flatMap(bin -> emptied(bin, work, moment));
+        pass.born().forEach(kind -> table(kind).noteChildren(new int[0]));
         if (work.count == 0) {
             return children;
         }
@@ -149,8 +151,13 @@ final class BlockAgents {
         Arrays.setAll(children, i -> (int) totals[i]);
         changed.forEach(kind -> table(kind)
                 .commit(pass.born().contains(kind) ? children[pass.born().indexOf(kind)] : 0));
-        if (plan.partition().count() == 1
-                && !numbering.computeIfAbsent(pass.kernel(), any -> AgentKernels.numbersChildren(plan, pass))) {
+        if (plan.partition().count() > 1) {
+            for (int i = 0; i < children.length; i++) {
+                AgentTable table = table(pass.born().get(i));
+                int end = table.first() + table.count();
+                table.noteChildren(IntStream.range(end - children[i], end).toArray());
+            }
+        } else if (!numbering.computeIfAbsent(pass.kernel(), any -> AgentKernels.numbersChildren(plan, pass))) {
             long next = identity;
             for (int i = 0; i < children.length; next += children[i++]) {
                 AgentTable table = table(pass.born().get(i));
@@ -177,7 +184,11 @@ final class BlockAgents {
             gather(pass, work, rows, moment);
         }
         table.endStaging();
-        number(table, rows, born, identity);
+        if (plan.partition().count() == 1) {
+            number(table, rows, born, identity);
+        } else {
+            table.noteChildren(readInts(rows, 0, born));
+        }
         return children;
     }
 
@@ -388,8 +399,12 @@ final class BlockAgents {
     }
 
     private int[] readScratch(int from, int count) {
+        return readInts(scratch, from, count);
+    }
+
+    private static int[] readInts(Buffer buffer, int from, int count) {
         ByteBuffer bytes = ByteBuffer.allocate(count * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        scratch.read((long) from * Integer.BYTES, bytes);
+        buffer.read((long) from * Integer.BYTES, bytes);
         int[] values = new int[count];
         bytes.asIntBuffer().get(values);
         return values;

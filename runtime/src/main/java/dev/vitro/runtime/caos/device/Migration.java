@@ -8,6 +8,8 @@ import dev.vitro.runtime.caos.AgentRecords;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -145,41 +147,48 @@ final class Migration {
     }
 
     /**
-     * Numbers each block's last agents, which hold their parents' places, as one block would have.
+     * Numbers the children of each block, which hold their parents' places, as one block would have.
      *
      * @return how many there are in all
      */
-    long name(Symbol.Kind kind, int[] children, long identity) {
-        List<long[]> parents = IntStream.range(0, own.size())
-                .mapToObj(i -> own.get(i).table(kind).lastIdentities(children[i]))
+    long name(Symbol.Kind kind, long identity) {
+        List<long[]> parents = own.stream()
+                .map(block -> block.table(kind).identitiesOfChildren())
                 .toList();
-        ByteBuffer mine =
-                Buffer.onHost(Math.multiplyExact(Arrays.stream(children).sum(), Long.BYTES));
-        parents.forEach(places -> Arrays.setAll(places, i -> ~places[i]));
-        parents.stream().flatMapToLong(Arrays::stream).forEach(mine::putLong);
-        long[] all = ranks.allGather(mine.flip()).stream()
-                .flatMapToLong(bytes -> IntStream.range(0, bytes.remaining() / Long.BYTES)
-                        .mapToLong(i -> bytes.getLong(bytes.position() + i * Long.BYTES)))
-                .sorted()
-                .toArray();
-        for (int block = 0; block < own.size(); block++) {
-            long[] places = parents.get(block);
-            long[] identities = new long[places.length];
-            for (int i = 0; i < places.length; i++) {
-                identities[i] = i > 0 && places[i] == places[i - 1]
-                        ? identities[i - 1] + 1
-                        : identity + firstPosition(all, places[i]);
-            }
-            own.get(block).table(kind).setLastIdentities(identities);
+        LongBuffer places = LongBuffer.allocate(
+                parents.stream().mapToInt(each -> each.length).sum());
+        for (long[] each : parents) {
+            Arrays.setAll(each, i -> ~each[i]);
+            places.put(each);
         }
-        return all.length;
-    }
+        long[] mine = places.array();
+        Arrays.sort(mine);
+        ByteBuffer message = Buffer.onHost(Math.multiplyExact(mine.length, Long.BYTES));
+        message.asLongBuffer().put(mine);
 
-    private static int firstPosition(long[] sorted, long value) {
-        int position = Arrays.binarySearch(sorted, value);
-        while (position > 0 && sorted[position - 1] == value) {
-            position--;
+        long[] earlier = new long[mine.length];
+        long all = 0;
+        for (ByteBuffer bytes : ranks.allGather(message)) {
+            LongBuffer theirs = bytes.order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
+            all += theirs.limit();
+            int before = 0;
+            for (int i = 0; i < mine.length; i++) {
+                while (before < theirs.limit() && theirs.get(before) < mine[i]) {
+                    before++;
+                }
+                earlier[i] += before;
+            }
         }
-        return position;
+        for (int block = 0; block < own.size(); block++) {
+            long[] ofBlock = parents.get(block);
+            long[] identities = new long[ofBlock.length];
+            for (int i = 0; i < ofBlock.length; i++) {
+                identities[i] = i > 0 && ofBlock[i] == ofBlock[i - 1]
+                        ? identities[i - 1] + 1
+                        : identity + earlier[Arrays.binarySearch(mine, ofBlock[i])];
+            }
+            own.get(block).table(kind).setIdentitiesOfChildren(identities);
+        }
+        return all;
     }
 }
