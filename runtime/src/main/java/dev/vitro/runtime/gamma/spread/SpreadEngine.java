@@ -104,7 +104,7 @@ public final class SpreadEngine implements Engine {
         if (meetings.startsTogether(tally.terms())) {
             gatherAll();
         } else if (8 * tally.heaviest() * parts() > 9 * tally.allTerms()) {
-            // A large input has been dealt out evenly enough.
+            // The input had too few batches to be dealt out evenly.
             meet(new Arrangement.Scattered(parts()));
         }
         atLastMeeting = tally;
