@@ -97,8 +97,8 @@ final class Agents {
                 migration.haunt(bin.kind(), reaches.get(bin.kind()), moment);
             }
             if (fresh.add(bin)) {
-                own.forEach(
-                        block -> block.fill(bin, !bin.lists() || plan.binning().countsByLists(bin.kind()), moment));
+                own.forEach(block ->
+                        block.bins().fill(bin, !bin.lists() || plan.binning().countsByLists(bin.kind()), moment));
             }
         }
     }
@@ -137,7 +137,7 @@ final class Agents {
         }
         // Claimants have moved on trial, so rivals meet in one block.
         if (conduct.mayClaim()) {
-            own.forEach(block -> block.award(pass, kind, moment));
+            own.forEach(block -> block.bins().award(pass, kind, moment));
             if (isSplit) {
                 migration.migrate(kind, moment);
             }
