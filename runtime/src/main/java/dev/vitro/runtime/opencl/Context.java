@@ -68,6 +68,16 @@ final class Context {
     }
 
     private Built build(String source, String options) {
+        try {
+            return buildOnce(source, options);
+        } catch (BuildFailure first) {
+            // On Ctrl-C or SIGTERM, LLVM deletes the files of the build in progress, but the run still has to save its
+            // state.
+            return buildOnce(source, options);
+        }
+    }
+
+    private Built buildOnce(String source, String options) {
         cl_program program = CL.clCreateProgramWithSource(handle, 1, new String[] {source}, null, null);
         KernelCache cache = KernelCache.of(device.info() + options + source);
         try {
