@@ -18,6 +18,11 @@ final class AgentLauncher {
     /** Fewer than this are not worth another core's while. */
     private static final int LEAST_CPU_SHARE = 4096;
 
+    /** Cores do not advance evenly through a large table, so they take it in turns of at least this many. */
+    private static final int LEAST_CPU_TURN = 1 << 17;
+
+    private static final int MOST_CPU_TURNS = 32;
+
     /** Keeps a work item's sums within 32 bits, and the tallies few. */
     private static final int MOST_SHARE = 1 << 22;
 
@@ -76,10 +81,13 @@ final class AgentLauncher {
     }
 
     private int share(Work work) {
-        boolean isGpu = plan.schedule().isGpu();
-        long even = (work.count - 1) / (isGpu ? MOST_ITEMS : plan.groups()) + 1;
-        // A CPU's work item stores whole vectors of agents.
-        return (int) Math.min(MOST_SHARE, isGpu ? even : Math.max(LEAST_CPU_SHARE, Layout.roundUp(even, Layout.LANES)));
+        if (plan.schedule().isGpu()) {
+            return (int) Math.min(MOST_SHARE, (work.count - 1) / MOST_ITEMS + 1);
+        }
+        long turns = Math.max(1, Math.min(MOST_CPU_TURNS, work.count / plan.groups() / LEAST_CPU_TURN));
+        long even = (work.count - 1) / (plan.groups() * turns) + 1;
+        // A work item stores whole vectors of agents.
+        return (int) Math.min(MOST_SHARE, Math.max(LEAST_CPU_SHARE, Layout.roundUp(even, Layout.LANES)));
     }
 
     int items(Work work) {
@@ -92,7 +100,9 @@ final class AgentLauncher {
 
     int launch(String name, Box box, Work work, Buffer buffer, Buffer spare, int steps, Moment moment) {
         int size = plan.schedule().groupSize();
-        int groups = Math.min(Math.min(plan.groups(), work.mostGroups), (items(work) + size - 1) / size);
+        int groups = Math.min(
+                Math.min(plan.schedule().isGpu() ? plan.groups() : Integer.MAX_VALUE, work.mostGroups),
+                (items(work) + size - 1) / size);
         Kernel kernel = block.kernel(name, spare).with(buffer);
         Struct numbers = block.numbers(box, new int[box.rank()], moment, steps)
                 .with(work.first)

@@ -213,7 +213,9 @@ final class BlockAgents {
 
     /** Launches an observer's reductions, and gives the number of its groups. */
     int measure(String kernel, Symbol.Kind kind, Moment moment) {
-        return launcher.launch(kernel, launcher.own(kind), launcher.scratch(), 1, moment);
+        // There is room for this many partial totals.
+        Work work = new Work(table(kind).first(), table(kind).count(), plan.groups());
+        return launcher.launch(kernel, work, launcher.scratch(), 1, moment);
     }
 
     /** Appends the record that a kernel makes of each agent. */

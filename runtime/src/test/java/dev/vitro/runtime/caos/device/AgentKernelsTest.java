@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.graph.Flow;
@@ -162,6 +163,24 @@ class AgentKernelsTest {
                 behaviour ant { with (0.97) spawn ant { load = load + 1; } move choose (dir way in moore(1)); }
                 observe ant ("o", true) { int "n" = cnt(true); int "where" = sum(load * (X + 7 * Y)); }"""))
                 .assertAgrees("whole", setup -> Engines.open(setup, "cpu"));
+    }
+
+    @Example
+    void aTableThatCoresTakeInTurnsIsSummedWhole() {
+        Setup setup = Engines.setup(PLANE.formatted(2048, 1024) + """
+                init { spawn ant { load = X; } }
+                behaviour ant { load += 2; if (Y % 2 == 1) die; }
+                observe ant ("o", true) { int "n" = cnt(load == X + 2 * timestep); }""");
+        Observer.Reducing observer =
+                (Observer.Reducing) setup.program().observers().get(0);
+        List<Value> counts = new ArrayList<>();
+        try (Engine engine = Engines.open(setup, "cpu")) {
+            engine.advance(
+                    2,
+                    List.of(new Engine.Probe(0, observer), new Engine.Probe(2, observer)),
+                    (probe, totals) -> counts.addAll(totals));
+        }
+        assertThat(counts).containsExactly(new Value.Int(2048 * 1024), new Value.Int(2048 * 512));
     }
 
     @Example
