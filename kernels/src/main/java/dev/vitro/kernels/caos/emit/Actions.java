@@ -1,6 +1,7 @@
 package dev.vitro.kernels.caos.emit;
 
 import dev.vitro.kernels.caos.graph.Action;
+import dev.vitro.kernels.caos.graph.AgentOp;
 import dev.vitro.kernels.caos.graph.Check;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Node;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Writes the loops, births and checks of a section that meets agents, for one cell or agent.
@@ -47,8 +49,11 @@ record Actions(AgentFrame frame, AgentPass pass, boolean tallying) {
         return "scratch[" + pass.tallies() + " * items + 1 + begin + " + number + "]";
     }
 
+    /** What a birth cannot compute for itself. Births are rare, so a child's values wait for one. */
     List<Node> needs(Action.Spawn spawn) {
-        return tallying ? List.of(spawn.condition()) : spawn.roots();
+        Stream<Node> visited = Node.cone(tallying ? List.of() : spawn.values()).stream()
+                .filter(node -> node.op() instanceof AgentOp.Variable);
+        return Stream.concat(Stream.of(spawn.condition()), visited).toList();
     }
 
     void perform(Body body, LaneValues values, Flow flow) {

@@ -48,7 +48,7 @@ final class Batch {
                         .lines(code.toString()));
     }
 
-    /** Finds the indices of the agents' cells, and of those of some agents after them.  */
+    /** Finds the indices of the agents' cells, and of those of some agents after them. */
     void locate(int ahead) {
         AgentLayout layout = frame.layout(kind);
         StringJoiner index = new StringJoiner(" + ");
