@@ -9,6 +9,7 @@ import dev.vitro.frontend.gamma.model.Operator;
 import dev.vitro.frontend.gamma.model.Pattern;
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.gamma.model.Rule;
+import dev.vitro.frontend.gamma.model.Term;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Span;
 import dev.vitro.frontend.source.Suggestions;
@@ -27,8 +28,6 @@ import org.antlr.v4.runtime.Token;
 final class Checker {
     /** Each filter is a nested loop in the kernels, and each argument a column. */
     private static final int MOST_FILTERS = 32;
-
-    private static final int MOST_ARGUMENTS = 64;
 
     private final Spans spans;
     private final List<Diagnostic> errors = new ArrayList<>();
@@ -204,8 +203,9 @@ final class Checker {
             }
             parts.add(reader.apply(argument));
         }
-        if (term.term().size() > MOST_ARGUMENTS) {
-            errors.add(error(term.term(MOST_ARGUMENTS), "a term may have at most " + MOST_ARGUMENTS + " arguments"));
+        if (term.term().size() > Term.MOST_ARGUMENTS) {
+            errors.add(error(
+                    term.term(Term.MOST_ARGUMENTS), "a term may have at most " + Term.MOST_ARGUMENTS + " arguments"));
         }
         return new Pattern(List.copyOf(parts));
     }

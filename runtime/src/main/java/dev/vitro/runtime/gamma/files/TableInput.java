@@ -1,6 +1,7 @@
 package dev.vitro.runtime.gamma.files;
 
 import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.gamma.model.Term;
 import dev.vitro.kernels.gamma.plan.Kind;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.NpyReader;
@@ -24,7 +25,6 @@ final class TableInput {
     /** The width and the header of a table are judged by this many rows. */
     private static final int SAMPLE = 1000;
 
-    private static final int MOST_COLUMNS = 64;
     private static final int ELEMENTS_AT_ONCE = 1 << 16;
 
     /** A number with its thousands set apart, or with a decimal comma. */
@@ -156,9 +156,10 @@ final class TableInput {
     }
 
     private void refuseWidth(long width) {
-        if (width > MOST_COLUMNS) {
+        if (width > Term.MOST_ARGUMENTS) {
             throw FileErrors.malformed(
-                    file, "it has " + width + " columns, but a term may have at most " + MOST_COLUMNS + " arguments");
+                    file,
+                    "it has " + width + " columns, but a term may have at most " + Term.MOST_ARGUMENTS + " arguments");
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.vitro.runtime.gamma.files;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.gamma.model.Term;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.gamma.plan.Kind;
@@ -17,7 +18,6 @@ import java.util.BitSet;
 /** Reads a text of constant terms. It works on bytes, and makes no object for a number or a plain name that it has seen. */
 public final class TermReader {
     private static final int END = -1;
-    private static final int MOST_ARGUMENTS = 64;
     private static final int LONGEST_CONSTANT = 1 << 20;
 
     /** This many digits always fit a long. */
@@ -34,8 +34,8 @@ public final class TermReader {
     /** The names, by their numbers, that have been found to need no quotes. */
     private final BitSet plain = new BitSet();
 
-    private final Kind[] kinds = new Kind[MOST_ARGUMENTS + 1];
-    private final long[] bits = new long[MOST_ARGUMENTS + 1];
+    private final Kind[] kinds = new Kind[Term.MOST_ARGUMENTS + 1];
+    private final long[] bits = new long[Term.MOST_ARGUMENTS + 1];
     private final char[] digits = new char[64];
     private byte[] word = new byte[64];
     private int length;
@@ -92,8 +92,8 @@ public final class TermReader {
                                 "a `]` is missing, or a term is inside another; an argument is a number or a name")
                         : error(opened, "expected `,` or `]` after an argument");
             }
-            if (arity == MOST_ARGUMENTS) {
-                throw error(opened, "a term may have at most " + MOST_ARGUMENTS + " arguments");
+            if (arity == Term.MOST_ARGUMENTS) {
+                throw error(opened, "a term may have at most " + Term.MOST_ARGUMENTS + " arguments");
             }
             position += arity > 0 ? 1 : 0;
             skipSpace();
