@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** CAOS's GPU schedules make no bad access and have no race, and give the reference engine's files. */
 class CaosOclgrindTest {
     private static final String PROGRAM = """
-            grid X:%d:left<.>right:%s, Y:11:up<.>down:cyclic, Z:2:front<.>back:static;
+            grid X:%d:left<.>right:%s, Y:11:up<.>down:cyclic, Z:%d:front<.>back:static;
             cell { int v; bool b; }
             init { v = (X * X + Y + Z) %% 3; } init[front] { v = 2; }
             behaviour { with (0.7) v = (v[left^up] + v[right] + v[down^front] + b) %% 3; }
@@ -28,15 +28,15 @@ class CaosOclgrindTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '#', textBlock = """
-            37 # static # planes,gpu,steps=2,rows=2 # 1x1x1
-            37 # cyclic # planes,gpu,steps=0,rows=4 # 2x1x1
-            32 # cyclic # arrays,gpu,steps=2,rows=2 # 1x1x1
-            37 # static # arrays,gpu,steps=0,rows=2 # 1x2x1
-            150 # static # arrays,gpu,steps=1,rows=1,overlap # 2x1x1
+            37 # static # 2 # planes,gpu,steps=2,rows=2 # 1x1x1
+            37 # cyclic # 2 # planes,gpu,steps=0,rows=4 # 2x1x1
+            32 # cyclic # 11 # arrays,gpu,steps=2,rows=2 # 1x1x1
+            37 # static # 2 # arrays,gpu,steps=0,rows=2 # 1x2x1
+            150 # static # 2 # arrays,gpu,steps=1,rows=1,overlap # 2x1x1
             """)
-    void aScheduleIsClean(int width, String edges, String schedule, String parts)
+    void aScheduleIsClean(int width, String edges, int depth, String schedule, String parts)
             throws IOException, InterruptedException {
-        Files.writeString(folder.resolve("p.caos"), PROGRAM.formatted(width, edges));
+        Files.writeString(folder.resolve("p.caos"), PROGRAM.formatted(width, edges, depth));
         Vitro vitro = new Vitro(folder);
         vitro.expect(0, "run", "p.caos", "--timesteps=4", "--device=reference", "--out=expected");
 

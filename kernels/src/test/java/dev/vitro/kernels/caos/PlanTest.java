@@ -42,6 +42,21 @@ class PlanTest {
     }
 
     @Test
+    void rowsLieAlongTheLastAxisThatIsThickAndRead() {
+        assertThat(rowAxis(64, "back")).isEqualTo(2);
+        assertThat(rowAxis(3, "back")).isEqualTo(1);
+        assertThat(rowAxis(64, "down")).isEqualTo(1);
+    }
+
+    private static int rowAxis(int depth, String direction) {
+        String program = """
+                grid X:64:left<.>right:static, Y:64:up<.>down:static, Z:%d:front<.>back:static;
+                cell { double u; } init { u = X; } behaviour { u = u[up] + u[%s]; }
+                """.formatted(depth, direction);
+        return Programs.plan(program, Programs.CPU).schedule().rowAxis();
+    }
+
+    @Test
     void probabilitiesOfFewValuesAreTabulatedForBitPlanes() {
         String ising = "extern double exp(double);" + Programs.TORUS + """
                 cell { int s; } init { s = 1; }

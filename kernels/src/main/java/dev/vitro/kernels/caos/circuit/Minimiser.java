@@ -19,11 +19,13 @@ final class Minimiser {
     private static final int MOST_PATTERNS = 1 << 13;
 
     private final Circuit circuit;
+    private final int rowAxis;
     private final int words;
     /** For each gate, its value under each pattern. */
     private final long[][] values;
 
-    private Minimiser(Circuit circuit, Map<Gate, long[]> patterns, int words) {
+    private Minimiser(Circuit circuit, int rowAxis, Map<Gate, long[]> patterns, int words) {
+        this.rowAxis = rowAxis;
         this.circuit = circuit;
         this.words = words;
         values = new long[circuit.gates().size()][];
@@ -35,7 +37,7 @@ final class Minimiser {
         }
     }
 
-    static Circuit minimise(Circuit original) {
+    static Circuit minimise(Circuit original, int rowAxis) {
         Map<Gate, long[]> patterns = original.gates().size() > MOST_GATES ? Map.of() : patterns(original);
         if (patterns.isEmpty()) {
             return original;
@@ -43,7 +45,7 @@ final class Minimiser {
         int words = patterns.values().iterator().next().length;
         Circuit best = original;
         while (true) {
-            Circuit smaller = new Minimiser(best, patterns, words).shrunk();
+            Circuit smaller = new Minimiser(best, rowAxis, patterns, words).shrunk();
             if (smaller == best) {
                 return best;
             }
@@ -130,7 +132,7 @@ final class Minimiser {
         for (int gate = 1; gate < values.length; gate++) {
             Gate own = circuit.gates().get(gate);
             if (own instanceof Gate.Stored stored) {
-                rows[gate] = stored.load().offset().get(1);
+                rows[gate] = stored.load().offset().get(rowAxis);
             } else if (circuit.isLogic(gate)) {
                 int first = rows[Circuit.gateOf(own.inputs().get(0))];
                 rows[gate] = first == rows[Circuit.gateOf(own.inputs().get(1))] ? first : 0;

@@ -52,7 +52,7 @@ public final class Synthesis {
      * The circuit, if the flow has one of a sensible size. Its outputs are the checks' failures and then, for each
      * result, the bits of its position in the range given for it.
      */
-    public static Optional<Circuit> of(Flow flow, List<Range> encodings, Instructions instructions) {
+    public static Optional<Circuit> of(Flow flow, List<Range> encodings, Instructions instructions, int rowAxis) {
         Synthesis synthesis = new Synthesis();
         for (Node node : flow.nodes()) {
             if (!synthesis.include(node) || synthesis.wiring.size() > MOST_GATES) {
@@ -66,7 +66,7 @@ public final class Synthesis {
         Circuit best = null;
         int fewest = Integer.MAX_VALUE;
         for (List<Integer> outputs : variants) {
-            Circuit circuit = Minimiser.minimise(synthesis.wiring.finish(outputs));
+            Circuit circuit = Minimiser.minimise(synthesis.wiring.finish(outputs), rowAxis);
             int size = variants.size() == 1 ? 0 : new Cover(circuit, instructions).size();
             best = size < fewest ? circuit : best;
             fewest = Math.min(size, fewest);

@@ -6,7 +6,6 @@ import dev.vitro.kernels.caos.RandomStream;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
 import dev.vitro.kernels.caos.plan.Scalar;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,18 +76,12 @@ final class Body {
 
     /** The old elements of a plane at an offset from a row. */
     String load(Plane plane, List<Integer> offset, int row, int lanes) {
-        return load(plane, cells.old(plane, fromRow(offset, row)), lanes);
+        return load(plane, cells.old(plane, plan().schedule().fromRow(offset, row)), lanes);
     }
 
     String load(Plane plane, String element, int lanes) {
         String hint = plan().dataflow().fields().get(plane.field()).attribute().name();
         return define(plane.element().of(lanes), hint, library.vectorAt(plane.element(), lanes, element));
-    }
-
-    static List<Integer> fromRow(List<Integer> offset, int row) {
-        List<Integer> moved = new ArrayList<>(offset);
-        moved.set(1, offset.get(1) + row);
-        return moved;
     }
 
     /** A row's position in the grid along the second or a later axis. */
@@ -137,13 +130,12 @@ final class Body {
     void report(Fault fault, int row, String any, String lane) {
         code.block("if (" + any + ")", () -> {
             code.line("const int cell[] = {x + (" + lane + "), "
-                    + RowPointers.position(
-                            RowPointers.offsetOfRow(plan().shape().rank(), row)) + "};");
+                    + RowPointers.position(plan().schedule().offsetOfRow(row)) + "};");
             code.line("vitro_fault(faults, stage, " + library.numberOf(fault) + ", t, cell);");
         });
     }
 
-    private static String unwrapped(int axis, int row) {
-        return Syntax.plus(Syntax.axis(axis), axis == 1 ? row : 0);
+    private String unwrapped(int axis, int row) {
+        return Syntax.plus(Syntax.axis(axis), plan().schedule().offsetOfRow(row).get(axis));
     }
 }

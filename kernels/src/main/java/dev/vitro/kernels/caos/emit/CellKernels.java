@@ -90,11 +90,11 @@ record CellKernels(Frame frame) {
     }
 
     private void sweep(Evaluation evaluation, Consumer<Body> statements) {
-        RowPointers pointers = new RowPointers(frame.rank(), Frame::now, Frame::now);
+        RowPointers pointers = new RowPointers(frame.plan().schedule(), Frame::now, Frame::now);
         Body body = new Body(frame.library(), pointers, false);
         statements.accept(body);
         Code code = frame.code();
-        frame.eachRow(frame.rank() - 1, axis -> OWN_ROWS, () -> {
+        frame.eachRow(frame.rank() - 1, 1, axis -> OWN_ROWS, () -> {
             pointers.declare(code);
             code.block("for (int x = base_x; x < hi_x; x += " + evaluation.cells() + ")", () -> {
                 code.line("const long i = x >> " + frame.shift() + ";");

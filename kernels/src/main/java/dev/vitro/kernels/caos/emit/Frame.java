@@ -139,14 +139,14 @@ record Frame(Library library, Code code) {
         }
     }
 
-    /** Loops over the axes from {@code outermost} down to the second, with the header that {@code loop} gives each. */
-    void eachRow(int outermost, IntFunction<String> loop, Runnable body) {
-        if (outermost == 0) {
+    /** Loops over the axes from {@code outermost} down to {@code innermost}, with the header that {@code loop} gives each. */
+    void eachRow(int outermost, int innermost, IntFunction<String> loop, Runnable body) {
+        if (outermost < innermost) {
             body.run();
         } else {
             code.block(
                     loop.apply(outermost).replace("#", Syntax.axis(outermost)),
-                    () -> eachRow(outermost - 1, loop, body));
+                    () -> eachRow(outermost - 1, innermost, loop, body));
         }
     }
 

@@ -48,10 +48,8 @@ record LaneEvaluation(Flow flow, Syntax syntax) implements Evaluation {
                 String truth = "((" + position + " & " + syntax.literal(type, 1L << range.shift() + bit) + ") != "
                         + syntax.literal(type, 0) + ")";
                 // Lanes write to bit planes in place only.
-                String word = body.cells()
-                        .old(
-                                planes.get(bit),
-                                RowPointers.offsetOfRow(body.plan().shape().rank(), row));
+                String word =
+                        body.cells().old(planes.get(bit), body.plan().schedule().offsetOfRow(row));
                 body.code()
                         .line("vitro_insert(&" + word + ", x, " + syntax.convert(type.signed(), Scalar.SHORT, truth)
                                 + ");");

@@ -59,7 +59,9 @@ record LaneInputs(Body body, Syntax syntax, int row) {
     }
 
     private Term element(Op.Load load) {
-        return element(load.field(), plane -> body.cells().old(plane, Body.fromRow(load.offset(), row)));
+        return element(
+                load.field(),
+                plane -> body.cells().old(plane, body.plan().schedule().fromRow(load.offset(), row)));
     }
 
     Term gather(AgentOp.Gather gather, String position) {
@@ -82,7 +84,7 @@ record LaneInputs(Body body, Syntax syntax, int row) {
 
     private Term unpacked(Op.Load load, Range range) {
         Scalar type = syntax.isVector() ? Scalar.holding(range) : Scalar.INT;
-        List<Integer> offset = Body.fromRow(load.offset(), row);
+        List<Integer> offset = body.plan().schedule().fromRow(load.offset(), row);
         offset.set(0, 0);
         StringJoiner sum = new StringJoiner(" + ", "(", ")").add(syntax.literal(type.unsigned(), range.lo()));
         int bit = range.shift();

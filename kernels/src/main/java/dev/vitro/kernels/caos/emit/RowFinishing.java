@@ -4,6 +4,7 @@ import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
 import dev.vitro.kernels.caos.plan.Representation;
+import dev.vitro.kernels.caos.plan.Schedule;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -18,27 +19,31 @@ record RowFinishing(Frame frame) {
      */
     void write(Plane plane, RowPointers.Rows target, boolean handsOn) {
         Code code = frame.code();
-        String position = frame.rowAxes(axis -> axis == 1 ? "row" : Syntax.axis(axis), ", ");
+        Schedule schedule = frame.plan().schedule();
+        String position = frame.rowAxes(this::position, ", ");
         String outside = tests(
                 axis -> hasBoundary(axis) ? "(uint)# >= " + frame.plan().shape().extent(axis) : "", " || ");
         if (!handsOn && outside.isEmpty() && !hasBoundary(0)) {
             return;
         }
-        code.block("for (int row = y; row < y + " + frame.plan().schedule().rows() + "; row++)", () -> {
-            String pointer = "global " + plane.element().of(1) + "* const ";
-            code.line(pointer + "fresh = " + target.of(plane, position) + ";");
-            code.line(pointer + "fixed = " + Frame.now(plane, position) + ";");
-            if (!outside.isEmpty()) {
-                code.line("if (" + outside + ") " + copy(plane, "fresh", "fixed", "from_i", "i - from_i"));
-            }
-            if (hasBoundary(0)) {
-                restoreEnds(plane);
-            }
-            if (handsOn) {
-                code.line("if (steps_left == 0 && " + tests(axis -> "# >= lo_# && # < hi_#", " && ") + ") "
-                        + copy(plane, Frame.next(plane, position), "fresh", "first_i", "end_i - first_i"));
-            }
-        });
+        code.block(
+                ("for (int row = #; row < # + " + schedule.rows() + "; row++)")
+                        .replace("#", Syntax.axis(schedule.rowAxis())),
+                () -> {
+                    String pointer = "global " + plane.element().of(1) + "* const ";
+                    code.line(pointer + "fresh = " + target.of(plane, position) + ";");
+                    code.line(pointer + "fixed = " + Frame.now(plane, position) + ";");
+                    if (!outside.isEmpty()) {
+                        code.line("if (" + outside + ") " + copy(plane, "fresh", "fixed", "from_i", "i - from_i"));
+                    }
+                    if (hasBoundary(0)) {
+                        restoreEnds(plane);
+                    }
+                    if (handsOn) {
+                        code.line("if (steps_left == 0 && " + tests(axis -> "# >= lo_# && # < hi_#", " && ") + ") "
+                                + copy(plane, Frame.next(plane, position), "fresh", "first_i", "end_i - first_i"));
+                    }
+                });
     }
 
     private void restoreEnds(Plane plane) {
@@ -66,15 +71,18 @@ record RowFinishing(Frame frame) {
         });
     }
 
+    private String position(int axis) {
+        return axis == frame.plan().schedule().rowAxis() ? "row" : Syntax.axis(axis);
+    }
+
     private boolean hasBoundary(int axis) {
         return !frame.plan().shape().isCyclic(axis) && frame.plan().boundary(axis) > 0;
     }
 
     private String tests(IntFunction<String> test, String separator) {
         return IntStream.range(1, frame.rank())
-                .mapToObj(axis -> test.apply(axis)
-                        .replace("_#", "_" + Syntax.axis(axis))
-                        .replace("#", axis == 1 ? "row" : Syntax.axis(axis)))
+                .mapToObj(axis ->
+                        test.apply(axis).replace("_#", "_" + Syntax.axis(axis)).replace("#", position(axis)))
                 .filter(each -> !each.isEmpty())
                 .collect(Collectors.joining(separator));
     }

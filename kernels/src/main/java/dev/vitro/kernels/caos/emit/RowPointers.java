@@ -2,8 +2,7 @@ package dev.vitro.kernels.caos.emit;
 
 import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.plan.Plane;
-import java.util.ArrayList;
-import java.util.Collections;
+import dev.vitro.kernels.caos.plan.Schedule;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,11 +17,11 @@ final class RowPointers implements Cells {
 
     private final Rows source;
     private final Rows target;
-    private final int rank;
+    private final Schedule schedule;
     private final Map<String, String> declarations = new LinkedHashMap<>();
 
-    RowPointers(int rank, Rows source, Rows target) {
-        this.rank = rank;
+    RowPointers(Schedule schedule, Rows source, Rows target) {
+        this.schedule = schedule;
         this.source = source;
         this.target = target;
     }
@@ -36,19 +35,13 @@ final class RowPointers implements Cells {
         return position.toString();
     }
 
-    static List<Integer> offsetOfRow(int rank, int row) {
-        List<Integer> offset = new ArrayList<>(Collections.nCopies(rank, 0));
-        offset.set(1, row);
-        return offset;
-    }
-
     @Override
     public String old(Plane plane, List<Integer> offset) {
         return pointer(plane, offset, "_at", source) + "[" + Syntax.plus("i", offset.get(0)) + "]";
     }
 
     String updated(Plane plane, int row) {
-        return pointer(plane, offsetOfRow(rank, row), "_to", target) + "[i]";
+        return pointer(plane, schedule.offsetOfRow(row), "_to", target) + "[i]";
     }
 
     @Override
@@ -62,7 +55,7 @@ final class RowPointers implements Cells {
 
     private String pointer(Plane plane, List<Integer> offset, String role, Rows rows) {
         StringBuilder name = new StringBuilder(plane.name() + role);
-        for (int along : offset.subList(1, rank)) {
+        for (int along : offset.subList(1, offset.size())) {
             name.append(along < 0 ? "_m" : "_").append(Math.abs(along));
         }
         if (!declarations.containsKey(name.toString())) {

@@ -3,6 +3,7 @@ package dev.vitro.kernels.caos.emit;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.graph.Flow;
+import dev.vitro.kernels.caos.graph.Fold;
 import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Section;
@@ -17,6 +18,8 @@ import dev.vitro.kernels.caos.plan.Schedule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -71,10 +74,6 @@ final class SweepKernel {
                 + " - first_i)");
     }
 
-    private int stride(int axis) {
-        return axis == 1 ? schedule.rows() : 1;
-    }
-
     /** Sweeps a tile with the pass's one section, as part of a step that the caller makes. */
     void sweepOnce() {
         eachFront("0", () -> stage(0));
@@ -82,8 +81,8 @@ final class SweepKernel {
 
     private void tile() {
         int firstReach = pass.sections().get(0).flow().reach(last);
-        String lead = "(2 * (steps * " + pass.reach(last) + " - " + firstReach + ") + " + (stride(last) - 1) + " & -"
-                + stride(last) + ")";
+        String lead = "(2 * (steps * " + pass.reach(last) + " - " + firstReach + ") + " + (schedule.rows(last) - 1)
+                + " & -" + schedule.rows(last) + ")";
         eachFront(
                 lead,
                 () -> code.block("for (int step = 0; step < steps; step++)", () -> {
@@ -97,7 +96,7 @@ final class SweepKernel {
     private void eachFront(String lead, Runnable stages) {
         code.line("const long first_i = base_x >> " + frame.shift() + ", end_i = " + elements("hi_x") + ";");
         code.block(
-                ("for (int front = lo_# - " + lead + "; front < hi_#; front += " + stride(last) + ")")
+                ("for (int front = lo_# - " + lead + "; front < hi_#; front += " + schedule.rows(last) + ")")
                         .replace("#", Syntax.axis(last)),
                 stages);
     }
@@ -113,25 +112,56 @@ final class SweepKernel {
         return frame.shift() == 0 ? cells : "(" + cells + " + 31 >> 5)";
     }
 
-    /** Sweeps a section's rows; the first section also measures, for the observers, the state that it reads. */
-    private void update(int number, Evaluation evaluation) {
+    /** How a section measures the state that it reads, for each fused observer. Only a step's first does. */
+    private List<Evaluation> tallies(int number, Evaluation evaluation) {
         List<Measure> measures = pass.first() + number == 0 ? plan.fusedMeasures() : List.of();
-        List<Evaluation> tallies = measures.stream()
+        return measures.stream()
                 .map(measure -> Evaluation.of(
                         frame.library(), measure.flow(), evaluation.syntax().lanes()))
                 .toList();
-        IntStream.range(0, measures.size()).forEach(i -> totals.open(code, i, tallies.get(i)));
+    }
+
+    /** Keeps accumulators for some of the folds while a sweep lasts. */
+    private void accumulate(List<Evaluation> tallies, Predicate<Fold> chosen, Runnable sweep) {
+        for (int i = 0; i < tallies.size(); i++) {
+            totals.open(code, i, tallies.get(i), chosen);
+        }
+        sweep.run();
+        IntStream.range(0, tallies.size())
+                .filter(i -> plan.fusedMeasures().get(i).folds().stream().anyMatch(chosen))
+                .forEach(i -> code.block(
+                        "if (" + Totals.isProbed(i) + ")", () -> totals.close(code, i, tallies.get(i), chosen)));
+    }
+
+    /**
+     * Sweeps what a section has at the present front. A total that rounds takes a row's whole slice at a time, since
+     * the order of the slices does not depend on which of them are swept together. The others could overflow by then.
+     */
+    private void sweepFront(int number, Evaluation evaluation) {
+        List<Evaluation> tallies = tallies(number, evaluation);
+        IntFunction<String> loop = axis -> axis == last
+                ? "if (# + " + schedule.rows(axis) + " > from_# && # < to_#)"
+                : "for (int # = from_#; # < to_#; # += " + schedule.rows(axis) + ")";
+        Runnable rows = () -> {
+            accumulate(tallies, fold -> !fold.rounds(), () -> update(number, evaluation, tallies));
+            finishRows(number);
+        };
+        Runnable slices = () -> frame.eachRow(schedule.rowAxis() - 1, 1, loop, rows);
+        frame.eachRow(last, schedule.rowAxis(), loop, () -> accumulate(tallies, Fold::rounds, slices));
+    }
+
+    private void update(int number, Evaluation evaluation, List<Evaluation> tallies) {
         RowPointers pointers = new RowPointers(
-                frame.rank(),
+                schedule,
                 (plane, position) -> source(number, plane, position),
                 (plane, position) -> target(number, plane, position));
         Body body = new Body(frame.library(), pointers, schedule.isFused());
         (number == 0 ? rowsAhead() : List.<String>of())
                 .forEach(row -> body.code().line("PREFETCH(" + row + "[i]);"));
-        for (int i = 0; i < measures.size(); i++) {
+        for (int i = 0; i < tallies.size(); i++) {
             Body observer = new Body(frame.library(), pointers, schedule.isFused());
             for (int row = 0; row < schedule.rows(); row++) {
-                tallies.get(i).tally(observer, row, measures.get(i).folds(), totals.accumulators(i, row));
+                tallies.get(i).tally(observer, row, plan.fusedMeasures().get(i).folds(), totals.accumulators(i, row));
             }
             body.code()
                     .block(
@@ -154,10 +184,6 @@ final class SweepKernel {
             code.block("else", loop);
         } else {
             loop.run();
-        }
-        for (int i = 0; i < measures.size(); i++) {
-            int measure = i;
-            code.block("if (" + Totals.isProbed(i) + ")", () -> totals.close(code, measure, tallies.get(measure)));
         }
     }
 
@@ -189,15 +215,7 @@ final class SweepKernel {
                 code.line(("const int " + bounds + ";").replace("#", Syntax.axis(axis)));
             }
             code.line("const int " + Syntax.axis(last) + " = front + " + margin(number, last) + ";");
-            frame.eachRow(
-                    last,
-                    axis -> axis == last
-                            ? "if (# + " + stride(axis) + " > from_# && # < to_#)"
-                            : "for (int # = from_#; # < to_#; # += " + stride(axis) + ")",
-                    () -> {
-                        update(number, evaluation);
-                        finishRows(number);
-                    });
+            sweepFront(number, evaluation);
         });
     }
 
@@ -212,9 +230,9 @@ final class SweepKernel {
                 schedule.isFused() && schedule.steps() > 1 && schedule.representation() == Representation.ARRAYS;
         for (int share = 0; worthwhile && share * schedule.steps() < rows; share++) {
             String row = " + (step + steps * " + share + ") % " + rows;
-            String slice = "front + " + stride(last) + " + steps * " + pass.reach(last);
-            String position =
-                    frame.rowAxes(axis -> (axis == last ? slice : Syntax.axis(axis)) + (axis == 1 ? row : ""), ", ");
+            String slice = "front + " + schedule.rows(last) + " + steps * " + pass.reach(last);
+            String position = frame.rowAxes(
+                    axis -> (axis == last ? slice : Syntax.axis(axis)) + (axis == schedule.rowAxis() ? row : ""), ", ");
             for (Plane plane : plan.layout().planes()) {
                 String name = plane.name() + "_ahead" + share;
                 pointers.add(name);

@@ -61,7 +61,7 @@ final class TileKernel {
             int threads = 1;
             for (int axis = 0; axis < frame.rank(); axis++) {
                 code.line("const int own_" + Syntax.axis(axis) + " = (int)get_local_id(0) / " + threads + " % "
-                        + schedule.threads(axis) + (axis == 1 ? " * " + schedule.rows() : "") + ";");
+                        + schedule.threads(axis) + (axis == schedule.rowAxis() ? " * " + schedule.rows() : "") + ";");
                 threads *= schedule.threads(axis);
             }
             if (schedule.isFused()) {
@@ -100,7 +100,8 @@ final class TileKernel {
     private String within(int row, IntPredicate chosen, IntFunction<String> from, IntFunction<String> to) {
         StringJoiner tests = new StringJoiner(" && ").setEmptyValue("true");
         for (int axis = 0; axis < frame.rank(); axis++) {
-            String first = Syntax.plus(Syntax.axis(axis), axis == 1 ? row : 0);
+            String first =
+                    Syntax.plus(Syntax.axis(axis), schedule.offsetOfRow(row).get(axis));
             String last =
                     Syntax.plus(first, axis == 0 ? schedule.representation().cellsPerElement() - 1 : 0);
             if (chosen.test(axis)) {
@@ -129,7 +130,7 @@ final class TileKernel {
     }
 
     private String position(int row) {
-        return RowPointers.position(RowPointers.offsetOfRow(frame.rank(), row));
+        return RowPointers.position(schedule.offsetOfRow(row));
     }
 
     private Body update(Section section, Cells cells) {
@@ -142,7 +143,7 @@ final class TileKernel {
     }
 
     private void direct() {
-        RowPointers pointers = new RowPointers(frame.rank(), Frame::now, Frame::next);
+        RowPointers pointers = new RowPointers(schedule, Frame::now, Frame::next);
         Body body = update(pass.sections().get(0), new Cells() {
             @Override
             public String old(Plane plane, List<Integer> offset) {
@@ -151,9 +152,8 @@ final class TileKernel {
 
             @Override
             public void store(Body into, Plane plane, int row, int lanes, String value) {
-                String kept = frame.shift() == 0
-                        ? value
-                        : sparingBoundary(row, value, old(plane, RowPointers.offsetOfRow(frame.rank(), row)));
+                String kept =
+                        frame.shift() == 0 ? value : sparingBoundary(row, value, old(plane, schedule.offsetOfRow(row)));
                 into.code().line("if (" + owned(row) + ") " + pointers.updated(plane, row) + " = " + kept + ";");
             }
         });
@@ -208,7 +208,8 @@ final class TileKernel {
             code.line("barrier(CLK_LOCAL_MEM_FENCE);");
             eachRegister(
                     List.copyOf(registers.shown),
-                    (plane, row) -> inTile(plane, row * schedule.tilePitch(1)) + " = " + register(plane, row) + ";");
+                    (plane, row) -> inTile(plane, row * schedule.tilePitch(schedule.rowAxis())) + " = "
+                            + register(plane, row) + ";");
             code.line("barrier(CLK_LOCAL_MEM_FENCE);");
         }
         code.block("", () -> {
@@ -241,8 +242,8 @@ final class TileKernel {
 
         @Override
         public String old(Plane plane, List<Integer> offset) {
-            int row = offset.get(1);
-            if (row >= 0 && row < schedule.rows() && offset.equals(RowPointers.offsetOfRow(frame.rank(), row))) {
+            int row = offset.get(schedule.rowAxis());
+            if (row >= 0 && row < schedule.rows() && offset.equals(schedule.offsetOfRow(row))) {
                 return register(plane, row);
             }
             shown.add(plane);

@@ -7,6 +7,7 @@ import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.plan.Scalar;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -112,14 +113,14 @@ record Totals(Library library, List<Measure> measures, int rows) {
         }
     }
 
-    /** Declares a measure's accumulators. */
-    void open(Code code, int measure, Evaluation evaluation) {
+    /** Declares the accumulators of a measure's chosen folds. */
+    void open(Code code, int measure, Evaluation evaluation, Predicate<Fold> chosen) {
         List<Fold> folds = measures.get(measure).folds();
         for (int i = 0; i < folds.size(); i++) {
             Fold fold = folds.get(i);
             Syntax syntax = evaluation.accumulatorSyntax(library, fold);
             Scalar type = evaluation.accumulator(library, i, fold);
-            for (int row = 0; row < rowsApart(fold); row++) {
+            for (int row = 0; chosen.test(fold) && row < rowsApart(fold); row++) {
                 code.line(syntax.type(type) + " " + accumulators(measure, row).get(i) + " = "
                         + syntax.literal(type, fold.identity()) + ";");
             }
@@ -128,13 +129,13 @@ record Totals(Library library, List<Measure> measures, int rows) {
 
     /** Adds to the present step's totals what {@code loop} folds into the accumulators that it is given. */
     void accumulate(Code code, int measure, Evaluation evaluation, Consumer<List<String>> loop) {
-        open(code, measure, evaluation);
+        open(code, measure, evaluation, any -> true);
         loop.accept(accumulators(measure, 0));
-        close(code, measure, evaluation);
+        close(code, measure, evaluation, any -> true);
     }
 
-    /** Folds a measure's accumulators into the present step's totals. */
-    void close(Code code, int measure, Evaluation evaluation) {
+    /** Folds those accumulators into the present step's totals. */
+    void close(Code code, int measure, Evaluation evaluation, Predicate<Fold> chosen) {
         List<Fold> folds = measures.get(measure).folds();
         int first = new Totals(library, measures.subList(0, measure)).folds().size();
         for (int i = 0; i < folds.size(); i++) {
@@ -142,7 +143,7 @@ record Totals(Library library, List<Measure> measures, int rows) {
             Scalar type = totalType(library, fold);
             Syntax syntax = evaluation.accumulatorSyntax(library, fold);
             String total = "totals[step][" + (first + i) + "]";
-            for (int row = 0; row < rowsApart(fold); row++) {
+            for (int row = 0; chosen.test(fold) && row < rowsApart(fold); row++) {
                 String accumulator = accumulators(measure, row).get(i);
                 String wide = accumulator + "_wide";
                 code.line("const " + syntax.type(type) + " " + wide + " = "

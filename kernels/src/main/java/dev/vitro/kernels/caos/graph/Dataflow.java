@@ -15,6 +15,7 @@ import java.util.SortedMap;
  * A whole program as graphs from old fields to new ones. A field whose range is one value needs no storage: reading it
  * has become a constant, and no section writes it.
  *
+ * @param rowAxis along which lie the rows that a work item updates together
  * @param ranges for each field, all that it ever holds, in the grid or its boundary
  * @param init writes every stored field, of boundary cells too, in place
  * @param loaders for each stored field that a file supplies, by number, what copies staged values into it
@@ -24,6 +25,7 @@ import java.util.SortedMap;
 public record Dataflow(
         Setup setup,
         Shape shape,
+        int rowAxis,
         List<Field> fields,
         List<Range> ranges,
         Section init,

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Lowers the parts of a program into one graph, taking each field to stay within a given range. */
 final class Lowering {
@@ -26,6 +27,9 @@ final class Lowering {
 
     /** A bound on time that keeps its sum with coordinates from wrapping, and is the same for nearly every run. */
     private static final int USUAL_RUN = 1 << 30;
+
+    /** Groups of rows overrun the ends of their axis, which wastes little of one this long. */
+    private static final int THICK_AXIS = 32;
 
     private final Graph graph = new Graph();
     private final Setup setup;
@@ -152,13 +156,14 @@ final class Lowering {
                 }
             }
         }
+        int rowAxis = rowAxis(behaviours);
         List<Measure> measures = new ArrayList<>();
         List<Dataflow.Entry> entries = new ArrayList<>();
         List<Dataflow.Listing> listings = new ArrayList<>();
         for (Observer observer : program.observers()) {
             if (observer instanceof Observer.Reducing reducing) {
                 measures.add(Measure.of(
-                        reducing, graph, reducing.kind().isPresent() ? meeting(reducing.kind()) : running()));
+                        reducing, graph, rowAxis, reducing.kind().isPresent() ? meeting(reducing.kind()) : running()));
             } else if (observer instanceof Observer.Roster roster) {
                 Statements statements = meeting(Optional.of(roster.kind()));
                 listings.add(new Dataflow.Listing(
@@ -172,12 +177,16 @@ final class Lowering {
         }
         List<Section> regrouped = new ArrayList<>();
         for (Section section : behaviours) {
-            regrouped.add(section.meetsAgents() ? section : section.withFlow(RowSums.regroup(graph, section.flow())));
+            regrouped.add(
+                    section.meetsAgents()
+                            ? section
+                            : section.withFlow(RowSums.regroup(graph, section.flow(), rowAxis)));
         }
         Section init = new Section(storedFields, new Flow(values, first.checks()));
         return new Dataflow(
                 setup,
                 Shape.of(setup),
+                rowAxis,
                 fields,
                 ranges,
                 init,
@@ -187,6 +196,20 @@ final class Lowering {
                 entries,
                 agentInits,
                 listings);
+    }
+
+    /**
+     * Rows side by side share their loads. That saves most along the last axis that is read, as a sweep still has its
+     * neighbours along the earlier ones in the nearest cache.
+     */
+    private int rowAxis(List<Section> behaviours) {
+        Shape shape = Shape.of(setup);
+        return IntStream.range(2, shape.rank())
+                .filter(axis -> shape.extent(axis) >= Math.min(shape.extent(1), THICK_AXIS))
+                .filter(axis ->
+                        behaviours.stream().anyMatch(section -> section.flow().reach(axis) > 0))
+                .max()
+                .orElse(1);
     }
 
     private Section loader(int field) {

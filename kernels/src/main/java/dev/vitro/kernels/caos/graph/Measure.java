@@ -10,7 +10,7 @@ import java.util.List;
 
 /** An observer's reductions as folds: the flow has an integer or floating-point result for each fold. Over agents, a last fold counts them. */
 public record Measure(Observer.Reducing observer, List<Fold> folds, Flow flow) {
-    static Measure of(Observer.Reducing observer, Graph graph, Statements lowering) {
+    static Measure of(Observer.Reducing observer, Graph graph, int rowAxis, Statements lowering) {
         List<Fold> folds = new ArrayList<>();
         List<Node> operands = new ArrayList<>();
         for (Reduction reduction : observer.reductions()) {
@@ -35,7 +35,7 @@ public record Measure(Observer.Reducing observer, List<Fold> folds, Flow flow) {
             folds.add(Fold.ADD);
             operands.add(graph.integer(1));
         }
-        return new Measure(observer, folds, RowSums.regroup(graph, new Flow(operands, lowering.checks())));
+        return new Measure(observer, folds, RowSums.regroup(graph, new Flow(operands, lowering.checks()), rowAxis));
     }
 
     /** The results of the observer's reductions, from the folds' totals over the whole grid. */

@@ -23,19 +23,21 @@ final class RowSums {
     private static final int WORTH_SHARING = 3;
 
     private final Graph graph;
+    private final int rowAxis;
     private final Map<Node, Integer> uses;
     private final Map<Node, Integer> rows = new HashMap<>();
     private final Map<Node, Node> rewritten = new HashMap<>();
     /** Additions whose only use is as a term of another. */
     private final Set<Node> absorbed = new HashSet<>();
 
-    private RowSums(Graph graph, Flow flow) {
+    private RowSums(Graph graph, Flow flow, int rowAxis) {
         this.graph = graph;
+        this.rowAxis = rowAxis;
         uses = Node.uses(flow.roots());
     }
 
-    static Flow regroup(Graph graph, Flow flow) {
-        RowSums sums = new RowSums(graph, flow);
+    static Flow regroup(Graph graph, Flow flow, int rowAxis) {
+        RowSums sums = new RowSums(graph, flow, rowAxis);
         List<Node> nodes = flow.nodes();
         for (Node node : nodes) {
             sums.survey(node);
@@ -57,7 +59,7 @@ final class RowSums {
     }
 
     private void survey(Node node) {
-        int row = node.op() instanceof Op.Load load ? load.offset().get(1) : NO_ROW;
+        int row = node.op() instanceof Op.Load load ? load.offset().get(rowAxis) : NO_ROW;
         for (Node operand : node.operands()) {
             int other = rows.get(operand);
             row = other == NO_ROW || other == row ? row : row == NO_ROW ? other : SEVERAL_ROWS;

@@ -21,20 +21,22 @@ public final class Circuits {
     private final Map<Flow, Circuit> circuits = new IdentityHashMap<>();
 
     private final Instructions instructions;
+    private final int rowAxis;
 
-    private Circuits(Instructions instructions) {
+    private Circuits(Instructions instructions, int rowAxis) {
+        this.rowAxis = rowAxis;
         this.instructions = instructions;
     }
 
     static Circuits none() {
-        return new Circuits(Instructions.SELECTING);
+        return new Circuits(Instructions.SELECTING, 1);
     }
 
     static Optional<Circuits> of(Dataflow dataflow, Instructions instructions) {
         if (dataflow.fields().stream().anyMatch(field -> field.type().isReal())) {
             return Optional.empty();
         }
-        Circuits all = new Circuits(instructions);
+        Circuits all = new Circuits(instructions, dataflow.rowAxis());
         for (Section section : dataflow.behaviours()) {
             if (!all.include(
                     section.flow(),
@@ -58,7 +60,7 @@ public final class Circuits {
     }
 
     private boolean include(Flow flow, List<Range> encodings) {
-        Synthesis.of(flow, encodings, instructions).ifPresent(circuit -> circuits.put(flow, circuit));
+        Synthesis.of(flow, encodings, instructions, rowAxis).ifPresent(circuit -> circuits.put(flow, circuit));
         return circuits.containsKey(flow);
     }
 }

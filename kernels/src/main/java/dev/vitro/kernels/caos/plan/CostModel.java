@@ -12,6 +12,9 @@ record CostModel(Job job) {
     /** Nanoseconds that a CPU takes to set out along some rows. */
     private static final double ROW_START = 25;
 
+    /** The bytes that a core moves to and from its second cache in a nanosecond. */
+    private static final double SLICE_BYTES = 50;
+
     /** What a compute unit does in a nanosecond, and the nanoseconds of a launch. A GPU's figures are not measured. */
     private record Speeds(double operations, double bytes, double cachedBytes, double cache, double launch) {
         static final Speeds CPU = new Speeds(11, 18, 400, 2 << 20, 70_000);
@@ -53,9 +56,7 @@ record CostModel(Job job) {
                     shape.isCyclic(axis) || box.get(axis) < shape.extent(axis) || job.isGpu() ? count : count - 1;
             int slack = job.isGpu() || margin == 0
                     ? 0
-                    : axis == 0
-                            ? (job.representation() == Representation.PLANES ? 96 : 8)
-                            : axis == 1 ? schedule.rows() - 1 : 0;
+                    : axis == 0 ? (job.representation() == Representation.PLANES ? 96 : 8) : schedule.rows(axis) - 1;
             cells *= box.get(axis);
             tiles *= count;
             // A CPU's margins shrink with each step, while a GPU's threads all keep working.
@@ -72,16 +73,26 @@ record CostModel(Job job) {
         }
         if (schedule.lockstep()) {
             // With fewer rows together than suit the rule, more of the rows around them are read and summed again.
-            double around = 2.0 * job.stepReach().get(1);
+            double around = 2.0 * job.stepReach().get(job.rowAxis());
             computed *= Math.sqrt((1 + around / schedule.rows()) / (1 + around / new CpuTiling(job).rows()));
         }
         int sections = job.dataflow().behaviours().size();
         double rowStarts = job.isGpu()
                 ? 0
                 : sections * ROW_START * computed / schedule.tile().get(0) / schedule.rows();
-        double arithmetic = (computed * job.work().operations() / speeds.operations + rowStarts) / cores;
+        double arithmetic =
+                (computed * (job.work().operations() / speeds.operations + sliceTraffic(schedule)) + rowStarts) / cores;
         double memory = traffic / (bandwidth * cores) / (schedule.isFused() ? schedule.steps() : 1);
         return arithmetic + memory + (schedule.lockstep() && cores > 1 ? sections * BARRIER : 0);
+    }
+
+    /** Nanoseconds a cell. With three axes or more, the slices that a CPU's stages hand on outgrow its nearest cache. */
+    private double sliceTraffic(Schedule schedule) {
+        int last = job.block().size() - 1;
+        double reads = 1 + 2.0 * job.stepReach().get(last) / schedule.rows(last);
+        return job.isGpu() || last == 1
+                ? 0
+                : (reads * job.work().bytesRead() + job.work().bytesWritten()) / SLICE_BYTES;
     }
 
     private Speeds speeds() {

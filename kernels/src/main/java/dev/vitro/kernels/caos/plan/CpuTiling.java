@@ -10,7 +10,11 @@ import java.util.Optional;
 
 /** The schedules worth trying on a CPU: tiles whose rings fit the cache, shared evenly among the cores. */
 record CpuTiling(Job job) {
-    private static final int ROW_BYTES = 4096;
+    private static final int ROW_BYTES = 8192;
+
+    /** With three axes or more, a tile's margins cost more than rings that spill to the last cache. */
+    private static final int DEEP_BUDGETS = 3;
+
     /** Cells; counts along a tile's rows must fit 32 bits. */
     private static final int LONGEST_ROW = 1 << 18;
 
@@ -33,14 +37,13 @@ record CpuTiling(Job job) {
         }
         int last = job.block().size() - 1;
         int rows = job.preference().rows().orElse(rows());
-        if (last == 1 && job.dataflow().shape().isCyclic(1)) {
+        if (last == job.rowAxis() && job.dataflow().shape().isCyclic(last)) {
             // Rows past the last would overrun the halo that the first band fills.
-            rows = Math.min(rows, Integer.lowestOneBit(job.block().get(1)));
+            rows = Math.min(rows, Integer.lowestOneBit(job.block().get(last)));
         }
         List<Integer> tile = new ArrayList<>(job.block());
         tile.set(0, (int) Layout.roundUp(job.block().get(0), vectorCells()));
-        double alone = new CostModel(job)
-                .nanoseconds(new Schedule(job.representation(), job.style(), MOST_LOCKSTEPS, true, rows, tile));
+        double alone = new CostModel(job).nanoseconds(job.schedule(MOST_LOCKSTEPS, true, rows, tile));
         int bands = (int) Math.max(
                 1,
                 Math.min(
@@ -52,14 +55,15 @@ record CpuTiling(Job job) {
                 Math.min(
                         LONGEST_LAUNCH * bands / alone,
                         job.isObservedOften() ? Preference.MOST_STEPS : MOST_LOCKSTEPS));
-        return Optional.of(new Schedule(job.representation(), job.style(), steps, true, rows, tile));
+        return Optional.of(job.schedule(steps, true, rows, tile));
     }
 
     List<Schedule> candidates(int steps) {
         int last = job.block().size() - 1;
         int rows = job.preference().rows().orElse(rows());
-        int slices = Rings.slices(last, steps * job.stepReach().get(last), rows);
-        long budget = Math.max(256 << 10, Math.min(job.device().localMemory() / 2, 1 << 20));
+        int slices = Rings.slices(last, steps * job.stepReach().get(last), last == job.rowAxis() ? rows : 1);
+        long budget =
+                Math.max(256 << 10, Math.min(job.device().localMemory() / 2, 1 << 20)) * (last == 1 ? 1 : DEEP_BUDGETS);
         double room = steps == 0
                 ? 1 << 18
                 : budget / (2 * slices * Math.max(job.work().bytesWritten(), 1.0 / Byte.SIZE));
@@ -84,7 +88,7 @@ record CpuTiling(Job job) {
         }
         tile.add(job.block().get(last));
         share(tile, job.block(), last, rows);
-        Schedule schedule = new Schedule(job.representation(), job.style(), steps, false, rows, tile);
+        Schedule schedule = job.schedule(steps, false, rows, tile);
         boolean fits = steps == 0 || ringBytes(schedule) <= 16 * budget;
         return fits ? List.of(schedule) : List.of();
     }
@@ -102,7 +106,7 @@ record CpuTiling(Job job) {
 
     /** A tile's length along an axis is a multiple of this. */
     int unit(int axis, int rows) {
-        return axis == 0 ? vectorCells() : axis == 1 ? rows : 1;
+        return axis == 0 ? vectorCells() : axis == job.rowAxis() ? rows : 1;
     }
 
     /** Shortens a tile along an axis until every core gets the same number, or so many that it does not matter. */
@@ -122,7 +126,8 @@ record CpuTiling(Job job) {
     private double ringBytes(Schedule schedule) {
         double bytes = 2
                 * job.work().bytesWritten()
-                * (schedule.steps() * job.stepReach().get(job.block().size() - 1) + schedule.rows());
+                * (schedule.steps() * job.stepReach().get(job.block().size() - 1)
+                        + schedule.rows(job.block().size() - 1));
         for (int axis = 0; axis < job.block().size() - 1; axis++) {
             bytes *= schedule.tile().get(axis)
                     + 2.0 * schedule.steps() * job.stepReach().get(axis);
@@ -147,10 +152,12 @@ record CpuTiling(Job job) {
                     .anyMatch(node -> node.op() instanceof Op.Sum
                             && node.operands().stream().anyMatch(term -> term.op() instanceof Op.Sum));
         }
-        if (job.stepReach().get(1) == 0 || job.block().get(1) < 8 || largest > 5000) {
+        if (job.stepReach().get(job.rowAxis()) == 0 || job.block().get(job.rowAxis()) < 8 || largest > 5000) {
             return 1;
         }
-        return sharesSums ? (job.stepReach().get(1) > 2 ? 8 : 4) : largest <= 24 ? 4 : largest <= 100 ? 2 : 1;
+        return sharesSums
+                ? (job.stepReach().get(job.rowAxis()) > 2 ? 8 : 4)
+                : largest <= 24 ? 4 : largest <= 100 ? 2 : 1;
     }
 
     private int vectorCells() {

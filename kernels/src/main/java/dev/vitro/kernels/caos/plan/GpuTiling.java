@@ -24,17 +24,18 @@ record GpuTiling(Job job) {
                     : rows == 1
                             || rows * registers <= (steps == 0 ? 8 : 32)
                                     && rows * nodes <= 1500
-                                    && rows <= job.block().get(1);
+                                    && rows <= job.block().get(job.rowAxis());
             for (int across = Math.min(group, 8); allowed && across <= group; across *= 2) {
                 for (int deep = 1; deep <= (job.block().size() > 2 ? group / across : 1); deep *= 2) {
                     List<Integer> tile =
                             new ArrayList<>(Collections.nCopies(job.block().size(), 1));
                     tile.set(0, across << job.representation().shift());
-                    tile.set(1, group / across / deep * rows);
+                    tile.set(1, group / across / deep);
                     if (job.block().size() > 2) {
                         tile.set(2, deep);
                     }
-                    Schedule schedule = new Schedule(job.representation(), job.style(), steps, false, rows, tile);
+                    tile.set(job.rowAxis(), tile.get(job.rowAxis()) * rows);
+                    Schedule schedule = job.schedule(steps, false, rows, tile);
                     if (steps == 0 || fitsGroup(schedule, cellBytes)) {
                         candidates.add(schedule);
                     }

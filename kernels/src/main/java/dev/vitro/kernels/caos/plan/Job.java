@@ -108,6 +108,14 @@ record Job(
         return preference.style().orElse(device.kind());
     }
 
+    int rowAxis() {
+        return dataflow.rowAxis();
+    }
+
+    Schedule schedule(int steps, boolean lockstep, int rows, List<Integer> tile) {
+        return new Schedule(representation, style(), steps, lockstep, rows, rowAxis(), tile);
+    }
+
     boolean isGpu() {
         return style() == DeviceInfo.Kind.GPU;
     }

@@ -27,21 +27,23 @@ public final class Layout {
             List<Plane> planes,
             List<Pass> passes,
             Schedule schedule,
-            List<Integer> block,
+            Partition partition,
             List<Integer> halo,
             int vector) {
         this.representation = schedule.representation();
         this.planes = planes;
         this.passes = passes;
+        List<Integer> block = partition.largest();
         for (int axis = 0; axis < block.size(); axis++) {
             long length;
             if (axis == 0) {
                 int side = (int) roundUp(halo.get(0), alignment());
                 before.add(side);
-                long inner = representation.elements(block.get(0) + alignment() - 1);
+                int misalignment = partition.parts().get(0) > 1 ? alignment() - 1 : 0;
+                long inner = representation.elements(block.get(0) + misalignment);
                 length = roundUp(inner, vector) + 2L * representation.elements(side);
             } else {
-                before.add(halo.get(axis) + (axis == 1 ? schedule.rows() - 1 : 0));
+                before.add(halo.get(axis) + schedule.rows(axis) - 1);
                 length = block.get(axis) + 2L * before.get(axis);
             }
             pitches.add(Math.multiplyExact(pitches.get(axis), length));

@@ -80,7 +80,7 @@ public final class Plan {
                 Plane.of(dataflow, schedule.representation(), binning.splitFields()),
                 passes,
                 schedule,
-                partition.largest(),
+                partition,
                 halo,
                 vector);
         int totals = 0;
@@ -181,7 +181,7 @@ public final class Plan {
 
     /** Only for a fused CPU schedule. */
     public Rings rings() {
-        return new Rings(passes.get(0), schedule, layout.planes(), boundary);
+        return new Rings(passes.get(0), schedule, layout.planes(), shape(), boundary);
     }
 
     /** The observers that the fused pass can measure on its way, at the start of any of its steps. */

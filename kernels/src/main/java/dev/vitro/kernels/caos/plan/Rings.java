@@ -1,5 +1,6 @@
 package dev.vitro.kernels.caos.plan;
 
+import dev.vitro.kernels.caos.Shape;
 import dev.vitro.kernels.caos.graph.Section;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,7 +20,7 @@ public final class Rings {
     private final List<Map<Integer, Long>> offsets = new ArrayList<>();
     private long bytes = 1024;
 
-    Rings(Pass pass, Schedule schedule, List<Plane> planes, List<Integer> boundary) {
+    Rings(Pass pass, Schedule schedule, List<Plane> planes, Shape shape, List<Integer> boundary) {
         this.pass = pass;
         this.schedule = schedule;
         int last = schedule.tile().size() - 1;
@@ -27,18 +28,13 @@ public final class Rings {
             int margin = schedule.margin(axis, schedule.steps() * pass.reach(axis));
             long length;
             if (axis == 0) {
-                int side = schedule.representation().elements(margin + boundary.get(0));
-                before.add((int) Layout.roundUp(side, Layout.LANES) + Layout.LANES);
+                before.add((int)
+                        Layout.roundUp(schedule.representation().elements(margin + boundary.get(0)), Layout.LANES));
                 // An odd number of vectors spreads the slices over the cache's sets.
-                length = Layout.roundUp(
-                                schedule.representation()
-                                                .elements(schedule.tile().get(0))
-                                        + 2L * before.get(0),
-                                Layout.LANES)
-                        | Layout.LANES;
+                length = Layout.roundUp(writtenAlongRow(shape, margin, boundary.get(0)), Layout.LANES) | Layout.LANES;
             } else {
                 before.add(margin);
-                length = schedule.tile().get(axis) + 2L * margin + (axis == 1 ? schedule.rows() : 0);
+                length = schedule.tile().get(axis) + 2L * margin + schedule.rows(axis);
             }
             pitches.add(pitches.get(axis) * length);
         }
@@ -55,6 +51,22 @@ public final class Rings {
         bytes = Layout.roundUp(bytes + 1024, 128);
     }
 
+    /**
+     * The most elements that a tile's stages write along a row. Rows lie no farther apart than this, since a gap throws
+     * the processor's prefetcher off. Reads may stray into the next row, but only for cells whose results are unused.
+     */
+    private long writtenAlongRow(Shape shape, int margin, int boundary) {
+        Representation representation = schedule.representation();
+        boolean isAligned = representation == Representation.ARRAYS;
+        long side = isAligned ? Layout.roundUp(margin, Layout.LANES) : representation.elements(margin);
+        long swept = representation.elements(schedule.tile().get(0)) + 2 * side;
+        if (!shape.isCyclic(0)) {
+            swept = Math.min(swept, representation.elements(shape.extent(0)));
+        }
+        return (isAligned ? Layout.roundUp(swept, Layout.LANES) : swept + Layout.LANES - 1)
+                + (shape.isCyclic(0) ? 0 : 2L * representation.elements(boundary));
+    }
+
     /** The slices of a ring: those that are live at once, rounded up to a power of two where they are single rows. */
     public int slices() {
         int last = schedule.tile().size() - 1;
@@ -67,16 +79,16 @@ public final class Rings {
                 schedule.steps() * pass.reach(last)
                         + widest
                         - pass.sections().get(0).flow().reach(last),
-                schedule.rows());
+                schedule.rows(last));
     }
 
     static int slices(int lastAxis, int span, int rows) {
-        return lastAxis == 1 ? Integer.highestOneBit(2 * (span + rows) - 1) : span + 1;
+        return lastAxis == 1 ? Integer.highestOneBit(2 * (span + rows) - 1) : span + rows;
     }
 
     /** The elements of one ring. */
     public long elements() {
-        return slices() * pitch(schedule.tile().size() - 1) + 5 * Layout.LANES;
+        return slices() * pitch(schedule.tile().size() - 1) + 2L * before(0) + 5 * Layout.LANES;
     }
 
     /** The elements that lie before the tile along an axis other than the last. */

@@ -1,6 +1,8 @@
 package dev.vitro.kernels.caos.plan;
 
 import dev.vitro.kernels.DeviceInfo;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 
@@ -11,6 +13,7 @@ import java.util.Locale;
  * @param steps the most time steps that one launch makes; with 0, each section is a launch
  * @param lockstep whether a launch makes its steps one after another over the whole grid, and not fused in tiles
  * @param rows the rows that a work item updates together, sharing what they read
+ * @param rowAxis along which those lie
  * @param tile the most cells along each axis that a work item (CPU) or a group (GPU, margins included) takes at once
  */
 public record Schedule(
@@ -19,6 +22,7 @@ public record Schedule(
         int steps,
         boolean lockstep,
         int rows,
+        int rowAxis,
         List<Integer> tile) {
     public boolean isFused() {
         return steps > 0 && !lockstep;
@@ -28,13 +32,29 @@ public record Schedule(
         return style == DeviceInfo.Kind.GPU;
     }
 
+    /** The positions along an axis that a work item's rows span. */
+    public int rows(int axis) {
+        return axis == rowAxis ? rows : 1;
+    }
+
+    /** An offset from one of a work item's rows, as an offset from the first. */
+    public List<Integer> fromRow(List<Integer> offset, int row) {
+        List<Integer> moved = new ArrayList<>(offset);
+        moved.set(rowAxis, offset.get(rowAxis) + row);
+        return moved;
+    }
+
+    public List<Integer> offsetOfRow(int row) {
+        return fromRow(Collections.nCopies(tile.size(), 0), row);
+    }
+
     Schedule withTile(List<Integer> other) {
-        return new Schedule(representation, style, steps, lockstep, rows, other);
+        return new Schedule(representation, style, steps, lockstep, rows, rowAxis, other);
     }
 
     /** A GPU group's work items along an axis. */
     public int threads(int axis) {
-        return tile.get(axis) / (axis == 0 ? representation.cellsPerElement() : axis == 1 ? rows : 1);
+        return tile.get(axis) / (axis == 0 ? representation.cellsPerElement() : rows(axis));
     }
 
     /** The work items of a group, in every kernel. */

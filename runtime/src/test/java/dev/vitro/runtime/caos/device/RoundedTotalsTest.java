@@ -19,7 +19,7 @@ class RoundedTotalsTest {
     private static final String PROGRAM = """
             grid X:150:left<.>right:cyclic, Y:67:up<.>down:static%s;
             cell { double u; } init { u = 1.0 / (1 + (X * X + 7 * Y) %% 101); }
-            behaviour { u = (u[up] + u[down] + u[left] + u[right]) / 4.01; }
+            behaviour { u = (u[up] + u[down] + u[left] + u[right]%s) / 4.01; }
             observe ("o", true) { double "sum" = sum(u); double "product" = prod(1.0 + u / 1e3); }
             """;
 
@@ -27,11 +27,12 @@ class RoundedTotalsTest {
     @CsvSource(delimiter = '#', textBlock = """
             '' # cpu,steps=5,rows=4,overlap # 2
             , Z:3:f<.>k:cyclic # cpu,steps=3,rows=2 # 1
+            , Z:33:f<.>k:static # cpu,steps=3,rows=4 # 1
             '' # gpu,steps=3,rows=2,overlap # 2
             '' # lockstep # 1
             """)
     void totalsDoNotDependOnTheLaunches(String moreAxes, String schedule, int devices) {
-        Setup setup = Engines.setup(PROGRAM.formatted(moreAxes));
+        Setup setup = Engines.setup(PROGRAM.formatted(moreAxes, moreAxes.isEmpty() ? "" : " + u[k] / 9"));
         List<List<List<Value>>> runs = new ArrayList<>();
         for (int batch : List.of(STEPS, 1, 4)) {
             List<List<Value>> totals = new ArrayList<>();

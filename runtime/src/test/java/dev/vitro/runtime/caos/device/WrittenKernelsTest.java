@@ -60,6 +60,17 @@ class WrittenKernelsTest {
     }
 
     @Test
+    void aThickVolumeGroupsItsRowsAlongTheLastAxis() {
+        String program = """
+                timesteps 7; grid X:33:left<.>right:static, Y:9:up<.>down:cyclic, Z:38:front<.>back:cyclic;
+                cell { int v; } init { %s v = h + Z * Z & 3; } init[left] { v = Z & 3; }
+                behaviour { int n = 0; foreach (dir d in moore(1)) n += v[d]; with (0.9) v = n + Z & 3; }
+                observe ("o", true) { int "v" = sum(v); } observeall ("s", true) { int "v" = v; }
+                """.formatted(NOISE);
+        assertAgrees(program, "arrays,cpu,steps=3,rows=4", "planes,lockstep,rows=4", "arrays,gpu,steps=2,rows=2");
+    }
+
+    @Test
     void drawsAndPositionsWrapInsideFusedSteps() {
         assertAgrees(
                 "extern double exp(double);" + plane(160, "cyclic", 48, "cyclic") + """
