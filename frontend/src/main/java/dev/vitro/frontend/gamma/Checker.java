@@ -26,7 +26,7 @@ import org.antlr.v4.runtime.Token;
 
 /** Turns a parse tree into a program, gathering every error on the way. */
 final class Checker {
-    /** Each filter is a nested loop in the kernels, and each argument a column. */
+    /** Each filter is a nested loop in the kernels. */
     private static final int MOST_FILTERS = 32;
 
     private final Spans spans;

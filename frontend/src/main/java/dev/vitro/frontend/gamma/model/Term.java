@@ -4,6 +4,7 @@ import java.util.List;
 
 /** A term in memory: its relation, then its arguments. The order is that of a run's output. */
 public record Term(List<Constant> parts) implements Comparable<Term> {
+    /** Each is a column in the kernels. */
     public static final int MOST_ARGUMENTS = 64;
 
     public static final Term FROZEN = new Term(List.of(Constant.FROZEN));
