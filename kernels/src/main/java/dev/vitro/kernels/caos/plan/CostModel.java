@@ -12,6 +12,9 @@ record CostModel(Job job) {
     /** Nanoseconds that a CPU takes to set out along some rows. */
     private static final double ROW_START = 25;
 
+    /** The same with three axes or more in fused steps, where each row is found in a ring and gets its boundary anew. */
+    private static final double DEEP_ROW_START = 60;
+
     /** The bytes that a core moves to and from its second cache in a nanosecond. */
     private static final double SLICE_BYTES = 50;
 
@@ -79,20 +82,27 @@ record CostModel(Job job) {
         int sections = job.dataflow().behaviours().size();
         double rowStarts = job.isGpu()
                 ? 0
-                : sections * ROW_START * computed / schedule.tile().get(0) / schedule.rows();
+                : sections
+                        * (isDeep() && schedule.isFused() ? DEEP_ROW_START : ROW_START)
+                        * computed
+                        / schedule.tile().get(0)
+                        / schedule.rows();
         double arithmetic =
                 (computed * (job.work().operations() / speeds.operations + sliceTraffic(schedule)) + rowStarts) / cores;
         double memory = traffic / (bandwidth * cores) / (schedule.isFused() ? schedule.steps() : 1);
         return arithmetic + memory + (schedule.lockstep() && cores > 1 ? sections * BARRIER : 0);
     }
 
-    /** Nanoseconds a cell. With three axes or more, the slices that a CPU's stages hand on outgrow its nearest cache. */
+    /** Nanoseconds a cell. The slices that a deep grid's stages hand on outgrow the nearest cache. */
     private double sliceTraffic(Schedule schedule) {
         int last = job.block().size() - 1;
         double reads = 1 + 2.0 * job.stepReach().get(last) / schedule.rows(last);
-        return job.isGpu() || last == 1
-                ? 0
-                : (reads * job.work().bytesRead() + job.work().bytesWritten()) / SLICE_BYTES;
+        return isDeep() ? (reads * job.work().bytesRead() + job.work().bytesWritten()) / SLICE_BYTES : 0;
+    }
+
+    /** Whether a CPU sweeps three axes or more. */
+    private boolean isDeep() {
+        return !job.isGpu() && job.block().size() > 2;
     }
 
     private Speeds speeds() {
