@@ -2,6 +2,7 @@ package dev.vitro.runtime.gamma;
 
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Buffer;
+import dev.vitro.runtime.opencl.HostMemory;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -15,7 +16,7 @@ import java.util.List;
 final class Courier {
     private final Communicator ranks;
     private final ByteBuffer length = Buffer.onHost(Integer.BYTES);
-    private ByteBuffer payload = Buffer.onHost(0);
+    private final HostMemory payload = new HostMemory();
 
     Courier(Communicator ranks) {
         this.ranks = ranks;
@@ -24,7 +25,7 @@ final class Courier {
     /** An empty list ends the messages to that rank. */
     void send(int peer, List<Terms> batches) {
         int bytes = batches.stream().mapToInt(Terms::bytes).sum();
-        ByteBuffer message = room(bytes);
+        ByteBuffer message = payload.of(bytes);
         batches.forEach(batch -> batch.writeTo(message));
         take(peer, length);
         give(peer, length.putInt(0, bytes));
@@ -41,7 +42,8 @@ final class Courier {
             public boolean hasNext() {
                 if (arrived.isEmpty() && !ended) {
                     give(peer, length);
-                    ByteBuffer message = take(peer, room(take(peer, length).getInt(0)));
+                    ByteBuffer message =
+                            take(peer, payload.of(take(peer, length).getInt(0)));
                     while (message.hasRemaining()) {
                         arrived.add(Terms.readFrom(message));
                     }
@@ -71,12 +73,5 @@ final class Courier {
                     .await();
         }
         return bytes;
-    }
-
-    private ByteBuffer room(int bytes) {
-        if (payload.capacity() < bytes) {
-            payload = Buffer.onHost(bytes + bytes / 4);
-        }
-        return payload.clear().limit(bytes);
     }
 }

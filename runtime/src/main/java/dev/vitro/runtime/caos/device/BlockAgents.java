@@ -13,6 +13,7 @@ import dev.vitro.runtime.caos.device.AgentLauncher.Work;
 import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.Region;
 import dev.vitro.runtime.opencl.Buffer;
+import dev.vitro.runtime.opencl.HostMemory;
 import dev.vitro.runtime.opencl.Primitives;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -37,7 +38,7 @@ final class BlockAgents {
     /** By its kernel, whether a section numbers its own children. */
     private final Map<String, Boolean> numbering = new HashMap<>();
 
-    private ByteBuffer drawn = Buffer.onHost(0);
+    private final HostMemory forPixels = new HostMemory();
 
     BlockAgents(Plan plan, Block block) {
         this.plan = plan;
@@ -242,9 +243,7 @@ final class BlockAgents {
         pixels.fill(0, bytes, 0);
         launcher.launch(
                 AgentKernels.draw(kind), region.box(), launcher.own(kind), pixels, pixels, region.shift(), moment);
-        drawn = drawn.capacity() < marks.length
-                ? Buffer.onHost(marks.length)
-                : drawn.clear().limit(marks.length);
+        ByteBuffer drawn = forPixels.of(marks.length);
         pixels.read(0, drawn);
         for (int pixel = 0; pixel < marks.length; pixel++) {
             marks[pixel] = drawn.get(pixel) != 0 ? AgentMarks.mark(kind.number()) : marks[pixel];

@@ -10,7 +10,7 @@ import dev.vitro.kernels.caos.plan.Plane;
 import dev.vitro.runtime.caos.picture.Pooling;
 import dev.vitro.runtime.caos.picture.Raster;
 import dev.vitro.runtime.caos.picture.Region;
-import dev.vitro.runtime.opencl.Buffer;
+import dev.vitro.runtime.opencl.HostMemory;
 import dev.vitro.runtime.opencl.Kernel;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
@@ -28,7 +28,7 @@ final class Lens {
 
     private final Plan plan;
     private final Map<Built, Kernel> kernels = new HashMap<>();
-    private ByteBuffer onHost = Buffer.onHost(0);
+    private final HostMemory onHost = new HostMemory();
 
     Lens(Plan plan) {
         this.plan = plan;
@@ -102,10 +102,8 @@ final class Lens {
 
     private FloatBuffer fetch(Block block, int floats) {
         int bytes = floats * Float.BYTES;
-        if (onHost.capacity() < bytes) {
-            onHost = Buffer.onHost(bytes + bytes / 2);
-        }
-        block.worker().staging(bytes).read(0, onHost.clear().limit(bytes));
-        return onHost.asFloatBuffer();
+        ByteBuffer fetched = onHost.of(bytes);
+        block.worker().staging(bytes).read(0, fetched);
+        return fetched.asFloatBuffer();
     }
 }

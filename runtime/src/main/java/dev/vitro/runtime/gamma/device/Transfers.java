@@ -6,7 +6,7 @@ import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Kind;
 import dev.vitro.runtime.gamma.Column;
 import dev.vitro.runtime.gamma.Terms;
-import dev.vitro.runtime.opencl.Buffer;
+import dev.vitro.runtime.opencl.HostMemory;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Consumer;
@@ -17,7 +17,7 @@ final class Transfers {
     private static final int BATCH = 1 << 16;
 
     private final Store store;
-    private ByteBuffer staging = Buffer.onHost(0);
+    private final HostMemory staging = new HostMemory();
 
     Transfers(Store store) {
         this.store = store;
@@ -87,14 +87,15 @@ final class Transfers {
     }
 
     private ByteBuffer read(int table, int place, int width, int first, int rows) {
-        store.bank(table).read(store.offset(table, place) + (long) first * width, stage(rows * width));
-        return staging;
+        ByteBuffer cells = staging.of(rows * width);
+        store.bank(table).read(store.offset(table, place) + (long) first * width, cells);
+        return cells;
     }
 
     private void write(int table, int place, int width, int first, int rows, IntToLongFunction values) {
         for (int from = 0; from < rows && width > 0; from += BATCH) {
             int count = Math.min(BATCH, rows - from);
-            ByteBuffer cells = stage(count * width);
+            ByteBuffer cells = staging.of(count * width);
             for (int row = 0; row < count; row++) {
                 long value = values.applyAsLong(from + row);
                 switch (width) {
@@ -105,12 +106,5 @@ final class Transfers {
             }
             store.bank(table).write(store.offset(table, place) + ((long) first + from) * width, cells);
         }
-    }
-
-    private ByteBuffer stage(int bytes) {
-        if (staging.capacity() < bytes) {
-            staging = Buffer.onHost(bytes);
-        }
-        return staging.clear().limit(bytes);
     }
 }
