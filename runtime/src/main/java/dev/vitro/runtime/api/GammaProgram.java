@@ -7,6 +7,7 @@ import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.runtime.format.SourceFile;
 import dev.vitro.runtime.gamma.Job;
+import dev.vitro.runtime.gamma.files.Infile;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -14,17 +15,34 @@ import java.util.List;
 public final class GammaProgram {
     private final Checked<Program> checked;
 
-    private GammaProgram(Source source) {
-        checked = Gamma.check(source, true);
+    private GammaProgram(Checked<Program> checked) {
+        this.checked = checked;
     }
 
     public static GammaProgram compile(Path file) {
-        return new GammaProgram(SourceFile.read(file));
+        return compile(SourceFile.read(file), true);
+    }
+
+    /**
+     * @param hasInput whether terms will also come from outside, so that no filter is warned of
+     * @hidden
+     */
+    public static GammaProgram compile(Source source, boolean hasInput) {
+        return new GammaProgram(Gamma.check(source, hasInput));
     }
 
     /** @param name what messages call the text */
     public static GammaProgram compile(String name, String text) {
-        return new GammaProgram(new Source(name, text));
+        return compile(new Source(name, text), true);
+    }
+
+    /**
+     * The file that an {@link Settings#infile} names.
+     *
+     * @hidden
+     */
+    public static Path fileOf(String infile) {
+        return Infile.of(infile).file();
     }
 
     public List<String> warnings() {
@@ -35,6 +53,11 @@ public final class GammaProgram {
         return checked.program().parameters().stream()
                 .map(parameter -> parameter.name())
                 .toList();
+    }
+
+    /** @hidden */
+    public Checked<Program> checked() {
+        return checked;
     }
 
     /** A solution that holds what {@code @init} makes, and the terms of the settings' files. */

@@ -91,6 +91,16 @@ public final class Solution implements AutoCloseable {
         return driver.terms();
     }
 
+    /**
+     * Those of {@link #statistics}, without gathering the rest.
+     *
+     * @hidden
+     */
+    public long rounds() {
+        requireOpen();
+        return earlierRounds + driver.rounds();
+    }
+
     public Statistics statistics() {
         requireOpen();
         Map<Span, Long> fired = engine.reactions();
@@ -104,8 +114,7 @@ public final class Solution implements AutoCloseable {
                 terms.put(shape.toString(), count);
             }
         });
-        return new Statistics(
-                engine.device(), engine.schedule(), engine.parts(), earlierRounds + driver.rounds(), rules, terms);
+        return new Statistics(engine.device(), engine.schedule(), engine.parts(), rounds(), rules, terms);
     }
 
     /** A compact copy of the terms, without {@code frozen}. It has the relations that the settings keep. */
@@ -167,7 +176,7 @@ public final class Solution implements AutoCloseable {
      * @hidden
      */
     public void save(CheckpointWriter writer) {
-        SavedMemory.write(writer, job, engine, statistics().rounds(), trace.flatMap(TraceWriter::mark));
+        SavedMemory.write(writer, job, engine, rounds(), trace.flatMap(TraceWriter::mark));
     }
 
     /** Frees the devices' memory, and ends the trace. */

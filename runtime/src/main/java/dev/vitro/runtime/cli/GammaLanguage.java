@@ -1,9 +1,8 @@
 package dev.vitro.runtime.cli;
 
-import dev.vitro.frontend.gamma.Gamma;
-import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.source.Checked;
 import dev.vitro.frontend.source.Source;
+import dev.vitro.runtime.api.GammaProgram;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -48,8 +47,8 @@ final class GammaLanguage implements Language {
 
     @Override
     public Checked<Model> check(Source source, Arguments arguments) {
-        Checked<Program> checked =
-                Gamma.check(source, arguments.has(INFILE) || arguments.has(CheckpointOptions.RESUME));
-        return new Checked<>(new GammaModel(source, checked.program()), checked.warnings());
+        GammaProgram program =
+                GammaProgram.compile(source, arguments.has(INFILE) || arguments.has(CheckpointOptions.RESUME));
+        return new Checked<>(new GammaModel(program), program.checked().warnings());
     }
 }

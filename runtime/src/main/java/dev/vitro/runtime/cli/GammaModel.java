@@ -2,7 +2,6 @@ package dev.vitro.runtime.cli;
 
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.source.Diagnostic;
-import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.api.GammaProgram;
@@ -17,10 +16,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A checked Gamma program, which the Java API runs as the command line asks. */
-public record GammaModel(Source source, Program program) implements Language.Model {
+public record GammaModel(GammaProgram compiled) implements Language.Model {
+    Program program() {
+        return compiled.checked().program();
+    }
+
     @Override
     public List<Language.Parameter> parameters() {
-        return program.parameters().stream()
+        return program().parameters().stream()
                 .map(parameter -> new Language.Parameter(
                         parameter.name(), parameter.type(), parameter.preset().toString(), parameter.description()))
                 .toList();
@@ -31,12 +34,12 @@ public record GammaModel(Source source, Program program) implements Language.Mod
     }
 
     public Solution open(Request request) {
-        return compiled().open(settings(request));
+        return compiled.open(settings(request));
     }
 
     @Override
     public String emit(Request request) {
-        return compiled().emit(settings(request));
+        return compiled.emit(settings(request));
     }
 
     @Override
@@ -63,10 +66,6 @@ public record GammaModel(Source source, Program program) implements Language.Mod
         // The device's memory is free again before the result is sorted.
         outputs.write(result);
         return outcome;
-    }
-
-    private GammaProgram compiled() {
-        return GammaProgram.compile(source.name(), source.text());
     }
 
     private static Settings settings(Request request) {

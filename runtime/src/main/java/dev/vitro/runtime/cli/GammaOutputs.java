@@ -2,6 +2,7 @@ package dev.vitro.runtime.cli;
 
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.api.GammaProgram;
 import dev.vitro.runtime.api.Multiset;
 import dev.vitro.runtime.format.FileErrors;
 import java.io.IOException;
@@ -21,7 +22,7 @@ record GammaOutputs(Request request) {
         Arguments arguments = request.arguments();
         List<Path> inputs = new ArrayList<>(List.of(request.program()));
         for (String infile : arguments.all(GammaLanguage.INFILE)) {
-            inputs.add(Path.of(Files.exists(Path.of(infile)) ? infile : infile.substring(infile.indexOf('=') + 1)));
+            inputs.add(GammaProgram.fileOf(infile));
         }
         Map<Path, String> taken = new HashMap<>();
         for (Option<Path> option : List.of(GammaLanguage.OUT, GammaLanguage.TRACE, Options.STATS)) {

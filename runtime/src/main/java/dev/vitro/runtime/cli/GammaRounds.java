@@ -19,7 +19,7 @@ final class GammaRounds {
         this.monitor = monitor;
         this.checkpoints = checkpoints;
         this.solution = solution;
-        due = checkpoints.map(each -> each.dueAfter(rounds())).orElse(Long.MAX_VALUE);
+        due = checkpoints.map(each -> each.dueAfter(solution.rounds())).orElse(Long.MAX_VALUE);
         // A run that is saved as it goes is also saved as it starts, as its input may not be there to be read again.
         due = due < Long.MAX_VALUE && request.resumed().isEmpty() ? 0 : due;
     }
@@ -27,7 +27,7 @@ final class GammaRounds {
     /** Collective: whether to stop. */
     boolean pause() {
         monitor.progress("reactions", solution.reactions(), OptionalLong.empty(), solution.size() + " terms");
-        if (due < Long.MAX_VALUE && rounds() >= due) {
+        if (due < Long.MAX_VALUE && solution.rounds() >= due) {
             save();
         }
         return request.ranks().any(monitor.stopRequested());
@@ -37,11 +37,7 @@ final class GammaRounds {
     void save() {
         checkpoints.ifPresent(each -> {
             each.save(solution::save);
-            due = each.dueAfter(rounds());
+            due = each.dueAfter(solution.rounds());
         });
-    }
-
-    private long rounds() {
-        return solution.statistics().rounds();
     }
 }
