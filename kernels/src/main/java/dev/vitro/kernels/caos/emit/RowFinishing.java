@@ -26,24 +26,22 @@ record RowFinishing(Frame frame) {
         if (!handsOn && outside.isEmpty() && !hasBoundary(0)) {
             return;
         }
-        code.block(
-                ("for (int row = #; row < # + " + schedule.rows() + "; row++)")
-                        .replace("#", Syntax.axis(schedule.rowAxis())),
-                () -> {
-                    String pointer = "global " + plane.element().of(1) + "* const ";
-                    code.line(pointer + "fresh = " + target.of(plane, position) + ";");
-                    code.line(pointer + "fixed = " + Frame.now(plane, position) + ";");
-                    if (!outside.isEmpty()) {
-                        code.line("if (" + outside + ") " + copy(plane, "fresh", "fixed", "from_i", "i - from_i"));
-                    }
-                    if (hasBoundary(0)) {
-                        restoreEnds(plane);
-                    }
-                    if (handsOn) {
-                        code.line("if (steps_left == 0 && " + tests(axis -> "# >= lo_# && # < hi_#", " && ") + ") "
-                                + copy(plane, Frame.next(plane, position), "fresh", "first_i", "end_i - first_i"));
-                    }
-                });
+        String first = Syntax.axis(schedule.rowAxis());
+        code.block("for (int row = " + first + "; row < " + first + " + " + schedule.rows() + "; row++)", () -> {
+            String pointer = "global " + plane.element().of(1) + "* const ";
+            code.line(pointer + "fresh = " + target.of(plane, position) + ";");
+            code.line(pointer + "fixed = " + Frame.now(plane, position) + ";");
+            if (!outside.isEmpty()) {
+                code.line("if (" + outside + ") " + copy(plane, "fresh", "fixed", "from_i", "i - from_i"));
+            }
+            if (hasBoundary(0)) {
+                restoreEnds(plane);
+            }
+            if (handsOn) {
+                code.line("if (steps_left == 0 && " + tests(axis -> "# >= lo_# && # < hi_#", " && ") + ") "
+                        + copy(plane, Frame.next(plane, position), "fresh", "first_i", "end_i - first_i"));
+            }
+        });
     }
 
     private void restoreEnds(Plane plane) {

@@ -128,7 +128,7 @@ final class TableInput {
     }
 
     private Constant constant(TableReader table, TableReader.Row row, int column) {
-        String cell = column < row.cells().size() ? row.cells().get(column) : "";
+        String cell = row.cell(column);
         OptionalLong whole = TableReader.integer(cell);
         if (whole.isPresent()) {
             return new Constant.Int(whole.getAsLong());
