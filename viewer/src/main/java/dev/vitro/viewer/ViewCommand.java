@@ -14,7 +14,7 @@ import dev.vitro.runtime.cli.PictureOptions;
 import dev.vitro.runtime.cli.Terminal;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.PngWriter;
-import dev.vitro.runtime.picture.Area;
+import dev.vitro.runtime.plot.Area;
 import dev.vitro.viewer.play.Album;
 import dev.vitro.viewer.play.Camera;
 import dev.vitro.viewer.play.CaosRun;

@@ -4,7 +4,7 @@ import static dev.vitro.viewer.VirtualDisplay.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.vitro.runtime.caos.SnapshotFolder;
-import dev.vitro.runtime.picture.Colours;
+import dev.vitro.runtime.plot.Colours;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -24,7 +24,7 @@ final class Unit {
 
     final List<TableCode> tables = new ArrayList<>();
 
-    Unit(Kernels kernels, List<Role> roles, boolean small) {
+    Unit(GammaKernels kernels, List<Role> roles, boolean small) {
         plan = kernels.plan();
         schedule = kernels.schedule();
         traced = kernels.traced();
@@ -86,8 +86,8 @@ final class Unit {
         define("USES_DOUBLE", plan.usesDouble() ? 1 : 0);
         define("TABLES", plan.tables().size());
         define("REACTIONS", Math.max(1, plan.reactions().size()));
-        define("SLOTS", Kernels.slots(plan));
-        define("RECORD", Kernels.recordLength(plan));
+        define("SLOTS", GammaKernels.slots(plan));
+        define("RECORD", GammaKernels.recordLength(plan));
         define("WANDER", schedule.isCpu() ? 8 : 64);
         define("TILE", Layout.TILE);
         define("FAN_BITS", Layout.FAN_BITS);

@@ -8,7 +8,7 @@ import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.caos.circuit.Circuit;
 import dev.vitro.kernels.caos.circuit.Cover;
 import dev.vitro.kernels.caos.circuit.Instructions;
-import dev.vitro.kernels.caos.emit.Kernels;
+import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Preference;
 import dev.vitro.kernels.caos.plan.Representation;
@@ -99,7 +99,7 @@ class PlanTest {
         String program =
                 Programs.LIFE + "observe (\"o\", true) { double \"share\" = avg(on); float \"f\" = sum(X * 0.5f); }";
 
-        assertThat(Kernels.of(Programs.plan(program, Programs.WITHOUT_DOUBLE), false)
+        assertThat(CaosKernels.of(Programs.plan(program, Programs.WITHOUT_DOUBLE), false)
                         .source())
                 .doesNotContain("double")
                 .doesNotContain("fp64");

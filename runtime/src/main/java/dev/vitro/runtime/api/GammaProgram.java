@@ -6,7 +6,7 @@ import dev.vitro.frontend.source.Checked;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.runtime.format.SourceFile;
-import dev.vitro.runtime.gamma.Job;
+import dev.vitro.runtime.gamma.engine.PreparedRun;
 import dev.vitro.runtime.gamma.files.Infile;
 import java.nio.file.Path;
 import java.util.List;
@@ -68,7 +68,7 @@ public final class GammaProgram {
     /** The same with some more terms. */
     public Solution open(Settings settings, Iterable<Term> terms) {
         GammaSettings own = settings.ofGamma();
-        Job job = own.job(bind(settings), terms, settings.seed());
+        PreparedRun job = own.job(bind(settings), terms, settings.seed());
         own.warnOfImpossibleRelations(job);
         return new Solution(job, settings.place(job::obstacle), own);
     }
@@ -76,7 +76,7 @@ public final class GammaProgram {
     /** The plan, and the OpenCL that a solution may build. */
     public String emit(Settings settings) {
         GammaSettings own = settings.ofGamma();
-        Job job = own.job(bind(settings), List.of(), settings.seed());
+        PreparedRun job = own.job(bind(settings), List.of(), settings.seed());
         return job.emit(
                 settings.place(job::obstacle).requireDevices(), own.trace().isPresent());
     }

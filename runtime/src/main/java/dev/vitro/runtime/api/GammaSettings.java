@@ -7,12 +7,12 @@ import dev.vitro.frontend.source.Suggestions;
 import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.FileErrors;
-import dev.vitro.runtime.gamma.Input;
-import dev.vitro.runtime.gamma.Job;
+import dev.vitro.runtime.gamma.distributed.SavedMemory;
+import dev.vitro.runtime.gamma.engine.Input;
+import dev.vitro.runtime.gamma.engine.PreparedRun;
 import dev.vitro.runtime.gamma.files.Heading;
 import dev.vitro.runtime.gamma.files.Infile;
 import dev.vitro.runtime.gamma.files.TraceWriter;
-import dev.vitro.runtime.gamma.spread.SavedMemory;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,15 +30,15 @@ record GammaSettings(
         Communicator ranks,
         Optional<Checkpoint> resumed) {
     /** Collective: reads the input, unless the run is resumed. */
-    Job job(Program bound, Iterable<Term> terms, long seed) {
+    PreparedRun job(Program bound, Iterable<Term> terms, long seed) {
         if (resumed.isPresent()) {
-            return new Job(bound, SavedMemory.surveyIn(resumed.get()), seed);
+            return new PreparedRun(bound, SavedMemory.surveyIn(resumed.get()), seed);
         }
         Consumer<Input> reader = input -> {
             infiles.forEach(infile -> infile.read(input, heading, standardInput));
             terms.forEach(term -> input.add(term.inMemory()));
         };
-        return new Job(bound, reader, seed, ranks);
+        return new PreparedRun(bound, reader, seed, ranks);
     }
 
     /** Only rank 0 has one. */
@@ -49,7 +49,7 @@ record GammaSettings(
                         file, program, resumed.map(SavedMemory::in).flatMap(SavedMemory::trace)));
     }
 
-    void warnOfImpossibleRelations(Job job) {
+    void warnOfImpossibleRelations(PreparedRun job) {
         for (Constant relation : only) {
             if (job.aritiesOf(relation).findAny().isEmpty()) {
                 List<String> known = job.plan().tables().stream()

@@ -4,7 +4,7 @@ import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.format.FileErrors;
-import dev.vitro.runtime.gamma.Result;
+import dev.vitro.runtime.gamma.engine.Result;
 import dev.vitro.runtime.gamma.files.TableOutput;
 import dev.vitro.runtime.gamma.files.TermWriter;
 import java.io.IOException;

@@ -2,8 +2,8 @@ package dev.vitro.runtime.api;
 
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Value;
-import dev.vitro.runtime.caos.Driver;
-import dev.vitro.runtime.caos.Engine;
+import dev.vitro.runtime.caos.engine.Driver;
+import dev.vitro.runtime.caos.engine.Engine;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -8,12 +8,12 @@ import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.checkpoint.CheckpointWriter;
-import dev.vitro.runtime.gamma.Driver;
-import dev.vitro.runtime.gamma.Engine;
-import dev.vitro.runtime.gamma.Job;
-import dev.vitro.runtime.gamma.Result;
+import dev.vitro.runtime.gamma.distributed.SavedMemory;
+import dev.vitro.runtime.gamma.engine.Driver;
+import dev.vitro.runtime.gamma.engine.Engine;
+import dev.vitro.runtime.gamma.engine.PreparedRun;
+import dev.vitro.runtime.gamma.engine.Result;
 import dev.vitro.runtime.gamma.files.TraceWriter;
-import dev.vitro.runtime.gamma.spread.SavedMemory;
 import dev.vitro.runtime.opencl.Device;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,13 +29,13 @@ public final class Solution implements AutoCloseable {
     private final GammaSettings settings;
     private final Optional<TraceWriter> trace;
     private long earlierRounds;
-    private Job job;
+    private PreparedRun job;
     private Engine engine;
     private Driver driver;
     private boolean over;
     private boolean closed;
 
-    Solution(Job job, Placement placement, GammaSettings settings) {
+    Solution(PreparedRun job, Placement placement, GammaSettings settings) {
         this.placement = placement;
         this.settings = settings;
         trace = settings.openTrace(job.program());
@@ -157,7 +157,7 @@ public final class Solution implements AutoCloseable {
     public void write(Iterable<Term> terms) {
         requireOpen();
         Program rules = new Program(List.of(), List.of(), job.program().rules());
-        Job next = new Job(
+        PreparedRun next = new PreparedRun(
                 rules, input -> terms.forEach(term -> input.add(term.inMemory())), job.seed(), settings.ranks());
         if (placement instanceof Placement.Devices devices) {
             for (Device device : devices.devices()) {
@@ -190,7 +190,7 @@ public final class Solution implements AutoCloseable {
     }
 
     /** Replaces the engine once the new one stands. */
-    private void start(Job next, Optional<Checkpoint> resumed) {
+    private void start(PreparedRun next, Optional<Checkpoint> resumed) {
         // Every rank records its reactions, though only the first has the file.
         Optional<Engine.Trace> listener =
                 settings.trace().map(file -> trace.isPresent() ? trace.get() : Engine.Trace.UNHEARD);

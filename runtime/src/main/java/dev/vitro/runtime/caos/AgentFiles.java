@@ -6,6 +6,8 @@ import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Field;
+import dev.vitro.runtime.caos.engine.AgentRecords;
+import dev.vitro.runtime.caos.engine.Population;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.TableReader;
 import java.nio.file.Path;

@@ -6,6 +6,7 @@ import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.graph.Range;
+import dev.vitro.runtime.caos.engine.InitialState;
 import dev.vitro.runtime.format.PatternScanner;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;

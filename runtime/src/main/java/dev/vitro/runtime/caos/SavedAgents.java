@@ -2,6 +2,9 @@ package dev.vitro.runtime.caos;
 
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.runtime.caos.engine.AgentRecords;
+import dev.vitro.runtime.caos.engine.Engine;
+import dev.vitro.runtime.caos.engine.Population;
 import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.checkpoint.CheckpointWriter;
 import java.nio.ByteBuffer;

@@ -3,6 +3,8 @@ package dev.vitro.runtime.caos;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.graph.Range;
+import dev.vitro.runtime.caos.engine.CellBytes;
+import dev.vitro.runtime.caos.engine.InitialState;
 import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.checkpoint.Piece;
 import dev.vitro.runtime.cluster.Communicator;

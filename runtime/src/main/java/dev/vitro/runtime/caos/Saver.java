@@ -2,6 +2,8 @@ package dev.vitro.runtime.caos;
 
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.caos.engine.Driver;
+import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.checkpoint.Checkpoints;
 import dev.vitro.runtime.checkpoint.SavedOutput;
 import java.nio.file.Path;

@@ -3,6 +3,7 @@ package dev.vitro.runtime.caos;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.cluster.SharedFile;
 import java.nio.file.Path;

@@ -4,6 +4,7 @@ import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.NpyType;
 import dev.vitro.runtime.format.NpyWriter;

@@ -1,6 +1,8 @@
 package dev.vitro.runtime.caos;
 
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.caos.engine.CellBytes;
+import dev.vitro.runtime.caos.engine.InitialState;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.HostMemory;
 import java.nio.ByteBuffer;

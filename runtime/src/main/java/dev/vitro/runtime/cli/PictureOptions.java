@@ -2,7 +2,7 @@ package dev.vitro.runtime.cli;
 
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Suggestions;
-import dev.vitro.runtime.picture.Interval;
+import dev.vitro.runtime.plot.Interval;
 import java.util.List;
 
 /** The options that choose what a picture of a grid shows, in a file or in the window. */

@@ -11,6 +11,7 @@ import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.caos.engine.AgentRecords;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

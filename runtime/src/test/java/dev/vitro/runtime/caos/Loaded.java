@@ -8,6 +8,8 @@ import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
+import dev.vitro.runtime.caos.engine.CellBytes;
+import dev.vitro.runtime.caos.engine.InitialState;
 import dev.vitro.runtime.cluster.Communicator;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -2,7 +2,7 @@ package dev.vitro.runtime.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.vitro.runtime.picture.Colours;
+import dev.vitro.runtime.plot.Colours;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -7,8 +7,8 @@ import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.FileErrors;
-import dev.vitro.runtime.gamma.Input;
-import dev.vitro.runtime.gamma.Job;
+import dev.vitro.runtime.gamma.engine.Input;
+import dev.vitro.runtime.gamma.engine.PreparedRun;
 import dev.vitro.runtime.gamma.files.TermReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -66,7 +66,7 @@ class GammaMutationTest {
             String text = mutant(examples.get(seed % examples.size()), new SplittableRandom(seed));
             accepted += accepted(
                     text,
-                    () -> new Job(
+                    () -> new PreparedRun(
                             Gamma.check(new Source("p.gamma", text), false)
                                     .program()
                                     .bind(Map.of()),

@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
-import dev.vitro.runtime.gamma.spread.Spreads;
+import dev.vitro.runtime.gamma.distributed.Spreads;
+import dev.vitro.runtime.gamma.engine.PreparedRun;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -42,7 +43,7 @@ class GeneratedProgramsTest {
     @Property(tries = 30, seed = "1", shrinking = ShrinkingMode.OFF)
     void theSameHoldsAcrossDevices(@ForAll @IntRange(min = 1, max = 1000) int seed) {
         String program = ProgramWriter.write(seed);
-        Job job = Replay.job(program, seed);
+        PreparedRun job = Replay.job(program, seed);
         long room = List.of(1, 40, 100_000).get(seed % 3);
         try {
             Replay.check(

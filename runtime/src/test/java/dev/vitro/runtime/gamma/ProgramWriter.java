@@ -2,6 +2,9 @@ package dev.vitro.runtime.gamma;
 
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.gamma.engine.Driver;
+import dev.vitro.runtime.gamma.engine.Engine;
+import dev.vitro.runtime.gamma.engine.PreparedRun;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,7 +58,7 @@ final class ProgramWriter {
     }
 
     private static boolean isLively(String program) {
-        Job job = Replay.job(program, 0);
+        PreparedRun job = Replay.job(program, 0);
         try (Engine engine = job.open(new Placement.Reference(), Optional.empty())) {
             Driver driver = new Driver(job, engine, Optional.empty());
             driver.run(3000, () -> driver.rounds() >= 40);

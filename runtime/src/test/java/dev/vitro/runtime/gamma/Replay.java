@@ -8,11 +8,18 @@ import dev.vitro.frontend.gamma.model.Rule;
 import dev.vitro.frontend.gamma.model.Term;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.kernels.DeviceInfo;
-import dev.vitro.kernels.gamma.Kernels;
+import dev.vitro.kernels.gamma.GammaKernels;
 import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.gamma.device.DeviceEngine;
+import dev.vitro.runtime.gamma.engine.Driver;
+import dev.vitro.runtime.gamma.engine.Engine;
+import dev.vitro.runtime.gamma.engine.InitRange;
+import dev.vitro.runtime.gamma.engine.PreparedRun;
+import dev.vitro.runtime.gamma.engine.ReferenceEngine;
+import dev.vitro.runtime.gamma.engine.Result;
+import dev.vitro.runtime.gamma.terms.Terms;
 import dev.vitro.runtime.opencl.Device;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,9 +39,9 @@ final class Replay implements Engine.Trace {
     /** @param stopped why the run did not reach its end, if it did not */
     record Run(List<Term> memory, long reactions, Optional<String> stopped) {}
 
-    private Replay(Job job) {
+    private Replay(PreparedRun job) {
         names = job.plan().names();
-        reference = new ReferenceEngine(job.program(), job.plan(), Stretch.all(job.plan()), 0, Optional.empty());
+        reference = new ReferenceEngine(job.program(), job.plan(), InitRange.all(job.plan()), 0, Optional.empty());
         job.start(reference);
     }
 
@@ -52,8 +59,8 @@ final class Replay implements Engine.Trace {
                 kind, 8, 8, 1024, 4096, 64, kind == DeviceInfo.Kind.CPU ? Integer.MAX_VALUE : 32, 3, 8, 4, 256);
     }
 
-    static Job job(String text, long seed) {
-        return new Job(
+    static PreparedRun job(String text, long seed) {
+        return new PreparedRun(
                 Gamma.check(new Source("test.gamma", text), true).program().bind(Map.of()),
                 input -> {},
                 seed,
@@ -95,13 +102,13 @@ final class Replay implements Engine.Trace {
             long mostReactions,
             int mostSteps,
             Optional<Engine.Trace> trace) {
-        Job job = job(text, seed);
+        PreparedRun job = job(text, seed);
         return run(
                 job,
                 job.start(new DeviceEngine(
-                        new Kernels(job.plan(), schedule, trace.isPresent()),
+                        new GammaKernels(job.plan(), schedule, trace.isPresent()),
                         cpu(),
-                        Stretch.all(job.plan()),
+                        InitRange.all(job.plan()),
                         seed,
                         trace)),
                 mostReactions,
@@ -110,7 +117,7 @@ final class Replay implements Engine.Trace {
     }
 
     /** Closes the engine. */
-    static Run run(Job job, Engine engine, long mostReactions, int mostSteps, Optional<Engine.Trace> trace) {
+    static Run run(PreparedRun job, Engine engine, long mostReactions, int mostSteps, Optional<Engine.Trace> trace) {
         try (engine) {
             Driver driver = new Driver(job, engine, trace);
             Optional<String> stopped = driver.run(mostReactions, () -> driver.rounds() >= mostSteps);

@@ -6,11 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Term;
 import dev.vitro.kernels.DeviceInfo;
-import dev.vitro.kernels.gamma.Kernels;
+import dev.vitro.kernels.gamma.GammaKernels;
 import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.runtime.gamma.device.DeviceEngine;
-import dev.vitro.runtime.gamma.spread.Spreads;
+import dev.vitro.runtime.gamma.distributed.Spreads;
+import dev.vitro.runtime.gamma.engine.Driver;
+import dev.vitro.runtime.gamma.engine.Engine;
+import dev.vitro.runtime.gamma.engine.PreparedRun;
+import dev.vitro.runtime.gamma.terms.Terms;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -150,7 +154,7 @@ class SchedulesTest {
                 @init n[2..900]
                 when !n[X] n[Y] if (X * 48271 + Y * 1103515245) * X mod 1000003 < 30 then n[Y + 1000]
                 """;
-        Job job = Replay.job(program, 1);
+        PreparedRun job = Replay.job(program, 1);
         List<Schedule> schedules =
                 List.of(Replay.cramped(kind), Replay.cramped(DeviceInfo.Kind.CPU), Replay.cramped(DeviceInfo.Kind.CPU));
         List<Schedule> opened = new ArrayList<>();
@@ -196,9 +200,9 @@ class SchedulesTest {
 
     @Test
     void termsCanBeAddedToAnEngineAtRest() {
-        Job job = Replay.job("@init a[1] a[3] b[2] b[4]\nwhen a[X] b[X] then both[X]", 0);
+        PreparedRun job = Replay.job("@init a[1] a[3] b[2] b[4]\nwhen a[X] b[X] then both[X]", 0);
         Names names = job.plan().names();
-        Kernels kernels = new Kernels(job.plan(), Replay.cramped(DeviceInfo.Kind.CPU), false);
+        GammaKernels kernels = new GammaKernels(job.plan(), Replay.cramped(DeviceInfo.Kind.CPU), false);
         try (Engine engine = job.start(new DeviceEngine(kernels, Replay.cpu(), List.of(), 0, Optional.empty()))) {
             Driver driver = new Driver(job, engine, Optional.empty());
             driver.run(Long.MAX_VALUE, () -> false);

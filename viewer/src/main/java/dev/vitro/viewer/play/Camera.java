@@ -1,7 +1,7 @@
 package dev.vitro.viewer.play;
 
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.runtime.picture.Area;
+import dev.vitro.runtime.plot.Area;
 
 /**
  * What part of a grid is in view, whatever the sizes of the grid and the window.

@@ -6,7 +6,7 @@ import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.caos.Encoding;
-import dev.vitro.runtime.caos.Engine;
+import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.caos.picture.Cells;
 import dev.vitro.runtime.opencl.Buffer;

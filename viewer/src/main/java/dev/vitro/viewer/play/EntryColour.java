@@ -6,7 +6,7 @@ import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Reads;
 import dev.vitro.runtime.caos.picture.Palette;
 import dev.vitro.runtime.caos.picture.Pooling;
-import dev.vitro.runtime.picture.Interval;
+import dev.vitro.runtime.plot.Interval;
 import java.util.List;
 import java.util.OptionalInt;
 

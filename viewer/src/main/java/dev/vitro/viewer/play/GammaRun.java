@@ -5,7 +5,7 @@ import dev.vitro.runtime.api.Statistics;
 import dev.vitro.runtime.api.Term;
 import dev.vitro.runtime.cli.GammaModel;
 import dev.vitro.runtime.cli.Invocation;
-import dev.vitro.runtime.picture.Trace;
+import dev.vitro.runtime.plot.Trace;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.vitro.viewer.play;
 
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.caos.picture.Axes;
-import dev.vitro.runtime.picture.Area;
+import dev.vitro.runtime.plot.Area;
 import java.util.Map;
 import java.util.Optional;
 

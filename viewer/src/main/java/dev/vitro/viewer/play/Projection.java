@@ -1,7 +1,7 @@
 package dev.vitro.viewer.play;
 
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.runtime.picture.Area;
+import dev.vitro.runtime.plot.Area;
 import java.util.Optional;
 
 /** Where cells lie in the window: the grid's corner, and the side of a cell. */

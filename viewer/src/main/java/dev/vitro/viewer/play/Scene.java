@@ -3,8 +3,8 @@ package dev.vitro.viewer.play;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.caos.picture.Palette;
 import dev.vitro.runtime.caos.picture.Raster;
-import dev.vitro.runtime.picture.Chart;
-import dev.vitro.runtime.picture.Trace;
+import dev.vitro.runtime.plot.Chart;
+import dev.vitro.runtime.plot.Trace;
 import java.util.List;
 import java.util.Optional;
 

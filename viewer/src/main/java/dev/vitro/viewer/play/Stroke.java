@@ -1,7 +1,7 @@
 package dev.vitro.viewer.play;
 
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.runtime.picture.Interval;
+import dev.vitro.runtime.plot.Interval;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;

@@ -1,6 +1,6 @@
 package dev.vitro.viewer.window;
 
-import dev.vitro.runtime.picture.Surface;
+import dev.vitro.runtime.plot.Surface;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,8 +1,8 @@
 package dev.vitro.viewer.window;
 
-import dev.vitro.runtime.picture.Area;
-import dev.vitro.runtime.picture.Colours;
-import dev.vitro.runtime.picture.Surface;
+import dev.vitro.runtime.plot.Area;
+import dev.vitro.runtime.plot.Colours;
+import dev.vitro.runtime.plot.Surface;
 import dev.vitro.viewer.play.Notice;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

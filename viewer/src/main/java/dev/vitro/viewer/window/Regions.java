@@ -1,6 +1,6 @@
 package dev.vitro.viewer.window;
 
-import dev.vitro.runtime.picture.Area;
+import dev.vitro.runtime.plot.Area;
 
 /** How the window is divided. The timeline has a height only in a replay. */
 public record Regions(Area toolbar, Area saving, Area stage, Area timeline, Area sidebar, Area footer) {

@@ -1,6 +1,6 @@
 package dev.vitro.viewer.window;
 
-import dev.vitro.runtime.picture.Area;
+import dev.vitro.runtime.plot.Area;
 import org.lwjgl.opengl.GL33C;
 
 /** The pixels that are drawn on, {@code density} of them to one of the window's units. */

@@ -2,11 +2,11 @@ package dev.vitro.viewer.window;
 
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.caos.picture.Palette;
-import dev.vitro.runtime.picture.Area;
-import dev.vitro.runtime.picture.Chart;
-import dev.vitro.runtime.picture.Colours;
-import dev.vitro.runtime.picture.Numbers;
-import dev.vitro.runtime.picture.Surface;
+import dev.vitro.runtime.plot.Area;
+import dev.vitro.runtime.plot.Chart;
+import dev.vitro.runtime.plot.Colours;
+import dev.vitro.runtime.plot.Numbers;
+import dev.vitro.runtime.plot.Surface;
 import dev.vitro.viewer.play.Player;
 import dev.vitro.viewer.play.Run;
 import dev.vitro.viewer.play.Scene;

@@ -1,7 +1,7 @@
 package dev.vitro.viewer.window;
 
-import dev.vitro.runtime.picture.Area;
-import dev.vitro.runtime.picture.Colours;
+import dev.vitro.runtime.plot.Area;
+import dev.vitro.runtime.plot.Colours;
 import dev.vitro.viewer.play.Camera;
 import dev.vitro.viewer.play.CaosRun;
 import dev.vitro.viewer.play.Look;

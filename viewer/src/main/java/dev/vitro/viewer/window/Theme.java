@@ -1,6 +1,6 @@
 package dev.vitro.viewer.window;
 
-import dev.vitro.runtime.picture.Colours;
+import dev.vitro.runtime.plot.Colours;
 import java.util.Arrays;
 import org.lwjgl.nuklear.NkColor;
 import org.lwjgl.nuklear.NkContext;

@@ -1,8 +1,8 @@
 package dev.vitro.viewer.window;
 
-import dev.vitro.runtime.picture.Area;
-import dev.vitro.runtime.picture.Colours;
-import dev.vitro.runtime.picture.Numbers;
+import dev.vitro.runtime.plot.Area;
+import dev.vitro.runtime.plot.Colours;
+import dev.vitro.runtime.plot.Numbers;
 import dev.vitro.viewer.play.Player;
 import dev.vitro.viewer.play.Replay;
 import dev.vitro.viewer.play.Speed;

@@ -1,6 +1,6 @@
 package dev.vitro.viewer.window;
 
-import dev.vitro.runtime.picture.Area;
+import dev.vitro.runtime.plot.Area;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.vitro.viewer.window;
 
-import dev.vitro.runtime.picture.Area;
-import dev.vitro.runtime.picture.Chart;
-import dev.vitro.runtime.picture.Colours;
-import dev.vitro.runtime.picture.Numbers;
-import dev.vitro.runtime.picture.Surface;
-import dev.vitro.runtime.picture.Trace;
+import dev.vitro.runtime.plot.Area;
+import dev.vitro.runtime.plot.Chart;
+import dev.vitro.runtime.plot.Colours;
+import dev.vitro.runtime.plot.Numbers;
+import dev.vitro.runtime.plot.Surface;
+import dev.vitro.runtime.plot.Trace;
 import dev.vitro.viewer.play.Camera;
 import dev.vitro.viewer.play.GridSubject;
 import dev.vitro.viewer.play.Look;

@@ -1,8 +1,8 @@
 package dev.vitro.viewer.window;
 
-import dev.vitro.runtime.picture.Area;
-import dev.vitro.runtime.picture.Colours;
-import dev.vitro.runtime.picture.Surface;
+import dev.vitro.runtime.plot.Area;
+import dev.vitro.runtime.plot.Colours;
+import dev.vitro.runtime.plot.Surface;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import org.lwjgl.BufferUtils;

@@ -206,7 +206,7 @@ public final class AgentKernels {
         Code code = frame.code();
         Evaluation evaluation = new LaneEvaluation(measure.flow(), new Syntax(1));
         Totals totals = new Totals(library, List.of(measure));
-        frame.kernel("An observer's reductions over agents.", Kernels.measure(number), 0, () -> {
+        frame.kernel("An observer's reductions over agents.", CaosKernels.measure(number), 0, () -> {
             code.line(frame.frame().stage(-1));
             for (int axis = 0; axis < frame.frame().rank(); axis++) {
                 code.line("const int lo_# = start_#, hi_# = end_#;".replace("#", Syntax.axis(axis)));

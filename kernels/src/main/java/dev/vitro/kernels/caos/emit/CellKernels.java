@@ -23,7 +23,7 @@ record CellKernels(Frame frame) {
         Evaluation evaluation = lanes(init.flow());
         kernel(
                 "The inits, of the grid and its boundary.",
-                Kernels.INIT,
+                CaosKernels.INIT,
                 () -> sweep(evaluation, body -> evaluation.update(body, 0, init.fields())));
     }
 
@@ -34,7 +34,7 @@ record CellKernels(Frame frame) {
         Scalar held = Scalar.holding(type, Range.ANY);
         kernel(
                 "Loads a field from a file.",
-                Kernels.loader(field),
+                CaosKernels.loader(field),
                 () -> sweep(evaluation, body -> {
                     body.code()
                             .line("const " + syntax.type(held) + " staged = "
@@ -48,7 +48,7 @@ record CellKernels(Frame frame) {
         Scalar type = Scalar.external(entry.entry().value().type());
         kernel(
                 "A snapshot's entry: " + Code.safe(entry.entry().name()),
-                Kernels.entry(number),
+                CaosKernels.entry(number),
                 () -> sweep(evaluation, body -> {
                     String value = evaluation
                             .evaluate(body, 0)
@@ -61,7 +61,7 @@ record CellKernels(Frame frame) {
         Evaluation evaluation =
                 Evaluation.of(frame.library(), measure.flow(), frame.library().lanes());
         Totals totals = new Totals(frame.library(), List.of(measure));
-        frame.kernel("An observer's reductions.", Kernels.measure(number), 0, () -> {
+        frame.kernel("An observer's reductions.", CaosKernels.measure(number), 0, () -> {
             totals.declare(frame.code(), 1);
             eachTile(() -> totals.accumulate(
                     frame.code(),

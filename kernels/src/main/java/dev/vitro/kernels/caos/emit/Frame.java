@@ -152,7 +152,7 @@ record Frame(Library library, Code code) {
 
     /** The number that orders the faults of a section, or with -1 of the observers, among those of a launch. */
     String stage(int section) {
-        return "const int stage = order + step * " + Kernels.stagesPerStep(plan()) + " + " + (section + 1) + ";";
+        return "const int stage = order + step * " + CaosKernels.stagesPerStep(plan()) + " + " + (section + 1) + ";";
     }
 
     private void declarePlane(Plane plane, String role, long even, long odd) {

@@ -114,7 +114,7 @@ final class Library {
         code.line("#define GROUP " + plan.schedule().groupSize());
         code.line("#define LANES " + lanes());
         code.line("#define WORDS " + plan.words());
-        code.line("#define FAULT_RECORDS " + Kernels.faultRecords(plan));
+        code.line("#define FAULT_RECORDS " + CaosKernels.faultRecords(plan));
         include(code, "prelude", 1);
         vectorTypes.remove("uchar16");
         vectorTypes.forEach(type -> code.line("ANYWHERE(" + type + ");"));

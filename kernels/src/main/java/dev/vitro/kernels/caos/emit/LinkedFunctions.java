@@ -37,7 +37,7 @@ final class LinkedFunctions {
                 .results()
                 .forEach(macro -> code.line("#undef " + macro.group(1)));
         for (int i = 0; i < program.linkedSources().size(); i++) {
-            code.line("#line 1 \"" + Kernels.linkedName(i) + "\"")
+            code.line("#line 1 \"" + CaosKernels.linkedName(i) + "\"")
                     .lines(program.linkedSources().get(i).text().replace("\uFEFF", ""))
                     .line("");
         }

@@ -1,8 +1,8 @@
 package dev.vitro.kernels.caos.emit;
 
 import dev.vitro.kernels.Code;
+import dev.vitro.kernels.caos.graph.AgentUpdate;
 import dev.vitro.kernels.caos.graph.Bin;
-import dev.vitro.kernels.caos.graph.Conduct;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Node;
 import dev.vitro.kernels.caos.graph.Section;
@@ -48,7 +48,7 @@ final class SectionKernels {
                     pass.gatherKernel(),
                     this::gather);
         }
-        section.conduct().filter(Conduct::mayClaim).ifPresent(this::award);
+        section.conduct().filter(AgentUpdate::mayClaim).ifPresent(this::award);
     }
 
     private void kernel(String comment, String name, Runnable perItem) {
@@ -60,7 +60,7 @@ final class SectionKernels {
 
     private void tally() {
         declareTallies(true);
-        List<Node> needed = section.conduct().map(Conduct::dies).stream().toList();
+        List<Node> needed = section.conduct().map(AgentUpdate::dies).stream().toList();
         each(new Actions(frame, pass, true), Map.of(), needed, (body, values) -> {
             if (pass.kills()) {
                 body.code()
@@ -188,7 +188,7 @@ final class SectionKernels {
                         () -> frame.eachCell(lines));
     }
 
-    private Map<AgentLayout.Column, Node> changes(Conduct conduct) {
+    private Map<AgentLayout.Column, Node> changes(AgentUpdate conduct) {
         AgentLayout layout = frame.layout(conduct.kind());
         Map<AgentLayout.Column, Node> changes = new LinkedHashMap<>();
         conduct.positions().forEach((axis, node) -> changes.put(layout.position(axis), node));
@@ -197,7 +197,7 @@ final class SectionKernels {
         return changes;
     }
 
-    private void settle(Body body, LaneValues values, Conduct conduct) {
+    private void settle(Body body, LaneValues values, AgentUpdate conduct) {
         AgentLayout layout = frame.layout(conduct.kind());
         // An update in place must not be seen by what is computed after it.
         values.evaluate(conduct.roots());
@@ -224,7 +224,7 @@ final class SectionKernels {
         });
     }
 
-    private void award(Conduct conduct) {
+    private void award(AgentUpdate conduct) {
         AgentLayout layout = frame.layout(conduct.kind());
         BinKernels bins = new BinKernels(frame, new Bin(conduct.kind(), true));
         frame.agentKernel(

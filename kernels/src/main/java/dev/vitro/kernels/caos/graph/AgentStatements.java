@@ -70,7 +70,7 @@ final class AgentStatements {
         return number < self.get().values() ? member(self.get().self(), number) : graph.integer(0);
     }
 
-    Conduct conduct(SortedMap<Integer, Node> assigned, long place) {
+    AgentUpdate conduct(SortedMap<Integer, Node> assigned, long place) {
         Symbol.Kind kind = self.orElseThrow();
         SortedMap<Integer, Node> values = new TreeMap<>(assigned.headMap(kind.values()));
         values.entrySet().removeIf(each -> each.getValue() == unassigned(each.getKey()));
@@ -98,7 +98,7 @@ final class AgentStatements {
                         graph.select(claims, graph.unary(UnaryOp.NEGATE, decided.apply(step(axis))), graph.integer(0)));
             }
         }
-        return new Conduct(kind, values, decided.apply(dies()), targets, backs, place);
+        return new AgentUpdate(kind, values, decided.apply(dies()), targets, backs, place);
     }
 
     private Node wrapped(Node position, Node extent) {

@@ -23,7 +23,7 @@ final class Choices {
 
     private final boolean isScalar;
 
-    /** Only scalar code keeps {@link Menu}s. */
+    /** Only scalar code keeps {@link DirectionTable}s. */
     Choices(Graph graph, boolean isScalar) {
         this.graph = graph;
         this.isScalar = isScalar;
@@ -111,8 +111,8 @@ final class Choices {
         return result;
     }
 
-    private Optional<Menu> menu(Node index, List<Value.Direction> options) {
-        return isScalar ? Optional.of(new Menu(index, options)) : Optional.empty();
+    private Optional<DirectionTable> menu(Node index, List<Value.Direction> options) {
+        return isScalar ? Optional.of(new DirectionTable(index, options)) : Optional.empty();
     }
 
     Lowered offset(Lowered directions, int axis) {
@@ -139,7 +139,7 @@ final class Choices {
                 cases,
                 directions
                         .menu()
-                        .map(menu -> new Menu(
+                        .map(menu -> new DirectionTable(
                                 menu.index(),
                                 menu.options().stream()
                                         .map(Value.Direction::opposite)

@@ -9,13 +9,13 @@ sealed interface Lowered {
     record Scalar(Node node) implements Lowered {}
 
     /** The directions that it may be, each with the truth that it is. Exactly one holds. */
-    record Directions(Map<Value.Direction, Node> cases, Optional<Menu> menu) implements Lowered {
+    record Directions(Map<Value.Direction, Node> cases, Optional<DirectionTable> menu) implements Lowered {
         Directions(Map<Value.Direction, Node> cases) {
             this(cases, Optional.empty());
         }
     }
 
-    default Optional<Menu> menu() {
+    default Optional<DirectionTable> menu() {
         return Optional.empty();
     }
 

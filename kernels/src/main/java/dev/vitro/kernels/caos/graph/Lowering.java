@@ -135,7 +135,7 @@ final class Lowering {
 
     private Optional<Section> ofAgents(Stmt.OfAgents behaviour) {
         Statements statements = meeting(Optional.of(behaviour.kind()));
-        Conduct conduct = statements
+        AgentUpdate conduct = statements
                 .agents()
                 .conduct(statements.section(graph.truth(true), behaviour.body()), statements.place(behaviour.site()));
         return Optional.of(new Section(List.of(), statements.flow(conduct.roots()), true, Optional.of(conduct)));

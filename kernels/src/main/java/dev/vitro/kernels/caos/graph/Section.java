@@ -7,7 +7,7 @@ import java.util.Optional;
  * New values for some fields: the flow has a result for each of these field numbers. An agents' behaviour has no
  * fields, and the results are its conduct's.
  */
-public record Section(List<Integer> fields, Flow flow, boolean meetsAgents, Optional<Conduct> conduct) {
+public record Section(List<Integer> fields, Flow flow, boolean meetsAgents, Optional<AgentUpdate> conduct) {
     public Section(List<Integer> fields, Flow flow) {
         this(fields, flow, false, Optional.empty());
     }

@@ -3,7 +3,7 @@ package dev.vitro.kernels.caos.plan;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.graph.Action;
 import dev.vitro.kernels.caos.graph.AgentOp;
-import dev.vitro.kernels.caos.graph.Conduct;
+import dev.vitro.kernels.caos.graph.AgentUpdate;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Section;
 import java.util.Comparator;
@@ -43,7 +43,7 @@ public record AgentPass(Section section, boolean isInit, int number, List<Symbol
         double births = mostBirths(section.flow(), born);
         Mode mode = Mode.IN_PLACE;
         if (section.conduct().isPresent()) {
-            Conduct conduct = section.conduct().get();
+            AgentUpdate conduct = section.conduct().get();
             if (births == 0 ? conduct.mayDie() : births == 1 && born.contains(conduct.kind())) {
                 mode = Mode.STAGED;
             } else if (conduct.mayDie() || readsWhatItWrites(section.flow(), conduct)) {
@@ -78,7 +78,7 @@ public record AgentPass(Section section, boolean isInit, int number, List<Symbol
     }
 
     public boolean kills() {
-        return section.conduct().filter(Conduct::mayDie).isPresent();
+        return section.conduct().filter(AgentUpdate::mayDie).isPresent();
     }
 
     /** The sums that are kept for each work item: the births of each kind, and then any survivors, with their children if it is staged. */
@@ -109,7 +109,7 @@ public record AgentPass(Section section, boolean isInit, int number, List<Symbol
     }
 
     /** Whether agents read a value of their fellows that the section also assigns, which rules out an update in place. */
-    private static boolean readsWhatItWrites(Flow flow, Conduct conduct) {
+    private static boolean readsWhatItWrites(Flow flow, AgentUpdate conduct) {
         return flow.nodes().stream()
                 .anyMatch(node -> node.op() instanceof AgentOp.Member member
                         && member.kind() == conduct.kind()

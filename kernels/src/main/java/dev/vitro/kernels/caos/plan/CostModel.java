@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Estimates a time step: its arithmetic (margins that tiles compute twice included), its memory traffic and its launches. */
-record CostModel(Job job) {
+record CostModel(ScheduleProblem job) {
     /** Nanoseconds that threads in lockstep wait after a section. */
     static final double BARRIER = 500;
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The schedules worth trying on a CPU: tiles whose rings fit the cache, shared evenly among the cores. */
-record CpuTiling(Job job) {
+record CpuTiling(ScheduleProblem job) {
     private static final int ROW_BYTES = 8192;
 
     /** With three axes or more, a tile's margins cost more than rings that spill to the last cache. */

@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.List;
 
 /** The schedules worth trying on a GPU: every shape of group whose rows fit the registers and whose tile fits local memory. */
-record GpuTiling(Job job) {
+record GpuTiling(ScheduleProblem job) {
     List<Schedule> candidates(int steps) {
         int group = Math.min(256, Integer.highestOneBit(job.device().largestGroup()));
         List<Plane> planes = Plane.of(job.dataflow(), job.representation());

@@ -21,17 +21,17 @@ public final class Overlap {
     public record Part(Box box, Optional<List<Integer>> tile) {}
 
     private final Plan plan;
-    private final Job job;
+    private final ScheduleProblem job;
     private final List<Integer> axes;
 
-    private Overlap(Plan plan, Job job, List<Integer> axes) {
+    private Overlap(Plan plan, ScheduleProblem job, List<Integer> axes) {
         this.plan = plan;
         this.job = job;
         this.axes = axes;
     }
 
     /** Overlaps the cut axes for which that is asked for, or is estimated to save more than the bands cost. */
-    static Overlap of(Plan plan, Job job) {
+    static Overlap of(Plan plan, ScheduleProblem job) {
         Overlap none = new Overlap(plan, job, List.of());
         List<Integer> axes = new ArrayList<>();
         for (int axis = 0; axis < job.block().size(); axis++) {

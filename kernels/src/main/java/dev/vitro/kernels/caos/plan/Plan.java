@@ -54,7 +54,7 @@ public final class Plan {
         for (Representation option : Representation.values()) {
             if ((option == Representation.ARRAYS || logic.isPresent())
                     && preference.representation().orElse(option) == option) {
-                estimates.add(new Scheduler(Job.of(
+                estimates.add(new Scheduler(ScheduleProblem.of(
                                 dataflow,
                                 device,
                                 preference,
@@ -84,7 +84,7 @@ public final class Plan {
                 halo,
                 vector);
         int totals = 0;
-        Job job = estimates.get(0).job();
+        ScheduleProblem job = estimates.get(0).job();
         looksAhead = job.looksAhead();
         boolean canMeasure = schedule.steps() > 0 && schedule.steps() <= Preference.MOST_STEPS;
         for (Measure measure : canMeasure ? job.fusable() : List.<Measure>of()) {

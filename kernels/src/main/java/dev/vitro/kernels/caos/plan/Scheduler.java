@@ -10,14 +10,14 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
 /** Chooses, among the schedules that give the right results, the one of the least estimated time. */
-record Scheduler(Job job) {
+record Scheduler(ScheduleProblem job) {
     private static final List<Integer> STEP_COUNTS = List.of(0, 1, 2, 3, 4, 5, 6, 7, 8, 12, 15, 16, 24, 28, 32, 60);
 
     /** Nanoseconds; Ctrl-C waits for a launch, and a desktop GPU's watchdog ends a longer one. */
     private static final double LONGEST_FUSED_LAUNCH = 1.5e9;
 
     /** A schedule, and its estimated nanoseconds for a time step. */
-    record Estimate(Job job, Schedule schedule, double nanoseconds) {}
+    record Estimate(ScheduleProblem job, Schedule schedule, double nanoseconds) {}
 
     /** The best estimate; where the user asks for more steps than can be fused, the one with the most that can. */
     Estimate best() {

@@ -6,7 +6,7 @@ import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.caos.emit.AgentKernels;
 import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.Layout;
-import dev.vitro.runtime.caos.AgentRecords;
+import dev.vitro.runtime.caos.engine.AgentRecords;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Kernel;
 import dev.vitro.runtime.opencl.Primitives;

@@ -4,16 +4,16 @@ import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.emit.AgentKernels;
+import dev.vitro.kernels.caos.graph.AgentUpdate;
 import dev.vitro.kernels.caos.graph.Bin;
-import dev.vitro.kernels.caos.graph.Conduct;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Section;
 import dev.vitro.kernels.caos.plan.AgentPass;
 import dev.vitro.kernels.caos.plan.Plan;
-import dev.vitro.runtime.caos.AgentRecords;
-import dev.vitro.runtime.caos.Population;
+import dev.vitro.runtime.caos.engine.AgentRecords;
+import dev.vitro.runtime.caos.engine.Population;
 import dev.vitro.runtime.caos.picture.Region;
 import dev.vitro.runtime.cluster.Communicator;
 import java.util.ArrayList;
@@ -126,7 +126,7 @@ final class Agents {
         if (pass.section().conduct().isEmpty()) {
             return;
         }
-        Conduct conduct = pass.section().conduct().get();
+        AgentUpdate conduct = pass.section().conduct().get();
         Symbol.Kind kind = conduct.kind();
         if (conduct.mayDie() || conduct.mayMove() || reaches.containsKey(kind)) {
             outdate(kind);

@@ -2,7 +2,7 @@ package dev.vitro.runtime.caos.device;
 
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.RandomStream;
-import dev.vitro.kernels.caos.emit.Kernels;
+import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Overlap;
 import dev.vitro.kernels.caos.plan.Pass;
@@ -69,7 +69,7 @@ final class Block {
             int end = box.end(axis) + (box.end(axis) == plan.shape().extent(axis) ? depth : 0);
             covered = covered.along(axis, start, end - start);
         }
-        visit(Kernels.INIT, covered, worker.rings(), moment);
+        visit(CaosKernels.INIT, covered, worker.rings(), moment);
     }
 
     /** Gives both copies of each plane the boundary cells, which no pass writes. */

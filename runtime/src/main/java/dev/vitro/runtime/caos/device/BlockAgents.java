@@ -3,13 +3,13 @@ package dev.vitro.runtime.caos.device;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.emit.AgentKernels;
+import dev.vitro.kernels.caos.graph.AgentUpdate;
 import dev.vitro.kernels.caos.graph.Bin;
-import dev.vitro.kernels.caos.graph.Conduct;
 import dev.vitro.kernels.caos.plan.AgentPass;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
-import dev.vitro.runtime.caos.AgentRecords;
 import dev.vitro.runtime.caos.device.AgentLauncher.Work;
+import dev.vitro.runtime.caos.engine.AgentRecords;
 import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.Region;
 import dev.vitro.runtime.opencl.Buffer;
@@ -70,7 +70,7 @@ final class BlockAgents {
      * @return the number of children of each kind that it may bear
      */
     int[] run(AgentPass pass, Optional<Bin> marked, long identity, Moment moment) {
-        Optional<Symbol.Kind> actor = pass.section().conduct().map(Conduct::kind);
+        Optional<Symbol.Kind> actor = pass.section().conduct().map(AgentUpdate::kind);
         Work work = actor.map(launcher::own).orElse(new Work(0, block.box().cells()));
         int[] children = new int[pass.born().size()];
         Optional<BlockBins.Marks> marks = marked.flatMap(bin -> bins.emptied(bin, work, moment));

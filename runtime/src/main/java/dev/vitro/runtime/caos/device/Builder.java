@@ -3,7 +3,7 @@ package dev.vitro.runtime.caos.device;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
-import dev.vitro.kernels.caos.emit.Kernels;
+import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.opencl.Binary;
 import dev.vitro.runtime.opencl.BuildFailure;
@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 final class Builder {
     private Builder() {}
 
-    static Binary build(Queue queue, Kernels kernels, Plan plan, boolean fastMath) {
+    static Binary build(Queue queue, CaosKernels kernels, Plan plan, boolean fastMath) {
         String options = fastMath
                 ? "-cl-mad-enable -cl-unsafe-math-optimizations"
                 : plan.device().exactFloatDivision() ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
@@ -36,7 +36,7 @@ final class Builder {
     private static List<Diagnostic> inLinkedFiles(String log, Program program) {
         List<Diagnostic> mistakes = new ArrayList<>();
         for (int i = 0; i < program.linkedSources().size(); i++) {
-            Matcher error = Pattern.compile(Kernels.linkedName(i) + ":(\\d+):\\d+[^:]*: (?:error: )?(.*)")
+            Matcher error = Pattern.compile(CaosKernels.linkedName(i) + ":(\\d+):\\d+[^:]*: (?:error: )?(.*)")
                     .matcher(log);
             while (error.find()) {
                 String file = program.linkedSources().get(i).name();

@@ -3,15 +3,15 @@ package dev.vitro.runtime.caos.device;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.caos.Field;
-import dev.vitro.kernels.caos.emit.Kernels;
+import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Preset;
 import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.caos.graph.RangeInference;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.Placement;
-import dev.vitro.runtime.caos.Engine;
-import dev.vitro.runtime.caos.InitialState;
+import dev.vitro.runtime.caos.engine.Engine;
+import dev.vitro.runtime.caos.engine.InitialState;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +57,7 @@ public final class Compilation {
     }
 
     public String emit(Placement.Devices placement) {
-        return Kernels.of(plan(placement), options.fastMath).source();
+        return CaosKernels.of(plan(placement), options.fastMath).source();
     }
 
     /** Refuses a grid that the devices cannot hold. */

@@ -6,7 +6,7 @@ import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.emit.AgentKernels;
-import dev.vitro.kernels.caos.emit.Kernels;
+import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Range;
@@ -14,11 +14,11 @@ import dev.vitro.kernels.caos.graph.Section;
 import dev.vitro.kernels.caos.plan.AgentPass;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.Placement;
-import dev.vitro.runtime.caos.AgentRecords;
-import dev.vitro.runtime.caos.Engine;
-import dev.vitro.runtime.caos.InitialState;
-import dev.vitro.runtime.caos.Population;
 import dev.vitro.runtime.caos.Stripes;
+import dev.vitro.runtime.caos.engine.AgentRecords;
+import dev.vitro.runtime.caos.engine.Engine;
+import dev.vitro.runtime.caos.engine.InitialState;
+import dev.vitro.runtime.caos.engine.Population;
 import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.LiveCells;
 import dev.vitro.runtime.cluster.Communicator;
@@ -39,7 +39,7 @@ final class DeviceEngine implements Engine {
     private static final Answers UNASKED = (probe, totals) -> false;
 
     private final Plan plan;
-    private final Kernels kernels;
+    private final CaosKernels kernels;
     private final List<Worker> workers;
     private final Blocks blocks;
     private final Halos halos;
@@ -57,7 +57,7 @@ final class DeviceEngine implements Engine {
     private int order;
     private int queued;
 
-    private DeviceEngine(Plan plan, Kernels kernels, List<Worker> workers, Communicator ranks) {
+    private DeviceEngine(Plan plan, CaosKernels kernels, List<Worker> workers, Communicator ranks) {
         this.plan = plan;
         this.kernels = kernels;
         this.workers = workers;
@@ -74,7 +74,7 @@ final class DeviceEngine implements Engine {
     }
 
     static Engine open(Plan plan, Placement.Devices placement, InitialState state, boolean fastMath) {
-        Kernels kernels = Kernels.of(plan, fastMath);
+        CaosKernels kernels = CaosKernels.of(plan, fastMath);
         List<Queue> queues = new ArrayList<>();
         try {
             List<Worker> workers = new ArrayList<>();
@@ -102,7 +102,7 @@ final class DeviceEngine implements Engine {
             stripes.read(
                     state.fields().get(field),
                     field.type().bytes(),
-                    cells -> staging.load(Kernels.loader(number), cells, moment()));
+                    cells -> staging.load(CaosKernels.loader(number), cells, moment()));
         }
         blocks.own().forEach(block -> block.initialise(moment()));
         if (agents.isPresent()) {
@@ -216,7 +216,7 @@ final class DeviceEngine implements Engine {
             launchPasses(steps, fused);
             parity ^= 1;
         }
-        order += plan.passes().isEmpty() ? 0 : steps * Kernels.stagesPerStep(plan);
+        order += plan.passes().isEmpty() ? 0 : steps * CaosKernels.stagesPerStep(plan);
         timestep += steps;
     }
 
@@ -299,7 +299,7 @@ final class DeviceEngine implements Engine {
         }
         Flow flow = entries.get(number).flow();
         agents.ifPresent(all -> all.prepare(flow, moment()));
-        staging.read(Kernels.entry(number), box, entry.value().type().bytes(), into, moment());
+        staging.read(CaosKernels.entry(number), box, entry.value().type().bytes(), into, moment());
         if (!flow.checks().isEmpty()) {
             Optional<Worker.Failure> failure = earliestFailure();
             if (failure.isPresent()) {

@@ -2,7 +2,7 @@ package dev.vitro.runtime.caos.device;
 
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
-import dev.vitro.kernels.caos.emit.Kernels;
+import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
@@ -53,7 +53,7 @@ final class Exchange implements AutoCloseable {
             long pieces,
             long pieceBits) {
         void launch() {
-            worker.kernel(Kernels.EXCHANGE)
+            worker.kernel(CaosKernels.EXCHANGE)
                     .with(source)
                     .with(target)
                     .with(jobs)

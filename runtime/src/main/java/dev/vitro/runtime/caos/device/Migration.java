@@ -4,7 +4,7 @@ import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.plan.Partition;
 import dev.vitro.kernels.caos.plan.Plan;
-import dev.vitro.runtime.caos.AgentRecords;
+import dev.vitro.runtime.caos.engine.AgentRecords;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Buffer;
 import java.nio.ByteBuffer;

@@ -3,13 +3,13 @@ package dev.vitro.runtime.caos.device;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.kernels.caos.emit.Kernels;
+import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.graph.Fold;
 import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.plan.Overlap;
 import dev.vitro.kernels.caos.plan.Pass;
 import dev.vitro.kernels.caos.plan.Plan;
-import dev.vitro.runtime.caos.Engine;
+import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Buffer;
 import java.nio.ByteBuffer;
@@ -89,9 +89,9 @@ final class Probes {
             finish(
                     i,
                     kind.isPresent()
-                            ? agents.orElseThrow().measure(i, Kernels.measure(number), kind.get(), moment)
+                            ? agents.orElseThrow().measure(i, CaosKernels.measure(number), kind.get(), moment)
                             : block.visit(
-                                    Kernels.measure(number),
+                                    CaosKernels.measure(number),
                                     block.box(),
                                     block.worker().rings(),
                                     moment),
@@ -117,7 +117,7 @@ final class Probes {
                     probe,
                     measures.get(number),
                     used + step * count + totalsBefore(measures, number),
-                    moment.order() + step * Kernels.stagesPerStep(plan)));
+                    moment.order() + step * CaosKernels.stagesPerStep(plan)));
         }
         int slot = used;
         used += probes.isEmpty() ? 0 : steps * count;
@@ -208,7 +208,7 @@ final class Probes {
     private void finish(int block, int groups, int first, int count, int steps, int slot, boolean adds) {
         Worker worker = blocks.get(block).worker();
         int size = plan.schedule().groupSize();
-        worker.kernel(Kernels.FINISH)
+        worker.kernel(CaosKernels.FINISH)
                 .with(worker.partials())
                 .with(groups)
                 .with(first)

@@ -4,7 +4,7 @@ import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Shape;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
-import dev.vitro.runtime.caos.CellBytes;
+import dev.vitro.runtime.caos.engine.CellBytes;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.HostMemory;
 import java.nio.ByteBuffer;

@@ -1,6 +1,6 @@
 package dev.vitro.runtime.caos.device;
 
-import dev.vitro.kernels.caos.emit.Kernels;
+import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.opencl.Binary;
 import dev.vitro.runtime.opencl.Buffer;
@@ -36,7 +36,7 @@ final class Worker implements AutoCloseable {
         // Stray bits in the margins could be denormal numbers, which are slow on some processors.
         rings.fill(0, rings.bytes(), 0);
         partials = queue.allocate(partialBytes(plan));
-        faultsOnHost = Buffer.onHost(Integer.BYTES * (1 + Kernels.faultRecords(plan) * recordLength()));
+        faultsOnHost = Buffer.onHost(Integer.BYTES * (1 + CaosKernels.faultRecords(plan) * recordLength()));
         faults = queue.allocate(faultsOnHost.capacity());
         forgetFaults();
         staging = queue.allocate(0);
@@ -96,7 +96,7 @@ final class Worker implements AutoCloseable {
             return Optional.empty();
         }
         int[] record = new int[recordLength()];
-        faultsOnHost.asIntBuffer().get(1 + order % Kernels.faultRecords(plan) * record.length, record);
+        faultsOnHost.asIntBuffer().get(1 + order % CaosKernels.faultRecords(plan) * record.length, record);
         int rank = plan.dataflow().setup().program().rank();
         return Optional.of(new Failure(
                 order,

@@ -1,8 +1,8 @@
 package dev.vitro.runtime.caos.picture;
 
 import dev.vitro.frontend.caos.model.Type;
-import dev.vitro.runtime.picture.Colours;
-import dev.vitro.runtime.picture.Interval;
+import dev.vitro.runtime.plot.Colours;
+import dev.vitro.runtime.plot.Interval;
 import java.awt.image.BufferedImage;
 import java.awt.image.DataBufferByte;
 import java.awt.image.IndexColorModel;

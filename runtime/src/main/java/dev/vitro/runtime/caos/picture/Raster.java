@@ -1,6 +1,6 @@
 package dev.vitro.runtime.caos.picture;
 
-import dev.vitro.runtime.picture.Interval;
+import dev.vitro.runtime.plot.Interval;
 import java.nio.FloatBuffer;
 
 /** A value for each pixel of a region, row after row, and its {@link AgentMarks}. */

@@ -1,20 +1,20 @@
 package dev.vitro.runtime.gamma.device;
 
 import dev.vitro.frontend.source.Span;
-import dev.vitro.kernels.gamma.Kernels;
+import dev.vitro.kernels.gamma.GammaKernels;
 import dev.vitro.kernels.gamma.Ledger.Field;
 import dev.vitro.kernels.gamma.plan.Catalog;
 import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.kernels.gamma.plan.Table;
-import dev.vitro.runtime.gamma.Engine.State;
-import dev.vitro.runtime.gamma.LoneEngine;
-import dev.vitro.runtime.gamma.Router;
-import dev.vitro.runtime.gamma.Sifter;
-import dev.vitro.runtime.gamma.Stretch;
-import dev.vitro.runtime.gamma.Terms;
+import dev.vitro.runtime.gamma.engine.Engine.State;
+import dev.vitro.runtime.gamma.engine.InitRange;
+import dev.vitro.runtime.gamma.engine.Router;
+import dev.vitro.runtime.gamma.engine.SearchDelegate;
+import dev.vitro.runtime.gamma.engine.SingleDeviceEngine;
+import dev.vitro.runtime.gamma.terms.Terms;
 import dev.vitro.runtime.opencl.Device;
 import dev.vitro.runtime.opencl.Queue;
-import dev.vitro.runtime.picture.Trace;
+import dev.vitro.runtime.plot.Trace;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Keeps the memory on one OpenCL device, where generated kernels match, claim and react. */
-public final class DeviceEngine implements LoneEngine {
+public final class DeviceEngine implements SingleDeviceEngine {
     private final Reactor reactor;
     private final Store store;
     private final Router router;
@@ -31,11 +31,11 @@ public final class DeviceEngine implements LoneEngine {
     private final Generators generators;
     private final Scheduler scheduler;
 
-    public DeviceEngine(Kernels kernels, Device device, List<Stretch> unmade, long seed, Optional<Trace> trace) {
+    public DeviceEngine(GammaKernels kernels, Device device, List<InitRange> unmade, long seed, Optional<Trace> trace) {
         this(new Reactor(kernels, new Queue(device), seed, trace), unmade);
     }
 
-    private DeviceEngine(Reactor reactor, List<Stretch> unmade) {
+    private DeviceEngine(Reactor reactor, List<InitRange> unmade) {
         this.reactor = reactor;
         store = reactor.store;
         router = new Router(reactor.plan.catalog(), reactor.plan.names());
@@ -104,12 +104,12 @@ public final class DeviceEngine implements LoneEngine {
     }
 
     @Override
-    public List<Stretch> unmade() {
+    public List<InitRange> unmade() {
         return generators.unmade();
     }
 
     @Override
-    public LoneEngine emptied(List<Stretch> unmade, long seed) {
+    public SingleDeviceEngine emptied(List<InitRange> unmade, long seed) {
         return new DeviceEngine(reactor.emptied(seed), unmade);
     }
 
@@ -124,7 +124,7 @@ public final class DeviceEngine implements LoneEngine {
     }
 
     @Override
-    public Optional<Sifter> sifter() {
+    public Optional<SearchDelegate> sifter() {
         return Optional.of(new DeviceSifter(reactor, scheduler));
     }
 

@@ -2,14 +2,14 @@ package dev.vitro.runtime.gamma.device;
 
 import dev.vitro.kernels.gamma.Layout;
 import dev.vitro.kernels.gamma.Ledger.Field;
-import dev.vitro.runtime.gamma.Sifter;
+import dev.vitro.runtime.gamma.engine.SearchDelegate;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.stream.IntStream;
 
 /** Sifts with the kernel that matches in a round. A place is a row, as the drivers' table is left without holes. */
-final class DeviceSifter implements Sifter {
+final class DeviceSifter implements SearchDelegate {
     /** Shorter searches are not much dearer than passing their verdicts around. */
     private static final int LONG_SEARCH = 64;
 

@@ -4,8 +4,8 @@ import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.gamma.Vessel;
 import dev.vitro.kernels.gamma.plan.Plan;
-import dev.vitro.runtime.gamma.Inits;
-import dev.vitro.runtime.gamma.Stretch;
+import dev.vitro.runtime.gamma.engine.InitRange;
+import dev.vitro.runtime.gamma.engine.Inits;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -19,11 +19,11 @@ final class Generators {
     private final Reactor reactor;
     private final Store store;
     private final List<Plan.Generator> generators;
-    private final Deque<Stretch> unmade;
+    private final Deque<InitRange> unmade;
     private boolean begun;
     private Optional<Brewing> brewing = Optional.empty();
 
-    Generators(Reactor reactor, List<Stretch> stretches) {
+    Generators(Reactor reactor, List<InitRange> stretches) {
         unmade = new ArrayDeque<>(stretches);
         this.reactor = reactor;
         store = reactor.store;
@@ -50,13 +50,13 @@ final class Generators {
                 && brewing.filter(Brewing::isPaying).isEmpty();
     }
 
-    List<Stretch> unmade() {
+    List<InitRange> unmade() {
         return List.copyOf(unmade);
     }
 
     /** The terms of a table that are still to be made. */
     long unmade(int table) {
-        return Stretch.terms(unmade(), reactor.plan, table);
+        return InitRange.terms(unmade(), reactor.plan, table);
     }
 
     void step(long mostReactions) {
@@ -86,12 +86,12 @@ final class Generators {
             brewing = Optional.empty();
             begun = false;
         } else {
-            unmade.addFirst(new Stretch(current, next, end));
+            unmade.addFirst(new InitRange(current, next, end));
         }
     }
 
     /** Whether it is worth a trial of vessels. */
-    private boolean isLarge(Stretch stretch) {
+    private boolean isLarge(InitRange stretch) {
         return stretch.end() - stretch.first() >= 8L << reactor.schedule.vesselBits();
     }
 

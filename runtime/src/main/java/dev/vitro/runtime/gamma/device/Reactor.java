@@ -4,14 +4,14 @@ import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Rule;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.Algorithms;
-import dev.vitro.kernels.gamma.Kernels;
+import dev.vitro.kernels.gamma.GammaKernels;
 import dev.vitro.kernels.gamma.Ledger;
 import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.kernels.gamma.Vessel;
 import dev.vitro.kernels.gamma.plan.Kind;
 import dev.vitro.kernels.gamma.plan.Plan;
-import dev.vitro.runtime.gamma.Engine;
-import dev.vitro.runtime.gamma.Firings;
+import dev.vitro.runtime.gamma.engine.Engine;
+import dev.vitro.runtime.gamma.engine.Firings;
 import dev.vitro.runtime.opencl.Binary;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Kernel;
@@ -44,7 +44,7 @@ final class Reactor {
     /** Records cross to the host in pieces of this many longs. */
     private static final int RECORDS_AT_ONCE = 1 << 20;
 
-    final Kernels kernels;
+    final GammaKernels kernels;
     final Plan plan;
     final Schedule schedule;
     final Store store;
@@ -78,7 +78,7 @@ final class Reactor {
         UPKEEP
     }
 
-    Reactor(Kernels kernels, Queue queue, long seed, Optional<Engine.Trace> trace) {
+    Reactor(GammaKernels kernels, Queue queue, long seed, Optional<Engine.Trace> trace) {
         this.kernels = kernels;
         this.trace = trace;
         plan = kernels.plan();
@@ -86,7 +86,7 @@ final class Reactor {
         store = new Store(plan, queue);
         random = new SplittableRandom(seed);
         fired = new long[plan.reactions().size()];
-        recordLength = Kernels.recordLength(plan);
+        recordLength = GammaKernels.recordLength(plan);
     }
 
     /** The same kernels, already built, with an empty store. This one's memory is freed. */
@@ -107,7 +107,7 @@ final class Reactor {
                             case MAIN -> kernels.main();
                             case ROUNDS -> kernels.rounds();
                             case INDEXING -> kernels.indexing();
-                            case UPKEEP -> Algorithms.source() + Kernels.upkeep();
+                            case UPKEEP -> Algorithms.source() + GammaKernels.upkeep();
                         },
                         ""));
     }

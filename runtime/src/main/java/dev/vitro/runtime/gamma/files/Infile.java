@@ -4,7 +4,7 @@ import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.format.FileErrors;
-import dev.vitro.runtime.gamma.Input;
+import dev.vitro.runtime.gamma.engine.Input;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

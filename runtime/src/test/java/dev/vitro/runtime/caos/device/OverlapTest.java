@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.kernels.caos.emit.Kernels;
+import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Preset;
 import dev.vitro.kernels.caos.graph.RangeInference;
@@ -68,7 +68,7 @@ class OverlapTest {
         List<String> events = new ArrayList<>();
         Moment start = new Moment(0, 0, 1, 0);
         try (Queue queue = new Queue(Engines.cpu())) {
-            Worker worker = new Worker(plan, queue, Builder.build(queue, Kernels.of(plan, false), plan, false));
+            Worker worker = new Worker(plan, queue, Builder.build(queue, CaosKernels.of(plan, false), plan, false));
             Blocks blocks = new Blocks(plan, List.of(worker), mirror(events));
             Block block = blocks.own().get(0);
             Halos halos = new Halos(plan, blocks);

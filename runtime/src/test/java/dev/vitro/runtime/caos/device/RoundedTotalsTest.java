@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Value;
-import dev.vitro.runtime.caos.Engine;
+import dev.vitro.runtime.caos.engine.Engine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.offset;
 
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.runtime.caos.Engine;
-import dev.vitro.runtime.caos.InitialState;
+import dev.vitro.runtime.caos.engine.Engine;
+import dev.vitro.runtime.caos.engine.InitialState;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.caos.picture.Cells;
 import dev.vitro.runtime.caos.picture.LiveCells;

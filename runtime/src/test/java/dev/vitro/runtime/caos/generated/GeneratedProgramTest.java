@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.vitro.frontend.caos.model.Overrides;
 import dev.vitro.frontend.caos.model.Setup;
-import dev.vitro.runtime.caos.Engine;
-import dev.vitro.runtime.caos.InitialState;
+import dev.vitro.runtime.caos.engine.Engine;
+import dev.vitro.runtime.caos.engine.InitialState;
 import dev.vitro.runtime.caos.reference.ReferenceEngine;
 import java.util.List;
 import java.util.Map;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.runtime.picture.Interval;
+import dev.vitro.runtime.plot.Interval;
 import java.awt.image.BufferedImage;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;

@@ -1,0 +1,104 @@
+package dev.vitro.runtime.caos.engine;
+
+import dev.vitro.frontend.caos.model.Observer;
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.graph.Range;
+import dev.vitro.runtime.caos.picture.AgentMarks;
+import dev.vitro.runtime.caos.picture.LiveCells;
+import dev.vitro.runtime.cluster.Communicator;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
+/**
+ * A grid and the means to step it. An engine is made with its grid initialised, at its state's time step. A fault in the model
+ * ends any of these calls with a {@code VitroException}.
+ */
+public interface Engine extends AutoCloseable {
+    /** A request for an observer's reductions on the state at a time step. */
+    record Probe(int timestep, Observer.Reducing observer) {}
+
+    /** Takes the results of a probe's reductions. */
+    interface Answers {
+        /** Whether the run ends at the probe's time step. */
+        boolean ends(Probe probe, List<Value> totals);
+    }
+
+    /** The number of transitions made. */
+    int timestep();
+
+    /** The steps that are cheapest made together: a caller that is free to choose advances by a multiple. */
+    int stride();
+
+    /**
+     * Steps until {@code target}, which may be the present time step, and answers each probe in turn with the results
+     * of its observer's reductions. The probes are in time order, from the present time step to the target. Those
+     * before a fault are still answered.
+     */
+    void advance(int target, List<Probe> probes, BiConsumer<Probe, List<Value>> answers);
+
+    /** Whether the engine has {@link #advanceUntil}. */
+    default boolean looksAhead() {
+        return false;
+    }
+
+    /**
+     * Like {@link #advance}, but an answer may end it. The engine then stands at that probe's time step, as if it had
+     * never gone further.
+     */
+    default void advanceUntil(int target, List<Probe> probes, Answers answers) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** Shortens the run to the present time step, which is what {@code timesteps} reads from now on. */
+    void endHere();
+
+    /**
+     * Evaluates a snapshot's entry on the present state and appends the values to a direct buffer, little-endian and
+     * {@code Type.bytes()} each. The box lies within one that is {@link #held}.
+     */
+    void read(Observer.Entry entry, Box box, ByteBuffer into);
+
+    /** The job whose ranks share the grid. All of them make the same calls, except to {@link #read}. */
+    default Communicator ranks() {
+        return Communicator.ALONE;
+    }
+
+    /** The parts of the grid that each rank holds. */
+    default List<List<Box>> held(Box grid) {
+        return List.of(List.of(grid));
+    }
+
+    /** The values of a field, by its number, that the engine was built for, if it cannot hold all of its type. */
+    default Optional<Range> planned(int field) {
+        return Optional.empty();
+    }
+
+    /** A field, by its number, to show or to paint. */
+    LiveCells cells(int field);
+
+    /** Does what ranks must do together before they {@link #read} a snapshot's entries on their own. */
+    default void prepare(Observer.Snapshot snapshot) {}
+
+    /** The agents that an observer shows now, in order of identity, with the values of its entries. Only rank 0 gets any. */
+    AgentRecords list(Observer.Roster roster);
+
+    /** Where the agents are, until the engine next advances. */
+    default AgentMarks marks() {
+        return AgentMarks.NONE;
+    }
+
+    /** The agents that this rank holds now. */
+    Population population();
+
+    /** What runs the program and how, for the summary and the statistics. */
+    Description description();
+
+    /** {@code parts} is the number of blocks that the grid is cut into. */
+    record Description(String device, String schedule, int parts) {}
+
+    @Override
+    void close();
+}

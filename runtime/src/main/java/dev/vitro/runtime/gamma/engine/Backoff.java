@@ -1,0 +1,20 @@
+package dev.vitro.runtime.gamma.engine;
+
+/** Leaves something alone for twice as many ticks each time that it fails. */
+public final class Backoff {
+    private long wait;
+    private long length;
+
+    public boolean isOver() {
+        return wait <= 0;
+    }
+
+    public void tick() {
+        wait--;
+    }
+
+    public void report(boolean succeeded) {
+        length = succeeded ? 0 : Math.min(1 << 20, Math.max(2, 2 * length));
+        wait = length;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.vitro.runtime.gamma.engine;
+
+import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.gamma.model.Rule;
+import dev.vitro.frontend.source.Span;
+import dev.vitro.kernels.gamma.plan.Catalog;
+import dev.vitro.runtime.gamma.terms.Terms;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** A multiset and the means to make it react. Names in {@link Terms} go by the numbers of the job's {@code Names}. */
+public interface Engine extends AutoCloseable {
+    enum State {
+        /** There may be more to do. */
+        RUNNING,
+        /** No rule can fire. */
+        AT_REST,
+        /** A rule can fire, but no reaction was allowed. */
+        AT_LIMIT
+    }
+
+    /** Hears of each reaction, in an order in which they could have fired one at a time. */
+    interface Trace {
+        Trace UNHEARD = new Trace() {
+            @Override
+            public void reaction(Rule rule, Constant[] variables) {}
+
+            @Override
+            public void frozenAdded() {}
+        };
+
+        void reaction(Rule rule, Constant[] variables);
+
+        void frozenAdded();
+    }
+
+    /** The memory could not grow. It is still one that the rules could have given, and can be read. */
+    final class Full extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        public Full(String limit) {
+            super(limit, null, false, false);
+        }
+    }
+
+    /** Adds terms, at any time. Their values lie within the domains that the job's plan has for their columns. */
+    void add(Terms terms);
+
+    /**
+     * Works for a fraction of a second at most. A round of many reactions may take it past {@code mostReactions}; with
+     * 0 nothing fires, and calls go on until they have settled whether anything could.
+     */
+    State advance(long mostReactions);
+
+    /** Whether {@code frozen} is in memory. */
+    boolean isFrozen();
+
+    /** The reactions so far, by each rule's place in the program's text. */
+    Map<Span, Long> reactions();
+
+    /** The number of terms, by the shapes that are stored apart. Terms that {@code @init} has yet to make count. */
+    Map<Catalog.Shape, Long> terms();
+
+    /**
+     * Makes what {@code @init} has yet to make.
+     *
+     * @return how many terms are left unmade, as there is no room for them
+     */
+    default long makeAll() {
+        return 0;
+    }
+
+    /** Hands over a copy of this rank's terms that have been made, in batches and in no order. */
+    void stream(Consumer<Terms> sink);
+
+    /** What {@code @init} has yet to make. */
+    default List<InitRange> unmade() {
+        return List.of();
+    }
+
+    /** Among how many devices the memory is shared. */
+    default int parts() {
+        return 1;
+    }
+
+    String device();
+
+    String schedule();
+
+    @Override
+    void close();
+}

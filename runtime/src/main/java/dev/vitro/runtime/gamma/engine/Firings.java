@@ -1,0 +1,48 @@
+package dev.vitro.runtime.gamma.engine;
+
+import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.gamma.model.Fault;
+import dev.vitro.frontend.gamma.model.Pattern;
+import dev.vitro.frontend.gamma.model.Rule;
+import dev.vitro.frontend.gamma.model.Term;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+
+/** What a rule does with given values of its variables. */
+public final class Firings {
+    private Firings() {}
+
+    /** The matched terms, each kept one after a {@code !}. */
+    public static String support(Rule rule, Constant[] variables) {
+        StringJoiner terms = new StringJoiner(" ");
+        rule.filters()
+                .forEach(filter ->
+                        terms.add((filter.kept() ? "!" : "") + filter.pattern().evaluate(variables)));
+        return terms.toString();
+    }
+
+    /** The products of a match, or nothing if it fails the test. A fault stops the run. */
+    public static Optional<List<Term>> products(Rule rule, Constant[] variables) {
+        try {
+            if (!rule.passes(variables)) {
+                return Optional.empty();
+            }
+            List<Term> products = new ArrayList<>();
+            for (Pattern product : rule.products()) {
+                products.add(product.evaluate(variables));
+            }
+            return Optional.of(products);
+        } catch (Fault fault) {
+            throw failure(rule, variables, fault.getMessage());
+        }
+    }
+
+    public static VitroException failure(Rule rule, Constant[] variables, String cause) {
+        return VitroException.failed(
+                Diagnostic.error(rule.span(), "this rule matched `" + support(rule, variables) + "`, but " + cause));
+    }
+}
