@@ -7,7 +7,7 @@ import java.util.List;
 
 /** What all the devices of a job can do, so that every rank builds the same kernels and any device can run them. */
 public final class Capabilities {
-    private static final int NUMBERS = 10;
+    private static final int NUMBERS = 16;
 
     private Capabilities() {}
 
@@ -27,7 +27,13 @@ public final class Capabilities {
                 own.vectorBytes(),
                 own.hasDouble() ? 1 : 0,
                 own.exactFloatDivision() ? 1 : 0,
-                own.isNvidia() ? 1 : 0
+                own.isNvidia() ? 1 : 0,
+                own.constantMemory(),
+                own.constantArguments(),
+                own.parameterBytes(),
+                own.cacheBytes(),
+                own.cacheLine(),
+                own.unifiedMemory() ? 1 : 0
             };
             Arrays.setAll(least, i -> Math.min(least[i], numbers[i]));
         }
@@ -45,6 +51,12 @@ public final class Capabilities {
                 (int) all[5],
                 (int) all[6],
                 all[7] == 1,
-                all[8] == 1);
+                all[8] == 1,
+                all[10],
+                (int) all[11],
+                (int) all[12],
+                all[13],
+                (int) all[14],
+                all[15] == 1);
     }
 }

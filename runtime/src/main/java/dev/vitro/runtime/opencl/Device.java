@@ -5,16 +5,22 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jocl.CL;
 import org.jocl.Pointer;
-import org.jocl.Sizeof;
 import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
 
 /** An OpenCL device of this machine. */
 public final class Device {
+    /** JOCL's constant is -1, whose upper 32 bits Mesa refuses. */
+    private static final long ALL_TYPES = 0xFFFFFFFFL;
+
+    /** Deprecated since OpenCL 2.0 with no replacement, and still answered. */
+    private static final int HOST_UNIFIED_MEMORY = 0x1035;
+
     private final int index;
     private final cl_device_id id;
     private final DeviceInfo info;
@@ -31,10 +37,16 @@ public final class Device {
                 number(CL.CL_DEVICE_GLOBAL_MEM_SIZE),
                 number(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE),
                 number(CL.CL_DEVICE_LOCAL_MEM_SIZE),
-                (int) number(CL.CL_DEVICE_MAX_WORK_GROUP_SIZE),
+                (int) Math.min(number(CL.CL_DEVICE_MAX_WORK_GROUP_SIZE), number(CL.CL_DEVICE_MAX_WORK_ITEM_SIZES)),
                 (int) number(CL.CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) * Float.BYTES,
-                number(CL.CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE) > 0,
-                (number(CL.CL_DEVICE_SINGLE_FP_CONFIG) & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0);
+                List.of(text(CL.CL_DEVICE_EXTENSIONS).split(" ")).contains("cl_khr_fp64"),
+                (number(CL.CL_DEVICE_SINGLE_FP_CONFIG) & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
+                number(CL.CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
+                (int) number(CL.CL_DEVICE_MAX_CONSTANT_ARGS),
+                (int) number(CL.CL_DEVICE_MAX_PARAMETER_SIZE),
+                number(CL.CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
+                (int) number(CL.CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE),
+                number(HOST_UNIFIED_MEMORY) != 0);
     }
 
     /** The devices of every driver, in the order of their indices; none if there is no driver. */
@@ -56,17 +68,21 @@ public final class Device {
     }
 
     private long number(int property) {
-        ByteBuffer value = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        CL.clGetDeviceInfo(id, property, Sizeof.cl_long, Pointer.to(value), null);
-        return value.getLong();
+        return ByteBuffer.wrap(Arrays.copyOf(bytes(property), Long.BYTES))
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .getLong();
     }
 
     private String text(int property) {
+        return new String(bytes(property), StandardCharsets.UTF_8).trim();
+    }
+
+    private byte[] bytes(int property) {
         long[] size = new long[1];
         CL.clGetDeviceInfo(id, property, 0, null, size);
         byte[] value = new byte[(int) size[0]];
         CL.clGetDeviceInfo(id, property, value.length, Pointer.to(value), null);
-        return new String(value, StandardCharsets.UTF_8).trim();
+        return value;
     }
 
     /** Opens the drivers on first use. */
@@ -86,9 +102,9 @@ public final class Device {
             }
             List<cl_device_id> ids = new ArrayList<>();
             for (cl_platform_id platform : platforms) {
-                if (CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, 0, null, count) == CL.CL_SUCCESS) {
+                if (CL.clGetDeviceIDs(platform, ALL_TYPES, 0, null, count) == CL.CL_SUCCESS) {
                     cl_device_id[] own = new cl_device_id[count[0]];
-                    CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, own.length, own, null);
+                    CL.clGetDeviceIDs(platform, ALL_TYPES, own.length, own, null);
                     ids.addAll(List.of(own));
                 }
             }
