@@ -4,14 +4,15 @@ import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Suggestions;
+import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.FileErrors;
-import dev.vitro.runtime.gamma.distributed.SavedMemory;
 import dev.vitro.runtime.gamma.engine.Input;
 import dev.vitro.runtime.gamma.engine.PreparedRun;
 import dev.vitro.runtime.gamma.files.Heading;
 import dev.vitro.runtime.gamma.files.Infile;
+import dev.vitro.runtime.gamma.files.SavedMemory;
 import dev.vitro.runtime.gamma.files.TraceWriter;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -32,13 +33,13 @@ record GammaSettings(
     /** Collective: reads the input, unless the run is resumed. */
     PreparedRun job(Program bound, Iterable<Term> terms, long seed) {
         if (resumed.isPresent()) {
-            return new PreparedRun(bound, SavedMemory.surveyIn(resumed.get()), seed);
+            return requirePossibleRelations(new PreparedRun(bound, SavedMemory.inputSummaryIn(resumed.get()), seed));
         }
         Consumer<Input> reader = input -> {
             infiles.forEach(infile -> infile.read(input, heading, standardInput));
             terms.forEach(term -> input.add(term.inMemory()));
         };
-        return new PreparedRun(bound, reader, seed, ranks);
+        return requirePossibleRelations(new PreparedRun(bound, reader, seed, ranks));
     }
 
     /** Only rank 0 has one. */
@@ -49,21 +50,23 @@ record GammaSettings(
                         file, program, resumed.map(SavedMemory::in).flatMap(SavedMemory::trace)));
     }
 
+    /** Replaced by the check in {@link #job}. */
     void warnOfImpossibleRelations(PreparedRun job) {
+        requirePossibleRelations(job);
+    }
+
+    private PreparedRun requirePossibleRelations(PreparedRun run) {
         for (Constant relation : only) {
-            if (job.aritiesOf(relation).findAny().isEmpty()) {
-                List<String> known = job.plan().tables().stream()
+            if (run.aritiesOf(relation).findAny().isEmpty()) {
+                List<String> known = run.plan().tables().stream()
                         .flatMap(table -> table.shape().relation().stream())
                         .map(Constant::toString)
                         .toList();
-                Diagnostic warning = new Diagnostic(
-                        Diagnostic.Severity.WARNING,
-                        new Diagnostic.Nowhere(),
-                        "no term can have the relation `" + relation + "`",
-                        Optional.empty());
-                notices.accept(
-                        Suggestions.offer(warning, relation.toString(), known).render());
+                Diagnostic error =
+                        Diagnostic.error("--only names `" + relation + "`, but no term can have that relation");
+                throw VitroException.refused(Suggestions.offer(error, relation.toString(), known));
             }
         }
+        return run;
     }
 }

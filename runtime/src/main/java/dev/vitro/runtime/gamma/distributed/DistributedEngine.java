@@ -16,7 +16,6 @@ import dev.vitro.runtime.gamma.engine.PreparedRun;
 import dev.vitro.runtime.gamma.engine.Router;
 import dev.vitro.runtime.gamma.engine.SingleDeviceEngine;
 import dev.vitro.runtime.gamma.terms.Terms;
-import dev.vitro.runtime.plot.Trace;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

@@ -16,7 +16,6 @@ import dev.vitro.kernels.gamma.plan.Catalog;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.runtime.gamma.engine.Engine.State;
 import dev.vitro.runtime.gamma.terms.Terms;
-import dev.vitro.runtime.plot.Trace;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
