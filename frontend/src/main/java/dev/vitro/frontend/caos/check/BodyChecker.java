@@ -5,7 +5,6 @@ import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.ValueSet;
-import dev.vitro.frontend.caos.model.Walk;
 import dev.vitro.frontend.caos.syntax.Binding;
 import dev.vitro.frontend.caos.syntax.Declarator;
 import dev.vitro.frontend.caos.syntax.Statement;
@@ -248,7 +247,7 @@ final class BodyChecker {
 
     /** The first and last members, if they are sure to be visited. A function may return before its loop ends. */
     private List<Expr> certainEnds(ValueSet set) {
-        List<Expr> members = Walk.operands(set);
+        List<Expr> members = set.children();
         Expr first = members.get(0);
         Expr last = members.get(members.size() - 1);
         boolean certain = set instanceof ValueSet.Listed

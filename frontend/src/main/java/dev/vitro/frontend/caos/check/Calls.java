@@ -142,6 +142,7 @@ final class Calls {
         }
         requireCount(call, 0);
         return new Expr.Sample(
+                Type.Basic.DOUBLE,
                 name.equals("random") ? Expr.Distribution.UNIFORM : Expr.Distribution.NORMAL,
                 context.draw("`" + name + "()`", call.span()));
     }

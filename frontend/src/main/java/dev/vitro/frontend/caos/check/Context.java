@@ -1,12 +1,11 @@
 package dev.vitro.frontend.caos.check;
 
-import dev.vitro.frontend.caos.model.Constants;
+import dev.vitro.frontend.caos.model.CodeSize;
+import dev.vitro.frontend.caos.model.Construct;
 import dev.vitro.frontend.caos.model.Expr;
+import dev.vitro.frontend.caos.model.Interpreter;
 import dev.vitro.frontend.caos.model.Reads;
-import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
-import dev.vitro.frontend.caos.model.Walk;
-import dev.vitro.frontend.caos.model.Workload;
 import dev.vitro.frontend.source.Span;
 import dev.vitro.frontend.source.VitroException;
 import java.util.IdentityHashMap;
@@ -20,8 +19,8 @@ final class Context {
     private final Report report;
     private final Scope scope;
     private final int rank;
-    private final Constants constants;
-    private final Workload workload;
+    private final Interpreter constants;
+    private final CodeSize codeSize;
 
     private Place place = Place.CONSTANT;
     private int nextSite;
@@ -33,11 +32,9 @@ final class Context {
         this.report = report;
         this.scope = scope;
         this.rank = rank;
-        constants = new Constants(rank, input -> {
-            throw new IllegalStateException("not known before the run: " + input);
-        });
-        workload = new Workload(
-                set -> Walk.operands(set).stream().allMatch(Expr.Literal.class::isInstance) ? constants.count(set) : 1);
+        constants = new Interpreter(rank, Map.of(), List.of());
+        codeSize = new CodeSize(
+                set -> set.children().stream().allMatch(Expr.Literal.class::isInstance) ? set.size(constants) : 1);
     }
 
     Report report() {
@@ -123,7 +120,7 @@ final class Context {
             return expression;
         }
         try {
-            workload.spend(expression);
+            codeSize.spend(expression);
             Reads reads = new Reads().add(expression);
             if (!reads.all(Expr.ParameterValue.class).isEmpty()
                     || !reads.all(Expr.Extent.class).isEmpty()) {
@@ -135,13 +132,9 @@ final class Context {
         }
     }
 
-    void limit(Expr expression, String what, Span span) {
-        limit(new Stmt.Return(expression), what, span);
-    }
-
-    void limit(Stmt code, String what, Span span) {
+    void limit(Construct code, String what, Span span) {
         try {
-            workload.check(code, what);
+            codeSize.check(code, what);
         } catch (VitroException tooLarge) {
             throw report.adopt(tooLarge, span);
         }

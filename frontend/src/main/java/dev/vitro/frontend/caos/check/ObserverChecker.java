@@ -5,7 +5,6 @@ import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Reduction;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
-import dev.vitro.frontend.caos.model.Walk;
 import dev.vitro.frontend.caos.syntax.Item;
 import dev.vitro.frontend.caos.syntax.Word;
 import dev.vitro.frontend.source.Span;
@@ -82,9 +81,7 @@ final class ObserverChecker {
     }
 
     private Observer limited(Observer observer, Word keyword) {
-        for (Expr expression : Walk.operands(observer)) {
-            context.limit(expression, "this observer", keyword.span());
-        }
+        context.limit(observer, "this observer", keyword.span());
         return observer;
     }
 

@@ -9,7 +9,6 @@ import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
-import dev.vitro.frontend.caos.model.Walk;
 import dev.vitro.frontend.caos.syntax.Declarator;
 import dev.vitro.frontend.caos.syntax.Item;
 import dev.vitro.frontend.caos.syntax.Statement;
@@ -109,7 +108,7 @@ public final class ProgramChecker {
         } else if (item instanceof Item.Init init) {
             Optional<List<Program.Edge>> edges = report.attempt(() -> edges(init.edges()));
             Stmt body = section(Place.INIT, init.keyword(), init.body());
-            if (!init.edges().isEmpty() && Walk.contains(body, Stmt.WithAgents.class)) {
+            if (!init.edges().isEmpty() && body.contains(Stmt.WithAgents.class)) {
                 throw report.error(
                         init.keyword().span(),
                         "no agent lives on a boundary cell, so this `init` cannot spawn or visit one",

@@ -146,6 +146,7 @@ final class TermChecker {
             return new ValueSet.Neighbourhood(
                     ValueSet.Metric.valueOf(call.name().text().toUpperCase(Locale.ROOT)),
                     fixed(Place.BOUND, call.arguments().get(0), Type.Basic.INT, "a radius"),
+                    context.rank(),
                     call.span());
         }
         if (term instanceof Term.Reference reference

@@ -2,15 +2,15 @@ package dev.vitro.frontend.caos.model;
 
 import java.util.List;
 
-/** Evaluates what belongs to no cell: time conditions, {@code until}, and an observer's entries. */
-public final class Evaluator extends Interpreter {
+/** Evaluates, at one time step, what belongs to no cell: time conditions, {@code until}, and an observer's entries. */
+public class Evaluator extends Interpreter {
     private final Setup setup;
     private final int timestep;
     private final List<Value> totals;
 
     /** The totals are the results of the observer's reductions; a time condition has none. */
     public Evaluator(Setup setup, int timestep, List<Value> totals) {
-        super(setup.program().rank());
+        super(setup.program().rank(), setup.parameters(), setup.extents());
         this.setup = setup;
         this.timestep = timestep;
         this.totals = totals;
@@ -26,17 +26,21 @@ public final class Evaluator extends Interpreter {
     }
 
     @Override
-    protected Value input(Expr expression) {
-        if (expression instanceof Expr.Timestep) {
-            return new Value.Int(timestep);
+    public Value visit(Expr.Timestep expression) {
+        return new Value.Int(timestep);
+    }
+
+    @Override
+    public Value visit(Expr.Timesteps expression) {
+        return new Value.Int(setup.timesteps());
+    }
+
+    @Override
+    public Value visit(Expr.Total total) {
+        if (totals.get(total.reduction()) instanceof Value.Absent) {
+            throw new Missing();
         }
-        if (expression instanceof Expr.Total total) {
-            if (totals.get(total.reduction()) instanceof Value.Absent) {
-                throw new Missing();
-            }
-            return totals.get(total.reduction());
-        }
-        return setup.input(expression);
+        return totals.get(total.reduction());
     }
 
     @Override

@@ -10,39 +10,35 @@ import java.util.List;
 final class FixedSets {
     private FixedSets() {}
 
-    static int intervalSize(long first, long last, Span span) {
-        return limited(Math.max(0, last - first + 1), span);
-    }
-
-    static List<Value> interval(long first, long last, Span span) {
-        List<Value> members = new ArrayList<>(intervalSize(first, last, span));
-        for (long member = first; member <= last; member++) {
-            members.add(new Value.Int(member));
+    static List<Value> interval(long first, int size) {
+        List<Value> members = new ArrayList<>(size);
+        for (int i = 0; i < size; i++) {
+            members.add(new Value.Int(first + i));
         }
         return members;
     }
 
     /** Adds up, for each k, the members that lie off the centre along exactly k axes. */
-    static int neighbourhoodSize(ValueSet.Metric metric, long radius, int rank, Span span) {
+    static int neighbourhoodSize(ValueSet.Neighbourhood set, long radius) {
         if (radius < 0 || radius > Limits.REACH) {
             throw VitroException.refused(
-                    Diagnostic.error(span, "the radius is " + radius + "; it must be from 0 to " + Limits.REACH));
+                    Diagnostic.error(set.span(), "the radius is " + radius + "; it must be from 0 to " + Limits.REACH));
         }
         double total = 0;
         double axes = 1;
         double distances = 1;
-        for (int k = 1; k <= rank; k++) {
-            axes = axes * (rank - k + 1) / k;
-            distances = metric == ValueSet.Metric.MOORE ? distances * radius : distances * (radius - k + 1) / k;
+        for (int k = 1; k <= set.rank(); k++) {
+            axes = axes * (set.rank() - k + 1) / k;
+            distances = set.metric() == ValueSet.Metric.MOORE ? distances * radius : distances * (radius - k + 1) / k;
             total += axes * distances * (1 << k);
         }
-        return limited((long) total, span);
+        return limited((long) total, set.span());
     }
 
     /** In ascending order with the first axis fastest, and without the centre. */
-    static List<Value> neighbourhood(ValueSet.Metric metric, long radius, int rank, Span span) {
-        List<Value> members = new ArrayList<>(neighbourhoodSize(metric, radius, rank, span) + 1);
-        collect(metric, (int) radius, new Integer[rank], rank - 1, members);
+    static List<Value> neighbourhood(ValueSet.Neighbourhood set, long radius) {
+        List<Value> members = new ArrayList<>(neighbourhoodSize(set, radius) + 1);
+        collect(set.metric(), (int) radius, new Integer[set.rank()], set.rank() - 1, members);
         members.remove(members.size() / 2);
         return members;
     }
@@ -59,7 +55,7 @@ final class FixedSets {
         }
     }
 
-    private static int limited(long size, Span span) {
+    static int limited(long size, Span span) {
         if (size > Limits.OPERATIONS) {
             throw VitroException.refused(
                     Diagnostic.error(span, "this set has more than " + Limits.OPERATIONS + " members"));

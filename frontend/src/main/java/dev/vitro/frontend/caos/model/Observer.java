@@ -1,11 +1,12 @@
 package dev.vitro.frontend.caos.model;
 
 import dev.vitro.frontend.source.Span;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** Something that watches the grid. */
-public sealed interface Observer {
+public sealed interface Observer extends Construct {
     record Entry(String name, Expr value, Span span) {}
 
     /** An observer whose expressions combine reductions through {@link Expr.Total}. */
@@ -26,14 +27,45 @@ public sealed interface Observer {
             List<Reduction> reductions,
             List<Entry> entries,
             Span span)
-            implements Reducing {}
+            implements Reducing {
+        @Override
+        public List<Expr> children() {
+            return expressions(when, entries, reductions);
+        }
+    }
 
     /** {@code until}: ends the run. */
-    record Until(Expr condition, List<Reduction> reductions) implements Reducing {}
+    record Until(Expr condition, List<Reduction> reductions) implements Reducing {
+        @Override
+        public List<Expr> children() {
+            return expressions(condition, List.of(), reductions);
+        }
+    }
 
     /** {@code observeall}: each entry's value at every cell. */
-    record Snapshot(String name, Expr when, List<Entry> entries, Span span) implements Observer {}
+    record Snapshot(String name, Expr when, List<Entry> entries, Span span) implements Observer {
+        @Override
+        public List<Expr> children() {
+            return expressions(when, entries, List.of());
+        }
+    }
 
     /** {@code observeall KIND}: a row of a table for each agent. */
-    record Roster(String name, Symbol.Kind kind, Expr when, List<Entry> entries, Span span) implements Observer {}
+    record Roster(String name, Symbol.Kind kind, Expr when, List<Entry> entries, Span span) implements Observer {
+        @Override
+        public List<Expr> children() {
+            return expressions(when, entries, List.of());
+        }
+    }
+
+    private static List<Expr> expressions(Expr condition, List<Entry> entries, List<Reduction> reductions) {
+        List<Expr> all = new ArrayList<>(List.of(condition));
+        for (Entry entry : entries) {
+            all.add(entry.value());
+        }
+        for (Reduction reduction : reductions) {
+            all.add(reduction.operand());
+        }
+        return all;
+    }
 }

@@ -3,14 +3,30 @@ package dev.vitro.frontend.caos.model;
 import java.util.List;
 import java.util.Map;
 
-/** A program with everything that one run fixes. */
+/**
+ * A program with everything that one run fixes.
+ *
+ * @param streamOffset added to the time step in a behaviour's random draws, so that a run which goes on from a snapshot
+ *     does not repeat the earlier run's draws
+ */
 public record Setup(
         Program program,
         Map<Symbol.Parameter, Value> parameters,
         List<Integer> firstCoordinates,
         List<Integer> extents,
         int timesteps,
-        long seed) {
+        long seed,
+        int streamOffset) {
+
+    public Setup(
+            Program program,
+            Map<Symbol.Parameter, Value> parameters,
+            List<Integer> firstCoordinates,
+            List<Integer> extents,
+            int timesteps,
+            long seed) {
+        this(program, parameters, firstCoordinates, extents, timesteps, seed, 0);
+    }
 
     /** Applies the overrides to the program's defaults, or refuses them. */
     public static Setup of(Program program, Overrides overrides) {
@@ -18,30 +34,29 @@ public record Setup(
     }
 
     public Setup withTimesteps(int length) {
-        return new Setup(program, parameters, firstCoordinates, extents, length, seed);
+        return new Setup(program, parameters, firstCoordinates, extents, length, seed, streamOffset);
     }
 
-    /** The value of an expression over constants, parameters, extents and {@code timesteps}. */
+    public Setup withStreamOffset(int offset) {
+        return new Setup(program, parameters, firstCoordinates, extents, timesteps, seed, offset);
+    }
+
+    /** The value of an expression over constants, parameters and extents. */
     public Value constant(Expr expression) {
-        return new Constants(program.rank(), this::input).value(expression);
+        return constants().value(expression);
     }
 
     /** The members of a set, in the order in which a {@code foreach} visits them. */
     public List<Value> members(ValueSet.Fixed set) {
-        return new Constants(program.rank(), this::input).members(set);
+        return set.members(constants());
     }
 
-    /** The value of a parameter, an extent or {@code timesteps}. */
-    public Value input(Expr expression) {
-        if (expression instanceof Expr.ParameterValue read) {
-            return parameters.get(read.parameter());
-        }
-        if (expression instanceof Expr.Extent extent) {
-            return new Value.Int(extents.get(extent.axis()));
-        }
-        if (expression instanceof Expr.Timesteps) {
-            return new Value.Int(timesteps);
-        }
-        throw new IllegalArgumentException("not fixed by the setup: " + expression);
+    /** The number of a set's members, without listing them. */
+    public int size(ValueSet.Fixed set) {
+        return set.size(constants());
+    }
+
+    private Interpreter constants() {
+        return new Interpreter(program.rank(), parameters, extents);
     }
 }

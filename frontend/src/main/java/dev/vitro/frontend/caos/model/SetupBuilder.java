@@ -22,18 +22,14 @@ final class SetupBuilder {
     private final Map<Symbol.Parameter, Value> values = new LinkedHashMap<>();
     private final List<Integer> firsts = new ArrayList<>();
     private final List<Integer> extents = new ArrayList<>();
-    private final Constants constants;
-    private final Workload workload;
+    private final Interpreter constants;
+    private final CodeSize codeSize;
 
     SetupBuilder(Program program, Overrides overrides) {
         this.program = program;
         this.overrides = overrides;
-        constants = new Constants(
-                program.rank(),
-                input -> input instanceof Expr.Extent extent
-                        ? new Value.Int(extents.get(extent.axis()))
-                        : values.get(((Expr.ParameterValue) input).parameter()));
-        workload = new Workload(constants::count);
+        constants = new Interpreter(program.rank(), values, extents);
+        codeSize = new CodeSize(set -> set.size(constants));
     }
 
     Setup build() {
@@ -52,28 +48,27 @@ final class SetupBuilder {
             throw VitroException.refused(
                     Diagnostic.error("the run would have " + timesteps + " time steps; it needs 0 or more"));
         }
-        limitWork();
+        limitCodeSize();
         return new Setup(
                 program,
                 Collections.unmodifiableMap(values),
                 List.copyOf(firsts),
                 List.copyOf(extents),
                 timesteps,
-                overrides.seed());
+                overrides.seed(),
+                0);
     }
 
     /** Parameters decide the lengths of loops, so only now can a section's whole size be known. */
-    private void limitWork() {
+    private void limitCodeSize() {
         for (Program.Init init : program.inits()) {
-            workload.check(init.body(), "with these parameters, an init");
+            codeSize.check(init.body(), "with these parameters, an init");
         }
         for (Stmt behaviour : program.behaviours()) {
-            workload.check(behaviour, "with these parameters, a behaviour");
+            codeSize.check(behaviour, "with these parameters, a behaviour");
         }
         for (Observer observer : program.observers()) {
-            for (Expr expression : Walk.operands(observer)) {
-                workload.check(new Stmt.Return(expression), "with these parameters, an observer");
-            }
+            codeSize.check(observer, "with these parameters, an observer");
         }
     }
 
@@ -149,7 +144,7 @@ final class SetupBuilder {
         program.axes().forEach(axis -> reads.add(axis.first()));
         program.inits().forEach(init -> reads.add(init.body()));
         program.behaviours().forEach(reads::add);
-        program.observers().forEach(observer -> Walk.operands(observer).forEach(reads::add));
+        program.observers().forEach(reads::add);
         return reads.all(Expr.ParameterValue.class).stream().anyMatch(read -> read.parameter() == parameter);
     }
 
@@ -174,7 +169,7 @@ final class SetupBuilder {
     }
 
     private Value evaluate(Expr expression) {
-        workload.spend(expression);
+        codeSize.spend(expression);
         return constants.value(expression);
     }
 }

@@ -5,45 +5,216 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /** A checked statement. Compound assignments are written out, and a missing {@code else} is an empty block. */
-public sealed interface Stmt {
-    record Block(List<Stmt> statements) implements Stmt {}
+public sealed interface Stmt extends Construct {
+    void accept(Visitor visitor);
+
+    interface Visitor {
+        void visit(Block statement);
+
+        void visit(Declare statement);
+
+        void visit(Assign statement);
+
+        void visit(If statement);
+
+        void visit(With statement);
+
+        void visit(ForEach statement);
+
+        void visit(ForOne statement);
+
+        void visit(Return statement);
+
+        void visit(OfAgents statement);
+
+        void visit(WithAgents statement);
+    }
+
+    interface AgentVisitor {
+        void visit(Visit statement);
+
+        void visit(Move statement);
+
+        void visit(Die statement);
+
+        void visit(Spawn statement);
+    }
+
+    /** What only a program with agents does. */
+    sealed interface WithAgents extends Stmt {
+        void dispatch(AgentVisitor visitor);
+
+        @Override
+        default void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
+    record Block(List<Stmt> statements) implements Stmt {
+        @Override
+        public List<? extends Construct> children() {
+            return statements;
+        }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
     /** Sets a local, or each element of a local array, to zero. An initial value follows as an assignment. */
-    record Declare(Symbol.Local local) implements Stmt {}
+    record Declare(Symbol.Local local) implements Stmt {
+        @Override
+        public List<? extends Construct> children() {
+            return List.of();
+        }
 
-    record Assign(Symbol.Variable target, Optional<Expr.Index> index, Expr value) implements Stmt {}
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
-    record If(Expr condition, Stmt then, Stmt otherwise) implements Stmt {}
+    record Assign(Symbol.Variable target, Optional<Expr.Index> index, Expr value) implements Stmt {
+        @Override
+        public List<? extends Construct> children() {
+            return Expr.Index.and(index, Optional.of(value));
+        }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
+    /** A {@code switch} is a chain of these on a local that holds its subject, and a guard is one around a loop's body. */
+    record If(Expr condition, Stmt then, Stmt otherwise) implements Stmt {
+        @Override
+        public List<? extends Construct> children() {
+            return List.of(condition, then, otherwise);
+        }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
     /** The probability is a {@code double} or a {@code float}. */
-    record With(Expr probability, int site, Stmt then, Stmt otherwise) implements Stmt {}
+    record With(Expr probability, int site, Stmt then, Stmt otherwise) implements Stmt {
+        @Override
+        public List<? extends Construct> children() {
+            return List.of(probability, then, otherwise);
+        }
 
-    /** A {@code switch} is a chain of ifs on a local that holds its subject, and a guard is an if around the body. */
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
     record ForEach(Symbol.Local variable, ValueSet set, Stmt body) implements Stmt {
         /** Whether it spawns over a range, which may be long: such a loop is never unrolled. */
         public boolean populates() {
-            return set instanceof ValueSet.Interval && Walk.contains(body, Spawn.class);
+            return set instanceof ValueSet.Interval && body.contains(Spawn.class);
+        }
+
+        @Override
+        public List<? extends Construct> children() {
+            return List.of(set, body);
+        }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
         }
     }
 
     /** Does nothing if the set is empty. */
-    record ForOne(Symbol.Local variable, ValueSet set, int site, Stmt body) implements Stmt {}
+    record ForOne(Symbol.Local variable, ValueSet set, int site, Stmt body) implements Stmt {
+        @Override
+        public List<? extends Construct> children() {
+            return List.of(set, body);
+        }
 
-    record Return(Expr value) implements Stmt {}
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
+    record Return(Expr value) implements Stmt {
+        @Override
+        public List<? extends Construct> children() {
+            return List.of(value);
+        }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
     /** A whole behaviour that each agent of a kind runs. Its site is where rival claims are drawn. */
-    record OfAgents(Symbol.Kind kind, int site, Stmt body) implements Stmt {}
+    record OfAgents(Symbol.Kind kind, int site, Stmt body) implements Stmt {
+        @Override
+        public List<? extends Construct> children() {
+            return List.of(body);
+        }
 
-    /** What only a program with agents does. */
-    sealed interface WithAgents extends Stmt {}
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
     /** A loop over the agents on some cells, by cell and then by identity. With a site, it picks one of them. */
-    record Visit(Symbol.Agent variable, ValueSet cells, OptionalInt site, Stmt body) implements WithAgents {}
+    record Visit(Symbol.Agent variable, ValueSet cells, OptionalInt site, Stmt body) implements WithAgents {
+        @Override
+        public List<? extends Construct> children() {
+            return List.of(cells, body);
+        }
 
-    record Move(Expr direction, boolean claims) implements WithAgents {}
+        @Override
+        public void dispatch(AgentVisitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
-    record Die() implements WithAgents {}
+    record Move(Expr direction, boolean claims) implements WithAgents {
+        @Override
+        public List<? extends Construct> children() {
+            return List.of(direction);
+        }
+
+        @Override
+        public void dispatch(AgentVisitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
+    record Die() implements WithAgents {
+        @Override
+        public List<? extends Construct> children() {
+            return List.of();
+        }
+
+        @Override
+        public void dispatch(AgentVisitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
     /** The assignments are to the child's attributes. */
-    record Spawn(Symbol.Kind kind, List<Assign> assignments) implements WithAgents {}
+    record Spawn(Symbol.Kind kind, List<Assign> assignments) implements WithAgents {
+        @Override
+        public List<? extends Construct> children() {
+            return assignments;
+        }
+
+        @Override
+        public void dispatch(AgentVisitor visitor) {
+            visitor.visit(this);
+        }
+    }
 }

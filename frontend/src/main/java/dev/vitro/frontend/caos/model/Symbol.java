@@ -4,9 +4,17 @@ import dev.vitro.frontend.source.Span;
 import java.util.List;
 import java.util.OptionalInt;
 
-/** Something that a program declares and names. Its span makes it distinct from its namesakes. Those that hold code compare by identity, which stays quick however much code they reach. */
+/**
+ * Something that a program declares and names. Its span makes it distinct from its namesakes. Those that hold code
+ * compare by identity, which stays quick however much code they reach.
+ */
 public sealed interface Symbol {
     String name();
+
+    /** A function, a table or a {@code let}: a name for code, which is written out wherever it is used. */
+    sealed interface Defined extends Symbol {
+        List<? extends Construct> code();
+    }
 
     /** Set at the start of a run. The default is an expression over constants and earlier parameters. */
     record Parameter(String name, Type type, String description, Expr defaultValue, Span span) implements Symbol {
@@ -22,7 +30,12 @@ public sealed interface Symbol {
     }
 
     /** A constant array; the elements are expressions over constants and parameters. */
-    record Table(String name, Type type, List<Expr> elements, Span span) implements Symbol {
+    record Table(String name, Type type, List<Expr> elements, Span span) implements Defined {
+        @Override
+        public List<? extends Construct> code() {
+            return elements;
+        }
+
         @Override
         public boolean equals(Object other) {
             return this == other;
@@ -51,7 +64,12 @@ public sealed interface Symbol {
     record Local(String name, Type type, OptionalInt length, Span span) implements Variable {}
 
     /** A {@code let}: a value computed from the cell at which it is read, and from that cell's neighbours. */
-    record Derived(String name, Expr definition, Span span) implements Symbol {
+    record Derived(String name, Expr definition, Span span) implements Defined {
+        @Override
+        public List<? extends Construct> code() {
+            return List.of(definition);
+        }
+
         @Override
         public boolean equals(Object other) {
             return this == other;
@@ -64,7 +82,12 @@ public sealed interface Symbol {
     }
 
     /** A pure function, whose every path ends in a return. */
-    record Routine(String name, Type type, List<Local> arguments, Stmt body, Span span) implements Symbol {
+    record Routine(String name, Type type, List<Local> arguments, Stmt body, Span span) implements Defined {
+        @Override
+        public List<? extends Construct> code() {
+            return List.of(body);
+        }
+
         @Override
         public boolean equals(Object other) {
             return this == other;

@@ -90,7 +90,7 @@ class SetupTest {
 
     @Test
     void aNeighbourhoodAscendsWithTheFirstAxisFastest() {
-        assertThat(FixedSets.neighbourhood(ValueSet.Metric.NEUMANN, 1, 2, null))
+        assertThat(FixedSets.neighbourhood(new ValueSet.Neighbourhood(ValueSet.Metric.NEUMANN, null, 2, null), 1))
                 .extracting(member -> ((Value.Direction) member).offsets())
                 .containsExactly(List.of(0, -1), List.of(-1, 0), List.of(1, 0), List.of(0, 1));
     }
@@ -100,9 +100,10 @@ class SetupTest {
         for (ValueSet.Metric metric : ValueSet.Metric.values()) {
             for (int rank = 1; rank <= 4; rank++) {
                 for (int radius = 0; radius <= 5; radius++) {
-                    assertThat(FixedSets.neighbourhood(metric, radius, rank, null)
+                    assertThat(FixedSets.neighbourhood(new ValueSet.Neighbourhood(metric, null, rank, null), radius)
                                     .size())
-                            .isEqualTo(FixedSets.neighbourhoodSize(metric, radius, rank, null));
+                            .isEqualTo(FixedSets.neighbourhoodSize(
+                                    new ValueSet.Neighbourhood(metric, null, rank, null), radius));
                 }
             }
         }

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** A field of the reference engine. */
-record HeapCells(Type type, Grid grid, int rank, double[] values) implements LiveCells {
+record HeapCells(Type type, GridShape grid, int rank, double[] values) implements LiveCells {
     @Override
     public void read(Box run, double[] into) {
         System.arraycopy(values, first(run), into, 0, run.extent(0));
@@ -26,6 +26,6 @@ record HeapCells(Type type, Grid grid, int rank, double[] values) implements Liv
     }
 
     private int first(Box run) {
-        return grid.number(Arrays.copyOf(Grid.position(run, 0), rank));
+        return grid.number(Arrays.copyOf(GridShape.position(run, 0), rank));
     }
 }

@@ -9,7 +9,6 @@ import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
-import dev.vitro.frontend.caos.model.Walk;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
@@ -40,11 +39,11 @@ public final class ReferenceEngine implements Engine {
     private static final int MOST_CELLS = Integer.MAX_VALUE - 16;
     private static final double HEAP_SHARE = 0.8;
 
-    private final Grid grid;
+    private final GridShape grid;
     private final Box whole;
     private final int cells;
-    private final Boundary boundary;
-    private final Herds herds;
+    private final BoundaryCells boundary;
+    private final AgentStore agents;
     private Setup setup;
     private int timestep;
 
@@ -55,13 +54,15 @@ public final class ReferenceEngine implements Engine {
 
     public ReferenceEngine(Setup setup, InitialState initial) {
         this.setup = setup;
-        grid = new Grid(setup);
-        refuseLinkedFunctions();
+        grid = new GridShape(setup);
+        if (!setup.program().linked().isEmpty()) {
+            throw CellInterpreter.cannotRun(setup.program().linked().get(0));
+        }
         refuseOversizeGrid();
         whole = Box.whole(setup.extents());
         cells = (int) whole.cells();
-        boundary = new Boundary(setup, grid);
-        herds = new Herds(setup.program(), grid, initial.population());
+        agents = new AgentStore(setup.program(), grid, initial.population());
+        boundary = new BoundaryCells(setup, grid, agents);
         state = new double[grid.fields()][cells];
         next = new double[grid.fields()][cells];
         load(initial);
@@ -69,7 +70,8 @@ public final class ReferenceEngine implements Engine {
             if (initial.plainInits() && init.edges().isEmpty()) {
                 section(
                         init.body(),
-                        !setup.program().kinds().isEmpty(),
+                        new RandomDraws(
+                                setup.seed(), 0, !setup.program().kinds().isEmpty()),
                         initial.fields().keySet());
             }
         }
@@ -129,23 +131,24 @@ public final class ReferenceEngine implements Engine {
 
     @Override
     public AgentRecords list(Observer.Roster roster) {
-        Actor actor = actor();
+        CellInterpreter interpreter = interpreter();
         List<Expr> entries =
                 roster.entries().stream().map(Observer.Entry::value).toList();
-        return herds.records(
+        return agents.records(
                 roster.kind(),
                 entries.stream().map(Expr::type).toList(),
-                (agent, i) -> value(actor, roster.kind(), agent, entries.get(i)));
+                (agent, i) ->
+                        interpreter.as(new AgentDecision(roster.kind(), agent)).value(entries.get(i)));
     }
 
     @Override
     public AgentMarks marks() {
-        return setup.program().kinds().isEmpty() ? AgentMarks.NONE : herds::marks;
+        return setup.program().kinds().isEmpty() ? AgentMarks.NONE : agents::marks;
     }
 
     @Override
     public Population population() {
-        return herds.population();
+        return agents.population();
     }
 
     @Override
@@ -164,31 +167,33 @@ public final class ReferenceEngine implements Engine {
                 if (behaviour instanceof Stmt.OfAgents own) {
                     section(own);
                 } else {
-                    section(behaviour, Walk.contains(behaviour, Stmt.WithAgents.class), Set.of());
+                    section(behaviour, draws(behaviour.contains(Stmt.WithAgents.class)), Set.of());
                 }
             }
         }
     }
 
     private void section(Stmt.OfAgents behaviour) {
-        Actor actor = actor();
-        List<Fate> fates = new ArrayList<>();
-        for (Agent agent : herds.of(behaviour.kind())) {
-            fates.add(actor.become(behaviour.kind(), agent));
-            actor.execute(behaviour.body(), agent.position());
+        RandomDraws draws = draws(true);
+        CellInterpreter interpreter = interpreter(draws);
+        List<AgentDecision> decisions = new ArrayList<>();
+        for (AgentState agent : agents.of(behaviour.kind())) {
+            AgentDecision decision = new AgentDecision(behaviour.kind(), agent);
+            behaviour.accept(interpreter.as(decision));
+            decisions.add(decision);
         }
-        herds.settle(behaviour.kind(), fates, agent -> actor.lot(behaviour.site(), agent));
-        herds.deliver();
+        agents.apply(behaviour.kind(), decisions, agent -> draws.claimPriority(behaviour.site(), agent));
+        agents.addSpawned();
     }
 
     /** Runs the body for every cell, ignoring what it assigns to the kept fields. */
-    private void section(Stmt body, boolean meetsAgents, Set<Field> kept) {
+    private void section(Stmt body, RandomDraws draws, Set<Field> kept) {
         for (int field = 0; field < state.length; field++) {
             System.arraycopy(state[field], 0, next[field], 0, cells);
         }
-        Cell cell = meetsAgents ? actor() : cell();
+        CellInterpreter cell = interpreter(draws);
         for (int number = 0; number < cells; number++) {
-            cell.execute(body, Grid.position(whole, number));
+            body.accept(cell.at(GridShape.position(whole, number)));
         }
         for (Field each : kept) {
             int field = grid.field(each.attribute(), each.element());
@@ -197,40 +202,37 @@ public final class ReferenceEngine implements Engine {
         double[][] old = state;
         state = next;
         next = old;
-        herds.deliver();
+        agents.addSpawned();
     }
 
-    private Cell cell() {
-        return new Cell(setup, grid, new GridStorage(), timestep);
+    private RandomDraws draws(boolean involvesAgents) {
+        return new RandomDraws(setup.seed(), timestep + setup.streamOffset(), involvesAgents);
     }
 
-    private Actor actor() {
-        return new Actor(setup, grid, new GridStorage(), herds, timestep);
+    /** For observers, which never draw. */
+    private CellInterpreter interpreter() {
+        return interpreter(draws(false));
     }
 
-    private static Value value(Actor actor, Symbol.Kind kind, Agent agent, Expr expression) {
-        actor.become(kind, agent);
-        return actor.evaluate(expression, agent.position());
+    private CellInterpreter interpreter(RandomDraws draws) {
+        return new CellInterpreter(setup, grid, new GridStorage(), agents, timestep, draws);
     }
 
     private Value total(Observer.Reducing observer, Reduction reduction) {
         if (observer.kind().isPresent()) {
             Symbol.Kind kind = observer.kind().get();
-            Actor actor = actor();
-            List<Agent> agents = herds.of(kind);
-            return Totals.of(
-                    reduction,
-                    agents.stream().map(agent -> value(actor, kind, agent, reduction.operand())),
-                    agents.size(),
-                    timestep);
+            CellInterpreter interpreter = interpreter();
+            Stream<Value> values = agents.of(kind).stream()
+                    .map(agent -> interpreter.as(new AgentDecision(kind, agent)).value(reduction.operand()));
+            return Reductions.of(reduction, values, agents.of(kind).size(), timestep);
         }
-        return Totals.of(reduction, values(reduction.operand(), whole), cells, timestep);
+        return Reductions.of(reduction, values(reduction.operand(), whole), cells, timestep);
     }
 
     private Stream<Value> values(Expr expression, Box box) {
-        Cell cell = cell();
+        CellInterpreter cell = interpreter();
         return IntStream.range(0, (int) box.cells())
-                .mapToObj(nth -> cell.evaluate(expression, Grid.position(box, nth)));
+                .mapToObj(nth -> cell.at(GridShape.position(box, nth)).value(expression));
     }
 
     private void load(InitialState initial) {
@@ -247,16 +249,6 @@ public final class ReferenceEngine implements Engine {
                 }
             });
         });
-    }
-
-    private void refuseLinkedFunctions() {
-        if (!setup.program().linked().isEmpty()) {
-            Symbol.Linked function = setup.program().linked().get(0);
-            throw VitroException.refused(Diagnostic.error(
-                            function.span(),
-                            "`" + function.name() + "` is linked OpenCL, which the reference engine cannot run")
-                    .withHelp("run on an OpenCL device (see `vitro devices`), or write it as a CAOS function"));
-        }
     }
 
     private void refuseOversizeGrid() {
@@ -279,20 +271,20 @@ public final class ReferenceEngine implements Engine {
     }
 
     /** Reads the present state and writes the next. */
-    private final class GridStorage implements Cell.Storage {
+    private final class GridStorage implements CellInterpreter.Storage {
         @Override
-        public int count(Symbol.Kind kind, int[] position) {
-            return herds.at(kind, position).size();
-        }
-
-        @Override
-        public double load(int field, int[] position) {
+        public double old(int field, int[] position) {
             int number = grid.number(position);
             return number < 0 ? boundary.value(field, position) : state[field][number];
         }
 
         @Override
-        public void save(int field, int[] position, double value) {
+        public double pending(int field, int[] position) {
+            return next[field][grid.number(position)];
+        }
+
+        @Override
+        public void assign(int field, int[] position, double value) {
             next[field][grid.number(position)] = value;
         }
     }

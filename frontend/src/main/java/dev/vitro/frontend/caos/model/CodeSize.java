@@ -2,15 +2,14 @@ package dev.vitro.frontend.caos.model;
 
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
-import java.util.IdentityHashMap;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.ToIntFunction;
 
 /** Measures code with its loops unrolled and its functions and {@code let}s written out, against {@link Limits}. */
-public final class Workload {
+public final class CodeSize {
     private final ToIntFunction<ValueSet.Fixed> counter;
-    private final Map<Symbol, Size> bodies = new IdentityHashMap<>();
+    private final Map<Symbol.Defined, Size> definitions = new HashMap<>();
 
     private long spent;
 
@@ -31,13 +30,13 @@ public final class Workload {
     }
 
     /** The counter gives the number of a set's members. */
-    public Workload(ToIntFunction<ValueSet.Fixed> counter) {
+    public CodeSize(ToIntFunction<ValueSet.Fixed> counter) {
         this.counter = counter;
     }
 
     /** Accounts for a constant that is about to be evaluated, and refuses it if that would hold up the start. */
     public void spend(Expr constant) {
-        spent += check(new Stmt.Return(constant), "a constant");
+        spent += check(constant, "a constant");
         if (spent > Limits.CONSTANT_OPERATIONS) {
             throw VitroException.refused(Diagnostic.error(
                     "the constants take more than " + Limits.CONSTANT_OPERATIONS + " operations to work out"));
@@ -45,7 +44,7 @@ public final class Workload {
     }
 
     /** Refuses code that is too large, or that would choose from an empty set; otherwise gives its operations. */
-    public long check(Stmt code, String what) {
+    public long check(Construct code, String what) {
         Size size = size(code, 0);
         if (size.tooLarge()) {
             String excess = size.depth() > Limits.DEPTH
@@ -58,47 +57,36 @@ public final class Workload {
         return size.operations();
     }
 
-    private Size size(Expr expression, int level) {
+    private Size size(Construct code, int level) {
         if (level > Limits.DEPTH) {
             return Size.TOO_DEEP;
         }
-        Size size = over(Walk.operands(expression), level);
-        if (expression instanceof Expr.RoutineCall call) {
-            return size.around(body(call.function()), 1);
-        } else if (expression instanceof Expr.DerivedValue read) {
-            return size.around(body(read.derived()), 1);
-        } else if (expression instanceof Expr.TableValue read) {
-            return size.around(body(read.table()), 1);
-        } else if (expression instanceof Expr.Choose choose && !size.tooLarge()) {
-            int count = count(choose.set());
-            if (count == 0) {
-                throw VitroException.refused(Diagnostic.error(
-                        ((ValueSet.Fixed) choose.set()).span(), "`choose` needs a member, but this set is empty"));
-            }
-            return size.around(Size.LEAF, count);
-        }
-        return size;
-    }
-
-    private Size size(Stmt statement, int level) {
-        if (level > Limits.DEPTH) {
-            return Size.TOO_DEEP;
-        }
-        Size size = over(Walk.operands(statement), level);
-        for (Stmt body : Walk.bodies(statement)) {
+        Size size = Size.LEAF;
+        // A set's bounds are measured before they are evaluated, since children come in source order.
+        for (Construct child : code.children()) {
+            size = size.around(size(child, level + 1), child instanceof Stmt ? copies(code) : 1);
             if (size.tooLarge()) {
                 return size;
             }
-            size = size.around(size(body, level + 1), copies(statement));
         }
-        if (statement instanceof Stmt.Declare declare) {
+        if (code instanceof Expr.Use use) {
+            return size.around(size(use.symbol()), 1);
+        }
+        if (code instanceof Expr.Choose choose && choose.set() instanceof ValueSet.Fixed set && count(set) == 0) {
+            throw VitroException.refused(
+                    Diagnostic.error(set.span(), "`choose` needs a member, but this set is empty"));
+        }
+        if (code instanceof Stmt.Declare declare) {
             return size.around(Size.LEAF, declare.local().elements());
         }
-        return statement instanceof Stmt.ForOne one ? size.around(Size.LEAF, count(one.set())) : size;
+        if (code instanceof Expr.Choose choose) {
+            return size.around(Size.LEAF, count(choose.set()));
+        }
+        return code instanceof Stmt.ForOne one ? size.around(Size.LEAF, count(one.set())) : size;
     }
 
     /** How often a statement's body is written out. */
-    private int copies(Stmt statement) {
+    private int copies(Construct statement) {
         if (statement instanceof Stmt.ForEach loop) {
             int count = count(loop.set());
             return loop.populates() ? 1 : count;
@@ -106,31 +94,16 @@ public final class Workload {
         return statement instanceof Stmt.Visit visit ? count(visit.cells()) : 1;
     }
 
-    private Size over(List<Expr> operands, int level) {
-        Size size = Size.LEAF;
-        for (Expr operand : operands) {
-            size = size.tooLarge() ? size : size.around(size(operand, level + 1), 1);
-        }
-        return size;
-    }
-
-    /** The checker measures each symbol before the next can use it, which bounds this recursion. */
-    private Size body(Symbol symbol) {
-        Size size = bodies.get(symbol);
+    /** A table counts as its largest element. Each symbol is measured before the next can use it, which bounds this recursion. */
+    private Size size(Symbol.Defined symbol) {
+        Size size = definitions.get(symbol);
         if (size == null) {
-            if (symbol instanceof Symbol.Routine function) {
-                size = size(function.body(), 0);
-            } else if (symbol instanceof Symbol.Derived derived) {
-                size = size(derived.definition(), 0);
-            } else {
-                size = Size.LEAF;
-                for (Expr element : ((Symbol.Table) symbol).elements()) {
-                    Size each = size(element, 0);
-                    size = new Size(
-                            Math.max(size.operations(), each.operations()), Math.max(size.depth(), each.depth()));
-                }
+            size = Size.LEAF;
+            for (Construct code : symbol.code()) {
+                Size each = size(code, 0);
+                size = new Size(Math.max(size.operations(), each.operations()), Math.max(size.depth(), each.depth()));
             }
-            bodies.put(symbol, size);
+            definitions.put(symbol, size);
         }
         return size;
     }
@@ -138,6 +111,6 @@ public final class Workload {
     private int count(ValueSet set) {
         return set instanceof ValueSet.Fixed fixed
                 ? counter.applyAsInt(fixed)
-                : Walk.operands(set).size();
+                : set.children().size();
     }
 }

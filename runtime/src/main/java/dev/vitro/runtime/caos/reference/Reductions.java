@@ -8,8 +8,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Combines the values of all cells, or of the agents of a kind. */
-final class Totals {
-    private Totals() {}
+final class Reductions {
+    private Reductions() {}
 
     static Value of(Reduction reduction, Stream<Value> values, long cells, int timestep) {
         if (cells == 0 && reduction.needsMembers()) {

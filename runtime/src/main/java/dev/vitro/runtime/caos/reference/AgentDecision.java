@@ -4,15 +4,15 @@ import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Value;
 
 /** What a section has decided so far for the agent that runs it. */
-final class Fate {
+final class AgentDecision {
     final Symbol.Kind kind;
-    final Agent agent;
+    final AgentState agent;
     final Value[] values;
     int[] position;
     boolean claims;
     boolean dies;
 
-    Fate(Symbol.Kind kind, Agent agent) {
+    AgentDecision(Symbol.Kind kind, AgentState agent) {
         this.kind = kind;
         this.agent = agent;
         values = agent.values().clone();

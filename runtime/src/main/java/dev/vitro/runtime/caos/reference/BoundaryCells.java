@@ -2,7 +2,6 @@ package dev.vitro.runtime.caos.reference;
 
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Setup;
-import dev.vitro.frontend.caos.model.Symbol;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -10,13 +9,15 @@ import java.util.List;
 import java.util.Map;
 
 /** The cells beyond static edges. They never change, so each is initialised when it is first read. */
-final class Boundary {
+final class BoundaryCells {
     private final Setup setup;
-    private final Grid grid;
+    private final GridShape grid;
+    private final AgentStore agents;
     private final List<Program.Init> inits;
     private final Map<List<Integer>, double[]> cells = new HashMap<>();
 
-    Boundary(Setup setup, Grid grid) {
+    BoundaryCells(Setup setup, GridShape grid, AgentStore agents) {
+        this.agents = agents;
         this.setup = setup;
         this.grid = grid;
         inits = setup.program().inits().stream()
@@ -33,26 +34,27 @@ final class Boundary {
 
     private double[] initialised(int[] position) {
         double[] values = new double[grid.fields()];
-        Cell.Storage storage = new Cell.Storage() {
+        CellInterpreter.Storage storage = new CellInterpreter.Storage() {
             @Override
-            public double load(int field, int[] own) {
+            public double old(int field, int[] own) {
                 return values[field];
             }
 
             @Override
-            public int count(Symbol.Kind kind, int[] own) {
-                return 0;
+            public double pending(int field, int[] own) {
+                return values[field];
             }
 
             @Override
-            public void save(int field, int[] own, double value) {
+            public void assign(int field, int[] own, double value) {
                 values[field] = value;
             }
         };
-        Cell cell = new Cell(setup, grid, storage, 0);
+        CellInterpreter cell =
+                new CellInterpreter(setup, grid, storage, agents, 0, new RandomDraws(setup.seed(), 0, false));
         for (Program.Init init : inits) {
             if (init.edges().stream().allMatch(edge -> grid.isBeyond(position, edge))) {
-                cell.execute(init.body(), position);
+                init.body().accept(cell.at(position));
             }
         }
         return values;

@@ -9,12 +9,12 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 
 /** The shape of the grid: cells are numbered with the first axis fastest, and placed by positions counted from 0. */
-final class Grid {
+final class GridShape {
     private final Setup setup;
     private final Map<Symbol.Attribute, Integer> firstFields = new IdentityHashMap<>();
     private final int fields;
 
-    Grid(Setup setup) {
+    GridShape(Setup setup) {
         this.setup = setup;
         int count = 0;
         for (Symbol.Attribute attribute : setup.program().attributes()) {

@@ -19,24 +19,24 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** All the agents, each kind's in order of identity, and those that the present section has spawned. */
-final class Herds {
+final class AgentStore {
     private final Program program;
-    private final Grid grid;
-    private final Map<Symbol.Kind, List<Agent>> living = new HashMap<>();
-    private final Map<Symbol.Kind, List<Agent>> unborn = new HashMap<>();
+    private final GridShape grid;
+    private final Map<Symbol.Kind, List<AgentState>> living = new HashMap<>();
+    private final Map<Symbol.Kind, List<AgentState>> spawned = new HashMap<>();
 
     /** By the number of their cell, made when first asked for. */
-    private final Map<Symbol.Kind, Map<Integer, List<Agent>>> bins = new HashMap<>();
+    private final Map<Symbol.Kind, Map<Integer, List<AgentState>>> bins = new HashMap<>();
 
     private long nextIdentity;
 
-    Herds(Program program, Grid grid, Population initial) {
+    AgentStore(Program program, GridShape grid, Population initial) {
         this.program = program;
         this.grid = grid;
         nextIdentity = initial.nextIdentity();
         for (Symbol.Kind kind : program.kinds()) {
             living.put(kind, new ArrayList<>());
-            unborn.put(kind, new ArrayList<>());
+            spawned.put(kind, new ArrayList<>());
         }
         initial.agents().forEach((kind, given) -> {
             AgentRecords records = given.sorted();
@@ -44,7 +44,7 @@ final class Herds {
             for (int i = 0; i < records.size(); i++) {
                 int agent = i;
                 living.get(kind)
-                        .add(new Agent(
+                        .add(new AgentState(
                                 records.identity(agent),
                                 IntStream.range(0, program.rank())
                                         .map(axis -> records.position(agent, axis))
@@ -59,11 +59,11 @@ final class Herds {
         });
     }
 
-    List<Agent> of(Symbol.Kind kind) {
+    List<AgentState> of(Symbol.Kind kind) {
         return living.get(kind);
     }
 
-    List<Agent> at(Symbol.Kind kind, int[] position) {
+    List<AgentState> at(Symbol.Kind kind, int[] position) {
         return bins.computeIfAbsent(
                         kind,
                         same -> of(kind).stream()
@@ -72,27 +72,29 @@ final class Herds {
     }
 
     void spawn(Symbol.Kind kind, int[] position, Value[] values) {
-        unborn.get(kind).add(new Agent(-1, position, values));
+        spawned.get(kind).add(new AgentState(-1, position, values));
     }
 
-    /** Carries out what the agents of a kind have decided. Of rival claims, the one of the lowest lot wins. */
-    void settle(Symbol.Kind kind, List<Fate> fates, ToLongFunction<Agent> lot) {
-        Map<Integer, Fate> winners = new HashMap<>();
-        for (Fate fate : fates) {
-            if (fate.claims && !fate.dies && at(kind, fate.position).isEmpty()) {
+    /** Carries out what the agents of a kind have decided. Of rival claims, the one of the lowest priority wins. */
+    void apply(Symbol.Kind kind, List<AgentDecision> decisions, ToLongFunction<AgentState> priority) {
+        Map<Integer, AgentDecision> winners = new HashMap<>();
+        for (AgentDecision decision : decisions) {
+            if (decision.claims && !decision.dies && at(kind, decision.position).isEmpty()) {
                 winners.merge(
-                        grid.number(fate.position),
-                        fate,
-                        (a, b) -> lot.applyAsLong(a.agent) < lot.applyAsLong(b.agent) ? a : b);
+                        grid.number(decision.position),
+                        decision,
+                        (a, b) -> priority.applyAsLong(a.agent) < priority.applyAsLong(b.agent) ? a : b);
             }
         }
-        List<Agent> survivors = new ArrayList<>();
-        for (Fate fate : fates) {
-            int target = grid.number(fate.position);
-            boolean moves = target >= 0 && (!fate.claims || winners.get(target) == fate);
-            if (!fate.dies) {
-                survivors.add(
-                        new Agent(fate.agent.identity(), moves ? fate.position : fate.agent.position(), fate.values));
+        List<AgentState> survivors = new ArrayList<>();
+        for (AgentDecision decision : decisions) {
+            int target = grid.number(decision.position);
+            boolean moves = target >= 0 && (!decision.claims || winners.get(target) == decision);
+            if (!decision.dies) {
+                survivors.add(new AgentState(
+                        decision.agent.identity(),
+                        moves ? decision.position : decision.agent.position(),
+                        decision.values));
             }
         }
         living.put(kind, survivors);
@@ -100,20 +102,20 @@ final class Herds {
     }
 
     /** Ends a section: its children get their identities, by kind and then in the order of their spawning. */
-    void deliver() {
+    void addSpawned() {
         for (Symbol.Kind kind : program.kinds()) {
-            for (Agent child : unborn.get(kind)) {
-                of(kind).add(new Agent(nextIdentity++, child.position(), child.values()));
+            for (AgentState child : spawned.get(kind)) {
+                of(kind).add(new AgentState(nextIdentity++, child.position(), child.values()));
                 bins.remove(kind);
             }
-            unborn.get(kind).clear();
+            spawned.get(kind).clear();
         }
     }
 
     /** The agents of a kind, each with values of these types. */
-    AgentRecords records(Symbol.Kind kind, List<Type> types, BiFunction<Agent, Integer, Value> value) {
+    AgentRecords records(Symbol.Kind kind, List<Type> types, BiFunction<AgentState, Integer, Value> value) {
         AgentRecords records = new AgentRecords(program.rank(), types.size());
-        for (Agent agent : of(kind)) {
+        for (AgentState agent : of(kind)) {
             int number = records.add();
             records.setIdentity(number, agent.identity());
             for (int axis = 0; axis < program.rank(); axis++) {
