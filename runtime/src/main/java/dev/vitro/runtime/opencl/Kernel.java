@@ -1,5 +1,7 @@
 package dev.vitro.runtime.opencl;
 
+import dev.vitro.kernels.ir.Signature;
+import dev.vitro.kernels.ir.Variable;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +34,15 @@ public final class Kernel {
 
     public Kernel with(long value) {
         return isNew(value) ? set(Sizeof.cl_long, Pointer.to(new long[] {value})) : this;
+    }
+
+    /** All the arguments of a generated kernel. */
+    public Kernel with(Signature signature, KernelArguments values) {
+        for (Variable buffer : signature.buffers()) {
+            with(values.buffer(buffer));
+        }
+        ByteBuffer struct = values.struct(signature);
+        return struct.hasRemaining() && isNew(struct) ? set(struct.capacity(), Pointer.to(struct.array())) : this;
     }
 
     public Kernel with(Struct struct) {

@@ -1,0 +1,148 @@
+package dev.vitro.kernels.ir;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+
+/**
+ * One OpenCL program under construction. Its text has three parts, each in the order in which it was added: a heading
+ * of comments and constants, then the {@code .cl} files, of which {@code common.cl} is the first, then the generated
+ * code. So a writer may ask for a constant or a file when it finds that it needs one.
+ */
+public final class TranslationUnit {
+    private final StringBuilder heading = new StringBuilder();
+    private final StringBuilder files = new StringBuilder();
+    private final StringBuilder generated = new StringBuilder();
+    private final NameScope globals = new NameScope(null);
+    private final Set<String> included = new HashSet<>();
+    private final Set<String> structs = new HashSet<>();
+    private final Block body = new Block();
+    private String nextComment = "";
+
+    public TranslationUnit() {
+        include(TranslationUnit.class, "common.cl");
+    }
+
+    /** Where the statements of the function that is being defined go. */
+    public Block body() {
+        return body;
+    }
+
+    /** A comment at the top. It may be any text, a user's too. */
+    public void heading(String text) {
+        heading.append(Printer.comment(text)).append('\n');
+    }
+
+    /** A constant for the {@code .cl} files, which their preprocessor can test if it is an int. */
+    public CExpr define(String name, CExpr value) {
+        heading.append("#define " + name + " " + value.accept(new Printer(globals)) + "\n");
+        return C.named(value.type(), name);
+    }
+
+    public CExpr define(String name, int value) {
+        return define(name, C.of(value));
+    }
+
+    public CExpr define(String name, boolean value) {
+        return define(name, value ? 1 : 0);
+    }
+
+    /** Adds a {@code .cl} file that lies beside a class, unless it is there already. */
+    public void include(Class<?> owner, String file) {
+        include(owner, file, 1);
+    }
+
+    /** The same for a file that is written for any number of lanes, with {@code $N} after the names of its types. */
+    public void include(Class<?> owner, String file, int lanes) {
+        if (included.add(owner.getPackageName() + file + lanes)) {
+            try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(file), file)) {
+                String text = new String(in.readAllBytes(), StandardCharsets.UTF_8);
+                files.append('\n').append(text.replace("$N", lanes > 1 ? Integer.toString(lanes) : ""));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    /** A comment before the next function. It may be any text, a user's too. */
+    public void comment(String text) {
+        nextComment += Printer.comment(text) + "\n";
+    }
+
+    /** An array in constant memory, of which a device may have as little as 64 KiB. */
+    public Variable table(String name, CType element, List<? extends CExpr> entries) {
+        Variable table = new Variable(name, new CType.Array(CType.Space.CONSTANT, element, entries.size()));
+        CStmt.Declare declare = new CStmt.Declare(table, Optional.of(C.compound(table.type(), entries)));
+        generated.append(new Printer(globals).declare(declare)).append("\n\n");
+        return table;
+    }
+
+    /** Defines a function that is always inlined, with what {@code statements} adds to the {@link #body}. */
+    public CFunction inline(CType result, String name, List<Variable> parameters, Runnable statements) {
+        return function("INLINE ", new CFunction(result, name, parameters), statements);
+    }
+
+    /** The same for one that the driver may leave a call. */
+    public CFunction function(CType result, String name, List<Variable> parameters, Runnable statements) {
+        return function("static ", new CFunction(result, name, parameters), statements);
+    }
+
+    /** Defines a kernel that runs in groups of any size. */
+    public void kernel(String name, Signature signature, Runnable statements) {
+        kernel("kernel ", name, signature, statements);
+    }
+
+    /** Defines a kernel that runs in groups of one size. */
+    public void kernel(String name, Signature signature, int groupSize, Runnable statements) {
+        kernel("__attribute__((reqd_work_group_size(" + groupSize + ", 1, 1)))\nkernel ", name, signature, statements);
+    }
+
+    public String source() {
+        return heading + "" + files + "\n" + generated;
+    }
+
+    private void kernel(String qualifiers, String name, Signature signature, Runnable statements) {
+        Variable numbers = new Variable("numbers", new CType.Named(signature.name() + "_numbers"));
+        List<Variable> parameters = new ArrayList<>(signature.buffers());
+        if (!signature.numbers().isEmpty()) {
+            parameters.add(numbers);
+            defineStruct(numbers.type(), signature.numbers());
+        }
+        function(qualifiers, new CFunction(CType.VOID, name, parameters), () -> {
+            signature.numbers().forEach(number -> body.let(number, numbers.member(number)));
+            statements.run();
+        });
+    }
+
+    private void defineStruct(CType type, List<Variable> members) {
+        if (structs.add(Printer.spelling(type))) {
+            files.append("\ntypedef struct {\n");
+            members.forEach(
+                    member -> files.append("  " + Printer.spelling(member.type()) + " " + member.name() + ";\n"));
+            files.append("} " + Printer.spelling(type) + ";\n");
+        }
+    }
+
+    /** The statements may define other functions, which then come first. */
+    private CFunction function(String qualifiers, CFunction function, Runnable statements) {
+        String comment = nextComment;
+        nextComment = "";
+        List<CStmt> kept = UnusedVariables.droppedFrom(body.nested(statements));
+        Printer printer = new Printer(new NameScope(globals));
+        StringJoiner parameters = new StringJoiner(", ", "(", ") ").setEmptyValue("(void) ");
+        function.parameters().forEach(parameter -> parameters.add(printer.declarator(parameter)));
+        generated.append(
+                comment + qualifiers + Printer.spelling(function.result()) + " " + function.name() + parameters);
+        generated.append(printer.block(kept)).append("\n\n");
+        globals.declare(new Variable(function.name(), CType.VOID));
+        return function;
+    }
+}
