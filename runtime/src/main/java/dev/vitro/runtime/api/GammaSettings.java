@@ -1,6 +1,7 @@
 package dev.vitro.runtime.api;
 
 import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Suggestions;
@@ -16,6 +17,7 @@ import dev.vitro.runtime.gamma.files.SavedMemory;
 import dev.vitro.runtime.gamma.files.TraceWriter;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -35,8 +37,11 @@ record GammaSettings(
         if (resumed.isPresent()) {
             return requirePossibleRelations(new PreparedRun(bound, SavedMemory.inputSummaryIn(resumed.get()), seed));
         }
+        if (infiles.stream().filter(Infile::isStandardInput).count() > 1) {
+            throw VitroException.refused(Diagnostic.error("only one --infile can read standard input"));
+        }
         Consumer<Input> reader = input -> {
-            infiles.forEach(infile -> infile.read(input, heading, standardInput));
+            infiles.forEach(infile -> infile.read(input, bound, heading, standardInput));
             terms.forEach(term -> input.add(term.inMemory()));
         };
         return requirePossibleRelations(new PreparedRun(bound, reader, seed, ranks));
@@ -56,11 +61,18 @@ record GammaSettings(
     }
 
     private PreparedRun requirePossibleRelations(PreparedRun run) {
+        List<Expr> named = new ArrayList<>();
+        infiles.forEach(infile -> infile.relation().ifPresent(named::add));
+        run.program().made().forEach(pattern -> named.add(pattern.relation()));
+        run.program()
+                .rules()
+                .forEach(rule -> rule.filters()
+                        .forEach(filter -> named.add(filter.pattern().relation())));
         for (Constant relation : only) {
-            if (run.aritiesOf(relation).findAny().isEmpty()) {
-                List<String> known = run.plan().tables().stream()
-                        .flatMap(table -> table.shape().relation().stream())
-                        .map(Constant::toString)
+            if (!named.contains(relation) && run.aritiesOf(relation).findAny().isEmpty()) {
+                List<String> known = named.stream()
+                        .filter(Constant.class::isInstance)
+                        .map(Expr::toString)
                         .toList();
                 Diagnostic error =
                         Diagnostic.error("--only names `" + relation + "`, but no term can have that relation");

@@ -2,14 +2,20 @@ package dev.vitro.runtime.format;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CommentStrategy;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
+import java.nio.CharBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -22,7 +28,7 @@ import java.util.stream.IntStream;
 
 /**
  * Streams the rows of a table that is separated by commas, tabs or semicolons. A byte-order mark, padding and rows
- * with nothing in them are dropped. What is a title or a header is for the caller to say.
+ * with nothing in them are dropped. Comments are marked. What is a title or a header is for the caller to say.
  */
 public final class TableReader implements AutoCloseable {
     private static final int SAMPLE = 1 << 16;
@@ -33,16 +39,48 @@ public final class TableReader implements AutoCloseable {
     /** Excel's way of naming the separator. */
     private static final Pattern DECLARATION = Pattern.compile("(?i)\"?sep=([,;\t])\"?");
 
-    /** A row and the line on which it starts. Empty cells at its end are left out. */
-    public record Row(long line, List<String> cells) {
+    /** A first cell that is a number, or that starts with two between spaces. */
+    private static final Pattern NUMBER_FIRST =
+            Pattern.compile("\\s*+\"?[-+]?\\.?\\d[\\d.]*+([eE][-+]?\\d++)?\"?( *+([,;\t]|$)| ++[-+.\\d])");
+
+    /** A spreadsheet's {@code #N/A} or {@code #REF!} stands for a value, so its row is no comment. */
+    private static final Pattern COMMENT = Pattern.compile("\\s*+(%|#(?!N/A|[A-Z][A-Z/0]++[!?]))");
+
+    /**
+     * A row and the line on which it starts. Empty cells at its end are left out.
+     *
+     * @param isComment whether it starts with {@code #} or {@code %}, in a table whose first column is numeric
+     */
+    public record Row(long line, List<String> cells, boolean isComment) {
         /** Empty past the last. */
         public String cell(int column) {
             return column < cells.size() ? cells.get(column) : "";
+        }
+
+        /** The row with its cells split at spaces and tabs. */
+        public Row words() {
+            List<String> words = new ArrayList<>();
+            for (String cell : cells) {
+                for (int start = 0, end = 0; end <= cell.length(); end++) {
+                    if (end == cell.length() || cell.charAt(end) <= ' ') {
+                        if (end > start) {
+                            words.add(cell.substring(start, end));
+                        }
+                        start = end + 1;
+                    }
+                }
+            }
+            return new Row(line, words, isComment);
         }
     }
 
     private final Path file;
     private final char separator;
+    private final boolean hasComments;
+
+    /** The parser knows one, and leaves the quotes in such comments alone. */
+    private final char commentMark;
+
     private final long linesSkipped;
     private final CsvReader<Row> parser;
     private final Rows handler = new Rows();
@@ -66,9 +104,24 @@ public final class TableReader implements AutoCloseable {
             text.readLine();
         }
         linesSkipped = declared ? 1 : 0;
-        separator = declared ? declaration.group(1).charAt(0) : separatorOf(sample);
+        List<String> comments = new ArrayList<>();
+        List<String> others = new ArrayList<>();
+        sample.lines()
+                .skip(linesSkipped)
+                .filter(line -> !line.isBlank())
+                .forEach(line -> (COMMENT.matcher(line).lookingAt() ? comments : others).add(line));
+        long numeric = others.stream()
+                .filter(line -> NUMBER_FIRST.matcher(line).lookingAt())
+                .count();
+        hasComments = numeric > 0 && 2 * numeric >= others.size();
+        commentMark = comments.isEmpty() ? '#' : comments.get(0).strip().charAt(0);
+        separator = declared
+                ? declaration.group(1).charAt(0)
+                : separatorOf(hasComments ? String.join("\n", others) : sample);
         parser = CsvReader.builder()
                 .fieldSeparator(separator)
+                .commentStrategy(hasComments ? CommentStrategy.READ : CommentStrategy.NONE)
+                .commentCharacter(commentMark)
                 .trimWhitespacesAroundQuotes(true)
                 .allowUnclosedQuote(false)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
@@ -90,6 +143,12 @@ public final class TableReader implements AutoCloseable {
         } catch (IOException e) {
             throw FileErrors.reading(file, e);
         }
+    }
+
+    /** Reads a stream, which messages call by a file's name. */
+    public static TableReader of(Path name, InputStream in) throws IOException {
+        return new TableReader(
+                name, new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8.newDecoder())));
     }
 
     public Path file() {
@@ -184,10 +243,12 @@ public final class TableReader implements AutoCloseable {
 
     private static String peek(BufferedReader text) throws IOException {
         text.mark(SAMPLE + 1);
-        char[] sample = new char[SAMPLE];
-        int length = Math.max(0, text.read(sample));
+        CharBuffer sample = CharBuffer.allocate(SAMPLE);
+        while (sample.hasRemaining() && text.read(sample) >= 0) {
+            // A pipe gives its text in pieces.
+        }
         text.reset();
-        return new String(sample, 0, length);
+        return sample.flip().toString();
     }
 
     /**
@@ -219,6 +280,7 @@ public final class TableReader implements AutoCloseable {
 
         private String[] cells = new String[16];
         private int width;
+        private boolean isComment;
 
         long line() {
             return linesSkipped + getStartingLineNumber();
@@ -227,6 +289,16 @@ public final class TableReader implements AutoCloseable {
         @Override
         protected void handleBegin(long startingLine) {
             width = 0;
+        }
+
+        /** A comment has cells too, as it may be a header. */
+        @Override
+        protected void handleComment(char[] text, int start, int length) {
+            String[] parts = (commentMark + new String(text, start, length)).split(String.valueOf(separator));
+            for (int column = 0; column < parts.length; column++) {
+                char[] part = parts[column].strip().replace("\"", "").toCharArray();
+                handleField(column, part, 0, part.length, false);
+            }
         }
 
         @Override
@@ -239,11 +311,20 @@ public final class TableReader implements AutoCloseable {
                     : new String(text, start, length);
             cells[column] = quoted ? cell : cell.strip();
             width = cells[column].isEmpty() ? width : column + 1;
+            if (column == 0) {
+                isComment = hasComments && !quoted && startsComment(cells[0]);
+            }
         }
 
         @Override
         protected Row buildRecord() {
-            return width == 0 ? null : new Row(line(), Arrays.asList(Arrays.copyOf(cells, width)));
+            return width == 0 ? null : new Row(line(), Arrays.asList(Arrays.copyOf(cells, width)), isComment);
+        }
+
+        private static boolean startsComment(String cell) {
+            return !cell.isEmpty()
+                    && cell.charAt(0) <= '%'
+                    && COMMENT.matcher(cell).lookingAt();
         }
     }
 }

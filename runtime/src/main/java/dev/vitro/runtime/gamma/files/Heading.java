@@ -12,21 +12,29 @@ public sealed interface Heading {
         return 0;
     }
 
-    /** How many of the rows after those to skip. None has more than {@code width} cells. */
-    int rows(TableReader table, List<TableReader.Row> top, int width);
+    /**
+     * How many of the rows after those to skip.
+     *
+     * @param top the first rows, without comments; there is at least one, and the widest has {@code width} cells
+     * @param comments how many comments come before them
+     */
+    int rows(TableReader table, List<TableReader.Row> top, int width, int comments);
 
     /** So many, whatever they hold. */
     record Rows(int dropped) implements Heading {
         @Override
-        public int rows(TableReader table, List<TableReader.Row> top, int width) {
+        public int rows(TableReader table, List<TableReader.Row> top, int width, int comments) {
             return 0;
         }
     }
 
-    /** One header, below any titles. */
+    /** One header, below any titles. It may be a comment, as in {@code # from,to}. */
     record Header() implements Heading {
         @Override
-        public int rows(TableReader table, List<TableReader.Row> top, int width) {
+        public int rows(TableReader table, List<TableReader.Row> top, int width, int comments) {
+            if (comments > 0 && startsWithNumber(table, top.get(0))) {
+                return 0;
+            }
             int titles = titles(table, top, width);
             return titles == 0 || isText(table, top.get(titles)) ? Math.min(titles + 1, top.size()) : titles;
         }
@@ -37,10 +45,7 @@ public sealed interface Heading {
         private static final String EITHER = "pass --header to skip it, or --no-header to keep it";
 
         @Override
-        public int rows(TableReader table, List<TableReader.Row> top, int width) {
-            if (top.isEmpty()) {
-                return 0;
-            }
+        public int rows(TableReader table, List<TableReader.Row> top, int width, int comments) {
             int titles = titles(table, top, width);
             TableReader.Row first = top.get(titles);
             if (top.stream().allMatch(row -> isText(table, row))) {
@@ -59,7 +64,7 @@ public sealed interface Heading {
                         table,
                         top.get(text - 1),
                         "this row of text may be part of a header of several rows, or a term",
-                        "pass --header-rows " + text
+                        "pass --header-rows " + (text + comments)
                                 + " to skip it and the rows above, or a smaller number to keep it");
             }
             if (text == titles && titles > 0) {
@@ -72,10 +77,6 @@ public sealed interface Heading {
                 throw doubt(table, first, "this row may be a header with numbers in it, or a term", EITHER);
             }
             return text;
-        }
-
-        private static boolean startsWithNumber(TableReader table, TableReader.Row row) {
-            return table.number(row.cells().get(0)).isPresent();
         }
 
         private static VitroException doubt(TableReader table, TableReader.Row row, String problem, String help) {
@@ -91,6 +92,10 @@ public sealed interface Heading {
             titles++;
         }
         return titles;
+    }
+
+    private static boolean startsWithNumber(TableReader table, TableReader.Row row) {
+        return table.number(row.cells().get(0)).isPresent();
     }
 
     private static boolean isText(TableReader table, TableReader.Row row) {

@@ -1,165 +1,195 @@
 package dev.vitro.runtime.gamma.files;
 
 import dev.vitro.frontend.gamma.model.Constant;
-import dev.vitro.frontend.gamma.model.Term;
+import dev.vitro.frontend.gamma.model.Program;
+import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.gamma.plan.Kind;
-import dev.vitro.runtime.format.FileErrors;
-import dev.vitro.runtime.format.NpyReader;
 import dev.vitro.runtime.format.TableReader;
+import dev.vitro.runtime.format.TableReader.Row;
 import dev.vitro.runtime.gamma.engine.Input;
+import dev.vitro.runtime.gamma.files.ColumnChoice.Type;
+import dev.vitro.runtime.gamma.terms.Column;
 import dev.vitro.runtime.gamma.terms.Terms;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
-/** Makes a term of one relation from each row of a table or an array. */
+/**
+ * Makes a term from each row of a table. A stray cell would make a term that no rule matches, and so a wrong result. A
+ * column without a type must therefore hold only numbers or only names.
+ */
 final class TableInput {
-    /** The width and the header of a table are judged by this many rows. */
-    private static final int SAMPLE = 1000;
+    /** A number as a spreadsheet may show it: with thousands set apart, a decimal comma, a currency or a percent sign. */
+    private static final Pattern FORMATTED_NUMBER = Pattern.compile(
+            "[-+\u2212]?(\\p{Sc}\\h?)?-?(\\d{1,3}([,.'\u2019\\h]\\d{3}){1,6}|\\d+)([.,]\\d+)?(\\h?[%\\p{Sc}])?");
 
-    private static final int ELEMENTS_AT_ONCE = 1 << 16;
+    /**
+     * A column that is taken.
+     *
+     * @param type the one that was given, or else that of most of its first cells
+     */
+    private record Source(ColumnChoice choice, int position, Type type) {}
 
-    /** A number with its thousands set apart, or with a decimal comma. */
-    private static final Pattern LOCAL_NUMBER =
-            Pattern.compile("[-+]?(\\d{1,3}([,.' \\u00a0\\u202f]\\d{3}){1,6}([.,]\\d+)?|\\d+,\\d+)");
-
-    /** The columns that have a number among their first rows. */
-    private final BitSet numeric = new BitSet();
-
-    private final Path file;
+    private final TableReader table;
+    private final DataRows rows;
+    private final RowMapping mapping;
+    private final Input input;
     private final Kind relationKind;
     private final long relationBits;
-    private final Input input;
+    private final List<Source> sources = new ArrayList<>();
+    private final int mostCells;
 
-    TableInput(Path file, Constant relation, Input input) {
-        this.file = file;
+    private TableInput(TableReader table, DataRows rows, RowMapping mapping, int width, Input input) {
+        this.table = table;
+        this.rows = rows;
+        this.mapping = mapping;
         this.input = input;
-        relationKind = Kind.of(relation);
-        relationBits = input.bits(relation);
+        relationKind = Kind.of(mapping.relation());
+        relationBits = input.bits(mapping.relation());
+        // Edge lists often have a weight or a time on some lines only.
+        mostCells = rows.isSpaced() && !mapping.chosen().isEmpty() ? Integer.MAX_VALUE : width;
     }
 
-    void readTable(Heading heading) {
-        try (TableReader table = TableReader.open(file)) {
-            List<TableReader.Row> sample = new ArrayList<>();
-            Stream.generate(table::next)
-                    .takeWhile(Optional::isPresent)
-                    .skip(heading.dropped())
-                    .limit(SAMPLE)
-                    .forEach(row -> sample.add(row.get()));
-            int width =
-                    sample.stream().mapToInt(row -> row.cells().size()).max().orElse(0);
-            refuseWidth(width);
-            List<TableReader.Row> first = sample.subList(heading.rows(table, sample, width), sample.size());
-            for (TableReader.Row row : first) {
-                IntStream.range(0, row.cells().size())
-                        .filter(column -> table.number(row.cells().get(column)).isPresent())
-                        .forEach(numeric::set);
-            }
-            first.forEach(row -> add(table, row, width));
-            for (Optional<TableReader.Row> row = table.next(); row.isPresent(); row = table.next()) {
-                add(table, row.get(), width);
-            }
-        }
-    }
-
-    void readArray() {
-        try (NpyReader array = NpyReader.open(file)) {
-            List<Long> shape = array.shape();
-            if (shape.isEmpty() || shape.size() > 2 || shape.size() == 2 && shape.get(1) == 0) {
-                throw FileErrors.malformed(
-                        file, "expected an array with a row for each term, but its shape is " + shape);
-            }
-            long width = shape.size() == 1 ? 1 : shape.get(1);
-            refuseWidth(width);
-            long[] bits = new long[ELEMENTS_AT_ONCE / (int) width * (int) width];
-            for (long first = 0; first < array.elements(); first += bits.length) {
-                int count = (int) Math.min(bits.length, array.elements() - first);
-                readBits(array, first, bits, count);
-                Kind kind = array.type().isReal() ? Kind.REAL : Kind.INTEGER;
-                for (int at = 0; at < count; ) {
-                    Terms batch = input.batch((int) width);
-                    batch.column(0).add(relationKind, relationBits);
-                    for (int column = 1; column <= width; column++) {
-                        batch.column(column).add(kind, bits[at++]);
-                    }
-                    batch.added(1);
-                }
-            }
-        }
-    }
-
-    private void readBits(NpyReader array, long first, long[] bits, int count) {
-        if (!array.type().isReal()) {
-            array.read(first, bits, count);
+    static void read(TableReader table, RowMapping mapping, Heading heading, Program program, Input input) {
+        DataRows rows = new DataRows(table, heading.dropped());
+        List<String> names = mapping.chosen().stream()
+                .flatMap(column -> column.header().stream())
+                .toList();
+        if (names.isEmpty() && rows.sample().isEmpty()) {
             return;
         }
-        double[] reals = new double[count];
-        array.read(first, reals, count);
-        for (int at = 0; at < count; at++) {
-            if (!Double.isFinite(reals[at])) {
-                throw FileErrors.malformed(
-                        file,
-                        "the element at " + Arrays.toString(array.indices(first + at)) + " is not a finite number");
-            }
-            bits[at] = Double.doubleToRawLongBits(reals[at] + 0.0);
+        Row widest = names.isEmpty() ? rows.widest().orElseThrow() : rows.skipHeader(names);
+        int width = widest.cells().size();
+        List<ColumnChoice> columns = mapping.columns(width, program, problem -> rows.error(widest, problem));
+        if (names.isEmpty()) {
+            rows.skip(heading, width);
         }
+        TableInput reader = new TableInput(table, rows, mapping, width, input);
+        columns.forEach(column -> reader.take(column, column.position(widest.cells())));
+        rows.forEach(reader::add);
     }
 
-    private void add(TableReader table, TableReader.Row row, int width) {
-        if (row.cells().size() > width) {
-            throw FileErrors.malformed(
-                    file, row.line(), "this row has " + row.cells().size() + " cells, but those above have " + width);
+    private void take(ColumnChoice choice, int position) {
+        List<String> cells = rows.sample().stream()
+                .map(row -> row.cell(position))
+                .filter(cell -> !cell.isEmpty())
+                .toList();
+        long numbers = cells.stream()
+                .filter(cell -> table.number(cell).isPresent()
+                        || FORMATTED_NUMBER.matcher(cell).matches())
+                .count();
+        sources.add(new Source(
+                choice,
+                position,
+                choice.type().orElse(numbers > 0 && 2 * numbers >= cells.size() ? Type.NUMBER : Type.NAME)));
+    }
+
+    private void add(Row row) {
+        if (row.cells().size() > mostCells) {
+            throw VitroException.refused(
+                    rows.error(row, "this row has " + row.cells().size() + " cells, but those above have " + mostCells)
+                            .withHelp("a cell with a separator in it goes between `\"` marks"));
         }
-        Terms batch = input.batch(width);
+        Terms batch = input.batch(sources.size());
         batch.column(0).add(relationKind, relationBits);
-        for (int column = 0; column < width; column++) {
-            Constant value = constant(table, row, column);
-            batch.column(column + 1).add(Kind.of(value), input.bits(value));
+        for (int argument = 0; argument < sources.size(); argument++) {
+            Source source = sources.get(argument);
+            String cell = row.cell(source.position);
+            Column column = batch.column(argument + 1);
+            if (source.type == Type.NAME || !addNumber(row, source, cell, column)) {
+                addName(row, source, cell, column);
+            }
         }
         batch.added(1);
     }
 
-    private Constant constant(TableReader table, TableReader.Row row, int column) {
-        String cell = row.cell(column);
+    /** Whether the cell is a number. */
+    private boolean addNumber(Row row, Source source, String cell, Column column) {
         OptionalLong whole = TableReader.integer(cell);
         if (whole.isPresent()) {
-            return new Constant.Int(whole.getAsLong());
-        }
-        OptionalDouble real = table.number(cell);
-        if (real.isEmpty()) {
-            if (numeric.get(column) && LOCAL_NUMBER.matcher(cell).matches()) {
-                throw FileErrors.malformed(
-                        file,
-                        row.line(),
-                        "`" + cell
-                                + "` is among numbers, but has a separator that a number cannot; remove that, or put `'` before it to make it a name");
+            column.add(Kind.INTEGER, whole.getAsLong());
+        } else {
+            OptionalDouble real = table.number(cell);
+            if (real.isEmpty()) {
+                return false;
             }
-            boolean guarded = cell.startsWith("'")
-                    && (TableOutput.needsGuard(cell.substring(1))
-                            || LOCAL_NUMBER.matcher(cell.substring(1)).matches());
-            return new Constant.Name(guarded ? cell.substring(1) : cell);
+            double value = real.getAsDouble();
+            if (Double.isInfinite(value) || Math.abs(value) >= 0x1p63 && cell.matches("[-+]?\\d+")) {
+                throw refusal(row, source, "is too large for a number", "to read the column as names", Type.NAME);
+            }
+            column.add(Kind.REAL, Double.doubleToRawLongBits(value + 0.0));
         }
-        if (Double.isInfinite(real.getAsDouble())
-                || Math.abs(real.getAsDouble()) >= 0x1p63 && cell.matches("[-+]?\\d+")) {
-            throw FileErrors.malformed(
-                    file, row.line(), "the number `" + cell + "` is too large; put `'` before it to make it a name");
+        if (hasLeadingZero(cell) && source.choice.type().isEmpty()) {
+            throw refusal(
+                    row,
+                    source,
+                    "has a leading zero, which a number would lose",
+                    "give the column the type `number` to drop it; to keep it",
+                    Type.NAME);
         }
-        return new Constant.Real(real.getAsDouble());
+        return true;
     }
 
-    private void refuseWidth(long width) {
-        if (width > Term.MOST_ARGUMENTS) {
-            throw FileErrors.malformed(
-                    file,
-                    "it has " + width + " columns, but a term may have at most " + Term.MOST_ARGUMENTS + " arguments");
+    private void addName(Row row, Source source, String cell, Column column) {
+        if (source.type == Type.NUMBER) {
+            throw FORMATTED_NUMBER.matcher(cell).matches()
+                    ? refusal(
+                            row,
+                            source,
+                            "has a separator or a sign that a number cannot have",
+                            "remove that; or, to read the column as names",
+                            Type.NAME)
+                    : refusal(
+                            row,
+                            source,
+                            "is among numbers",
+                            "mend or remove the row; or, to read such cells as names",
+                            Type.ANY);
         }
+        if (source.choice.type().isEmpty()) {
+            if (table.number(cell).isPresent()) {
+                throw refusal(
+                        row,
+                        source,
+                        "is a number among names",
+                        "mend or remove the row; or, to read it as a name",
+                        Type.NAME);
+            }
+            if (cell.isEmpty() && (row.cell(0).startsWith("#") || row.cell(0).startsWith("%"))) {
+                throw refusal(
+                        row,
+                        source,
+                        "suggests a comment, which only a table that starts with numbers may have",
+                        "remove the row; or, to read it as a term",
+                        Type.NAME);
+            }
+        }
+        boolean guarded = cell.startsWith("'")
+                && (TableOutput.needsGuard(cell.substring(1))
+                        || FORMATTED_NUMBER.matcher(cell.substring(1)).matches());
+        column.add(Kind.NAME, input.bits(new Constant.Name(guarded ? cell.substring(1) : cell)));
+    }
+
+    private static boolean hasLeadingZero(String number) {
+        int first = number.charAt(0) == '-' || number.charAt(0) == '+' ? 1 : 0;
+        return number.charAt(first) == '0'
+                && number.length() > first + 1
+                && Character.isDigit(number.charAt(first + 1));
+    }
+
+    /** Of a cell, with the option that gives its column another type. */
+    private VitroException refusal(Row row, Source source, String problem, String remedy, Type type) {
+        String cell = row.cell(source.position);
+        List<ColumnChoice> retyped = sources.stream()
+                .map(each -> each == source ? new ColumnChoice(each.choice.text(), Optional.of(type)) : each.choice)
+                .toList();
+        return VitroException.refused(rows.error(
+                        row,
+                        (cell.isEmpty() ? "the empty cell" : TermReader.shown(cell)) + " in column "
+                                + (source.position + 1) + " " + problem)
+                .withHelp(remedy + ", pass " + mapping.option(retyped)));
     }
 }

@@ -291,7 +291,7 @@ public final class TermReader {
                 .withHelp("any text is a name between `\"` marks; a table is read with --infile RELATION=FILE.csv"));
     }
 
-    private static String shown(String text) {
+    static String shown(String text) {
         return "`" + (text.length() > 40 ? text.substring(0, 40) + "..." : text).replaceAll("\\p{Cntrl}", "?") + "`";
     }
 

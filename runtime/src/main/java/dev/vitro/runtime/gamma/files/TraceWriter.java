@@ -30,14 +30,24 @@ public final class TraceWriter implements Engine.Trace, AutoCloseable {
 
     /** Replaces the file, unless it is the earlier trace of a resumed run: that is cut back to its checkpoint. */
     public TraceWriter(Path file, Program program, Optional<SavedOutput> earlier) {
-        boolean extend = earlier.isPresent()
-                && earlier.get().marks().get(0).name().equals(file.getFileName().toString())
-                && earlier.get().restoreIn(file.toAbsolutePath().getParent());
+        this(
+                file,
+                program,
+                earlier.isPresent()
+                        && earlier.get()
+                                .marks()
+                                .get(0)
+                                .name()
+                                .equals(file.getFileName().toString())
+                        && earlier.get().restoreIn(file.toAbsolutePath().getParent()));
+    }
+
+    public TraceWriter(Path file, Program program, boolean append) {
         this.file = file;
         Map<Span, String> bySpan = labels(program);
         program.rules().forEach(rule -> labels.put(rule, bySpan.get(rule.span())));
         try {
-            out = extend ? Files.newBufferedWriter(file, StandardOpenOption.APPEND) : Files.newBufferedWriter(file);
+            out = append ? Files.newBufferedWriter(file, StandardOpenOption.APPEND) : Files.newBufferedWriter(file);
         } catch (IOException e) {
             throw FileErrors.creating(file, e);
         }
@@ -74,13 +84,17 @@ public final class TraceWriter implements Engine.Trace, AutoCloseable {
         write("at rest: -> frozen");
     }
 
-    /** How far the file has got, for a checkpoint; nothing if it is a pipe or a device. */
-    public Optional<SavedOutput> mark() {
+    public void flush() {
         try {
             out.flush();
         } catch (IOException e) {
             throw FileErrors.writing(file, e);
         }
+    }
+
+    /** How far the file has got, for a checkpoint; nothing if it is a pipe or a device. */
+    public Optional<SavedOutput> mark() {
+        flush();
         return Optional.of(file)
                 .filter(Files::isRegularFile)
                 .map(own -> SavedOutput.of(own.toAbsolutePath().getParent(), List.of(own)));
