@@ -9,10 +9,10 @@ import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.checkpoint.CheckpointWriter;
 import dev.vitro.runtime.gamma.distributed.SavedMemory;
-import dev.vitro.runtime.gamma.engine.Driver;
 import dev.vitro.runtime.gamma.engine.Engine;
 import dev.vitro.runtime.gamma.engine.PreparedRun;
 import dev.vitro.runtime.gamma.engine.Result;
+import dev.vitro.runtime.gamma.engine.RunLoop;
 import dev.vitro.runtime.gamma.files.TraceWriter;
 import dev.vitro.runtime.opencl.Device;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ public final class Solution implements AutoCloseable {
     private long earlierRounds;
     private PreparedRun job;
     private Engine engine;
-    private Driver driver;
+    private RunLoop driver;
     private boolean over;
     private boolean closed;
 
@@ -203,7 +203,7 @@ public final class Solution implements AutoCloseable {
         }
         job = next;
         engine = opened;
-        driver = new Driver(job, engine, listener);
+        driver = new RunLoop(job, engine, listener);
         earlierRounds = saved.map(SavedMemory::rounds).orElse(0L);
         over = false;
     }

@@ -2,9 +2,9 @@ package dev.vitro.runtime.gamma;
 
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Placement;
-import dev.vitro.runtime.gamma.engine.Driver;
 import dev.vitro.runtime.gamma.engine.Engine;
 import dev.vitro.runtime.gamma.engine.PreparedRun;
+import dev.vitro.runtime.gamma.engine.RunLoop;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,7 +60,7 @@ final class ProgramWriter {
     private static boolean isLively(String program) {
         PreparedRun job = Replay.job(program, 0);
         try (Engine engine = job.open(new Placement.Reference(), Optional.empty())) {
-            Driver driver = new Driver(job, engine, Optional.empty());
+            RunLoop driver = new RunLoop(job, engine, Optional.empty());
             driver.run(3000, () -> driver.rounds() >= 40);
             return engine.reactions().values().stream()
                             .filter(fired -> fired > 10)

@@ -13,12 +13,12 @@ import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.gamma.device.DeviceEngine;
-import dev.vitro.runtime.gamma.engine.Driver;
 import dev.vitro.runtime.gamma.engine.Engine;
 import dev.vitro.runtime.gamma.engine.InitRange;
 import dev.vitro.runtime.gamma.engine.PreparedRun;
 import dev.vitro.runtime.gamma.engine.ReferenceEngine;
 import dev.vitro.runtime.gamma.engine.Result;
+import dev.vitro.runtime.gamma.engine.RunLoop;
 import dev.vitro.runtime.gamma.terms.Terms;
 import dev.vitro.runtime.opencl.Device;
 import java.util.ArrayList;
@@ -119,7 +119,7 @@ final class Replay implements Engine.Trace {
     /** Closes the engine. */
     static Run run(PreparedRun job, Engine engine, long mostReactions, int mostSteps, Optional<Engine.Trace> trace) {
         try (engine) {
-            Driver driver = new Driver(job, engine, trace);
+            RunLoop driver = new RunLoop(job, engine, trace);
             Optional<String> stopped = driver.run(mostReactions, () -> driver.rounds() >= mostSteps);
             Run run = new Run(memory(engine, job.plan().names()), driver.reactions(), stopped);
             assertThat(driver.terms()).isEqualTo(run.memory.size());

@@ -11,9 +11,9 @@ import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.runtime.gamma.device.DeviceEngine;
 import dev.vitro.runtime.gamma.distributed.Spreads;
-import dev.vitro.runtime.gamma.engine.Driver;
 import dev.vitro.runtime.gamma.engine.Engine;
 import dev.vitro.runtime.gamma.engine.PreparedRun;
+import dev.vitro.runtime.gamma.engine.RunLoop;
 import dev.vitro.runtime.gamma.terms.Terms;
 import java.util.ArrayList;
 import java.util.List;
@@ -204,7 +204,7 @@ class SchedulesTest {
         Names names = job.plan().names();
         GammaKernels kernels = new GammaKernels(job.plan(), Replay.cramped(DeviceInfo.Kind.CPU), false);
         try (Engine engine = job.start(new DeviceEngine(kernels, Replay.cpu(), List.of(), 0, Optional.empty()))) {
-            Driver driver = new Driver(job, engine, Optional.empty());
+            RunLoop driver = new RunLoop(job, engine, Optional.empty());
             driver.run(Long.MAX_VALUE, () -> false);
             engine.add(Terms.of(new Term(List.of(new Constant.Name("a"), new Constant.Int(2))), names));
             engine.add(Terms.of(new Term(List.of(new Constant.Name("b"), new Constant.Int(3))), names));

@@ -124,7 +124,7 @@ public final class DeviceEngine implements SingleDeviceEngine {
     }
 
     @Override
-    public Optional<SearchDelegate> sifter() {
+    public Optional<SearchDelegate> searchDelegate() {
         return Optional.of(new DeviceSifter(reactor, scheduler));
     }
 

@@ -85,22 +85,22 @@ final class DeviceSifter implements SearchDelegate {
     }
 
     @Override
-    public Verdict sift(Drivers drivers, int from, int count) {
+    public SearchResult search(Drivers drivers, int from, int count) {
         int first = from - drivers.first();
         int searched = (int) IntStream.range(first, first + count)
                 .filter(place -> (drivers.states()[place] & Layout.WAITING) != 0)
                 .count();
         BitSet retired = searched == 0 ? new BitSet() : rounds.unmatched(drivers.table(), from, count);
         long probesEach = searched == 0 ? 1 : rounds.probes() / count + 1;
-        long stint = Math.min(reactor.schedule.launchProbes() / 2 / probesEach, STINT_GROWTH * (long) count);
-        int most = count == 0 ? Integer.MAX_VALUE : (int) Math.max(reactor.schedule.fewestDrivers(), stint);
-        return new Verdict(searched, Math.min(most, rounds.mostDrivers()), retired);
+        long nextCount = Math.min(reactor.schedule.launchProbes() / 2 / probesEach, STINT_GROWTH * (long) count);
+        int most = count == 0 ? Integer.MAX_VALUE : (int) Math.max(reactor.schedule.fewestDrivers(), nextCount);
+        return new SearchResult(searched, Math.min(most, rounds.mostDrivers()), retired);
     }
 
     @Override
-    public void retire(Drivers drivers, int from, Verdict verdict) {
-        byte[] states = store.states(drivers.table(), from, verdict.retired().length());
-        verdict.retired().stream().forEach(place -> states[place] = Layout.ALIVE);
+    public void retire(Drivers drivers, int from, SearchResult result) {
+        byte[] states = store.states(drivers.table(), from, result.retired().length());
+        result.retired().stream().forEach(place -> states[place] = Layout.ALIVE);
         store.setStates(drivers.table(), from, states);
     }
 

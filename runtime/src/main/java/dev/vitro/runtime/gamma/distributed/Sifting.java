@@ -39,7 +39,7 @@ final class Sifting implements AutoCloseable {
     private final Optional<SearchDelegate> own;
     private final SearchDelegate.Drivers drivers;
     private int next;
-    private int stint = FIRST_STINT;
+    private int nextCount = FIRST_STINT;
     private long searched;
     private long retired;
 
@@ -51,7 +51,7 @@ final class Sifting implements AutoCloseable {
         leadRank = leadSite / sites.size();
         lead = leadSite - ranks.rank() * sites.size();
         own = leadRank == ranks.rank() ? sites.get(lead).overworked() : Optional.empty();
-        drivers = unpack(fromLead(own.map(sifter -> pack(sifter.offer()))));
+        drivers = unpack(fromLead(own.map(searchDelegate -> pack(searchDelegate.offer()))));
         next = drivers.first();
         copies = new SingleDeviceEngine[sites.size()];
         Arrays.setAll(copies, site -> site == lead ? null : sites.get(site).lend(List.of()));
@@ -72,7 +72,9 @@ final class Sifting implements AutoCloseable {
         }
         crew.each(
                 sites.size(),
-                site -> sifterOf(site).filter(unused -> site != lead).ifPresent(sifter -> sifter.adopt(drivers)));
+                site -> sifterOf(site)
+                        .filter(unused -> site != lead)
+                        .ifPresent(searchDelegate -> searchDelegate.adopt(drivers)));
     }
 
     /** Whether most drivers have retired so far. */
@@ -84,20 +86,20 @@ final class Sifting implements AutoCloseable {
         return !isPaying() || next == end();
     }
 
-    /** One stint at every site. */
+    /** One nextCount at every site. */
     void step() {
         int parts = sites.size() * ranks.size();
-        int each = Math.min(stint, (end() - next - 1) / parts + 1);
+        int each = Math.min(nextCount, (end() - next - 1) / parts + 1);
         IntUnaryOperator start = site -> (int) Math.min(end(), next + (long) site * each);
-        SearchDelegate.Verdict[] verdicts = new SearchDelegate.Verdict[sites.size()];
+        SearchDelegate.SearchResult[] verdicts = new SearchDelegate.SearchResult[sites.size()];
         crew.each(sites.size(), site -> {
             int number = ranks.rank() * sites.size() + site;
             int from = start.applyAsInt(number);
             verdicts[site] = sifterOf(site)
-                    .map(sifter -> sifter.sift(drivers, from, start.applyAsInt(number + 1) - from))
-                    .orElse(new SearchDelegate.Verdict(each, Integer.MAX_VALUE, new BitSet()));
+                    .map(searchDelegate -> searchDelegate.search(drivers, from, start.applyAsInt(number + 1) - from))
+                    .orElse(new SearchDelegate.SearchResult(each, Integer.MAX_VALUE, new BitSet()));
         });
-        List<SearchDelegate.Verdict> all = ofAllRanks(List.of(verdicts));
+        List<SearchDelegate.SearchResult> all = ofAllRanks(List.of(verdicts));
         for (int site = 0; site < parts; site++) {
             searched += all.get(site).searched();
             retired += all.get(site).retired().cardinality();
@@ -105,7 +107,10 @@ final class Sifting implements AutoCloseable {
                 own.get().retire(drivers, start.applyAsInt(site), all.get(site));
             }
         }
-        stint = all.stream().mapToInt(SearchDelegate.Verdict::stint).min().orElseThrow();
+        nextCount = all.stream()
+                .mapToInt(SearchDelegate.SearchResult::nextCount)
+                .min()
+                .orElseThrow();
         next = start.applyAsInt(parts);
     }
 
@@ -120,7 +125,7 @@ final class Sifting implements AutoCloseable {
     }
 
     private Optional<SearchDelegate> sifterOf(int site) {
-        return site == lead ? own : Optional.ofNullable(copies[site]).flatMap(SingleDeviceEngine::sifter);
+        return site == lead ? own : Optional.ofNullable(copies[site]).flatMap(SingleDeviceEngine::searchDelegate);
     }
 
     private void copy(Batch batch) {
@@ -142,15 +147,15 @@ final class Sifting implements AutoCloseable {
         }
     }
 
-    private List<SearchDelegate.Verdict> ofAllRanks(List<SearchDelegate.Verdict> verdicts) {
+    private List<SearchDelegate.SearchResult> ofAllRanks(List<SearchDelegate.SearchResult> verdicts) {
         Packer out = new Packer();
         out.list(
                 verdicts,
                 each -> out.number(each.searched())
-                        .number(each.stint())
+                        .number(each.nextCount())
                         .array(each.retired().toByteArray()));
-        Function<Unpacker, SearchDelegate.Verdict> read =
-                in -> new SearchDelegate.Verdict((int) in.number(), (int) in.number(), BitSet.valueOf(in.array()));
+        Function<Unpacker, SearchDelegate.SearchResult> read =
+                in -> new SearchDelegate.SearchResult((int) in.number(), (int) in.number(), BitSet.valueOf(in.array()));
         return ranks.allGather(out.bytes()).stream()
                 .flatMap(bytes -> new Unpacker(bytes).list(read).stream())
                 .toList();

@@ -93,7 +93,7 @@ final class Site implements AutoCloseable {
     /** Its engine's, if it has much fruitless searching to do. */
     Optional<SearchDelegate> overworked() {
         return engine.filter(own -> state == Engine.State.RUNNING)
-                .flatMap(SingleDeviceEngine::sifter)
+                .flatMap(SingleDeviceEngine::searchDelegate)
                 .filter(SearchDelegate::wantsHelp);
     }
 

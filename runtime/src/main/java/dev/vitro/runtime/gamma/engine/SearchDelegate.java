@@ -5,7 +5,7 @@ import java.util.BitSet;
 
 /**
  * Lets other devices do an engine's searching. A search that fails on a copy of the memory fails on the memory, so its
- * driver can retire. Nothing reacts on a copy, and the engine must not advance until it has had its last verdict.
+ * driver can retire. Nothing reacts on a copy, and the engine must not advance until it has had its last result.
  */
 public interface SearchDelegate {
     /**
@@ -20,10 +20,10 @@ public interface SearchDelegate {
      * What came of searching from some places.
      *
      * @param searched how many held drivers
-     * @param stint how many such places are a fraction of a second's work
+     * @param nextCount how many such places are a fraction of a second's work
      * @param retired the drivers that have no match, counted from the first of the places
      */
-    record Verdict(int searched, int stint, BitSet retired) {}
+    record SearchResult(int searched, int nextCount, BitSet retired) {}
 
     /** Whether so much fruitless searching seems to lie ahead that it repays making copies. */
     boolean wantsHelp();
@@ -35,7 +35,7 @@ public interface SearchDelegate {
     void adopt(Drivers drivers);
 
     /** Searches from the drivers at some places, and changes nothing. It gives up if that takes too long. */
-    Verdict sift(Drivers drivers, int from, int count);
+    SearchResult search(Drivers drivers, int from, int count);
 
-    void retire(Drivers drivers, int from, Verdict verdict);
+    void retire(Drivers drivers, int from, SearchResult result);
 }

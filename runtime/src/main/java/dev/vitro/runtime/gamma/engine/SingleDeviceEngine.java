@@ -18,7 +18,7 @@ public interface SingleDeviceEngine extends Engine {
         return false;
     }
 
-    default Optional<SearchDelegate> sifter() {
+    default Optional<SearchDelegate> searchDelegate() {
         return Optional.empty();
     }
 }

@@ -7,10 +7,10 @@ import dev.vitro.frontend.gamma.model.Term;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.cluster.Communicator;
-import dev.vitro.runtime.gamma.engine.Driver;
 import dev.vitro.runtime.gamma.engine.Engine;
 import dev.vitro.runtime.gamma.engine.PreparedRun;
 import dev.vitro.runtime.gamma.engine.Result;
+import dev.vitro.runtime.gamma.engine.RunLoop;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +79,7 @@ class DistributedEngineTest {
         for (int limit = 2; limit <= 3; limit++) {
             PreparedRun job = job("@init 1..4 when X Y then X + Y", 0);
             try (Engine engine = spread(job, 2, CAPACITIES.get(2), Optional.empty())) {
-                assertThat(new Driver(job, engine, Optional.empty())
+                assertThat(new RunLoop(job, engine, Optional.empty())
                                 .run(limit, () -> false)
                                 .isPresent())
                         .isEqualTo(limit == 2);
@@ -101,7 +101,7 @@ class DistributedEngineTest {
 
     private static List<Term> result(PreparedRun job, Engine engine) {
         try (engine) {
-            assertThat(new Driver(job, engine, Optional.empty()).run(Long.MAX_VALUE, () -> false))
+            assertThat(new RunLoop(job, engine, Optional.empty()).run(Long.MAX_VALUE, () -> false))
                     .isEmpty();
             List<Term> terms = new ArrayList<>();
             new Result(engine, job.plan().names(), Set.of(), Communicator.ALONE)

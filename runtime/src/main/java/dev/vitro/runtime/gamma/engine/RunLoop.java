@@ -15,7 +15,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
 /** Runs an engine to the program's end, adding {@code frozen} whenever that is due. */
-public final class Driver {
+public final class RunLoop {
     private static final int MOST_CULPRITS = 3;
 
     private final PreparedRun job;
@@ -23,7 +23,7 @@ public final class Driver {
     private final Optional<Engine.Trace> trace;
     private long rounds;
 
-    public Driver(PreparedRun job, Engine engine, Optional<Engine.Trace> trace) {
+    public RunLoop(PreparedRun job, Engine engine, Optional<Engine.Trace> trace) {
         this.job = job;
         this.engine = engine;
         this.trace = trace;
