@@ -85,6 +85,8 @@
           <environmentVariables>
             <LD_PRELOAD>${java.home}/lib/libjsig.so</LD_PRELOAD>
             <POCL_SIGFPE_HANDLER>0</POCL_SIGFPE_HANDLER>
+            <!-- A test must not depend on a cached verdict, nor leave one. The self-check's own tests turn it on. -->
+            <VITRO_SELF_CHECK>off</VITRO_SELF_CHECK>
           </environmentVariables>
         </configuration>
       </plugin>

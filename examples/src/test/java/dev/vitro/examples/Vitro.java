@@ -36,6 +36,7 @@ record Vitro(Path folder, List<String> under, Path command) {
         return under(
                 "env",
                 "OCL_ICD_VENDORS=" + System.getProperty("vitro.oclgrind", "/usr/lib/oclgrind/liboclgrind-rt-icd.so"),
+                "VITRO_SELF_CHECK=off",
                 "OCLGRIND_DATA_RACES=1",
                 "OCLGRIND_GLOBAL_MEM_SIZE=1073741824",
                 "OCLGRIND_LOG=" + oclgrindLog(),

@@ -72,6 +72,14 @@ public record DeviceInfo(
                 kind == Kind.CPU);
     }
 
+    /**
+     * The cache that one compute unit has to itself. OpenCL has no query for it, but PoCL gives a core's second-level
+     * cache as its local memory. Other drivers' CPUs get a low guess, and a GPU's unit its share of the common cache.
+     */
+    public long unitCache() {
+        return kind == Kind.CPU ? Math.max(localMemory, 256 << 10) : cacheBytes / computeUnits;
+    }
+
     public boolean isNvidia() {
         return vendor.contains("NVIDIA");
     }

@@ -6,108 +6,147 @@ import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Device;
+import dev.vitro.runtime.opencl.Drivers;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/**
- * Reads {@code --device}.
- *
- * @param obstacle why a device cannot run the program, if it cannot
- */
-public record DeviceChoice(
-        Supplier<List<Device>> installed,
-        Function<DeviceInfo, Optional<String>> obstacle,
-        Consumer<String> notices,
-        Communicator ranks) {
-    public static final String DRIVER_ADVICE =
-            "on Debian or Ubuntu, `sudo apt-get install pocl-opencl-icd ocl-icd-libopencl1`"
-                    + " installs an OpenCL driver for the CPU; a GPU's comes with its vendor's graphics driver";
+/** Turns {@code --device} into the devices of one run. */
+public final class DeviceChoice {
+    /** Finds out whether a device computes correctly. */
+    public interface Verifier {
+        /** What the device got wrong, if anything. */
+        Optional<String> fault(Device device, Placement.Technique technique);
+    }
 
     private static final List<String> WORDS = List.of("auto", "gpu", "cpu", "reference", "all");
-    private static final Comparator<Device> BEST_FIRST = Comparator.comparing(
-                    (Device device) -> device.info().kind() != DeviceInfo.Kind.GPU)
-            // An integrated GPU may report more units and memory than the card beside it.
-            .thenComparing(device ->
-                    device.info().vendor().contains("Intel") && device.info().kind() == DeviceInfo.Kind.GPU)
-            .thenComparing(device -> -device.info().computeUnits());
 
-    private static Optional<Thread> opener = Optional.empty();
+    private final Supplier<Drivers> drivers;
+    private final Verifier verifier;
+    private final Placement.Requirements requirements;
+    private final Consumer<String> notices;
+    private final Communicator ranks;
 
-    /** Opens the drivers while the program is being checked. */
+    /** Why a device is out of the question, for those that have been looked at. */
+    private final Map<Device, Optional<String>> problems = new HashMap<>();
+
+    private final Set<String> notes = new LinkedHashSet<>();
+
+    public DeviceChoice(
+            Supplier<Drivers> drivers,
+            Verifier verifier,
+            Placement.Requirements requirements,
+            Consumer<String> notices,
+            Communicator ranks) {
+        this.drivers = drivers;
+        this.verifier = verifier;
+        this.requirements = requirements;
+        this.notices = notices;
+        this.ranks = ranks;
+    }
+
+    public DeviceChoice(
+            Supplier<List<Device>> installed,
+            Function<DeviceInfo, Optional<String>> obstacle,
+            Consumer<String> notices,
+            Communicator ranks) {
+        this(Drivers::installed, (device, technique) -> Optional.empty(), obstacle::apply, notices, ranks);
+    }
+
     public static void openDriversEarly() {
-        if (opener.isEmpty()) {
-            opener = Optional.of(new Thread(Device::all, "drivers"));
-            opener.get().start();
-        }
+        Drivers.openEarly();
     }
 
-    /** A process that exits while a driver is loading can crash in it. */
     public static void awaitDrivers() {
-        if (opener.isPresent()) {
-            Device.all();
-        }
+        Drivers.awaitOpening();
     }
 
+    /** Collective. A device that was named is refused if it cannot run the program, and never swapped for another. */
     public Placement place(String choice, Optional<String> schedule) {
         String word = choice.strip().toLowerCase(Locale.ROOT);
-        if (ranks.size() > 1) {
-            List<Device> shared = forRanks(word);
-            return new Placement.Devices(List.of(shared.get(ranks.localRank() % shared.size())), schedule, ranks);
+        Placement placement;
+        do {
+            List<Device> devices = ranks.size() > 1 ? forRank(word) : forLoneProcess(word);
+            if (devices.isEmpty() && schedule.isPresent()) {
+                throw VitroException.refused(Diagnostic.error("--schedule does not apply to the reference engine"));
+            }
+            placement = devices.isEmpty() ? new Placement.Reference() : new Placement.Devices(devices, schedule, ranks);
+        } while (placement instanceof Placement.Devices chosen && ranks.any(failsSelfCheck(chosen)));
+
+        if (ranks.size() > 1 && ranks.any(!notes.isEmpty())) {
+            for (ByteBuffer text : ranks.gather(StandardCharsets.UTF_8.encode(String.join("\0", notes)))) {
+                notes.addAll(
+                        List.of(StandardCharsets.UTF_8.decode(text).toString().split("\0")));
+            }
+            notes.remove("");
         }
-        List<Device> devices =
-                switch (word) {
-                    case "reference" -> List.of();
-                    case "auto" -> automatic();
-                    case "gpu" -> usable(ofKind(DeviceInfo.Kind.GPU), "GPU").subList(0, 1);
-                    case "cpu" -> usable(ofKind(DeviceInfo.Kind.CPU), "CPU").subList(0, 1);
-                    case "all" -> best(usable(ranked(), "device"));
-                    default -> numbered(word);
-                };
-        if (devices.isEmpty() && schedule.isPresent()) {
-            throw VitroException.refused(Diagnostic.error("--schedule does not apply to the reference engine"));
+        for (String note : notes) {
+            notices.accept("note: " + note);
         }
-        return devices.isEmpty() ? new Placement.Reference() : new Placement.Devices(devices, schedule);
+        return placement;
     }
 
-    /** The devices that the ranks of this machine take in turn. */
-    private List<Device> forRanks(String word) {
+    private List<Device> forLoneProcess(String word) {
         return switch (word) {
-            case "reference" ->
-                throw VitroException.refused(Diagnostic.error("the reference engine cannot share a run among MPI ranks")
-                        .withHelp("start it without a launcher, or use an OpenCL device"));
-            case "auto", "all" -> best(usable(ranked(), "device"));
-            case "gpu" -> best(usable(ofKind(DeviceInfo.Kind.GPU), "GPU"));
-            case "cpu" -> best(usable(ofKind(DeviceInfo.Kind.CPU), "CPU"));
+            case "reference" -> List.of();
+            case "auto" -> automatic();
+            case "gpu", "cpu" -> best(word).subList(0, 1);
+            case "all" -> best(word);
             default -> numbered(word);
         };
     }
 
-    private List<Device> automatic() {
-        for (Device device : ranked()) {
-            Optional<String> problem = problem(device);
-            if (problem.isEmpty()) {
-                return List.of(device);
-            }
-            notices.accept("note: " + problem.get());
+    /** The ranks of a machine take its devices in turn. */
+    private List<Device> forRank(String word) {
+        if (word.equals("reference")) {
+            throw VitroException.refused(Diagnostic.error("the reference engine cannot share a run among MPI ranks")
+                    .withHelp("start it without a launcher, or use an OpenCL device"));
         }
-        notices.accept("note: using the reference engine, which is slow"
-                + (installed.get().isEmpty() ? ", as there is no OpenCL device\n  help: " + DRIVER_ADVICE : ""));
+        List<Device> shared = WORDS.contains(word) ? best(word) : numbered(word);
+        return List.of(shared.get(ranks.localRank() % shared.size()));
+    }
+
+    private List<Device> automatic() {
+        List<Device> usable = usable(ranked("auto"));
+        if (!usable.isEmpty()) {
+            return usable.subList(0, 1);
+        }
+        notes.add("using the reference engine, which is slow"
+                + (drivers.get().devices().isEmpty()
+                        ? ", as there is no OpenCL device\n  help: " + Drivers.ADVICE
+                        : ""));
         return List.of();
     }
 
-    /** Those of the first one's kind and vendor: a CPU, an integrated GPU or a second driver would only hold them back. */
-    private static List<Device> best(List<Device> ranked) {
-        DeviceInfo first = ranked.get(0).info();
-        return ranked.stream()
-                .filter(device -> device.info().kind() == first.kind()
-                        && device.info().vendor().equals(first.vendor()))
-                .toList();
+    /**
+     * The best device, and those that add to its speed. Each gets an equal share, so n devices run at n times the speed
+     * of the slowest. A device of another driver may be the same hardware again.
+     */
+    private List<Device> best(String word) {
+        List<Device> candidates = ranked(word);
+        List<Device> peers = usable(candidates);
+        if (peers.isEmpty()) {
+            throw refusal(candidates, word.endsWith("pu") ? word.toUpperCase(Locale.ROOT) : "device");
+        }
+        Device first = peers.get(0);
+        peers.removeIf(
+                device -> device.tier() != first.tier() || !device.platform().equals(first.platform()));
+        int count = 1;
+        for (int n = 2; n <= peers.size(); n++) {
+            count = n * size(peers.get(n - 1)) > count * size(peers.get(count - 1)) ? n : count;
+        }
+        return peers.subList(0, count);
     }
 
     private List<Device> numbered(String indices) {
@@ -118,43 +157,91 @@ public record DeviceChoice(
                     indices,
                     WORDS));
         }
+        List<Device> installed = drivers.get().devices();
         List<Device> devices = new ArrayList<>();
         for (String number : indices.split(",")) {
             int index = Integer.parseInt(number.strip());
-            devices.addAll(usable(
-                    installed.get().stream()
-                            .filter(device -> device.index() == index)
-                            .toList(),
-                    "device " + index));
+            List<Device> named = index < installed.size() ? List.of(installed.get(index)) : List.of();
+            if (named.isEmpty() || problem(named.get(0)).isPresent()) {
+                throw refusal(named, "device " + index);
+            }
+            devices.addAll(named);
         }
-        return List.copyOf(devices);
+        return devices;
     }
 
-    /** The candidates that can run the program; there is at least one. */
-    private List<Device> usable(List<Device> candidates, String wanted) {
-        if (candidates.isEmpty()) {
-            throw VitroException.refused(Diagnostic.error("there is no OpenCL " + wanted)
-                    .withHelp(installed.get().isEmpty() ? DRIVER_ADVICE : "`vitro devices` lists the devices"));
+    /** The devices that a word stands for, the best first. */
+    private List<Device> ranked(String word) {
+        notes.addAll(drivers.get().failures());
+        List<Device> ranked = new ArrayList<>();
+        for (Device device : drivers.get().devices()) {
+            String other = device.info().kind() == DeviceInfo.Kind.GPU ? "cpu" : "gpu";
+            if (device.tier() != Device.Tier.OTHER && !word.equals(other)) {
+                ranked.add(device);
+            }
         }
-        List<Device> usable =
-                candidates.stream().filter(device -> problem(device).isEmpty()).toList();
-        if (usable.isEmpty()) {
-            throw VitroException.refused(
-                    Diagnostic.error(problem(candidates.get(0)).orElseThrow()));
+        if (ranked.size() > 1) {
+            ranked.sort(Comparator.comparing(Device::tier)
+                    // Mesa may offer a card that its vendor's driver offers too.
+                    .thenComparing(device -> device.platform().equals("rusticl"))
+                    .thenComparing(device -> -size(device))
+                    .thenComparing(device -> -device.info().memory()));
+        }
+        return ranked;
+    }
+
+    /** The candidates that can run the program, with a note for each that is passed over on the way to the first. */
+    private List<Device> usable(List<Device> candidates) {
+        List<Device> usable = new ArrayList<>();
+        for (Device device : candidates) {
+            if (problem(device).isEmpty()) {
+                usable.add(device);
+            } else if (usable.isEmpty()) {
+                notes.add(problem(device).get());
+            }
         }
         return usable;
     }
 
+    private VitroException refusal(List<Device> unusable, String wanted) {
+        if (!unusable.isEmpty()) {
+            return VitroException.refused(
+                    Diagnostic.error(problem(unusable.get(0)).orElseThrow()));
+        }
+        List<String> lines = new ArrayList<>(List.of("there is no OpenCL " + wanted));
+        lines.addAll(drivers.get().failures());
+        return VitroException.refused(Diagnostic.error(String.join("\n  ", lines))
+                .withHelp(drivers.get().devices().isEmpty() ? Drivers.ADVICE : "`vitro devices` lists the devices"));
+    }
+
     private Optional<String> problem(Device device) {
-        return obstacle.apply(device.info())
-                .map(reason -> device.info().name() + " cannot run this program: " + reason);
+        if (!problems.containsKey(device)) {
+            Optional<String> reason =
+                    device.unsupported().isPresent() ? device.unsupported() : requirements.obstacle(device.info());
+            problems.put(device, reason.map(text -> device.info().name() + " cannot run this program: " + text));
+        }
+        return problems.get(device);
     }
 
-    private List<Device> ofKind(DeviceInfo.Kind kind) {
-        return ranked().stream().filter(device -> device.info().kind() == kind).toList();
+    private boolean failsSelfCheck(Placement.Devices placement) {
+        Optional<Placement.Technique> technique = requirements.technique(placement);
+        for (Device device : technique.isPresent() ? placement.devices() : List.<Device>of()) {
+            Optional<String> fault = verifier.fault(device, technique.get());
+            if (fault.isPresent()) {
+                String problem = device.info().name() + " failed the self-check: " + fault.get()
+                        + "\n  help: update its driver; `vitro devices --check` tests it again and prints a report";
+                problems.put(device, Optional.of(problem));
+                notes.add(problem);
+                return true;
+            }
+        }
+        return false;
     }
 
-    private List<Device> ranked() {
-        return installed.get().stream().sorted(BEST_FIRST).toList();
+    /** In units of about 128 lanes on a GPU. Intel counts execution units, of which 16 make such a core. */
+    private static double size(Device device) {
+        DeviceInfo info = device.info();
+        return info.computeUnits()
+                / (info.kind() == DeviceInfo.Kind.GPU && info.vendor().contains("Intel") ? 16.0 : 1);
     }
 }

@@ -2,6 +2,7 @@ package dev.vitro.runtime;
 
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Device;
 import java.util.List;
@@ -26,6 +27,29 @@ public sealed interface Placement {
         }
         throw VitroException.refused(Diagnostic.error("the reference engine builds no OpenCL")
                 .withHelp("name an OpenCL device with --device; `vitro devices` lists them"));
+    }
+
+    /** A family of kernels that a driver may miscompile, and that the self-check has a program for. */
+    enum Technique {
+        /** Cells stored as arrays, with draws, fused steps and reductions. */
+        ARRAYS,
+        /** Cells stored as bit planes, with draws, fused steps and reductions. */
+        BIT_PLANES,
+        /** Agents that move, claim, spawn and die. */
+        AGENTS,
+        /** Gamma's joins, and the claims that decide between reactions. */
+        GAMMA
+    }
+
+    /** What a run needs of its devices. */
+    interface Requirements {
+        /** Why a device cannot run the program, if it cannot. */
+        Optional<String> obstacle(DeviceInfo device);
+
+        /** Collective: the family of the kernels for these devices. Absent if no kernel is going to run. */
+        default Optional<Technique> technique(Devices placement) {
+            return Optional.empty();
+        }
     }
 
     /** On the plain Java engine. */

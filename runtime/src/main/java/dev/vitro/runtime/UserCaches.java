@@ -1,6 +1,8 @@
 package dev.vitro.runtime;
 
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.UUID;
 
 /** Where programs keep what they can make again. */
 public final class UserCaches {
@@ -13,6 +15,13 @@ public final class UserCaches {
     public static Path pocl() {
         return Path.of(System.getProperty(
                 POCL_PROPERTY, System.getenv().getOrDefault("POCL_CACHE_DIR", folder() + "/pocl/kcache")));
+    }
+
+    /** The file for a key, in one of Vitro's own caches. */
+    public static Path entry(String cache, String key) {
+        String name =
+                UUID.nameUUIDFromBytes(key.getBytes(StandardCharsets.UTF_8)).toString();
+        return folder().resolve("vitro").resolve(cache).resolve(name);
     }
 
     public static Path folder() {

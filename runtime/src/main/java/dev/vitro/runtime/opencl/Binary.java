@@ -3,6 +3,7 @@ package dev.vitro.runtime.opencl;
 import java.util.HashMap;
 import java.util.Map;
 import org.jocl.CL;
+import org.jocl.cl_kernel;
 import org.jocl.cl_program;
 
 /** A compiled OpenCL program. */
@@ -18,6 +19,22 @@ public final class Binary {
 
     public Kernel kernel(String name) {
         return kernels.computeIfAbsent(name, unused -> new Kernel(queue, CL.clCreateKernel(program, name, null)));
+    }
+
+    /** The largest group that all its kernels allow, or 0 if one needs more local memory than the device has. */
+    public int largestGroup() {
+        int largest = queue.device().info().largestGroup();
+        Properties properties = (key, size, value, needed) -> CL.clGetProgramInfo(program, key, size, value, needed);
+        for (String name : properties.text(CL.CL_PROGRAM_KERNEL_NAMES).split(";")) {
+            cl_kernel kernel = CL.clCreateKernel(program, name, null);
+            Properties limits = (key, size, value, needed) ->
+                    CL.clGetKernelWorkGroupInfo(kernel, queue.device().id(), key, size, value, needed);
+            boolean fits = limits.number(CL.CL_KERNEL_LOCAL_MEM_SIZE)
+                    <= queue.device().info().localMemory();
+            largest = fits ? (int) Math.min(largest, limits.number(CL.CL_KERNEL_WORK_GROUP_SIZE)) : 0;
+            CL.clReleaseKernel(kernel);
+        }
+        return largest;
     }
 
     void release() {

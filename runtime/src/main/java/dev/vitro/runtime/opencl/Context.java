@@ -1,17 +1,15 @@
 package dev.vitro.runtime.opencl;
 
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
 import org.jocl.CL;
 import org.jocl.CLException;
-import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
 import org.jocl.cl_device_id;
 import org.jocl.cl_program;
 
-/** An OpenCL context with its commands and its programs. It serves one {@link Queue} at a time. */
+/** An OpenCL context with its command queue and its programs. It serves one {@link Queue} at a time. */
 final class Context {
     private record Built(cl_program program, KernelCache cache) {}
 
@@ -20,7 +18,7 @@ final class Context {
     private final cl_command_queue commands;
     private final Map<String, Built> used = new HashMap<>();
 
-    /** Those of the queue before this one, which it may ask for too. */
+    /** The programs that the previous queue used, which the present one may ask for again. */
     private final Map<String, Built> inherited = new HashMap<>();
 
     Context(Device device) {
@@ -51,7 +49,7 @@ final class Context {
         return used.get(key).program();
     }
 
-    /** Ends a queue's turn. Only the programs that it used are kept for the next. */
+    /** Called when a queue closes. Only the programs that it used are kept for the next. */
     void handOver() {
         inherited.values().forEach(built -> CL.clReleaseProgram(built.program()));
         inherited.clear();
@@ -60,7 +58,7 @@ final class Context {
         used.clear();
     }
 
-    /** Only between two queues' turns. */
+    /** Only while no queue is open on it. */
     void release() {
         handOver();
         CL.clReleaseCommandQueue(commands);
@@ -79,24 +77,18 @@ final class Context {
 
     private Built buildOnce(String source, String options) {
         cl_program program = CL.clCreateProgramWithSource(handle, 1, new String[] {source}, null, null);
-        KernelCache cache = KernelCache.of(device.info() + options + source);
+        KernelCache cache = new KernelCache(device.identity() + options + source);
         try {
             CL.clBuildProgram(program, 0, null, "-cl-std=CL1.2 -w " + options + cache.option(), null, null);
         } catch (CLException e) {
-            RuntimeException failure =
-                    e.getStatus() == CL.CL_BUILD_PROGRAM_FAILURE ? new BuildFailure(log(program)) : e;
+            Properties build = (key, size, value, needed) ->
+                    CL.clGetProgramBuildInfo(program, device.id(), key, size, value, needed);
+            String log = build.text(CL.CL_PROGRAM_BUILD_LOG);
             CL.clReleaseProgram(program);
-            throw failure;
+            // NVIDIA's assembler fails with other codes, and explains itself in the log too.
+            throw e.getStatus() == CL.CL_BUILD_PROGRAM_FAILURE || !log.isEmpty() ? new BuildFailure(log) : e;
         }
         cache.update();
         return new Built(program, cache);
-    }
-
-    private String log(cl_program program) {
-        long[] size = new long[1];
-        CL.clGetProgramBuildInfo(program, device.id(), CL.CL_PROGRAM_BUILD_LOG, 0, null, size);
-        byte[] log = new byte[(int) size[0]];
-        CL.clGetProgramBuildInfo(program, device.id(), CL.CL_PROGRAM_BUILD_LOG, log.length, Pointer.to(log), null);
-        return new String(log, StandardCharsets.UTF_8).trim();
     }
 }

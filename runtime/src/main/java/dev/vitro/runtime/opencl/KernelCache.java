@@ -3,19 +3,17 @@ package dev.vitro.runtime.opencl;
 import dev.vitro.runtime.UserCaches;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /**
- * Keeps PoCL from loading a damaged file of its kernel cache, on which it would abort the process. A ledger holds the
+ * Keeps PoCL from loading a damaged file of its kernel cache, on which it would abort the process. A manifest holds the
  * checksums of the files that a program's build has left there. If one has changed, the program is built with an option
  * that gives it a new entry. Nothing of PoCL's is removed, as other processes may be using it, and a file that is taken
  * for this program's by mistake costs one build at most.
@@ -25,18 +23,18 @@ final class KernelCache {
     private static final long SLACK_MILLIS = 20;
 
     private final Path cache;
-    private final Path ledger;
+    private final Path manifest;
     private final long started = System.currentTimeMillis();
     private final Map<Path, Long> checksums = new LinkedHashMap<>();
-    private long edition;
+    private long generation;
 
-    KernelCache(Path cache, Path ledgers, String program) {
-        this.cache = cache.toAbsolutePath();
-        ledger = ledgers.resolve(UUID.nameUUIDFromBytes((this.cache + program).getBytes(StandardCharsets.UTF_8))
-                .toString());
+    /** @param program the device, the options and the source */
+    KernelCache(String program) {
+        cache = UserCaches.pocl().toAbsolutePath();
+        manifest = UserCaches.entry("builds", cache + program);
         try {
-            List<String> lines = Files.readAllLines(ledger);
-            edition = Long.parseLong(lines.get(0));
+            List<String> lines = Files.readAllLines(manifest);
+            generation = Long.parseLong(lines.get(0));
             for (String line : lines.subList(1, lines.size())) {
                 String[] fields = line.split(" ", 2);
                 if (Files.exists(Path.of(fields[1]))) {
@@ -47,19 +45,14 @@ final class KernelCache {
             checksums.clear();
         }
         if (!isIntact()) {
-            edition = started;
+            generation = started;
             checksums.clear();
         }
     }
 
-    static KernelCache of(String program) {
-        return new KernelCache(
-                UserCaches.pocl(), UserCaches.folder().resolve("vitro").resolve("builds"), program);
-    }
-
     /** What to add to the build's options. */
     String option() {
-        return edition == 0 ? "" : " -DVITRO_EDITION=" + edition;
+        return generation == 0 ? "" : " -DVITRO_GENERATION=" + generation;
     }
 
     /** Notes the files that are new: PoCL writes the program when it is built, and a kernel when it is first launched. */
@@ -99,9 +92,9 @@ final class KernelCache {
     /** An entry is a folder two levels down, named by a hash that PoCL does not tell. */
     private List<Path> newEntries() throws IOException {
         List<Path> entries = new ArrayList<>();
-        for (Path shelf : changedIn(cache)) {
-            if (shelf.getFileName().toString().length() == 2) {
-                entries.addAll(changedIn(shelf));
+        for (Path parent : changedIn(cache)) {
+            if (parent.getFileName().toString().length() == 2) {
+                entries.addAll(changedIn(parent));
             }
         }
         return entries;
@@ -122,10 +115,10 @@ final class KernelCache {
     }
 
     private void save() throws IOException {
-        List<String> lines = new ArrayList<>(List.of(Long.toString(edition)));
+        List<String> lines = new ArrayList<>(List.of(Long.toString(generation)));
         checksums.forEach((file, checksum) -> lines.add(checksum + " " + file));
-        Files.createDirectories(ledger.getParent());
-        Files.write(ledger, lines);
+        Files.createDirectories(manifest.getParent());
+        Files.write(manifest, lines);
     }
 
     private static boolean isLoaded(Path file) {
