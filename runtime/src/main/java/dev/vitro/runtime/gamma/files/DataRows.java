@@ -108,13 +108,17 @@ final class DataRows {
         return header;
     }
 
-    void forEach(Consumer<Row> sink) {
+    /** @return the last row */
+    Optional<Row> forEach(Consumer<Row> sink) {
         sample.forEach(sink);
+        Row last = sample.isEmpty() ? null : sample.get(sample.size() - 1);
         for (Optional<Row> row = table.next(); row.isPresent(); row = table.next()) {
             if (!row.get().isComment()) {
-                sink.accept(split(row.get()));
+                last = split(row.get());
+                sink.accept(last);
             }
         }
+        return Optional.ofNullable(last);
     }
 
     Diagnostic error(Row row, String problem) {

@@ -26,6 +26,9 @@ final class TableInput {
     private static final Pattern FORMATTED_NUMBER = Pattern.compile(
             "[-+\u2212]?(\\p{Sc}\\h?)?-?(\\d{1,3}([,.'\u2019\\h]\\d{3}){1,6}|\\d+)([.,]\\d+)?(\\h?[%\\p{Sc}])?");
 
+    private static final Pattern TOTAL =
+            Pattern.compile("(?i)((grand |overall )?totals?|sum|summe|gesamt)( \\(.*\\))?:?");
+
     /**
      * A column that is taken.
      *
@@ -69,7 +72,7 @@ final class TableInput {
         }
         TableInput reader = new TableInput(table, rows, mapping, width, input);
         columns.forEach(column -> reader.take(column, column.position(widest.cells())));
-        rows.forEach(reader::add);
+        rows.forEach(reader::add).ifPresent(reader::refuseTotals);
     }
 
     private void take(ColumnChoice choice, int position) {
@@ -104,6 +107,17 @@ final class TableInput {
             }
         }
         batch.added(1);
+    }
+
+    /** Only its label gives a row of totals away if that stands among names, or in a column that is not taken. */
+    private void refuseTotals(Row last) {
+        boolean summable = rows.sample().size() > 1 && sources.stream().anyMatch(source -> source.type == Type.NUMBER);
+        Source first = sources.get(0);
+        boolean labelled = last.cells().stream().anyMatch(TOTAL.asMatchPredicate());
+        if (summable && labelled && first.choice.type().isEmpty()) {
+            throw VitroException.refused(rows.error(last, "this last row looks like totals")
+                    .withHelp("remove it; or, to read it as a term, pass " + optionWith(first, first.type)));
+        }
     }
 
     /** Whether the cell is a number. */
@@ -183,13 +197,16 @@ final class TableInput {
     /** Of a cell, with the option that gives its column another type. */
     private VitroException refusal(Row row, Source source, String problem, String remedy, Type type) {
         String cell = row.cell(source.position);
-        List<ColumnChoice> retyped = sources.stream()
-                .map(each -> each == source ? new ColumnChoice(each.choice.text(), Optional.of(type)) : each.choice)
-                .toList();
         return VitroException.refused(rows.error(
                         row,
                         (cell.isEmpty() ? "the empty cell" : TermReader.shown(cell)) + " in column "
                                 + (source.position + 1) + " " + problem)
-                .withHelp(remedy + ", pass " + mapping.option(retyped)));
+                .withHelp(remedy + ", pass " + optionWith(source, type)));
+    }
+
+    private String optionWith(Source source, Type type) {
+        return mapping.option(sources.stream()
+                .map(each -> each == source ? new ColumnChoice(each.choice.text(), Optional.of(type)) : each.choice)
+                .toList());
     }
 }
