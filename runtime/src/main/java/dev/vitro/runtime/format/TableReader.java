@@ -185,6 +185,9 @@ public final class TableReader implements AutoCloseable {
 
     /** A cell in decimal notation, which among semicolons may have a decimal comma. An overflow gives an infinity. */
     public OptionalDouble number(String cell) {
+        if (cell.isEmpty() || cell.charAt(0) > '9') {
+            return OptionalDouble.empty();
+        }
         if (cell.length() == 1 && afterDigits(cell, 0) == 1) {
             return OptionalDouble.of(cell.charAt(0) - '0');
         }
