@@ -30,7 +30,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** A program with its parameters bound, its input gathered and its joins planned. It can start one engine. */
-public final class PreparedRun {
+public final class PreparedRun implements Placement.Requirements {
     /** An {@code @init} of fewer terms is not worth a kernel. The order of no more terms than this is shuffled. */
     static final int FEW_TERMS = 4096;
 
@@ -102,7 +102,12 @@ public final class PreparedRun {
                 .mapToInt(table -> table.shape().arity());
     }
 
-    /** Why a device cannot run it, if it cannot. */
+    @Override
+    public Optional<Placement.Technique> technique(Placement.Devices devices) {
+        return Optional.of(Placement.Technique.GAMMA);
+    }
+
+    @Override
     public Optional<String> obstacle(DeviceInfo device) {
         return plan.usesDouble() && !device.hasDouble() ? Optional.of("it has no `double`") : Optional.empty();
     }
