@@ -27,7 +27,7 @@ class PlanTest {
 
             assertThat(life.representation()).isEqualTo(Representation.PLANES);
             assertThat(heat.representation()).isEqualTo(Representation.ARRAYS);
-            assertThat(List.of(life, heat)).allMatch(schedule -> schedule.isFused() && schedule.steps() > 1);
+            assertThat(List.of(life, heat)).allMatch(schedule -> schedule.fusedSteps() > 1);
         }
     }
 
@@ -53,7 +53,7 @@ class PlanTest {
                 grid X:64:left<.>right:static, Y:64:up<.>down:static, Z:%d:front<.>back:static;
                 cell { double u; } init { u = X; } behaviour { u = u[up] + u[%s]; }
                 """.formatted(depth, direction);
-        return Programs.plan(program, Programs.CPU).schedule().rowAxis();
+        return Programs.plan(program, Programs.CPU).schedule().tiling().rowAxis();
     }
 
     @Test

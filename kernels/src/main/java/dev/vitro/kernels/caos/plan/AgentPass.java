@@ -9,6 +9,8 @@ import dev.vitro.kernels.caos.graph.Section;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -30,12 +32,17 @@ public record AgentPass(Section section, boolean isInit, int number, List<Symbol
         /** The survivors go to the spare table, which takes over. */
         REWRITTEN,
         /**
-         * Each work item writes its survivors and their children to a stretch of the spare table that is sure to hold
+         * Each work item writes its survivors and their children to a range of the spare table that is sure to hold
          * them, and a second launch closes the gaps. The code runs once, and a child lies beside its parent, so
          * neighbours in the table stay neighbours on the grid. A child has the complement of its parent's identity
          * until it is numbered.
          */
-        STAGED
+        STAGED;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        }
     }
 
     public static AgentPass of(Section section, boolean isInit, int number) {
@@ -43,14 +50,19 @@ public record AgentPass(Section section, boolean isInit, int number, List<Symbol
         double births = mostBirths(section.flow(), born);
         Mode mode = Mode.IN_PLACE;
         if (section.conduct().isPresent()) {
-            AgentUpdate conduct = section.conduct().get();
-            if (births == 0 ? conduct.mayDie() : births == 1 && born.contains(conduct.kind())) {
+            AgentUpdate update = section.conduct().get();
+            if (births == 0 ? update.mayDie() : births == 1 && born.contains(update.kind())) {
                 mode = Mode.STAGED;
-            } else if (conduct.mayDie() || readsWhatItWrites(section.flow(), conduct)) {
+            } else if (update.mayDie() || readsWhatItWrites(section.flow(), update)) {
                 mode = Mode.REWRITTEN;
             }
         }
         return new AgentPass(section, isInit, number, List.copyOf(born), mode);
+    }
+
+    /** The kind whose behaviour it is; absent if it is the cells'. */
+    public Optional<Symbol.Kind> actor() {
+        return section.conduct().map(AgentUpdate::kind);
     }
 
     public boolean isStaged() {
@@ -108,12 +120,12 @@ public record AgentPass(Section section, boolean isInit, int number, List<Symbol
         return births;
     }
 
-    /** Whether agents read a value of their fellows that the section also assigns, which rules out an update in place. */
-    private static boolean readsWhatItWrites(Flow flow, AgentUpdate conduct) {
+    /** Whether agents read a value of others of their kind that the section also assigns, which rules out an update in place. */
+    private static boolean readsWhatItWrites(Flow flow, AgentUpdate update) {
         return flow.nodes().stream()
                 .anyMatch(node -> node.op() instanceof AgentOp.Member member
-                        && member.kind() == conduct.kind()
-                        && conduct.values().containsKey(member.value())
+                        && member.kind() == update.kind()
+                        && update.values().containsKey(member.value())
                         && !(node.operand(0).op() instanceof AgentOp.Self));
     }
 }

@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 /** How the {@link Bin}s of a program are kept. */
 public final class Binning {
     /** On no more cores than this, it is cheaper for each to read every agent's position than to use atomic operations. */
-    static final int MOST_SLICES = 16;
+    private static final int MOST_SLICES = 16;
 
     private final Set<Bin> kept = new LinkedHashSet<>();
     private final Set<Bin> sliced = new HashSet<>();
@@ -29,7 +29,8 @@ public final class Binning {
 
     private final boolean slicesRows;
 
-    Binning(Dataflow dataflow, boolean slices, boolean isWhole) {
+    Binning(Dataflow dataflow, Target target, boolean isWhole) {
+        boolean slices = target.threading() == Threading.CPU && target.device().computeUnits() <= MOST_SLICES;
         Program program = dataflow.setup().program();
         Shape shape = dataflow.shape();
         slicesRows = program.rank() > 1;
@@ -62,13 +63,13 @@ public final class Binning {
             }
             if (counted && !slices || VisitOrder.matters(dataflow, kind)) {
                 sorted.add(kind);
-            } else if (slices && onlyMeetTheirCellmates(dataflow, kind)) {
+            } else if (slices && visitOnlyTheirOwnCell(dataflow, kind)) {
                 ringed.add(kind);
             }
         }
     }
 
-    private static boolean onlyMeetTheirCellmates(Dataflow dataflow, Symbol.Kind kind) {
+    private static boolean visitOnlyTheirOwnCell(Dataflow dataflow, Symbol.Kind kind) {
         int lists = new Bin(kind, true).field(dataflow.setup().program());
         List<Flow> own = dataflow.behaviours().stream()
                 .filter(section -> section.conduct()

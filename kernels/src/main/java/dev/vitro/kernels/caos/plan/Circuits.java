@@ -17,39 +17,40 @@ import java.util.Optional;
 
 /** The circuits of a program whose behaviours bit planes can run, and of those of its observers that they can count. */
 public final class Circuits {
-
     private final Map<Flow, Circuit> circuits = new IdentityHashMap<>();
 
-    private final Instructions instructions;
-    private final int rowAxis;
-
-    private Circuits(Instructions instructions, int rowAxis) {
-        this.rowAxis = rowAxis;
-        this.instructions = instructions;
-    }
+    private Circuits() {}
 
     static Circuits none() {
-        return new Circuits(Instructions.SELECTING, 1);
+        return new Circuits();
     }
 
+    /** A behaviour that meets agents is scalar code. It can read bit planes, but would write them too slowly. */
     static Optional<Circuits> of(Dataflow dataflow, Instructions instructions) {
-        if (dataflow.fields().stream().anyMatch(field -> field.type().isReal())) {
+        if (dataflow.fields().stream().anyMatch(field -> field.type().isReal())
+                || dataflow.hasAgents() && !ScheduleProblem.SLICES_BESIDE_AGENTS) {
             return Optional.empty();
         }
-        Circuits all = new Circuits(instructions, dataflow.rowAxis());
+        Circuits all = new Circuits();
         for (Section section : dataflow.behaviours()) {
-            if (!all.include(
-                    section.flow(),
-                    section.fields().stream().map(dataflow.ranges()::get).toList())) {
+            List<Range> ranges =
+                    section.fields().stream().map(dataflow.ranges()::get).toList();
+            if (section.meetsAgents()
+                    ? !ranges.isEmpty()
+                    : !all.include(section.flow(), ranges, dataflow, instructions)) {
                 return Optional.empty();
             }
+        }
+        if (dataflow.hasAgents() && all.circuits.isEmpty()) {
+            return Optional.empty();
         }
         for (Measure measure : dataflow.measures()) {
             List<Range> ranges =
                     measure.flow().results().stream().map(Node::range).toList();
-            if (measure.folds().stream().allMatch(Fold.ADD::equals)
+            if (measure.observer().kind().isEmpty()
+                    && measure.folds().stream().allMatch(Fold.ADD::equals)
                     && ranges.stream().allMatch(Fold::addsInInts)) {
-                all.include(measure.flow(), ranges);
+                all.include(measure.flow(), ranges, dataflow, instructions);
             }
         }
         return Optional.of(all);
@@ -59,8 +60,11 @@ public final class Circuits {
         return Optional.ofNullable(circuits.get(flow));
     }
 
-    private boolean include(Flow flow, List<Range> encodings) {
-        Synthesis.of(flow, encodings, instructions, rowAxis).ifPresent(circuit -> circuits.put(flow, circuit));
+    private boolean include(Flow flow, List<Range> encodings, Dataflow dataflow, Instructions instructions) {
+        if (!dataflow.hasAgents() || flow.loads().stream().allMatch(load -> Plane.canSlice(dataflow, load.field()))) {
+            Synthesis.of(flow, encodings, instructions, dataflow.rowAxis())
+                    .ifPresent(circuit -> circuits.put(flow, circuit));
+        }
         return circuits.containsKey(flow);
     }
 }

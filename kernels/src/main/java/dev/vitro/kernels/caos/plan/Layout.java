@@ -23,27 +23,24 @@ public final class Layout {
     private final List<Long> offsets = new ArrayList<>(List.of((long) GUARD));
 
     /** Throws {@link ArithmeticException} if the size does not fit a {@code long}. */
-    Layout(
-            List<Plane> planes,
-            List<Pass> passes,
-            Schedule schedule,
-            Partition partition,
-            List<Integer> halo,
-            int vector) {
-        this.representation = schedule.representation();
+    Layout(Plan plan, List<Plane> planes) {
+        Schedule schedule = plan.schedule();
         this.planes = planes;
-        this.passes = passes;
-        List<Integer> block = partition.largest();
+        representation = schedule.representation();
+        passes = plan.passes();
+        List<Integer> block = plan.partition().largest();
         for (int axis = 0; axis < block.size(); axis++) {
+            int halo = plan.halo(axis, schedule.steps());
             long length;
             if (axis == 0) {
-                int side = (int) roundUp(halo.get(0), alignment());
+                int side = (int) roundUp(halo, alignment());
                 before.add(side);
-                int misalignment = partition.parts().get(0) > 1 ? alignment() - 1 : 0;
+                int misalignment = plan.partition().parts().get(0) > 1 ? alignment() - 1 : 0;
                 long inner = representation.elements(block.get(0) + misalignment);
+                int vector = representation == Representation.PLANES ? plan.words() : LANES;
                 length = roundUp(inner, vector) + 2L * representation.elements(side);
             } else {
-                before.add(halo.get(axis) + schedule.rows(axis) - 1);
+                before.add(halo + schedule.tiling().rows(axis) - 1);
                 length = block.get(axis) + 2L * before.get(axis);
             }
             pitches.add(Math.multiplyExact(pitches.get(axis), length));
@@ -51,7 +48,7 @@ public final class Layout {
         for (Plane plane : planes) {
             offsets.add(Math.addExact(
                     offsets.get(plane.number()),
-                    Math.multiplyExact(size(plane), writers(plane, passes.size()) > 0 ? 2 : 1)));
+                    Math.multiplyExact(size(plane), writers(plane, Integer.MAX_VALUE) > 0 ? 2 : 1)));
         }
     }
 
@@ -94,10 +91,22 @@ public final class Layout {
         return pitches.get(axis);
     }
 
-    /** The bits from one position to the next along an axis; past the last axis, all of a plane's. */
+    /** The same in cells, which is the pitch of a bin that stays an array among bit planes. */
+    public long cellPitch(int axis) {
+        return axis == 0 ? 1 : Math.multiplyExact(pitch(axis), representation.cellsPerElement());
+    }
+
+    /** The same in bits. */
     public long sliceBits(Plane plane, int axis) {
-        long elementBits = (long) plane.element().bytes() * Byte.SIZE;
-        return axis == 0 ? elementBits >> representation.shift() : pitch(axis) * elementBits;
+        return cellPitch(axis)
+                * (plane.element().bytes() * Byte.SIZE >> plane.representation().shift());
+    }
+
+    /** The bytes of one copy of a plane. */
+    public long bytes(Plane plane) {
+        return Math.multiplyExact(
+                cellPitch(before.size()) >> plane.representation().shift(),
+                plane.element().bytes());
     }
 
     public long bytes() {
@@ -105,11 +114,11 @@ public final class Layout {
     }
 
     /**
-     * The byte at which the copy of a plane starts that holds its values after some rounds of all the passes and
-     * {@code passesDone} more. Only the rounds' parity matters.
+     * The byte at which the copy of a plane starts that holds its values after some rounds of all the passes, and
+     * those of so many behaviours more. Only the rounds' parity matters.
      */
-    public long offset(Plane plane, int rounds, int passesDone) {
-        int copy = (rounds * writers(plane, passes.size()) + writers(plane, passesDone)) % 2;
+    public long offset(Plane plane, int rounds, int sectionsDone) {
+        int copy = (rounds * writers(plane, Integer.MAX_VALUE) + writers(plane, sectionsDone)) % 2;
         return offsets.get(plane.number()) + copy * size(plane);
     }
 
@@ -119,17 +128,13 @@ public final class Layout {
     }
 
     private long size(Plane plane) {
-        return roundUp(
-                        Math.multiplyExact(
-                                pitches.get(pitches.size() - 1), plane.element().bytes()),
-                        128)
-                + roundUp(GUARD, 128);
+        return roundUp(bytes(plane), 128) + roundUp(GUARD, 128);
     }
 
-    private int writers(Plane plane, int passesDone) {
+    private int writers(Plane plane, int sectionsDone) {
         int writers = 0;
-        for (Pass pass : passes.subList(0, passesDone)) {
-            writers += pass.writes(plane.field()) ? 1 : 0;
+        for (Pass pass : passes) {
+            writers += pass.first() < sectionsDone && pass.writes(plane.field()) ? 1 : 0;
         }
         return writers;
     }

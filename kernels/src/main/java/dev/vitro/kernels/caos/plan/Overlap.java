@@ -17,37 +17,28 @@ public final class Overlap {
     /** The share of a launch that is otherwise spent waiting for a neighbour which has fallen behind. */
     private static final double JITTER = 0.01;
 
-    /** The cells that one launch covers, and its tile if that is not the schedule's. */
-    public record Part(Box box, Optional<List<Integer>> tile) {}
+    /** The cells that one launch covers, and its tile. */
+    public record Part(Box box, List<Integer> tile) {}
 
     private final Plan plan;
-    private final ScheduleProblem job;
-    private final List<Integer> axes;
-
-    private Overlap(Plan plan, ScheduleProblem job, List<Integer> axes) {
-        this.plan = plan;
-        this.job = job;
-        this.axes = axes;
-    }
+    private final Schedule schedule;
+    private final ScheduleProblem problem;
+    private final List<Integer> axes = new ArrayList<>();
 
     /** Overlaps the cut axes for which that is asked for, or is estimated to save more than the bands cost. */
-    static Overlap of(Plan plan, ScheduleProblem job) {
-        Overlap none = new Overlap(plan, job, List.of());
-        List<Integer> axes = new ArrayList<>();
-        for (int axis = 0; axis < job.block().size(); axis++) {
-            if (plan.partition().parts().get(axis) > 1 && none.depth(axis) > 0) {
-                Optional<Boolean> asked = job.preference().overlap();
-                if (asked.isPresent() ? asked.get() : none.pays(axis)) {
-                    axes.add(axis);
-                }
+    Overlap(Plan plan, ScheduleProblem problem) {
+        this.plan = plan;
+        this.problem = problem;
+        schedule = plan.schedule();
+        Optional<Boolean> asked = problem.preference().overlap();
+        for (int axis = 0; axis < problem.block().size(); axis++) {
+            if (plan.partition().parts().get(axis) > 1
+                    && depth(axis) > 0
+                    && !plan.launches().isEmpty()
+                    && (asked.isPresent() ? asked.get() : pays(axis))) {
+                axes.add(axis);
             }
         }
-        return new Overlap(plan, job, axes);
-    }
-
-    /** The same with whole blocks, for a run whose halos never leave one queue. */
-    public Overlap none() {
-        return new Overlap(plan, job, List.of());
     }
 
     public List<Integer> axes() {
@@ -55,10 +46,7 @@ public final class Overlap {
     }
 
     /** A block's bands, and then its interior in a share for each of the axes. One that is too thin is all bands. */
-    public List<List<Part>> stages(Box block) {
-        if (axes.isEmpty()) {
-            return List.of(List.of(new Part(block, Optional.empty())));
-        }
+    public List<List<Part>> split(Box block) {
         List<Part> bands = new ArrayList<>();
         Box rest = block;
         for (int axis : axes) {
@@ -68,33 +56,30 @@ public final class Overlap {
             int low = cyclic || from > 0 ? cutAtOrBefore(rest, axis, from + depth(axis) + unit(axis) - 1) : from;
             int high = cyclic || to < plan.shape().extent(axis) ? cutAtOrBefore(rest, axis, to - depth(axis)) : to;
             if (low >= high) {
-                List<List<Part>> stages = new ArrayList<>(Collections.nCopies(axes.size() + 1, List.of()));
-                stages.set(0, parts(block, 0, block.start(0), block.end(0)));
-                return stages;
+                List<List<Part>> shares = new ArrayList<>(Collections.nCopies(axes.size() + 1, List.of()));
+                shares.set(0, parts(block, 0, block.start(0), block.end(0)));
+                return shares;
             }
             bands.addAll(parts(rest, axis, from, low));
             bands.addAll(parts(rest, axis, high, to));
             rest = rest.along(axis, low, high - low);
         }
-        List<List<Part>> stages = new ArrayList<>(List.of(bands));
+        List<List<Part>> shares = new ArrayList<>(List.of(bands));
         int last = rest.rank() - 1;
         for (int left = axes.size(), from = rest.start(last); left > 0; left--) {
             int to = left == 1 ? rest.end(last) : cutAtOrBefore(rest, last, from + (rest.end(last) - from) / left);
-            stages.add(parts(rest, last, from, to));
+            shares.add(parts(rest, last, from, to));
             from = to;
         }
-        return stages;
+        return shares;
     }
 
     private int depth(int axis) {
-        return plan.halo(axis, plan.schedule().steps());
+        return plan.halo(axis, schedule.steps());
     }
 
-    /** A CPU's launch overruns unless it ends with a whole vector and group of rows. A GPU's would leave threads idle. */
     private int unit(int axis) {
-        return job.isGpu()
-                ? plan.tile(axis, plan.schedule().steps())
-                : new CpuTiling(job).unit(axis, plan.schedule().rows());
+        return problem.tiler().unit(schedule, axis);
     }
 
     private int cutAtOrBefore(Box box, int axis, int position) {
@@ -102,40 +87,36 @@ public final class Overlap {
         return position - Math.floorMod(position - first, unit(axis));
     }
 
-    /** A stretch of a box along an axis, unless that is empty. */
+    /** What a box has between two positions along an axis, unless that is empty. */
     private List<Part> parts(Box box, int axis, int from, int to) {
         Box part = box.along(axis, from, to - from);
         return from == to ? List.of() : List.of(new Part(part, tile(part)));
     }
 
-    private Optional<List<Integer>> tile(Box part) {
+    private List<Integer> tile(Box part) {
         int first = part.start(0) & -plan.tileAlignment();
-        return job.isGpu()
-                ? Optional.empty()
-                : Optional.of(new CpuTiling(job)
-                        .refitted(
-                                plan.schedule(),
-                                part.along(0, first, part.end(0) - first).extents()));
+        return problem.tiler()
+                .refitted(
+                        schedule.tiling(),
+                        part.along(0, first, part.end(0) - first).extents());
     }
 
     private boolean pays(int axis) {
-        Box block = Box.whole(job.block());
+        Box block = Box.whole(problem.block());
         int band = (int) Layout.roundUp(depth(axis), unit(axis));
         if (block.extent(axis) <= 2 * band) {
             return false;
         }
-        double launch = new CostModel(job).launch();
+        double launch = problem.target().speeds().launch();
         double whole = nanoseconds(block);
         double interior = nanoseconds(block.along(axis, 0, block.extent(axis) - 2 * band));
         double bands = 2 * (launch + nanoseconds(block.along(axis, 0, band)));
         double bytes =
-                2.0 * block.along(axis, 0, depth(axis)).cells() * job.work().bytesWritten();
+                2.0 * block.along(axis, 0, depth(axis)).cells() * problem.cost().bytesWritten();
         return bands + Math.max(interior, launch + bytes * BYTE) < whole * (1 + JITTER) + launch + bytes * BYTE;
     }
 
     private double nanoseconds(Box part) {
-        Schedule schedule = plan.schedule();
-        return Math.max(1, schedule.steps())
-                * new CostModel(job).work(tile(part).map(schedule::withTile).orElse(schedule), part.extents());
+        return schedule.steps() * schedule.work(problem, schedule.tiling().withTile(tile(part)), part.extents());
     }
 }

@@ -1,20 +1,15 @@
 package dev.vitro.kernels.caos.plan;
 
 import dev.vitro.kernels.caos.graph.Section;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
-/** Sections that one launch runs, once or for several time steps. The first is number {@code first} in the step. */
+/**
+ * Consecutive behaviours that together read one copy of each plane that they write, and write the other.
+ *
+ * @param first the number of the first among the program's behaviours
+ */
 public record Pass(int first, List<Section> sections) {
-    /** A time step as one pass if {@code fused}, and otherwise as a pass for each section. */
-    static List<Pass> of(List<Section> sections, boolean fused) {
-        return fused
-                ? List.of(new Pass(0, sections))
-                : IntStream.range(0, sections.size())
-                        .mapToObj(i -> new Pass(i, List.of(sections.get(i))))
-                        .toList();
-    }
-
     /** How far a change spreads in one time step. */
     public int reach(int axis) {
         int reach = 0;
@@ -39,5 +34,29 @@ public record Pass(int first, List<Section> sections) {
 
     public String kernel() {
         return "vitro_behaviour_" + first;
+    }
+
+    /** The number of the behaviour after the last. */
+    int end() {
+        return first + sections.size();
+    }
+
+    boolean readsNeighbours() {
+        return sections.stream()
+                .flatMap(section -> section.flow().loads().stream())
+                .anyMatch(load -> load.offset().stream().anyMatch(along -> along != 0));
+    }
+
+    Pass part(int from, int to) {
+        return new Pass(first + from, sections.subList(from, to));
+    }
+
+    /** A pass for each section. */
+    List<Pass> split() {
+        List<Pass> passes = new ArrayList<>();
+        for (int i = 0; i < sections.size(); i++) {
+            passes.add(part(i, i + 1));
+        }
+        return passes;
     }
 }

@@ -4,103 +4,89 @@ import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.caos.Shape;
-import dev.vitro.kernels.caos.circuit.Instructions;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Fold;
 import dev.vitro.kernels.caos.graph.Measure;
+import dev.vitro.kernels.caos.plan.ScheduleSearch.Estimate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
-/** All that is decided about a run before its kernels are written: schedule, blocks, storage and launches. */
+/** All that is decided about a run before its kernels are written: schedule, blocks and storage. */
 public final class Plan {
-    /** Reductions inside fused steps keep a total for each step in private memory. */
-    private static final int MOST_FUSED_TOTALS = 16;
-
-    private final Dataflow dataflow;
-    private final DeviceInfo device;
+    private final ScheduleProblem problem;
     private final Partition partition;
     private final Circuits circuits;
     private final Schedule schedule;
     private final String reason;
-    private final boolean stepsAreFixed;
-    private final boolean looksAhead;
-    private final List<Pass> passes;
+    private final List<Step.Launch> launches;
+    private final List<Pass> passes = new ArrayList<>();
     private final List<Integer> boundary;
+    private final AgentPlan agents;
     private final Binning binning;
     private final Layout layout;
+    private final List<Measure> fusedMeasures;
+    private final List<Measure> measures;
     private final Overlap overlap;
-    private final List<Measure> fusedMeasures = new ArrayList<>();
+
+    /** For a device that has not been measured. */
+    public Plan(Dataflow dataflow, DeviceInfo device, Preference preference, Partition partition) {
+        this(dataflow, Target.of(device, preference), preference, partition);
+    }
 
     /** Throws {@link ArithmeticException} for a block of more bytes than a {@code long} counts. */
-    public Plan(Dataflow dataflow, DeviceInfo device, Preference preference, Partition partition) {
-        this.dataflow = dataflow;
-        this.device = device;
+    public Plan(Dataflow dataflow, Target machine, Preference preference, Partition partition) {
+        // A schedule fixes the order in which real numbers are summed, and no result may depend on a measurement.
+        Target target = rounds(dataflow.measures()) ? machine.withSpeeds(Speeds.typical(machine.threading())) : machine;
         this.partition = partition;
         boundary = dataflow.reach();
-        Optional<Circuits> logic = preference.representation().equals(Optional.of(Representation.ARRAYS))
-                        || dataflow.hasAgents()
-                ? Optional.empty()
-                : Circuits.of(dataflow, Instructions.of(preference.style().orElse(device.kind())));
-        if (logic.isEmpty() && preference.representation().equals(Optional.of(Representation.PLANES))) {
-            throw VitroException.refused(
-                    Diagnostic.error("bit planes cannot run this program")
-                            .withHelp(
-                                    "they need attributes and arithmetic that are integers of small ranges, and no agents; leave `planes` out of --schedule"));
-        }
-        List<Scheduler.Estimate> estimates = new ArrayList<>();
+        Optional<Circuits> logic = circuits(dataflow, target, preference);
+        List<Estimate> estimates = new ArrayList<>();
         for (Representation option : Representation.values()) {
             if ((option == Representation.ARRAYS || logic.isPresent())
                     && preference.representation().orElse(option) == option) {
-                estimates.add(new Scheduler(ScheduleProblem.of(
-                                dataflow,
-                                device,
-                                preference,
-                                partition.largest(),
-                                option,
-                                logic.orElse(Circuits.none())))
-                        .best());
+                estimates.add(ScheduleSearch.best(ScheduleProblem.of(
+                        dataflow, target, preference, partition.largest(), option, logic.orElse(Circuits.none()))));
             }
         }
-        estimates.sort(Comparator.comparingDouble(Scheduler.Estimate::nanoseconds));
+        estimates.sort(Comparator.comparingDouble(Estimate::nanoseconds));
+        problem = estimates.get(0).problem();
         schedule = estimates.get(0).schedule();
         reason = reason(estimates, preference);
-        stepsAreFixed = preference.steps().isPresent();
         circuits = schedule.representation() == Representation.PLANES ? logic.orElseThrow() : Circuits.none();
-        passes = Pass.of(dataflow.behaviours(), schedule.isFused());
-        List<Integer> halo = IntStream.range(0, boundary.size())
-                .mapToObj(axis -> halo(axis, schedule.steps()))
-                .toList();
-        int vector = schedule.representation() == Representation.PLANES ? words() : Layout.LANES;
-        binning = new Binning(
-                dataflow, !schedule.isGpu() && device.computeUnits() <= Binning.MOST_SLICES, partition.count() == 1);
-        layout = new Layout(
-                Plane.of(dataflow, schedule.representation(), binning.splitFields()),
-                passes,
-                schedule,
-                partition,
-                halo,
-                vector);
-        int totals = 0;
-        ScheduleProblem job = estimates.get(0).job();
-        looksAhead = job.looksAhead();
-        boolean canMeasure = schedule.steps() > 0 && schedule.steps() <= Preference.MOST_STEPS;
-        for (Measure measure : canMeasure ? job.fusable() : List.<Measure>of()) {
-            if (totals + measure.folds().size() <= MOST_FUSED_TOTALS) {
-                fusedMeasures.add(measure);
-                totals += measure.folds().size();
+        launches = schedule.launches(problem.sections());
+        agents = new AgentPlan(dataflow, partition);
+        launches.forEach(launch -> passes.addAll(launch.passes()));
+        agents.behaviours().forEach(pass -> passes.add(new Pass(pass.number(), List.of(pass.section()))));
+        passes.sort(Comparator.comparingInt(Pass::first));
+        binning = new Binning(dataflow, target, partition.count() == 1);
+        layout = new Layout(this, Plane.of(dataflow, schedule.representation(), binning.splitFields()));
+        fusedMeasures = problem.observation().fusedIn(schedule);
+        measures = new ArrayList<>(fusedMeasures);
+        for (Measure measure : dataflow.measures()) {
+            if (fusedMeasures.stream().noneMatch(fused -> fused == measure)) {
+                measures.add(measure);
             }
         }
-        overlap = Overlap.of(this, job);
+        overlap = new Overlap(this, problem);
     }
 
-    static int vectorBytes(DeviceInfo device) {
-        return Math.max(16, Math.min(device.vectorBytes(), 64));
+    /** Absent if bit planes cannot run the program, or are not wanted. */
+    private static Optional<Circuits> circuits(Dataflow dataflow, Target target, Preference preference) {
+        if (preference.representation().equals(Optional.of(Representation.ARRAYS))) {
+            return Optional.empty();
+        }
+        Optional<Circuits> circuits = Circuits.of(dataflow, target.threading().instructions());
+        if (circuits.isEmpty() && preference.representation().isPresent()) {
+            throw VitroException.refused(Diagnostic.error("bit planes cannot run this program")
+                    .withHelp("they need attributes and arithmetic that are integers of small ranges, and cells that"
+                            + " ask no more of agents than whether there are any; leave `planes` out of --schedule"));
+        }
+        return circuits;
     }
 
-    private static String reason(List<Scheduler.Estimate> estimates, Preference preference) {
+    private static String reason(List<Estimate> estimates, Preference preference) {
         if (estimates.size() == 1) {
             return preference.representation().isPresent()
                     ? "as asked"
@@ -112,16 +98,24 @@ public final class Plan {
                 + estimates.get(1).schedule();
     }
 
+    private static boolean rounds(List<Measure> measures) {
+        return measures.stream().flatMap(measure -> measure.folds().stream()).anyMatch(Fold::rounds);
+    }
+
     public Dataflow dataflow() {
-        return dataflow;
+        return problem.dataflow();
     }
 
     public Shape shape() {
-        return dataflow.shape();
+        return dataflow().shape();
+    }
+
+    public Target target() {
+        return problem.target();
     }
 
     public DeviceInfo device() {
-        return device;
+        return target().device();
     }
 
     public Partition partition() {
@@ -141,29 +135,37 @@ public final class Plan {
         return reason;
     }
 
-    /** Whether timing may change the steps of a launch. It must not reorder a floating-point total from run to run. */
-    public boolean allowsTrial() {
-        return schedule.isFused() && !stepsAreFixed && !fusesRoundedTotals();
+    /** Whether timing may change the time steps of a launch. It must not reorder a floating-point total from run to run. */
+    public boolean isTunable() {
+        return schedule.fusedSteps() > 1 && problem.preference().steps().isEmpty() && !fusesRoundedTotals();
     }
 
-    /** If so, a launch must total its cells in one order, however many steps it makes and at whichever of them. */
+    /** If so, a launch must total its cells in one order, however many time steps it makes and at whichever of them. */
     public boolean fusesRoundedTotals() {
-        return fusedMeasures.stream()
-                .flatMap(measure -> measure.folds().stream())
-                .anyMatch(Fold::rounds);
+        return rounds(fusedMeasures);
     }
 
-    /** Whether each block has a copy, from which steps that went beyond an {@code until} are undone. */
+    /** Whether each block has a copy, from which time steps that went beyond an {@code until} are undone. */
     public boolean looksAhead() {
-        return looksAhead;
+        return problem.observation().looksAhead();
     }
 
     public Overlap overlap() {
         return overlap;
     }
 
+    /** One for each kernel of the behaviours that meet no agents. */
+    public List<Step.Launch> launches() {
+        return launches;
+    }
+
+    /** Those of the launches, and one for each behaviour that meets agents, in order. */
     public List<Pass> passes() {
         return passes;
+    }
+
+    public AgentPlan agents() {
+        return agents;
     }
 
     public Binning binning() {
@@ -174,19 +176,29 @@ public final class Plan {
         return layout;
     }
 
-    /** The scratch memory of a pass: each work item's rings, or two cache lines of counters for each band. */
+    /** The scratch memory of a launch. */
     public long scratchBytes() {
-        return groups() * (schedule.lockstep() ? 256 : schedule.isFused() && !schedule.isGpu() ? rings().bytes() : 0);
+        return groups() * schedule.scratchBytes(this);
     }
 
-    /** Only for a fused CPU schedule. */
+    /** Only for a {@link Wavefront}. */
+    public Rings rings(Pass pass) {
+        return new Rings(pass, schedule, layout.planes(), shape(), boundary);
+    }
+
+    /** Only for a {@link Wavefront} of one pass. */
     public Rings rings() {
-        return new Rings(passes.get(0), schedule, layout.planes(), shape(), boundary);
+        return rings(passes.get(0));
     }
 
-    /** The observers that the fused pass can measure on its way, at the start of any of its steps. */
+    /** The observers that the launch can reduce on its way, at the start of any of its time steps. */
     public List<Measure> fusedMeasures() {
         return fusedMeasures;
+    }
+
+    /** All that are reduced, in the order of their kernels and their totals. The fused ones are first. */
+    public List<Measure> measures() {
+        return measures;
     }
 
     /** How deep the cells beyond a static edge lie. */
@@ -194,32 +206,32 @@ public final class Plan {
         return boundary.get(axis);
     }
 
-    /** How deep the halos must be filled for launches of this many steps, and for the observers. */
+    /** How deep the halos must be filled for launches of this many time steps, and for the observers. */
     public int halo(int axis, int steps) {
         return Math.max(
-                boundary.get(axis), schedule.isFused() ? steps * passes.get(0).reach(axis) : 0);
+                boundary.get(axis),
+                Math.min(steps, schedule.fusedSteps()) * problem.reach().get(axis));
     }
 
     /** The 32-bit words in a vector of a circuit. */
     public int words() {
-        return schedule.isGpu() ? 1 : vectorBytes(device) / Integer.BYTES;
+        return target().vectorBytes() / Integer.BYTES;
     }
 
-    /** The cells along an axis that a work item or group answers for in a launch of some steps. */
-    public int tile(int axis, int steps) {
-        boolean hasMargins = schedule.isGpu() && schedule.isFused();
-        int spoilt = fusesRoundedTotals() ? schedule.steps() : steps;
-        return schedule.tile().get(axis)
-                - (hasMargins ? 2 * schedule.margin(axis, spoilt * passes.get(0).reach(axis)) : 0);
+    /** The cells along an axis that a tile of this length answers for, in a launch of some time steps. */
+    public int owned(int length, int axis, int steps) {
+        int deepest = fusesRoundedTotals() ? schedule.steps() : steps;
+        return length - schedule.discarded(axis, deepest * problem.reach().get(axis));
     }
 
     /** Tiles start along the first axis at a multiple of this many cells. */
     public int tileAlignment() {
-        return schedule.isGpu() ? schedule.representation().cellsPerElement() : layout.alignment();
+        return schedule.threading()
+                .grain(layout.alignment(), schedule.representation().cellsPerElement());
     }
 
     /** The most groups in a launch; each takes tiles in turn. */
     public int groups() {
-        return device.computeUnits() * (schedule.isGpu() ? 16 : 1);
+        return target().groups();
     }
 }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 
 /** One array over the grid: a whole field, or one bit of it. Its name is an identifier in the kernels. */
-public record Plane(int number, int field, Scalar element, String name) {
+public record Plane(int number, int field, Representation representation, Scalar element, String name) {
     /** The planes of all stored fields, by field and then from the least significant bit. */
     static List<Plane> of(Dataflow dataflow, Representation representation) {
         return of(dataflow, representation, Set.of());
@@ -22,17 +22,29 @@ public record Plane(int number, int field, Scalar element, String name) {
             Field own = dataflow.fields().get(field);
             Range range = dataflow.ranges().get(field);
             String name = "f" + field + "_" + Code.safe(own.attribute().name());
-            if (representation == Representation.ARRAYS) {
-                planes.add(new Plane(planes.size(), field, Scalar.holding(own.type(), range), name));
-                if (split.contains(field)) {
-                    planes.add(new Plane(planes.size(), field, Scalar.UCHAR, name + "low"));
+            if (representation == Representation.PLANES && canSlice(dataflow, field)) {
+                for (int bit = 0; bit < range.bits(); bit++) {
+                    planes.add(new Plane(planes.size(), field, representation, Scalar.UINT, name + "_bit" + bit));
                 }
             } else {
-                for (int bit = 0; bit < range.bits(); bit++) {
-                    planes.add(new Plane(planes.size(), field, Scalar.UINT, name + "_bit" + bit));
+                Scalar element = Scalar.holding(own.type(), range);
+                planes.add(new Plane(planes.size(), field, Representation.ARRAYS, element, name));
+                if (split.contains(field)) {
+                    planes.add(new Plane(planes.size(), field, Representation.ARRAYS, Scalar.UCHAR, name + "low"));
                 }
             }
         }
         return planes;
+    }
+
+    /** Agents update a bin one cell at a time, so it is a bit plane only if it just says whether any agent is there. */
+    static boolean canSlice(Dataflow dataflow, int field) {
+        int bins = 2 * dataflow.setup().program().kinds().size();
+        return field < dataflow.fields().size() - bins
+                || dataflow.ranges().get(field).hi() <= 1;
+    }
+
+    double cellBytes() {
+        return (double) element.bytes() / representation.cellsPerElement();
     }
 }

@@ -2,7 +2,6 @@ package dev.vitro.kernels.caos.plan;
 
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
-import dev.vitro.kernels.DeviceInfo;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -10,17 +9,17 @@ import java.util.OptionalInt;
 /** The parts of a {@link Schedule} that the user has fixed. */
 public record Preference(
         Optional<Representation> representation,
-        Optional<DeviceInfo.Kind> style,
+        Optional<Threading> threading,
         OptionalInt steps,
         boolean lockstep,
         OptionalInt rows,
         Optional<Boolean> overlap) {
     public static final int MOST_STEPS = 60;
-    private static final int MOST_ROWS = 16;
+    static final int MOST_ROWS = 16;
 
     public static Preference parse(Optional<String> text) {
         Optional<Representation> representation = Optional.empty();
-        Optional<DeviceInfo.Kind> style = Optional.empty();
+        Optional<Threading> threading = Optional.empty();
         OptionalInt steps = OptionalInt.empty();
         boolean lockstep = false;
         OptionalInt rows = OptionalInt.empty();
@@ -30,7 +29,7 @@ public record Preference(
             if (word.equals("ARRAYS") || word.equals("PLANES")) {
                 representation = Optional.of(Representation.valueOf(word));
             } else if (word.equals("CPU") || word.equals("GPU")) {
-                style = Optional.of(DeviceInfo.Kind.valueOf(word));
+                threading = Optional.of(Threading.valueOf(word));
             } else if (word.equals("LOCKSTEP")) {
                 lockstep = true;
             } else if (word.equals("OVERLAP") || word.equals("NO-OVERLAP")) {
@@ -49,7 +48,12 @@ public record Preference(
                                         + "; `overlap` or `no-overlap`"));
             }
         }
-        return new Preference(representation, style, steps, lockstep, rows, overlap);
+        return new Preference(representation, threading, steps, lockstep, rows, overlap);
+    }
+
+    /** For a run whose halos never leave one queue, so that nothing could travel during a launch. */
+    public Preference withoutOverlap() {
+        return new Preference(representation, threading, steps, lockstep, rows, Optional.of(false));
     }
 
     private static int count(String setting) {

@@ -23,9 +23,9 @@ public final class Rings {
     Rings(Pass pass, Schedule schedule, List<Plane> planes, Shape shape, List<Integer> boundary) {
         this.pass = pass;
         this.schedule = schedule;
-        int last = schedule.tile().size() - 1;
+        int last = schedule.tiling().tile().size() - 1;
         for (int axis = 0; axis < last; axis++) {
-            int margin = schedule.margin(axis, schedule.steps() * pass.reach(axis));
+            int margin = schedule.tiling().margin(axis, schedule.steps() * pass.reach(axis));
             long length;
             if (axis == 0) {
                 before.add((int)
@@ -34,7 +34,9 @@ public final class Rings {
                 length = Layout.roundUp(writtenAlongRow(shape, margin, boundary.get(0)), Layout.LANES) | Layout.LANES;
             } else {
                 before.add(margin);
-                length = schedule.tile().get(axis) + 2L * margin + schedule.rows(axis);
+                length = schedule.tiling().tile().get(axis)
+                        + 2L * margin
+                        + schedule.tiling().rows(axis);
             }
             pitches.add(pitches.get(axis) * length);
         }
@@ -59,7 +61,7 @@ public final class Rings {
         Representation representation = schedule.representation();
         boolean isAligned = representation == Representation.ARRAYS;
         long side = isAligned ? Layout.roundUp(margin, Layout.LANES) : representation.elements(margin);
-        long swept = representation.elements(schedule.tile().get(0)) + 2 * side;
+        long swept = representation.elements(schedule.tiling().tile().get(0)) + 2 * side;
         if (!shape.isCyclic(0)) {
             swept = Math.min(swept, representation.elements(shape.extent(0)));
         }
@@ -69,7 +71,7 @@ public final class Rings {
 
     /** The slices of a ring: those that are live at once, rounded up to a power of two where they are single rows. */
     public int slices() {
-        int last = schedule.tile().size() - 1;
+        int last = schedule.tiling().tile().size() - 1;
         int widest = 0;
         for (Section section : pass.sections()) {
             widest = Math.max(widest, section.flow().reach(last));
@@ -79,7 +81,7 @@ public final class Rings {
                 schedule.steps() * pass.reach(last)
                         + widest
                         - pass.sections().get(0).flow().reach(last),
-                schedule.rows(last));
+                schedule.tiling().rows(last));
     }
 
     static int slices(int lastAxis, int span, int rows) {
@@ -88,7 +90,7 @@ public final class Rings {
 
     /** The elements of one ring. */
     public long elements() {
-        return slices() * pitch(schedule.tile().size() - 1) + 2L * before(0) + 5 * Layout.LANES;
+        return slices() * pitch(schedule.tiling().tile().size() - 1) + 2L * before(0) + 5 * Layout.LANES;
     }
 
     /** The elements that lie before the tile along an axis other than the last. */

@@ -1,102 +1,193 @@
 package dev.vitro.kernels.caos.plan;
 
 import dev.vitro.kernels.DeviceInfo;
-import java.util.ArrayList;
-import java.util.Collections;
+import dev.vitro.kernels.caos.Shape;
+import dev.vitro.kernels.caos.graph.Flow;
+import dev.vitro.kernels.caos.graph.Op;
+import dev.vitro.kernels.caos.graph.Section;
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 
 /**
- * How a time step is computed.
- *
- * @param style the kind of device that the kernels are shaped for; any device can run either
- * @param steps the most time steps that one launch makes; with 0, each section is a launch
- * @param lockstep whether a launch makes its steps one after another over the whole grid, and not fused in tiles
- * @param rows the rows that a work item updates together, sharing what they read
- * @param rowAxis along which those lie
- * @param tile the most cells along each axis that a work item (CPU) or a group (GPU, margins included) takes at once
+ * How the behaviours of cells are computed. Each kind has a static {@code candidates}, which gives only those that are
+ * legal for a problem; its cost; and the steps that it becomes.
  */
-public record Schedule(
-        Representation representation,
-        DeviceInfo.Kind style,
-        int steps,
-        boolean lockstep,
-        int rows,
-        int rowAxis,
-        List<Integer> tile) {
-    public boolean isFused() {
-        return steps > 0 && !lockstep;
+public sealed interface Schedule permits Sweep, Lockstep, DirectTiles, Schedule.Fused {
+    /** Does something for each kind of schedule. */
+    interface Visitor<R> {
+        R sweep(Sweep schedule);
+
+        R wavefront(Wavefront schedule);
+
+        R lockstep(Lockstep schedule);
+
+        R directTiles(DirectTiles schedule);
+
+        R fusedTiles(FusedTiles schedule);
     }
 
-    public boolean isGpu() {
-        return style == DeviceInfo.Kind.GPU;
+    /** A tile goes through several sections and time steps on its own, recomputing the margin that it needs. */
+    sealed interface Fused extends Schedule permits Wavefront, FusedTiles {
+        /** Whether so many time steps can be fused at all. A margin may wrap around the grid only once. */
+        static boolean isLegal(ScheduleProblem problem, int steps) {
+            Shape shape = problem.dataflow().shape();
+            boolean legal = problem.isFusable() && steps <= problem.mostSteps();
+            for (int axis = 0; axis < shape.rank(); axis++) {
+                legal &= !shape.isCyclic(axis) || (long) steps * problem.reach().get(axis) <= shape.extent(axis);
+            }
+            return legal;
+        }
+
+        /** Whether a section may be recomputed in a halo, where a word that straddles the wrap has no one position. */
+        static boolean canRecompute(Section section, Representation representation, boolean straddles) {
+            Flow flow = section.flow();
+            boolean needsWordPosition = flow.uses(Op.Draw.class)
+                    || representation == Representation.PLANES
+                            && flow.nodes().stream()
+                                    .anyMatch(
+                                            node -> node.op() instanceof Op.Position position && position.axis() == 0);
+            return !flow.uses(Op.LinkedCall.class) && !(straddles && needsWordPosition);
+        }
+
+        @Override
+        default int fusedSteps() {
+            return steps();
+        }
+
+        @Override
+        default List<Step.Launch> launches(CellSections sections) {
+            return Step.Launch.each(sections.fused());
+        }
+
+        @Override
+        default boolean canReduce() {
+            return true;
+        }
     }
 
-    /** The positions along an axis that a work item's rows span. */
-    public int rows(int axis) {
-        return axis == rowAxis ? rows : 1;
+    <R> R accept(Visitor<R> visitor);
+
+    Tiling tiling();
+
+    Threading threading();
+
+    /** The estimated nanoseconds of a time step on a box of these extents, without its launches. */
+    double work(ScheduleProblem problem, Tiling tiling, List<Integer> box);
+
+    /** The most time steps that one launch makes. */
+    default int steps() {
+        return 1;
     }
 
-    /** An offset from one of a work item's rows, as an offset from the first. */
-    public List<Integer> fromRow(List<Integer> offset, int row) {
-        List<Integer> moved = new ArrayList<>(offset);
-        moved.set(rowAxis, offset.get(rowAxis) + row);
-        return moved;
+    /** The time steps whose reach a tile's margins must cover. */
+    default int fusedSteps() {
+        return 0;
     }
 
-    public List<Integer> offsetOfRow(int row) {
-        return fromRow(Collections.nCopies(tile.size(), 0), row);
+    /** The launches of a time step, in order. */
+    default List<Step.Launch> launches(CellSections sections) {
+        return Step.Launch.each(sections.single());
     }
 
-    Schedule withTile(List<Integer> other) {
-        return new Schedule(representation, style, steps, lockstep, rows, rowAxis, other);
+    /** What makes a launch and fills the halos of what it writes. */
+    default List<Step> lower(Step.Launch launch, Optional<Step.Exchange> exchange, Overlap overlap) {
+        if (exchange.isEmpty()) {
+            return List.of(launch);
+        }
+        return overlap.axes().isEmpty()
+                ? List.of(launch, exchange.get())
+                : List.of(new Step.Overlapped(launch, exchange.get()));
     }
 
-    /** A GPU group's work items along an axis. */
-    public int threads(int axis) {
-        return tile.get(axis) / (axis == 0 ? representation.cellsPerElement() : rows(axis));
+    /** How often a launch of so many time steps alternates between the two copies of a plane. */
+    default int rounds(int steps) {
+        return 1;
+    }
+
+    /** Whether a launch can compute observers' reductions on its way. */
+    default boolean canReduce() {
+        return false;
+    }
+
+    /** The cells along an axis that a tile includes only for the sake of others, which read this far. */
+    default int discarded(int axis, int reach) {
+        return 0;
+    }
+
+    /** The scratch memory of one group. */
+    default long scratchBytes(Plan plan) {
+        return 0;
     }
 
     /** The work items of a group, in every kernel. */
-    public int groupSize() {
-        int size = 1;
-        for (int axis = 0; isGpu() && axis < tile.size(); axis++) {
-            size *= threads(axis);
-        }
-        return size;
+    default int groupSize() {
+        return threading().grain(1, tiling().tileElements() / tiling().rows());
     }
 
-    /** A distance along an axis, rounded up to whole elements, in cells. */
-    public int margin(int axis, int cells) {
-        return axis == 0 ? representation.elements(cells) << representation.shift() : cells;
-    }
-
-    /** The elements from one position to the next along an axis of a GPU group's tile. */
-    public int tilePitch(int axis) {
-        int pitch = 1;
-        for (int inner = 0; inner < axis; inner++) {
-            pitch *= inner == 0 ? threads(0) : tile.get(inner);
-        }
-        return pitch;
-    }
-
-    public int tileElements() {
-        return tilePitch(tile.size());
-    }
-
-    /** How far outside a GPU group's tile, in elements, the reads of the cells at its rim can fall. */
-    public int tileOverhang(List<Integer> reach) {
-        int overhang = representation.elements(reach.get(0));
-        for (int axis = 1; axis < tile.size(); axis++) {
-            overhang += reach.get(axis) * tilePitch(axis);
-        }
-        return overhang;
+    default Representation representation() {
+        return tiling().representation();
     }
 
     /** In the form that {@code --schedule} takes. */
-    @Override
-    public String toString() {
-        return representation + "," + style.name().toLowerCase(Locale.ROOT)
-                + (lockstep ? ",lockstep" : ",steps=" + steps) + ",rows=" + rows;
+    default String option(String steps) {
+        return representation() + "," + threading() + "," + steps + ",rows=" + tiling().rows();
+    }
+
+    // What follows is only for the emitters that do not use a Visitor, the Tiling and the Threading yet.
+
+    default boolean isFused() {
+        return this instanceof Fused;
+    }
+
+    default boolean isGpu() {
+        return threading() == Threading.GPU;
+    }
+
+    default boolean lockstep() {
+        return this instanceof Lockstep;
+    }
+
+    default DeviceInfo.Kind style() {
+        return isGpu() ? DeviceInfo.Kind.GPU : DeviceInfo.Kind.CPU;
+    }
+
+    default int rows() {
+        return tiling().rows();
+    }
+
+    default int rows(int axis) {
+        return tiling().rows(axis);
+    }
+
+    default int rowAxis() {
+        return tiling().rowAxis();
+    }
+
+    default List<Integer> tile() {
+        return tiling().tile();
+    }
+
+    default List<Integer> fromRow(List<Integer> offset, int row) {
+        return tiling().fromRow(offset, row);
+    }
+
+    default List<Integer> offsetOfRow(int row) {
+        return tiling().offsetOfRow(row);
+    }
+
+    default int threads(int axis) {
+        return tiling().threads(axis);
+    }
+
+    default int tilePitch(int axis) {
+        return tiling().tilePitch(axis);
+    }
+
+    default int tileElements() {
+        return tiling().tileElements();
+    }
+
+    default int tileOverhang(List<Integer> reach) {
+        return tiling().tileOverhang(reach);
     }
 }

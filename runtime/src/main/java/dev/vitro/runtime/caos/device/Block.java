@@ -33,7 +33,9 @@ final class Block {
         this.plan = plan;
         this.worker = worker;
         this.box = box;
-        stages = overlap.stages(box);
+        stages = overlap.axes().isEmpty()
+                ? List.of(List.of(new Overlap.Part(box, plan.schedule().tiling().tile())))
+                : overlap.split(box);
         cells = worker.queue().allocate(plan.layout().bytes());
         seed = new RandomStream(plan.dataflow().setup().seed()).key();
     }
@@ -122,7 +124,7 @@ final class Block {
     int step(Pass pass, Overlap.Part part, Moment moment, int steps, long[] probes) {
         int[] tile = new int[box.rank()];
         for (int axis = 0; axis < tile.length; axis++) {
-            tile[axis] = part.tile().isPresent() ? part.tile().get().get(axis) : plan.tile(axis, steps);
+            tile[axis] = plan.owned(part.tile().get(axis), axis, steps);
         }
         int groups = groups(tiles(part.box(), tile, plan.tileAlignment()));
         if (plan.schedule().lockstep()) {

@@ -21,9 +21,7 @@ final class Blocks {
     Blocks(Plan plan, List<Worker> workers, Communicator ranks) {
         partition = plan.partition();
         this.ranks = ranks;
-        overlap = ranks.size() > 1 || workers.size() > 1
-                ? plan.overlap()
-                : plan.overlap().none();
+        overlap = plan.overlap();
         numbers = heldHere(partition, ranks);
         for (int i = 0; i < numbers.size(); i++) {
             own.add(new Block(

@@ -68,7 +68,7 @@ final class DeviceEngine implements Engine {
         agents = plan.dataflow().hasAgents() ? Optional.of(new Agents(plan, blocks)) : Optional.empty();
         timesteps = plan.dataflow().setup().timesteps();
         fusedSteps = plan.schedule().steps();
-        trial = plan.allowsTrial()
+        trial = plan.isTunable()
                 ? Optional.of(new Trial(fusedSteps, ranks, TrialCache.of(plan.device(), kernels.source())))
                 : Optional.empty();
     }

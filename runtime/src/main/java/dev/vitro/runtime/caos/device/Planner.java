@@ -32,7 +32,8 @@ final class Planner {
         devices = placement.devices();
         ranks = placement.ranks();
         weakest = Capabilities.shared(devices, ranks);
-        preference = Preference.parse(placement.schedule());
+        Preference asked = Preference.parse(placement.schedule());
+        preference = devices.size() * ranks.size() > 1 ? asked : asked.withoutOverlap();
     }
 
     Plan plan(Optional<List<Integer>> partsPerAxis) {

@@ -48,7 +48,7 @@ class OverlapTest {
         Setup setup = Engines.setup("timesteps 9; grid " + axes + ";" + RULE);
         List<Integer> parts = Stream.of(psizes.split("x")).map(Integer::valueOf).toList();
         Plan plan = plan(setup, schedule, parts);
-        assertThat(plan.overlap().stages(plan.partition().block(0)))
+        assertThat(plan.overlap().split(plan.partition().block(0)))
                 .hasSizeGreaterThan(1)
                 .noneMatch(List::isEmpty);
 

@@ -1,0 +1,144 @@
+package dev.vitro.kernels.caos.plan;
+
+import dev.vitro.frontend.caos.model.Observer;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.kernels.caos.graph.Bin;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Writes a plan and its steps for a person to read. Behaviours and inits are counted from 1. */
+public final class PlanPrinter implements Step.Visitor {
+    private final Plan plan;
+    private final StringBuilder text = new StringBuilder();
+
+    private PlanPrinter(Plan plan) {
+        this.plan = plan;
+    }
+
+    public static String print(Plan plan) {
+        PlanPrinter printer = new PlanPrinter(plan);
+        StepPlan steps = new StepPlan(plan);
+        int most = plan.schedule().steps();
+        printer.text
+                .append("schedule " + plan.schedule() + " (" + plan.reason() + ")\n")
+                .append("blocks " + plan.partition().parts() + " of up to "
+                        + plan.partition().largest() + " cells and ")
+                .append(plan.layout().bytes() + " bytes, in tiles of "
+                        + plan.schedule().tiling().tile() + "\n");
+        printer.print("at the start", steps.start());
+        printer.print(most == 1 ? "each time step" : "up to " + most + " time steps at once", steps.timestep());
+        for (int i = 0; i < plan.measures().size(); i++) {
+            printer.print(
+                    "for " + name(plan.measures().get(i).observer())
+                            + (i < plan.fusedMeasures().size() ? ", unless the launch reduces it on its way" : ""),
+                    steps.reduction(i));
+        }
+        return printer.text.toString();
+    }
+
+    private void print(String title, List<Step> steps) {
+        text.append('\n').append(title).append(":\n");
+        for (Step step : steps) {
+            text.append("  ");
+            step.accept(this);
+            text.append('\n');
+        }
+    }
+
+    @Override
+    public void load(Step.Load step) {
+        text.append("load " + step.field());
+    }
+
+    @Override
+    public void initialise() {
+        text.append("initialise the cells");
+    }
+
+    @Override
+    public void loadAgents() {
+        text.append("load any agents that files give");
+    }
+
+    @Override
+    public void copyBoundary() {
+        text.append("copy the boundary to the second buffers");
+    }
+
+    @Override
+    public void clearScratch() {
+        text.append("clear the scratch memory");
+    }
+
+    @Override
+    public void launch(Step.Launch step) {
+        Pass whole = step.whole();
+        text.append("launch " + step.kernel() + ": behaviour"
+                        + (whole.sections().size() > 1 ? "s " : " "))
+                .append(whole.first() + 1)
+                .append(whole.sections().size() > 1 ? " to " + whole.end() : "");
+    }
+
+    @Override
+    public void exchange(Step.Exchange step) {
+        text.append(step.planes().stream()
+                .map(plane -> plan.dataflow().fields().get(plane.field()).toString())
+                .distinct()
+                .collect(Collectors.joining(", ", "exchange the halos of ", "")));
+    }
+
+    @Override
+    public void overlapped(Step.Overlapped step) {
+        launch(step.launch());
+        text.append(", bands first; during the interior, ");
+        exchange(step.exchange());
+    }
+
+    @Override
+    public void reduce(Step.Reduce step) {
+        text.append("reduce " + step.measure().folds());
+    }
+
+    @Override
+    public void runAgents(Step.RunAgents step) {
+        AgentPass pass = step.pass();
+        text.append("launch " + pass.kernel() + (pass.isInit() ? ": init " : ": behaviour ") + (pass.number() + 1))
+                .append(" of each " + pass.actor().map(Symbol.Kind::name).orElse("cell"))
+                .append(pass.actor().isPresent() ? ", " + pass.mode() : "");
+        step.changed().forEach(kind -> text.append("; outdates the bins of " + kind.name()));
+        step.filled().ifPresent(bin -> text.append("; fills " + name(bin)));
+    }
+
+    @Override
+    public void numberChildren(Step.NumberChildren step) {
+        text.append("number the newborn " + step.kind().name() + " across the blocks");
+    }
+
+    @Override
+    public void migrate(Step.Migrate step) {
+        text.append("migrate " + step.kind().name());
+    }
+
+    @Override
+    public void settleClaims(Step.SettleClaims step) {
+        text.append("settle the claims of " + step.kind().name());
+    }
+
+    @Override
+    public void exchangeGhosts(Step.ExchangeGhosts step) {
+        text.append("exchange the ghosts of " + step.kind().name() + ", " + step.depth() + " deep, if stale");
+    }
+
+    @Override
+    public void fillBin(Step.FillBin step) {
+        text.append("fill " + name(step.bin()) + ", if stale");
+    }
+
+    private static String name(Bin bin) {
+        return (bin.lists() ? "the lists of " : "the counts of ") + bin.kind().name();
+    }
+
+    private static String name(Observer observer) {
+        return observer instanceof Observer.Series series ? "observer \"" + series.name() + "\"" : "an `until`";
+    }
+}

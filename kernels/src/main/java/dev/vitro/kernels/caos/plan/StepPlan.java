@@ -1,0 +1,176 @@
+package dev.vitro.kernels.caos.plan;
+
+import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.kernels.caos.Field;
+import dev.vitro.kernels.caos.graph.AgentUpdate;
+import dev.vitro.kernels.caos.graph.Bin;
+import dev.vitro.kernels.caos.graph.Dataflow;
+import dev.vitro.kernels.caos.graph.Flow;
+import dev.vitro.kernels.caos.graph.Measure;
+import dev.vitro.kernels.caos.graph.Op;
+import dev.vitro.kernels.caos.graph.Section;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+
+/** The order of everything that a run does on its devices. */
+public final class StepPlan {
+    private final Plan plan;
+    private final Dataflow dataflow;
+    private final Program program;
+    private final boolean isCut;
+    private final List<Step> start = new ArrayList<>();
+    private final List<Step> timestep = new ArrayList<>();
+    private final List<Step> refill = new ArrayList<>();
+    private final List<List<Step>> reductions = new ArrayList<>();
+
+    public StepPlan(Plan plan) {
+        this.plan = plan;
+        dataflow = plan.dataflow();
+        program = dataflow.setup().program();
+        isCut = plan.partition().count() > 1;
+        // The halos of bins are filled with the bins.
+        int declared = Field.of(program).size();
+        exchange(field -> field < declared, 0).ifPresent(refill::add);
+        planStart();
+        planTimestep();
+        for (Measure measure : plan.measures()) {
+            List<Step> steps = before(measure.flow());
+            steps.add(new Step.Reduce(reductions.size(), measure));
+            reductions.add(steps);
+        }
+    }
+
+    /** What makes the first state. */
+    public List<Step> start() {
+        return start;
+    }
+
+    /** What makes a time step, or several if its launch does. */
+    public List<Step> timestep() {
+        return timestep;
+    }
+
+    /** What fills every field's halo, after cells were painted or the number of fused time steps has changed. */
+    public List<Step> refill() {
+        return refill;
+    }
+
+    /** What reduces the present state for one of {@link Plan#measures}. */
+    public List<Step> reduction(int number) {
+        return reductions.get(number);
+    }
+
+    /** What must come before a kernel that computes a flow: the bins that it reads are brought up to date. */
+    public List<Step> before(Flow flow) {
+        List<Step> steps = new ArrayList<>();
+        List<Symbol.Kind> exchanged = new ArrayList<>();
+        List<Bin> filled = new ArrayList<>();
+        for (Bin read : plan.binning().bins()) {
+            Symbol.Kind kind = read.kind();
+            if (!reads(flow, read) || filled.contains(read)) {
+                continue;
+            }
+            if (hasGhosts(kind) && !exchanged.contains(kind)) {
+                exchanged.add(kind);
+                steps.add(new Step.ExchangeGhosts(kind, ghostDepth(kind)));
+            }
+            filled.add(plan.binning().countsByLists(kind) ? new Bin(kind, true) : read);
+            steps.add(new Step.FillBin(filled.get(filled.size() - 1)));
+        }
+        return steps;
+    }
+
+    private void planStart() {
+        for (int field : dataflow.loaders().keySet()) {
+            start.add(new Step.Load(field, dataflow.fields().get(field)));
+        }
+        start.add(new Step.Initialise());
+        if (dataflow.hasAgents()) {
+            start.add(new Step.LoadAgents());
+        }
+        for (AgentPass init : plan.agents().inits()) {
+            planAgents(init, start);
+        }
+        start.addAll(refill);
+        if (plan.shape().hasBoundary()) {
+            start.add(new Step.CopyBoundary());
+        }
+    }
+
+    private void planTimestep() {
+        int launches = 0;
+        int agentPasses = 0;
+        for (int done = 0; done < dataflow.behaviours().size(); ) {
+            Section next = dataflow.behaviours().get(done);
+            if (next.meetsAgents()) {
+                planAgents(plan.agents().behaviours().get(agentPasses++), timestep);
+                exchange(next.fields()::contains, ++done).ifPresent(timestep::add);
+            } else {
+                Step.Launch launch = plan.launches().get(launches++);
+                Pass whole = launch.whole();
+                whole.sections().forEach(section -> timestep.addAll(before(section.flow())));
+                done = whole.end();
+                timestep.addAll(plan.schedule().lower(launch, exchange(whole::writes, done), plan.overlap()));
+            }
+        }
+    }
+
+    private void planAgents(AgentPass pass, List<Step> steps) {
+        Optional<AgentUpdate> update = pass.section().conduct();
+        List<Symbol.Kind> changed = new ArrayList<>(pass.born());
+        update.filter(own -> own.mayDie() || own.mayMove() || hasGhosts(own.kind()))
+                .filter(own -> !changed.contains(own.kind()))
+                .ifPresent(own -> changed.add(own.kind()));
+        steps.addAll(before(pass.section().flow()));
+        steps.add(new Step.RunAgents(
+                pass, changed, plan.agents().markedBy(pass), plan.agents().numbersChildren(pass)));
+        if (isCut) {
+            pass.born().forEach(kind -> steps.add(new Step.NumberChildren(kind)));
+        }
+        if (update.isPresent() && update.get().mayMove()) {
+            List<Step> migration = isCut ? List.of(new Step.Migrate(update.get().kind())) : List.of();
+            steps.addAll(migration);
+            // Claimants have moved already, so rivals meet in one block; the losers then move back.
+            if (update.get().mayClaim()) {
+                steps.add(new Step.SettleClaims(pass, update.get().kind()));
+                steps.addAll(migration);
+            }
+        }
+    }
+
+    /** Absent if the fields are not stored, or no block has a halo that another part of the grid fills. */
+    private Optional<Step.Exchange> exchange(IntPredicate fields, int sectionsDone) {
+        List<Plane> planes = new ArrayList<>();
+        for (Plane plane : plan.layout().planes()) {
+            if (fields.test(plane.field())) {
+                planes.add(plane);
+            }
+        }
+        boolean hasHalo = false;
+        for (int axis = 0; axis < plan.shape().rank(); axis++) {
+            hasHalo |= plan.boundary(axis) > 0
+                    && (plan.shape().isCyclic(axis) || plan.partition().parts().get(axis) > 1);
+        }
+        return hasHalo && !planes.isEmpty() ? Optional.of(new Step.Exchange(planes, sectionsDone)) : Optional.empty();
+    }
+
+    private boolean reads(Flow flow, Bin bin) {
+        int field = bin.field(program);
+        return flow.loads().stream().map(Op.Load::field).anyMatch(read -> read == field);
+    }
+
+    private boolean hasGhosts(Symbol.Kind kind) {
+        return isCut && ghostDepth(kind).stream().anyMatch(depth -> depth > 0);
+    }
+
+    private List<Integer> ghostDepth(Symbol.Kind kind) {
+        List<Integer> depth = new ArrayList<>();
+        for (int axis = 0; axis < program.rank(); axis++) {
+            depth.add(Math.max(dataflow.reach(new Bin(kind, false), axis), dataflow.reach(new Bin(kind, true), axis)));
+        }
+        return depth;
+    }
+}
