@@ -47,6 +47,15 @@ class LimitsTest {
                         "a large table",
                         Samples.standard("const int t[] = [" + numbered(65_536, "#,") + "];", ""),
                         ACCEPTED),
+                row("a long loop", Samples.behaviour("foreach (int i in 1..16777216) count += i;"), ACCEPTED),
+                row(
+                        "too long a range",
+                        Samples.behaviour("foreach (int i in 0..16777216) count += i;"),
+                        "16777216 members"),
+                row(
+                        "too wide a neighbourhood",
+                        Samples.behaviour("forone (dir d in moore(1000)) u = 1;"),
+                        "2000000 members"),
                 row("too long a sum", Samples.behaviour("count = 1" + " + 1".repeat(100_000) + ";"), "levels deep"),
                 row(
                         "deep parentheses",

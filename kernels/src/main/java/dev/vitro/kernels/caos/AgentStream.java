@@ -1,5 +1,7 @@
 package dev.vitro.kernels.caos;
 
+import dev.vitro.frontend.caos.model.Type;
+
 /**
  * The draws of code that meets agents, which {@code agents.cl} follows bit for bit. Agents do not lie side by side as
  * cells do, so they cannot share the blocks of the {@link RandomStream}. Each place, time step and salt seeds a
@@ -31,7 +33,12 @@ public record AgentStream(long key, long drawer, int timestep, int salt) {
         return (int) (bits(place) >>> Long.SIZE - RandomStream.DIGITS);
     }
 
-    public double normal(long place) {
-        return RandomStream.normal(bits(place) >>> 32, bits(place) & 0xFFFFFFFFL);
+    public double uniform(long place, Type type) {
+        int digits = type == Type.Basic.FLOAT ? RandomStream.FLOAT_DIGITS : RandomStream.DIGITS;
+        return (double) (bits(place) >>> Long.SIZE - digits) / (1 << digits);
+    }
+
+    public double normal(long place, Type type) {
+        return RandomStream.normal(bits(place) >>> 32, bits(place) & 0xFFFFFFFFL, type);
     }
 }

@@ -1,5 +1,6 @@
 package dev.vitro.kernels.caos;
 
+import dev.vitro.frontend.caos.model.Type;
 import java.util.List;
 
 /**
@@ -15,6 +16,9 @@ import java.util.List;
 public final class RandomStream {
     /** The binary digits of a sliced draw. */
     public static final int DIGITS = 30;
+
+    /** The binary digits of a uniform {@code float}. */
+    public static final int FLOAT_DIGITS = 24;
 
     /** Folds the positions along the third and later axes into one counter word. */
     public static final int DEEP_MULTIPLIER = 0x2C9277B5;
@@ -57,11 +61,47 @@ public final class RandomStream {
     }
 
     public double uniform(long place, int[] cell, int timestep) {
-        return word(wordPlace(place, 0), cell, timestep) * 0x1p-32;
+        return uniform(place, cell, timestep, Type.Basic.DOUBLE);
     }
 
     public double normal(long place, int[] cell, int timestep) {
-        return normal(word(wordPlace(place, 0), cell, timestep), word(wordPlace(place, 1), cell, timestep));
+        return normal(place, cell, timestep, Type.Basic.DOUBLE);
+    }
+
+    /** A {@code float} takes only the digits that it can hold, since rounding could give 1. */
+    public double uniform(long place, int[] cell, int timestep, Type type) {
+        long word = word(wordPlace(place, 0), cell, timestep);
+        return type == Type.Basic.FLOAT ? (word >> Integer.SIZE - FLOAT_DIGITS) * 0x1p-24 : word * 0x1p-32;
+    }
+
+    public double normal(long place, int[] cell, int timestep, Type type) {
+        return normal(word(wordPlace(place, 0), cell, timestep), word(wordPlace(place, 1), cell, timestep), type);
+    }
+
+    static double normal(long first, long second, Type type) {
+        return type == Type.Basic.FLOAT ? floatNormal(first, second) : normal(first, second);
+    }
+
+    /** The transform below without division or root, which devices may round differently for a {@code float}. */
+    private static float floatNormal(long first, long second) {
+        int bits = Float.floatToRawIntBits(((first >> 1) + 0.5f) * 0x1p-31f);
+        int exponent = (bits - 0x3F3504F3) >> 23;
+        float t = Float.intBitsToFloat(bits - (exponent << 23)) - 1;
+        float series = 0;
+        for (int k = 16; k > 0; k--) {
+            series = 1f / k - t * series;
+        }
+        float square = -2 * (t * series + exponent * 0x1.62e43p-1f);
+        float inverseRoot = Float.intBitsToFloat(0x5F3759DF - (Float.floatToRawIntBits(square) >>> 1));
+        for (int step = 0; step < 3; step++) {
+            inverseRoot = inverseRoot * (1.5f - 0.5f * square * inverseRoot * inverseRoot);
+        }
+        float angle = ((second >> 8) - 0x800000 + 0.5f) * 0x1.921fb6p-23f;
+        float sine = 1;
+        for (int k = 10; k > 0; k -= 2) {
+            sine = 1 - sine * (angle * angle) * (1f / (k * (k + 1)));
+        }
+        return square * inverseRoot * (angle * sine);
     }
 
     /** Box and Muller's transform, with series in place of the library's functions so that every device agrees. */

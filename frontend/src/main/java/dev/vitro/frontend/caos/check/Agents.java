@@ -177,21 +177,18 @@ final class Agents {
         Symbol.Kind kind = kind(spawn.kind());
         return new Stmt.Spawn(kind, report.each(spawn.assignments(), statement -> {
             if (!(statement instanceof Statement.Assign assign
-                    && assign.operator().text().equals("=")
                     && assign.target().member().isEmpty())) {
                 throw report.error(
                         statement instanceof Statement.Assign other
                                 ? other.span()
                                 : spawn.keyword().span(),
-                        "a `spawn` block holds only assignments of the form `ATTRIBUTE = VALUE;`",
+                        "a `spawn` block holds only assignments, such as `ATTRIBUTE = VALUE;`",
                         "compute anything else in locals before it");
             }
-            Word name = assign.target().name();
-            Symbol.Attribute attribute = attribute(kind, name);
-            return new Stmt.Assign(
-                    attribute,
-                    terms.references().element(attribute, assign.target()).index(),
-                    terms.check(assign.value(), attribute.type(), name.toString()));
+            return terms.assignment(
+                    assign,
+                    () -> terms.references()
+                            .element(attribute(kind, assign.target().name()), assign.target()));
         }));
     }
 

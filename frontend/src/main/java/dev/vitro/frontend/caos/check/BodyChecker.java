@@ -30,7 +30,6 @@ final class BodyChecker {
     private final TermChecker terms;
     private final Optional<Type> result;
     private final Set<Symbol.Variable> assigned = Collections.newSetFromMap(new IdentityHashMap<>());
-    private int loops;
     private boolean incomplete;
 
     /** The result is a function's type, and empty elsewhere. */
@@ -86,11 +85,10 @@ final class BodyChecker {
 
     private Stmt check(Statement statement) {
         if (statement instanceof Statement.Assign assign) {
-            return assign(assign);
-        } else if (statement instanceof Statement.Step step) {
-            Word operator = new Word(
-                    step.operator().text().substring(1), step.operator().span());
-            return update(step.target(), operator, new Operators.Operand(Numerals.of(1), step.target()), step.span());
+            Stmt.Assign checked =
+                    terms.assignment(assign, () -> terms.references().target(assign.target()));
+            assigned.add(checked.target());
+            return checked;
         } else if (statement instanceof Statement.If branch) {
             Optional<Expr> condition = report.attempt(() -> terms.condition(branch.condition()));
             List<Stmt> bodies = context.alternatives(List.of(branch.then(), branch.otherwise()), this::scoped);
@@ -150,50 +148,12 @@ final class BodyChecker {
         return statements;
     }
 
-    private Stmt assign(Statement.Assign assign) {
-        String operator = assign.operator().text();
-        if (!operator.equals("=")) {
-            Word plain = new Word(
-                    operator.substring(0, operator.length() - 1),
-                    assign.operator().span());
-            return update(assign.target(), plain, terms.operand(assign.value()), assign.span());
-        }
-        Optional<References.Target> target =
-                report.attempt(() -> terms.references().target(assign.target()));
-        Expr value = terms.check(assign.value());
-        return store(Report.needed(target), value, assign.value().span());
-    }
-
-    private Stmt update(Term.Reference reference, Word operator, Operators.Operand change, Span span) {
-        References.Target target = terms.references().target(reference);
-        Operators.Operand old = new Operators.Operand(terms.references().read(target, reference.name()), reference);
-        boolean repeats = loops > 0
-                && target.variable() instanceof Symbol.Attribute
-                && target.index().isEmpty();
-        if (repeats && context.place() == Place.BEHAVIOUR) {
-            report.warn(
-                    span,
-                    "every turn reads the old value of " + reference.name() + ", so only the last change counts",
-                    "accumulate in a local, and assign it after the loop");
-        }
-        return store(target, new Operators(report).infix(operator, old, change), span);
-    }
-
-    private Stmt store(References.Target target, Expr value, Span span) {
-        Symbol.Variable variable = target.variable();
-        assigned.add(variable);
-        return new Stmt.Assign(
-                variable,
-                target.index(),
-                new Conversions(report).implicit(value, variable.type(), span, "`" + variable.name() + "`"));
-    }
-
     private Expr probability(Term term) {
         Expr value = terms.check(term);
-        if (value.type() == Type.Basic.FLOAT) {
-            return value;
-        }
-        Expr probability = new Conversions(report).implicit(value, Type.Basic.DOUBLE, term.span(), "`with`");
+        Expr probability = value.type().isReal()
+                ? value
+                : new Conversions(report)
+                        .implicit(value, scope.precision().of(Type.Basic.DOUBLE), term.span(), "`with`");
         if (term instanceof Term.Numeral && ((Expr.Literal) probability).value().asDouble() > 1) {
             report.warn(term.span(), "this probability is above 1, so the statement always runs", "write 0.3 for 30%");
         }
@@ -211,7 +171,6 @@ final class BodyChecker {
         Optional<ValueSet> set = report.attempt(() -> loop.one() ? context.perhaps(members) : members.get());
         int mark = scope.open();
         scope.declare(name, () -> new Meaning.Variable("a loop's variable", Report.needed(variable), false));
-        loops += loop.one() ? 0 : 1;
         try {
             List<Expr> ends = loop.one() || set.isEmpty() ? List.of() : certainEnds(set.get());
             Stmt body = ends.isEmpty()
@@ -221,7 +180,6 @@ final class BodyChecker {
                     ? new Stmt.ForOne(Report.needed(variable), Report.needed(set), site, body)
                     : new Stmt.ForEach(Report.needed(variable), Report.needed(set), body);
         } finally {
-            loops -= loop.one() ? 0 : 1;
             scope.close(mark);
         }
     }
@@ -235,12 +193,10 @@ final class BodyChecker {
         Symbol.Agent variable = new Symbol.Agent(name.text(), kind, name.span());
         int mark = scope.open();
         scope.declare(name, new Meaning.Agent(variable));
-        loops += loop.one() ? 0 : 1;
         try {
             Stmt body = context.perhaps(() -> guarded(loop));
             return new Stmt.Visit(variable, Report.needed(cells), site, body);
         } finally {
-            loops -= loop.one() ? 0 : 1;
             scope.close(mark);
         }
     }

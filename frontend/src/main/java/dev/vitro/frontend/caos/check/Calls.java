@@ -81,7 +81,7 @@ final class Calls {
         requireCount(call, types.size());
         List<Operators.Operand> given = report.each(call.arguments(), terms::operand);
         if (function instanceof Meaning.Maths maths) {
-            Type type = overload(maths, given);
+            Type type = context.scope().precision().of(overload(maths, given));
             List<Expr> arguments = report.each(
                     given,
                     each -> each.type() == type
@@ -142,7 +142,7 @@ final class Calls {
         }
         requireCount(call, 0);
         return new Expr.Sample(
-                Type.Basic.DOUBLE,
+                context.scope().precision().of(Type.Basic.DOUBLE),
                 name.equals("random") ? Expr.Distribution.UNIFORM : Expr.Distribution.NORMAL,
                 context.draw("`" + name + "()`", call.span()));
     }

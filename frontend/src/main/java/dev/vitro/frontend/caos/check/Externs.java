@@ -81,8 +81,8 @@ final class Externs {
         Word name = extern.name();
         List<Word> written = extern.argumentTypes();
         boolean none = written.size() == 1 && written.get(0).text().equals("void");
-        Type result = scope.type(extern.type());
-        List<Type> arguments = none ? List.of() : report.each(written, scope::type);
+        Type result = scope.writtenType(extern.type());
+        List<Type> arguments = none ? List.of() : report.each(written, scope::writtenType);
         if (definitions.containsKey(name.text())) {
             return link(name, result, arguments);
         }
@@ -121,7 +121,11 @@ final class Externs {
                     "this is not the signature of " + name + " at " + definition.span(),
                     "there it is `" + definition.signature() + "`");
         }
-        Symbol.Linked symbol = new Symbol.Linked(name.text(), result, arguments, name.span());
+        Symbol.Linked symbol = new Symbol.Linked(
+                name.text(),
+                scope.precision().of(result),
+                arguments.stream().map(scope.precision()::of).toList(),
+                name.span());
         linked.add(symbol);
         return new Meaning.Linked(symbol);
     }

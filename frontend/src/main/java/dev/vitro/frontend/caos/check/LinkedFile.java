@@ -28,6 +28,22 @@ final class LinkedFile {
 
     private LinkedFile() {}
 
+    /** The file with {@code float} for every {@code double}, in its types, its literals and OpenCL's constants. */
+    static Source inSinglePrecision(Source file) {
+        return new Source(
+                file.name(),
+                file.text()
+                        .replaceAll("\\b(convert_)?double(?=(2|3|4|8|16)?(_rt[ezpn])?\\b)", "$1float")
+                        .replaceAll(
+                                "(?i)(?<![\\w.])((\\d+\\.\\d*|\\.\\d+)(e[+-]?\\d+)?|\\d+e[+-]?\\d+|0x[\\da-f.]+p[+-]?\\d+)(?![\\w.])",
+                                "$1f")
+                        .replaceAll(
+                                "\\bM_(E|LOG2E|LOG10E|LN2|LN10|PI|PI_2|PI_4|1_PI|2_PI|2_SQRTPI|SQRT2|SQRT1_2)\\b",
+                                "$0_F")
+                        .replaceAll("\\bDBL_(?=(MAX|MIN|EPSILON)\\b)", "FLT_")
+                        .replaceAll("\\bHUGE_VAL\\b", "HUGE_VALF"));
+    }
+
     static List<Definition> definitions(Source file) {
         List<Definition> definitions = new ArrayList<>();
         List<Word> head = new ArrayList<>();

@@ -19,17 +19,24 @@ final class Numerals {
     }
 
     /** After a minus sign, an integer may be one larger. */
-    static Expr.Literal read(Term.Numeral numeral, boolean negated, Report report) {
+    static Expr.Literal read(Term.Numeral numeral, boolean negated, Context context) {
+        Report report = context.report();
         Span span = numeral.span();
-        String text = span.text().toLowerCase(Locale.ROOT);
+        String text = numeral.text().toLowerCase(Locale.ROOT);
         if (text.length() > MOST_DIGITS) {
             throw report.error(span, "this number has more than " + MOST_DIGITS + " digits");
         }
         if (numeral.decimal()) {
-            Type type = text.endsWith("f") ? Type.Basic.FLOAT : Type.Basic.DOUBLE;
+            Type written = text.endsWith("f") ? Type.Basic.FLOAT : Type.Basic.DOUBLE;
+            Type type = context.scope().precision().of(written);
+            String named =
+                    "a `" + type + "`" + (type == written ? "" : ", which every `double` is in single precision");
             double value = type == Type.Basic.FLOAT ? Float.parseFloat(text) : Double.parseDouble(text);
             if (Double.isInfinite(value)) {
-                throw report.error(span, "this number is too large for a `" + type + "`");
+                throw report.error(span, "this number is too large for " + named);
+            }
+            if (value == 0 && Double.parseDouble(text) != 0) {
+                report.warn(span, "this number becomes 0 as " + named, "a `float` reaches down to about 1e-38");
             }
             return new Expr.Literal(type, new Value.Real(value));
         }

@@ -4,6 +4,7 @@ import dev.vitro.frontend.caos.model.BinaryOp;
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Observer;
+import dev.vitro.frontend.caos.model.Precision;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
@@ -44,9 +45,9 @@ public final class ProgramChecker {
     private List<Item.Axis> writtenAxes = List.of();
     private Optional<Expr> timesteps = Optional.empty();
 
-    private ProgramChecker(Report report, List<Item> items, List<Source> linked) {
+    private ProgramChecker(Report report, List<Item> items, List<Source> linked, Precision precision) {
         this.report = report;
-        scope = new Scope(report, Outline.globalNames(items));
+        scope = new Scope(report, precision, Outline.globalNames(items));
         context = new Context(report, scope, Outline.rank(items));
         terms = new TermChecker(context);
         declarations = new Declarations(context, terms);
@@ -54,10 +55,10 @@ public final class ProgramChecker {
         observerChecker = new ObserverChecker(context, terms);
     }
 
-    public static Checked<Program> check(Source source, List<Item> items, List<Source> linked) {
+    public static Checked<Program> check(Source source, List<Item> items, List<Source> linked, Precision precision) {
         Report report = new Report();
         Outline.checkOrder(source, items, report);
-        ProgramChecker checker = new ProgramChecker(report, items, linked);
+        ProgramChecker checker = new ProgramChecker(report, items, linked, precision);
         for (Item item : items) {
             try {
                 checker.check(item);
@@ -81,7 +82,10 @@ public final class ProgramChecker {
                 List.copyOf(behaviours),
                 List.copyOf(observers),
                 externs.linked(),
-                List.copyOf(linked));
+                scope.precision() == Precision.SINGLE
+                        ? linked.stream().map(LinkedFile::inSinglePrecision).toList()
+                        : List.copyOf(linked),
+                scope.precision());
     }
 
     private void check(Item item) {

@@ -47,19 +47,18 @@ final class References {
             return terms.agents().member(reference, meaning);
         }
         if (meaning instanceof Meaning.Variable variable) {
-            if (variable.symbol() instanceof Symbol.Local) {
+            if (variable.symbol() instanceof Symbol.Local local) {
                 context.require(Place.Power.LOCALS, name + ", " + meaning.kind() + ",", name.span());
-                refuseSubscriptsFrom(variable.symbol().length().isPresent() ? 1 : 0, reference, meaning);
-                return read(
-                        new Target(
-                                variable.symbol(),
-                                index(reference, variable.symbol().length())),
-                        name);
+                refuseSubscriptsFrom(local.length().isPresent() ? 1 : 0, reference, meaning);
+                return new Expr.LocalValue(local, index(reference, local.length()));
             }
             context.require(Place.Power.CELL, "the attribute " + name, name.span());
             Symbol.Attribute attribute = (Symbol.Attribute) variable.symbol();
             if (terms.agents().owns(attribute)) {
-                return read(element(attribute, reference), name);
+                return new Expr.AgentValue(
+                        terms.agents().self().orElseThrow(),
+                        attribute,
+                        element(attribute, reference).index());
             }
             Optional<Expr.Index> index = index(reference, attribute.length());
             noteInitRead(attribute, name);
@@ -90,18 +89,6 @@ final class References {
             return new Expr.Coordinate(axis.index());
         }
         throw report.error(name.span(), name + " is " + meaning.kind() + ", not a value");
-    }
-
-    /** The present value of what is being assigned. */
-    Expr read(Target target, Word name) {
-        if (target.variable() instanceof Symbol.Attribute attribute) {
-            if (terms.agents().owns(attribute)) {
-                return new Expr.AgentValue(terms.agents().self().orElseThrow(), attribute, target.index());
-            }
-            noteInitRead(attribute, name);
-            return new Expr.AttributeValue(attribute, target.index(), Optional.empty());
-        }
-        return new Expr.LocalValue((Symbol.Local) target.variable(), target.index());
     }
 
     Target target(Term.Reference reference) {

@@ -1,6 +1,7 @@
 package dev.vitro.frontend.caos.check;
 
 import dev.vitro.frontend.caos.model.Expr;
+import dev.vitro.frontend.caos.model.Precision;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.syntax.Word;
 import dev.vitro.frontend.source.Diagnostic;
@@ -28,13 +29,15 @@ final class Scope {
             "dir", Type.Basic.DIR);
 
     private final Report report;
+    private final Precision precision;
     private final Map<String, Meaning> meanings = new LinkedHashMap<>();
     private final List<String> declared = new ArrayList<>();
     private final Map<String, Span> places = new HashMap<>();
     private final Map<String, Span> globals = new HashMap<>();
     private final Set<String> reportedUnknown = new HashSet<>();
 
-    Scope(Report report, List<Word> globalNames) {
+    Scope(Report report, Precision precision, List<Word> globalNames) {
+        this.precision = precision;
         this.report = report;
         for (Word name : globalNames) {
             globals.putIfAbsent(name.text(), name.span());
@@ -96,7 +99,16 @@ final class Scope {
         throw unknown("name", name, known);
     }
 
+    Precision precision() {
+        return precision;
+    }
+
     Type type(Word name) {
+        return precision.of(writtenType(name));
+    }
+
+    /** The type as it is named, whatever the precision. */
+    Type writtenType(Word name) {
         if (BASIC_TYPES.containsKey(name.text())) {
             return BASIC_TYPES.get(name.text());
         }

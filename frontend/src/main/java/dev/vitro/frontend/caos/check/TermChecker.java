@@ -2,19 +2,24 @@ package dev.vitro.frontend.caos.check;
 
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Limits;
+import dev.vitro.frontend.caos.model.Stmt;
+import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.caos.model.ValueSet;
 import dev.vitro.frontend.caos.syntax.Binding;
 import dev.vitro.frontend.caos.syntax.Declarator;
+import dev.vitro.frontend.caos.syntax.Statement;
 import dev.vitro.frontend.caos.syntax.Term;
 import dev.vitro.frontend.caos.syntax.Word;
 import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Span;
 import dev.vitro.frontend.source.Suggestions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 
 /** Checks expressions and sets. */
 final class TermChecker {
@@ -72,7 +77,7 @@ final class TermChecker {
         } else if (term instanceof Term.Infix infix) {
             return infix(infix);
         } else if (term instanceof Term.Numeral numeral) {
-            return Numerals.read(numeral, false, report);
+            return Numerals.read(numeral, false, context);
         } else if (term instanceof Term.Truth truth) {
             return truth.value() ? Operators.TRUE : Operators.FALSE;
         } else if (term instanceof Term.Here) {
@@ -81,7 +86,7 @@ final class TermChecker {
             return calls.check(call);
         } else if (term instanceof Term.Prefix prefix) {
             Expr value = prefix.operand() instanceof Term.Numeral numeral
-                    ? Numerals.read(numeral, prefix.operator().text().equals("-"), report)
+                    ? Numerals.read(numeral, prefix.operator().text().equals("-"), context)
                     : check(prefix.operand());
             return operators.prefix(prefix.operator(), new Operators.Operand(value, prefix.operand()));
         } else if (term instanceof Term.Cast cast) {
@@ -123,6 +128,31 @@ final class TermChecker {
             report.warn(infix.span(), "this divides integers, and gives 0", "write one number with a decimal point");
         }
         return result;
+    }
+
+    /** An assignment, plain or compound, to the target that the supplier checks. */
+    Stmt.Assign assignment(Statement.Assign assign, Supplier<References.Target> checkTarget) {
+        Optional<References.Target> attempted = report.attempt(checkTarget);
+        Operators.Operand operand = operand(assign.value());
+        References.Target target = Report.needed(attempted);
+        Symbol.Variable variable = target.variable();
+        String operator = assign.operator().text();
+        Expr value = operand.value();
+        Span span = operand.span();
+        if (!operator.equals("=")) {
+            Expr old = variable instanceof Symbol.Local local
+                    ? new Expr.LocalValue(local, target.index())
+                    : new Expr.Pending(variable.type());
+            Word infix = new Word(
+                    operator.substring(0, operator.length() - 1),
+                    assign.operator().span());
+            value = operators.infix(infix, new Operators.Operand(old, assign.target()), operand);
+            span = assign.span();
+        }
+        return new Stmt.Assign(
+                variable,
+                target.index(),
+                conversions.implicit(value, variable.type(), span, "`" + variable.name() + "`"));
     }
 
     /** A set whose members have the type. */

@@ -6,26 +6,30 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.ToIntFunction;
 
-/** Measures code with its loops unrolled and its functions and {@code let}s written out, against {@link Limits}. */
+/** Measures code, with its functions and {@code let}s written out, against {@link Limits}. */
 public final class CodeSize {
     private final ToIntFunction<ValueSet.Fixed> counter;
     private final Map<Symbol.Defined, Size> definitions = new HashMap<>();
 
     private long spent;
 
-    private record Size(long operations, int depth) {
-        static final Size LEAF = new Size(1, 1);
-        static final Size TOO_DEEP = new Size(1, Limits.DEPTH + 1);
+    /** A loop's body counts once in {@code written}, and once for each turn in {@code executed}. */
+    private record Size(long written, double executed, int depth) {
+        static final Size LEAF = new Size(1, 1, 1);
+        static final Size TOO_DEEP = new Size(1, 1, Limits.DEPTH + 1);
 
         /** This, with one more part inside it. */
-        Size around(Size part, long times) {
+        Size around(Size part, int turns) {
+            return new Size(written + part.written, executed + part.executed * turns, Math.max(depth, part.depth + 1));
+        }
+
+        Size max(Size other) {
             return new Size(
-                    Math.min(operations + part.operations * times, Limits.OPERATIONS + 1L),
-                    Math.max(depth, part.depth + 1));
+                    Math.max(written, other.written), Math.max(executed, other.executed), Math.max(depth, other.depth));
         }
 
         boolean tooLarge() {
-            return operations > Limits.OPERATIONS || depth > Limits.DEPTH;
+            return written > Limits.WRITTEN_OPERATIONS || executed > Limits.EXECUTED_OPERATIONS || depth > Limits.DEPTH;
         }
     }
 
@@ -43,18 +47,21 @@ public final class CodeSize {
         }
     }
 
-    /** Refuses code that is too large, or that would choose from an empty set; otherwise gives its operations. */
+    /** Refuses code that is too large, or that would choose from an empty set; otherwise gives the operations it executes. */
     public long check(Construct code, String what) {
         Size size = size(code, 0);
         if (size.tooLarge()) {
             String excess = size.depth() > Limits.DEPTH
                     ? " is more than " + Limits.DEPTH
                             + " levels deep once its cases, functions and lets are written out"
-                    : " takes more than " + Limits.OPERATIONS
-                            + " operations once its loops, functions and lets are written out";
+                    : size.written() > Limits.WRITTEN_OPERATIONS
+                            ? " has more than " + Limits.WRITTEN_OPERATIONS
+                                    + " operations once its functions and lets are written out"
+                            : " takes more than " + Limits.EXECUTED_OPERATIONS
+                                    + " operations over all the turns of its loops";
             throw VitroException.refused(Diagnostic.error(what + excess));
         }
-        return size.operations();
+        return (long) size.executed();
     }
 
     private Size size(Construct code, int level) {
@@ -62,15 +69,17 @@ public final class CodeSize {
             return Size.TOO_DEEP;
         }
         Size size = Size.LEAF;
-        // A set's bounds are measured before they are evaluated, since children come in source order.
+        int turns = 1;
         for (Construct child : code.children()) {
-            size = size.around(size(child, level + 1), child instanceof Stmt ? copies(code) : 1);
+            size = size.around(size(child, level + 1), turns);
             if (size.tooLarge()) {
                 return size;
             }
-        }
-        if (code instanceof Expr.Use use) {
-            return size.around(size(use.symbol()), 1);
+            // A loop's set comes before its body, and is counted only now that its bounds are known to be cheap.
+            if (child instanceof ValueSet set) {
+                int members = count(set);
+                turns = code instanceof Stmt.ForOne ? 1 : members;
+            }
         }
         if (code instanceof Expr.Choose choose && choose.set() instanceof ValueSet.Fixed set && count(set) == 0) {
             throw VitroException.refused(
@@ -79,19 +88,7 @@ public final class CodeSize {
         if (code instanceof Stmt.Declare declare) {
             return size.around(Size.LEAF, declare.local().elements());
         }
-        if (code instanceof Expr.Choose choose) {
-            return size.around(Size.LEAF, count(choose.set()));
-        }
-        return code instanceof Stmt.ForOne one ? size.around(Size.LEAF, count(one.set())) : size;
-    }
-
-    /** How often a statement's body is written out. */
-    private int copies(Construct statement) {
-        if (statement instanceof Stmt.ForEach loop) {
-            int count = count(loop.set());
-            return loop.populates() ? 1 : count;
-        }
-        return statement instanceof Stmt.Visit visit ? count(visit.cells()) : 1;
+        return code instanceof Expr.Use use ? size.around(size(use.symbol()), 1) : size;
     }
 
     /** A table counts as its largest element. Each symbol is measured before the next can use it, which bounds this recursion. */
@@ -100,8 +97,7 @@ public final class CodeSize {
         if (size == null) {
             size = Size.LEAF;
             for (Construct code : symbol.code()) {
-                Size each = size(code, 0);
-                size = new Size(Math.max(size.operations(), each.operations()), Math.max(size.depth(), each.depth()));
+                size = size.max(size(code, 0));
             }
             definitions.put(symbol, size);
         }

@@ -3,19 +3,32 @@ package dev.vitro.frontend.caos.model;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Span;
 import dev.vitro.frontend.source.VitroException;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** Counts and lists the members of ranges and neighbourhoods. */
 final class FixedSets {
     private FixedSets() {}
 
+    static int intervalSize(long first, long last, Span span) {
+        return limited(Math.max(0, last - first + 1), Limits.RANGE_MEMBERS, span);
+    }
+
+    /** A view, which takes no memory however long the range is. */
     static List<Value> interval(long first, int size) {
-        List<Value> members = new ArrayList<>(size);
-        for (int i = 0; i < size; i++) {
-            members.add(new Value.Int(first + i));
-        }
-        return members;
+        return new AbstractList<>() {
+            @Override
+            public Value get(int position) {
+                return new Value.Int(first + Objects.checkIndex(position, size));
+            }
+
+            @Override
+            public int size() {
+                return size;
+            }
+        };
     }
 
     /** Adds up, for each k, the members that lie off the centre along exactly k axes. */
@@ -32,7 +45,7 @@ final class FixedSets {
             distances = set.metric() == ValueSet.Metric.MOORE ? distances * radius : distances * (radius - k + 1) / k;
             total += axes * distances * (1 << k);
         }
-        return limited((long) total, set.span());
+        return limited((long) total, Limits.NEIGHBOURHOOD_MEMBERS, set.span());
     }
 
     /** In ascending order with the first axis fastest, and without the centre. */
@@ -55,10 +68,9 @@ final class FixedSets {
         }
     }
 
-    static int limited(long size, Span span) {
-        if (size > Limits.OPERATIONS) {
-            throw VitroException.refused(
-                    Diagnostic.error(span, "this set has more than " + Limits.OPERATIONS + " members"));
+    private static int limited(long size, int most, Span span) {
+        if (size > most) {
+            throw VitroException.refused(Diagnostic.error(span, "this set has more than " + most + " members"));
         }
         return (int) size;
     }

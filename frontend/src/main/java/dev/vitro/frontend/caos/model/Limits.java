@@ -16,8 +16,15 @@ public final class Limits {
     /** Cells along one axis. */
     public static final int EXTENT = 1 << 30;
 
-    /** Operations of a section for one cell, with every loop unrolled and every function and {@code let} written out. */
-    public static final int OPERATIONS = 2_000_000;
+    public static final int RANGE_MEMBERS = 1 << 24;
+
+    public static final int NEIGHBOURHOOD_MEMBERS = 2_000_000;
+
+    /** Operations of a section, with every function and {@code let} written out. A loop's body counts once. */
+    public static final int WRITTEN_OPERATIONS = 2_000_000;
+
+    /** Operations of a section for one cell, over all the turns of its loops; more would look like a hang. */
+    public static final long EXECUTED_OPERATIONS = 1L << 32;
 
     /** Operations to work out all of a program's constants. */
     public static final int CONSTANT_OPERATIONS = 50_000_000;

@@ -19,7 +19,8 @@ public record Program(
         List<Stmt> behaviours,
         List<Observer> observers,
         List<Symbol.Linked> linked,
-        List<Source> linkedSources) {
+        List<Source> linkedSources,
+        Precision precision) {
 
     /** The first coordinate and the extent are expressions over constants and parameters. */
     public record Axis(String name, Expr first, Expr extent, boolean cyclic, Span span) {
@@ -51,6 +52,17 @@ public record Program(
         List<Observer> more =
                 Stream.concat(observers.stream(), Stream.of(observer)).toList();
         return new Program(
-                source, parameters, timesteps, axes, attributes, kinds, inits, behaviours, more, linked, linkedSources);
+                source,
+                parameters,
+                timesteps,
+                axes,
+                attributes,
+                kinds,
+                inits,
+                behaviours,
+                more,
+                linked,
+                linkedSources,
+                precision);
     }
 }

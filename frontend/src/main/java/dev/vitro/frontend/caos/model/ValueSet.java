@@ -36,13 +36,8 @@ public sealed interface ValueSet extends Construct {
 
         @Override
         public int size(Interpreter constants) {
-            return FixedSets.limited(
-                    Math.max(
-                            0,
-                            constants.value(last).asLong()
-                                    - constants.value(first).asLong()
-                                    + 1),
-                    span);
+            return FixedSets.intervalSize(
+                    constants.value(first).asLong(), constants.value(last).asLong(), span);
         }
 
         @Override

@@ -10,11 +10,8 @@ public sealed interface Statement {
 
     record Locals(List<Declarator> declarators, boolean constant) implements Statement {}
 
-    /** The operator is {@code =} or a compound one. */
+    /** The operator is {@code =} or a compound one; {@code a++} is {@code a += 1}. */
     record Assign(Term.Reference target, Word operator, Term value, Span span) implements Statement {}
-
-    /** The operator is {@code ++} or {@code --}. */
-    record Step(Term.Reference target, Word operator, Span span) implements Statement {}
 
     record If(Term condition, Statement then, Statement otherwise) implements Statement {}
 

@@ -42,8 +42,12 @@ final class StatementBuilder extends CaosBaseVisitor<Statement> {
 
     @Override
     public Statement visitStep(CaosParser.StepContext context) {
-        return new Statement.Step(
-                terms.visitReference(context.reference()), terms.word(context.op), terms.span(context));
+        Word step = terms.word(context.op);
+        return new Statement.Assign(
+                terms.visitReference(context.reference()),
+                new Word(step.text().charAt(0) + "=", step.span()),
+                new Term.Numeral("1", false, step.span()),
+                terms.span(context));
     }
 
     @Override

@@ -8,8 +8,7 @@ import java.util.Optional;
 public sealed interface Term {
     Span span();
 
-    /** The span holds its digits. */
-    record Numeral(boolean decimal, Span span) implements Term {}
+    record Numeral(String text, boolean decimal, Span span) implements Term {}
 
     record Truth(boolean value, Span span) implements Term {}
 

@@ -121,7 +121,7 @@ final class TermBuilder extends CaosBaseVisitor<Term> {
             case "true", "false" -> new Term.Truth(word.text().equals("true"), word.span());
             case "." -> new Term.Here(word.span());
             case "timesteps" -> new Term.Reference(word, Optional.empty(), List.of(), word.span());
-            default -> new Term.Numeral(context.DECIMAL() != null, word.span());
+            default -> new Term.Numeral(word.text(), context.DECIMAL() != null, word.span());
         };
     }
 

@@ -75,7 +75,7 @@ class SetupTest {
             side | 1e999999999 | must be a whole number
             side | 0 | the axis `X` would have 0 cells
             side | 1 | this set is empty
-            side | 1400 | with these parameters, a behaviour takes more than
+            side | 4097 | this set has more than 16777216 members
             area | -9 | the run would have -7 time steps
             rate | 0,5 | write decimals with a point
             rate | 1e60 | fits a float

@@ -209,8 +209,8 @@ final class AgentStatements {
         }
         for (Stmt.Assign assign : spawn.assignments()) {
             Node index = expressions.index(assign.index(), assign.target().elements());
-            Node value = graph.stored(expressions.scalar(assign.value()));
             int first = spawn.kind().positionOf((Symbol.Attribute) assign.target());
+            Node value = graph.stored(state.assigned(assign, index, i -> values.get(first + i)));
             for (int i = 0; i < assign.target().elements(); i++) {
                 values.set(first + i, graph.select(graph.equal(index, i), value, values.get(first + i)));
             }

@@ -14,7 +14,7 @@ interface Draws {
 
     Node pick(long place, int count);
 
-    Node sample(long place, Expr.Distribution distribution);
+    Node sample(long place, Expr.Distribution distribution, Type.Basic real);
 
     /** The {@link RandomStream}. */
     record OfCells(Graph graph) implements Draws {
@@ -29,8 +29,8 @@ interface Draws {
         }
 
         @Override
-        public Node sample(long place, Expr.Distribution distribution) {
-            return graph.opaque(new Op.Sample(place, distribution), Type.Basic.DOUBLE, List.of(), Range.ANY);
+        public Node sample(long place, Expr.Distribution distribution, Type.Basic real) {
+            return graph.opaque(new Op.Sample(place, distribution), real, List.of(), Range.ANY);
         }
     }
 
@@ -57,14 +57,15 @@ interface Draws {
         }
 
         @Override
-        public Node sample(long place, Expr.Distribution distribution) {
-            Type.Basic real = Type.Basic.DOUBLE;
+        public Node sample(long place, Expr.Distribution distribution, Type.Basic real) {
+            int dropped = real == Type.Basic.FLOAT ? RandomStream.DIGITS - RandomStream.FLOAT_DIGITS : 0;
+            Node digits = graph.binary(BinaryOp.SHIFT_RIGHT, digits(place), graph.integer(dropped));
             return distribution == Expr.Distribution.NORMAL
                     ? graph.opaque(new AgentOp.Normal(place), real, List.of(salt), Range.ANY)
                     : graph.binary(
                             BinaryOp.MULTIPLY,
-                            graph.convert(real, digits(place)),
-                            graph.constant(real, new Value.Real(1.0 / SCALE)));
+                            graph.convert(real, digits),
+                            graph.constant(real, new Value.Real(1.0 / (SCALE >> dropped))));
         }
 
         /** The stream within a turn of a loop. */

@@ -136,11 +136,13 @@ final class Expressions {
             return linked(call);
         } else if (expr instanceof Expr.Count count) {
             return cell.read(new Bin(count.kind(), false).field(setup.program()), centre);
+        } else if (expr instanceof Expr.Pending) {
+            return graph.convert(type, state.pending());
         } else if (expr instanceof Expr.Order order) {
             return state.agents().order(order);
         }
         Expr.Sample sample = (Expr.Sample) expr;
-        return state.draws().sample(state.place(sample.site()), sample.distribution());
+        return state.draws().sample(state.place(sample.site()), sample.distribution(), type);
     }
 
     private Node coordinate(int axis) {

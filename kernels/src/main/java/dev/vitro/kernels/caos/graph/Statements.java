@@ -20,6 +20,7 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -39,6 +40,9 @@ final class Statements {
     private final List<Node> path = new ArrayList<>();
 
     private State state;
+
+    /** Reads what the attribute that is being assigned holds so far. */
+    private Supplier<Node> pending;
 
     /** An element of a local or, without one, what is assigned under a number. */
     record Slot(Optional<Symbol.Local> local, int number) {}
@@ -316,7 +320,9 @@ final class Statements {
     private void assign(Stmt.Assign assign) {
         int length = assign.target().elements();
         Node index = expressions.index(assign.index(), length);
-        Lowered value = expressions.lower(assign.value());
+        Lowered value = assign.target() instanceof Symbol.Attribute attribute
+                ? new Lowered.Scalar(assigned(assign, index, i -> latest(state, agents.numberOf(attribute) + i)))
+                : expressions.lower(assign.value());
         if (value instanceof Lowered.Scalar && assign.target() instanceof Symbol.Local) {
             value.node().nameIfUnnamed(Optional.of(assign.target().name()));
         }
@@ -332,6 +338,17 @@ final class Statements {
                 state.assigned.put(field, graph.select(chosen, graph.stored(value.node()), latest(state, field)));
             }
         }
+    }
+
+    /** The value of an assignment to an attribute, whose elements hold these so far. */
+    Node assigned(Stmt.Assign assign, Node index, IntFunction<Node> elements) {
+        pending = () -> choices.indexed(index, assign.target().elements(), i -> new Lowered.Scalar(elements.apply(i)))
+                .node();
+        return value(assign.value());
+    }
+
+    Node pending() {
+        return pending.get();
     }
 
     private Node latest(State at, int field) {

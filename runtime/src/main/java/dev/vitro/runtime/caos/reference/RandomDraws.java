@@ -2,6 +2,7 @@ package dev.vitro.runtime.caos.reference;
 
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Interpreter;
+import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.AgentStream;
 import dev.vitro.kernels.caos.RandomStream;
 import java.util.ArrayList;
@@ -67,10 +68,12 @@ final class RandomDraws {
 
     double sample(Expr.Sample sample) {
         long place = place(sample.site());
+        Type type = sample.type();
         return switch (sample.distribution()) {
             case UNIFORM ->
-                usesAgentStream ? (double) digits(sample.site()) / SCALE : cellStream.uniform(place, cell, timestep);
-            case NORMAL -> usesAgentStream ? agentStream().normal(place) : cellStream.normal(place, cell, timestep);
+                usesAgentStream ? agentStream().uniform(place, type) : cellStream.uniform(place, cell, timestep, type);
+            case NORMAL ->
+                usesAgentStream ? agentStream().normal(place, type) : cellStream.normal(place, cell, timestep, type);
         };
     }
 

@@ -7,38 +7,48 @@ import dev.vitro.runtime.caos.generated.GeneratedProgram;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** Generated programs give the reference engine's results under every representation, schedule and partition. */
+/**
+ * Generated programs give the reference engine's results under every representation, schedule and partition.
+ *
+ * <p>{@code -Dvitro.caos.fresh=50} is the long mode: 50 programs of each {@link Family}, from fresh seeds. A failure
+ * names its program, as in {@code LOOPS:1234}, and {@code -Dvitro.caos.programs=LOOPS:1234} runs that again. It also
+ * takes ranges and lists, as in {@code FINITE:1..12,SINGLE:7}.
+ */
 class GeneratedKernelsTest {
-    @Provide
-    Arbitrary<GeneratedProgram> finite() {
-        return GeneratedProgram.arbitrary(Family.FINITE);
+    private static final String QUICK = "FINITE:1..12,GENERAL:1..12";
+
+    static Stream<Arguments> agreeWithTheReferenceEngine() {
+        Integer fresh = Integer.getInteger("vitro.caos.fresh");
+        if (fresh != null) {
+            return new SplittableRandom()
+                    .longs(fresh, 0, 1_000_000_000)
+                    .boxed()
+                    .flatMap(seed -> Stream.of(Family.values()).map(family -> Arguments.of(family, seed)));
+        }
+        return Stream.of(System.getProperty("vitro.caos.programs", QUICK).split(","))
+                .flatMap(group -> {
+                    String[] parts = group.split(":|\\.\\.");
+                    return LongStream.rangeClosed(Long.parseLong(parts[1]), Long.parseLong(parts[parts.length - 1]))
+                            .mapToObj(seed -> Arguments.of(Family.valueOf(parts[0]), seed));
+                });
     }
 
-    @Provide
-    Arbitrary<GeneratedProgram> general() {
-        return GeneratedProgram.arbitrary(Family.GENERAL);
-    }
-
-    @Property(tries = 12, seed = "1")
-    void bitPlanesAgree(@ForAll("finite") GeneratedProgram program) {
-        assertAgrees(program, "planes");
-    }
-
-    @Property(tries = 12, seed = "2")
-    void arraysAgree(@ForAll("general") GeneratedProgram program) {
-        assertAgrees(program, "arrays");
-    }
-
-    /** The program's seed also decides the depth of fusion, the rows and the partition. */
-    static void assertAgrees(GeneratedProgram program, String representation) {
-        SplittableRandom random = new SplittableRandom(program.seed());
+    /** The seed also decides the depth of fusion, the rows and the partition. */
+    @ParameterizedTest(name = "{0}:{1}")
+    @MethodSource
+    void agreeWithTheReferenceEngine(Family family, long seed) {
+        GeneratedProgram program = GeneratedProgram.of(family, seed);
+        SplittableRandom random = new SplittableRandom(seed);
         Setup setup = program.setup();
         EngineComparison comparison = new EngineComparison(program);
+        String representation =
+                family == Family.FINITE || family == Family.LOOPS && random.nextBoolean() ? "planes" : "arrays";
         for (String style : List.of("cpu", "gpu")) {
             String schedule = representation + "," + style
                     + (style.equals("cpu") && random.nextInt(3) == 0 ? ",lockstep" : ",steps=" + random.nextInt(6))

@@ -76,8 +76,8 @@ final class AgentWriter {
                 + kind.attributes.get(0).text() + " + " + rank + ";");
         body.statements(inner, dice.between(0, 1), 0);
         if (depth > 0 && dice.oneIn(4)) {
-            List<Name> known = visit(body, inner, isAgent, 0).names();
-            body.line(mark.text() + " += " + known.get(known.size() - 1).text() + ";");
+            Name nested = visit(body, inner, isAgent, 0).newest();
+            body.line(mark.text() + " += " + nested.text() + ";");
         }
         if (dice.oneIn(4)) {
             act(body, inner, isAgent);
@@ -103,7 +103,11 @@ final class AgentWriter {
         return kind.attributes.stream()
                 .filter(attribute -> !dice.oneIn(5))
                 .map(attribute -> writer.element(attribute) + " = " + writer.of(attribute.kind(), 1)
-                        + (attribute.kind() == Kind.INT ? " + (int) (random() * 50); " : "; "))
+                        + (attribute.kind() == Kind.INT ? " + (int) (random() * 50); " : "; ")
+                        + (attribute.kind() != Kind.ENUM && dice.oneIn(3)
+                                ? writer.element(attribute) + (attribute.kind() == Kind.BOOL ? " ^= " : " -= ")
+                                        + writer.of(attribute.kind(), 0) + "; "
+                                : ""))
                 .collect(Collectors.joining("", "spawn " + kind.name + " { ", "}"));
     }
 }

@@ -44,6 +44,14 @@ final class BodyWriter {
         return writer;
     }
 
+    /** Statements that hold no loop, for the body of a long one. */
+    void straightStatements(ExpressionWriter writer) {
+        int outer = loopsLeft;
+        loopsLeft = 0;
+        statements(writer, dice.between(1, 2), 1);
+        loopsLeft = outer;
+    }
+
     /** Sums an attribute over a neighbourhood into a new local, as most real rules do. */
     ExpressionWriter count(ExpressionWriter writer, Name attribute) {
         Name sum =
@@ -60,15 +68,14 @@ final class BodyWriter {
                 + switch (kind) {
                     case BOOL -> "((int) (" + number + ") & 1) == 1";
                     case ENUM -> "(phase) (((int) (" + number + ") & 15) % " + shape.phases() + ")";
-                    case INT ->
-                        "(int) (" + number + ")" + (shape.family() == Family.FINITE || dice.oneIn(3) ? mask() : "");
+                    case INT -> "(int) (" + number + ")" + (shape.finite() || dice.oneIn(3) ? mask() : "");
                     default -> "(" + number + ") * 0.3";
                 }
                 + ";");
     }
 
     private String mask() {
-        return shape.family() == Family.FINITE
+        return shape.finite()
                 ? dice.pick(List.of(" & 1", " & 3", " & 7"))
                 : dice.pick(List.of(" & 255", " % 100", " % 40000"));
     }
@@ -92,12 +99,11 @@ final class BodyWriter {
         Name name = dice.pick(targets);
         String target = writer.element(name);
         Kind kind = name.kind();
-        boolean readable = writer.names().contains(name);
         if (kind == Kind.DIR) {
             line(target + " = " + writer.literal(kind) + ";");
-        } else if (kind == Kind.INT && shape.family() == Family.FINITE && name.role() == Name.Role.ATTRIBUTE) {
-            line(target + " = " + writer.of(kind, 2) + mask() + ";");
-        } else if (!readable || kind == Kind.ENUM || dice.oneIn(2)) {
+        } else if (kind == Kind.INT && shape.finite() && name.role() == Name.Role.ATTRIBUTE) {
+            line(target + " " + dice.word("= = ^= |= &=") + " " + writer.of(kind, 2) + mask() + ";");
+        } else if (kind == Kind.ENUM || dice.oneIn(2)) {
             line(target + " = " + writer.of(kind, 2) + ";");
         } else if (kind == Kind.INT && dice.oneIn(2)) {
             line(target + dice.pick(List.of("++", "--", " /= 2", " %= 3", " <<= 1", " >>= 1")) + ";");

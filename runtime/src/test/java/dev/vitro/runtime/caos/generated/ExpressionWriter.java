@@ -31,8 +31,25 @@ final class ExpressionWriter {
                 shape, dice, Stream.concat(names.stream(), Stream.of(name)).toList(), powers);
     }
 
+    /** Kernels cannot carry a direction through a long loop, so in one those locals are only read. */
+    ExpressionWriter inLongLoop() {
+        return new ExpressionWriter(
+                shape,
+                dice,
+                names.stream()
+                        .map(name -> name.kind() == Kind.DIR && name.role() == Name.Role.LOCAL
+                                ? new Name(name.text(), Kind.DIR, name.length(), Name.Role.CONSTANT)
+                                : name)
+                        .toList(),
+                powers);
+    }
+
     List<Name> names() {
         return names;
+    }
+
+    Name newest() {
+        return names.get(names.size() - 1);
     }
 
     boolean can(Power power) {
@@ -92,7 +109,7 @@ final class ExpressionWriter {
         return switch (kind) {
             case BOOL -> dice.word("true false");
             case INT ->
-                shape.family() == Family.GENERAL && dice.oneIn(4)
+                !shape.finite() && dice.oneIn(4)
                         ? dice.word("127 128 255 256 32767 65536 (-129) (-1) 374761393 2147483647 (-2147483648)")
                         : Integer.toString(dice.between(0, 5));
             case ENUM -> "p" + dice.between(0, shape.phases() - 1);
@@ -112,7 +129,9 @@ final class ExpressionWriter {
         if (name.length() == 0) {
             return name.text();
         }
-        return name.text() + "[" + (dice.oneIn(3) ? below(name.length(), 0) : dice.between(0, name.length() - 1)) + "]";
+        return name.text() + "["
+                + (dice.oneIn(name.isLong() ? 1 : 3) ? below(name.length(), 0) : dice.between(0, name.length() - 1))
+                + "]";
     }
 
     /** A read of an attribute or a {@code let}, mostly at a neighbour. */
@@ -125,7 +144,7 @@ final class ExpressionWriter {
     }
 
     private String below(int limit, int depth) {
-        return "((" + of(Kind.INT, depth) + " & 7) % " + limit + ")";
+        return "((" + of(Kind.INT, depth) + " & " + (limit > 8 ? 255 : 7) + ") % " + limit + ")";
     }
 
     private String leaf(Kind kind) {
@@ -133,7 +152,7 @@ final class ExpressionWriter {
                 .filter(name -> name.kind() == kind && name.role() != Name.Role.FUNCTION)
                 .filter(name -> name.role() != Name.Role.CONSTANT || dice.oneIn(2))
                 .toList();
-        if (kind == Kind.INT && can(Power.PLACE) && dice.oneIn(shape.family() == Family.FINITE ? 25 : 8)) {
+        if (kind == Kind.INT && can(Power.PLACE) && dice.oneIn(shape.finite() ? 25 : 8)) {
             return dice.oneIn(2) ? dice.pick(shape.axes()) : dice.word("timestep timestep timesteps size(X)");
         }
         return fitting.isEmpty() || dice.oneIn(kind == Kind.DIR ? 3 : 6) ? literal(kind) : read(dice.pick(fitting));
@@ -150,7 +169,7 @@ final class ExpressionWriter {
     }
 
     private String whole(int depth) {
-        boolean general = shape.family() == Family.GENERAL;
+        boolean general = !shape.finite();
         return switch (dice.between(0, 9)) {
             case 0 -> "(" + dice.word("- ~ +") + of(Kind.INT, depth) + ")";
             case 1, 2 -> "(int) " + of(dice.pick(shape.storedKinds()), depth);
@@ -170,14 +189,14 @@ final class ExpressionWriter {
 
     /** OpenCL need not round a float's division or root correctly, so those are left to doubles. */
     private String real(Kind kind, int depth) {
+        boolean single = kind == Kind.FLOAT || shape.family() == Family.SINGLE;
         return switch (dice.between(0, 8)) {
             case 0 -> "(-" + of(kind, depth) + ")";
             case 1 -> "(" + kind + ") " + of(dice.pick(shape.storedKinds()), depth);
             case 2 -> dice.word("fabs floor") + "(" + of(kind, depth) + ")";
-            case 3 ->
-                kind == Kind.FLOAT ? "(" + of(kind, depth) + " * (1.0 / 3.0))" : "sqrt(fabs(" + of(kind, depth) + "))";
+            case 3 -> single ? "(" + of(kind, depth) + " * (1.0 / 3.0))" : "sqrt(fabs(" + of(kind, depth) + "))";
             case 4 -> can(Power.DRAWS) ? "(" + kind + ") " + dice.word("random() normal()") : leaf(kind);
-            default -> infix(kind, kind == Kind.FLOAT ? "+ - *" : "+ + - - * * /", depth);
+            default -> infix(kind, single ? "+ - *" : "+ + - - * * /", depth);
         };
     }
 

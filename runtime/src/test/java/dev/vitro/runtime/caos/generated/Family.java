@@ -7,5 +7,9 @@ public enum Family {
     /** Any integers and reals, in operations that every device rounds alike. */
     GENERAL,
     /** The same, with agents. */
-    AGENTS
+    AGENTS,
+    /** Loops too long to unroll, large arrays and large sets; some programs are finite and some have agents. */
+    LOOPS,
+    /** General programs in single precision, some with agents. */
+    SINGLE
 }

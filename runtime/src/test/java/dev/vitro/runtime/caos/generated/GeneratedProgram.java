@@ -2,6 +2,7 @@ package dev.vitro.runtime.caos.generated;
 
 import dev.vitro.frontend.caos.Caos;
 import dev.vitro.frontend.caos.model.Overrides;
+import dev.vitro.frontend.caos.model.Precision;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.source.Source;
@@ -24,13 +25,16 @@ public record GeneratedProgram(Family family, long seed, String text) {
     }
 
     public Setup setup() {
-        Program program =
-                Caos.check(new Source("generated.caos", text), List.of()).program();
+        Program program = Caos.check(
+                        new Source("generated.caos", text),
+                        List.of(),
+                        family == Family.SINGLE ? Precision.SINGLE : Precision.DOUBLE)
+                .program();
         return Setup.of(program, new Overrides(Map.of(), Optional.empty(), OptionalInt.empty(), seed));
     }
 
     @Override
     public String toString() {
-        return "GeneratedProgram.of(Family." + family + ", " + seed + "L)\n" + text;
+        return "the generated program " + family + ":" + seed + "\n" + text;
     }
 }

@@ -82,6 +82,7 @@ class GeneratedProgramTest {
                         "any(",
                         "cnt(",
                         "<<=",
+                        "-=",
                         "++",
                         "&&",
                         " ? ");

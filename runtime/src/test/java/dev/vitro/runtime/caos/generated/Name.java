@@ -21,10 +21,16 @@ record Name(String text, Kind kind, int length, Role role, List<Kind> arguments)
         return kind + " " + text + (length == 0 ? "" : "[" + length + "]");
     }
 
-    /** How to read each of its values. */
+    boolean isLong() {
+        return length > 4;
+    }
+
+    /** How to read each of its values, or three of a long array's. */
     List<String> elements() {
         return length == 0
                 ? List.of(text)
-                : IntStream.range(0, length).mapToObj(i -> text + "[" + i + "]").toList();
+                : (isLong() ? IntStream.of(0, length / 2, length - 1) : IntStream.range(0, length))
+                        .mapToObj(i -> text + "[" + i + "]")
+                        .toList();
     }
 }

@@ -28,16 +28,20 @@ final class ProgramWriter {
     private final List<Name> lets = new ArrayList<>();
     private final List<Integer> staticAxes = new ArrayList<>();
     private final boolean draws;
+    private final boolean longLoops;
     private final Optional<AgentWriter> agents;
 
     ProgramWriter(Family family, Dice dice) {
         this.dice = dice;
+        longLoops = family == Family.LOOPS;
+        boolean hasAgents = family == Family.AGENTS || (longLoops || family == Family.SINGLE) && dice.oneIn(4);
         shape = new Shape(
-                family == Family.AGENTS ? Family.GENERAL : family,
+                family,
+                family == Family.FINITE || longLoops && !hasAgents && dice.oneIn(4),
                 dice.pick(List.of(1, 2, 2, 2, 2, 3, 3, 4)),
                 dice.between(2, 5));
-        draws = dice.oneIn(2) || family == Family.AGENTS;
-        agents = family == Family.AGENTS ? Optional.of(new AgentWriter(shape, dice)) : Optional.empty();
+        draws = dice.oneIn(2) || hasAgents;
+        agents = hasAgents ? Optional.of(new AgentWriter(shape, dice)) : Optional.empty();
     }
 
     String program() {
@@ -56,7 +60,7 @@ final class ProgramWriter {
             repeat(0, 3, () -> init(edges(), List.of(dice.pick(attributes))));
         }
         agents.ifPresent(this::agentSections);
-        repeat(1, dice.oneIn(2) ? 1 : 3, this::behaviour);
+        repeat(1, longLoops || dice.oneIn(2) ? 1 : 3, this::behaviour);
         observers();
         agents.ifPresent(this::agentObservers);
         return text.toString();
@@ -66,7 +70,7 @@ final class ProgramWriter {
         line(IntStream.range(0, shape.phases())
                 .mapToObj(i -> "p" + i)
                 .collect(Collectors.joining(", ", "enum phase { ", " };")));
-        line("timesteps " + dice.between(3, agents.isPresent() ? 8 : 20) + ";");
+        line("timesteps " + dice.between(3, longLoops ? 4 : agents.isPresent() ? 8 : 20) + ";");
         line("param int small = " + dice.between(1, 3) + ";");
         line("param double rate = 0." + dice.between(1, 9) + ";");
         line("extern int abs(int); extern double sqrt(double);");
@@ -77,7 +81,7 @@ final class ProgramWriter {
 
     private void grid() {
         List<String> axes = new ArrayList<>();
-        int room = agents.isPresent() ? MOST_CELLS / 8 : MOST_CELLS;
+        int room = longLoops ? MOST_CELLS / 32 : agents.isPresent() ? MOST_CELLS / 8 : MOST_CELLS;
         for (int axis = 0; axis < shape.rank(); axis++) {
             int most = Math.max(1, room >> (shape.rank() - 1 - axis));
             int extent = dice.pick((axis == 0 ? WIDTHS : HEIGHTS)
@@ -97,7 +101,11 @@ final class ProgramWriter {
 
     private void table() {
         Kind kind = dice.oneIn(3) ? Kind.DIR : dice.pick(shape.storedKinds());
-        Name table = new Name(dice.fresh("table"), kind, dice.between(1, 5), Name.Role.CONSTANT);
+        Name table = new Name(
+                dice.fresh("table"),
+                kind,
+                longLoops ? LongLoopWriter.arrayLength(dice) : dice.between(1, 4),
+                Name.Role.CONSTANT);
         ExpressionWriter writer = writer(List.of(), Set.of());
         line("const " + table.declaration() + " = ["
                 + dice.several(table.length(), table.length(), ", ", () -> writer.literal(kind)) + "];");
@@ -140,7 +148,9 @@ final class ProgramWriter {
                 () -> attributes.add(new Name(
                         dice.fresh("a"),
                         dice.pick(shape.storedKinds()),
-                        dice.oneIn(6) ? dice.between(1, 3) : 0,
+                        longLoops && dice.oneIn(4)
+                                ? LongLoopWriter.arrayLength(dice)
+                                : dice.oneIn(6) ? dice.between(1, 3) : 0,
                         Name.Role.ATTRIBUTE)));
         line(attributes.stream().map(Name::declaration).collect(Collectors.joining("; ", "cell { ", "; }")));
     }
@@ -167,6 +177,11 @@ final class ProgramWriter {
             body.line("noise = (noise + " + axis + ") * 374761393; noise ^= noise >> 13;");
         }
         for (Name attribute : assigned) {
+            if (attribute.isLong()) {
+                body.line("foreach (int slot in 0.." + (attribute.length() - 1) + ")");
+                body.store(attribute.text() + "[slot]", attribute.kind(), "noise * (slot + 1) >> 9 & 1023");
+                continue;
+            }
             for (String element : attribute.elements()) {
                 body.store(element, attribute.kind(), "noise >> " + dice.between(4, 20) + " & 1023");
             }
@@ -174,7 +189,11 @@ final class ProgramWriter {
         List<Name> readable = new ArrayList<>(attributes);
         readable.removeAll(assigned);
         body.line("if ((noise & 3) == 0) {");
-        body.statements(writer(readable, powers(Set.of(ExpressionWriter.Power.PLACE))), dice.between(0, 1), 1);
+        ExpressionWriter writer = writer(readable, powers(Set.of(ExpressionWriter.Power.PLACE)));
+        if (longLoops && dice.oneIn(8)) {
+            writer = new LongLoopWriter(shape, dice, body, assigned).write(writer);
+        }
+        body.statements(writer, dice.between(0, 2), 1);
         body.line("}");
         section(edges.isEmpty() ? "init" : "init[" + edges + "]", body);
     }
@@ -184,7 +203,23 @@ final class ProgramWriter {
         BodyWriter body = new BodyWriter(shape, dice, assigned);
         ExpressionWriter writer = body.count(writer(cellNames(), powers(AT_CELL)), dice.pick(attributes));
         writer = body.statements(writer, dice.between(0, 2), 2);
-        // Every local feeds the attributes, so that little of the code above is dead.
+        if (longLoops) {
+            writer = new LongLoopWriter(shape, dice, body, assigned).write(writer);
+        }
+        storeLocals(body, writer, assigned);
+        if (dice.oneIn(40)) {
+            String risk = dice.pick(List.of("7 / (X + timestep - 9)", "(phase) (timestep / 3)", "probe[timestep / 2]"));
+            body.line("int probe[3];");
+            body.line("if (" + writer.of(Kind.BOOL, 1) + ") {");
+            body.store(assigned.get(0).elements().get(0), assigned.get(0).kind(), risk);
+            body.line("}");
+        }
+        body.statements(writer, dice.between(0, 2), 2);
+        section("behaviour", body);
+    }
+
+    /** Every local feeds the attributes, so that little of the code before is dead. */
+    private void storeLocals(BodyWriter body, ExpressionWriter writer, List<Name> assigned) {
         String sum = writer.names().stream()
                 .filter(name -> name.role() == Name.Role.LOCAL)
                 .flatMap(name -> name.elements().stream()
@@ -196,15 +231,6 @@ final class ProgramWriter {
                     attribute.kind(),
                     sum + " + " + writer.of(dice.pick(shape.storedKinds()), 2));
         }
-        if (dice.oneIn(40)) {
-            String risk = dice.pick(List.of("7 / (X + timestep - 9)", "(phase) (timestep / 3)", "probe[timestep / 2]"));
-            body.line("int probe[3];");
-            body.line("if (" + writer.of(Kind.BOOL, 1) + ") {");
-            body.store(assigned.get(0).elements().get(0), assigned.get(0).kind(), risk);
-            body.line("}");
-        }
-        body.statements(writer, dice.between(0, 2), 2);
-        section("behaviour", body);
     }
 
     private void declareAgents(AgentWriter writer) {
@@ -217,8 +243,10 @@ final class ProgramWriter {
     }
 
     private void agentSections(AgentWriter kinds) {
-        BodyWriter init = new BodyWriter(shape, dice, List.of());
-        kinds.populate(init, writer(attributes, powers(Set.of(ExpressionWriter.Power.PLACE))));
+        BodyWriter init = new BodyWriter(shape, dice, attributes.subList(0, 1));
+        ExpressionWriter ofInit =
+                writer(attributes.subList(1, attributes.size()), powers(Set.of(ExpressionWriter.Power.PLACE)));
+        kinds.populate(init, init.statements(ofInit, dice.between(0, 1), 0));
         section("init", init);
         repeat(2, 4, () -> {
             boolean isAgent = !dice.oneIn(4);
@@ -229,13 +257,15 @@ final class ProgramWriter {
                     writer(Stream.concat(cellNames().stream(), own.stream()).toList(), powers(AT_CELL)),
                     dice.between(0, 2),
                     1);
+            if (longLoops && dice.oneIn(3)) {
+                writer = new LongLoopWriter(shape, dice, body, isAgent ? List.of() : attributes).write(writer);
+                storeLocals(body, writer, isAgent ? own : attributes);
+            }
             if (!dice.oneIn(3)) {
                 writer = kinds.visit(body, writer, isAgent, 2);
                 Name target = dice.pick(isAgent ? own : attributes);
                 body.store(
-                        writer.element(target),
-                        target.kind(),
-                        writer.names().get(writer.names().size() - 1).text());
+                        writer.element(target), target.kind(), writer.newest().text());
             }
             for (int left = dice.between(isAgent ? 1 : 0, 3); left > 0; left--) {
                 kinds.act(body, writer, isAgent);

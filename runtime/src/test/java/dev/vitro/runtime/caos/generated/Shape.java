@@ -2,8 +2,8 @@ package dev.vitro.runtime.caos.generated;
 
 import java.util.List;
 
-/** What is fixed for a whole generated program. */
-record Shape(Family family, int rank, int phases) {
+/** What is fixed for a whole generated program. A finite one keeps to what bit planes can hold. */
+record Shape(Family family, boolean finite, int rank, int phases) {
     static final List<String> AXES = List.of("X", "Y", "Z", "W");
     static final List<String> DIRECTIONS = List.of("left", "right", "up", "down", "front", "back", "ana", "kata");
 
@@ -16,7 +16,7 @@ record Shape(Family family, int rank, int phases) {
     }
 
     List<Kind> storedKinds() {
-        return family == Family.FINITE
+        return finite
                 ? List.of(Kind.BOOL, Kind.BOOL, Kind.ENUM, Kind.INT)
                 : List.of(Kind.BOOL, Kind.ENUM, Kind.INT, Kind.INT, Kind.FLOAT, Kind.DOUBLE, Kind.DOUBLE);
     }

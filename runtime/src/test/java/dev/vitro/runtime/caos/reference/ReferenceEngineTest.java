@@ -72,6 +72,11 @@ class ReferenceEngineTest {
     @CsvSource(delimiter = '#', textBlock = """
             init { v = X; } behaviour { v = 100; v = v + 1; } # 1 2 3 4
             init { w = X; } behaviour { w = 10 * w; } behaviour { v = w[r] + timestep; } # 10 20 30 0
+            init { v = X; } behaviour { v += 10; v *= 2; v--; v += v; } # 19 22 25 28
+            init { v = X; } behaviour { v = 5; if (X > 1) v <<= 1; foreach (dir d in [l, r]) v += v[d]; } # 9 7 14 12
+            init { v = X; v += 2; } init { v *= 3; } # 6 9 12 15
+            behaviour { foreach (int i in 0..4) f[(i + X) % 3]++; } behaviour { v = f[0]; } # 2 1 2 2
+            agent a { int n; } init { spawn a { n = X; n += 5; n++; } } behaviour a { n += n; n -= 1; } behaviour { foreach (a b in [.]) v += b.n; } # 11 13 15 17
             init { w = X; } init { v = w * w; } # 0 1 4 9
             init { v = X; } behaviour { v = v[r^r^r^r^r^l^r]; } # 1 2 3 0
             init { v = X; } behaviour { dir d; if (X > 1) d = -r; v = v[d]; } # 0 1 1 2
