@@ -1,5 +1,5 @@
 // The grammar accepts more than the language, such as nested terms and commas between terms, so that the checker can
-// explain them. Spacing gives tokens the types that no lexer rule makes.
+// explain them. ContextualLexer gives tokens the types that no lexer rule makes.
 grammar Gamma;
 
 tokens { SIGN, CALL, FOR, IN }

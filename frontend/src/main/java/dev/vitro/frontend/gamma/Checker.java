@@ -16,7 +16,6 @@ import dev.vitro.frontend.source.Suggestions;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.frontend.syntax.Spans;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,9 +42,7 @@ final class Checker {
     Program check(GammaParser.ProgramContext tree) {
         tree.item().forEach(item -> item(item, List.of()));
         if (!errors.isEmpty()) {
-            errors.sort(Comparator.comparingInt(
-                    error -> ((Diagnostic.InSource) error.position()).span().start()));
-            throw VitroException.refused(errors.stream().distinct().toList());
+            throw VitroException.refused(Diagnostic.inSourceOrder(errors));
         }
         return new Program(List.copyOf(parameters), List.copyOf(inits), List.copyOf(rules));
     }
@@ -68,7 +65,7 @@ final class Checker {
         } else if (item instanceof GammaParser.PacketContext packet) {
             List<Filter> own = new ArrayList<>();
             for (GammaParser.NameContext name : packet.name()) {
-                Pattern active = new Pattern(List.of(new Constant.Name("active"), Scope.name(name.start)));
+                Pattern active = new Pattern(List.of(new Constant.Name("active"), RuleScope.name(name.start)));
                 own.add(new Filter(active, true, spans.of(name)));
             }
             packet.item().forEach(inner -> item(inner, own));
@@ -81,9 +78,10 @@ final class Checker {
         int earlierErrors = errors.size();
         Expr formula = scope("a parameter's default uses only constants and earlier parameters")
                 .value(tree.expr());
-        String description =
-                tree.TEXT() == null ? "" : Scope.name(tree.TEXT().getSymbol()).text();
-        Constant preset = Scope.MISTAKE;
+        String description = tree.TEXT() == null
+                ? ""
+                : RuleScope.name(tree.TEXT().getSymbol()).text();
+        Constant preset = RuleScope.MISTAKE;
         if (presets.containsKey(name)) {
             errors.add(Diagnostic.error(span, "`$" + name + "` is declared twice"));
         } else if (errors.size() == earlierErrors) {
@@ -98,7 +96,7 @@ final class Checker {
     }
 
     private void init(GammaParser.InitContext tree) {
-        Scope scope = scope("in `@init`, a variable comes from a loop such as `for I in 1..10`");
+        RuleScope scope = scope("in `@init`, a variable comes from a loop such as `for I in 1..10`");
         List<Init.Loop> loops = new ArrayList<>();
         for (GammaParser.LoopContext loop : tree.loop()) {
             loops.add(new Init.Loop(spans.of(loop), scope.value(loop.expr(0)), scope.value(loop.expr(1))));
@@ -140,7 +138,7 @@ final class Checker {
 
     private void rule(GammaParser.PlainRuleContext tree, List<Filter> switches) {
         GammaParser.ReactionContext reaction = tree.reaction();
-        Scope scope = scope("every variable of a test or a product must appear in a filter after `when`");
+        RuleScope scope = scope("every variable of a test or a product must appear in a filter after `when`");
         List<Filter> filters = new ArrayList<>();
         if (tree.template != null) {
             List<Expr> parts = new ArrayList<>(filter(tree.template, scope).parts());
@@ -184,7 +182,7 @@ final class Checker {
         }
     }
 
-    private Pattern filter(TermContext term, Scope scope) {
+    private Pattern filter(TermContext term, RuleScope scope) {
         return pattern(term, part -> scope.matcher(single(part)));
     }
 
@@ -223,8 +221,8 @@ final class Checker {
         }
     }
 
-    private Scope scope(String adviceOnUnknownVariables) {
-        return new Scope(spans, errors, presets.keySet(), adviceOnUnknownVariables);
+    private RuleScope scope(String adviceOnUnknownVariables) {
+        return new RuleScope(spans, errors, presets.keySet(), adviceOnUnknownVariables);
     }
 
     private Diagnostic error(ParserRuleContext tree, String message) {

@@ -3,22 +3,22 @@ package dev.vitro.frontend.gamma;
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.source.Checked;
 import dev.vitro.frontend.source.Source;
-import dev.vitro.frontend.syntax.Language;
+import dev.vitro.frontend.syntax.Grammar;
 import java.util.List;
 
 /** Reads Gamma programs. */
 public final class Gamma {
-    private static final Language<GammaParser, GammaParser.ProgramContext> SYNTAX = new Language<>(
-            Spacing::new,
+    private static final Grammar<GammaParser, GammaParser.ProgramContext> SYNTAX = new Grammar<>(
+            ContextualLexer::new,
             GammaParser::new,
             GammaParser::program,
             GammaParser.NAME,
             List.of(
-                    new Language.Phrase(GammaParser.INTEGER, "a term or a value"),
-                    new Language.Phrase(GammaParser.WHEN, "`when`, `@init`, `@param`, `@packet` or `@rule`"),
-                    new Language.Phrase(GammaParser.PARAMETER, "a parameter such as `$n`"),
-                    new Language.Phrase(GammaParser.IN, "`in`"),
-                    new Language.Phrase(GammaParser.NAME, "a name")));
+                    new Grammar.Phrase(GammaParser.INTEGER, "a term or a value"),
+                    new Grammar.Phrase(GammaParser.WHEN, "`when`, `@init`, `@param`, `@packet` or `@rule`"),
+                    new Grammar.Phrase(GammaParser.PARAMETER, "a parameter such as `$n`"),
+                    new Grammar.Phrase(GammaParser.IN, "`in`"),
+                    new Grammar.Phrase(GammaParser.NAME, "a name")));
 
     private Gamma() {}
 
@@ -28,7 +28,7 @@ public final class Gamma {
      * @param hasInput whether terms will also come from outside the program, so that any filter may match
      */
     public static Checked<Program> check(Source source, boolean hasInput) {
-        Language.Parsed<GammaParser.ProgramContext> parsed = SYNTAX.parse(source);
+        Grammar.Parsed<GammaParser.ProgramContext> parsed = SYNTAX.parse(source);
         Program program = new Checker(parsed.spans()).check(parsed.tree());
         return new Checked<>(program, Warnings.of(program, hasInput));
     }

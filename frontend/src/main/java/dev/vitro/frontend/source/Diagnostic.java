@@ -1,5 +1,7 @@
 package dev.vitro.frontend.source;
 
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -37,6 +39,17 @@ public record Diagnostic(Severity severity, Position position, String message, O
 
     public static Diagnostic warning(Span span, String message) {
         return new Diagnostic(Severity.WARNING, new InSource(span), message, Optional.empty());
+    }
+
+    /** Sorts diagnostics that all lie in one source, and drops repeats. */
+    public static List<Diagnostic> inSourceOrder(List<Diagnostic> diagnostics) {
+        if (diagnostics.size() < 2) {
+            return List.copyOf(diagnostics);
+        }
+        return diagnostics.stream()
+                .distinct()
+                .sorted(Comparator.comparingInt(each -> ((InSource) each.position).span.start()))
+                .toList();
     }
 
     public Diagnostic withHelp(String fix) {

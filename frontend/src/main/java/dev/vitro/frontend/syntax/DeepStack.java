@@ -4,7 +4,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 
-/** Walking a tree of {@link Language#MOST_NESTING} levels takes more stack than a thread has by default. */
+/** Walking a tree of {@link Grammar#MOST_NESTING} levels takes more stack than a thread has by default. */
 public final class DeepStack {
     private static final long BYTES = 32 << 20;
 

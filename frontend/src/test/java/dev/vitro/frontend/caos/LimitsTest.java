@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.vitro.frontend.caos.model.Overrides;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.source.VitroException;
-import dev.vitro.frontend.syntax.Language;
+import dev.vitro.frontend.syntax.Grammar;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -102,7 +102,7 @@ class LimitsTest {
                         "an error after a large table",
                         Samples.standard("const int t[] = [" + numbered(60_000, "#,") + " *];", ""),
                         "`*`"),
-                row("a huge file", " ".repeat(Language.MOST_CHARACTERS + 1), "a program may have 1048576"));
+                row("a huge file", " ".repeat(Grammar.MOST_CHARACTERS + 1), "a program may have 1048576"));
     }
 
     @ParameterizedTest

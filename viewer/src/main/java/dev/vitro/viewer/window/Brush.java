@@ -41,7 +41,7 @@ final class Brush {
                 scene.fieldName(), states.isEmpty() ? "1" : states.get(Math.min(1, states.size() - 1)));
     }
 
-    void dip(Scene.Grid scene, String value) {
+    void paintWith(Scene.Grid scene, String value) {
         values.put(scene.fieldName(), value);
         on = true;
     }

@@ -42,19 +42,19 @@ final class Sidebar {
         widgets.fill(area, Colours.PANEL);
         scroll = Math.round(
                 Math.max(0, Math.min(scroll - widgets.scrolled(area) * SCROLL_A_TURN, length - area.height())));
-        Column column = new Column(widgets, area.inset(MARGIN, MARGIN - scroll, MARGIN, 0));
+        PanelLayout layout = new PanelLayout(widgets, area.inset(MARGIN, MARGIN - scroll, MARGIN, 0));
         widgets.within(area, () -> {
-            stage.ifPresent(shown -> view(column, shown));
-            stage.ifPresent(shown -> agents(column, shown.scene()));
-            stage.filter(Stage::canPaint).ifPresent(shown -> brush(column, shown));
-            parameters(column, status.settings());
+            stage.ifPresent(shown -> view(layout, shown));
+            stage.ifPresent(shown -> agents(layout, shown.scene()));
+            stage.filter(Stage::canPaint).ifPresent(shown -> brush(layout, shown));
+            parameters(layout, status.settings());
             if (status.scene() instanceof Scene.Grid grid) {
-                observers(column, grid.observations(), area);
+                observers(layout, grid.observations(), area);
             } else {
-                sample(column, (Scene.Solution) status.scene());
+                sample(layout, (Scene.Solution) status.scene());
             }
         });
-        length = column.used() + 2 * MARGIN;
+        length = layout.used() + 2 * MARGIN;
         if (length > area.height()) {
             float scale = area.height() / length;
             widgets.fill(
@@ -62,15 +62,15 @@ final class Sidebar {
         }
     }
 
-    private void view(Column column, Stage stage) {
+    private void view(PanelLayout layout, Stage stage) {
         Scene.Grid scene = stage.scene();
         List<String> names = scene.outline().names();
-        column.heading(names.size() > 1 ? "Attributes" : scene.fieldName());
+        layout.heading(names.size() > 1 ? "Attributes" : scene.fieldName());
         if (names.size() > 1) {
             float widest =
                     (float) names.stream().mapToDouble(widgets::widthOf).max().orElseThrow();
             int across = Math.min(names.size(), Math.max(2, Math.min(5, (int) (280 / (widest + 24)))));
-            List<Area> places = column.grid(names.size(), across, Column.ROW);
+            List<Area> places = layout.grid(names.size(), across, PanelLayout.ROW);
             for (int field = 0; field < names.size(); field++) {
                 if (widgets.button(places.get(field), names.get(field), field == scene.field())) {
                     stage.showField(field);
@@ -78,24 +78,24 @@ final class Sidebar {
             }
         }
         if (scene.palette().states().isEmpty()) {
-            colourMap(column, scene.palette());
+            colourMap(layout, scene.palette());
         } else {
-            legend(column, stage);
+            legend(layout, stage);
         }
         for (int number = 2; number < scene.outline().axes().rank(); number++) {
             Axes.Axis axis = scene.outline().axes().get(number);
             int depth = stage.depth(number);
-            Area place = column.labelled("Slice " + axis.name() + " = " + ((long) axis.first() + depth));
+            Area place = layout.labelled("Slice " + axis.name() + " = " + ((long) axis.first() + depth));
             stage.cut(number, widgets.slider(place, depth, axis.extent() - 1));
         }
     }
 
-    private void colourMap(Column column, Palette palette) {
-        Area bar = column.next(14);
+    private void colourMap(PanelLayout layout, Palette palette) {
+        Area bar = layout.next(14);
         for (float x = 0; x < bar.width(); x += 2) {
             widgets.fill(new Area(bar.x() + x, bar.y(), 2, bar.height()), Colours.magnitude(x / bar.width()));
         }
-        Area ends = column.next(Surface.LINE);
+        Area ends = layout.next(Surface.LINE);
         widgets.label(ends, Numbers.brief(palette.range().least()), Colours.FAINT);
         widgets.labelRight(ends, Numbers.brief(palette.range().greatest()), Colours.FAINT);
         hintOver(bar, "Click to fit the colours to what is in view");
@@ -104,30 +104,30 @@ final class Sidebar {
         }
     }
 
-    private void legend(Column column, Stage stage) {
+    private void legend(PanelLayout layout, Stage stage) {
         Scene.Grid scene = stage.scene();
         List<String> states = scene.palette().states();
-        List<Area> places = swatches(column, Math.min(states.size(), MOST_STATES));
+        List<Area> places = swatches(layout, Math.min(states.size(), MOST_STATES));
         for (int state = 0; state < places.size(); state++) {
             Area place = places.get(state);
 
-            boolean dipped = stage.brush().isOn() && stage.brush().value(scene).equals(states.get(state));
-            swatch(place, states.get(state), scene.palette().colour(state), dipped);
+            boolean chosen = stage.brush().isOn() && stage.brush().value(scene).equals(states.get(state));
+            swatch(place, states.get(state), scene.palette().colour(state), chosen);
             if (stage.canPaint()) {
                 hintOver(place, "Click to paint with " + states.get(state));
                 if (widgets.isClicked(place)) {
-                    stage.brush().dip(scene, states.get(state));
+                    stage.brush().paintWith(scene, states.get(state));
                 }
             }
         }
     }
 
-    private void agents(Column column, Scene.Grid scene) {
+    private void agents(PanelLayout layout, Scene.Grid scene) {
         List<String> kinds = scene.outline().kinds();
         if (!kinds.isEmpty()) {
-            column.heading(scene.showsAgents() ? "Agents" : "Agents (hidden)");
+            layout.heading(scene.showsAgents() ? "Agents" : "Agents (hidden)");
         }
-        List<Area> places = swatches(column, kinds.size());
+        List<Area> places = swatches(layout, kinds.size());
         for (int kind = 0; kind < kinds.size(); kind++) {
             swatch(places.get(kind), kinds.get(kind), Palette.ofKind(kind), false);
             hintOver(places.get(kind), "Click to " + (scene.showsAgents() ? "hide" : "show") + " the agents");
@@ -137,8 +137,8 @@ final class Sidebar {
         }
     }
 
-    private static List<Area> swatches(Column column, int count) {
-        return column.grid(count, count == 3 ? 3 : 2, 20);
+    private static List<Area> swatches(PanelLayout layout, int count) {
+        return layout.grid(count, count == 3 ? 3 : 2, 20);
     }
 
     private void swatch(Area place, String name, int colour, boolean chosen) {
@@ -148,48 +148,48 @@ final class Sidebar {
         widgets.label(place.inset(22, 0, 0, 0), name, Colours.TEXT);
     }
 
-    private void brush(Column column, Stage stage) {
+    private void brush(PanelLayout layout, Stage stage) {
         Brush brush = stage.brush();
-        column.heading("Brush");
-        Area row = column.next(Column.ROW);
+        layout.heading("Brush");
+        Area row = layout.next(PanelLayout.ROW);
         float split = Math.round(row.width() * 0.42f);
-        if (widgets.button(row.inset(0, 0, row.width() - split + Column.GAP, 0), "Paint", brush.isOn())) {
+        if (widgets.button(row.inset(0, 0, row.width() - split + PanelLayout.GAP, 0), "Paint", brush.isOn())) {
             brush.turn(!brush.isOn());
         }
         widgets.entry(row.inset(split, 0, 0, 0), "the brush", brush.value(stage.scene()))
-                .ifPresent(value -> brush.dip(stage.scene(), value));
+                .ifPresent(value -> brush.paintWith(stage.scene(), value));
         hintOver(row, "Paint with the left button, and pan with the right");
-        Area size = column.labelled(brush.width() + (brush.width() == 1 ? " cell" : " cells") + " wide");
+        Area size = layout.labelled(brush.width() + (brush.width() == 1 ? " cell" : " cells") + " wide");
         brush.resize(widgets.slider(size, brush.notch(), Brush.WIDTHS.size() - 1));
     }
 
-    private void parameters(Column column, List<Run.Setting> settings) {
+    private void parameters(PanelLayout layout, List<Run.Setting> settings) {
         if (!settings.isEmpty()) {
-            column.heading("Parameters");
+            layout.heading("Parameters");
         }
         for (Run.Setting setting : settings) {
-            Area place = column.labelled(setting.name());
+            Area place = layout.labelled(setting.name());
             widgets.entry(place, setting.name(), setting.value())
                     .ifPresent(value -> player.setParameter(setting.name(), value));
             hintOver(place.inset(-place.width() * 0.72f, 0, 0, 0), setting.description());
         }
     }
 
-    private void observers(Column column, List<Chart> charts, Area panel) {
+    private void observers(PanelLayout layout, List<Chart> charts, Area panel) {
         if (!charts.isEmpty()) {
-            column.heading("Observers");
+            layout.heading("Observers");
         }
         for (Chart chart : charts) {
-            Area place = column.next(CHART + Column.GAP).inset(0, 0, 0, Column.GAP);
+            Area place = layout.next(CHART + PanelLayout.GAP).inset(0, 0, 0, PanelLayout.GAP);
             if (place.bottom() > panel.y() && place.y() < panel.bottom()) {
                 chart.draw(widgets, place);
             }
         }
     }
 
-    private void sample(Column column, Scene.Solution solution) {
+    private void sample(PanelLayout layout, Scene.Solution solution) {
         int shown = solution.sample().size();
-        column.heading((shown < solution.size() ? shown + " of " : "")
+        layout.heading((shown < solution.size() ? shown + " of " : "")
                 + Numbers.brief(solution.size())
                 + (solution.size() == 1 ? " term" : " terms"));
         widgets.inFace(Fonts.Face.CODE, () -> {
@@ -197,7 +197,7 @@ final class Sidebar {
                     .mapToDouble(widgets::widthOf)
                     .max()
                     .orElse(0);
-            List<Area> places = column.grid(shown, Math.max(1, (int) (290 / (widest + 14))), Surface.LINE - 2);
+            List<Area> places = layout.grid(shown, Math.max(1, (int) (290 / (widest + 14))), Surface.LINE - 2);
             for (int term = 0; term < shown; term++) {
                 widgets.label(places.get(term), solution.sample().get(term), Colours.TEXT);
             }

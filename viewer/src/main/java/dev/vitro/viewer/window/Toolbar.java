@@ -18,9 +18,9 @@ record Toolbar(Widgets widgets, Player player) {
         Area row = area.inset(MARGIN, 9, MARGIN, 9);
         boolean playing = status.state() == Status.State.PLAYING;
         Area buttons = new Area(row.x(), row.y(), 198, row.height());
-        button(Column.part(buttons, 0, 3), playing ? "Pause" : "Play", !playing, Shortcut.PLAY);
-        button(Column.part(buttons, 1, 3), "Step", false, Shortcut.STEP);
-        button(Column.part(buttons, 2, 3), "Reset", false, Shortcut.RESET);
+        button(PanelLayout.part(buttons, 0, 3), playing ? "Pause" : "Play", !playing, Shortcut.PLAY);
+        button(PanelLayout.part(buttons, 1, 3), "Step", false, Shortcut.STEP);
+        button(PanelLayout.part(buttons, 2, 3), "Reset", false, Shortcut.RESET);
 
         Area slider = new Area(buttons.right() + MARGIN, row.y(), Math.min(150, row.width() / 5), row.height());
         int notch = widgets.slider(slider, status.speed().notch(), Speed.NOTCHES);
@@ -42,10 +42,14 @@ record Toolbar(Widgets widgets, Player player) {
         int parts = stage.canPaint() ? 3 : 2;
         boolean recording = stage.scene().recording();
         if (stage.canPaint()) {
-            button(Column.part(row, 0, parts), "Snapshot", false, Shortcut.SNAPSHOT);
+            button(PanelLayout.part(row, 0, parts), "Snapshot", false, Shortcut.SNAPSHOT);
         }
-        button(Column.part(row, parts - 2, parts), "Save PNG", false, Shortcut.STILL);
-        button(Column.part(row, parts - 1, parts), recording ? "Finish GIF" : "Record GIF", recording, Shortcut.FILM);
+        button(PanelLayout.part(row, parts - 2, parts), "Save PNG", false, Shortcut.STILL);
+        button(
+                PanelLayout.part(row, parts - 1, parts),
+                recording ? "Finish GIF" : "Record GIF",
+                recording,
+                Shortcut.FILM);
     }
 
     /** The slider of a replay. */

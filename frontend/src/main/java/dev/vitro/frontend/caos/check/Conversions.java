@@ -7,10 +7,10 @@ import dev.vitro.frontend.source.Span;
 
 /** The rules by which a value becomes one of another type. */
 final class Conversions {
-    private final Report report;
+    private final Diagnostics diagnostics;
 
-    Conversions(Report report) {
-        this.report = report;
+    Conversions(Diagnostics diagnostics) {
+        this.diagnostics = diagnostics;
     }
 
     static String describe(Type type) {
@@ -30,22 +30,22 @@ final class Conversions {
         Diagnostic error =
                 Diagnostic.error(span, purpose + " needs " + describe(wanted) + ", but this is " + describe(found));
         if (wanted == Type.Basic.DIR || found == Type.Basic.DIR) {
-            throw report.error(
+            throw diagnostics.error(
                     found == Type.Basic.DIR
                             ? error.withHelp("`offset(d, AXIS)` gives a direction as a number")
                             : error);
         }
         if (wanted instanceof Type.Enumeration enumeration) {
-            throw report.error(error.withHelp("use one of its values, such as `"
+            throw diagnostics.error(error.withHelp("use one of its values, such as `"
                     + enumeration.values().get(0) + "`, or cast: `(" + wanted + ") (...)`"));
         }
         if (wanted == Type.Basic.BOOL) {
             String zero = found instanceof Type.Enumeration enumeration
                     ? enumeration.values().get(0)
                     : "0";
-            throw report.error(error.withHelp("compare it, as in `... != " + zero + "`"));
+            throw diagnostics.error(error.withHelp("compare it, as in `... != " + zero + "`"));
         }
-        throw report.error(error.withHelp("a cast drops the fraction: `(int) (...)`"));
+        throw diagnostics.error(error.withHelp("a cast drops the fraction: `(int) (...)`"));
     }
 
     Expr cast(Expr value, Type wanted, Span span) {
@@ -54,7 +54,7 @@ final class Conversions {
             return value;
         }
         if (found == Type.Basic.DIR || wanted == Type.Basic.DIR) {
-            throw report.error(span, "no cast turns " + describe(found) + " into " + describe(wanted));
+            throw diagnostics.error(span, "no cast turns " + describe(found) + " into " + describe(wanted));
         }
         if (!(wanted instanceof Type.Enumeration enumeration)) {
             return convert(value, wanted, span);

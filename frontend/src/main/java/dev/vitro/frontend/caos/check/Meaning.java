@@ -98,7 +98,7 @@ sealed interface Meaning {
     }
 
     /** A name whose declaration has an error, so that its uses are not blamed too. */
-    record Broken() implements Meaning {
+    record Invalid() implements Meaning {
         @Override
         public String kind() {
             return "declared";

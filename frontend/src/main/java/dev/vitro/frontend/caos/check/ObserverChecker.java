@@ -20,83 +20,90 @@ import java.util.Set;
 
 /** Checks observers, with the names of their files and entries. */
 final class ObserverChecker {
-    private final Context context;
-    private final Report report;
-    private final TermChecker terms;
+    private final CheckerState state;
+    private final Diagnostics diagnostics;
+    private final ExpressionChecker expressions;
     private final Map<String, Word> outputs = new HashMap<>();
 
-    ObserverChecker(Context context, TermChecker terms) {
-        this.context = context;
-        this.terms = terms;
-        report = context.report();
+    ObserverChecker(CheckerState state, ExpressionChecker expressions) {
+        this.state = state;
+        this.expressions = expressions;
+        diagnostics = state.diagnostics();
     }
 
     Observer until(Item.Until until) {
-        Optional<Expr> condition =
-                report.attempt(() -> context.within(Place.TOTALS, () -> terms.condition(until.condition())));
-        List<Reduction> reductions = terms.calls().takeReductions();
-        return limited(new Observer.Until(Report.needed(condition), reductions), until.keyword());
+        Optional<Expr> condition = diagnostics.attempt(
+                () -> state.within(CodeKind.TOTALS, () -> expressions.condition(until.condition())));
+        List<Reduction> reductions = expressions.calls().takeReductions();
+        return limited(new Observer.Until(Diagnostics.needed(condition), reductions), until.keyword());
     }
 
     Observer observe(Item.Observe observe) {
-        Optional<Symbol.Kind> kind = observe.kind().map(terms.agents()::kind);
-        return kind.isPresent() ? terms.agents().as(kind.get(), () -> observe(observe, kind)) : observe(observe, kind);
+        Optional<Symbol.Kind> kind = observe.kind().map(expressions.agents()::kind);
+        return kind.isPresent()
+                ? expressions.agents().as(kind.get(), () -> observe(observe, kind))
+                : observe(observe, kind);
     }
 
     private Observer observe(Item.Observe observe, Optional<Symbol.Kind> kind) {
-        Optional<String> name = report.attempt(() -> outputName(observe.name()));
-        Optional<Expr> when =
-                report.attempt(() -> context.within(Place.TIME_CONDITION, () -> terms.condition(observe.when())));
+        Optional<String> name = diagnostics.attempt(() -> outputName(observe.name()));
+        Optional<Expr> when = diagnostics.attempt(
+                () -> state.within(CodeKind.TIME_CONDITION, () -> expressions.condition(observe.when())));
         Set<String> names = new HashSet<>();
-        Optional<List<Observer.Entry>> entries = report.attempt(() -> context.within(
-                observe.everyCell() ? Place.OBSERVED : Place.TOTALS,
-                () -> report.each(observe.entries(), entry -> entry(entry, names))));
-        List<Reduction> reductions = terms.calls().takeReductions();
+        Optional<List<Observer.Entry>> entries = diagnostics.attempt(() -> state.within(
+                observe.everyCell() ? CodeKind.OBSERVED : CodeKind.TOTALS,
+                () -> diagnostics.each(observe.entries(), entry -> entry(entry, names))));
+        List<Reduction> reductions = expressions.calls().takeReductions();
         Span span = observe.name().span();
         if (kind.isPresent() && observe.everyCell()) {
             observe.entries().forEach(entry -> refuseRosterColumn(entry.name()));
             return limited(
                     new Observer.Roster(
-                            Report.needed(name), kind.get(), Report.needed(when), Report.needed(entries), span),
+                            Diagnostics.needed(name),
+                            kind.get(),
+                            Diagnostics.needed(when),
+                            Diagnostics.needed(entries),
+                            span),
                     observe.keyword());
         }
         return limited(
                 observe.everyCell()
-                        ? new Observer.Snapshot(Report.needed(name), Report.needed(when), Report.needed(entries), span)
+                        ? new Observer.Snapshot(
+                                Diagnostics.needed(name), Diagnostics.needed(when), Diagnostics.needed(entries), span)
                         : new Observer.Series(
-                                Report.needed(name),
+                                Diagnostics.needed(name),
                                 kind,
-                                Report.needed(when),
+                                Diagnostics.needed(when),
                                 reductions,
-                                Report.needed(entries),
+                                Diagnostics.needed(entries),
                                 span),
                 observe.keyword());
     }
 
     private void refuseRosterColumn(Word name) {
         if (name.text().equals("id")
-                || context.scope().names(Meaning.Axis.class::isInstance).contains(name.text())) {
-            report.error(name.span(), "an entry's name cannot be " + name + ", which this observer writes itself");
+                || state.scope().names(Meaning.Axis.class::isInstance).contains(name.text())) {
+            diagnostics.error(name.span(), "an entry's name cannot be " + name + ", which this observer writes itself");
         }
     }
 
     private Observer limited(Observer observer, Word keyword) {
-        context.limit(observer, "this observer", keyword.span());
+        state.limit(observer, "this observer", keyword.span());
         return observer;
     }
 
     private Observer.Entry entry(Item.Entry entry, Set<String> earlier) {
         Word name = entry.name();
         entryProblem(name.text(), earlier)
-                .ifPresent(problem -> report.error(name.span(), "an entry's name cannot " + problem));
-        Type type = context.scope().storedType(entry.type(), "an entry");
-        Expr value = terms.check(entry.value());
+                .ifPresent(problem -> diagnostics.error(name.span(), "an entry's name cannot " + problem));
+        Type type = state.scope().storedType(entry.type(), "an entry");
+        Expr value = expressions.check(entry.value());
         boolean inFull = type == Type.Basic.INT && value.type() == Type.Basic.LONG;
         return new Observer.Entry(
                 name.text(),
                 inFull
                         ? value
-                        : new Conversions(report)
+                        : new Conversions(diagnostics)
                                 .implicit(value, type, entry.value().span(), "the entry " + name),
                 name.span());
     }
@@ -120,7 +127,7 @@ final class ObserverChecker {
     private String outputName(Word name) {
         String text = name.text().replace('\\', '/');
         if (hasControlCharacter(text)) {
-            throw report.error(name.span(), "an observer's name cannot hold a control character");
+            throw diagnostics.error(name.span(), "an observer's name cannot hold a control character");
         }
         boolean outside = text.startsWith("/") || text.startsWith(":/", 1);
         Deque<String> parts = new ArrayDeque<>();
@@ -132,21 +139,21 @@ final class ObserverChecker {
             }
         }
         if (outside) {
-            throw report.error(
+            throw diagnostics.error(
                     name.span(),
                     "the observer's name " + name + " leads outside the output folder",
                     "use a relative name, and choose the folder with `--out`");
         }
         String path = String.join("/", parts);
         if (path.isBlank()) {
-            throw report.error(name.span(), "an observer needs a name for its file");
+            throw diagnostics.error(name.span(), "an observer needs a name for its file");
         }
         // Some file systems ignore case, and a table's ending may be written or left out.
         String key = path.toLowerCase(Locale.ROOT);
         Word earlier = outputs.putIfAbsent(
                 key.endsWith(".csv") ? key.substring(0, key.length() - ".csv".length()) : key, name);
         if (earlier != null) {
-            throw report.error(
+            throw diagnostics.error(
                     name.span(),
                     "the observer on line " + earlier.span().line() + " already writes " + earlier,
                     "choose another name");

@@ -30,12 +30,12 @@ import java.util.function.Supplier;
 public final class ProgramChecker {
     private static final int DEFAULT_TIMESTEPS = 100;
 
-    private final Context context;
-    private final Report report;
+    private final CheckerState state;
+    private final Diagnostics diagnostics;
     private final Scope scope;
-    private final TermChecker terms;
-    private final Declarations declarations;
-    private final Externs externs;
+    private final ExpressionChecker expressions;
+    private final DeclarationChecker declarations;
+    private final ExternChecker externs;
     private final ObserverChecker observerChecker;
     private final List<Program.Axis> axes = new ArrayList<>();
     private final List<Symbol.Attribute> attributes = new ArrayList<>();
@@ -45,29 +45,29 @@ public final class ProgramChecker {
     private List<Item.Axis> writtenAxes = List.of();
     private Optional<Expr> timesteps = Optional.empty();
 
-    private ProgramChecker(Report report, List<Item> items, List<Source> linked, Precision precision) {
-        this.report = report;
-        scope = new Scope(report, precision, Outline.globalNames(items));
-        context = new Context(report, scope, Outline.rank(items));
-        terms = new TermChecker(context);
-        declarations = new Declarations(context, terms);
-        externs = new Externs(context, linked);
-        observerChecker = new ObserverChecker(context, terms);
+    private ProgramChecker(Diagnostics diagnostics, List<Item> items, List<Source> linked, Precision precision) {
+        this.diagnostics = diagnostics;
+        scope = new Scope(diagnostics, precision, ProgramOutline.globalNames(items));
+        state = new CheckerState(diagnostics, scope, ProgramOutline.rank(items));
+        expressions = new ExpressionChecker(state);
+        declarations = new DeclarationChecker(state, expressions);
+        externs = new ExternChecker(state, linked);
+        observerChecker = new ObserverChecker(state, expressions);
     }
 
     public static Checked<Program> check(Source source, List<Item> items, List<Source> linked, Precision precision) {
-        Report report = new Report();
-        Outline.checkOrder(source, items, report);
-        ProgramChecker checker = new ProgramChecker(report, items, linked, precision);
+        Diagnostics diagnostics = new Diagnostics();
+        ProgramOutline.checkOrder(source, items, diagnostics);
+        ProgramChecker checker = new ProgramChecker(diagnostics, items, linked, precision);
         for (Item item : items) {
             try {
                 checker.check(item);
-            } catch (Report.Abandoned reported) {
+            } catch (Diagnostics.Abandoned reported) {
                 continue;
             }
         }
-        report.refuseIfWrong();
-        return new Checked<>(checker.program(source, linked), report.warnings());
+        diagnostics.throwIfErrors();
+        return new Checked<>(checker.program(source, linked), diagnostics.warnings());
     }
 
     private Program program(Source source, List<Source> linked) {
@@ -77,7 +77,7 @@ public final class ProgramChecker {
                 timesteps.orElse(Numerals.of(DEFAULT_TIMESTEPS)),
                 List.copyOf(axes),
                 List.copyOf(attributes),
-                terms.agents().kinds(),
+                expressions.agents().kinds(),
                 List.copyOf(inits),
                 List.copyOf(behaviours),
                 List.copyOf(observers),
@@ -110,15 +110,15 @@ public final class ProgramChecker {
         } else if (item instanceof Item.Agent agent) {
             agent(agent);
         } else if (item instanceof Item.Init init) {
-            Optional<List<Program.Edge>> edges = report.attempt(() -> edges(init.edges()));
-            Stmt body = section(Place.INIT, init.keyword(), init.body());
+            Optional<List<Program.Edge>> edges = diagnostics.attempt(() -> edges(init.edges()));
+            Stmt body = section(CodeKind.INIT, init.keyword(), init.body());
             if (!init.edges().isEmpty() && body.contains(Stmt.WithAgents.class)) {
-                throw report.error(
+                throw diagnostics.error(
                         init.keyword().span(),
                         "no agent lives on a boundary cell, so this `init` cannot spawn or visit one",
                         "use a plain `init`, and test the coordinates");
             }
-            inits.add(new Program.Init(Report.needed(edges), body));
+            inits.add(new Program.Init(Diagnostics.needed(edges), body));
         } else if (item instanceof Item.Behaviour behaviour) {
             behaviours.add(behaviour(behaviour));
         } else if (item instanceof Item.Observe observe) {
@@ -130,11 +130,11 @@ public final class ProgramChecker {
 
     private void length(Item.Length length) {
         if (timesteps.isPresent()) {
-            throw report.error(length.keyword().span(), "`timesteps` is already set");
+            throw diagnostics.error(length.keyword().span(), "`timesteps` is already set");
         }
-        Expr value = terms.fixed(Place.CONSTANT, length.value(), Type.Basic.INT, "`timesteps`");
+        Expr value = expressions.fixed(CodeKind.CONSTANT, length.value(), Type.Basic.INT, "`timesteps`");
         if (value instanceof Expr.Literal literal && literal.value().asLong() < 0) {
-            throw report.error(length.value().span(), "`timesteps` cannot be negative");
+            throw diagnostics.error(length.value().span(), "`timesteps` cannot be negative");
         }
         timesteps = Optional.of(value);
     }
@@ -142,7 +142,7 @@ public final class ProgramChecker {
     private void grid(Item.Grid grid) {
         writtenAxes = grid.axes();
         for (Item.Axis axis : writtenAxes) {
-            report.attempt(() -> axis(axis)).ifPresent(axes::add);
+            diagnostics.attempt(() -> axis(axis)).ifPresent(axes::add);
         }
         for (int index = 0; index < writtenAxes.size(); index++) {
             Item.Axis axis = writtenAxes.get(index);
@@ -154,10 +154,10 @@ public final class ProgramChecker {
 
     private Program.Axis axis(Item.Axis axis) {
         Expr first = Numerals.of(0);
-        Expr extent = terms.fixed(Place.CONSTANT, axis.bound(), Type.Basic.INT, "an axis's size");
+        Expr extent = expressions.fixed(CodeKind.CONSTANT, axis.bound(), Type.Basic.INT, "an axis's size");
         if (axis.first().isPresent()) {
-            Operators operators = new Operators(report);
-            first = terms.fixed(Place.CONSTANT, axis.first().get(), Type.Basic.INT, "an axis's range");
+            OperatorChecker operators = new OperatorChecker(diagnostics);
+            first = expressions.fixed(CodeKind.CONSTANT, axis.first().get(), Type.Basic.INT, "an axis's range");
             extent = operators.binary(
                     BinaryOp.ADD,
                     operators.binary(BinaryOp.SUBTRACT, extent, first, axis.span()),
@@ -166,50 +166,47 @@ public final class ProgramChecker {
         }
         Program.Axis checked = new Program.Axis(axis.name().text(), first, extent, axis.cyclic(), axis.span());
         if (extent instanceof Expr.Literal literal) {
-            checked.refusalOf(literal.value().asLong()).ifPresent(report::error);
+            checked.refusalOf(literal.value().asLong()).ifPresent(diagnostics::error);
         }
         return checked;
     }
 
     private Meaning direction(int axis, int step) {
-        List<Integer> offsets = new ArrayList<>(Collections.nCopies(context.rank(), 0));
+        List<Integer> offsets = new ArrayList<>(Collections.nCopies(state.rank(), 0));
         offsets.set(axis, step);
         return new Meaning.Fixed(
                 "a direction", new Expr.Literal(Type.Basic.DIR, new Value.Direction(List.copyOf(offsets))));
     }
 
     private void agent(Item.Agent agent) {
-        int mark = scope.open();
-        List<Symbol.Attribute> own = declareAttributes(agent.keyword(), agent.attributes());
-        scope.close(mark);
+        List<Symbol.Attribute> own = scope.inBlock(() -> declareAttributes(agent.keyword(), agent.attributes()));
         if (own.size() < agent.attributes().size()) {
-            scope.declare(agent.name(), new Meaning.Broken());
+            scope.declare(agent.name(), new Meaning.Invalid());
         } else {
-            terms.agents().declare(agent.name(), own);
+            expressions.agents().declare(agent.name(), own);
         }
     }
 
     private List<Symbol.Attribute> declareAttributes(Word keyword, List<Declarator> declarators) {
         List<Symbol.Attribute> declared = new ArrayList<>();
-
         for (Declarator declarator : declarators) {
             Word name = declarator.name();
             scope.declare(name, () -> {
                 if (!declarator.values().isEmpty()) {
-                    throw report.error(
+                    throw diagnostics.error(
                             name.span(), "an attribute takes no value here", "assign it in an `init` section");
                 }
                 Symbol.Attribute attribute = new Symbol.Attribute(
                         name.text(),
                         scope.storedType(declarator.type(), "an attribute"),
-                        terms.length(declarator),
+                        expressions.length(declarator),
                         name.span());
                 declared.add(attribute);
                 return new Meaning.Variable("an attribute", attribute, true);
             });
         }
         if (declared.stream().mapToLong(Symbol.Attribute::elements).sum() > Limits.ARRAY_LENGTH) {
-            report.error(
+            diagnostics.error(
                     keyword.span(),
                     (keyword.text().equals("cell") ? "a cell" : "an agent") + " may store at most "
                             + Limits.ARRAY_LENGTH + " values");
@@ -218,19 +215,20 @@ public final class ProgramChecker {
     }
 
     private Stmt behaviour(Item.Behaviour written) {
-        Supplier<Stmt> body = () -> section(Place.BEHAVIOUR, written.keyword(), written.body());
+        Supplier<Stmt> body = () -> section(CodeKind.BEHAVIOUR, written.keyword(), written.body());
         if (written.kind().isEmpty()) {
             return body.get();
         }
-        Symbol.Kind kind = terms.agents().kind(written.kind().get());
-        int site = context.within(
-                Place.BEHAVIOUR, () -> context.draw("a claim", written.keyword().span()));
-        return new Stmt.OfAgents(kind, site, terms.agents().as(kind, body));
+        Symbol.Kind kind = expressions.agents().kind(written.kind().get());
+        int site = state.within(
+                CodeKind.BEHAVIOUR,
+                () -> state.draw("a claim", written.keyword().span()));
+        return new Stmt.OfAgents(kind, site, expressions.agents().as(kind, body));
     }
 
-    private Stmt section(Place place, Word keyword, Statement.Block written) {
-        Stmt body = new BodyChecker(context, terms, Optional.empty()).body(place, written);
-        context.limit(body, "this " + keyword, keyword.span());
+    private Stmt section(CodeKind kind, Word keyword, Statement.Block written) {
+        Stmt body = new BodyChecker(state, expressions, Optional.empty()).body(kind, written);
+        state.limit(body, "this " + keyword, keyword.span());
         return body;
     }
 
@@ -240,22 +238,22 @@ public final class ProgramChecker {
             directions.addAll(List.of(axis.lower().text(), axis.upper().text()));
         }
         Set<Integer> used = new HashSet<>();
-        return report.each(names, name -> {
+        return diagnostics.each(names, name -> {
             int position = directions.indexOf(name.text());
             if (position < 0) {
                 Diagnostic error = Diagnostic.error(name.span(), name + " is not a direction of the grid")
                         .withHelp("the directions are " + String.join(", ", directions));
-                throw report.error(Suggestions.offer(error, name.text(), directions));
+                throw diagnostics.error(Suggestions.offer(error, name.text(), directions));
             }
             Item.Axis axis = writtenAxes.get(position / 2);
             if (axis.cyclic()) {
-                throw report.error(
+                throw diagnostics.error(
                         name.span(),
                         "the axis " + axis.name() + " is cyclic, so it has no boundary cells",
                         "make the axis `static`, or remove this `init`");
             }
             if (!used.add(position / 2)) {
-                throw report.error(
+                throw diagnostics.error(
                         name.span(),
                         "this selector names the axis " + axis.name() + " twice",
                         "one direction covers all the cells beyond its edge; give each edge its own `init`");

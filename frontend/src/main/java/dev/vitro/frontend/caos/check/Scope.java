@@ -28,17 +28,17 @@ final class Scope {
             "double", Type.Basic.DOUBLE,
             "dir", Type.Basic.DIR);
 
-    private final Report report;
+    private final Diagnostics diagnostics;
     private final Precision precision;
     private final Map<String, Meaning> meanings = new LinkedHashMap<>();
     private final List<String> declared = new ArrayList<>();
-    private final Map<String, Span> places = new HashMap<>();
+    private final Map<String, Span> spans = new HashMap<>();
     private final Map<String, Span> globals = new HashMap<>();
     private final Set<String> reportedUnknown = new HashSet<>();
 
-    Scope(Report report, Precision precision, List<Word> globalNames) {
+    Scope(Diagnostics diagnostics, Precision precision, List<Word> globalNames) {
         this.precision = precision;
-        this.report = report;
+        this.diagnostics = diagnostics;
         for (Word name : globalNames) {
             globals.putIfAbsent(name.text(), name.span());
         }
@@ -50,41 +50,42 @@ final class Scope {
         Meaning earlier = meanings.putIfAbsent(name.text(), meaning);
         if (earlier == null) {
             declared.add(name.text());
-            places.put(name.text(), name.span());
+            spans.put(name.text(), name.span());
             return;
         }
-        Span place = places.get(name.text());
-        report.error(
+        Span span = spans.get(name.text());
+        diagnostics.error(
                 name.span(),
-                name + " is already " + earlier.kind() + (place == null ? "" : ", from line " + place.line()),
+                name + " is already " + earlier.kind() + (span == null ? "" : ", from line " + span.line()),
                 "choose another name");
-        meanings.put(name.text(), new Meaning.Broken());
+        meanings.put(name.text(), new Meaning.Invalid());
     }
 
     /** Declares the name even if working out its meaning fails. */
     void declare(Word name, Supplier<Meaning> meaning) {
-        declare(name, report.attempt(meaning).orElse(new Meaning.Broken()));
+        declare(name, diagnostics.attempt(meaning).orElse(new Meaning.Invalid()));
     }
 
     void redefine(Word name, Meaning meaning) {
         meanings.put(name.text(), meaning);
     }
 
-    /** A mark to which {@link #close} returns. */
-    int open() {
-        return declared.size();
-    }
-
-    void close(int mark) {
-        while (declared.size() > mark) {
-            meanings.remove(declared.remove(declared.size() - 1));
+    /** Checks a block, whose declarations end with it. */
+    <T> T inBlock(Supplier<T> check) {
+        int outer = declared.size();
+        try {
+            return check.get();
+        } finally {
+            while (declared.size() > outer) {
+                meanings.remove(declared.remove(declared.size() - 1));
+            }
         }
     }
 
     Optional<Meaning> find(Word name) {
         Meaning meaning = meanings.get(name.text());
-        if (meaning instanceof Meaning.Broken) {
-            throw new Report.Abandoned();
+        if (meaning instanceof Meaning.Invalid) {
+            throw new Diagnostics.Abandoned();
         }
         return Optional.ofNullable(meaning);
     }
@@ -117,13 +118,13 @@ final class Scope {
             if (meaning.get() instanceof Meaning.EnumType enumeration) {
                 return enumeration.type();
             }
-            throw report.error(name.span(), name + " is " + meaning.get().kind() + ", not a type");
+            throw diagnostics.error(name.span(), name + " is " + meaning.get().kind() + ", not a type");
         }
         List<String> known = names(Meaning.EnumType.class::isInstance);
         known.addAll(new TreeSet<>(BASIC_TYPES.keySet()));
         if (!globals.containsKey(name.text())
                 && Suggestions.nearest(name.text(), known).isEmpty()) {
-            throw report.error(name.span(), "unknown type " + name, "the types are " + String.join(", ", known));
+            throw diagnostics.error(name.span(), "unknown type " + name, "the types are " + String.join(", ", known));
         }
         throw unknown("type", name, known);
     }
@@ -132,7 +133,7 @@ final class Scope {
     Type storedType(Word name, String what) {
         Type type = type(name);
         if (type == Type.Basic.DIR) {
-            throw report.error(
+            throw diagnostics.error(
                     name.span(),
                     what + " cannot be a `dir`",
                     "use an int or an enum, and a constant table of directions");
@@ -155,19 +156,19 @@ final class Scope {
     }
 
     /** Reports an unknown name at its first use only. */
-    Report.Abandoned unknown(String kind, Word name, List<String> known) {
+    Diagnostics.Abandoned unknown(String kind, Word name, List<String> known) {
         if (!reportedUnknown.add(name.text())) {
-            return new Report.Abandoned();
+            return new Diagnostics.Abandoned();
         }
         Span global = globals.get(name.text());
         if (global == null) {
-            return report.error(Suggestions.offer(
+            return diagnostics.error(Suggestions.offer(
                     Diagnostic.error(name.span(), "unknown " + kind + " " + name), name.text(), known));
         }
         if (global.start() < name.span().start()) {
-            return report.error(
+            return diagnostics.error(
                     name.span(), name + " is used in its own definition, but nothing in CAOS may be recursive");
         }
-        return report.error(name.span(), name + " is used before its declaration on line " + global.line());
+        return diagnostics.error(name.span(), name + " is used before its declaration on line " + global.line());
     }
 }

@@ -44,52 +44,43 @@ public enum BinaryOp {
                     ? direction.plus((Value.Direction) right)
                     : Value.of(left.equals(right) == (this == EQUAL));
         }
-        if (compares()) {
-            return Value.of(
-                    type.isReal()
-                            ? holds(left.asDouble(), right.asDouble())
-                            : holds(Long.compare(left.asLong(), right.asLong()), 0));
-        }
         // A double holds more than twice a float's digits, so rounding twice gives the float operation's result.
         Value exact = type.isReal()
-                ? new Value.Real(onReals(left.asDouble(), right.asDouble()))
-                : new Value.Int(onIntegers(left.asLong(), right.asLong(), type == Type.Basic.LONG ? 63 : 31));
-        return exact.convertedTo(type);
+                ? onReals(left.asDouble(), right.asDouble())
+                : onIntegers(left.asLong(), right.asLong(), type == Type.Basic.LONG ? 63 : 31);
+        return compares() ? exact : exact.convertedTo(type);
     }
 
-    private boolean holds(double a, double b) {
+    private Value onReals(double a, double b) {
         return switch (this) {
-            case EQUAL -> a == b;
-            case NOT_EQUAL -> a != b;
-            case LESS -> a < b;
-            case LESS_EQUAL -> a <= b;
-            case GREATER -> a > b;
-            default -> a >= b;
+            case ADD -> new Value.Real(a + b);
+            case SUBTRACT -> new Value.Real(a - b);
+            case MULTIPLY -> new Value.Real(a * b);
+            case DIVIDE -> new Value.Real(a / b);
+            case EQUAL -> Value.of(a == b);
+            case NOT_EQUAL -> Value.of(a != b);
+            case LESS -> Value.of(a < b);
+            case LESS_EQUAL -> Value.of(a <= b);
+            case GREATER -> Value.of(a > b);
+            case GREATER_EQUAL -> Value.of(a >= b);
+            case REMAINDER, SHIFT_LEFT, SHIFT_RIGHT, AND, OR, XOR ->
+                throw new IllegalStateException(this + " needs integers");
         };
     }
 
-    private double onReals(double a, double b) {
+    private Value onIntegers(long a, long b, int shiftMask) {
         return switch (this) {
-            case ADD -> a + b;
-            case SUBTRACT -> a - b;
-            case MULTIPLY -> a * b;
-            case DIVIDE -> a / b;
-            default -> throw new IllegalStateException(this + " needs integers");
-        };
-    }
-
-    private long onIntegers(long a, long b, int shiftMask) {
-        return switch (this) {
-            case ADD -> a + b;
-            case SUBTRACT -> a - b;
-            case MULTIPLY -> a * b;
-            case DIVIDE -> a / b;
-            case REMAINDER -> a % b;
-            case SHIFT_LEFT -> a << (b & shiftMask);
-            case SHIFT_RIGHT -> a >> (b & shiftMask);
-            case AND -> a & b;
-            case OR -> a | b;
-            default -> a ^ b;
+            case ADD -> new Value.Int(a + b);
+            case SUBTRACT -> new Value.Int(a - b);
+            case MULTIPLY -> new Value.Int(a * b);
+            case DIVIDE -> new Value.Int(a / b);
+            case REMAINDER -> new Value.Int(a % b);
+            case SHIFT_LEFT -> new Value.Int(a << (b & shiftMask));
+            case SHIFT_RIGHT -> new Value.Int(a >> (b & shiftMask));
+            case AND -> new Value.Int(a & b);
+            case OR -> new Value.Int(a | b);
+            case XOR -> new Value.Int(a ^ b);
+            case EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL -> onReals(Long.compare(a, b), 0);
         };
     }
 }

@@ -7,10 +7,10 @@ import java.util.List;
 public record Binding(Word type, Word name, Members members) {
     public sealed interface Members {}
 
-    public record Listed(List<Term> terms) implements Members {}
+    public record Listed(List<Expression> members) implements Members {}
 
-    public record Range(Term first, Term last, Span span) implements Members {}
+    public record Range(Expression first, Expression last, Span span) implements Members {}
 
-    /** Any other term, which should be a neighbourhood or a table. */
-    public record Named(Term term) implements Members {}
+    /** Any other expression, which should be a neighbourhood or a table. */
+    public record Named(Expression syntax) implements Members {}
 }

@@ -1,7 +1,7 @@
 package dev.vitro.frontend.caos.syntax;
 
 import dev.vitro.frontend.source.Source;
-import dev.vitro.frontend.syntax.Language;
+import dev.vitro.frontend.syntax.Grammar;
 import java.util.List;
 import java.util.Map;
 
@@ -11,18 +11,18 @@ public final class CaosSyntax {
             "this needs a kind of agent; declare one after `cell`, as in `agent ant { int heading; }`";
     private static final String NO_LOOPS = "; loop with `foreach (int i in 0..9)`";
 
-    private static final Language<CaosParser, CaosParser.ProgramContext> LANGUAGE = new Language<>(
+    private static final Grammar<CaosParser, CaosParser.ProgramContext> GRAMMAR = new Grammar<>(
             CaosLexer::new,
             CaosParser::new,
             CaosParser::program,
             CaosParser.ID,
             List.of(
-                    new Language.Phrase(CaosParser.IF, "a statement"),
-                    new Language.Phrase(CaosParser.ENUM, "a declaration or a section"),
-                    new Language.Phrase(CaosParser.INTEGER, "a value"),
-                    new Language.Phrase(CaosParser.STRING, "a name in quotes"),
-                    new Language.Phrase(CaosParser.INT_TYPE, "a type"),
-                    new Language.Phrase(CaosParser.ID, "a name")),
+                    new Grammar.Phrase(CaosParser.IF, "a statement"),
+                    new Grammar.Phrase(CaosParser.ENUM, "a declaration or a section"),
+                    new Grammar.Phrase(CaosParser.INTEGER, "a value"),
+                    new Grammar.Phrase(CaosParser.STRING, "a name in quotes"),
+                    new Grammar.Phrase(CaosParser.INT_TYPE, "a type"),
+                    new Grammar.Phrase(CaosParser.ID, "a name")),
             Map.of(
                     "spawn",
                     NO_AGENTS,
@@ -40,7 +40,7 @@ public final class CaosSyntax {
     private CaosSyntax() {}
 
     public static List<Item> parse(Source source) {
-        Language.Parsed<CaosParser.ProgramContext> parsed = LANGUAGE.parse(source);
+        Grammar.Parsed<CaosParser.ProgramContext> parsed = GRAMMAR.parse(source);
         return new ItemBuilder(parsed.spans()).items(parsed.tree());
     }
 }

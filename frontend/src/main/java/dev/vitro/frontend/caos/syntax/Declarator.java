@@ -10,4 +10,8 @@ import java.util.Optional;
  * @param listed whether the values stand in a list, as an array's do
  */
 public record Declarator(
-        Word type, Word name, boolean array, Optional<Term> length, List<Term> values, boolean listed) {}
+        Word type, Word name, boolean array, Optional<Expression> length, List<Expression> values, boolean listed) {
+    static List<Word> names(List<Declarator> declarators) {
+        return declarators.stream().map(Declarator::name).toList();
+    }
+}

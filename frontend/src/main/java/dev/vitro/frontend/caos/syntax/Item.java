@@ -1,6 +1,7 @@
 package dev.vitro.frontend.caos.syntax;
 
 import dev.vitro.frontend.source.Span;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -9,15 +10,82 @@ public sealed interface Item {
     /** Its first word. */
     Word keyword();
 
-    record Enumeration(Word keyword, Word name, List<Word> values) implements Item {}
+    Stage stage();
 
-    record Constants(Word keyword, List<Declarator> declarators) implements Item {}
+    /** The names that it declares for the rest of the program. */
+    List<Word> names();
 
-    record Parameter(Word keyword, String description, Word type, Word name, Term value) implements Item {}
+    /** The parts of a program, in the order in which they come. */
+    enum Stage {
+        DECLARATIONS,
+        GRID,
+        CELL,
+        AGENTS,
+        INITS,
+        BEHAVIOURS,
+        OBSERVERS,
+        ANYWHERE
+    }
 
-    record Extern(Word keyword, Word type, Word name, List<Word> argumentTypes) implements Item {}
+    /** Declares one name, and by default may stand anywhere before its use. */
+    sealed interface Definition extends Item {
+        Word name();
 
-    record Routine(Word type, Word name, List<Argument> arguments, Statement.Block body) implements Item {
+        @Override
+        default Stage stage() {
+            return Stage.ANYWHERE;
+        }
+
+        @Override
+        default List<Word> names() {
+            return List.of(name());
+        }
+    }
+
+    /** Declares no name. */
+    sealed interface Section extends Item {
+        @Override
+        default List<Word> names() {
+            return List.of();
+        }
+    }
+
+    record Enumeration(Word keyword, Word name, List<Word> values) implements Item {
+        @Override
+        public Stage stage() {
+            return Stage.DECLARATIONS;
+        }
+
+        @Override
+        public List<Word> names() {
+            List<Word> names = new ArrayList<>(values);
+            names.add(0, name);
+            return names;
+        }
+    }
+
+    record Constants(Word keyword, List<Declarator> declarators) implements Item {
+        @Override
+        public Stage stage() {
+            return Stage.ANYWHERE;
+        }
+
+        @Override
+        public List<Word> names() {
+            return Declarator.names(declarators);
+        }
+    }
+
+    record Parameter(Word keyword, String description, Word type, Word name, Expression value) implements Definition {
+        @Override
+        public Stage stage() {
+            return Stage.DECLARATIONS;
+        }
+    }
+
+    record Extern(Word keyword, Word type, Word name, List<Word> argumentTypes) implements Definition {}
+
+    record Routine(Word type, Word name, List<Argument> arguments, Statement.Block body) implements Definition {
         @Override
         public Word keyword() {
             return type;
@@ -26,27 +94,89 @@ public sealed interface Item {
 
     record Argument(Word type, Word name) {}
 
-    record Length(Word keyword, Term value) implements Item {}
+    record Length(Word keyword, Expression value) implements Section {
+        @Override
+        public Stage stage() {
+            return Stage.DECLARATIONS;
+        }
+    }
 
-    record Grid(Word keyword, List<Axis> axes) implements Item {}
+    record Grid(Word keyword, List<Axis> axes) implements Item {
+        @Override
+        public Stage stage() {
+            return Stage.GRID;
+        }
+
+        @Override
+        public List<Word> names() {
+            List<Word> names = new ArrayList<>();
+            for (Axis axis : axes) {
+                names.addAll(List.of(axis.name, axis.lower, axis.upper));
+            }
+            return names;
+        }
+    }
 
     /** Without a first coordinate, the bound is the extent; with one, it is the last coordinate. */
-    record Axis(Word name, Optional<Term> first, Term bound, Word lower, Word upper, boolean cyclic, Span span) {}
+    record Axis(
+            Word name,
+            Optional<Expression> first,
+            Expression bound,
+            Word lower,
+            Word upper,
+            boolean cyclic,
+            Span span) {}
 
-    record Cell(Word keyword, List<Declarator> attributes) implements Item {}
+    record Cell(Word keyword, List<Declarator> attributes) implements Item {
+        @Override
+        public Stage stage() {
+            return Stage.CELL;
+        }
 
-    record Agent(Word keyword, Word name, List<Declarator> attributes) implements Item {}
+        @Override
+        public List<Word> names() {
+            return Declarator.names(attributes);
+        }
+    }
 
-    record Let(Word keyword, Word type, Word name, Term value) implements Item {}
+    record Agent(Word keyword, Word name, List<Declarator> attributes) implements Definition {
+        @Override
+        public Stage stage() {
+            return Stage.AGENTS;
+        }
+    }
 
-    record Init(Word keyword, List<Word> edges, Statement.Block body) implements Item {}
+    record Let(Word keyword, Word type, Word name, Expression value) implements Definition {}
 
-    record Behaviour(Word keyword, Optional<Word> kind, Statement.Block body) implements Item {}
+    record Init(Word keyword, List<Word> edges, Statement.Block body) implements Section {
+        @Override
+        public Stage stage() {
+            return Stage.INITS;
+        }
+    }
 
-    record Observe(Word keyword, Optional<Word> kind, boolean everyCell, Word name, Term when, List<Entry> entries)
-            implements Item {}
+    record Behaviour(Word keyword, Optional<Word> kind, Statement.Block body) implements Section {
+        @Override
+        public Stage stage() {
+            return Stage.BEHAVIOURS;
+        }
+    }
 
-    record Entry(Word type, Word name, Term value) {}
+    record Observe(
+            Word keyword, Optional<Word> kind, boolean everyCell, Word name, Expression when, List<Entry> entries)
+            implements Section {
+        @Override
+        public Stage stage() {
+            return Stage.OBSERVERS;
+        }
+    }
 
-    record Until(Word keyword, Term condition) implements Item {}
+    record Entry(Word type, Word name, Expression value) {}
+
+    record Until(Word keyword, Expression condition) implements Section {
+        @Override
+        public Stage stage() {
+            return Stage.OBSERVERS;
+        }
+    }
 }

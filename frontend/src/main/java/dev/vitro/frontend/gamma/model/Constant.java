@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.function.ToDoubleFunction;
 
 /** A number or a name. Equality is identity, so 1 is not 1.0; the order is that of a run's output. */
-public sealed interface Constant extends Expr, Comparable<Constant> {
+public sealed interface Constant extends Expr.Leaf, Comparable<Constant> {
     Name FROZEN = new Name("frozen");
 
     record Int(long value) implements Constant {

@@ -61,7 +61,8 @@ public final class Evaluator {
             return switch (test.operator()) {
                 case NOT -> !first;
                 case AND -> first && holds((Expr.Apply) test.right(), values);
-                default -> first || holds((Expr.Apply) test.right(), values);
+                case OR -> first || holds((Expr.Apply) test.right(), values);
+                default -> throw new IllegalArgumentException(test + " is no test");
             };
         }
         Constant a = value(test.left(), values);
@@ -76,7 +77,8 @@ public final class Evaluator {
             case GREATER -> order > 0;
             case AT_LEAST -> order >= 0;
             case EQUAL -> order == 0;
-            default -> order != 0;
+            case UNEQUAL -> order != 0;
+            default -> throw new IllegalArgumentException(test + " is no comparison");
         };
     }
 
@@ -95,7 +97,8 @@ public final class Evaluator {
             case MIN -> Math.min(a, b);
             case MAX -> Math.max(a, b);
             case FLOOR -> a;
-            default -> throw new IllegalArgumentException(operator.name());
+            case SQRT, EXP, LOG, POW, LESS, AT_MOST, GREATER, AT_LEAST, EQUAL, UNEQUAL, AND, OR, NOT ->
+                throw new IllegalArgumentException(operator + " gives no integer");
         };
     }
 
@@ -113,7 +116,9 @@ public final class Evaluator {
             case EXP -> StrictMath.exp(a);
             case LOG -> StrictMath.log(a);
             case POW -> StrictMath.pow(a, b);
-            default -> throw new Fault("`" + operator + "` needs integers", false);
+            case DIV, MOD -> throw new Fault("`" + operator + "` needs integers", false);
+            case FLOOR, LESS, AT_MOST, GREATER, AT_LEAST, EQUAL, UNEQUAL, AND, OR, NOT ->
+                throw new IllegalArgumentException(operator + " gives no double");
         };
     }
 

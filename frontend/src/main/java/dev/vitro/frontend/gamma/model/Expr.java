@@ -7,9 +7,35 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** A value or, if its operator says so, a test. It prints as a program would write it. */
-public sealed interface Expr permits Constant, Expr.Variable, Expr.Parameter, Expr.Apply {
+public sealed interface Expr {
+    /** The variables that it reads, in order of appearance. */
+    Set<Variable> variables();
+
+    /** With its leaves replaced, and the values that then have no variables computed, unless that fails. */
+    Expr replace(UnaryOperator<Expr> leaves);
+
+    static Set<Variable> variablesOf(List<Expr> expressions) {
+        Set<Variable> found = new LinkedHashSet<>();
+        for (Expr expression : expressions) {
+            found.addAll(expression.variables());
+        }
+        return found;
+    }
+
+    sealed interface Leaf extends Expr permits Constant, Variable, Parameter {
+        @Override
+        default Set<Variable> variables() {
+            return new LinkedHashSet<>(this instanceof Variable variable ? Set.of(variable) : Set.of());
+        }
+
+        @Override
+        default Expr replace(UnaryOperator<Expr> leaves) {
+            return leaves.apply(this);
+        }
+    }
+
     /** The index is its place among the variables of its rule or {@code @init}. */
-    record Variable(int index, String name) implements Expr {
+    record Variable(int index, String name) implements Leaf {
         @Override
         public String toString() {
             return name;
@@ -17,7 +43,7 @@ public sealed interface Expr permits Constant, Expr.Variable, Expr.Parameter, Ex
     }
 
     /** Occurs only until {@link Program#bind}. */
-    record Parameter(String name) implements Expr {
+    record Parameter(String name) implements Leaf {
         @Override
         public String toString() {
             return "$" + name;
@@ -38,6 +64,27 @@ public sealed interface Expr permits Constant, Expr.Variable, Expr.Parameter, Ex
         }
 
         @Override
+        public Set<Variable> variables() {
+            return variablesOf(operands);
+        }
+
+        @Override
+        public Expr replace(UnaryOperator<Expr> leaves) {
+            List<Expr> replaced = new ArrayList<>();
+            boolean closed = !operator.isTest();
+            for (Expr operand : operands) {
+                replaced.add(operand.replace(leaves));
+                closed &= replaced.get(replaced.size() - 1) instanceof Constant;
+            }
+            Apply result = new Apply(operator, List.copyOf(replaced));
+            try {
+                return closed ? Evaluator.value(result, new Constant[0]) : result;
+            } catch (Fault whenReached) {
+                return result;
+            }
+        }
+
+        @Override
         public String toString() {
             if (operator.isFunction()) {
                 return operator + "(" + left() + (operands.size() > 1 ? ", " + right() : "") + ")";
@@ -53,39 +100,6 @@ public sealed interface Expr permits Constant, Expr.Variable, Expr.Parameter, Ex
                             && !(operator.isTest() && !inner.operator.isTest())
                     ? "(" + inner + ")"
                     : operand.toString();
-        }
-    }
-
-    /** The variables that it reads, in order of appearance. */
-    default Set<Variable> variables() {
-        Set<Variable> found = new LinkedHashSet<>();
-        if (this instanceof Variable variable) {
-            found.add(variable);
-        } else if (this instanceof Apply apply) {
-            for (Expr operand : apply.operands) {
-                found.addAll(operand.variables());
-            }
-        }
-        return found;
-    }
-
-    /** With its leaves replaced, and the values that then have no variables computed, unless that fails. */
-    default Expr replace(UnaryOperator<Expr> leaves) {
-        if (!(this instanceof Apply apply)) {
-            return leaves.apply(this);
-        }
-        List<Expr> operands = new ArrayList<>();
-        boolean closed = !apply.operator.isTest();
-        for (Expr operand : apply.operands) {
-            Expr replaced = operand.replace(leaves);
-            closed &= replaced instanceof Constant;
-            operands.add(replaced);
-        }
-        Apply result = new Apply(apply.operator, List.copyOf(operands));
-        try {
-            return closed ? Evaluator.value(result, new Constant[0]) : result;
-        } catch (Fault whenReached) {
-            return result;
         }
     }
 }

@@ -2,37 +2,47 @@ package dev.vitro.frontend.gamma.model;
 
 /** The operators and functions, which print as a program writes them. */
 public enum Operator {
-    ADD("+", 2),
-    SUBTRACT("-", 2),
-    MULTIPLY("*", 2),
-    DIVIDE("/", 2),
-    DIV("div", 2),
-    MOD("mod", 2),
-    NEGATE("-", 1),
-    ABS("abs", 1),
-    MIN("min", 2),
-    MAX("max", 2),
-    SQRT("sqrt", 1),
-    FLOOR("floor", 1),
-    EXP("exp", 1),
-    LOG("log", 1),
-    POW("pow", 2),
-    LESS("<", 2),
-    AT_MOST("<=", 2),
-    GREATER(">", 2),
-    AT_LEAST(">=", 2),
-    EQUAL("=", 2),
-    UNEQUAL("!=", 2),
-    AND("and", 2),
-    OR("or", 2),
-    NOT("not", 1);
+    ADD("+", 2, Category.ARITHMETIC),
+    SUBTRACT("-", 2, Category.ARITHMETIC),
+    MULTIPLY("*", 2, Category.ARITHMETIC),
+    DIVIDE("/", 2, Category.ARITHMETIC),
+    DIV("div", 2, Category.ARITHMETIC),
+    MOD("mod", 2, Category.ARITHMETIC),
+    NEGATE("-", 1, Category.ARITHMETIC),
+    ABS("abs", 1, Category.FUNCTION),
+    MIN("min", 2, Category.FUNCTION),
+    MAX("max", 2, Category.FUNCTION),
+    SQRT("sqrt", 1, Category.REAL_FUNCTION),
+    FLOOR("floor", 1, Category.FUNCTION),
+    EXP("exp", 1, Category.REAL_FUNCTION),
+    LOG("log", 1, Category.REAL_FUNCTION),
+    POW("pow", 2, Category.REAL_FUNCTION),
+    LESS("<", 2, Category.COMPARISON),
+    AT_MOST("<=", 2, Category.COMPARISON),
+    GREATER(">", 2, Category.COMPARISON),
+    AT_LEAST(">=", 2, Category.COMPARISON),
+    EQUAL("=", 2, Category.COMPARISON),
+    UNEQUAL("!=", 2, Category.COMPARISON),
+    AND("and", 2, Category.CONNECTIVE),
+    OR("or", 2, Category.CONNECTIVE),
+    NOT("not", 1, Category.CONNECTIVE);
+
+    private enum Category {
+        ARITHMETIC,
+        FUNCTION,
+        REAL_FUNCTION,
+        COMPARISON,
+        CONNECTIVE
+    }
 
     private final String spelling;
     private final int arity;
+    private final Category category;
 
-    Operator(String spelling, int arity) {
+    Operator(String spelling, int arity, Category category) {
         this.spelling = spelling;
         this.arity = arity;
+        this.category = category;
     }
 
     public int arity() {
@@ -40,21 +50,21 @@ public enum Operator {
     }
 
     public boolean isFunction() {
-        return compareTo(ABS) >= 0 && compareTo(POW) <= 0;
+        return category == Category.FUNCTION || isReal();
     }
 
     public boolean isComparison() {
-        return compareTo(LESS) >= 0 && compareTo(UNEQUAL) <= 0;
+        return category == Category.COMPARISON;
     }
 
     /** Whether it gives a truth, not a value. */
     public boolean isTest() {
-        return compareTo(LESS) >= 0;
+        return isComparison() || category == Category.CONNECTIVE;
     }
 
     /** Whether it always gives a double. */
     public boolean isReal() {
-        return this == SQRT || this == EXP || this == LOG || this == POW;
+        return category == Category.REAL_FUNCTION;
     }
 
     @Override

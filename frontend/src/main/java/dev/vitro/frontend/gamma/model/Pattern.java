@@ -1,6 +1,5 @@
 package dev.vitro.frontend.gamma.model;
 
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -21,11 +20,7 @@ public record Pattern(List<Expr> parts) {
     }
 
     public Set<Expr.Variable> variables() {
-        Set<Expr.Variable> found = new LinkedHashSet<>();
-        for (Expr part : parts) {
-            found.addAll(part.variables());
-        }
-        return found;
+        return Expr.variablesOf(parts);
     }
 
     public Pattern replace(UnaryOperator<Expr> leaves) {

@@ -24,7 +24,8 @@ final class Reductions {
                         case MAX -> reals.max().orElseThrow() + 0.0;
                         case PROD -> reals.reduce(1, (a, b) -> a * b);
                         case AVG -> reals.sum() / cells;
-                        default -> reals.sum();
+                        case SUM -> reals.sum();
+                        case ALL, ANY, CNT -> throw new IllegalStateException(reduction.kind() + " takes a bool");
                     });
         }
         LongStream integers = values.mapToLong(Value::asLong);

@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Writes the parts of a generated program that are about agents. Births need a thin cell, so no population explodes. */
+/** Writes the parts of a generated program that are about agents. Births need a cell with few agents, so no population explodes. */
 final class AgentWriter {
-    /** A kind of agent. Its attributes pass for locals, since they are assigned and take no selector. */
-    record Species(String name, List<Name> attributes) {
+    /** A kind of agent. Its attributes are treated as locals, since they are assigned and take no selector. */
+    record AgentKind(String name, List<Name> attributes) {
         String declaration() {
             return attributes.stream()
                     .map(Name::declaration)
@@ -17,81 +17,83 @@ final class AgentWriter {
     }
 
     private final Shape shape;
-    private final Dice dice;
-    private final List<Species> kinds = new ArrayList<>();
+    private final SeededRandom random;
+    private final List<AgentKind> kinds = new ArrayList<>();
 
-    AgentWriter(Shape shape, Dice dice) {
+    AgentWriter(Shape shape, SeededRandom random) {
         this.shape = shape;
-        this.dice = dice;
-        for (int left = dice.between(1, 2); left > 0; left--) {
-            kinds.add(new Species(
-                    dice.fresh("kind"),
-                    IntStream.range(0, dice.between(1, 3))
+        this.random = random;
+        for (int left = random.between(1, 2); left > 0; left--) {
+            kinds.add(new AgentKind(
+                    random.fresh("kind"),
+                    IntStream.range(0, random.between(1, 3))
                             .mapToObj(i -> new Name(
-                                    dice.fresh("own"),
-                                    i == 0 ? Kind.INT : dice.pick(shape.storedKinds()),
-                                    i > 0 && dice.oneIn(4) ? 2 : 0,
+                                    random.fresh("own"),
+                                    i == 0 ? ValueType.INT : random.pick(shape.storedKinds()),
+                                    i > 0 && random.oneIn(4) ? 2 : 0,
                                     Name.Role.LOCAL))
                             .toList()));
         }
     }
 
-    List<Species> kinds() {
+    List<AgentKind> kinds() {
         return kinds;
     }
 
     /** What any code at a cell may read of its agents. */
     List<Name> counts() {
         return kinds.stream()
-                .map(kind -> dice.oneIn(2)
-                        ? new Name("count(" + kind.name + ")", Kind.INT, 0, Name.Role.CONSTANT)
-                        : new Name("(count(" + kind.name + ") > 0)", Kind.BOOL, 0, Name.Role.CONSTANT))
+                .map(kind -> random.oneIn(2)
+                        ? new Name("count(" + kind.name + ")", ValueType.INT, 0, Name.Role.CONSTANT)
+                        : new Name("(count(" + kind.name + ") > 0)", ValueType.BOOL, 0, Name.Role.CONSTANT))
                 .toList();
     }
 
     void populate(BodyWriter body, ExpressionWriter writer) {
-        for (Species kind : kinds) {
-            Name turn = new Name(dice.fresh("turn"), Kind.INT, 0, Name.Role.CONSTANT);
-            body.line("foreach (" + turn.declaration() + " in 1.." + dice.word("1 2 4 small") + ") with (0.4) "
+        for (AgentKind kind : kinds) {
+            Name turn = new Name(random.fresh("turn"), ValueType.INT, 0, Name.Role.CONSTANT);
+            body.line("foreach (" + turn.declaration() + " in 1.." + random.word("1 2 4 small") + ") with (0.4) "
                     + spawn(kind, writer.with(turn)));
         }
     }
 
-    /** Writes a loop over agents, and gives the writer that knows the local in which it leaves its mark. */
+    /** Writes a loop over agents, and gives the writer that knows the local into which it folds the visits. */
     ExpressionWriter visit(BodyWriter body, ExpressionWriter outer, boolean isAgent, int depth) {
-        Species kind = dice.pick(kinds);
-        String other = dice.fresh("other");
-        Name mark = new Name(dice.fresh("mark"), Kind.INT, 0, Name.Role.LOCAL);
+        AgentKind kind = random.pick(kinds);
+        String other = random.fresh("other");
+        Name digest = new Name(random.fresh("digest"), ValueType.INT, 0, Name.Role.LOCAL);
         ExpressionWriter inner = outer;
         for (Name attribute : kind.attributes) {
             inner = inner.with(
                     new Name(other + "." + attribute.text(), attribute.kind(), attribute.length(), Name.Role.CONSTANT));
         }
-        String rank = isAgent ? "(" + other + " " + dice.word("< == != >=") + " self)" : "true";
-        body.line(mark.declaration() + ";");
-        body.line(dice.word("foreach foreach forone") + " (" + kind.name + " " + other + " in "
-                + (depth > 1 ? outer.set(Kind.DIR) : "[.]") + (dice.oneIn(3) ? " | " + inner.of(Kind.BOOL, 1) : "")
+        String rank = isAgent ? "(" + other + " " + random.word("< == != >=") + " self)" : "true";
+        body.line(digest.declaration() + ";");
+        body.line(random.word("foreach foreach forone") + " (" + kind.name + " " + other + " in "
+                + (depth > 1 ? outer.set(ValueType.DIR) : "[.]")
+                + (random.oneIn(3) ? " | " + inner.of(ValueType.BOOL, 1) : "")
                 + ") {");
-        body.line(mark.text() + " = " + mark.text() + " * " + dice.word("1 3") + " + " + other + "."
+        body.line(digest.text() + " = " + digest.text() + " * " + random.word("1 3") + " + " + other + "."
                 + kind.attributes.get(0).text() + " + " + rank + ";");
-        body.statements(inner, dice.between(0, 1), 0);
-        if (depth > 0 && dice.oneIn(4)) {
+        body.statements(inner, random.between(0, 1), 0);
+        if (depth > 0 && random.oneIn(4)) {
             Name nested = visit(body, inner, isAgent, 0).newest();
-            body.line(mark.text() + " += " + nested.text() + ";");
+            body.line(digest.text() + " += " + nested.text() + ";");
         }
-        if (dice.oneIn(4)) {
+        if (random.oneIn(4)) {
             act(body, inner, isAgent);
         }
         body.line("}");
-        return outer.with(mark);
+        return outer.with(digest);
     }
 
     void act(BodyWriter body, ExpressionWriter writer, boolean isAgent) {
-        Species kind = dice.pick(kinds);
-        String guard = dice.oneIn(2) ? "if (" + writer.of(Kind.BOOL, 1) + ") " : "";
-        String direction = dice.oneIn(2) ? "choose (dir way in " + writer.set(Kind.DIR) + ")" : writer.of(Kind.DIR, 1);
+        AgentKind kind = random.pick(kinds);
+        String guard = random.oneIn(2) ? "if (" + writer.of(ValueType.BOOL, 1) + ") " : "";
+        String direction =
+                random.oneIn(2) ? "choose (dir way in " + writer.set(ValueType.DIR) + ")" : writer.of(ValueType.DIR, 1);
         body.line(guard
-                + switch (isAgent ? dice.between(0, 4) : 0) {
+                + switch (isAgent ? random.between(0, 4) : 0) {
                     case 0 -> "if (count(" + kind.name + ") < 3) with (0.1) " + spawn(kind, writer);
                     case 1 -> "with (0.1) die;";
                     case 2 -> "claim " + direction + ";";
@@ -99,13 +101,13 @@ final class AgentWriter {
                 });
     }
 
-    private String spawn(Species kind, ExpressionWriter writer) {
+    private String spawn(AgentKind kind, ExpressionWriter writer) {
         return kind.attributes.stream()
-                .filter(attribute -> !dice.oneIn(5))
+                .filter(attribute -> !random.oneIn(5))
                 .map(attribute -> writer.element(attribute) + " = " + writer.of(attribute.kind(), 1)
-                        + (attribute.kind() == Kind.INT ? " + (int) (random() * 50); " : "; ")
-                        + (attribute.kind() != Kind.ENUM && dice.oneIn(3)
-                                ? writer.element(attribute) + (attribute.kind() == Kind.BOOL ? " ^= " : " -= ")
+                        + (attribute.kind() == ValueType.INT ? " + (int) (random() * 50); " : "; ")
+                        + (attribute.kind() != ValueType.ENUM && random.oneIn(3)
+                                ? writer.element(attribute) + (attribute.kind() == ValueType.BOOL ? " ^= " : " -= ")
                                         + writer.of(attribute.kind(), 0) + "; "
                                 : ""))
                 .collect(Collectors.joining("", "spawn " + kind.name + " { ", "}"));

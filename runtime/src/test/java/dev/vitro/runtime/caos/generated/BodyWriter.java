@@ -6,7 +6,7 @@ import java.util.List;
 /** Writes the random statements of one section or function. */
 final class BodyWriter {
     private final Shape shape;
-    private final Dice dice;
+    private final SeededRandom random;
     private final List<Name> attributes;
     private final StringBuilder text = new StringBuilder();
 
@@ -14,9 +14,9 @@ final class BodyWriter {
     private int loopsLeft = 2;
 
     /** The attributes are those that the body may assign. */
-    BodyWriter(Shape shape, Dice dice, List<Name> attributes) {
+    BodyWriter(Shape shape, SeededRandom random, List<Name> attributes) {
         this.shape = shape;
-        this.dice = dice;
+        this.random = random;
         this.attributes = attributes;
     }
 
@@ -32,7 +32,7 @@ final class BodyWriter {
     ExpressionWriter statements(ExpressionWriter outer, int count, int depth) {
         ExpressionWriter writer = outer;
         for (int i = 0; i < count; i++) {
-            int choice = dice.between(0, depth > 0 ? 9 : 3);
+            int choice = random.between(0, depth > 0 ? 9 : 3);
             switch (choice) {
                 case 0 -> writer = declare(writer);
                 case 1, 2, 3 -> assign(writer);
@@ -48,27 +48,27 @@ final class BodyWriter {
     void straightStatements(ExpressionWriter writer) {
         int outer = loopsLeft;
         loopsLeft = 0;
-        statements(writer, dice.between(1, 2), 1);
+        statements(writer, random.between(1, 2), 1);
         loopsLeft = outer;
     }
 
     /** Sums an attribute over a neighbourhood into a new local, as most real rules do. */
     ExpressionWriter count(ExpressionWriter writer, Name attribute) {
-        Name sum =
-                new Name(dice.fresh("n"), attribute.kind().isReal() ? attribute.kind() : Kind.INT, 0, Name.Role.LOCAL);
+        Name sum = new Name(
+                random.fresh("n"), attribute.kind().isReal() ? attribute.kind() : ValueType.INT, 0, Name.Role.LOCAL);
         line(sum.declaration() + ";");
-        line("foreach (dir near in " + writer.set(Kind.DIR) + ") " + sum.text() + " += " + writer.element(attribute)
-                + "[near];");
+        line("foreach (dir near in " + writer.set(ValueType.DIR) + ") " + sum.text() + " += "
+                + writer.element(attribute) + "[near];");
         return writer.with(sum);
     }
 
     /** Assigns a number to an attribute, in a way that keeps it in range and keeps its cells unlike each other. */
-    void store(String target, Kind kind, String number) {
+    void store(String target, ValueType kind, String number) {
         line(target + " = "
                 + switch (kind) {
                     case BOOL -> "((int) (" + number + ") & 1) == 1";
                     case ENUM -> "(phase) (((int) (" + number + ") & 15) % " + shape.phases() + ")";
-                    case INT -> "(int) (" + number + ")" + (shape.finite() || dice.oneIn(3) ? mask() : "");
+                    case INT -> "(int) (" + number + ")" + (shape.finite() || random.oneIn(3) ? mask() : "");
                     default -> "(" + number + ") * 0.3";
                 }
                 + ";");
@@ -76,17 +76,17 @@ final class BodyWriter {
 
     private String mask() {
         return shape.finite()
-                ? dice.pick(List.of(" & 1", " & 3", " & 7"))
-                : dice.pick(List.of(" & 255", " % 100", " % 40000"));
+                ? random.pick(List.of(" & 1", " & 3", " & 7"))
+                : random.pick(List.of(" & 255", " % 100", " % 40000"));
     }
 
     private ExpressionWriter declare(ExpressionWriter writer) {
-        Kind kind = dice.oneIn(5) ? Kind.DIR : dice.pick(shape.storedKinds());
-        Name local = new Name(dice.fresh("v"), kind, dice.oneIn(5) ? dice.between(1, 3) : 0, Name.Role.LOCAL);
+        ValueType kind = random.oneIn(5) ? ValueType.DIR : random.pick(shape.storedKinds());
+        Name local = new Name(random.fresh("v"), kind, random.oneIn(5) ? random.between(1, 3) : 0, Name.Role.LOCAL);
         String value = local.length() == 0
                 ? writer.of(kind, 2)
-                : "[" + dice.several(local.length(), local.length(), ", ", () -> writer.of(kind, 1)) + "]";
-        line(local.declaration() + (dice.oneIn(6) ? "" : " = " + value) + ";");
+                : "[" + random.several(local.length(), local.length(), ", ", () -> writer.of(kind, 1)) + "]";
+        line(local.declaration() + (random.oneIn(6) ? "" : " = " + value) + ";");
         return writer.with(local);
     }
 
@@ -96,38 +96,46 @@ final class BodyWriter {
         if (targets.isEmpty()) {
             return;
         }
-        Name name = dice.pick(targets);
+        Name name = random.pick(targets);
         String target = writer.element(name);
-        Kind kind = name.kind();
-        if (kind == Kind.DIR) {
+        ValueType kind = name.kind();
+        if (kind == ValueType.DIR) {
             line(target + " = " + writer.literal(kind) + ";");
-        } else if (kind == Kind.INT && shape.finite() && name.role() == Name.Role.ATTRIBUTE) {
-            line(target + " " + dice.word("= = ^= |= &=") + " " + writer.of(kind, 2) + mask() + ";");
-        } else if (kind == Kind.ENUM || dice.oneIn(2)) {
+        } else if (kind == ValueType.INT && shape.finite() && name.role() == Name.Role.ATTRIBUTE) {
+            line(target + " " + random.word("= = ^= |= &=") + " " + writer.of(kind, 2) + mask() + ";");
+        } else if (kind == ValueType.ENUM || random.oneIn(2)) {
             line(target + " = " + writer.of(kind, 2) + ";");
-        } else if (kind == Kind.INT && dice.oneIn(2)) {
-            line(target + dice.pick(List.of("++", "--", " /= 2", " %= 3", " <<= 1", " >>= 1")) + ";");
+        } else if (kind == ValueType.INT && random.oneIn(2)) {
+            line(target + random.pick(List.of("++", "--", " /= 2", " %= 3", " <<= 1", " >>= 1")) + ";");
         } else {
-            String operators = kind == Kind.BOOL ? "&= |= ^=" : kind == Kind.INT ? "+= -= *= &= |= ^=" : "+= -= *=";
-            line(target + " " + dice.word(operators) + " " + writer.of(kind, 1) + ";");
+            String operators =
+                    kind == ValueType.BOOL ? "&= |= ^=" : kind == ValueType.INT ? "+= -= *= &= |= ^=" : "+= -= *=";
+            line(target + " " + random.word(operators) + " " + writer.of(kind, 1) + ";");
         }
     }
 
     private void branch(ExpressionWriter writer, int depth) {
-        boolean chance = writer.can(ExpressionWriter.Power.DRAWS) && dice.oneIn(3);
-        block(chance ? "with (" + writer.probability() + ")" : "if (" + writer.of(Kind.BOOL, 2) + ")", writer, depth);
-        if (dice.oneIn(2)) {
+        boolean chance = writer.can(ExpressionWriter.Capability.DRAWS) && random.oneIn(3);
+        block(
+                chance ? "with (" + writer.probability() + ")" : "if (" + writer.of(ValueType.BOOL, 2) + ")",
+                writer,
+                depth);
+        if (random.oneIn(2)) {
             block("else", writer, depth);
         }
     }
 
     private void switchOn(ExpressionWriter writer, int depth) {
-        Kind kind = dice.pick(List.of(Kind.ENUM, Kind.ENUM, Kind.INT, Kind.BOOL, Kind.DIR));
+        ValueType kind =
+                random.pick(List.of(ValueType.ENUM, ValueType.ENUM, ValueType.INT, ValueType.BOOL, ValueType.DIR));
         line("switch (" + writer.of(kind, 1) + ") {");
-        for (int cases = dice.between(1, 3); cases > 0; cases--) {
-            block("case " + dice.several(1, 2, ", ", () -> writer.literal(kind)) + guard(writer) + ":", writer, depth);
+        for (int cases = random.between(1, 3); cases > 0; cases--) {
+            block(
+                    "case " + random.several(1, 2, ", ", () -> writer.literal(kind)) + guard(writer) + ":",
+                    writer,
+                    depth);
         }
-        if (dice.oneIn(2)) {
+        if (random.oneIn(2)) {
             block("default:", writer, depth);
         }
         line("}");
@@ -138,11 +146,12 @@ final class BodyWriter {
             assign(writer);
             return;
         }
-        Kind kind = dice.pick(List.of(Kind.DIR, Kind.DIR, Kind.INT, Kind.INT, dice.pick(shape.storedKinds())));
-        Name variable = new Name(dice.fresh("each"), kind, 0, Name.Role.CONSTANT);
-        boolean one = writer.can(ExpressionWriter.Power.DRAWS) && dice.oneIn(3);
+        ValueType kind = random.pick(
+                List.of(ValueType.DIR, ValueType.DIR, ValueType.INT, ValueType.INT, random.pick(shape.storedKinds())));
+        Name variable = new Name(random.fresh("each"), kind, 0, Name.Role.CONSTANT);
+        boolean one = writer.can(ExpressionWriter.Capability.DRAWS) && random.oneIn(3);
         String set = writer.set(kind);
-        int cost = kind == Kind.DIR && !one ? loopsLeft : 1;
+        int cost = kind == ValueType.DIR && !one ? loopsLeft : 1;
         ExpressionWriter inner = writer.with(variable).with(variable);
         loopsLeft -= cost;
         block(
@@ -153,12 +162,12 @@ final class BodyWriter {
     }
 
     private String guard(ExpressionWriter writer) {
-        return dice.oneIn(3) ? " | " + writer.of(Kind.BOOL, 1) : "";
+        return random.oneIn(3) ? " | " + writer.of(ValueType.BOOL, 1) : "";
     }
 
     private void block(String head, ExpressionWriter writer, int depth) {
         line(head + " {");
-        statements(writer, dice.between(1, 2), depth);
+        statements(writer, random.between(1, 2), depth);
         line("}");
     }
 }

@@ -16,7 +16,7 @@ import net.jqwik.api.Arbitrary;
 /** A random, correct CAOS program, which its family and seed reproduce. About one in fifty can fault. */
 public record GeneratedProgram(Family family, long seed, String text) {
     public static GeneratedProgram of(Family family, long seed) {
-        return new GeneratedProgram(family, seed, new ProgramWriter(family, new Dice(seed)).program());
+        return new GeneratedProgram(family, seed, new ProgramWriter(family, new SeededRandom(seed)).program());
     }
 
     /** A nearby seed gives no simpler program, so there is no shrinking. */

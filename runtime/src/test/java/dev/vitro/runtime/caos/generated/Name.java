@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Something that a generated program has declared. A length of 0 means that it is no array. */
-record Name(String text, Kind kind, int length, Role role, List<Kind> arguments) {
+record Name(String text, ValueType kind, int length, Role role, List<ValueType> arguments) {
     enum Role {
         CONSTANT,
         LOCAL,
@@ -13,7 +13,7 @@ record Name(String text, Kind kind, int length, Role role, List<Kind> arguments)
         FUNCTION
     }
 
-    Name(String text, Kind kind, int length, Role role) {
+    Name(String text, ValueType kind, int length, Role role) {
         this(text, kind, length, role, List.of());
     }
 

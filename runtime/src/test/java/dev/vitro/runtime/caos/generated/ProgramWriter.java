@@ -17,10 +17,10 @@ final class ProgramWriter {
     private static final List<Integer> WIDTHS = List.of(1, 2, 3, 7, 15, 17, 31, 33, 63, 64, 65, 70, 129, 131, 257, 515);
 
     private static final List<Integer> HEIGHTS = List.of(1, 2, 3, 4, 5, 9, 17, 35, 67);
-    private static final Set<ExpressionWriter.Power> AT_CELL =
-            Set.of(ExpressionWriter.Power.PLACE, ExpressionWriter.Power.NEIGHBOURS);
+    private static final Set<ExpressionWriter.Capability> AT_CELL =
+            Set.of(ExpressionWriter.Capability.POSITION_AND_TIME, ExpressionWriter.Capability.NEIGHBOURS);
 
-    private final Dice dice;
+    private final SeededRandom random;
     private final Shape shape;
     private final StringBuilder text = new StringBuilder();
     private final List<Name> globals = new ArrayList<>();
@@ -31,17 +31,17 @@ final class ProgramWriter {
     private final boolean longLoops;
     private final Optional<AgentWriter> agents;
 
-    ProgramWriter(Family family, Dice dice) {
-        this.dice = dice;
+    ProgramWriter(Family family, SeededRandom random) {
+        this.random = random;
         longLoops = family == Family.LOOPS;
-        boolean hasAgents = family == Family.AGENTS || (longLoops || family == Family.SINGLE) && dice.oneIn(4);
+        boolean hasAgents = family == Family.AGENTS || (longLoops || family == Family.SINGLE) && random.oneIn(4);
         shape = new Shape(
                 family,
-                family == Family.FINITE || longLoops && !hasAgents && dice.oneIn(4),
-                dice.pick(List.of(1, 2, 2, 2, 2, 3, 3, 4)),
-                dice.between(2, 5));
-        draws = dice.oneIn(2) || hasAgents;
-        agents = hasAgents ? Optional.of(new AgentWriter(shape, dice)) : Optional.empty();
+                family == Family.FINITE || longLoops && !hasAgents && random.oneIn(4),
+                random.pick(List.of(1, 2, 2, 2, 2, 3, 3, 4)),
+                random.between(2, 5));
+        draws = random.oneIn(2) || hasAgents;
+        agents = hasAgents ? Optional.of(new AgentWriter(shape, random)) : Optional.empty();
     }
 
     String program() {
@@ -53,14 +53,14 @@ final class ProgramWriter {
         agents.ifPresent(this::declareAgents);
         repeat(0, 2, this::let);
         init("", attributes);
-        if (attributes.size() > 1 && dice.oneIn(3)) {
+        if (attributes.size() > 1 && random.oneIn(3)) {
             init("", attributes.subList(0, 1));
         }
         if (!staticAxes.isEmpty()) {
-            repeat(0, 3, () -> init(edges(), List.of(dice.pick(attributes))));
+            repeat(0, 3, () -> init(edges(), List.of(random.pick(attributes))));
         }
         agents.ifPresent(this::agentSections);
-        repeat(1, longLoops || dice.oneIn(2) ? 1 : 3, this::behaviour);
+        repeat(1, longLoops || random.oneIn(2) ? 1 : 3, this::behaviour);
         observers();
         agents.ifPresent(this::agentObservers);
         return text.toString();
@@ -70,13 +70,13 @@ final class ProgramWriter {
         line(IntStream.range(0, shape.phases())
                 .mapToObj(i -> "p" + i)
                 .collect(Collectors.joining(", ", "enum phase { ", " };")));
-        line("timesteps " + dice.between(3, longLoops ? 4 : agents.isPresent() ? 8 : 20) + ";");
-        line("param int small = " + dice.between(1, 3) + ";");
-        line("param double rate = 0." + dice.between(1, 9) + ";");
+        line("timesteps " + random.between(3, longLoops ? 4 : agents.isPresent() ? 8 : 20) + ";");
+        line("param int small = " + random.between(1, 3) + ";");
+        line("param double rate = 0." + random.between(1, 9) + ";");
         line("extern int abs(int); extern double sqrt(double);");
         line(
                 "extern double fabs(double); extern float fabs(float); extern double floor(double); extern float floor(float);");
-        globals.add(new Name("small", Kind.INT, 0, Name.Role.CONSTANT));
+        globals.add(new Name("small", ValueType.INT, 0, Name.Role.CONSTANT));
     }
 
     private void grid() {
@@ -84,15 +84,16 @@ final class ProgramWriter {
         int room = longLoops ? MOST_CELLS / 32 : agents.isPresent() ? MOST_CELLS / 8 : MOST_CELLS;
         for (int axis = 0; axis < shape.rank(); axis++) {
             int most = Math.max(1, room >> (shape.rank() - 1 - axis));
-            int extent = dice.pick((axis == 0 ? WIDTHS : HEIGHTS)
+            int extent = random.pick((axis == 0 ? WIDTHS : HEIGHTS)
                     .stream().filter(size -> size <= most).toList());
             room /= extent;
-            int first = dice.between(-3, 3);
-            boolean cyclic = dice.oneIn(2);
+            int first = random.between(-3, 3);
+            boolean cyclic = random.oneIn(2);
             if (!cyclic) {
                 staticAxes.add(axis);
             }
-            axes.add(shape.axes().get(axis) + ":" + (dice.oneIn(4) ? first + ".." + (first + extent - 1) : extent) + ":"
+            axes.add(shape.axes().get(axis) + ":" + (random.oneIn(4) ? first + ".." + (first + extent - 1) : extent)
+                    + ":"
                     + shape.directions().get(2 * axis) + "<.>"
                     + shape.directions().get(2 * axis + 1) + (cyclic ? ":cyclic" : ":static"));
         }
@@ -100,36 +101,37 @@ final class ProgramWriter {
     }
 
     private void table() {
-        Kind kind = dice.oneIn(3) ? Kind.DIR : dice.pick(shape.storedKinds());
+        ValueType kind = random.oneIn(3) ? ValueType.DIR : random.pick(shape.storedKinds());
         Name table = new Name(
-                dice.fresh("table"),
+                random.fresh("table"),
                 kind,
-                longLoops ? LongLoopWriter.arrayLength(dice) : dice.between(1, 4),
+                longLoops ? LongLoopWriter.arrayLength(random) : random.between(1, 4),
                 Name.Role.CONSTANT);
         ExpressionWriter writer = writer(List.of(), Set.of());
         line("const " + table.declaration() + " = ["
-                + dice.several(table.length(), table.length(), ", ", () -> writer.literal(kind)) + "];");
+                + random.several(table.length(), table.length(), ", ", () -> writer.literal(kind)) + "];");
         globals.add(table);
     }
 
     private void function() {
-        Kind kind = dice.pick(shape.storedKinds());
+        ValueType kind = random.pick(shape.storedKinds());
         List<Name> arguments = new ArrayList<>();
         repeat(
                 1,
                 2,
-                () -> arguments.add(new Name(dice.fresh("arg"), dice.pick(shape.storedKinds()), 0, Name.Role.LOCAL)));
-        BodyWriter body = new BodyWriter(shape, dice, List.of());
-        ExpressionWriter writer = body.statements(writer(arguments, Set.of()), dice.between(0, 1), 1);
-        if (dice.oneIn(2)) {
-            body.line((dice.oneIn(3)
-                            ? "foreach (int turn in 0..2 | turn == " + writer.of(Kind.INT, 0)
-                            : "if (" + writer.of(Kind.BOOL, 1))
+                () -> arguments.add(
+                        new Name(random.fresh("arg"), random.pick(shape.storedKinds()), 0, Name.Role.LOCAL)));
+        BodyWriter body = new BodyWriter(shape, random, List.of());
+        ExpressionWriter writer = body.statements(writer(arguments, Set.of()), random.between(0, 1), 1);
+        if (random.oneIn(2)) {
+            body.line((random.oneIn(3)
+                            ? "foreach (int turn in 0..2 | turn == " + writer.of(ValueType.INT, 0)
+                            : "if (" + writer.of(ValueType.BOOL, 1))
                     + ") return " + writer.of(kind, 1) + ";");
         }
         body.line("return " + writer.of(kind, 2) + ";");
         Name function = new Name(
-                dice.fresh("fn"),
+                random.fresh("fn"),
                 kind,
                 0,
                 Name.Role.FUNCTION,
@@ -146,33 +148,34 @@ final class ProgramWriter {
                 1,
                 3,
                 () -> attributes.add(new Name(
-                        dice.fresh("a"),
-                        dice.pick(shape.storedKinds()),
-                        longLoops && dice.oneIn(4)
-                                ? LongLoopWriter.arrayLength(dice)
-                                : dice.oneIn(6) ? dice.between(1, 3) : 0,
+                        random.fresh("a"),
+                        random.pick(shape.storedKinds()),
+                        longLoops && random.oneIn(4)
+                                ? LongLoopWriter.arrayLength(random)
+                                : random.oneIn(6) ? random.between(1, 3) : 0,
                         Name.Role.ATTRIBUTE)));
         line(attributes.stream().map(Name::declaration).collect(Collectors.joining("; ", "cell { ", "; }")));
     }
 
     private void let() {
-        Name let = new Name(dice.fresh("derived"), dice.pick(shape.storedKinds()), 0, Name.Role.LET);
+        Name let = new Name(random.fresh("derived"), random.pick(shape.storedKinds()), 0, Name.Role.LET);
         line("let " + let.declaration() + " = " + writer(attributes, AT_CELL).of(let.kind(), 2) + ";");
         lets.add(let);
     }
 
     private String edges() {
         List<Integer> axes = new ArrayList<>(staticAxes);
-        return dice.several(
+        return random.several(
                 1,
                 Math.min(2, axes.size()),
                 "^",
-                () -> shape.directions().get(2 * axes.remove(dice.between(0, axes.size() - 1)) + dice.between(0, 1)));
+                () -> shape.directions()
+                        .get(2 * axes.remove(random.between(0, axes.size() - 1)) + random.between(0, 1)));
     }
 
     private void init(String edges, List<Name> assigned) {
-        BodyWriter body = new BodyWriter(shape, dice, assigned);
-        body.line("int noise = " + dice.between(1, 999) + ";");
+        BodyWriter body = new BodyWriter(shape, random, assigned);
+        body.line("int noise = " + random.between(1, 999) + ";");
         for (String axis : shape.axes()) {
             body.line("noise = (noise + " + axis + ") * 374761393; noise ^= noise >> 13;");
         }
@@ -183,38 +186,39 @@ final class ProgramWriter {
                 continue;
             }
             for (String element : attribute.elements()) {
-                body.store(element, attribute.kind(), "noise >> " + dice.between(4, 20) + " & 1023");
+                body.store(element, attribute.kind(), "noise >> " + random.between(4, 20) + " & 1023");
             }
         }
         List<Name> readable = new ArrayList<>(attributes);
         readable.removeAll(assigned);
         body.line("if ((noise & 3) == 0) {");
-        ExpressionWriter writer = writer(readable, powers(Set.of(ExpressionWriter.Power.PLACE)));
-        if (longLoops && dice.oneIn(8)) {
-            writer = new LongLoopWriter(shape, dice, body, assigned).write(writer);
+        ExpressionWriter writer = writer(readable, capabilities(Set.of(ExpressionWriter.Capability.POSITION_AND_TIME)));
+        if (longLoops && random.oneIn(8)) {
+            writer = new LongLoopWriter(shape, random, body, assigned).write(writer);
         }
-        body.statements(writer, dice.between(0, 2), 1);
+        body.statements(writer, random.between(0, 2), 1);
         body.line("}");
         section(edges.isEmpty() ? "init" : "init[" + edges + "]", body);
     }
 
     private void behaviour() {
-        List<Name> assigned = dice.oneIn(2) ? attributes : List.of(dice.pick(attributes));
-        BodyWriter body = new BodyWriter(shape, dice, assigned);
-        ExpressionWriter writer = body.count(writer(cellNames(), powers(AT_CELL)), dice.pick(attributes));
-        writer = body.statements(writer, dice.between(0, 2), 2);
+        List<Name> assigned = random.oneIn(2) ? attributes : List.of(random.pick(attributes));
+        BodyWriter body = new BodyWriter(shape, random, assigned);
+        ExpressionWriter writer = body.count(writer(cellNames(), capabilities(AT_CELL)), random.pick(attributes));
+        writer = body.statements(writer, random.between(0, 2), 2);
         if (longLoops) {
-            writer = new LongLoopWriter(shape, dice, body, assigned).write(writer);
+            writer = new LongLoopWriter(shape, random, body, assigned).write(writer);
         }
         storeLocals(body, writer, assigned);
-        if (dice.oneIn(40)) {
-            String risk = dice.pick(List.of("7 / (X + timestep - 9)", "(phase) (timestep / 3)", "probe[timestep / 2]"));
+        if (random.oneIn(40)) {
+            String risk =
+                    random.pick(List.of("7 / (X + timestep - 9)", "(phase) (timestep / 3)", "probe[timestep / 2]"));
             body.line("int probe[3];");
-            body.line("if (" + writer.of(Kind.BOOL, 1) + ") {");
+            body.line("if (" + writer.of(ValueType.BOOL, 1) + ") {");
             body.store(assigned.get(0).elements().get(0), assigned.get(0).kind(), risk);
             body.line("}");
         }
-        body.statements(writer, dice.between(0, 2), 2);
+        body.statements(writer, random.between(0, 2), 2);
         section("behaviour", body);
     }
 
@@ -223,51 +227,52 @@ final class ProgramWriter {
         String sum = writer.names().stream()
                 .filter(name -> name.role() == Name.Role.LOCAL)
                 .flatMap(name -> name.elements().stream()
-                        .map(element -> name.kind() == Kind.DIR ? "offset(" + element + ", X)" : element))
+                        .map(element -> name.kind() == ValueType.DIR ? "offset(" + element + ", X)" : element))
                 .collect(Collectors.joining(" + "));
         for (Name attribute : assigned) {
             body.store(
                     writer.element(attribute),
                     attribute.kind(),
-                    sum + " + " + writer.of(dice.pick(shape.storedKinds()), 2));
+                    sum + " + " + writer.of(random.pick(shape.storedKinds()), 2));
         }
     }
 
     private void declareAgents(AgentWriter writer) {
         writer.kinds().forEach(kind -> line(kind.declaration()));
         for (Name count : writer.counts()) {
-            Name let = new Name(dice.fresh("derived"), count.kind(), 0, Name.Role.LET);
+            Name let = new Name(random.fresh("derived"), count.kind(), 0, Name.Role.LET);
             line("let " + let.declaration() + " = " + count.text() + ";");
             lets.add(let);
         }
     }
 
     private void agentSections(AgentWriter kinds) {
-        BodyWriter init = new BodyWriter(shape, dice, attributes.subList(0, 1));
-        ExpressionWriter ofInit =
-                writer(attributes.subList(1, attributes.size()), powers(Set.of(ExpressionWriter.Power.PLACE)));
-        kinds.populate(init, init.statements(ofInit, dice.between(0, 1), 0));
+        BodyWriter init = new BodyWriter(shape, random, attributes.subList(0, 1));
+        ExpressionWriter ofInit = writer(
+                attributes.subList(1, attributes.size()),
+                capabilities(Set.of(ExpressionWriter.Capability.POSITION_AND_TIME)));
+        kinds.populate(init, init.statements(ofInit, random.between(0, 1), 0));
         section("init", init);
         repeat(2, 4, () -> {
-            boolean isAgent = !dice.oneIn(4);
-            AgentWriter.Species kind = dice.pick(kinds.kinds());
+            boolean isAgent = !random.oneIn(4);
+            AgentWriter.AgentKind kind = random.pick(kinds.kinds());
             List<Name> own = isAgent ? kind.attributes() : List.of();
-            BodyWriter body = new BodyWriter(shape, dice, isAgent ? List.of() : attributes);
+            BodyWriter body = new BodyWriter(shape, random, isAgent ? List.of() : attributes);
             ExpressionWriter writer = body.statements(
-                    writer(Stream.concat(cellNames().stream(), own.stream()).toList(), powers(AT_CELL)),
-                    dice.between(0, 2),
+                    writer(Stream.concat(cellNames().stream(), own.stream()).toList(), capabilities(AT_CELL)),
+                    random.between(0, 2),
                     1);
-            if (longLoops && dice.oneIn(3)) {
-                writer = new LongLoopWriter(shape, dice, body, isAgent ? List.of() : attributes).write(writer);
+            if (longLoops && random.oneIn(3)) {
+                writer = new LongLoopWriter(shape, random, body, isAgent ? List.of() : attributes).write(writer);
                 storeLocals(body, writer, isAgent ? own : attributes);
             }
-            if (!dice.oneIn(3)) {
+            if (!random.oneIn(3)) {
                 writer = kinds.visit(body, writer, isAgent, 2);
-                Name target = dice.pick(isAgent ? own : attributes);
+                Name target = random.pick(isAgent ? own : attributes);
                 body.store(
                         writer.element(target), target.kind(), writer.newest().text());
             }
-            for (int left = dice.between(isAgent ? 1 : 0, 3); left > 0; left--) {
+            for (int left = random.between(isAgent ? 1 : 0, 3); left > 0; left--) {
                 kinds.act(body, writer, isAgent);
             }
             section(isAgent ? "behaviour " + kind.name() : "behaviour", body);
@@ -275,10 +280,10 @@ final class ProgramWriter {
     }
 
     private void agentObservers(AgentWriter kinds) {
-        AgentWriter.Species kind = dice.pick(kinds.kinds());
+        AgentWriter.AgentKind kind = random.pick(kinds.kinds());
         ExpressionWriter writer = writer(
                 Stream.concat(cellNames().stream(), kind.attributes().stream()).toList(), AT_CELL);
-        Kind extra = dice.pick(shape.storedKinds());
+        ValueType extra = random.pick(shape.storedKinds());
         line("observeall " + kind.name() + " (\"roster\", true) {");
         entry(extra, "extra", writer.of(extra, 1));
         line("}");
@@ -293,7 +298,7 @@ final class ProgramWriter {
         for (Name attribute : attributes) {
             attribute.elements().forEach(element -> entry(attribute.kind(), element, element));
         }
-        Kind extra = dice.pick(shape.storedKinds());
+        ValueType extra = random.pick(shape.storedKinds());
         entry(extra, "extra", writer.of(extra, 1));
         line("}");
         line("observe (\"totals\", true) {");
@@ -303,10 +308,10 @@ final class ProgramWriter {
 
     /** Sums of reals have no cancellation, so that their order barely matters. */
     private void reduction(ExpressionWriter writer) {
-        String reduction = dice.word("avg min max sum sum prod all any cnt cnt");
-        Name attribute = dice.pick(attributes);
-        String value = dice.oneIn(2) ? writer.element(attribute) : writer.of(attribute.kind(), 1);
-        String test = writer.of(Kind.BOOL, 1);
+        String reduction = random.word("avg min max sum sum prod all any cnt cnt");
+        Name attribute = random.pick(attributes);
+        String value = random.oneIn(2) ? writer.element(attribute) : writer.of(attribute.kind(), 1);
+        String test = writer.of(ValueType.BOOL, 1);
         String operand =
                 switch (reduction) {
                     case "all", "any", "cnt" -> test;
@@ -318,10 +323,10 @@ final class ProgramWriter {
                     case "sum", "avg" -> attribute.kind().isReal() ? "fabs(" + value + ")" : value;
                     default -> value;
                 };
-        entry(Kind.DOUBLE, dice.fresh(reduction), reduction + "(" + operand + ")");
+        entry(ValueType.DOUBLE, random.fresh(reduction), reduction + "(" + operand + ")");
     }
 
-    private void entry(Kind kind, String name, String value) {
+    private void entry(ValueType kind, String name, String value) {
         line("  " + kind + " \"" + name + "\" = " + value + ";");
     }
 
@@ -329,21 +334,21 @@ final class ProgramWriter {
         return Stream.of(attributes, attributes, lets).flatMap(List::stream).toList();
     }
 
-    private Set<ExpressionWriter.Power> powers(Set<ExpressionWriter.Power> certain) {
-        Set<ExpressionWriter.Power> powers = EnumSet.copyOf(certain);
+    private Set<ExpressionWriter.Capability> capabilities(Set<ExpressionWriter.Capability> certain) {
+        Set<ExpressionWriter.Capability> capabilities = EnumSet.copyOf(certain);
         if (draws) {
-            powers.add(ExpressionWriter.Power.DRAWS);
+            capabilities.add(ExpressionWriter.Capability.DRAWS);
         }
-        return powers;
+        return capabilities;
     }
 
-    private ExpressionWriter writer(List<Name> own, Set<ExpressionWriter.Power> powers) {
+    private ExpressionWriter writer(List<Name> own, Set<ExpressionWriter.Capability> capabilities) {
         return new ExpressionWriter(
-                shape, dice, Stream.concat(globals.stream(), own.stream()).toList(), powers);
+                shape, random, Stream.concat(globals.stream(), own.stream()).toList(), capabilities);
     }
 
     private void repeat(int least, int most, Runnable part) {
-        for (int times = dice.between(least, most); times > 0; times--) {
+        for (int times = random.between(least, most); times > 0; times--) {
             part.run();
         }
     }

@@ -15,9 +15,16 @@ record Shape(Family family, boolean finite, int rank, int phases) {
         return DIRECTIONS.subList(0, 2 * rank);
     }
 
-    List<Kind> storedKinds() {
+    List<ValueType> storedKinds() {
         return finite
-                ? List.of(Kind.BOOL, Kind.BOOL, Kind.ENUM, Kind.INT)
-                : List.of(Kind.BOOL, Kind.ENUM, Kind.INT, Kind.INT, Kind.FLOAT, Kind.DOUBLE, Kind.DOUBLE);
+                ? List.of(ValueType.BOOL, ValueType.BOOL, ValueType.ENUM, ValueType.INT)
+                : List.of(
+                        ValueType.BOOL,
+                        ValueType.ENUM,
+                        ValueType.INT,
+                        ValueType.INT,
+                        ValueType.FLOAT,
+                        ValueType.DOUBLE,
+                        ValueType.DOUBLE);
     }
 }

@@ -31,12 +31,12 @@ public record Trace(List<Reading> readings, Optional<String> fault) {
 
     public static Trace of(Setup setup, Function<Setup, Engine> newEngine) {
         List<Reading> readings = new ArrayList<>();
-        Dice dice = new Dice(setup.seed());
+        SeededRandom random = new SeededRandom(setup.seed());
         try (Engine engine = newEngine.apply(setup)) {
-            advance(setup, engine, 0, dice, readings);
+            advance(setup, engine, 0, random, readings);
             while (engine.timestep() < setup.timesteps()) {
-                int target = Math.min(setup.timesteps(), engine.timestep() + dice.between(1, LONGEST_ADVANCE));
-                advance(setup, engine, target, dice, readings);
+                int target = Math.min(setup.timesteps(), engine.timestep() + random.between(1, LONGEST_ADVANCE));
+                advance(setup, engine, target, random, readings);
             }
             return new Trace(readings, Optional.empty());
         } catch (VitroException stopped) {
@@ -56,12 +56,13 @@ public record Trace(List<Reading> readings, Optional<String> fault) {
                 .values();
     }
 
-    private static void advance(Setup setup, Engine engine, int target, Dice dice, List<Reading> readings) {
+    private static void advance(Setup setup, Engine engine, int target, SeededRandom random, List<Reading> readings) {
         List<Engine.Probe> probes = new ArrayList<>();
-        int sparseness = dice.pick(List.of(1, 4, 100));
+        int sparseness = random.pick(List.of(1, 4, 100));
         for (int timestep = engine.timestep(); timestep <= target; timestep++) {
             for (Observer observer : setup.program().observers()) {
-                if (observer instanceof Observer.Reducing reducing && (timestep == target || dice.oneIn(sparseness))) {
+                if (observer instanceof Observer.Reducing reducing
+                        && (timestep == target || random.oneIn(sparseness))) {
                     probes.add(new Engine.Probe(timestep, reducing));
                 }
             }
@@ -98,7 +99,7 @@ public record Trace(List<Reading> readings, Optional<String> fault) {
                                 .toList()));
             } else if (observer instanceof Observer.Snapshot snapshot) {
                 for (Observer.Entry entry : snapshot.entries()) {
-                    List<Box> slabs = whole.slabs(Math.max(1, whole.cells() / dice.between(1, 3)));
+                    List<Box> slabs = whole.slabs(Math.max(1, whole.cells() / random.between(1, 3)));
                     readings.add(
                             new Reading(target, entry.name(), Optional.empty(), read(engine, entry, slabs, whole)));
                 }

@@ -16,19 +16,19 @@ import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
 
 /**
- * Explains syntax errors by mending them, after Burke and Fisher (1987). At each error it tries small edits of the
+ * Explains syntax errors by repairing them, after Burke and Fisher (1987). At each error it tries small edits of the
  * tokens, and the one that lets the parser read furthest names the mistake. If none helps, the smallest enclosing
- * construct is dropped. Parsing goes on from the mended tokens, so one mistake makes one message.
+ * construct is dropped. Parsing goes on from the repaired tokens, so one mistake makes one message.
  */
-final class Recovery {
+final class ErrorRecovery {
     private static final List<String> PUNCTUATION = List.of(";", ")", "]", "}", ",", ":", "=", "(", "{", "[");
 
-    /** An edit is judged on this many following tokens, and is believed if the parser accepts a few of them. */
-    private static final int HORIZON = 40;
+    /** An edit is judged on this many following tokens, and is taken if the parser accepts {@link #MIN_PROGRESS} of them. */
+    private static final int LOOKAHEAD = 40;
 
-    private static final int CONVINCING = 4;
+    private static final int MIN_PROGRESS = 4;
 
-    private final Language<?, ?> language;
+    private final Grammar<?, ?> grammar;
     private final Spans spans;
     private final boolean fullContext;
     private final Map<String, Integer> literals = new LinkedHashMap<>();
@@ -36,19 +36,19 @@ final class Recovery {
     private List<Token> tokens;
 
     /** The tokens that trials may still read, which bounds the time spent on a huge program. */
-    private long fuel = 2_000_000;
+    private long budget = 2_000_000;
 
     /** Replaces the tokens from {@code from} up to {@code to}. */
     private record Edit(int from, int to, List<Token> replacement, Supplier<Diagnostic> explanation) {}
 
-    Recovery(Language<?, ?> language, Scan scan, Spans spans, boolean fullContext) {
-        this.language = language;
+    ErrorRecovery(Grammar<?, ?> grammar, TokenizedSource tokenized, Spans spans, boolean fullContext) {
+        this.grammar = grammar;
         this.spans = spans;
         this.fullContext = fullContext;
-        tokens = scan.tokens();
-        errors = scan.errorsByLine();
-        for (int type = 1; type <= scan.vocabulary().getMaxTokenType(); type++) {
-            String quoted = scan.vocabulary().getLiteralName(type);
+        tokens = tokenized.tokens();
+        errors = tokenized.errorsByLine();
+        for (int type = 1; type <= tokenized.vocabulary().getMaxTokenType(); type++) {
+            String quoted = tokenized.vocabulary().getLiteralName(type);
             if (quoted != null) {
                 literals.put(quoted.substring(1, quoted.length() - 1), type);
             }
@@ -56,9 +56,9 @@ final class Recovery {
     }
 
     /** The errors in source order, at most one on a line. */
-    List<Diagnostic> explain(Attempt<?> first) {
-        Attempt<?> attempt = first;
-        for (int round = 0; round < Scan.MOST_ERRORS && !attempt.succeeded(); round++) {
+    List<Diagnostic> explain(ParseAttempt<?> first) {
+        ParseAttempt<?> attempt = first;
+        for (int round = 0; round < TokenizedSource.MOST_ERRORS && !attempt.succeeded(); round++) {
             List<Integer> open = attempt.openRules();
             int item = open.isEmpty() ? attempt.reached() : open.get(open.size() - 1);
             int at = attempt.reached();
@@ -74,26 +74,26 @@ final class Recovery {
                 break;
             }
             tokens = edited(0, edit.get(), tokens.size());
-            fuel -= tokens.size();
-            attempt = Attempt.of(language, tokens, spans, fullContext);
+            budget -= tokens.size();
+            attempt = ParseAttempt.of(grammar, tokens, spans, fullContext);
         }
         return List.copyOf(errors.values());
     }
 
     private Optional<Diagnostic> foreignWord(int item, int at) {
         return tokens.subList(Math.max(item, at - 2), at + 1).stream()
-                .filter(word -> language.foreignWords().containsKey(word.getText()))
+                .filter(word -> grammar.foreignWords().containsKey(word.getText()))
                 .findFirst()
                 .map(word ->
-                        Diagnostic.error(spans.of(word), language.foreignWords().get(word.getText())));
+                        Diagnostic.error(spans.of(word), grammar.foreignWords().get(word.getText())));
     }
 
-    /** The first of the edits that get the parser furthest, if that is convincingly past the given token. */
+    /** The first of the edits that get the parser furthest, if that is far enough past the given token. */
     private Optional<Edit> best(List<Edit> edits, int item, int past) {
         Edit best = null;
-        int furthest = past + CONVINCING - 1;
+        int furthest = past + MIN_PROGRESS - 1;
         for (Edit edit : edits) {
-            int reached = trial(item, edit, past + HORIZON);
+            int reached = trial(item, edit, past + LOOKAHEAD);
             if (reached > furthest) {
                 best = edit;
                 furthest = reached;
@@ -102,12 +102,12 @@ final class Recovery {
         return Optional.ofNullable(best);
     }
 
-    /** A `;` at the end of a line is believed sooner, since the next line may lack one too. */
+    /** A `;` at the end of a line needs less progress, since the next line may lack one too. */
     private Optional<Edit> endOfLine(int item, int at) {
         boolean possible = at > 0
                 && literals.containsKey(";")
                 && tokens.get(at).getLine() > tokens.get(at - 1).getLine();
-        return possible ? best(List.of(insertion(";", at)), item, at - CONVINCING / 2) : Optional.empty();
+        return possible ? best(List.of(insertion(";", at)), item, at - MIN_PROGRESS / 2) : Optional.empty();
     }
 
     private Edit insertion(String mark, int at) {
@@ -132,7 +132,7 @@ final class Recovery {
                 edits.add(new Edit(
                         at,
                         at + 1,
-                        List.of(token(language.nameToken(), at)),
+                        List.of(token(grammar.nameToken(), at)),
                         () -> plain.get().withHelp(describe(found) + " is a reserved word; choose another name")));
             }
             edits.add(new Edit(at, at + 1, List.of(), plain));
@@ -147,7 +147,7 @@ final class Recovery {
                 }
             }
         }
-        for (Language.Phrase phrase : language.phrases()) {
+        for (Grammar.Phrase phrase : grammar.phrases()) {
             edits.add(new Edit(at, at, List.of(token(phrase.token(), at)), plain));
         }
         return edits;
@@ -155,7 +155,7 @@ final class Recovery {
 
     private Optional<Edit> misspeltKeyword(int index) {
         Token word = tokens.get(index);
-        if (word.getType() != language.nameToken()) {
+        if (word.getType() != grammar.nameToken()) {
             return Optional.empty();
         }
         List<String> keywords =
@@ -177,7 +177,7 @@ final class Recovery {
         for (int from : new LinkedHashSet<>(openRules.isEmpty() ? List.of(at) : openRules)) {
             int depth = 0;
             int ends = 0;
-            for (int to = from + 1; to < tokens.size() && depth >= 0 && ends < CONVINCING && fuel-- > 0; to++) {
+            for (int to = from + 1; to < tokens.size() && depth >= 0 && ends < MIN_PROGRESS && budget-- > 0; to++) {
                 Token last = tokens.get(to - 1);
                 depth += last.getText().equals("{") ? 1 : last.getText().equals("}") ? -1 : 0;
                 boolean boundary = List.of(";", "}").contains(last.getText())
@@ -215,7 +215,7 @@ final class Recovery {
     }
 
     private Optional<String> expectation(int item, int at) {
-        for (Language.Phrase phrase : language.phrases()) {
+        for (Grammar.Phrase phrase : grammar.phrases()) {
             if (fits(phrase.token(), item, at)) {
                 return Optional.of(phrase.wording());
             }
@@ -225,13 +225,13 @@ final class Recovery {
                 .toList();
         List<String> words = new ArrayList<>();
         for (String literal : fitting) {
-            if (fitting.size() <= CONVINCING
+            if (fitting.size() <= MIN_PROGRESS
                     || isKeyword(literal)
                     || PUNCTUATION.indexOf(literal) >= 0 && !"([".contains(literal)) {
                 words.add("`" + literal + "`");
             }
         }
-        if (fitting.size() > CONVINCING && fitting.contains("*")) {
+        if (fitting.size() > MIN_PROGRESS && fitting.contains("*")) {
             words.add("an operator");
         }
         if (words.size() < 2) {
@@ -247,15 +247,15 @@ final class Recovery {
 
     /** The index of the first token that the parser refuses after the edit; very large if it refuses none. */
     private int trial(int item, Edit edit, int limit) {
-        if (fuel < 0) {
+        if (budget < 0) {
             return -1;
         }
         List<Token> window = edited(item, edit, Math.min(limit, tokens.size()));
         if (limit < tokens.size()) {
             window.add(tokens.get(tokens.size() - 1));
         }
-        fuel -= window.size();
-        Attempt<?> attempt = Attempt.of(language, window, spans, fullContext);
+        budget -= window.size();
+        ParseAttempt<?> attempt = ParseAttempt.of(grammar, window, spans, fullContext);
         if (attempt.succeeded() || limit < tokens.size() && attempt.reached() == window.size() - 1) {
             return Integer.MAX_VALUE;
         }
@@ -291,6 +291,6 @@ final class Recovery {
         String text = token.getText();
         return token.getType() == Token.EOF
                 ? "the end of the file"
-                : "`" + (text.length() > HORIZON ? text.substring(0, HORIZON) + "..." : text) + "`";
+                : "`" + (text.length() > LOOKAHEAD ? text.substring(0, LOOKAHEAD) + "..." : text) + "`";
     }
 }

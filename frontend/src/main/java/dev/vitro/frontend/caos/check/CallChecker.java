@@ -6,7 +6,7 @@ import dev.vitro.frontend.caos.model.Reads;
 import dev.vitro.frontend.caos.model.Reduction;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
-import dev.vitro.frontend.caos.syntax.Term;
+import dev.vitro.frontend.caos.syntax.Expression;
 import dev.vitro.frontend.caos.syntax.Word;
 import dev.vitro.frontend.source.Diagnostic;
 import java.util.ArrayList;
@@ -15,23 +15,23 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** Checks calls of the program's functions, of built-in ones and of reductions. */
-final class Calls {
+final class CallChecker {
     static final List<String> NEIGHBOURHOODS = List.of("moore", "neumann");
 
     private static final List<String> BUILT_IN = List.of("size", "offset", "random", "normal");
     private static final List<String> REDUCTIONS = List.of("avg", "min", "max", "sum", "prod", "all", "any", "cnt");
 
-    private final Context context;
-    private final Report report;
-    private final TermChecker terms;
+    private final CheckerState state;
+    private final Diagnostics diagnostics;
+    private final ExpressionChecker expressions;
     private final Conversions conversions;
     private final List<Reduction> reductions = new ArrayList<>();
 
-    Calls(Context context, TermChecker terms) {
-        this.context = context;
-        this.terms = terms;
-        report = context.report();
-        conversions = new Conversions(report);
+    CallChecker(CheckerState state, ExpressionChecker expressions) {
+        this.state = state;
+        this.expressions = expressions;
+        diagnostics = state.diagnostics();
+        conversions = new Conversions(diagnostics);
     }
 
     /** The reductions met since the last call, to which the totals refer. */
@@ -41,48 +41,48 @@ final class Calls {
         return taken;
     }
 
-    Expr check(Term.Call call) {
+    Expr check(Expression.Call call) {
         Word name = call.name();
         boolean reduces = REDUCTIONS.contains(name.text()) && call.arguments().size() == 1;
-        if (reduces && context.place().allows(Place.Power.REDUCE)) {
+        if (reduces && state.codeKind().allows(CodeKind.Capability.REDUCE)) {
             return reduction(call);
         }
-        Optional<Meaning> meaning = context.scope().find(name);
+        Optional<Meaning> meaning = state.scope().find(name);
         if (meaning.isPresent() && meaning.get() instanceof Meaning.Callable function) {
             return declared(call, function);
         }
         if (reduces) {
-            context.require(Place.Power.REDUCE, "the reduction " + name, name.span());
+            state.require(CodeKind.Capability.REDUCE, "the reduction " + name, name.span());
         }
-        if (name.text().equals("count") && terms.agents().areDeclared()) {
+        if (name.text().equals("count") && expressions.agents().areDeclared()) {
             requireCount(call, 1);
-            return terms.agents().count(call);
+            return expressions.agents().count(call);
         }
         if (BUILT_IN.contains(name.text())) {
             return builtIn(call);
         }
         if (meaning.isPresent()) {
-            throw report.error(name.span(), name + " is " + meaning.get().kind() + ", not a function");
+            throw diagnostics.error(name.span(), name + " is " + meaning.get().kind() + ", not a function");
         }
         throw unknown(name);
     }
 
-    void requireCount(Term.Call call, int count) {
+    void requireCount(Expression.Call call, int count) {
         if (call.arguments().size() != count) {
-            throw report.error(
+            throw diagnostics.error(
                     call.span(),
                     call.name() + " takes " + count + (count == 1 ? " argument" : " arguments") + ", but is given "
                             + call.arguments().size());
         }
     }
 
-    private Expr declared(Term.Call call, Meaning.Callable function) {
+    private Expr declared(Expression.Call call, Meaning.Callable function) {
         List<Type> types = function.arguments();
         requireCount(call, types.size());
-        List<Operators.Operand> given = report.each(call.arguments(), terms::operand);
+        List<OperatorChecker.Operand> given = diagnostics.each(call.arguments(), expressions::operand);
         if (function instanceof Meaning.Maths maths) {
-            Type type = context.scope().precision().of(overload(maths, given));
-            List<Expr> arguments = report.each(
+            Type type = state.scope().precision().of(overload(maths, given));
+            List<Expr> arguments = diagnostics.each(
                     given,
                     each -> each.type() == type
                             ? each.value()
@@ -99,17 +99,17 @@ final class Calls {
                     "argument " + (i + 1) + " of " + call.name()));
         }
         if (function instanceof Meaning.Linked linked) {
-            context.require(
-                    Place.Power.LINKED,
+            state.require(
+                    CodeKind.Capability.LINKED,
                     "the linked function " + call.name(),
                     call.name().span());
             return new Expr.LinkedCall(linked.symbol(), List.copyOf(arguments));
         }
         Symbol.Routine routine = ((Meaning.Routine) function).symbol();
-        if (!context.place().allows(Place.Power.LINKED)
+        if (!state.codeKind().allows(CodeKind.Capability.LINKED)
                 && !new Reads().add(routine.body()).all(Expr.LinkedCall.class).isEmpty()) {
-            context.require(
-                    Place.Power.LINKED,
+            state.require(
+                    CodeKind.Capability.LINKED,
                     call.name() + ", which calls a linked function,",
                     call.name().span());
         }
@@ -117,18 +117,18 @@ final class Calls {
     }
 
     /** Where both are declared, the {@code float} version takes arguments that would make {@code float} arithmetic. */
-    private static Type overload(Meaning.Maths maths, List<Operators.Operand> given) {
+    private static Type overload(Meaning.Maths maths, List<OperatorChecker.Operand> given) {
         if (maths.types().size() == 1) {
             Type only = maths.types().get(0);
             return only == Type.Basic.INT && given.get(0).type() == Type.Basic.LONG ? Type.Basic.LONG : only;
         }
         boolean single = given.stream().anyMatch(each -> each.type() == Type.Basic.FLOAT)
                 && given.stream()
-                        .allMatch(each -> each.type() != Type.Basic.DOUBLE || Numerals.isAdaptable(each.term()));
+                        .allMatch(each -> each.type() != Type.Basic.DOUBLE || Numerals.isAdaptable(each.syntax()));
         return single ? Type.Basic.FLOAT : Type.Basic.DOUBLE;
     }
 
-    private Expr builtIn(Term.Call call) {
+    private Expr builtIn(Expression.Call call) {
         String name = call.name().text();
         if (name.equals("size")) {
             requireCount(call, 1);
@@ -137,34 +137,34 @@ final class Calls {
         if (name.equals("offset")) {
             requireCount(call, 2);
             return new Expr.Offset(
-                    terms.check(call.arguments().get(0), Type.Basic.DIR, "`offset`"),
+                    expressions.check(call.arguments().get(0), Type.Basic.DIR, "`offset`"),
                     axis(call.arguments().get(1)));
         }
         requireCount(call, 0);
         return new Expr.Sample(
-                context.scope().precision().of(Type.Basic.DOUBLE),
+                state.scope().precision().of(Type.Basic.DOUBLE),
                 name.equals("random") ? Expr.Distribution.UNIFORM : Expr.Distribution.NORMAL,
-                context.draw("`" + name + "()`", call.span()));
+                state.draw("`" + name + "()`", call.span()));
     }
 
-    private int axis(Term term) {
-        if (term instanceof Term.Reference reference
+    private int axis(Expression syntax) {
+        if (syntax instanceof Expression.Reference reference
                 && reference.subscripts().isEmpty()
-                && context.scope().value(reference.name()) instanceof Meaning.Axis axis) {
+                && state.scope().value(reference.name()) instanceof Meaning.Axis axis) {
             return axis.index();
         }
-        throw report.error(term.span(), "expected the name of an axis");
+        throw diagnostics.error(syntax.span(), "expected the name of an axis");
     }
 
-    private Expr reduction(Term.Call call) {
+    private Expr reduction(Expression.Call call) {
         Reduction.Kind kind = Reduction.Kind.valueOf(call.name().text().toUpperCase(Locale.ROOT));
-        Term term = call.arguments().get(0);
-        Expr value = context.within(Place.OBSERVED, () -> terms.check(term));
+        Expression syntax = call.arguments().get(0);
+        Expr value = state.within(CodeKind.OBSERVED, () -> expressions.check(syntax));
         String purpose = call.name().toString();
         Expr operand =
                 switch (kind) {
-                    case CNT, ALL, ANY -> conversions.implicit(value, Type.Basic.BOOL, term.span(), purpose);
-                    default -> conversions.number(value, term.span(), purpose);
+                    case CNT, ALL, ANY -> conversions.implicit(value, Type.Basic.BOOL, syntax.span(), purpose);
+                    case AVG, MIN, MAX, SUM, PROD -> conversions.number(value, syntax.span(), purpose);
                 };
         Reduction reduction = new Reduction(kind, operand, call.span());
         reductions.add(reduction);
@@ -173,37 +173,37 @@ final class Calls {
         return extreme ? conversions.cast(total, value.type(), call.span()) : total;
     }
 
-    private Report.Abandoned unknown(Word name) {
+    private Diagnostics.Abandoned unknown(Word name) {
         String text = name.text();
-        if (!context.scope().isDeclaredSomewhere(name)) {
+        if (!state.scope().isDeclaredSomewhere(name)) {
             if (NEIGHBOURHOODS.contains(text)) {
-                return report.error(
+                return diagnostics.error(
                         name.span(), name + " is a set, not a value", "write `foreach (dir d in " + text + "(1))`");
             }
             if (REDUCTIONS.contains(text)) {
                 Diagnostic error =
                         Diagnostic.error(name.span(), name + " is a reduction over all cells, and takes 1 argument");
-                return report.error(
+                return diagnostics.error(
                         text.equals("min") || text.equals("max")
                                 ? error.withHelp(
                                         "for two values, use `?:` or `extern double f" + text + "(double, double);`")
                                 : error);
             }
-            Optional<MathFunction> maths = Externs.maths(text);
+            Optional<MathFunction> maths = ExternChecker.maths(text);
             if (maths.isPresent()) {
-                return report.error(
+                return diagnostics.error(
                         name.span(),
                         name + " has not been declared",
-                        "add `" + Externs.prototype(maths.get(), text) + "` to the declarations");
+                        "add `" + ExternChecker.prototype(maths.get(), text) + "` to the declarations");
             }
         }
-        List<String> known = context.scope().names(Meaning.Callable.class::isInstance);
+        List<String> known = state.scope().names(Meaning.Callable.class::isInstance);
         known.addAll(BUILT_IN);
         known.addAll(REDUCTIONS);
         if (text.equals("count") || text.equals("mean") || text.equals("rand")) {
             String meant = text.equals("count") ? "cnt" : text.equals("mean") ? "avg" : "random";
-            return report.error(name.span(), "unknown function " + name, "did you mean `" + meant + "`?");
+            return diagnostics.error(name.span(), "unknown function " + name, "did you mean `" + meant + "`?");
         }
-        return context.scope().unknown("function", name, known);
+        return state.scope().unknown("function", name, known);
     }
 }

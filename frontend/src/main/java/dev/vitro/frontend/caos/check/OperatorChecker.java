@@ -6,26 +6,26 @@ import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.UnaryOp;
 import dev.vitro.frontend.caos.model.Value;
-import dev.vitro.frontend.caos.syntax.Term;
+import dev.vitro.frontend.caos.syntax.Expression;
 import dev.vitro.frontend.caos.syntax.Word;
 import dev.vitro.frontend.source.Span;
 
 /** Types C's operators, and folds them on literals. */
-final class Operators {
+final class OperatorChecker {
     static final Expr TRUE = new Expr.Literal(Type.Basic.BOOL, Value.of(true));
     static final Expr FALSE = new Expr.Literal(Type.Basic.BOOL, Value.of(false));
 
-    private final Report report;
+    private final Diagnostics diagnostics;
     private final Conversions conversions;
 
     /** A checked expression and how it was written. */
-    record Operand(Expr value, Term term) {
+    record Operand(Expr value, Expression syntax) {
         Type type() {
             return value.type();
         }
 
         Span span() {
-            return term.span();
+            return syntax.span();
         }
 
         Expr as(Type type) {
@@ -33,9 +33,9 @@ final class Operators {
         }
     }
 
-    Operators(Report report) {
-        this.report = report;
-        conversions = new Conversions(report);
+    OperatorChecker(Diagnostics diagnostics) {
+        this.diagnostics = diagnostics;
+        conversions = new Conversions(diagnostics);
     }
 
     static Expr and(Expr left, Expr right) {
@@ -98,7 +98,7 @@ final class Operators {
         Type type = op.compares() ? Type.Basic.BOOL : left.type();
         if (right instanceof Expr.Literal second) {
             if (op.divides() && !type.isReal() && second.value().asLong() == 0) {
-                report.warn(span, "this divides by zero", "the run stops if it gets here");
+                diagnostics.warn(span, "this divides by zero", "the run stops if it gets here");
             } else if (left instanceof Expr.Literal first) {
                 Value result = op.apply(left.type(), first.value(), second.value());
                 if (result instanceof Value.Direction direction) {
@@ -122,20 +122,20 @@ final class Operators {
                 return op;
             }
         }
-        throw report.error(operator.span(), "`=` assigns, but a test is needed here", "compare with `==`");
+        throw diagnostics.error(operator.span(), "`=` assigns, but a test is needed here", "compare with `==`");
     }
 
     private Expr onDirections(Word operator, BinaryOp op, Operand left, Operand right) {
         if (op != BinaryOp.XOR && op != BinaryOp.EQUAL && op != BinaryOp.NOT_EQUAL) {
-            throw report.error(
+            throw diagnostics.error(
                     operator.span(),
                     operator + " does not apply to directions",
                     "`a^b` joins two directions, `-d` reverses one, and `offset(d, AXIS)` gives a number");
         }
         if (left.type() != right.type()) {
             Operand other = left.type() == Type.Basic.DIR ? right : left;
-            if (op == BinaryOp.XOR && other.term() instanceof Term.Infix && other.type() == Type.Basic.BOOL) {
-                throw report.error(
+            if (op == BinaryOp.XOR && other.syntax() instanceof Expression.Infix && other.type() == Type.Basic.BOOL) {
+                throw diagnostics.error(
                         operator.span(), "a comparison binds tighter than `^`", "use parentheses, as in `d == (a^b)`");
             }
             throw mismatch(operator.span(), op == BinaryOp.XOR ? "join" : "compare", left, right);
@@ -146,14 +146,14 @@ final class Operators {
     private void requireInReach(Value.Direction direction, Span span) {
         for (int offset : direction.offsets()) {
             if (Math.abs(offset) > Limits.REACH) {
-                throw report.error(span, "this direction reaches further than " + Limits.REACH + " cells");
+                throw diagnostics.error(span, "this direction reaches further than " + Limits.REACH + " cells");
             }
         }
     }
 
     private void requireWhole(Word operator, Operand operand) {
         if (operand.type().isReal()) {
-            throw report.error(
+            throw diagnostics.error(
                     operand.span(),
                     operator + " needs an `int`, but this is " + Conversions.describe(operand.type()),
                     switch (operator.text()) {
@@ -172,8 +172,8 @@ final class Operators {
         }
     }
 
-    private Report.Abandoned mismatch(Span span, String verb, Operand left, Operand right) {
-        return report.error(
+    private Diagnostics.Abandoned mismatch(Span span, String verb, Operand left, Operand right) {
+        return diagnostics.error(
                 span,
                 "cannot " + verb + " " + Conversions.describe(left.type()) + " and "
                         + Conversions.describe(right.type()));
@@ -182,7 +182,7 @@ final class Operators {
     private static Type commonNumber(Operand left, Operand right) {
         if (left.type() == Type.Basic.FLOAT || right.type() == Type.Basic.FLOAT) {
             Operand other = left.type() == Type.Basic.FLOAT ? right : left;
-            return other.type() == Type.Basic.DOUBLE && !Numerals.isAdaptable(other.term())
+            return other.type() == Type.Basic.DOUBLE && !Numerals.isAdaptable(other.syntax())
                     ? Type.Basic.DOUBLE
                     : Type.Basic.FLOAT;
         }

@@ -25,24 +25,24 @@ import org.antlr.v4.runtime.tree.TerminalNode;
  * @param reached how many tokens were accepted
  * @param openRules where each unfinished rule began, innermost first and without the start rule
  */
-record Attempt<T extends ParserRuleContext>(T tree, int reached, List<Integer> openRules) {
+record ParseAttempt<T extends ParserRuleContext>(T tree, int reached, List<Integer> openRules) {
     /** Prediction without the full context starts much faster, and rarely fails on a correct program. */
-    static <P extends Parser, T extends ParserRuleContext> Attempt<T> of(
-            Language<P, T> language, List<Token> tokens, Spans spans, boolean fullContext) {
-        P parser = language.parser().apply(new CommonTokenStream(new ListTokenSource(tokens)));
+    static <P extends Parser, T extends ParserRuleContext> ParseAttempt<T> of(
+            Grammar<P, T> grammar, List<Token> tokens, Spans spans, boolean fullContext) {
+        P parser = grammar.parser().apply(new CommonTokenStream(new ListTokenSource(tokens)));
         parser.removeErrorListeners();
-        parser.setErrorHandler(new Bail());
+        parser.setErrorHandler(new StopAtFirstError());
         parser.addParseListener(new DepthGuard(spans));
         parser.getInterpreter().setPredictionMode(fullContext ? PredictionMode.LL : PredictionMode.SLL);
         try {
-            return new Attempt<>(language.start().apply(parser), tokens.size(), List.of());
+            return new ParseAttempt<>(grammar.start().apply(parser), tokens.size(), List.of());
         } catch (ParseCancellationException cancelled) {
             RecognitionException error = (RecognitionException) cancelled.getCause();
             List<Integer> starts = new ArrayList<>();
             for (var rule = (ParserRuleContext) error.getCtx(); rule.getParent() != null; rule = rule.getParent()) {
                 starts.add(rule.start.getTokenIndex());
             }
-            return new Attempt<>(null, error.getOffendingToken().getTokenIndex(), starts);
+            return new ParseAttempt<>(null, error.getOffendingToken().getTokenIndex(), starts);
         }
     }
 
@@ -54,7 +54,7 @@ record Attempt<T extends ParserRuleContext>(T tree, int reached, List<Integer> o
     void refuseDeepTree(Spans spans) {
         List<ParserRuleContext> level = List.of(tree);
         for (int depth = 1; !level.isEmpty(); depth++) {
-            if (depth > Language.MOST_NESTING) {
+            if (depth > Grammar.MOST_NESTING) {
                 throw tooDeep(spans.of(level.get(0).start));
             }
             List<ParserRuleContext> below = new ArrayList<>();
@@ -67,14 +67,14 @@ record Attempt<T extends ParserRuleContext>(T tree, int reached, List<Integer> o
 
     private static VitroException tooDeep(Span span) {
         return VitroException.refused(
-                Diagnostic.error(span, "this is nested more than " + Language.MOST_NESTING + " levels deep")
+                Diagnostic.error(span, "this is nested more than " + Grammar.MOST_NESTING + " levels deep")
                         .withHelp("split it into smaller parts; each operator in a chain counts as a level"));
     }
 
-    private static final class Bail extends BailErrorStrategy {
+    private static final class StopAtFirstError extends BailErrorStrategy {
         @Override
         public void reportError(Parser parser, RecognitionException error) {
-            // Recovery words the error, so ANTLR's message is never built.
+            // ErrorRecovery words the error, so ANTLR's message is never built.
         }
     }
 
@@ -88,7 +88,7 @@ record Attempt<T extends ParserRuleContext>(T tree, int reached, List<Integer> o
 
         @Override
         public void enterEveryRule(ParserRuleContext rule) {
-            if (++depth > Language.MOST_NESTING) {
+            if (++depth > Grammar.MOST_NESTING) {
                 throw tooDeep(spans.of(rule.start));
             }
         }

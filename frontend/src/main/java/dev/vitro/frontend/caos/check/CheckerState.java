@@ -14,22 +14,22 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** What every part of the checker shares: the names, the place being checked, and the draws met so far. */
-final class Context {
-    private final Report report;
+/** What every part of the checker shares: the names, the kind of code being checked, and the draws met so far. */
+final class CheckerState {
+    private final Diagnostics diagnostics;
     private final Scope scope;
     private final int rank;
     private final Interpreter constants;
     private final CodeSize codeSize;
 
-    private Place place = Place.CONSTANT;
+    private CodeKind codeKind = CodeKind.CONSTANT;
     private int nextSite;
 
     /** The first and last members of the enclosing loops in whose every turn the present code runs. */
     private Map<Symbol.Local, List<Expr>> certainLoops = Map.of();
 
-    Context(Report report, Scope scope, int rank) {
-        this.report = report;
+    CheckerState(Diagnostics diagnostics, Scope scope, int rank) {
+        this.diagnostics = diagnostics;
         this.scope = scope;
         this.rank = rank;
         constants = new Interpreter(rank, Map.of(), List.of());
@@ -37,8 +37,8 @@ final class Context {
                 set -> set.children().stream().allMatch(Expr.Literal.class::isInstance) ? set.size(constants) : 1);
     }
 
-    Report report() {
-        return report;
+    Diagnostics diagnostics() {
+        return diagnostics;
     }
 
     Scope scope() {
@@ -49,28 +49,28 @@ final class Context {
         return rank;
     }
 
-    Place place() {
-        return place;
+    CodeKind codeKind() {
+        return codeKind;
     }
 
-    <T> T within(Place inner, Supplier<T> check) {
-        Place outer = place;
-        place = inner;
+    <T> T within(CodeKind inner, Supplier<T> check) {
+        CodeKind outer = codeKind;
+        codeKind = inner;
         try {
             return check.get();
         } finally {
-            place = outer;
+            codeKind = outer;
         }
     }
 
-    void require(Place.Power power, String what, Span span) {
-        if (!place.allows(power)) {
-            throw report.error(place.forbids(power, what, span));
+    void require(CodeKind.Capability capability, String what, Span span) {
+        if (!codeKind.allows(capability)) {
+            throw diagnostics.error(codeKind.forbids(capability, what, span));
         }
     }
 
     int draw(String what, Span span) {
-        require(Place.Power.DRAW, what, span);
+        require(CodeKind.Capability.DRAW, what, span);
         return nextSite++;
     }
 
@@ -81,7 +81,7 @@ final class Context {
         Map<Symbol.Local, List<Expr>> outer = certainLoops;
         certainLoops = Map.of();
         try {
-            return report.each(inputs, input -> {
+            return diagnostics.each(inputs, input -> {
                 nextSite = first;
                 T checked = check.apply(input);
                 end[0] = Math.max(end[0], nextSite);
@@ -94,7 +94,7 @@ final class Context {
     }
 
     /** Checks code that a cell may skip. */
-    <T> T perhaps(Supplier<T> check) {
+    <T> T conditionally(Supplier<T> check) {
         return alternatives(List.of(check), Supplier::get).get(0);
     }
 
@@ -128,7 +128,7 @@ final class Context {
             }
             return new Expr.Literal(expression.type(), constants.value(expression));
         } catch (VitroException fault) {
-            throw report.adopt(fault, span);
+            throw diagnostics.adopt(fault, span);
         }
     }
 
@@ -136,7 +136,7 @@ final class Context {
         try {
             codeSize.check(code, what);
         } catch (VitroException tooLarge) {
-            throw report.adopt(tooLarge, span);
+            throw diagnostics.adopt(tooLarge, span);
         }
     }
 }

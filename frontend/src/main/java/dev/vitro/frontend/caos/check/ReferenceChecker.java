@@ -5,7 +5,7 @@ import dev.vitro.frontend.caos.model.Reads;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
-import dev.vitro.frontend.caos.syntax.Term;
+import dev.vitro.frontend.caos.syntax.Expression;
 import dev.vitro.frontend.caos.syntax.Word;
 import dev.vitro.frontend.source.Span;
 import java.util.ArrayList;
@@ -16,13 +16,13 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Checks uses of names, with their indices and selectors. */
-final class References {
-    /** An index is tried on every corner of at most this many enclosing loops. */
+final class ReferenceChecker {
+    /** An index is tried with each combination of first and last members of at most this many enclosing loops. */
     private static final int MOST_LOOPS_TRIED = 4;
 
-    private final Context context;
-    private final Report report;
-    private final TermChecker terms;
+    private final CheckerState state;
+    private final Diagnostics diagnostics;
+    private final ExpressionChecker expressions;
 
     /** Where the present init first reads each attribute. */
     private final Map<Symbol.Attribute, Span> initReads = new IdentityHashMap<>();
@@ -30,33 +30,33 @@ final class References {
     /** Something that is assigned. */
     record Target(Symbol.Variable variable, Optional<Expr.Index> index) {}
 
-    References(Context context, TermChecker terms) {
-        this.context = context;
-        this.terms = terms;
-        report = context.report();
+    ReferenceChecker(CheckerState state, ExpressionChecker expressions) {
+        this.state = state;
+        this.expressions = expressions;
+        diagnostics = state.diagnostics();
     }
 
     Map<Symbol.Attribute, Span> initReads() {
         return initReads;
     }
 
-    Expr read(Term.Reference reference) {
+    Expr read(Expression.Reference reference) {
         Word name = reference.name();
-        Meaning meaning = context.scope().value(name);
+        Meaning meaning = state.scope().value(name);
         if (reference.member().isPresent() || meaning instanceof Meaning.Agent) {
-            return terms.agents().member(reference, meaning);
+            return expressions.agents().member(reference, meaning);
         }
         if (meaning instanceof Meaning.Variable variable) {
             if (variable.symbol() instanceof Symbol.Local local) {
-                context.require(Place.Power.LOCALS, name + ", " + meaning.kind() + ",", name.span());
+                state.require(CodeKind.Capability.LOCALS, name + ", " + meaning.kind() + ",", name.span());
                 refuseSubscriptsFrom(local.length().isPresent() ? 1 : 0, reference, meaning);
                 return new Expr.LocalValue(local, index(reference, local.length()));
             }
-            context.require(Place.Power.CELL, "the attribute " + name, name.span());
+            state.require(CodeKind.Capability.CELL, "the attribute " + name, name.span());
             Symbol.Attribute attribute = (Symbol.Attribute) variable.symbol();
-            if (terms.agents().owns(attribute)) {
+            if (expressions.agents().owns(attribute)) {
                 return new Expr.AgentValue(
-                        terms.agents().self().orElseThrow(),
+                        expressions.agents().self().orElseThrow(),
                         attribute,
                         element(attribute, reference).index());
             }
@@ -81,33 +81,33 @@ final class References {
             return fixed.value();
         }
         if (meaning instanceof Meaning.Time time) {
-            context.require(Place.Power.TIME, name.toString(), name.span());
+            state.require(CodeKind.Capability.TIME, name.toString(), name.span());
             return time.value();
         }
         if (meaning instanceof Meaning.Axis axis) {
-            context.require(Place.Power.CELL, "the coordinate " + name, name.span());
+            state.require(CodeKind.Capability.CELL, "the coordinate " + name, name.span());
             return new Expr.Coordinate(axis.index());
         }
-        throw report.error(name.span(), name + " is " + meaning.kind() + ", not a value");
+        throw diagnostics.error(name.span(), name + " is " + meaning.kind() + ", not a value");
     }
 
-    Target target(Term.Reference reference) {
+    Target target(Expression.Reference reference) {
         Word name = reference.name();
-        Meaning meaning = context.scope().value(name);
+        Meaning meaning = state.scope().value(name);
         if (reference.member().isPresent()) {
-            throw report.error(
+            throw diagnostics.error(
                     reference.span(),
                     "an attribute after a dot can only be read",
                     "an agent assigns its own attributes, by their bare names, in `behaviour KIND`");
         }
         if (!(meaning instanceof Meaning.Variable variable && variable.assignable())) {
-            throw report.error(name.span(), "cannot assign to " + name + ", which is " + meaning.kind());
+            throw diagnostics.error(name.span(), "cannot assign to " + name + ", which is " + meaning.kind());
         }
         int indices = variable.symbol().length().isPresent() ? 1 : 0;
         if (variable.symbol() instanceof Symbol.Attribute attribute
-                && terms.agents().self().isPresent()) {
-            if (!terms.agents().owns(attribute)) {
-                throw report.error(
+                && expressions.agents().self().isPresent()) {
+            if (!expressions.agents().owns(attribute)) {
+                throw diagnostics.error(
                         name.span(),
                         "an agent cannot assign " + name + ", which is its cell's",
                         "let a cell's behaviour look at its agents, with `count(KIND)` or `foreach (KIND a in [.])`");
@@ -115,9 +115,9 @@ final class References {
             return element(attribute, reference);
         }
         if (variable.symbol() instanceof Symbol.Attribute) {
-            context.require(Place.Power.CELL, "the attribute " + name, name.span());
+            state.require(CodeKind.Capability.CELL, "the attribute " + name, name.span());
             if (reference.subscripts().size() > indices) {
-                throw report.error(
+                throw diagnostics.error(
                         reference.span(),
                         "a cell can assign only its own attributes",
                         "let each cell read its neighbours and decide for itself");
@@ -128,10 +128,10 @@ final class References {
     }
 
     /** An agent's attribute, which takes an index if it is an array, and never a selector. */
-    Target element(Symbol.Attribute attribute, Term.Reference reference) {
+    Target element(Symbol.Attribute attribute, Expression.Reference reference) {
         int indices = attribute.length().isPresent() ? 1 : 0;
         if (reference.subscripts().size() > indices) {
-            throw report.error(
+            throw diagnostics.error(
                     reference.subscripts().get(indices).span(),
                     "`" + attribute.name() + "` is an agent's attribute, and takes no selector",
                     "visit the agents there with `foreach (KIND a in [DIRECTION])`");
@@ -139,10 +139,10 @@ final class References {
         return new Target(attribute, index(reference, attribute.length()));
     }
 
-    private Expr derived(Symbol.Derived derived, Term.Reference reference) {
+    private Expr derived(Symbol.Derived derived, Expression.Reference reference) {
         Word name = reference.name();
-        context.require(Place.Power.CELL, name + ", a `let`,", name.span());
-        if (context.place() == Place.INIT) {
+        state.require(CodeKind.Capability.CELL, name + ", a `let`,", name.span());
+        if (state.codeKind() == CodeKind.INIT) {
             Reads reads = new Reads().add(derived.definition());
             boolean far = reads.all(Expr.DerivedValue.class).stream()
                     .anyMatch(read -> read.direction().isPresent());
@@ -151,37 +151,37 @@ final class References {
                 noteInitRead(read.attribute(), name);
             }
             if (far) {
-                context.require(Place.Power.NEIGHBOURS, name + ", which reads a neighbour,", name.span());
+                state.require(CodeKind.Capability.NEIGHBOURS, name + ", which reads a neighbour,", name.span());
             }
         }
         return new Expr.DerivedValue(derived, selector(reference, 0));
     }
 
     private void noteInitRead(Symbol.Attribute attribute, Word name) {
-        if (context.place() == Place.INIT) {
+        if (state.codeKind() == CodeKind.INIT) {
             initReads.putIfAbsent(attribute, name.span());
         }
     }
 
-    private Optional<Expr> selector(Term.Reference reference, int position) {
-        List<Term> subscripts = reference.subscripts();
+    private Optional<Expr> selector(Expression.Reference reference, int position) {
+        List<Expression> subscripts = reference.subscripts();
         if (subscripts.size() > position + 1) {
-            throw report.error(
+            throw diagnostics.error(
                     subscripts.get(position + 1).span(),
                     reference.name() + " takes one selector",
                     "join directions with `^`, as in `[a^b]`");
         }
-        if (subscripts.size() == position || subscripts.get(position) instanceof Term.Here) {
+        if (subscripts.size() == position || subscripts.get(position) instanceof Expression.Here) {
             return Optional.empty();
         }
-        Expr direction = terms.check(subscripts.get(position), Type.Basic.DIR, "a selector");
-        context.require(Place.Power.NEIGHBOURS, "a neighbour's " + reference.name(), reference.span());
+        Expr direction = expressions.check(subscripts.get(position), Type.Basic.DIR, "a selector");
+        state.require(CodeKind.Capability.NEIGHBOURS, "a neighbour's " + reference.name(), reference.span());
         return Optional.of(direction);
     }
 
-    private void refuseSubscriptsFrom(int position, Term.Reference reference, Meaning meaning) {
+    private void refuseSubscriptsFrom(int position, Expression.Reference reference, Meaning meaning) {
         if (reference.subscripts().size() > position) {
-            throw report.error(
+            throw diagnostics.error(
                     reference.subscripts().get(position).span(),
                     reference.name() + " is " + meaning.kind() + ", and takes "
                             + (position == 0 ? "no index or selector" : "just one index"),
@@ -189,38 +189,38 @@ final class References {
         }
     }
 
-    private Optional<Expr.Index> index(Term.Reference reference, OptionalInt length) {
+    private Optional<Expr.Index> index(Expression.Reference reference, OptionalInt length) {
         if (length.isEmpty()) {
             return Optional.empty();
         }
         Word name = reference.member().orElse(reference.name());
         String help = "write `" + name.text() + "[i]` for an element";
         if (reference.subscripts().isEmpty()) {
-            throw report.error(name.span(), name + " is an array, and needs an index", help);
+            throw diagnostics.error(name.span(), name + " is an array, and needs an index", help);
         }
-        Term term = reference.subscripts().get(0);
-        Expr value = terms.check(term);
+        Expression syntax = reference.subscripts().get(0);
+        Expr value = expressions.check(syntax);
         if (value.type() == Type.Basic.DIR) {
-            throw report.error(
-                    term.span(),
+            throw diagnostics.error(
+                    syntax.span(),
                     name + " is an array, so its index comes first",
                     help + ", and any selector after that");
         }
-        Expr position = new Conversions(report).implicit(value, Type.Basic.INT, term.span(), "an index");
+        Expr position = new Conversions(diagnostics).implicit(value, Type.Basic.INT, syntax.span(), "an index");
         for (long certain : certainValues(position)) {
             if (certain < 0 || certain >= length.getAsInt()) {
-                throw report.error(
-                        term.span(),
+                throw diagnostics.error(
+                        syntax.span(),
                         "the index " + certain + " is outside " + name,
                         "its indices run from 0 to " + (length.getAsInt() - 1));
             }
         }
-        return Optional.of(new Expr.Index(position, term.span()));
+        return Optional.of(new Expr.Index(position, syntax.span()));
     }
 
     /** Some values that the index is sure to take, whenever the code around it runs. */
     private List<Long> certainValues(Expr position) {
-        List<Symbol.Local> variables = List.copyOf(context.certainLoops().keySet());
+        List<Symbol.Local> variables = List.copyOf(state.certainLoops().keySet());
         int tried = variables.size() > MOST_LOOPS_TRIED ? 0 : variables.size();
         List<Long> values = new ArrayList<>();
         for (int corner = 0; corner < 1 << tried; corner++) {
@@ -228,7 +228,7 @@ final class References {
             for (int loop = 0; loop < tried; loop++) {
                 members.put(
                         variables.get(loop),
-                        context.certainLoops().get(variables.get(loop)).get(corner >> loop & 1));
+                        state.certainLoops().get(variables.get(loop)).get(corner >> loop & 1));
             }
             valueWith(members, position).ifPresent(value -> values.add(value.asLong()));
         }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 
 /** The variables of one rule or {@code @init}, and the checking of the expressions that use them. */
-final class Scope {
+final class RuleScope {
     /** Stands for a part that had an error, so that checking can go on. */
     static final Constant MISTAKE = new Constant.Int(1);
 
@@ -30,7 +30,7 @@ final class Scope {
     private final Set<String> reported = new HashSet<>();
     private int size;
 
-    Scope(Spans spans, List<Diagnostic> errors, Set<String> parameters, String adviceOnUnknownVariables) {
+    RuleScope(Spans spans, List<Diagnostic> errors, Set<String> parameters, String adviceOnUnknownVariables) {
         this.spans = spans;
         this.errors = errors;
         this.parameters = parameters;
@@ -122,7 +122,7 @@ final class Scope {
             if (prefix.op.getText().equals("not")) {
                 return new Expr.Apply(Operator.NOT, test(prefix.expr()));
             }
-            // The least integer has no positive twin to negate.
+            // Read with its sign, since the least 64-bit integer is not the negation of another.
             return isLiteral(tree)
                     ? number(tree, "-" + tree.stop.getText())
                     : new Expr.Apply(Operator.NEGATE, value(prefix.expr()));

@@ -7,11 +7,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The generator's seeded choices. */
-final class Dice {
+final class SeededRandom {
     private final SplittableRandom random;
     private int names;
 
-    Dice(long seed) {
+    SeededRandom(long seed) {
         random = new SplittableRandom(seed);
     }
 

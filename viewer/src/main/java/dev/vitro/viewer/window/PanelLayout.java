@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Hands out the rows of a panel, from its top down. */
-final class Column {
+final class PanelLayout {
     static final float ROW = 26;
     static final float GAP = 6;
 
@@ -15,7 +15,7 @@ final class Column {
     private final Area area;
     private float y;
 
-    Column(Widgets widgets, Area area) {
+    PanelLayout(Widgets widgets, Area area) {
         this.widgets = widgets;
         this.area = area;
         y = area.y();

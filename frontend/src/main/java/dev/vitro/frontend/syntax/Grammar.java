@@ -22,7 +22,7 @@ import org.antlr.v4.runtime.TokenStream;
  * @param phrases what to say is expected, the first that applies
  * @param foreignWords words that other languages reserve, each with the message for a syntax error that it causes
  */
-public record Language<P extends Parser, T extends ParserRuleContext>(
+public record Grammar<P extends Parser, T extends ParserRuleContext>(
         Function<CharStream, Lexer> lexer,
         Function<TokenStream, P> parser,
         Function<P, T> start,
@@ -34,7 +34,7 @@ public record Language<P extends Parser, T extends ParserRuleContext>(
     /** Counts the levels of the parse tree, so a sum of n terms is n deep. */
     public static final int MOST_NESTING = 1000;
 
-    public Language(
+    public Grammar(
             Function<CharStream, Lexer> lexer,
             Function<TokenStream, P> parser,
             Function<P, T> start,
@@ -56,18 +56,19 @@ public record Language<P extends Parser, T extends ParserRuleContext>(
                     + source.text().length() + " characters; a program may have " + MOST_CHARACTERS));
         }
         Spans spans = new Spans(source);
-        Scan scan = new Scan(lexer, spans);
-        Attempt<T> attempt = Attempt.of(this, scan.tokens(), spans, false);
+        TokenizedSource tokenized = new TokenizedSource(lexer, spans);
+        ParseAttempt<T> attempt = ParseAttempt.of(this, tokenized.tokens(), spans, false);
         if (!attempt.succeeded()) {
-            Attempt<T> careful = Attempt.of(this, scan.tokens(), spans, true);
-            if (!careful.succeeded()) {
-                boolean needsContext = careful.reached() != attempt.reached();
-                throw VitroException.refused(new Recovery(this, scan, spans, needsContext).explain(careful));
+            ParseAttempt<T> withContext = ParseAttempt.of(this, tokenized.tokens(), spans, true);
+            if (!withContext.succeeded()) {
+                boolean needsContext = withContext.reached() != attempt.reached();
+                throw VitroException.refused(
+                        new ErrorRecovery(this, tokenized, spans, needsContext).explain(withContext));
             }
-            attempt = careful;
+            attempt = withContext;
         }
-        if (!scan.errors().isEmpty()) {
-            throw VitroException.refused(scan.errors());
+        if (!tokenized.errors().isEmpty()) {
+            throw VitroException.refused(tokenized.errors());
         }
         attempt.refuseDeepTree(spans);
         return new Parsed<>(attempt.tree(), spans);

@@ -7,8 +7,8 @@ import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.ValueSet;
 import dev.vitro.frontend.caos.syntax.Binding;
+import dev.vitro.frontend.caos.syntax.Expression;
 import dev.vitro.frontend.caos.syntax.Statement;
-import dev.vitro.frontend.caos.syntax.Term;
 import dev.vitro.frontend.caos.syntax.Word;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Span;
@@ -19,19 +19,19 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Checks what is particular to agents: their kinds, their attributes, and the statements that act on them. */
-final class Agents {
-    private final Context context;
-    private final Report report;
+final class AgentChecker {
+    private final CheckerState state;
+    private final Diagnostics diagnostics;
     private final Scope scope;
-    private final TermChecker terms;
+    private final ExpressionChecker expressions;
     private final List<Symbol.Kind> kinds = new ArrayList<>();
     private Optional<Symbol.Agent> self = Optional.empty();
 
-    Agents(Context context, TermChecker terms) {
-        this.context = context;
-        this.terms = terms;
-        report = context.report();
-        scope = context.scope();
+    AgentChecker(CheckerState state, ExpressionChecker expressions) {
+        this.state = state;
+        this.expressions = expressions;
+        diagnostics = state.diagnostics();
+        scope = state.scope();
     }
 
     List<Symbol.Kind> kinds() {
@@ -55,7 +55,7 @@ final class Agents {
         Symbol.Kind kind = new Symbol.Kind(name.text(), kinds.size(), attributes, name.span());
         kinds.add(kind);
         if (kinds.size() == Limits.KINDS + 1) {
-            report.error(name.span(), "a program may have at most " + Limits.KINDS + " kinds of agent");
+            diagnostics.error(name.span(), "a program may have at most " + Limits.KINDS + " kinds of agent");
         }
         scope.declare(name, new Meaning.AgentKind(kind));
     }
@@ -72,51 +72,51 @@ final class Agents {
             throw scope.unknown("kind of agent", name, scope.names(Meaning.AgentKind.class::isInstance));
         }
         return kindNamed(name)
-                .orElseThrow(() ->
-                        report.error(name.span(), name + " is " + meaning.get().kind() + ", not a kind of agent"));
+                .orElseThrow(() -> diagnostics.error(
+                        name.span(), name + " is " + meaning.get().kind() + ", not a kind of agent"));
     }
 
     /** Checks code that an agent runs, in which its attributes and {@code self} have their names. */
     <T> T as(Symbol.Kind kind, Supplier<T> check) {
-        int mark = scope.open();
-        self = Optional.of(kind.self());
-        scope.declare(new Word("self", kind.span()), new Meaning.Agent(kind.self()));
-        for (Symbol.Attribute attribute : kind.attributes()) {
-            scope.declare(
-                    new Word(attribute.name(), attribute.span()),
-                    new Meaning.Variable("an attribute of `" + kind.name() + "`", attribute, true));
-        }
-        try {
-            return check.get();
-        } finally {
-            self = Optional.empty();
-            scope.close(mark);
-        }
+        return scope.inBlock(() -> {
+            self = Optional.of(kind.self());
+            scope.declare(new Word("self", kind.span()), new Meaning.Agent(kind.self()));
+            for (Symbol.Attribute attribute : kind.attributes()) {
+                scope.declare(
+                        new Word(attribute.name(), attribute.span()),
+                        new Meaning.Variable("an attribute of `" + kind.name() + "`", attribute, true));
+            }
+            try {
+                return check.get();
+            } finally {
+                self = Optional.empty();
+            }
+        });
     }
 
     /** {@code a.name}. */
-    Expr member(Term.Reference reference, Meaning meaning) {
+    Expr member(Expression.Reference reference, Meaning meaning) {
         Word name = reference.name();
         if (!(meaning instanceof Meaning.Agent agent)) {
-            throw report.error(
+            throw diagnostics.error(
                     name.span(), name + " is " + meaning.kind() + ", and only an agent has attributes after a dot");
         }
         Word member = reference
                 .member()
-                .orElseThrow(() -> report.error(
+                .orElseThrow(() -> diagnostics.error(
                         name.span(),
                         name + " is an agent, not a value",
                         "read an attribute, as in `" + name.text() + ".NAME`, or compare it with another agent"));
-        context.require(Place.Power.CELL, "the attribute " + member, reference.span());
+        state.require(CodeKind.Capability.CELL, "the attribute " + member, reference.span());
         Symbol.Attribute attribute = attribute(agent.symbol().kind(), member);
         return new Expr.AgentValue(
                 agent.symbol(),
                 attribute,
-                terms.references().element(attribute, reference).index());
+                expressions.references().element(attribute, reference).index());
     }
 
     /** The order of two agents, if that is what is compared. */
-    Optional<Expr> order(Term.Infix infix) {
+    Optional<Expr> order(Expression.Infix infix) {
         boolean compares = List.of("==", "!=", "<", "<=", ">", ">=")
                 .contains(infix.operator().text());
         Optional<Symbol.Agent> first = compares ? agent(infix.left()) : Optional.empty();
@@ -124,20 +124,20 @@ final class Agents {
         if (second.isEmpty()) {
             return Optional.empty();
         }
-        context.require(Place.Power.CELL, "an agent", infix.span());
+        state.require(CodeKind.Capability.CELL, "an agent", infix.span());
         return Optional.of(new Expr.Order(first.get(), second.get()));
     }
 
-    Expr count(Term.Call call) {
-        Term term = call.arguments().get(0);
-        if (!(term instanceof Term.Reference reference && isBare(reference))) {
-            throw report.error(
-                    term.span(),
+    Expr count(Expression.Call call) {
+        Expression syntax = call.arguments().get(0);
+        if (!(syntax instanceof Expression.Reference reference && isBare(reference))) {
+            throw diagnostics.error(
+                    syntax.span(),
                     "`count` takes a kind of agent",
                     "`cnt(TEST)` is the reduction that counts where a test holds");
         }
         Symbol.Kind kind = kind(reference.name());
-        context.require(Place.Power.CELL, "`count`", call.span());
+        state.require(CodeKind.Capability.CELL, "`count`", call.span());
         return new Expr.Count(kind);
     }
 
@@ -145,25 +145,25 @@ final class Agents {
     ValueSet cells(Statement.Loop loop) {
         Binding binding = loop.binding();
         Span span = binding.type().span();
-        context.require(Place.Power.CELL, "a loop over agents", span);
+        state.require(CodeKind.Capability.CELL, "a loop over agents", span);
         if (binding.members() instanceof Binding.Range range) {
-            throw report.error(
+            throw diagnostics.error(
                     range.span(),
                     "agents are visited on a set of directions",
                     "write `[.]` for those on this cell, or `moore(1)` for those around it");
         }
         if (!(binding.members() instanceof Binding.Listed listed
-                && listed.terms().stream().allMatch(Term.Here.class::isInstance))) {
-            context.require(Place.Power.NEIGHBOURS, "a neighbour's agents", span);
+                && listed.members().stream().allMatch(Expression.Here.class::isInstance))) {
+            state.require(CodeKind.Capability.NEIGHBOURS, "a neighbour's agents", span);
         }
-        return terms.set(binding, Type.Basic.DIR);
+        return expressions.set(binding, Type.Basic.DIR);
     }
 
     Stmt move(Statement.Move move) {
         Word keyword = move.keyword();
         requireSelf(keyword);
         return new Stmt.Move(
-                terms.check(move.direction(), Type.Basic.DIR, keyword.toString()),
+                expressions.check(move.direction(), Type.Basic.DIR, keyword.toString()),
                 keyword.text().equals("claim"));
     }
 
@@ -173,41 +173,42 @@ final class Agents {
     }
 
     Stmt spawn(Statement.Spawn spawn) {
-        context.require(Place.Power.CELL, "`spawn`", spawn.keyword().span());
+        state.require(CodeKind.Capability.CELL, "`spawn`", spawn.keyword().span());
         Symbol.Kind kind = kind(spawn.kind());
-        return new Stmt.Spawn(kind, report.each(spawn.assignments(), statement -> {
+        return new Stmt.Spawn(kind, diagnostics.each(spawn.assignments(), statement -> {
             if (!(statement instanceof Statement.Assign assign
                     && assign.target().member().isEmpty())) {
-                throw report.error(
+                throw diagnostics.error(
                         statement instanceof Statement.Assign other
                                 ? other.span()
                                 : spawn.keyword().span(),
                         "a `spawn` block holds only assignments, such as `ATTRIBUTE = VALUE;`",
                         "compute anything else in locals before it");
             }
-            return terms.assignment(
+            return expressions.assignment(
                     assign,
-                    () -> terms.references()
+                    () -> expressions
+                            .references()
                             .element(attribute(kind, assign.target().name()), assign.target()));
         }));
     }
 
     private void requireSelf(Word keyword) {
         if (self.isEmpty()) {
-            throw report.error(
+            throw diagnostics.error(
                     keyword.span(), "only an agent can " + keyword, "put this in a `behaviour KIND { ... }`");
         }
     }
 
-    private Optional<Symbol.Agent> agent(Term term) {
-        return term instanceof Term.Reference reference
+    private Optional<Symbol.Agent> agent(Expression syntax) {
+        return syntax instanceof Expression.Reference reference
                         && isBare(reference)
                         && scope.find(reference.name()).orElse(null) instanceof Meaning.Agent agent
                 ? Optional.of(agent.symbol())
                 : Optional.empty();
     }
 
-    private static boolean isBare(Term.Reference reference) {
+    private static boolean isBare(Expression.Reference reference) {
         return reference.member().isEmpty() && reference.subscripts().isEmpty();
     }
 
@@ -215,7 +216,7 @@ final class Agents {
         List<String> names =
                 kind.attributes().stream().map(Symbol.Attribute::name).toList();
         if (!names.contains(name.text())) {
-            throw report.error(Suggestions.offer(
+            throw diagnostics.error(Suggestions.offer(
                     Diagnostic.error(name.span(), "`" + kind.name() + "` has no attribute " + name),
                     name.text(),
                     names));

@@ -9,11 +9,11 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
 
-/** Turns parsed expressions into terms. */
-final class TermBuilder extends CaosBaseVisitor<Term> {
+/** Turns parsed expressions into syntax trees. */
+final class ExpressionBuilder extends CaosBaseVisitor<Expression> {
     private final Spans spans;
 
-    TermBuilder(Spans spans) {
+    ExpressionBuilder(Spans spans) {
         this.spans = spans;
     }
 
@@ -37,16 +37,16 @@ final class TermBuilder extends CaosBaseVisitor<Term> {
         return word(type.start);
     }
 
-    List<Term> all(List<? extends ParserRuleContext> contexts) {
+    List<Expression> all(List<? extends ParserRuleContext> contexts) {
         return contexts.stream().map(this::visit).toList();
     }
 
-    Optional<Term> optional(ParserRuleContext context) {
+    Optional<Expression> optional(ParserRuleContext context) {
         return context == null ? Optional.empty() : Optional.of(visit(context));
     }
 
     Binding binding(CaosParser.BindingContext context) {
-        List<Term> operands = all(context.operand());
+        List<Expression> operands = all(context.operand());
         Binding.Members members =
                 switch (operands.size()) {
                     case 0 -> new Binding.Listed(all(context.expression()));
@@ -62,7 +62,7 @@ final class TermBuilder extends CaosBaseVisitor<Term> {
         List<Declarator> declarators = new ArrayList<>();
         for (CaosParser.DeclaratorContext each : contexts) {
             boolean listed = each.elements() != null;
-            List<Term> values = listed
+            List<Expression> values = listed
                     ? all(each.elements().expression())
                     : optional(each.value).stream().toList();
             declarators.add(new Declarator(
@@ -72,22 +72,22 @@ final class TermBuilder extends CaosBaseVisitor<Term> {
     }
 
     @Override
-    public Term visitTest(CaosParser.TestContext context) {
-        Term left = visit(context.expression(0));
+    public Expression visitTest(CaosParser.TestContext context) {
+        Expression left = visit(context.expression(0));
         return context.mistake == null
                 ? left
-                : new Term.Infix(word(context.mistake), left, visit(context.expression(1)), span(context));
+                : new Expression.Infix(word(context.mistake), left, visit(context.expression(1)), span(context));
     }
 
     @Override
-    public Term visitLogical(CaosParser.LogicalContext context) {
-        return new Term.Infix(
+    public Expression visitLogical(CaosParser.LogicalContext context) {
+        return new Expression.Infix(
                 word(context.op), visit(context.expression(0)), visit(context.expression(1)), span(context));
     }
 
     @Override
-    public Term visitTernary(CaosParser.TernaryContext context) {
-        return new Term.Ternary(
+    public Expression visitTernary(CaosParser.TernaryContext context) {
+        return new Expression.Ternary(
                 visit(context.expression(0)),
                 visit(context.expression(1)),
                 visit(context.expression(2)),
@@ -95,49 +95,50 @@ final class TermBuilder extends CaosBaseVisitor<Term> {
     }
 
     @Override
-    public Term visitCast(CaosParser.CastContext context) {
-        return new Term.Cast(word(context.type()), visit(context.unary()), span(context));
+    public Expression visitCast(CaosParser.CastContext context) {
+        return new Expression.Cast(word(context.type()), visit(context.unary()), span(context));
     }
 
     @Override
-    public Term visitPrefix(CaosParser.PrefixContext context) {
-        return new Term.Prefix(word(context.op), visit(context.unary()), span(context));
+    public Expression visitPrefix(CaosParser.PrefixContext context) {
+        return new Expression.Prefix(word(context.op), visit(context.unary()), span(context));
     }
 
     @Override
-    public Term visitInfix(CaosParser.InfixContext context) {
-        return new Term.Infix(word(context.op), visit(context.operand(0)), visit(context.operand(1)), span(context));
+    public Expression visitInfix(CaosParser.InfixContext context) {
+        return new Expression.Infix(
+                word(context.op), visit(context.operand(0)), visit(context.operand(1)), span(context));
     }
 
     @Override
-    public Term visitGroup(CaosParser.GroupContext context) {
+    public Expression visitGroup(CaosParser.GroupContext context) {
         return visit(context.expression());
     }
 
     @Override
-    public Term visitLiteral(CaosParser.LiteralContext context) {
+    public Expression visitLiteral(CaosParser.LiteralContext context) {
         Word word = word(context.start);
         return switch (word.text()) {
-            case "true", "false" -> new Term.Truth(word.text().equals("true"), word.span());
-            case "." -> new Term.Here(word.span());
-            case "timesteps" -> new Term.Reference(word, Optional.empty(), List.of(), word.span());
-            default -> new Term.Numeral(word.text(), context.DECIMAL() != null, word.span());
+            case "true", "false" -> new Expression.Truth(word.text().equals("true"), word.span());
+            case "." -> new Expression.Here(word.span());
+            case "timesteps" -> new Expression.Reference(word, Optional.empty(), List.of(), word.span());
+            default -> new Expression.Numeral(word.text(), context.DECIMAL() != null, word.span());
         };
     }
 
     @Override
-    public Term visitChoose(CaosParser.ChooseContext context) {
-        return new Term.Choose(binding(context.binding()), span(context));
+    public Expression visitChoose(CaosParser.ChooseContext context) {
+        return new Expression.Choose(binding(context.binding()), span(context));
     }
 
     @Override
-    public Term visitCall(CaosParser.CallContext context) {
-        return new Term.Call(word(context.ID()), all(context.expression()), span(context));
+    public Expression visitCall(CaosParser.CallContext context) {
+        return new Expression.Call(word(context.ID()), all(context.expression()), span(context));
     }
 
     @Override
-    public Term.Reference visitReference(CaosParser.ReferenceContext context) {
-        return new Term.Reference(
+    public Expression.Reference visitReference(CaosParser.ReferenceContext context) {
+        return new Expression.Reference(
                 word(context.name),
                 Optional.ofNullable(context.member).map(this::word),
                 all(context.expression()),

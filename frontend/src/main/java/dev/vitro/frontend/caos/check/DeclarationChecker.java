@@ -14,18 +14,18 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Checks enums, constants, parameters, functions and {@code let}s, and makes their names known. */
-final class Declarations {
-    private final Context context;
-    private final Report report;
+final class DeclarationChecker {
+    private final CheckerState state;
+    private final Diagnostics diagnostics;
     private final Scope scope;
-    private final TermChecker terms;
+    private final ExpressionChecker expressions;
     private final List<Symbol.Parameter> parameters = new ArrayList<>();
 
-    Declarations(Context context, TermChecker terms) {
-        this.context = context;
-        this.terms = terms;
-        report = context.report();
-        scope = context.scope();
+    DeclarationChecker(CheckerState state, ExpressionChecker expressions) {
+        this.state = state;
+        this.expressions = expressions;
+        diagnostics = state.diagnostics();
+        scope = state.scope();
     }
 
     List<Symbol.Parameter> parameters() {
@@ -49,11 +49,11 @@ final class Declarations {
         scope.declare(name, () -> {
             Type type = scope.type(declarator.type());
             if (declarator.values().isEmpty()) {
-                throw report.error(name.span(), "the constant " + name + " needs a value");
+                throw diagnostics.error(name.span(), "the constant " + name + " needs a value");
             }
-            OptionalInt length = terms.length(declarator);
-            List<Expr> values = report.each(
-                    declarator.values(), value -> terms.fixed(Place.CONSTANT, value, type, name.toString()));
+            OptionalInt length = expressions.length(declarator);
+            List<Expr> values = diagnostics.each(
+                    declarator.values(), value -> expressions.fixed(CodeKind.CONSTANT, value, type, name.toString()));
             if (length.isPresent()) {
                 return new Meaning.Table(new Symbol.Table(name.text(), type, values, name.span()));
             }
@@ -72,7 +72,7 @@ final class Declarations {
         Word name = written.name();
         scope.declare(name, () -> {
             Type type = scope.storedType(written.type(), "a parameter");
-            Expr value = terms.fixed(Place.CONSTANT, written.value(), type, name.toString());
+            Expr value = expressions.fixed(CodeKind.CONSTANT, written.value(), type, name.toString());
             Symbol.Parameter parameter =
                     new Symbol.Parameter(name.text(), type, written.description(), value, name.span());
             parameters.add(parameter);
@@ -82,42 +82,41 @@ final class Declarations {
 
     void routine(Item.Routine written) {
         Word name = written.name();
-        scope.declare(name, () -> {
-            int mark = scope.open();
-            try {
-                Type type = scope.type(written.type());
-                Optional<List<Symbol.Local>> arguments =
-                        report.attempt(() -> report.each(written.arguments(), this::argument));
-                Stmt body = new BodyChecker(context, terms, Optional.of(type)).body(Place.FUNCTION, written.body());
-                context.limit(body, name.toString(), name.span());
-                if (!BodyChecker.alwaysReturns(body)) {
-                    throw report.error(
-                            name.span(),
-                            name + " can reach its end without a `return`",
-                            "end every path with `return VALUE;`");
-                }
-                return new Meaning.Routine(
-                        new Symbol.Routine(name.text(), type, Report.needed(arguments), body, name.span()));
-            } finally {
-                scope.close(mark);
-            }
-        });
+        scope.declare(
+                name,
+                () -> scope.inBlock(() -> {
+                    Type type = scope.type(written.type());
+                    Optional<List<Symbol.Local>> arguments =
+                            diagnostics.attempt(() -> diagnostics.each(written.arguments(), this::argument));
+                    Stmt body = new BodyChecker(state, expressions, Optional.of(type))
+                            .body(CodeKind.FUNCTION, written.body());
+                    state.limit(body, name.toString(), name.span());
+                    if (!BodyChecker.alwaysReturns(body)) {
+                        throw diagnostics.error(
+                                name.span(),
+                                name + " can reach its end without a `return`",
+                                "end every path with `return VALUE;`");
+                    }
+                    return new Meaning.Routine(
+                            new Symbol.Routine(name.text(), type, Diagnostics.needed(arguments), body, name.span()));
+                }));
     }
 
     private Symbol.Local argument(Item.Argument argument) {
         Word name = argument.name();
-        Optional<Symbol.Local> local = report.attempt(
+        Optional<Symbol.Local> local = diagnostics.attempt(
                 () -> new Symbol.Local(name.text(), scope.type(argument.type()), OptionalInt.empty(), name.span()));
-        scope.declare(name, () -> new Meaning.Variable("an argument", Report.needed(local), true));
-        return Report.needed(local);
+        scope.declare(name, () -> new Meaning.Variable("an argument", Diagnostics.needed(local), true));
+        return Diagnostics.needed(local);
     }
 
     void let(Item.Let written) {
         Word name = written.name();
         scope.declare(name, () -> {
             Type type = scope.type(written.type());
-            Expr definition = context.within(Place.LET, () -> terms.check(written.value(), type, name.toString()));
-            context.limit(definition, name.toString(), name.span());
+            Expr definition =
+                    state.within(CodeKind.LET, () -> expressions.check(written.value(), type, name.toString()));
+            state.limit(definition, name.toString(), name.span());
             return new Meaning.Derived(new Symbol.Derived(name.text(), definition, name.span()));
         });
     }

@@ -19,7 +19,7 @@ import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.Vocabulary;
 
 /** A source's tokens, and the errors in text that makes no token: the first on each line. */
-final class Scan extends BaseErrorListener {
+final class TokenizedSource extends BaseErrorListener {
     static final int MOST_ERRORS = 20;
 
     private final Spans spans;
@@ -27,7 +27,7 @@ final class Scan extends BaseErrorListener {
     private final List<Token> tokens = new ArrayList<>();
     private final SortedMap<Integer, Diagnostic> errors = new TreeMap<>();
 
-    Scan(Function<CharStream, Lexer> newLexer, Spans spans) {
+    TokenizedSource(Function<CharStream, Lexer> newLexer, Spans spans) {
         this.spans = spans;
         lexer = newLexer.apply(CharStreams.fromString(spans.source().text()));
         lexer.removeErrorListeners();

@@ -16,15 +16,15 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Binds prototypes to C's maths functions and to the functions of linked OpenCL files. */
-final class Externs {
-    private final Report report;
+final class ExternChecker {
+    private final Diagnostics diagnostics;
     private final Scope scope;
     private final Map<String, List<LinkedFile.Definition>> definitions = new LinkedHashMap<>();
     private final List<Symbol.Linked> linked = new ArrayList<>();
 
-    Externs(Context context, List<Source> files) {
-        report = context.report();
-        scope = context.scope();
+    ExternChecker(CheckerState state, List<Source> files) {
+        diagnostics = state.diagnostics();
+        scope = state.scope();
         for (Source file : files) {
             for (LinkedFile.Definition definition : LinkedFile.definitions(file)) {
                 definitions
@@ -65,8 +65,8 @@ final class Externs {
     }
 
     void declare(Item.Extern extern) {
-        Meaning meaning = report.attempt(() -> bind(extern)).orElse(new Meaning.Broken());
-        Optional<Meaning> earlier = report.attempt(() -> Report.needed(scope.find(extern.name())));
+        Meaning meaning = diagnostics.attempt(() -> bind(extern)).orElse(new Meaning.Invalid());
+        Optional<Meaning> earlier = diagnostics.attempt(() -> Diagnostics.needed(scope.find(extern.name())));
         if (meaning instanceof Meaning.Maths added
                 && earlier.orElse(null) instanceof Meaning.Maths first
                 && !first.types().containsAll(added.types())) {
@@ -82,7 +82,7 @@ final class Externs {
         List<Word> written = extern.argumentTypes();
         boolean none = written.size() == 1 && written.get(0).text().equals("void");
         Type result = scope.writtenType(extern.type());
-        List<Type> arguments = none ? List.of() : report.each(written, scope::writtenType);
+        List<Type> arguments = none ? List.of() : diagnostics.each(written, scope::writtenType);
         if (definitions.containsKey(name.text())) {
             return link(name, result, arguments);
         }
@@ -90,7 +90,7 @@ final class Externs {
         if (!types(function, name.text()).contains(result)
                 || !arguments.equals(Collections.nCopies(function.arity(), result))) {
             boolean real = function == MathFunction.ABS && result.isReal();
-            throw report.error(
+            throw diagnostics.error(
                     name.span(),
                     "this is not the signature of C's " + name,
                     "write `" + (real ? prototype(MathFunction.FABS, "fabs") : prototype(function, name.text())) + "`");
@@ -104,7 +104,7 @@ final class Externs {
         if (found.size() > 1
                 && found.get(found.size() - 1).span().source()
                         != definition.span().source()) {
-            throw report.error(
+            throw diagnostics.error(
                     name.span(),
                     name + " is defined both at " + definition.span() + " and at "
                             + found.get(found.size() - 1).span());
@@ -112,11 +112,11 @@ final class Externs {
         List<Type> all = new ArrayList<>(arguments);
         all.add(0, result);
         if (!all.stream().allMatch(type -> type instanceof Type.Basic && type != Type.Basic.DIR)) {
-            throw report.error(name.span(), "a linked function takes and gives only bool, int, float and double");
+            throw diagnostics.error(name.span(), "a linked function takes and gives only bool, int, float and double");
         }
         List<String> spelt = all.stream().map(Type::toString).toList();
         if (found.stream().noneMatch(each -> each.types().equals(spelt))) {
-            throw report.error(
+            throw diagnostics.error(
                     name.span(),
                     "this is not the signature of " + name + " at " + definition.span(),
                     "there it is `" + definition.signature() + "`");
@@ -130,7 +130,7 @@ final class Externs {
         return new Meaning.Linked(symbol);
     }
 
-    private Report.Abandoned unknown(Word name) {
+    private Diagnostics.Abandoned unknown(Word name) {
         List<String> known = new ArrayList<>(definitions.keySet());
         for (MathFunction function : MathFunction.values()) {
             known.add(function.spelling());
@@ -139,6 +139,6 @@ final class Externs {
                         name.span(),
                         name + " is neither one of C's maths functions that Vitro knows nor defined in a linked file")
                 .withHelp("define it as a CAOS function, or in an OpenCL file given with `--link FILE.cl`");
-        return report.error(Suggestions.offer(error, name.text(), known));
+        return diagnostics.error(Suggestions.offer(error, name.text(), known));
     }
 }

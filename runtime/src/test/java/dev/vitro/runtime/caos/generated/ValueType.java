@@ -1,7 +1,7 @@
 package dev.vitro.runtime.caos.generated;
 
 /** A type in a generated program, which has one enum. */
-enum Kind {
+enum ValueType {
     BOOL("bool"),
     INT("int"),
     ENUM("phase"),
@@ -11,7 +11,7 @@ enum Kind {
 
     private final String spelling;
 
-    Kind(String spelling) {
+    ValueType(String spelling) {
         this.spelling = spelling;
     }
 

@@ -7,11 +7,11 @@ import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
 
 /** The lexer, with the token types that depend on white space and on context: a sign, a call, {@code for} and {@code in}. */
-final class Spacing extends GammaLexer {
+final class ContextualLexer extends GammaLexer {
     private final List<CommonToken> tokens = new ArrayList<>();
     private int next;
 
-    Spacing(CharStream text) {
+    ContextualLexer(CharStream text) {
         super(text);
     }
 

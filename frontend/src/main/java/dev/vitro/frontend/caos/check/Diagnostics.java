@@ -4,7 +4,6 @@ import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Span;
 import dev.vitro.frontend.source.VitroException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -14,8 +13,8 @@ import java.util.function.Supplier;
  * Collects diagnostics. A check that cannot go on throws {@link Abandoned}, which the nearest independent check
  * catches, so that one mistake makes one message and the rest of the program is still checked.
  */
-final class Report {
-    private static final int MOST_DIAGNOSTICS = 50;
+final class Diagnostics {
+    private static final int MOST_MESSAGES = 50;
 
     private final List<Diagnostic> errors = new ArrayList<>();
     private final List<Diagnostic> warnings = new ArrayList<>();
@@ -40,14 +39,14 @@ final class Report {
     /** Records the error, and gives what to throw if the check cannot go on. */
     Abandoned error(Diagnostic diagnostic) {
         errors.add(diagnostic);
-        if (errors.size() == MOST_DIAGNOSTICS) {
-            refuseIfWrong();
+        if (errors.size() == MOST_MESSAGES) {
+            throwIfErrors();
         }
         return new Abandoned();
     }
 
     void warn(Span span, String message, String help) {
-        if (warnings.size() < MOST_DIAGNOSTICS) {
+        if (warnings.size() < MOST_MESSAGES) {
             warnings.add(Diagnostic.warning(span, message).withHelp(help));
         }
     }
@@ -90,24 +89,13 @@ final class Report {
         return error(cause.position() instanceof Diagnostic.Nowhere ? Diagnostic.error(span, cause.message()) : cause);
     }
 
-    void refuseIfWrong() {
+    void throwIfErrors() {
         if (!errors.isEmpty()) {
-            throw VitroException.refused(inSourceOrder(errors));
+            throw VitroException.refused(Diagnostic.inSourceOrder(errors));
         }
     }
 
     List<Diagnostic> warnings() {
-        return inSourceOrder(warnings);
-    }
-
-    private static List<Diagnostic> inSourceOrder(List<Diagnostic> diagnostics) {
-        if (diagnostics.size() < 2) {
-            return List.copyOf(diagnostics);
-        }
-        return diagnostics.stream()
-                .distinct()
-                .sorted(Comparator.comparingInt(
-                        each -> ((Diagnostic.InSource) each.position()).span().start()))
-                .toList();
+        return Diagnostic.inSourceOrder(warnings);
     }
 }

@@ -1,0 +1,245 @@
+package dev.vitro.frontend.caos.check;
+
+import dev.vitro.frontend.caos.model.Expr;
+import dev.vitro.frontend.caos.model.Limits;
+import dev.vitro.frontend.caos.model.Stmt;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.frontend.caos.model.ValueSet;
+import dev.vitro.frontend.caos.syntax.Binding;
+import dev.vitro.frontend.caos.syntax.Declarator;
+import dev.vitro.frontend.caos.syntax.Expression;
+import dev.vitro.frontend.caos.syntax.Statement;
+import dev.vitro.frontend.caos.syntax.Word;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Span;
+import dev.vitro.frontend.source.Suggestions;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
+
+/** Checks expressions and sets. */
+final class ExpressionChecker {
+    private final CheckerState state;
+    private final Diagnostics diagnostics;
+    private final Conversions conversions;
+    private final OperatorChecker operators;
+    private final ReferenceChecker references;
+    private final CallChecker calls;
+    private final AgentChecker agents;
+
+    ExpressionChecker(CheckerState state) {
+        this.state = state;
+        diagnostics = state.diagnostics();
+        conversions = new Conversions(diagnostics);
+        operators = new OperatorChecker(diagnostics);
+        references = new ReferenceChecker(state, this);
+        calls = new CallChecker(state, this);
+        agents = new AgentChecker(state, this);
+    }
+
+    ReferenceChecker references() {
+        return references;
+    }
+
+    AgentChecker agents() {
+        return agents;
+    }
+
+    CallChecker calls() {
+        return calls;
+    }
+
+    /** The expression as a value of the type. The purpose completes "... needs a double". */
+    Expr check(Expression syntax, Type type, String purpose) {
+        return conversions.implicit(check(syntax), type, syntax.span(), purpose);
+    }
+
+    Expr condition(Expression syntax) {
+        return check(syntax, Type.Basic.BOOL, "a condition");
+    }
+
+    /** A value over constants and parameters; a literal if no parameter decides it. */
+    Expr fixed(CodeKind kind, Expression syntax, Type type, String purpose) {
+        return state.folded(state.within(kind, () -> check(syntax, type, purpose)), syntax.span());
+    }
+
+    OperatorChecker.Operand operand(Expression syntax) {
+        return new OperatorChecker.Operand(check(syntax), syntax);
+    }
+
+    Expr check(Expression syntax) {
+        if (syntax instanceof Expression.Reference reference) {
+            return references.read(reference);
+        } else if (syntax instanceof Expression.Infix infix) {
+            return infix(infix);
+        } else if (syntax instanceof Expression.Numeral numeral) {
+            return Numerals.read(numeral, false, state);
+        } else if (syntax instanceof Expression.Truth truth) {
+            return truth.value() ? OperatorChecker.TRUE : OperatorChecker.FALSE;
+        } else if (syntax instanceof Expression.Here) {
+            return new Expr.Literal(Type.Basic.DIR, Value.Direction.here(state.rank()));
+        } else if (syntax instanceof Expression.Call call) {
+            return calls.check(call);
+        } else if (syntax instanceof Expression.Prefix prefix) {
+            Expr value = prefix.operand() instanceof Expression.Numeral numeral
+                    ? Numerals.read(numeral, prefix.operator().text().equals("-"), state)
+                    : check(prefix.operand());
+            return operators.prefix(prefix.operator(), new OperatorChecker.Operand(value, prefix.operand()));
+        } else if (syntax instanceof Expression.Cast cast) {
+            Optional<Type> type = diagnostics.attempt(() -> state.scope().type(cast.type()));
+            return conversions.cast(check(cast.operand()), Diagnostics.needed(type), cast.span());
+        } else if (syntax instanceof Expression.Ternary ternary) {
+            Optional<Expr> condition = diagnostics.attempt(() -> condition(ternary.condition()));
+            List<OperatorChecker.Operand> values =
+                    state.alternatives(List.of(ternary.then(), ternary.otherwise()), this::operand);
+            return operators.ternary(Diagnostics.needed(condition), values.get(0), values.get(1), ternary.span());
+        }
+        Binding binding = ((Expression.Choose) syntax).binding();
+        int site = state.draw("`choose`", syntax.span());
+        Type type = state.scope().type(binding.type());
+        return new Expr.Choose(type, state.conditionally(() -> set(binding, type)), site);
+    }
+
+    private Expr infix(Expression.Infix infix) {
+        String operator = infix.operator().text();
+        if (operator.equals("&&") || operator.equals("||")) {
+            String purpose = infix.operator().toString();
+            Optional<Expr> left = diagnostics.attempt(() -> check(infix.left(), Type.Basic.BOOL, purpose));
+            Expr right = state.conditionally(() -> check(infix.right(), Type.Basic.BOOL, purpose));
+            return operator.equals("&&")
+                    ? OperatorChecker.and(Diagnostics.needed(left), right)
+                    : OperatorChecker.or(Diagnostics.needed(left), right);
+        }
+        Optional<Expr> order = agents.order(infix);
+        if (order.isPresent()) {
+            return operators.infix(
+                    infix.operator(),
+                    new OperatorChecker.Operand(order.get(), infix.left()),
+                    new OperatorChecker.Operand(Numerals.of(0), infix.right()));
+        }
+        List<OperatorChecker.Operand> both = diagnostics.each(List.of(infix.left(), infix.right()), this::operand);
+        Expr result = operators.infix(infix.operator(), both.get(0), both.get(1));
+        boolean zero = result instanceof Expr.Literal literal && literal.value().equals(new Value.Int(0));
+        if (operator.equals("/") && zero && Numerals.isAdaptable(infix)) {
+            diagnostics.warn(
+                    infix.span(), "this divides integers, and gives 0", "write one number with a decimal point");
+        }
+        return result;
+    }
+
+    /** An assignment, plain or compound, to the target that the supplier checks. */
+    Stmt.Assign assignment(Statement.Assign assign, Supplier<ReferenceChecker.Target> checkTarget) {
+        Optional<ReferenceChecker.Target> attempted = diagnostics.attempt(checkTarget);
+        OperatorChecker.Operand operand = operand(assign.value());
+        ReferenceChecker.Target target = Diagnostics.needed(attempted);
+        Symbol.Variable variable = target.variable();
+        String operator = assign.operator().text();
+        Expr value = operand.value();
+        Span span = operand.span();
+        if (!operator.equals("=")) {
+            Expr old = variable instanceof Symbol.Local local
+                    ? new Expr.LocalValue(local, target.index())
+                    : new Expr.Pending(variable.type());
+            Word infix = new Word(
+                    operator.substring(0, operator.length() - 1),
+                    assign.operator().span());
+            value = operators.infix(infix, new OperatorChecker.Operand(old, assign.target()), operand);
+            span = assign.span();
+        }
+        return new Stmt.Assign(
+                variable,
+                target.index(),
+                conversions.implicit(value, variable.type(), span, "`" + variable.name() + "`"));
+    }
+
+    /** A set whose members have the type. */
+    ValueSet set(Binding binding, Type type) {
+        String purpose = binding.name().toString();
+        if (binding.members() instanceof Binding.Listed listed) {
+            return new ValueSet.Listed(diagnostics.each(listed.members(), syntax -> check(syntax, type, purpose)));
+        }
+        if (binding.members() instanceof Binding.Range range) {
+            requireMemberType(binding, type, Type.Basic.INT);
+            List<Expr> bounds = diagnostics.each(
+                    List.of(range.first(), range.last()),
+                    bound -> fixed(CodeKind.BOUND, bound, Type.Basic.INT, "a range"));
+            return new ValueSet.Interval(bounds.get(0), bounds.get(1), range.span());
+        }
+        Expression syntax = ((Binding.Named) binding.members()).syntax();
+        if (syntax instanceof Expression.Call call
+                && CallChecker.NEIGHBOURHOODS.contains(call.name().text())) {
+            requireMemberType(binding, type, Type.Basic.DIR);
+            calls.requireCount(call, 1);
+            return new ValueSet.Neighbourhood(
+                    ValueSet.Metric.valueOf(call.name().text().toUpperCase(Locale.ROOT)),
+                    fixed(CodeKind.BOUND, call.arguments().get(0), Type.Basic.INT, "a radius"),
+                    state.rank(),
+                    call.span());
+        }
+        if (syntax instanceof Expression.Reference reference
+                && reference.subscripts().isEmpty()
+                && state.scope().find(reference.name()).orElse(null) instanceof Meaning.Table table) {
+            requireMemberType(binding, type, table.symbol().type());
+            return new ValueSet.Listed(table.symbol().elements());
+        }
+        Diagnostic error = Diagnostic.error(syntax.span(), "this is not a set")
+                .withHelp(
+                        "a set is `[a, b, c]`, `first..last`, `moore(radius)`, `neumann(radius)` or a constant table");
+        throw diagnostics.error(
+                syntax instanceof Expression.Call call
+                        ? Suggestions.offer(error, call.name().text(), CallChecker.NEIGHBOURHOODS)
+                        : error);
+    }
+
+    private void requireMemberType(Binding binding, Type declared, Type members) {
+        if (!declared.equals(members)) {
+            throw diagnostics.error(
+                    binding.type().span(),
+                    "each member of this set is " + Conversions.describe(members) + ", not "
+                            + Conversions.describe(declared),
+                    "write `" + members + " " + binding.name().text() + "`");
+        }
+    }
+
+    /** The length of a declared array, which must agree with its values. */
+    OptionalInt length(Declarator declarator) {
+        Word name = declarator.name();
+        int count = declarator.values().size();
+        if (count > 0 && declarator.listed() != declarator.array()) {
+            throw declarator.array()
+                    ? diagnostics.error(
+                            name.span(), name + " is an array, so its values go in a list", "write `[a, b, c]`")
+                    : diagnostics.error(
+                            name.span(),
+                            name + " is given a list, but is not an array",
+                            "write `" + name.text() + "[" + count + "]`");
+        }
+        if (!declarator.array()) {
+            return OptionalInt.empty();
+        }
+        long length = count;
+        if (declarator.length().isPresent()) {
+            Expression syntax = declarator.length().get();
+            if (!(fixed(CodeKind.CONSTANT, syntax, Type.Basic.INT, "an array's length")
+                    instanceof Expr.Literal literal)) {
+                throw diagnostics.error(
+                        syntax.span(),
+                        "an array's length cannot depend on a parameter or the grid's size",
+                        "use a `const`");
+            }
+            length = literal.value().asLong();
+        }
+        if (length < 1 || length > Limits.ARRAY_LENGTH) {
+            throw diagnostics.error(
+                    name.span(), name + " needs a length from 1 to " + Limits.ARRAY_LENGTH + ", not " + length);
+        }
+        if (count > 0 && count != length) {
+            throw diagnostics.error(name.span(), name + " has a length of " + length + ", but its list has " + count);
+        }
+        return OptionalInt.of((int) length);
+    }
+}
