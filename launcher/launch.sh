@@ -9,6 +9,12 @@ fail() {
   exit 1
 }
 
+# macOS's own `java` is a stub that finds only registered JDKs, and Homebrew's are neither registered nor on the PATH.
+if [[ $OSTYPE == darwin* && -z ${JAVA_HOME:-} && $(command -v java) == /usr/bin/java ]]; then
+  for JAVA_HOME in "$(/usr/libexec/java_home -F -v 17+ 2>/dev/null)" {/opt/homebrew,/usr/local}/opt/openjdk{,@21,@17}; do
+    if [[ -n $JAVA_HOME && -x $JAVA_HOME/bin/java ]]; then break; fi
+  done
+fi
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 java=$(command -v "$java") || fail "there is no Java" "install Java 17 or later; on Debian and Ubuntu, \`make setup\` in a checkout does"
 java=$(readlink -f "$java")
@@ -39,7 +45,11 @@ if [[ ! -w $kernels ]] && ! { mkdir -p "$kernels" 2>/dev/null && [[ -w $kernels 
   kernels=${TMPDIR:-/tmp}/vitro-kernels-$UID
   mkdir -m 700 "$kernels" 2>/dev/null || true
   # The cache holds code, so it must not be a folder that another user has put there.
-  if [[ -O $kernels && ! -L $kernels ]]; then export POCL_CACHE_DIR=$kernels; fi
+  if [[ -O $kernels && ! -L $kernels ]]; then
+    export POCL_CACHE_DIR=$kernels
+    # The self-check's verdicts must be kept too, or every run would repeat it.
+    if [[ ! -w ${XDG_CACHE_HOME:-${HOME:-}/.cache} ]]; then export XDG_CACHE_HOME=$kernels; fi
+  fi
 fi
 
 # Each Java needs an archive of its own.

@@ -1,20 +1,26 @@
 package dev.vitro.runtime;
 
+import dev.vitro.runtime.opencl.NativeEnvironment;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.UUID;
 
 /** Where programs keep what they can make again. */
 public final class UserCaches {
-    /** Stands for a {@code POCL_CACHE_DIR} that this process has set, which Java's copy of the environment lacks. */
-    public static final String POCL_PROPERTY = "vitro.poclCache";
+    /** Kept here, as Java's copy of the environment does not follow changes. Null if it is not set. */
+    private static volatile String pocl = System.getenv("POCL_CACHE_DIR");
 
     private UserCaches() {}
 
     /** Where PoCL keeps its kernels. */
     public static Path pocl() {
-        return Path.of(System.getProperty(
-                POCL_PROPERTY, System.getenv().getOrDefault("POCL_CACHE_DIR", folder() + "/pocl/kcache")));
+        return pocl == null ? folder().resolve("pocl/kcache") : Path.of(pocl);
+    }
+
+    /** Moves PoCL's cache into a folder of its own. It must come before the drivers are loaded. */
+    public static void separatePocl(String name) {
+        pocl = (pocl == null ? folder() + "/pocl" : pocl) + "/" + name;
+        NativeEnvironment.set("POCL_CACHE_DIR", pocl);
     }
 
     /** The file for a key, in one of Vitro's own caches. */

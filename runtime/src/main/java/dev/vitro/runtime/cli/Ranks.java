@@ -12,12 +12,12 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Makes one command of the processes that an MPI launcher has started. */
 final class Ranks {
-    /** A launcher kills every rank once one has failed, so those that have nothing to say let the first speak. */
-    private static final int SECONDS_OF_SILENCE = 3;
+    /** A launcher kills every rank once one has failed, so the others wait for a machine's first rank to print. */
+    private static final int SECONDS_FOR_MESSAGE = 3;
 
     private Ranks() {}
 
-    /** Only {@code run} spreads; rank 0 carries out any other command alone. */
+    /** Only {@code run} is shared among the ranks; rank 0 carries out any other command alone. */
     static ExitCode execute(Launcher launcher, List<String> words, Terminal terminal) {
         if (words.isEmpty() || !words.get(0).equals("run")) {
             return launcher.rank() == 0 ? Main.execute(words, terminal) : ExitCode.DONE;
@@ -29,7 +29,7 @@ final class Ranks {
             if (launcher.localRank() == 0) {
                 terminal.err().println(e.getMessage());
             } else {
-                LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(SECONDS_OF_SILENCE));
+                LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(SECONDS_FOR_MESSAGE));
             }
             return ExitCode.REFUSED;
         }

@@ -1,6 +1,5 @@
 package dev.vitro.runtime.cluster;
 
-import dev.vitro.frontend.caos.model.Reduction;
 import java.io.PrintStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

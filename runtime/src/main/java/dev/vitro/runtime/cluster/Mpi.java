@@ -11,10 +11,13 @@ import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * The MPI functions that Vitro calls, in either of the two binary interfaces. Open MPI's handles are the addresses of
@@ -25,6 +28,7 @@ final class Mpi {
     private static final String OPEN_MPI_WORLD = "ompi_mpi_comm_world";
     private static final int THREAD_FUNNELED = 1;
     private static final int LONGEST_TEXT = 8192;
+    private static final int MOST_CORES = 8192;
 
     final long world;
     final long self;
@@ -52,8 +56,12 @@ final class Mpi {
         check(mpiCommSetErrhandler(world, handle("ompi_mpi_errors_return", 0x54000001)));
     }
 
-    /** The first of these that loads. A job's library must be global, as its plug-ins look its symbols up. */
-    static Optional<NativeLibrary> find(List<String> names, boolean global) {
+    /**
+     * The first of these that loads. A job's library must be global, as its plug-ins look its symbols up.
+     *
+     * @param reasons hears why each one before it was passed over
+     */
+    static Optional<NativeLibrary> find(List<String> names, boolean global, Consumer<String> reasons) {
         int lazy = 1;
         int scope = !global ? 0 : Platform.isMac() ? 0x8 : 0x100;
         FunctionMapper cName = (unused, method) -> "MPI_" + method.getName().charAt(3)
@@ -72,8 +80,10 @@ final class Mpi {
                 if (has(library, "MPI_Iallreduce")) {
                     return Optional.of(library);
                 }
+                reasons.accept(name + ": not an MPI 3 library");
             } catch (UnsatisfiedLinkError missing) {
-                continue;
+                // JNA's second line is the system loader's.
+                reasons.accept(missing.getMessage().lines().skip(1).findFirst().orElse(missing.getMessage()));
             }
         }
         return Optional.empty();
@@ -95,16 +105,31 @@ final class Mpi {
         return version(library);
     }
 
-    int rank() {
+    int rank(long comm) {
         int[] rank = new int[1];
-        check(mpiCommRank(world, rank));
+        check(mpiCommRank(comm, rank));
         return rank[0];
     }
 
-    int size() {
+    int size(long comm) {
         int[] size = new int[1];
-        check(mpiCommSize(world, size));
+        check(mpiCommSize(comm, size));
         return size[0];
+    }
+
+    /** Collective: a communicator of the ranks that share this one's memory. */
+    long machine() {
+        long[] comm = new long[1];
+        check(mpiCommSplitType(world, isOpenMpi ? 0 : 1, 0, noInfo, comm));
+        return comm[0];
+    }
+
+    /** Collective: the union of the ranks' sets of cores. */
+    BitSet union(long comm, BitSet own) {
+        long[] all = new long[MOST_CORES / Long.SIZE];
+        long or = handle("ompi_mpi_op_bor", 0x58000008);
+        check(mpiAllreduce(Arrays.copyOf(own.toLongArray(), all.length), all, all.length, longs, or, comm));
+        return BitSet.valueOf(all);
     }
 
     long operation(Communicator.Reduction reduction) {
@@ -149,6 +174,10 @@ final class Mpi {
     private static native int mpiCommRank(long comm, int[] rank);
 
     private static native int mpiCommSize(long comm, int[] size);
+
+    private static native int mpiCommSplitType(long comm, int type, int key, long info, long[] part);
+
+    private static native int mpiAllreduce(long[] own, long[] all, int count, long type, long op, long comm);
 
     private static native int mpiErrorString(int code, byte[] text, int[] length);
 

@@ -1,7 +1,7 @@
 package dev.vitro.runtime.cluster;
 
-import dev.vitro.frontend.caos.model.Reduction;
 import dev.vitro.runtime.opencl.Buffer;
+import dev.vitro.runtime.opencl.GrantedCores;
 import dev.vitro.runtime.opencl.HostMemory;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -32,13 +32,15 @@ final class MpiJob implements Communicator {
     /** A wait this long stops spinning, and leaves the core to whoever it waits for. */
     private static final long SPIN_NANOS = 2_000_000;
 
-    private static final long NAP_NANOS = 50_000;
+    private static final long SLEEP_NANOS = 50_000;
     private static final int SECONDS_FOR_FIRST_RANK = 10;
     private static final int SECONDS_TO_LEAVE = 3;
 
     private final Mpi mpi;
-    private final Launcher launcher;
+    private final int rank;
     private final int size;
+    private final int localRank;
+    private final int localSize;
 
     /** The library may still use these buffers, even once a failure has abandoned their messages. */
     private final Set<Requests> unfinished = new HashSet<>();
@@ -46,15 +48,21 @@ final class MpiJob implements Communicator {
     private final HostMemory scratch = new HostMemory();
     private Optional<JobFailure> failure = Optional.empty();
 
-    MpiJob(Mpi mpi, Launcher launcher) {
+    /** Collective. It divides the machine's cores, so it must come before the OpenCL drivers are loaded. */
+    MpiJob(Mpi mpi) {
         this.mpi = mpi;
-        this.launcher = launcher;
-        size = mpi.size();
+        rank = mpi.rank(mpi.world);
+        size = mpi.size(mpi.world);
+        long machine = mpi.machine();
+        localRank = mpi.rank(machine);
+        localSize = mpi.size(machine);
+        GrantedCores.shareAmong(
+                localSize, mpi.union(machine, GrantedCores.affinity()).cardinality());
     }
 
     @Override
     public int rank() {
-        return launcher.rank();
+        return rank;
     }
 
     @Override
@@ -64,12 +72,12 @@ final class MpiJob implements Communicator {
 
     @Override
     public int localRank() {
-        return launcher.localRank();
+        return localRank;
     }
 
     @Override
     public int localSize() {
-        return launcher.localSize();
+        return localSize;
     }
 
     @Override
@@ -145,16 +153,16 @@ final class MpiJob implements Communicator {
             err.println(message);
             failure = Optional.of(new JobFailure(exitCode, message));
             for (int peer = 1; peer < size; peer++) {
-                tell(peer, exitCode, "");
+                sendFailure(peer, exitCode, "");
             }
         } else if (failure.isEmpty()) {
-            tell(0, exitCode, message);
-            // Later ranks are more patient, so that if rank 0 is stuck only one of them speaks in its place.
-            long patience = SECONDS_FOR_FIRST_RANK + Math.min(rank(), SECONDS_FOR_FIRST_RANK);
-            long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(patience);
+            sendFailure(0, exitCode, message);
+            // Later ranks wait longer, so that if rank 0 is stuck only one of them prints in its place.
+            long timeout = SECONDS_FOR_FIRST_RANK + Math.min(rank(), SECONDS_FOR_FIRST_RANK);
+            long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(timeout);
             while (failure.isEmpty() && System.nanoTime() < deadline) {
-                LockSupport.parkNanos(NAP_NANOS);
-                listen();
+                LockSupport.parkNanos(SLEEP_NANOS);
+                pollForFailure();
             }
             if (failure.isEmpty()) {
                 new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8)
@@ -170,7 +178,11 @@ final class MpiJob implements Communicator {
         // After a failure the library may wait for messages that will never come.
         failure.ifPresent(cause -> CompletableFuture.delayedExecutor(SECONDS_TO_LEAVE, TimeUnit.SECONDS)
                 .execute(() -> Runtime.getRuntime().halt(cause.exitCode())));
-        Mpi.mpiFinalize();
+        int result = Mpi.mpiFinalize();
+        if (result != 0 && failure.isEmpty()) {
+            // Every file is whole by now, and no MPI call may explain the code any more.
+            System.err.println("warning: MPI_Finalize failed with code " + result);
+        }
     }
 
     @Override
@@ -193,7 +205,7 @@ final class MpiJob implements Communicator {
         return requests;
     }
 
-    private void tell(int peer, int exitCode, String message) {
+    private void sendFailure(int peer, int exitCode, String message) {
         byte[] text = message.getBytes(StandardCharsets.UTF_8);
         int length = Math.min(text.length, LONGEST_MESSAGE);
         ByteBuffer notice = Buffer.onHost(2 * Integer.BYTES + length)
@@ -203,7 +215,7 @@ final class MpiJob implements Communicator {
         start(List.of(new Message(peer, notice.flip())), List.of(), FAILURE);
     }
 
-    private void listen() {
+    private void pollForFailure() {
         int[] found = new int[1];
         Mpi.check(Mpi.mpiIprobe(mpi.anySource, FAILURE, mpi.world, found, mpi.ignoreStatus));
         if (found[0] != 0) {
@@ -257,8 +269,8 @@ final class MpiJob implements Communicator {
                     if (System.nanoTime() - started < SPIN_NANOS) {
                         Thread.yield();
                     } else {
-                        listen();
-                        LockSupport.parkNanos(NAP_NANOS);
+                        pollForFailure();
+                        LockSupport.parkNanos(SLEEP_NANOS);
                     }
                 }
             }

@@ -38,6 +38,8 @@ public final class Device {
         boolean isGpu = (type & CL.CL_DEVICE_TYPE_GPU) != 0;
         List<String> extensions =
                 List.of(properties.text(CL.CL_DEVICE_EXTENSIONS).split(" "));
+        long cache = properties.number(CL.CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+        long line = properties.number(CL.CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE);
         info = new DeviceInfo(
                 properties.text(CL.CL_DEVICE_NAME),
                 properties.text(CL.CL_DEVICE_VENDOR),
@@ -56,8 +58,9 @@ public final class Device {
                 properties.number(CL.CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
                 (int) Math.min(properties.number(CL.CL_DEVICE_MAX_CONSTANT_ARGS), Integer.MAX_VALUE),
                 (int) Math.min(properties.number(CL.CL_DEVICE_MAX_PARAMETER_SIZE), Integer.MAX_VALUE),
-                properties.number(CL.CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
-                (int) properties.number(CL.CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE),
+                // Apple's CPU driver gives each of these two for the other.
+                cache == 0 ? 0 : Math.max(cache, line),
+                (int) (cache == 0 ? line : Math.min(cache, line)),
                 properties.number(HOST_UNIFIED_MEMORY) != 0);
         tier = tier(type);
         unsupported = Optional.ofNullable(shortcoming(properties, extensions));

@@ -18,6 +18,7 @@ public final class Kernel {
     private final List<Object> arguments = new ArrayList<>();
 
     private int nextArgument;
+    private int largestGroup;
 
     Kernel(Queue queue, cl_kernel kernel) {
         this.queue = queue;
@@ -52,16 +53,27 @@ public final class Kernel {
 
     /** The most work items in a group that this kernel's registers and local memory leave room for. */
     public int largestGroup() {
-        long[] size = new long[1];
-        CL.clGetKernelWorkGroupInfo(
-                kernel, queue.device().id(), CL.CL_KERNEL_WORK_GROUP_SIZE, Sizeof.size_t, Pointer.to(size), null);
-        return (int) size[0];
+        if (largestGroup == 0) {
+            Device device = queue.device();
+            long[] size = new long[1];
+            CL.clGetKernelWorkGroupInfo(
+                    kernel, device.id(), CL.CL_KERNEL_WORK_GROUP_SIZE, Sizeof.size_t, Pointer.to(size), null);
+            largestGroup = (int) Math.min(size[0], device.info().largestGroup());
+        }
+        return largestGroup;
+    }
+
+    /** Like {@link #launch}, for a kernel that works with any group size. */
+    public void launchUpTo(long items, int preferredGroupSize) {
+        launch(items, Math.min(preferredGroupSize, largestGroup()));
     }
 
     /** Queues at least {@code items} work items, in whole groups. PoCL compiles the kernel anew for each group size. */
     public void launch(long items, int groupSize) {
         nextArgument = 0;
-        if (items > 0) {
+        if (groupSize > queue.device().info().largestGroup()) {
+            throw new IllegalArgumentException("a group of " + groupSize + " was planned beyond the device's limit");
+        } else if (items > 0) {
             long[] global = {(items + groupSize - 1) / groupSize * groupSize};
             CL.clEnqueueNDRangeKernel(queue.commands(), kernel, 1, null, global, new long[] {groupSize}, 0, null, null);
         }

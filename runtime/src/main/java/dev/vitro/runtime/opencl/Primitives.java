@@ -41,7 +41,7 @@ public final class Primitives {
     }
 
     public void countFrom(int first, int count, Buffer values) {
-        binary.kernel("count_from").with(first).with(count).with(values).launch(count, group);
+        binary.kernel("count_from").with(first).with(count).with(values).launchUpTo(count, group);
     }
 
     /** Replaces each int by the sum of those before it. */
@@ -55,7 +55,7 @@ public final class Primitives {
                         .with(count)
                         .with(share)
                         .with(sums)
-                        .launch(shares, shareGroup);
+                        .launchUpTo(shares, shareGroup);
                 scan(sums, shares);
             }
             binary.kernel("scan_shares")
@@ -63,7 +63,7 @@ public final class Primitives {
                     .with(count)
                     .with(share)
                     .with(sums)
-                    .launch(shares, shareGroup);
+                    .launchUpTo(shares, shareGroup);
         }
     }
 
@@ -85,7 +85,7 @@ public final class Primitives {
                         .with(shares)
                         .with(pass * DIGIT_BITS)
                         .with(counts)
-                        .launch(shares, shareGroup);
+                        .launchUpTo(shares, shareGroup);
                 scan(counts, shares << DIGIT_BITS);
                 binary.kernel("move_by_digit")
                         .with(back ? otherKeys : keys)
@@ -97,7 +97,7 @@ public final class Primitives {
                         .with(counts)
                         .with(back ? keys : otherKeys)
                         .with(back ? values : otherValues)
-                        .launch(shares, shareGroup);
+                        .launchUpTo(shares, shareGroup);
             }
         }
     }
@@ -115,7 +115,7 @@ public final class Primitives {
                         .with(rows)
                         .with(count)
                         .with(keys)
-                        .launch(count, group);
+                        .launchUpTo(count, group);
                 sort(keys, rows, count, Integer.SIZE);
             }
         }
@@ -133,9 +133,9 @@ public final class Primitives {
                 .with(mask)
                 .with(count)
                 .with(ranks)
-                .launch(count + 1L, group);
+                .launchUpTo(count + 1L, group);
         scan(ranks, count + 1);
-        binary.kernel("list_flagged").with(ranks).with(count).with(rows).launch(count, group);
+        binary.kernel("list_flagged").with(ranks).with(count).with(rows).launchUpTo(count, group);
         return intAt(ranks, count);
     }
 
@@ -156,13 +156,13 @@ public final class Primitives {
                     .with(rows)
                     .with(count)
                     .with(gathered)
-                    .launch(count, group);
+                    .launchUpTo(count, group);
             gathered.copy(0, memory, offset, gathered.bytes());
         }
     }
 
     /** Writes, for each listed row, its place in the list. */
     public void invert(Buffer rows, int count, Buffer places) {
-        binary.kernel("invert").with(rows).with(count).with(places).launch(count, group);
+        binary.kernel("invert").with(rows).with(count).with(places).launchUpTo(count, group);
     }
 }

@@ -59,14 +59,16 @@ public final class Queue implements AutoCloseable {
 
     @Override
     public void close() {
-        finish();
-
-        binaries.forEach(Binary::release);
-        List.copyOf(buffers).forEach(Buffer::close);
-
-        if (side != null) {
-            side.release();
+        try {
+            finish();
+        } finally {
+            binaries.forEach(Binary::release);
+            List.copyOf(buffers).forEach(Buffer::close);
+            if (side != null) {
+                side.release();
+            }
         }
+        // A context whose queue has failed is not used again.
         ContextPool.give(device, context);
     }
 

@@ -14,7 +14,7 @@ import org.jocl.CLException;
 /** A device's limits, the long form of the self-check, and three timings. */
 public final class DeviceReport {
     private static final int SIDE = 4096;
-    private static final int PRIMES = 100_000;
+    private static final int PRIMES = 20_000;
 
     private DeviceReport() {}
 
