@@ -1,6 +1,6 @@
 MVN = mvn -B --no-transfer-progress
 
-.PHONY: demo test bench dist install setup format clean
+.PHONY: demo test test-mesa bench dist install setup format clean
 
 # Runs the Game of Life on OpenCL and shows its population.
 demo: setup
@@ -15,6 +15,14 @@ test:
 	@scripts/install-missing java maven opencl oclgrind golly opengl xvfb openmpi mpich
 	./vitro --version
 	$(MVN) spotless:check test checkstyle:check
+
+# The tests that compare kernels with the reference engines or with known results, on a second driver.
+DEVICE_TESTS = *KernelsTest,GeneratedProgramsTest,*ExamplesTest
+test-mesa:
+	@scripts/install-missing java maven opencl
+	./vitro --version
+	scripts/on-mesa ./vitro devices --check
+	RUSTICL_FEATURES=fp64 scripts/on-mesa $(MVN) test -Dvitro.device=gpu -Dtest='$(DEVICE_TESTS)' -Dsurefire.failIfNoSpecifiedTests=false
 
 # ONLY names groups or programs, and may add options of `vitro run`. SCALE lengthens the CAOS runs, as a GPU needs.
 SCALE = 1

@@ -13,7 +13,10 @@ import java.util.concurrent.TimeUnit;
 record Vitro(Path folder, List<String> under, Path command) {
     static final Path EXAMPLES = Path.of("").toAbsolutePath();
 
-    private static final int PATIENCE_SECONDS = 300;
+    /** The device of the tests that any driver must pass. */
+    static final String DEVICE = "--device=" + System.getProperty("vitro.device", "cpu");
+
+    private static final int TIMEOUT_SECONDS = 300;
 
     record Result(int code, String out, String err) {}
 
@@ -68,7 +71,7 @@ record Vitro(Path folder, List<String> under, Path command) {
 
     Result await(int code, Process process) throws IOException, InterruptedException {
         try {
-            assertThat(process.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS))
+            assertThat(process.waitFor(TIMEOUT_SECONDS, TimeUnit.SECONDS))
                     .as("ends in time")
                     .isTrue();
         } finally {
