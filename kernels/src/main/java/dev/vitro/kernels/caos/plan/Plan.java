@@ -201,6 +201,24 @@ public final class Plan {
         return measures;
     }
 
+    /** The most totals that one group of a launch hands on. */
+    public int mostTotalsOfLaunch() {
+        int most = schedule.steps() * totalsBefore(fusedMeasures.size());
+        for (Measure measure : measures) {
+            most = Math.max(most, measure.folds().size());
+        }
+        return most;
+    }
+
+    /** The totals of those among {@link #measures} that come before one. */
+    public int totalsBefore(int number) {
+        int totals = 0;
+        for (Measure measure : measures.subList(0, number)) {
+            totals += measure.folds().size();
+        }
+        return totals;
+    }
+
     /** How deep the cells beyond a static edge lie. */
     public int boundary(int axis) {
         return boundary.get(axis);

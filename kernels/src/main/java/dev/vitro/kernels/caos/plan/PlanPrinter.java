@@ -3,6 +3,8 @@ package dev.vitro.kernels.caos.plan;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.graph.Bin;
+import dev.vitro.kernels.caos.graph.Measure;
+import dev.vitro.kernels.caos.graph.Section;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -34,6 +36,26 @@ public final class PlanPrinter implements Step.Visitor {
                     steps.reduction(i));
         }
         return printer.text.toString();
+    }
+
+    /** The circuit of each behaviour and observer that has one. */
+    public static String circuits(Plan plan) {
+        StringBuilder text = new StringBuilder();
+        List<Section> behaviours = plan.dataflow().behaviours();
+        for (int i = 0; i < behaviours.size(); i++) {
+            String title = "behaviour " + (i + 1);
+            plan.circuits()
+                    .of(behaviours.get(i).flow())
+                    .ifPresent(circuit -> text.append(title + ":\n" + circuit + "\n"));
+        }
+        for (Measure measure : plan.measures()) {
+            plan.circuits()
+                    .of(measure.flow())
+                    .ifPresent(circuit -> text.append(name(measure.observer()) + ":\n" + circuit + "\n"));
+        }
+        return text.isEmpty()
+                ? "no circuits: the schedule is " + plan.schedule() + " (" + plan.reason() + ")\n"
+                : text.toString();
     }
 
     private void print(String title, List<Step> steps) {

@@ -9,23 +9,41 @@ import dev.vitro.kernels.caos.graph.Preset;
 import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.caos.graph.RangeInference;
 import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.kernels.caos.plan.PlanPrinter;
+import dev.vitro.kernels.caos.plan.Preference;
+import dev.vitro.kernels.caos.plan.Representation;
+import dev.vitro.kernels.caos.plan.Target;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.caos.engine.InitialState;
+import dev.vitro.runtime.cluster.Capabilities;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A CAOS program lowered for its settings and inputs, from which engines and OpenCL are made for any devices. */
-public final class Compilation {
+/** Takes a CAOS program, with its settings and inputs, through each {@link Stage} to an engine on some devices. */
+public final class Compilation implements Placement.Requirements {
     /** {@code partsPerAxis} is the split that the user asks for. */
     public record Options(boolean fastMath, Optional<List<Integer>> partsPerAxis) {}
+
+    /** The forms that a program takes, in order. */
+    public enum Stage {
+        GRAPH,
+        CIRCUIT,
+        PLAN,
+        OPENCL
+    }
 
     private final InitialState state;
     private final Options options;
     private final Setup setup;
     private Dataflow dataflow;
+
+    /** The last plan and what it was for, since choosing the devices and opening them both need it. */
+    private Plan plan;
+
+    private Placement.Devices plannedFor;
 
     public Compilation(Setup setup, InitialState state, Options options) {
         this.state = state;
@@ -33,39 +51,86 @@ public final class Compilation {
         this.setup = setup;
     }
 
-    /** Lowered on demand, so that a program with too many fields is turned away at once. */
-    private Dataflow dataflow() {
-        if (dataflow != null) {
-            return dataflow;
-        }
-        Map<Field, Range> loaded = new HashMap<>();
-        state.fields()
-                .forEach((field, values) -> loaded.put(field, field.type().isReal() ? Range.ANY : values.range()));
-        dataflow = RangeInference.lower(setup, new Preset(loaded, state.plainInits()));
-        return dataflow;
-    }
-
-    /** Why a device cannot run the program, if it cannot. */
+    @Override
     public Optional<String> obstacle(DeviceInfo device) {
         Optional<String> excess = BuildLimits.exceededBy(setup.program()).or(() -> BuildLimits.exceededBy(dataflow()));
         if (excess.isPresent()) {
             return excess;
         }
         return !device.hasDouble() && dataflow().usesDouble()
-                ? Optional.of("it has no `double` arithmetic")
+                ? Optional.of("it has no `double` arithmetic\n"
+                        + "  help: --precision single runs the program with `float` in its place")
                 : Optional.empty();
     }
 
-    public String emit(Placement.Devices placement) {
-        return CaosKernels.of(plan(placement), options.fastMath).source();
+    @Override
+    public Optional<Placement.Technique> technique(Placement.Devices placement) {
+        if (dataflow().hasAgents()) {
+            return Optional.of(Placement.Technique.AGENTS);
+        }
+        boolean isSliced = plan(placement).schedule().representation() == Representation.PLANES;
+        return Optional.of(isSliced ? Placement.Technique.BIT_PLANES : Placement.Technique.ARRAYS);
     }
 
-    /** Refuses a grid that the devices cannot hold. */
+    public String emit(Placement.Devices placement) {
+        return emit(placement, Stage.OPENCL);
+    }
+
+    /** The program at a stage, as text. */
+    public String emit(Placement.Devices placement, Stage stage) {
+        return switch (stage) {
+            case GRAPH -> dataflow().toString();
+            case CIRCUIT -> PlanPrinter.circuits(plan(placement));
+            case PLAN -> PlanPrinter.print(plan(placement));
+            case OPENCL -> CaosKernels.of(plan(placement), options.fastMath).source();
+        };
+    }
+
+    /** Refuses a grid that the devices cannot hold. Only a built kernel knows its largest group, so this may plan again. */
     public Engine open(Placement.Devices placement) {
-        return DeviceEngine.open(plan(placement), placement, state, options.fastMath);
+        Plan attempt = plan(placement);
+        while (true) {
+            BuiltProgram program = new BuiltProgram(attempt, placement, options.fastMath);
+            int allowed = program.allowedGroup();
+            if (allowed >= attempt.schedule().groupSize()) {
+                return DeviceEngine.open(program, state);
+            }
+            program.close();
+            attempt = plan(placement, attempt.target().withGroupsOfAtMost(allowed));
+        }
+    }
+
+    /** Lowered on demand, so that a program with too many fields is turned away at once. */
+    private Dataflow dataflow() {
+        if (dataflow == null) {
+            Map<Field, Range> loaded = new HashMap<>();
+            state.fields()
+                    .forEach((field, values) -> loaded.put(field, field.type().isReal() ? Range.ANY : values.range()));
+            dataflow = RangeInference.lower(setup, new Preset(loaded, state.plainInits()));
+        }
+        return dataflow;
     }
 
     private Plan plan(Placement.Devices placement) {
-        return new Planner(dataflow(), placement).plan(options.partsPerAxis);
+        if (placement != plannedFor) {
+            plan = plan(placement, target(placement));
+            plannedFor = placement;
+        }
+        return plan;
+    }
+
+    private Plan plan(Placement.Devices placement, Target target) {
+        return new Partitioner(dataflow(), placement, target).plan(options.partsPerAxis);
+    }
+
+    /** Ranks must plan alike, and with fast maths a schedule may change results, so neither goes by measurements. */
+    private Target target(Placement.Devices placement) {
+        DeviceInfo weakest = Capabilities.shared(placement.devices(), placement.ranks());
+        Target target = Target.of(weakest, Preference.parse(placement.schedule()));
+        return placement.ranks().size() > 1 || options.fastMath
+                ? target
+                : Calibration.recall(Calibration.cacheFor(weakest))
+                        .map(target::withMeasured)
+                        .orElse(target);
     }
 }

@@ -4,17 +4,20 @@ import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.kernels.caos.Field;
-import dev.vitro.kernels.caos.emit.AgentKernels;
 import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Range;
-import dev.vitro.kernels.caos.graph.Section;
-import dev.vitro.kernels.caos.plan.AgentPass;
 import dev.vitro.kernels.caos.plan.Plan;
-import dev.vitro.runtime.Placement;
-import dev.vitro.runtime.caos.Stripes;
+import dev.vitro.runtime.UserCaches;
+import dev.vitro.runtime.caos.agents.DeviceAgents;
+import dev.vitro.runtime.caos.blocks.Downsampler;
+import dev.vitro.runtime.caos.blocks.GridBlock;
+import dev.vitro.runtime.caos.blocks.GridBlocks;
+import dev.vitro.runtime.caos.blocks.LaunchState;
+import dev.vitro.runtime.caos.blocks.Staging;
+import dev.vitro.runtime.caos.blocks.StoredCells;
+import dev.vitro.runtime.caos.blocks.Workspace;
 import dev.vitro.runtime.caos.engine.AgentRecords;
 import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.caos.engine.InitialState;
@@ -22,10 +25,7 @@ import dev.vitro.runtime.caos.engine.Population;
 import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.LiveCells;
 import dev.vitro.runtime.cluster.Communicator;
-import dev.vitro.runtime.opencl.Device;
-import dev.vitro.runtime.opencl.Queue;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -38,96 +38,51 @@ final class DeviceEngine implements Engine {
 
     private static final Answers UNASKED = (probe, totals) -> false;
 
+    private final BuiltProgram program;
     private final Plan plan;
-    private final CaosKernels kernels;
-    private final List<Worker> workers;
-    private final Blocks blocks;
-    private final Halos halos;
-    private final Probes probes;
+    private final GridBlocks blocks;
+    private final ReductionQueue reductions;
     private final Staging staging;
-    private final Optional<Agents> agents;
-
-    private final Optional<Trial> trial;
-
-    private Lens lens;
-    private int fusedSteps;
-    private int timestep;
-    private int timesteps;
-    private int parity;
-    private int order;
+    private final Optional<DeviceAgents> agents;
+    private final StepExecutor executor;
+    private final Optional<FusionTuner> tuner;
+    private Downsampler downsampler;
     private int queued;
+    private long nanosecondsRun;
 
-    private DeviceEngine(Plan plan, CaosKernels kernels, List<Worker> workers, Communicator ranks) {
-        this.plan = plan;
-        this.kernels = kernels;
-        this.workers = workers;
-        blocks = new Blocks(plan, workers, ranks);
-        halos = new Halos(plan, blocks);
-        probes = new Probes(plan, kernels.measures(), blocks);
+    private DeviceEngine(BuiltProgram program) {
+        this.program = program;
+        plan = program.plan();
+        blocks = new GridBlocks(plan, program.workspaces(), program.ranks());
+        reductions = new ReductionQueue(plan, blocks);
         staging = new Staging(plan, blocks.own());
-        agents = plan.dataflow().hasAgents() ? Optional.of(new Agents(plan, blocks)) : Optional.empty();
-        timesteps = plan.dataflow().setup().timesteps();
-        fusedSteps = plan.schedule().steps();
-        trial = plan.isTunable()
-                ? Optional.of(new Trial(fusedSteps, ranks, TrialCache.of(plan.device(), kernels.source())))
-                : Optional.empty();
+        agents = plan.dataflow().hasAgents() ? Optional.of(new DeviceAgents(plan, blocks)) : Optional.empty();
+        executor = new StepExecutor(plan, blocks, staging, reductions, agents);
+        TuningCache cache = new TuningCache(() -> UserCaches.entry("fusion", plan.device() + program.source()));
+        tuner = plan.isTunable() ? Optional.of(new FusionTuner(stride(), ranks(), cache)) : Optional.empty();
     }
 
-    static Engine open(Plan plan, Placement.Devices placement, InitialState state, boolean fastMath) {
-        CaosKernels kernels = CaosKernels.of(plan, fastMath);
-        List<Queue> queues = new ArrayList<>();
+    /** Takes over the program. */
+    static Engine open(BuiltProgram program, InitialState state) {
         try {
-            List<Worker> workers = new ArrayList<>();
-            List<Device> devices = placement.devices();
-            int held = Blocks.heldHere(plan.partition(), placement.ranks()).size();
-            for (Device device : devices.subList(0, Math.min(devices.size(), held))) {
-                Queue queue = new Queue(device);
-                queues.add(queue);
-                workers.add(new Worker(plan, queue, Builder.build(queue, kernels, plan, fastMath)));
-            }
-            DeviceEngine engine = new DeviceEngine(plan, kernels, workers, placement.ranks());
-            engine.initialise(state);
+            DeviceEngine engine = new DeviceEngine(program);
+            engine.executor.start(state);
+            engine.collect(UNASKED);
             return engine;
         } catch (RuntimeException failure) {
-            queues.forEach(Queue::close);
+            program.close();
             throw failure;
         }
     }
 
-    private void initialise(InitialState state) {
-        Box grid = Box.whole(plan.dataflow().setup().extents());
-        Stripes stripes = new Stripes(grid, held(grid), ranks());
-        for (int number : plan.dataflow().loaders().keySet()) {
-            Field field = plan.dataflow().fields().get(number);
-            stripes.read(
-                    state.fields().get(field),
-                    field.type().bytes(),
-                    cells -> staging.load(CaosKernels.loader(number), cells, moment()));
-        }
-        blocks.own().forEach(block -> block.initialise(moment()));
-        if (agents.isPresent()) {
-            agents.get().load(state.population());
-            for (AgentPass init : AgentKernels.inits(plan)) {
-                order++;
-                agents.get().run(init, moment());
-            }
-        }
-        halos.deepen(fusedSteps, parity);
-        if (plan.shape().hasBoundary()) {
-            blocks.own().forEach(Block::shareBoundary);
-        }
-        settle(UNASKED);
-        timestep = state.timestep();
-    }
-
     @Override
     public int timestep() {
-        return timestep;
+        return executor.state().timestep();
     }
 
     @Override
     public int stride() {
-        return Math.max(1, fusedSteps);
+        return executor.stride();
     }
 
     @Override
@@ -145,167 +100,131 @@ final class DeviceEngine implements Engine {
 
     @Override
     public void advanceUntil(int target, List<Probe> asked, Answers answers) {
-        Moment start = moment();
-        blocks.own().forEach(Block::keep);
+        LaunchState start = executor.state();
+        blocks.own().forEach(GridBlock::save);
         run(target, asked, answers).ifPresent(last -> {
-            blocks.own().forEach(Block::restore);
-            workers.forEach(Worker::forgetFaults);
-            parity = start.parity();
-            timestep = start.timestep();
+            blocks.own().forEach(GridBlock::restore);
+            program.workspaces().forEach(Workspace::forgetFaults);
+            executor.setState(start);
             run(last.timestep(), List.of(), UNASKED);
         });
     }
 
     /** Stops soon after an answer has ended the run, and gives that probe. */
     private Optional<Probe> run(int target, List<Probe> asked, Answers answers) {
-        int first = timestep;
+        int first = timestep();
         long started = System.nanoTime();
         int next = 0;
-        while (next < asked.size() || timestep < target) {
+        while (next < asked.size() || timestep() < target) {
             int end = launchEnd(target, asked, next);
-            if (end == timestep) {
-                probes.measure(asked.get(next++), agents, moment());
-                order++;
+            if (end == timestep()) {
+                executor.measure(asked.get(next++));
             } else {
                 int earliest = next;
                 while (next < asked.size() && asked.get(next).timestep() < end) {
                     next++;
                 }
                 try {
-                    step(end - timestep, asked.subList(earliest, next));
+                    executor.advance(end - timestep(), asked.subList(earliest, next));
                 } catch (VitroException tooManyAgents) {
                     // The earlier steps' observations, or their fault, come first. Other ranks would not join in.
                     if (ranks().size() == 1) {
-                        settle(answers);
+                        collect(answers);
                     }
                     throw tooManyAgents;
                 }
             }
-            if (++queued == MOST_QUEUED || probes.isFull()) {
-                Optional<Probe> last = settle(answers);
+            if (++queued == MOST_QUEUED || reductions.isFull()) {
+                Optional<Probe> last = collect(answers);
                 if (last.isPresent()) {
                     return last;
                 }
             }
         }
-        Optional<Probe> last = settle(answers);
-        if (trial.isPresent() && last.isEmpty()) {
-            trial.get().note(timestep - first, System.nanoTime() - started);
-            if (trial.get().steps() != fusedSteps) {
-                fusedSteps = trial.get().steps();
-                halos.deepen(fusedSteps, parity);
-            }
+        Optional<Probe> last = collect(answers);
+        if (last.isEmpty()) {
+            tune(timestep() - first, System.nanoTime() - started);
         }
         return last;
     }
 
     /** How far one launch can step: up to the first probe that needs a kernel of its own. */
     private int launchEnd(int target, List<Probe> asked, int next) {
-        int end = plan.passes().isEmpty() ? target : timestep + Math.min(stride(), target - timestep);
+        int end = plan.passes().isEmpty() ? target : timestep() + Math.min(stride(), target - timestep());
         for (int i = next; i < asked.size() && asked.get(i).timestep() < end; i++) {
-            end = probes.isFused(asked.get(i)) ? end : asked.get(i).timestep();
+            end = reductions.isFused(asked.get(i)) ? end : asked.get(i).timestep();
         }
         return end;
     }
 
-    private void step(int steps, List<Probe> fused) {
-        if (plan.schedule().lockstep()) {
-            probes.step(plan.passes().get(0), moment(), steps, fused).accept(0);
-            parity ^= steps & 1;
-        } else {
-            launchPasses(steps, fused);
-            parity ^= 1;
+    /** Learns from the time that a batch took. The devices are idle. */
+    private void tune(int made, long nanoseconds) {
+        if (tuner.isPresent()) {
+            tuner.get().note(made, nanoseconds);
+            if (tuner.get().steps() != stride()) {
+                executor.refill(tuner.get().steps());
+            }
         }
-        order += plan.passes().isEmpty() ? 0 : steps * CaosKernels.stagesPerStep(plan);
-        timestep += steps;
-    }
-
-    private void launchPasses(int steps, List<Probe> fused) {
-        for (int pass = 0; pass < plan.passes().size(); pass++) {
-            Section section = plan.passes().get(pass).sections().get(0);
-            agents.ifPresent(all -> all.step(section, moment()));
-            halos.refresh(
-                    pass,
-                    parity,
-                    section.meetsAgents()
-                            ? Exchange.NO_LAUNCH
-                            : probes.step(plan.passes().get(pass), moment(), steps, fused));
+        boolean wasShort = nanosecondsRun < Calibration.LONG_RUN;
+        nanosecondsRun += nanoseconds;
+        if (wasShort && nanosecondsRun >= Calibration.LONG_RUN && ranks().size() == 1) {
+            Calibration.ensure(plan, program.workspaces().get(0).queue());
         }
     }
 
     /** Waits for the devices, answers the probes that came before any fault, and then reports that, unless one of them has ended the run. */
-    private Optional<Probe> settle(Answers answers) {
-        Optional<Worker.Failure> failure = earliestFailure();
-        order = 0;
+    private Optional<Probe> collect(Answers answers) {
+        Optional<Workspace.Failure> failure = program.earliestFailure();
+        executor.setState(executor.state().withOrder(0));
         queued = 0;
-        long own = (long) failure.map(Worker.Failure::order).orElse(Worker.NO_FAULT) << Integer.SIZE | ranks().rank();
+        long own = (long) failure.map(Workspace.Failure::order).orElse(Workspace.NO_FAULT) << Integer.SIZE
+                | ranks().rank();
         long earliest = ranks().min(own);
         int failedAt = (int) (earliest >> Integer.SIZE);
-        Optional<Probe> last = probes.answer(failedAt, answers);
-        if (failedAt != Worker.NO_FAULT && last.isEmpty()) {
+        Optional<Probe> last = reductions.answer(failedAt, answers);
+        if (failedAt != Workspace.NO_FAULT && last.isEmpty()) {
             // Rank 0 has the rows from before the fault by the time that it hears of it.
             ranks().barrier();
             if (own != earliest) {
                 // The rank that has the fault never arrives: its failure ends this wait.
                 ranks().barrier();
             }
-            throw explained(failure.orElseThrow());
+            throw program.explained(failure.orElseThrow());
         }
         return last;
     }
 
-    private Optional<Worker.Failure> earliestFailure() {
-        workers.forEach(worker -> worker.queue().flush());
-        Optional<Worker.Failure> failure = Optional.empty();
-        for (Worker worker : workers) {
-            Optional<Worker.Failure> own = worker.failure();
-            failure = own.isPresent()
-                            && (failure.isEmpty()
-                                    || own.get().order() < failure.get().order())
-                    ? own
-                    : failure;
-        }
-        return failure;
-    }
-
-    private VitroException explained(Worker.Failure failure) {
-        return kernels.faults().get(failure.fault()).at(plan.dataflow().setup(), failure.cell(), failure.timestep());
-    }
-
-    private Moment moment() {
-        return new Moment(parity, timestep, timesteps, order);
-    }
-
     @Override
     public void endHere() {
-        timesteps = timestep;
+        LaunchState now = executor.state();
+        executor.setState(new LaunchState(now.parity(), now.timestep(), now.timestep(), now.order()));
     }
 
     @Override
     public void prepare(Observer.Snapshot snapshot) {
-        for (Dataflow.Entry entry : plan.dataflow().entries()) {
-            if (snapshot.entries().stream().anyMatch(own -> own == entry.entry())) {
-                agents.ifPresent(all -> all.prepare(entry.flow(), moment()));
-            }
-        }
+        snapshot.entries()
+                .forEach(entry -> executor.prepare(
+                        plan.dataflow().entries().get(numberOf(entry)).flow()));
     }
 
     @Override
     public void read(Observer.Entry entry, Box box, ByteBuffer into) {
-        List<Dataflow.Entry> entries = plan.dataflow().entries();
+        int number = numberOf(entry);
+        Flow flow = plan.dataflow().entries().get(number).flow();
+        executor.prepare(flow);
+        staging.read(CaosKernels.entry(number), box, entry.value().type().bytes(), into, executor.state());
+        Optional<Workspace.Failure> failure = flow.checks().isEmpty() ? Optional.empty() : program.earliestFailure();
+        if (failure.isPresent()) {
+            throw program.explained(failure.get());
+        }
+    }
+
+    private int numberOf(Observer.Entry entry) {
         int number = 0;
-        while (entries.get(number).entry() != entry) {
+        while (plan.dataflow().entries().get(number).entry() != entry) {
             number++;
         }
-        Flow flow = entries.get(number).flow();
-        agents.ifPresent(all -> all.prepare(flow, moment()));
-        staging.read(CaosKernels.entry(number), box, entry.value().type().bytes(), into, moment());
-        if (!flow.checks().isEmpty()) {
-            Optional<Worker.Failure> failure = earliestFailure();
-            if (failure.isPresent()) {
-                throw explained(failure.get());
-            }
-        }
+        return number;
     }
 
     @Override
@@ -325,42 +244,54 @@ final class DeviceEngine implements Engine {
 
     @Override
     public LiveCells cells(int field) {
-        lens = lens == null ? new Lens(plan) : lens;
-        return new StoredCells(plan, blocks.own(), lens, field, parity, () -> halos.deepen(fusedSteps, parity));
+        downsampler = downsampler == null ? new Downsampler(plan) : downsampler;
+        return new StoredCells(
+                plan, blocks.own(), downsampler, field, executor.state().parity(), () -> executor.refill(stride()));
     }
 
     @Override
     public AgentRecords list(Observer.Roster roster) {
-        AgentRecords records = agents.orElseThrow().list(roster, moment());
-        settle(UNASKED);
+        List<Dataflow.Listing> listings = plan.dataflow().listings();
+        int number = 0;
+        while (listings.get(number).roster() != roster) {
+            number++;
+        }
+        executor.prepare(listings.get(number).flow());
+        AgentRecords records = agents.orElseThrow().list(number, executor.state());
+        collect(UNASKED);
         return records;
     }
 
     @Override
     public AgentMarks marks() {
-        return agents.isEmpty() ? AgentMarks.NONE : region -> agents.get().marks(region, moment());
+        return agents.isEmpty() ? AgentMarks.NONE : region -> agents.get().marks(region, executor.state());
+    }
+
+    @Override
+    public Census census() {
+        return agents.isEmpty() ? Engine.super.census() : agents.get().census();
     }
 
     @Override
     public Population population() {
-        return agents.map(Agents::population).orElse(Population.NONE);
+        return agents.map(DeviceAgents::population).orElse(Population.NONE);
     }
 
     @Override
     public Description description() {
-        String devices = workers.stream()
-                .map(worker -> worker.queue().device().info().name())
+        String devices = program.workspaces().stream()
+                .map(workspace -> workspace.queue().device().info().name())
                 .distinct()
                 .collect(Collectors.joining(", "));
         return new Description(
                 devices,
-                plan.schedule() + (blocks.overlappedAxes().isEmpty() ? "" : ",overlap") + " (" + plan.reason()
-                        + trial.map(Trial::verdict).orElse("") + ")",
+                plan.schedule() + (plan.overlap().axes().isEmpty() ? "" : ",overlap") + " (" + plan.reason()
+                        + tuner.map(FusionTuner::verdict).orElse("") + ")",
                 plan.partition().count());
     }
 
     @Override
     public void close() {
-        workers.forEach(Worker::close);
+        program.close();
     }
 }

@@ -1,13 +1,17 @@
 package dev.vitro.runtime.caos.engine;
 
 import dev.vitro.frontend.caos.model.Observer;
+import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.Shape;
 import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.runtime.caos.picture.AgentMarks;
+import dev.vitro.runtime.caos.picture.Cells;
 import dev.vitro.runtime.caos.picture.LiveCells;
 import dev.vitro.runtime.cluster.Communicator;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -61,6 +65,28 @@ public interface Engine extends AutoCloseable {
      */
     void read(Observer.Entry entry, Box box, ByteBuffer into);
 
+    /** The same for the stored values of a field, by its number. */
+    default void readField(int field, Box box, ByteBuffer into) {
+        LiveCells cells = cells(field);
+        Type type = cells.type();
+        double[] values = new double[Cells.RUN];
+        into.order(ByteOrder.LITTLE_ENDIAN);
+        for (Box run : Cells.runs(new Box(Shape.padded(box.start(), 0), Shape.padded(box.extents(), 1)))) {
+            cells.read(run, values);
+            for (int i = 0; i < run.extent(0); i++) {
+                if (type == Type.Basic.DOUBLE) {
+                    into.putDouble(values[i]);
+                } else if (type == Type.Basic.FLOAT) {
+                    into.putFloat((float) values[i]);
+                } else if (type.bytes() == 1) {
+                    into.put((byte) values[i]);
+                } else {
+                    into.putInt((int) values[i]);
+                }
+            }
+        }
+    }
+
     /** The job whose ranks share the grid. All of them make the same calls, except to {@link #read}. */
     default Communicator ranks() {
         return Communicator.ALONE;
@@ -76,7 +102,7 @@ public interface Engine extends AutoCloseable {
         return Optional.empty();
     }
 
-    /** A field, by its number, to show or to paint. */
+    /** A field, by its number, to read, show or paint. */
     LiveCells cells(int field);
 
     /** Does what ranks must do together before they {@link #read} a snapshot's entries on their own. */
@@ -90,7 +116,23 @@ public interface Engine extends AutoCloseable {
         return AgentMarks.NONE;
     }
 
-    /** The agents that this rank holds now. */
+    /**
+     * The living agents of all ranks.
+     *
+     * @param counts by the kinds' numbers
+     * @param nextIdentity what the next agent to be spawned gets
+     */
+    record Census(List<Long> counts, long nextIdentity) {}
+
+    /** Collective. An engine that runs alone and holds its agents on the host need not count them otherwise. */
+    default Census census() {
+        Population all = population();
+        Long[] counts = new Long[all.agents().size()];
+        all.agents().forEach((kind, agents) -> counts[kind.number()] = (long) agents.size());
+        return new Census(List.of(counts), all.nextIdentity());
+    }
+
+    /** The agents that this rank holds now, of every kind. */
     Population population();
 
     /** What runs the program and how, for the summary and the statistics. */

@@ -21,13 +21,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** Opens engines on the machine's OpenCL CPU device, which the tests need. */
+/** Opens engines on the machine's OpenCL CPU device, or on the kind that {@code -Dvitro.device} names. */
 final class Engines {
     private Engines() {}
 
     static Device cpu() {
         return Device.all().stream()
-                .filter(device -> device.info().kind() == DeviceInfo.Kind.CPU)
+                .filter(device ->
+                        device.info().kind().name().equalsIgnoreCase(System.getProperty("vitro.device", "cpu")))
                 .findFirst()
                 .orElseThrow(
                         () -> new AssertionError("the tests need an OpenCL CPU driver; `make setup` installs PoCL"));
@@ -62,7 +63,7 @@ final class Engines {
         Dataflow dataflow = RangeInference.lower(setup, new Preset(Map.of(), true));
         Partition whole = Partition.into(1, dataflow.shape(), dataflow.reach()).orElseThrow();
         Plan plan = new Plan(dataflow, imagined, Preference.parse(Optional.of(schedule)), whole);
-        return DeviceEngine.open(plan, placement(schedule, 1), InitialState.FROM_INITS, false);
+        return DeviceEngine.open(new BuiltProgram(plan, placement(schedule, 1), false), InitialState.FROM_INITS);
     }
 
     static Engine open(Setup setup, String schedule) {

@@ -4,24 +4,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Preset;
 import dev.vitro.kernels.caos.graph.RangeInference;
 import dev.vitro.kernels.caos.plan.Partition;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Preference;
+import dev.vitro.kernels.caos.plan.Step;
+import dev.vitro.kernels.caos.plan.StepPlan;
+import dev.vitro.runtime.caos.blocks.GridBlock;
+import dev.vitro.runtime.caos.blocks.GridBlocks;
+import dev.vitro.runtime.caos.blocks.HaloExchange;
+import dev.vitro.runtime.caos.blocks.LaunchState;
+import dev.vitro.runtime.caos.blocks.StoredCells;
 import dev.vitro.runtime.caos.generated.EngineComparison;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Buffer;
-import dev.vitro.runtime.opencl.Queue;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -66,21 +70,19 @@ class OverlapTest {
                 """);
         Plan plan = plan(setup, "arrays,steps=0," + style, List.of(1, 2));
         List<String> events = new ArrayList<>();
-        Moment start = new Moment(0, 0, 1, 0);
-        try (Queue queue = new Queue(Engines.cpu())) {
-            Worker worker = new Worker(plan, queue, Builder.build(queue, CaosKernels.of(plan, false), plan, false));
-            Blocks blocks = new Blocks(plan, List.of(worker), mirror(events));
-            Block block = blocks.own().get(0);
-            Halos halos = new Halos(plan, blocks);
+        LaunchState start = new LaunchState(0, 0, 1, 0);
+        try (BuiltProgram program = new BuiltProgram(plan, Engines.placement(style, 1), false)) {
+            GridBlocks blocks = new GridBlocks(plan, program.workspaces(), mirror(events));
+            GridBlock block = blocks.own().get(0);
+            StepPlan steps = new StepPlan(plan);
             block.initialise(start);
-            halos.deepen(0, 0);
+            new HaloExchange(plan, blocks, (Step.Exchange) steps.refill().get(0), 0, 1).run();
             events.clear();
 
-            IntConsumer launch =
-                    new Probes(plan, List.of(), blocks).step(plan.passes().get(0), start, 1, List.of());
-            halos.refresh(0, 0, stage -> {
-                events.add(stage == 0 ? "bands" : "interior");
-                launch.accept(stage);
+            Step.Overlapped step = (Step.Overlapped) steps.timestep().get(0);
+            new HaloExchange(plan, blocks, step.exchange(), 0, 1).overlap(share -> {
+                events.add(share == 0 ? "bands" : "interior");
+                block.share(share).forEach(part -> block.advance(step.launch(), part, start, 1, new long[0]));
             });
 
             assertThat(events)

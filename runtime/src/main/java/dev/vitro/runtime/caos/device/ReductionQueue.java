@@ -1,14 +1,15 @@
 package dev.vitro.runtime.caos.device;
 
-import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.graph.Fold;
 import dev.vitro.kernels.caos.graph.Measure;
-import dev.vitro.kernels.caos.plan.Overlap;
-import dev.vitro.kernels.caos.plan.Pass;
 import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.runtime.caos.blocks.GridBlock;
+import dev.vitro.runtime.caos.blocks.GridBlocks;
+import dev.vitro.runtime.caos.blocks.LaunchState;
+import dev.vitro.runtime.caos.blocks.Workspace;
 import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Buffer;
@@ -16,49 +17,39 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntConsumer;
+import java.util.function.IntUnaryOperator;
 
 /** The reductions that have been queued but not yet answered. Their totals gather on the devices and come back together. */
-final class Probes {
+final class ReductionQueue {
     private static final int SLOTS = 1 << 15;
+
+    /**
+     * Where the totals of a launch go: {@code count} of them, from number {@code first}, for each time step.
+     *
+     * @param asked for each fused observer, a bit for each time step at whose start it is wanted
+     */
+    record Slots(int first, int count, int steps, int slot, long[] asked) {}
 
     /** A probe whose totals start at a slot. It is void if the run failed before {@code order}. */
     private record Pending(Engine.Probe probe, Measure measure, int slot, int order) {}
 
     private final Plan plan;
     private final List<Measure> measures;
-    private final List<Block> blocks;
+    private final List<GridBlock> blocks;
     private final Communicator ranks;
     private final List<Buffer> results = new ArrayList<>();
     private final List<Pending> pending = new ArrayList<>();
     private final ByteBuffer onHost;
     private int used;
 
-    Probes(Plan plan, List<Measure> measures, Blocks all) {
+    ReductionQueue(Plan plan, GridBlocks all) {
         this.plan = plan;
-        this.measures = measures;
+        measures = plan.measures();
         blocks = all.own();
         ranks = all.ranks();
-        int slots = SLOTS + mostTotalsOfLaunch(plan) + totalsBefore(measures, measures.size());
+        int slots = SLOTS + plan.mostTotalsOfLaunch() + plan.totalsBefore(measures.size());
         onHost = Buffer.onHost(2 * slots * Long.BYTES);
-        blocks.forEach(block -> results.add(block.worker().queue().allocate(onHost.capacity())));
-    }
-
-    static int mostTotalsOfLaunch(Plan plan) {
-        int most = plan.schedule().steps()
-                * totalsBefore(plan.fusedMeasures(), plan.fusedMeasures().size());
-        for (Measure measure : plan.dataflow().measures()) {
-            most = Math.max(most, measure.folds().size());
-        }
-        return most;
-    }
-
-    private static int totalsBefore(List<Measure> measures, int number) {
-        int totals = 0;
-        for (int i = 0; i < number; i++) {
-            totals += measures.get(i).folds().size();
-        }
-        return totals;
+        blocks.forEach(block -> results.add(block.workspace().queue().allocate(onHost.capacity())));
     }
 
     int numberOf(Engine.Probe probe) {
@@ -78,62 +69,53 @@ final class Probes {
         return used >= SLOTS;
     }
 
-    /** Measures the present state with the observer's own kernel. */
-    void measure(Engine.Probe probe, Optional<Agents> agents, Moment moment) {
+    /** Queues a probe of the present state; {@code launch} runs its kernel on a block, and gives the number of groups. */
+    void queue(Engine.Probe probe, LaunchState state, IntUnaryOperator launch) {
         int number = numberOf(probe);
-        Optional<Symbol.Kind> kind = probe.observer().kind();
-        agents.ifPresent(all -> all.prepare(measures.get(number).flow(), moment));
-        int count = measures.get(number).folds().size();
-        for (int i = 0; i < blocks.size() && count > 0; i++) {
-            Block block = blocks.get(i);
-            finish(
-                    i,
-                    kind.isPresent()
-                            ? agents.orElseThrow().measure(i, CaosKernels.measure(number), kind.get(), moment)
-                            : block.visit(
-                                    CaosKernels.measure(number),
-                                    block.box(),
-                                    block.worker().rings(),
-                                    moment),
-                    totalsBefore(measures, number),
-                    count,
-                    1,
-                    used,
-                    false);
+        Slots totals = new Slots(
+                plan.totalsBefore(number), measures.get(number).folds().size(), 1, used, new long[0]);
+        for (int block = 0; block < blocks.size() && totals.count > 0; block++) {
+            finish(block, launch.applyAsInt(block), totals, false);
         }
-        pending.add(new Pending(probe, measures.get(number), used, moment.order() + 1));
-        used += count;
+        pending.add(new Pending(probe, measures.get(number), used, state.order() + 1));
+        used += totals.count;
     }
 
-    /** Makes ready a pass that measures these probes on its way, and gives what launches each of its stages in turn. */
-    IntConsumer step(Pass pass, Moment moment, int steps, List<Engine.Probe> probes) {
-        int count = totalsBefore(measures, plan.fusedMeasures().size());
-        long[] bits = new long[plan.fusedMeasures().size()];
+    /** Queues the probes that a launch of so many time steps reduces on its way. Each launch must then be finished. */
+    Slots queueFused(List<Engine.Probe> probes, LaunchState state, int steps) {
+        int fused = plan.fusedMeasures().size();
+        Slots totals = new Slots(0, probes.isEmpty() ? 0 : plan.totalsBefore(fused), steps, used, new long[fused]);
         for (Engine.Probe probe : probes) {
             int number = numberOf(probe);
-            int step = probe.timestep() - moment.timestep();
-            bits[number] |= 1L << step;
+            int step = probe.timestep() - state.timestep();
+            totals.asked[number] |= 1L << step;
             pending.add(new Pending(
                     probe,
                     measures.get(number),
-                    used + step * count + totalsBefore(measures, number),
-                    moment.order() + step * CaosKernels.stagesPerStep(plan)));
+                    used + step * totals.count + plan.totalsBefore(number),
+                    state.order() + step * CaosKernels.stagesPerStep(plan)));
         }
-        int slot = used;
-        used += probes.isEmpty() ? 0 : steps * count;
-        return stage -> {
-            for (int i = 0; i < blocks.size(); i++) {
-                Block block = blocks.get(i);
-                boolean adds = stage > 0;
-                for (Overlap.Part part : block.stage(stage)) {
-                    int groups = block.step(pass, part, moment, steps, bits);
-                    if (!probes.isEmpty()) {
-                        finish(i, groups, 0, count, steps, slot, adds);
-                    }
-                    adds = true;
-                }
-            }
-        };
+        used += steps * totals.count;
+        return totals;
+    }
+
+    /** Folds what the groups of the last launch on a block have found; it {@code adds} if that was not the block's first. */
+    void finish(int block, int groups, Slots totals, boolean adds) {
+        if (totals.count == 0) {
+            return;
+        }
+        Workspace workspace = blocks.get(block).workspace();
+        int size = plan.schedule().groupSize();
+        workspace
+                .kernel(CaosKernels.FINISH)
+                .with(workspace.partials())
+                .with(groups)
+                .with(totals.first)
+                .with(totals.count)
+                .with(results.get(block))
+                .with(totals.slot)
+                .with(adds ? 1 : 0)
+                .launch((long) totals.steps * totals.count * size, size);
     }
 
     /** Answers, in the order of asking, the probes that came before a failure of this order, and gives the one that was the last. */
@@ -203,19 +185,5 @@ final class Probes {
                     : new Value.Real(plan.device().hasDouble() ? onHost.getDouble(at) : onHost.getFloat(at));
             totals.set(i, fold.combine(totals.get(i), own));
         }
-    }
-
-    private void finish(int block, int groups, int first, int count, int steps, int slot, boolean adds) {
-        Worker worker = blocks.get(block).worker();
-        int size = plan.schedule().groupSize();
-        worker.kernel(CaosKernels.FINISH)
-                .with(worker.partials())
-                .with(groups)
-                .with(first)
-                .with(count)
-                .with(results.get(block))
-                .with(slot)
-                .with(adds ? 1 : 0)
-                .launch((long) steps * count * size, size);
     }
 }

@@ -1,4 +1,4 @@
-package dev.vitro.runtime.caos.device;
+package dev.vitro.runtime.caos.blocks;
 
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.source.Diagnostic;
@@ -14,8 +14,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Builds a program's kernels, and explains a mistake in a linked file at its own line. */
-final class Builder {
-    private Builder() {}
+final class ProgramBuilder {
+    private ProgramBuilder() {}
 
     static Binary build(Queue queue, CaosKernels kernels, Plan plan, boolean fastMath) {
         String options = fastMath

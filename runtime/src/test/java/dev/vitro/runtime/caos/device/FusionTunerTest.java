@@ -9,11 +9,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntToLongFunction;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class TrialTest {
+class FusionTunerTest {
     private static final long SECOND = 1_000_000_000L;
 
     @TempDir
@@ -39,26 +38,23 @@ class TrialTest {
 
     @Test
     void aDamagedCacheIsReplaced() throws IOException {
-        cache().remember(8);
-        try (Stream<Path> files = Files.list(folder)) {
-            Files.writeString(files.findFirst().orElseThrow(), "not a number");
-        }
+        Files.writeString(cache().file().get(), "not a number");
 
         assertThat(stepsUsed(12, steps -> SECOND + steps * SECOND / 10)).endsWith(4, 4, 4, 4);
-        assertThat(cache().recall()).hasValue(4);
+        assertThat(cache().read(1).orElseThrow()).containsExactly(4);
     }
 
-    private TrialCache cache() {
-        return new TrialCache(folder, Engines.cpu().info(), "source");
+    private TuningCache cache() {
+        return new TuningCache(() -> folder.resolve("steps"));
     }
 
     /** The steps of each batch, where batches of 48 steps take the given time. */
     private List<Integer> stepsUsed(int batches, IntToLongFunction nanoseconds) {
-        Trial trial = new Trial(16, Communicator.ALONE, cache());
+        FusionTuner tuner = new FusionTuner(16, Communicator.ALONE, cache());
         List<Integer> used = new ArrayList<>();
         for (int batch = 0; batch < batches; batch++) {
-            used.add(trial.steps());
-            trial.note(48, nanoseconds.applyAsLong(trial.steps()));
+            used.add(tuner.steps());
+            tuner.note(48, nanoseconds.applyAsLong(tuner.steps()));
         }
         return used;
     }

@@ -2,45 +2,37 @@ package dev.vitro.runtime.caos.device;
 
 import dev.vitro.runtime.cluster.Communicator;
 import java.util.List;
-import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
 /**
  * Refines the number of fused steps on a long run, by timing the run's own batches with a few shallower ones. Results
  * do not depend on it. Ranks go by the slowest, so that they all choose alike.
  */
-final class Trial {
-    /** A shorter run has less to gain than a trial may cost. */
+final class FusionTuner {
+    /** A shorter run has less to gain than tuning may cost. */
     private static final long WARM_UP_NANOSECONDS = 2_000_000_000L;
 
     private static final int BATCHES_EACH = 2;
     /** A candidate must beat the best so far by more than the noise of a measurement. */
     private static final double MARGIN = 0.96;
 
-    /** Where the winner is kept from one run to the next. */
-    interface Memory {
-        OptionalInt recall();
-
-        void remember(int steps);
-    }
-
     private final List<Integer> candidates;
     private final Communicator ranks;
-    private final Memory memory;
+    private final TuningCache cache;
     private long warmed;
     private int batches;
     private int best;
     private double bestTime = Double.MAX_VALUE;
     private boolean decided;
 
-    Trial(int plannedSteps, Communicator ranks, Memory memory) {
+    FusionTuner(int plannedSteps, Communicator ranks, TuningCache cache) {
         candidates = IntStream.of(4, 3, 2, 1)
                 .map(quarters -> Math.max(1, plannedSteps * quarters / 4))
                 .distinct()
                 .boxed()
                 .toList();
         this.ranks = ranks;
-        this.memory = memory;
+        this.cache = cache;
         best = plannedSteps;
         decided = candidates.size() == 1;
     }
@@ -54,7 +46,8 @@ final class Trial {
         if (warmed < WARM_UP_NANOSECONDS) {
             warmed += slowest;
             if (warmed >= WARM_UP_NANOSECONDS) {
-                int recalled = (int) ranks.min(memory.recall().orElse(0));
+                int recalled = (int) ranks.min(
+                        cache.read(1).map(numbers -> (long) numbers[0]).orElse(0L));
                 decided = candidates.contains(recalled);
                 best = decided ? recalled : best;
             }
@@ -67,7 +60,7 @@ final class Trial {
         }
         if (++batches == BATCHES_EACH * candidates.size()) {
             decided = true;
-            memory.remember(best);
+            cache.write(best);
         }
     }
 
@@ -78,6 +71,6 @@ final class Trial {
 
     /** What was found, for the description of the schedule. */
     String verdict() {
-        return decided && candidates.size() > 1 ? "; a trial chose steps=" + best : "";
+        return decided && candidates.size() > 1 ? "; timing chose steps=" + best : "";
     }
 }

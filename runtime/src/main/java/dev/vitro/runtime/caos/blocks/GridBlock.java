@@ -1,13 +1,13 @@
-package dev.vitro.runtime.caos.device;
+package dev.vitro.runtime.caos.blocks;
 
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.RandomStream;
 import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Overlap;
-import dev.vitro.kernels.caos.plan.Pass;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
+import dev.vitro.kernels.caos.plan.Step;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Kernel;
 import dev.vitro.runtime.opencl.Struct;
@@ -15,46 +15,50 @@ import java.util.Arrays;
 import java.util.List;
 
 /** One part of the grid, in the memory of the device that steps it. */
-final class Block {
-    /** A tile of a kernel that visits each cell once: long rows on a CPU, and a few of them. */
+public final class GridBlock {
+    /** The tile of a kernel that visits each cell once is a few rows, which on a CPU are long. */
     private static final int CPU_ROW = 4096;
 
     private static final int ROWS = 16;
 
     private final Plan plan;
-    private final Worker worker;
+    private final Workspace workspace;
     private final Box box;
     private final Buffer cells;
     private final long seed;
-    private Buffer kept;
-    private final List<List<Overlap.Part>> stages;
+    private Buffer saved;
+    private final Overlap.Part whole;
+    private final List<List<Overlap.Part>> shares;
 
-    Block(Plan plan, Worker worker, Box box, Overlap overlap) {
+    GridBlock(Plan plan, Workspace workspace, Box box) {
         this.plan = plan;
-        this.worker = worker;
+        this.workspace = workspace;
         this.box = box;
-        stages = overlap.axes().isEmpty()
-                ? List.of(List.of(new Overlap.Part(box, plan.schedule().tiling().tile())))
-                : overlap.split(box);
-        cells = worker.queue().allocate(plan.layout().bytes());
+        whole = new Overlap.Part(box, plan.schedule().tiling().tile());
+        shares = plan.overlap().split(box);
+        cells = workspace.queue().allocate(plan.layout().bytes());
         seed = new RandomStream(plan.dataflow().setup().seed()).key();
     }
 
-    Worker worker() {
-        return worker;
+    public Workspace workspace() {
+        return workspace;
     }
 
-    Box box() {
+    public Box box() {
         return box;
     }
 
-    Buffer cells() {
+    public Buffer cells() {
         return cells;
     }
 
-    /** The parts that a pass covers at one of the {@link Overlap#stages}. */
-    List<Overlap.Part> stage(int number) {
-        return stages.get(number);
+    /** The parts that an overlapped launch covers in one of the shares of {@link Overlap#split}. */
+    public List<Overlap.Part> share(int number) {
+        return shares.get(number);
+    }
+
+    public Overlap.Part whole() {
+        return whole;
     }
 
     /** The position of the first stored cell. */
@@ -63,7 +67,7 @@ final class Block {
     }
 
     /** Runs the inits on the block, and on the boundary cells that lie beside it. */
-    void initialise(Moment moment) {
+    public void initialise(LaunchState state) {
         Box covered = box;
         for (int axis = 0; axis < box.rank(); axis++) {
             int depth = plan.shape().isCyclic(axis) ? 0 : plan.boundary(axis);
@@ -71,11 +75,11 @@ final class Block {
             int end = box.end(axis) + (box.end(axis) == plan.shape().extent(axis) ? depth : 0);
             covered = covered.along(axis, start, end - start);
         }
-        visit(CaosKernels.INIT, covered, worker.rings(), moment);
+        visit(CaosKernels.INIT, covered, workspace.scratch(), state);
     }
 
     /** Gives both copies of each plane the boundary cells, which no pass writes. */
-    void shareBoundary() {
+    public void copyBoundary() {
         Layout layout = plan.layout();
         for (Plane plane : layout.planes()) {
             long now = layout.offset(plane, 0, 0);
@@ -84,22 +88,24 @@ final class Block {
         }
     }
 
-    /** Keeps a copy of the cells, halos included. */
-    void keep() {
-        kept = kept == null ? worker.queue().allocate(cells.bytes()) : kept;
-        cells.copy(0, kept, 0, cells.bytes());
+    /** Saves a copy of the cells, halos included. */
+    public void save() {
+        saved = saved == null ? workspace.queue().allocate(cells.bytes()) : saved;
+        cells.copy(0, saved, 0, cells.bytes());
     }
 
-    /** Goes back to the cells that were kept. */
-    void restore() {
-        kept.copy(0, cells, 0, cells.bytes());
+    /** Goes back to the cells that were saved. */
+    public void restore() {
+        saved.copy(0, cells, 0, cells.bytes());
     }
 
     /** Launches a kernel that visits each cell of a part of the block once, and gives the number of its groups. */
-    int visit(String kernel, Box part, Buffer spare, Moment moment) {
+    public int visit(String kernel, Box part, Buffer spare, LaunchState state) {
         int[] tile = new int[box.rank()];
         Arrays.fill(tile, 1);
-        tile[0] = plan.schedule().isGpu() ? plan.schedule().representation().cellsPerElement() : CPU_ROW;
+        tile[0] = plan.schedule()
+                .threading()
+                .grain(CPU_ROW, plan.schedule().representation().cellsPerElement());
         tile[1] = ROWS;
         int groups = groups((tiles(part, tile, plan.layout().alignment()) - 1)
                         / plan.schedule().groupSize()
@@ -109,7 +115,7 @@ final class Block {
                 part,
                 tile,
                 spare,
-                moment,
+                state,
                 1,
                 new long[plan.fusedMeasures().size()],
                 groups);
@@ -117,20 +123,17 @@ final class Block {
     }
 
     /**
-     * Launches a pass on a part of the block, and gives the number of its groups.
+     * Launches behaviours on a part of the block, and gives the number of its groups.
      *
-     * @param probes for each fused observer, a bit for each of the steps at whose start it is measured
+     * @param probes for each fused observer, a bit for each of the time steps at whose start it is reduced
      */
-    int step(Pass pass, Overlap.Part part, Moment moment, int steps, long[] probes) {
+    public int advance(Step.Launch step, Overlap.Part part, LaunchState state, int steps, long[] probes) {
         int[] tile = new int[box.rank()];
         for (int axis = 0; axis < tile.length; axis++) {
             tile[axis] = plan.owned(part.tile().get(axis), axis, steps);
         }
         int groups = groups(tiles(part.box(), tile, plan.tileAlignment()));
-        if (plan.schedule().lockstep()) {
-            worker.rings().fill(0, worker.rings().bytes(), 0);
-        }
-        launch(pass.kernel(), part.box(), tile, worker.rings(), moment, steps, probes, groups);
+        launch(step.kernel(), part.box(), tile, workspace.scratch(), state, steps, probes, groups);
         return groups;
     }
 
@@ -148,8 +151,8 @@ final class Block {
     }
 
     private void launch(
-            String name, Box part, int[] tile, Buffer spare, Moment moment, int steps, long[] probes, int groups) {
-        Struct numbers = numbers(part, tile, moment, steps);
+            String name, Box part, int[] tile, Buffer spare, LaunchState state, int steps, long[] probes, int groups) {
+        Struct numbers = numbers(part, tile, state, steps);
         for (long bits : probes) {
             numbers.with(bits);
         }
@@ -158,22 +161,23 @@ final class Block {
     }
 
     /** A kernel with the buffers that all of them take. */
-    Kernel kernel(String name, Buffer spare) {
-        return worker.kernel(name)
+    public Kernel kernel(String name, Buffer spare) {
+        return workspace
+                .kernel(name)
                 .with(cells)
                 .with(spare)
-                .with(worker.partials())
-                .with(worker.faults());
+                .with(workspace.partials())
+                .with(workspace.faults());
     }
 
     /** The start of every kernel's last argument. */
-    Struct numbers(Box part, int[] tile, Moment moment, int steps) {
+    public Struct numbers(Box part, int[] tile, LaunchState state, int steps) {
         Struct numbers = new Struct()
                 .with(seed)
-                .with(moment.parity())
-                .with(moment.timestep())
-                .with(moment.timesteps())
-                .with(moment.order())
+                .with(state.parity())
+                .with(state.timestep())
+                .with(state.timesteps())
+                .with(state.order())
                 .with(steps);
         for (int axis = 0; axis < tile.length; axis++) {
             numbers.with(origin(axis))

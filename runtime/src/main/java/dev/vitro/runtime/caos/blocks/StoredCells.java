@@ -1,4 +1,4 @@
-package dev.vitro.runtime.caos.device;
+package dev.vitro.runtime.caos.blocks;
 
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.Box;
@@ -21,13 +21,14 @@ import java.util.Optional;
 /**
  * A field as the blocks store it. A few cells are read or painted by moving their bytes, which needs no kernel.
  *
- * @param changed refills the halos
+ * @param painted refills the halos
  */
-record StoredCells(Plan plan, List<Block> blocks, Lens lens, int field, int parity, Runnable changed)
+public record StoredCells(
+        Plan plan, List<GridBlock> blocks, Downsampler downsampler, int field, int parity, Runnable painted)
         implements LiveCells {
 
     /** The byte at which the element with a box's first cell lies. */
-    static long byteOf(Plan plan, Block block, Plane plane, int parity, Box box) {
+    public static long byteOf(Plan plan, GridBlock block, Plane plane, int parity, Box box) {
         int shift = plan.schedule().representation().shift();
         long element = (box.start(0) >> shift) - (block.origin(0) >> shift);
         for (int axis = 1; axis < box.rank(); axis++) {
@@ -45,7 +46,7 @@ record StoredCells(Plan plan, List<Block> blocks, Lens lens, int field, int pari
     @Override
     public Raster view(Region region) {
         if (!plan.layout().planesOf(field).isEmpty()) {
-            return lens.view(blocks, field, parity, region);
+            return downsampler.view(blocks, field, parity, region);
         }
         float[] constant = new float[region.width() * region.height()];
         Arrays.fill(constant, range().lo());
@@ -55,10 +56,10 @@ record StoredCells(Plan plan, List<Block> blocks, Lens lens, int field, int pari
     @Override
     public void read(Box run, double[] into) {
         Arrays.fill(into, 0, run.extent(0), range().lo());
-        for (Stretch stretch : stretches(run)) {
-            for (int x = stretch.box.start(0); x < stretch.box.end(0); x++) {
+        for (RowCopy copy : copies(run)) {
+            for (int x = copy.box.start(0); x < copy.box.end(0); x++) {
                 int at = x - run.start(0);
-                into[at] = isSliced() ? into[at] + (stretch.bit(x) << stretch.nth + range().shift()) : stretch.value(x);
+                into[at] = isSliced() ? into[at] + (copy.bit(x) << copy.nth + range().shift()) : copy.value(x);
             }
         }
     }
@@ -67,18 +68,18 @@ record StoredCells(Plan plan, List<Block> blocks, Lens lens, int field, int pari
     public void paint(List<Box> runs, double value) {
         long code = (long) value - range().lo() >> range().shift();
         for (Box run : runs) {
-            for (Stretch stretch : stretches(run)) {
-                for (int x = stretch.box.start(0); x < stretch.box.end(0); x++) {
+            for (RowCopy copy : copies(run)) {
+                for (int x = copy.box.start(0); x < copy.box.end(0); x++) {
                     if (isSliced()) {
-                        stretch.setBit(x, code >> stretch.nth & 1);
+                        copy.setBit(x, code >> copy.nth & 1);
                     } else {
-                        stretch.setValue(x, value);
+                        copy.setValue(x, value);
                     }
                 }
-                stretch.block.cells().write(stretch.offset, stretch.bytes);
+                copy.block.cells().write(copy.offset, copy.bytes);
             }
         }
-        changed.run();
+        painted.run();
     }
 
     @Override
@@ -90,11 +91,11 @@ record StoredCells(Plan plan, List<Block> blocks, Lens lens, int field, int pari
         return plan.schedule().representation() == Representation.PLANES;
     }
 
-    private List<Stretch> stretches(Box run) {
+    private List<RowCopy> copies(Box run) {
         int shift = plan.schedule().representation().shift();
         List<Plane> planes = plan.layout().planesOf(field);
-        List<Stretch> stretches = new ArrayList<>();
-        for (Block block : blocks) {
+        List<RowCopy> copies = new ArrayList<>();
+        for (GridBlock block : blocks) {
             Optional<Box> part = run.meet(block.box());
             for (int nth = 0; part.isPresent() && nth < planes.size(); nth++) {
                 Plane plane = planes.get(nth);
@@ -103,14 +104,14 @@ record StoredCells(Plan plan, List<Block> blocks, Lens lens, int field, int pari
                         ByteBuffer.allocate(elements * plane.element().bytes()).order(ByteOrder.LITTLE_ENDIAN);
                 long offset = byteOf(plan, block, plane, parity, part.get());
                 block.cells().read(offset, bytes);
-                stretches.add(new Stretch(block, part.get(), nth, plane.element(), offset, bytes));
+                copies.add(new RowCopy(block, part.get(), nth, plane.element(), offset, bytes));
             }
         }
-        return stretches;
+        return copies;
     }
 
     /** A copy of the elements of the field's nth plane that hold a part of a row. */
-    private record Stretch(Block block, Box box, int nth, Scalar element, long offset, ByteBuffer bytes) {
+    private record RowCopy(GridBlock block, Box box, int nth, Scalar element, long offset, ByteBuffer bytes) {
         long bit(int x) {
             return bytes.get(byteWith(x)) >> x % Byte.SIZE & 1;
         }

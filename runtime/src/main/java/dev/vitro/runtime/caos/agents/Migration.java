@@ -1,9 +1,11 @@
-package dev.vitro.runtime.caos.device;
+package dev.vitro.runtime.caos.agents;
 
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.plan.Partition;
 import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.runtime.caos.blocks.GridBlocks;
+import dev.vitro.runtime.caos.blocks.LaunchState;
 import dev.vitro.runtime.caos.engine.AgentRecords;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Buffer;
@@ -27,12 +29,12 @@ final class Migration {
 
     private final Plan plan;
     private final Partition partition;
-    private final Blocks blocks;
+    private final GridBlocks blocks;
     private final List<BlockAgents> own;
     private final Communicator ranks;
     private final int rank;
 
-    Migration(Plan plan, Blocks blocks, List<BlockAgents> own) {
+    Migration(Plan plan, GridBlocks blocks, List<BlockAgents> own) {
         this.plan = plan;
         this.blocks = blocks;
         this.own = own;
@@ -50,35 +52,36 @@ final class Migration {
     }
 
     /** Hands the agents that have left their block to the one that they are in now. */
-    void migrate(Symbol.Kind kind, Moment moment) {
-        Map<Integer, AgentRecords> post = new HashMap<>();
+    void migrate(Symbol.Kind kind, LaunchState state) {
+        Map<Integer, AgentRecords> byBlock = new HashMap<>();
         for (BlockAgents block : own) {
             AgentTable table = block.table(kind);
-            int[] rows = block.outside(kind, block.box(), moment);
+            int[] rows = block.outside(kind, block.box(), state);
             AgentRecords leavers = table.read(rows);
             table.remove(rows);
             for (int agent = 0; agent < leavers.size(); agent++) {
-                post.computeIfAbsent(blockOf(leavers, agent), number -> table.newRecords())
+                byBlock.computeIfAbsent(blockOf(leavers, agent), number -> table.newRecords())
                         .add(leavers, agent);
             }
         }
-        deliver(kind, post, AgentTable::append);
+        deliver(kind, byBlock, AgentTable::append);
     }
 
     /** Gives each block a copy of every agent in its halo, which is this deep along each axis. */
-    void haunt(Symbol.Kind kind, int[] reach, Moment moment) {
-        Map<Integer, AgentRecords> post = new HashMap<>();
+    void exchangeGhosts(Symbol.Kind kind, List<Integer> reach, LaunchState state) {
+        Map<Integer, AgentRecords> byBlock = new HashMap<>();
         for (BlockAgents block : own) {
             Box inner = block.box();
             for (int axis = 0; axis < rank; axis++) {
-                inner = inner.along(axis, inner.start(axis) + reach[axis], inner.extent(axis) - 2 * reach[axis]);
+                inner = inner.along(
+                        axis, inner.start(axis) + reach.get(axis), inner.extent(axis) - 2 * reach.get(axis));
             }
             AgentTable table = block.table(kind);
-            AgentRecords near = table.read(block.outside(kind, inner, moment));
+            AgentRecords near = table.read(block.outside(kind, inner, state));
             for (int i = 0; i < near.size(); i++) {
                 int agent = i;
                 eachImage(near, agent, reach, 0, 0, new int[rank], (number, position) -> {
-                    AgentRecords ghosts = post.computeIfAbsent(number, same -> table.newRecords());
+                    AgentRecords ghosts = byBlock.computeIfAbsent(number, same -> table.newRecords());
                     int ghost = ghosts.add(near, agent);
                     for (int axis = 0; axis < rank; axis++) {
                         ghosts.setPosition(ghost, axis, position[axis]);
@@ -86,14 +89,14 @@ final class Migration {
                 });
             }
         }
-        deliver(kind, post, AgentTable::setGhosts);
+        deliver(kind, byBlock, AgentTable::setGhosts);
     }
 
     /** Finds each block whose halo shows an agent, with the agent's position there, from this axis on. */
     private void eachImage(
             AgentRecords agents,
             int agent,
-            int[] reach,
+            List<Integer> reach,
             int axis,
             int block,
             int[] position,
@@ -106,7 +109,7 @@ final class Migration {
             return;
         }
         View last = null;
-        for (int offset = -reach[axis]; offset <= reach[axis]; offset++) {
+        for (int offset = -reach.get(axis); offset <= reach.get(axis); offset++) {
             int reader = agents.position(agent, axis) + offset;
             int wrapped = Math.floorMod(reader, plan.shape().extent(axis));
             View view = new View(partition.holder(block, axis, wrapped), wrapped - offset);
@@ -120,13 +123,13 @@ final class Migration {
 
     /** Sends records to the blocks with these numbers, and gives each of this rank's blocks all that it has received. */
     private void deliver(
-            Symbol.Kind kind, Map<Integer, AgentRecords> post, BiConsumer<AgentTable, AgentRecords> receiver) {
+            Symbol.Kind kind, Map<Integer, AgentRecords> byBlock, BiConsumer<AgentTable, AgentRecords> receiver) {
         int[] sizes = new int[ranks.size()];
-        post.forEach((number, agents) -> sizes[blocks.rankOf(number)] +=
+        byBlock.forEach((number, agents) -> sizes[blocks.rankOf(number)] +=
                 2 * Integer.BYTES + Math.multiplyExact(agents.size(), agents.recordBytes()));
         List<ByteBuffer> outgoing =
                 Arrays.stream(sizes).mapToObj(Buffer::onHost).toList();
-        post.forEach((number, agents) -> outgoing.get(blocks.rankOf(number))
+        byBlock.forEach((number, agents) -> outgoing.get(blocks.rankOf(number))
                 .putInt(number)
                 .putInt(agents.size())
                 .put(agents.bytes(0, agents.size())));
@@ -147,11 +150,11 @@ final class Migration {
     }
 
     /**
-     * Numbers the children of each block, which hold their parents' places, as one block would have.
+     * Numbers the children of each block, whose identities are the complements of their parents', as one block would have.
      *
      * @return how many there are in all
      */
-    long name(Symbol.Kind kind, long identity) {
+    long numberChildren(Symbol.Kind kind, long identity) {
         List<long[]> parents = own.stream()
                 .map(block -> block.table(kind).identitiesOfChildren())
                 .toList();

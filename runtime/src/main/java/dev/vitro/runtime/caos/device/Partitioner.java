@@ -9,8 +9,10 @@ import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.plan.Partition;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Preference;
+import dev.vitro.kernels.caos.plan.Target;
 import dev.vitro.runtime.Placement;
-import dev.vitro.runtime.cluster.Capabilities;
+import dev.vitro.runtime.caos.blocks.GridBlocks;
+import dev.vitro.runtime.caos.blocks.Workspace;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Device;
 import java.util.LinkedHashMap;
@@ -19,30 +21,29 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** Fits a lowered program to the devices: cuts the grid into blocks, and refuses one that they cannot hold. Every rank reaches the same plan. */
-final class Planner {
+/** Cuts the grid into blocks that the devices can allocate, and refuses one that they cannot hold. Every rank reaches the same plan. */
+final class Partitioner {
     private final Dataflow dataflow;
     private final List<Device> devices;
     private final Communicator ranks;
-    private final DeviceInfo weakest;
+    private final Target target;
     private final Preference preference;
 
-    Planner(Dataflow dataflow, Placement.Devices placement) {
+    Partitioner(Dataflow dataflow, Placement.Devices placement, Target target) {
         this.dataflow = dataflow;
         devices = placement.devices();
         ranks = placement.ranks();
-        weakest = Capabilities.shared(devices, ranks);
+        this.target = target;
         Preference asked = Preference.parse(placement.schedule());
         preference = devices.size() * ranks.size() > 1 ? asked : asked.withoutOverlap();
     }
 
     Plan plan(Optional<List<Integer>> partsPerAxis) {
         Partition partition = partsPerAxis.isPresent() ? asked(partsPerAxis.get()) : leastHalo();
-
         while (true) {
             Plan plan = planFor(partition);
             requireMemory(plan);
-            if (plan.layout().bytes() <= weakest.largestAllocation()) {
+            if (plan.layout().bytes() <= target.device().largestAllocation()) {
                 return plan;
             }
             partition = partition
@@ -54,7 +55,7 @@ final class Planner {
 
     private Plan planFor(Partition partition) {
         try {
-            return new Plan(dataflow, weakest, preference, partition);
+            return new Plan(dataflow, target, preference, partition);
         } catch (ArithmeticException beyondCounting) {
             throw tooLarge("it needs more than " + size(Long.MAX_VALUE));
         }
@@ -91,16 +92,16 @@ final class Planner {
 
     private void requireMemory(Plan plan) {
         Map<Device, Double> needs = new LinkedHashMap<>();
-        int held = Blocks.heldHere(plan.partition(), ranks).size();
+        int held = GridBlocks.heldHere(plan.partition(), ranks).size();
         for (int block = 0; block < held; block++) {
             needs.merge(
-                    devices.get(Blocks.holder(block, held, devices.size())),
+                    devices.get(GridBlocks.holder(block, held, devices.size())),
                     (plan.looksAhead() ? 2.0 : 1.0) * plan.layout().bytes(),
                     Double::sum);
         }
         needs.forEach((device, bytes) -> {
             int sharers = device.info().kind() == DeviceInfo.Kind.CPU ? ranks.localSize() : 1;
-            double needed = sharers * (bytes + Worker.bytes(plan));
+            double needed = sharers * (bytes + Workspace.bytes(plan));
             if (needed > device.info().memory()) {
                 throw tooLarge(
                         "it needs " + size(needed) + " on " + device.info().name() + ", which has "

@@ -1,4 +1,4 @@
-package dev.vitro.runtime.caos.device;
+package dev.vitro.runtime.caos.agents;
 
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
@@ -6,6 +6,7 @@ import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.caos.emit.AgentKernels;
 import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.Layout;
+import dev.vitro.runtime.caos.blocks.Workspace;
 import dev.vitro.runtime.caos.engine.AgentRecords;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Kernel;
@@ -19,13 +20,12 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /**
- * The agents of one kind in one block, by columns. Row 0 is nobody, the rows before {@code first} are for ghosts, and
+ * The agents of one kind in one block, by columns. Row 0 stands for no agent, the rows before {@code first} are for ghosts, and
  * the block's own agents follow. A section that cannot work in place writes a spare table, which then takes over.
  */
 final class AgentTable {
     private static final int MOST_ROWS = 1 << 30;
     private static final int RECORDS_BYTES = 8 << 20;
-    private static final int GROUP = 64;
 
     private record Storage(Buffer buffer, long room) {
         boolean lacks(long rows) {
@@ -34,7 +34,7 @@ final class AgentTable {
     }
 
     private final AgentLayout layout;
-    private final Worker worker;
+    private final Workspace workspace;
     private Storage table;
     private Storage spare;
     private Buffer links;
@@ -53,12 +53,12 @@ final class AgentTable {
 
     private long identity;
 
-    AgentTable(AgentLayout layout, Worker worker) {
+    AgentTable(AgentLayout layout, Workspace workspace) {
         this.layout = layout;
-        this.worker = worker;
+        this.workspace = workspace;
         table = allocate(first);
         spare = allocate(first);
-        links = worker.queue().allocate(0);
+        links = workspace.queue().allocate(0);
     }
 
     int first() {
@@ -98,7 +98,7 @@ final class AgentTable {
         expect(true, staged, 0, 0);
     }
 
-    /** Makes room for the staged agents to come back, which ends those that were here. Says whether it had to grow. */
+    /** Makes room for the staged agents to come back, in place of those that were here. Says whether it had to grow. */
     boolean gather(int gathered) {
         boolean grows = table.lacks(first + gathered);
         if (grows) {
@@ -115,27 +115,32 @@ final class AgentTable {
         int bits = bitsBelow(from);
         try (Buffer keys = sorter.ints(children)) {
             for (int shift = 0; shift < bits; shift += Integer.SIZE) {
-                worker.kernel(AgentKernels.PARENT_KEYS)
+
+                workspace
+                        .kernel(AgentKernels.PARENT_KEYS)
                         .with(table.buffer)
                         .with(rows)
                         .with(children)
                         .with(shift)
                         .with(keys)
-                        .launch(children, GROUP);
+                        .launchUpTo(children, Workspace.USUAL_GROUP);
                 sorter.sort(keys, rows, children, Math.min(bits - shift, Integer.SIZE));
             }
         }
-        worker.kernel(AgentKernels.NUMBER)
+
+        workspace
+                .kernel(AgentKernels.NUMBER)
                 .with(table.buffer)
                 .with(rows)
                 .with(children)
                 .with(from)
-                .launch(children, GROUP);
+                .launchUpTo(children, Workspace.USUAL_GROUP);
     }
 
     /** The same in one work item, with {@link #intsToNumberAlone} in {@code rows}. */
     void numberAlone(Buffer rows, int children, long from) {
-        worker.kernel(AgentKernels.NUMBER_ALONE)
+        workspace
+                .kernel(AgentKernels.NUMBER_ALONE)
                 .with(table.buffer)
                 .with(rows)
                 .with(children)
@@ -155,7 +160,7 @@ final class AgentTable {
     private void reserveLinks() {
         if (links.bytes() < 2L * Integer.BYTES * (first + count)) {
             links.close();
-            links = worker.queue().allocate(2L * Integer.BYTES * table.room);
+            links = workspace.queue().allocate(2L * Integer.BYTES * table.room);
         }
     }
 
@@ -197,7 +202,7 @@ final class AgentTable {
     long[] identitiesOfChildren() {
         ByteBuffer bytes = ByteBuffer.allocate(Math.multiplyExact(children.length, Long.BYTES))
                 .order(ByteOrder.LITTLE_ENDIAN);
-        Buffer staged = worker.staging(bytes.capacity());
+        Buffer staged = workspace.staging(bytes.capacity());
         transfer(AgentKernels.PACK, List.of(layout.identity()), 0, children, 0, children.length, staged);
         staged.read(0, bytes);
         long[] identities = new long[children.length];
@@ -208,7 +213,7 @@ final class AgentTable {
     void setIdentitiesOfChildren(long[] identities) {
         ByteBuffer bytes = ByteBuffer.allocate(identities.length * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         bytes.asLongBuffer().put(identities);
-        Buffer staged = worker.staging(bytes.capacity());
+        Buffer staged = workspace.staging(bytes.capacity());
         staged.write(0, bytes);
         transfer(AgentKernels.UNPACK, List.of(layout.identity()), 0, children, 0, children.length, staged);
     }
@@ -257,7 +262,7 @@ final class AgentTable {
         ByteBuffer bytes = Buffer.onHost(Math.min(number, batch) * agents.recordBytes());
         for (int done = 0; done < number; done += batch) {
             int size = Math.min(batch, number - done);
-            Buffer staged = worker.staging(bytes.capacity());
+            Buffer staged = workspace.staging(bytes.capacity());
             transfer(AgentKernels.PACK, layout.columns(), from, rows, done, size, staged);
             staged.read(0, bytes.limit(size * agents.recordBytes()));
             agents.addAll(bytes);
@@ -269,7 +274,7 @@ final class AgentTable {
         int batch = batch(agents.recordBytes());
         for (int done = 0; done < agents.size(); done += batch) {
             int size = Math.min(batch, agents.size() - done);
-            Buffer staged = worker.staging((long) size * agents.recordBytes());
+            Buffer staged = workspace.staging((long) size * agents.recordBytes());
             staged.write(0, agents.bytes(done, size));
             transfer(AgentKernels.UNPACK, layout.columns(), from, rows, done, size, staged);
         }
@@ -277,7 +282,7 @@ final class AgentTable {
 
     private void transfer(
             String kernel, List<AgentLayout.Column> columns, int from, int[] rows, int done, int size, Buffer records) {
-        try (Buffer list = worker.queue().allocate(from == 0 ? (long) size * Integer.BYTES : 0)) {
+        try (Buffer list = workspace.queue().allocate(from == 0 ? (long) size * Integer.BYTES : 0)) {
             if (from == 0) {
                 ByteBuffer bytes = Buffer.onHost(size * Integer.BYTES);
                 bytes.asIntBuffer().put(rows, done, size);
@@ -285,7 +290,9 @@ final class AgentTable {
             }
             for (int word = 0; word < columns.size(); word++) {
                 AgentLayout.Column column = columns.get(word);
-                worker.kernel(kernel)
+
+                workspace
+                        .kernel(kernel)
                         .with(table.buffer)
                         .with(table.room * column.offset())
                         .with(column.element().bytes())
@@ -295,7 +302,7 @@ final class AgentTable {
                         .with(records)
                         .with(word)
                         .with(columns.size())
-                        .launch(size, GROUP);
+                        .launchUpTo(size, Workspace.USUAL_GROUP);
             }
         }
     }
@@ -327,7 +334,7 @@ final class AgentTable {
 
     /** With an eighth to spare, and an odd number of cache lines between columns. */
     private Storage allocate(long rows) {
-        DeviceInfo device = worker.queue().device().info();
+        DeviceInfo device = workspace.queue().device().info();
         long most = Math.min(
                 MOST_ROWS, Math.min(device.largestAllocation(), device.memory() / 3) / layout.rowBytes() - 512);
         if (rows > most) {
@@ -342,6 +349,6 @@ final class AgentTable {
                     .withHelp("limit their births, or use more devices"));
         }
         long room = Layout.roundUp(Math.min(most, rows + rows / 8) + AgentLayout.SLACK, 128) + 64;
-        return new Storage(worker.queue().allocate(room * layout.rowBytes()), room);
+        return new Storage(workspace.queue().allocate(room * layout.rowBytes()), room);
     }
 }

@@ -1,4 +1,4 @@
-package dev.vitro.runtime.caos.device;
+package dev.vitro.runtime.caos.blocks;
 
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Shape;
@@ -12,28 +12,28 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Moves values between the host, where a box's cells lie together, and the blocks that the box meets. */
-final class Staging {
+public final class Staging {
     static final int BYTES = 16 << 20;
 
     /** A part of a box within one block. On the device it is {@code widened} to the layout's alignment. */
-    private record Piece(Block block, Box box, Box widened) {}
+    private record Piece(GridBlock block, Box box, Box widened) {}
 
     private final Plan plan;
-    private final List<Block> blocks;
+    private final List<GridBlock> blocks;
     private final HostMemory onHost = new HostMemory();
 
-    Staging(Plan plan, List<Block> blocks) {
+    public Staging(Plan plan, List<GridBlock> blocks) {
         this.plan = plan;
         this.blocks = blocks;
     }
 
     /** Has a kernel stage a value of some bytes for each cell of a box, and appends them. */
-    void read(String kernel, Box box, int bytes, ByteBuffer into, Moment moment) {
+    public void read(String kernel, Box box, int bytes, ByteBuffer into, LaunchState state) {
         CellBytes all = new CellBytes(padded(box), bytes, into.slice());
         for (Piece piece : pieces(all)) {
             CellBytes rows = rows(piece, bytes);
-            Buffer staged = piece.block.worker().staging(rows.bytes().capacity());
-            piece.block.visit(kernel, piece.box, staged, moment);
+            Buffer staged = piece.block.workspace().staging(rows.bytes().capacity());
+            piece.block.visit(kernel, piece.box, staged, state);
             staged.read(0, rows.bytes());
             rows.copyTo(piece.box, all);
         }
@@ -41,14 +41,14 @@ final class Staging {
     }
 
     /** Stages some of a field's values for a kernel that stores them. */
-    void load(String kernel, CellBytes cells, Moment moment) {
+    public void load(String kernel, CellBytes cells, LaunchState state) {
         CellBytes all = new CellBytes(padded(cells.box()), cells.size(), cells.bytes());
         for (Piece piece : pieces(all)) {
             CellBytes rows = rows(piece, cells.size());
             all.copyTo(rows);
-            Buffer staged = piece.block.worker().staging(rows.bytes().capacity());
+            Buffer staged = piece.block.workspace().staging(rows.bytes().capacity());
             staged.write(0, rows.bytes());
-            piece.block.visit(kernel, piece.box, staged, moment);
+            piece.block.visit(kernel, piece.box, staged, state);
         }
     }
 
@@ -63,7 +63,7 @@ final class Staging {
     private List<Piece> pieces(CellBytes cells) {
         int alignment = plan.layout().alignment();
         List<Piece> pieces = new ArrayList<>();
-        for (Block block : blocks) {
+        for (GridBlock block : blocks) {
             cells.box().meet(block.box()).ifPresent(shared -> {
                 long most = Math.max(
                         1, (long) BYTES / cells.size() * shared.extent(0) / (shared.extent(0) + 2L * alignment));

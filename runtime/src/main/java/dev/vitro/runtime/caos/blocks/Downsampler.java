@@ -1,4 +1,4 @@
-package dev.vitro.runtime.caos.device;
+package dev.vitro.runtime.caos.blocks;
 
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.Box;
@@ -7,6 +7,7 @@ import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
+import dev.vitro.kernels.caos.plan.Threading;
 import dev.vitro.runtime.caos.picture.Pooling;
 import dev.vitro.runtime.caos.picture.Raster;
 import dev.vitro.runtime.caos.picture.Region;
@@ -19,25 +20,24 @@ import java.util.List;
 import java.util.Map;
 
 /** Reduces a field to a picture's resolution on the devices, so that only the pixels leave them. */
-final class Lens {
-    private static final int GPU_GROUP = 64;
+public final class Downsampler {
     /** The cells of a row that a CPU's work item takes. */
     private static final int CPU_SPAN = 8192;
 
-    private record Built(Worker worker, ViewKernel kernel) {}
+    private record Key(Workspace workspace, ViewKernel kernel) {}
 
     private final Plan plan;
-    private final Map<Built, Kernel> kernels = new HashMap<>();
+    private final Map<Key, Kernel> kernels = new HashMap<>();
     private final HostMemory onHost = new HostMemory();
 
-    Lens(Plan plan) {
+    public Downsampler(Plan plan) {
         this.plan = plan;
     }
 
     /** Of a field that is stored. */
-    Raster view(List<Block> blocks, int field, int parity, Region region) {
+    Raster view(List<GridBlock> blocks, int field, int parity, Region region) {
         Type type = plan.dataflow().fields().get(field).type();
-        List<Block> met = blocks.stream()
+        List<GridBlock> met = blocks.stream()
                 .filter(block -> block.box().meet(region.box()).isPresent())
                 .toList();
         if (met.size() == 1) {
@@ -49,7 +49,7 @@ final class Lens {
             return new Raster(region, FloatBuffer.wrap(values));
         }
         Pooling pooling = new Pooling(region);
-        for (Block block : met) {
+        for (GridBlock block : met) {
             Region part = launch(block, field, parity, region, ViewKernel.Result.PARTS);
             FloatBuffer values = fetch(block, 3 * part.width() * part.height());
             int left = part.box().start(0) - region.box().start(0) >> region.shift();
@@ -66,22 +66,22 @@ final class Lens {
     }
 
     /** Gives the pixels that the block has a part in. */
-    private Region launch(Block block, int field, int parity, Region region, ViewKernel.Result result) {
+    private Region launch(GridBlock block, int field, int parity, Region region, ViewKernel.Result result) {
         Box box = region.box().meet(block.box()).orElseThrow();
         Region part = Region.around(box, region.shift());
         ViewKernel view = ViewKernel.of(plan, field);
         Layout layout = plan.layout();
         List<Plane> planes = layout.planesOf(field);
         Plane first = planes.get(0);
-        boolean gpu = plan.schedule().isGpu();
-        int span = Math.max(1 << region.shift(), gpu ? view.chunk() : CPU_SPAN);
+        Threading threading = plan.schedule().threading();
+        int span = Math.max(1 << region.shift(), threading.grain(CPU_SPAN, view.chunk()));
         Range range = plan.dataflow().ranges().get(field);
         long floats = (long) part.width() * part.height() * (result == ViewKernel.Result.PARTS ? 3 : 1);
         Kernel kernel = kernels.computeIfAbsent(
-                new Built(block.worker(), view),
-                unused -> block.worker().queue().build(view.source(), "").kernel(ViewKernel.NAME));
+                new Key(block.workspace(), view),
+                unused -> block.workspace().queue().build(view.source(), "").kernel(ViewKernel.NAME));
         kernel.with(block.cells())
-                .with(block.worker().staging(floats * Float.BYTES))
+                .with(block.workspace().staging(floats * Float.BYTES))
                 .with(StoredCells.byteOf(
                         plan, block, first, parity, box.along(0, 0, 1).along(1, 0, 1)))
                 .with(layout.pitch(1) * first.element().bytes())
@@ -96,14 +96,14 @@ final class Lens {
                 .with(1L << range.shift())
                 .with(result.ordinal());
         long spans = (box.end(0) - 1) / span - box.start(0) / span + 1;
-        kernel.launch(spans * part.height(), gpu ? Math.min(GPU_GROUP, kernel.largestGroup()) : 1);
+        kernel.launchUpTo(spans * part.height(), plan.schedule().groupSize());
         return part;
     }
 
-    private FloatBuffer fetch(Block block, int floats) {
+    private FloatBuffer fetch(GridBlock block, int floats) {
         int bytes = floats * Float.BYTES;
         ByteBuffer fetched = onHost.of(bytes);
-        block.worker().staging(bytes).read(0, fetched);
+        block.workspace().staging(bytes).read(0, fetched);
         return fetched.asFloatBuffer();
     }
 }

@@ -1,17 +1,21 @@
-package dev.vitro.runtime.caos.device;
+package dev.vitro.runtime.caos.blocks;
 
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.plan.Layout;
+import dev.vitro.kernels.caos.plan.Overlap;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
+import dev.vitro.kernels.caos.plan.Step;
+import dev.vitro.kernels.caos.plan.Threading;
 import dev.vitro.kernels.caos.plan.Transfer;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Queue;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,49 +31,47 @@ import java.util.stream.Stream;
  * A slice spans all that is stored along the other axes, so any order of the axes fills the corners. Those that overlap
  * the launch come first, and the others find it complete.
  */
-final class Exchange implements AutoCloseable {
-    /** For planes that have been written already. */
-    static final IntConsumer NO_LAUNCH = stage -> {};
-
-    private static final int GROUP = 64;
-    private static final int JOB_LENGTH = 5;
+public final class HaloExchange implements AutoCloseable {
+    private static final int SPAN_LONGS = 5;
     private static final int CPU_ROWS = 32;
-    private static final long CPU_PIECE_BITS = 1 << 16;
+    private static final int CPU_PIECE_BITS = 1 << 16;
 
     /** Where the first of some slices lies in a buffer, and how far on in the next row, in bits. */
     private record Place(long first, long pitch) {}
 
-    private record Job(Place source, Place target, long bits) {}
+    /** Bits to copy in each row. */
+    private record Span(Place source, Place target, long bits) {}
 
     /** A launch of the exchange kernel. */
     private record Copy(
-            Worker worker,
+            Workspace workspace,
             Buffer source,
             Buffer target,
-            Buffer jobs,
+            Buffer spans,
             int count,
             long rows,
             int rowsEach,
             long pieces,
             long pieceBits) {
         void launch() {
-            worker.kernel(CaosKernels.EXCHANGE)
+            workspace
+                    .kernel(CaosKernels.EXCHANGE)
                     .with(source)
                     .with(target)
-                    .with(jobs)
+                    .with(spans)
                     .with(count)
                     .with(rows)
                     .with(rowsEach)
                     .with(pieces)
                     .with(pieceBits)
-                    .launch(((rows - 1) / rowsEach + 1) * pieces, GROUP);
+                    .launchUpTo(((rows - 1) / rowsEach + 1) * pieces, Workspace.USUAL_GROUP);
         }
     }
 
     /** One end of a message: what packs or unpacks it, and its bytes on the host. */
     private record End(Copy copy, ByteBuffer bytes) {
         Queue queue() {
-            return copy.worker.queue();
+            return copy.workspace.queue();
         }
     }
 
@@ -85,33 +87,39 @@ final class Exchange implements AutoCloseable {
     }
 
     private final Plan plan;
-    private final Blocks blocks;
+    private final GridBlocks blocks;
+    private final Threading threading;
     private final List<Phase> phases = new ArrayList<>();
     private final List<Buffer> buffers = new ArrayList<>();
 
-    /** For launches of {@code steps} steps; {@code planes} has the byte at which each plane's present copy starts. */
-    Exchange(Plan plan, Blocks blocks, Map<Plane, Long> planes, int steps) {
+    /** As deep as launches of so many time steps read. */
+    public HaloExchange(Plan plan, GridBlocks blocks, Step.Exchange step, int parity, int steps) {
+        Map<Plane, Long> planes = new LinkedHashMap<>();
+        for (Plane plane : step.planes()) {
+            planes.put(plane, plan.layout().offset(plane, parity, step.sectionsDone()));
+        }
         this.plan = plan;
         this.blocks = blocks;
-        Set<Integer> axes = new LinkedHashSet<>(blocks.overlappedAxes());
+        threading = plan.schedule().threading();
+        Set<Integer> axes = new LinkedHashSet<>(plan.overlap().axes());
         IntStream.range(0, plan.shape().rank()).forEach(axes::add);
         for (int axis : axes) {
             Phase phase = new Phase();
-            int depth = planes.isEmpty() ? 0 : plan.halo(axis, steps);
+            int depth = plan.halo(axis, steps);
             for (Transfer transfer : Transfer.along(axis, plan.partition(), depth, plan.boundary(axis))) {
-                Optional<Block> from = blocks.numbered(transfer.from());
-                Optional<Block> to = blocks.numbered(transfer.to());
+                Optional<GridBlock> from = blocks.numbered(transfer.from());
+                Optional<GridBlock> to = blocks.numbered(transfer.to());
                 if (from.isPresent()
                         && to.isPresent()
-                        && from.get().worker() == to.get().worker()) {
+                        && from.get().workspace() == to.get().workspace()) {
                     phase.copies.add(copy(
                             axis,
-                            from.get().worker(),
+                            from.get().workspace(),
                             from.get().cells(),
                             to.get().cells(),
-                            jobs(axis, planes, transfer)));
+                            spans(axis, planes, transfer)));
                 } else if (from.isPresent() || to.isPresent()) {
-                    addMessage(phase, axis, transfer, jobs(axis, planes, transfer));
+                    addMessage(phase, axis, transfer, spans(axis, planes, transfer));
                 }
             }
             Stream.concat(phase.packs.stream(), phase.unpacks.stream()).forEach(end -> phase.queues.add(end.queue()));
@@ -119,19 +127,24 @@ final class Exchange implements AutoCloseable {
         }
     }
 
-    /** Launches the {@link Overlap#stages} of a pass, and exchanges what it writes. */
-    void run(IntConsumer stages) {
-        stages.accept(0);
+    /** For planes that have been written already. */
+    public void run() {
+        overlap(share -> {});
+    }
+
+    /** Has {@code launch} queue each share of {@link Overlap#split} in turn, and exchanges what they write meanwhile. */
+    public void overlap(IntConsumer launch) {
+        launch.accept(0);
         for (int i = 0; i < phases.size(); i++) {
             Phase phase = phases.get(i);
-            int stage = i + 1;
+            int share = i + 1;
             phase.packs.forEach(pack -> pack.copy.launch());
-            if (i >= blocks.overlappedAxes().size()) {
+            if (i >= plan.overlap().axes().size()) {
                 sendInQueue(phase, () -> {});
-            } else if (plan.schedule().isGpu()) {
-                sendBesideQueue(phase, () -> stages.accept(stage));
+            } else if (threading.copiesBesideKernels()) {
+                sendBesideQueue(phase, () -> launch.accept(share));
             } else {
-                sendInQueue(phase, () -> stages.accept(stage));
+                sendInQueue(phase, () -> launch.accept(share));
             }
             phase.unpacks.forEach(unpack -> unpack.copy.launch());
         }
@@ -142,7 +155,7 @@ final class Exchange implements AutoCloseable {
         phase.queues.forEach(Queue::flush);
         phase.packs.forEach(pack -> pack.copy.target.read(0, pack.bytes));
         Communicator.Pending travelling = blocks.ranks().start(phase.sends, phase.receives);
-        keepBusy(phase, meanwhile);
+        queueLocalWork(phase, meanwhile);
         travelling.await();
         phase.unpacks.forEach(unpack -> unpack.copy.source.write(0, unpack.bytes));
     }
@@ -150,13 +163,13 @@ final class Exchange implements AutoCloseable {
     /** A GPU's copies to and from the host run beside its kernels. */
     private void sendBesideQueue(Phase phase, Runnable meanwhile) {
         phase.queues.forEach(queue -> queue.side().catchUp());
-        keepBusy(phase, meanwhile);
+        queueLocalWork(phase, meanwhile);
         phase.packs.forEach(pack -> pack.queue().side().read(pack.copy.target, pack.bytes));
         blocks.ranks().start(phase.sends, phase.receives).await();
         phase.unpacks.forEach(unpack -> unpack.queue().side().write(unpack.copy.source, unpack.bytes));
     }
 
-    private static void keepBusy(Phase phase, Runnable meanwhile) {
+    private static void queueLocalWork(Phase phase, Runnable meanwhile) {
         phase.copies.forEach(Copy::launch);
         meanwhile.run();
         phase.queues.forEach(Queue::flush);
@@ -167,33 +180,33 @@ final class Exchange implements AutoCloseable {
         buffers.forEach(Buffer::close);
     }
 
-    private List<Job> jobs(int axis, Map<Plane, Long> planes, Transfer transfer) {
+    private List<Span> spans(int axis, Map<Plane, Long> planes, Transfer transfer) {
         Layout layout = plan.layout();
         int from = layout.origin(axis, plan.partition().block(transfer.from()).start(axis));
         int to = layout.origin(axis, plan.partition().block(transfer.to()).start(axis));
-        List<Job> jobs = new ArrayList<>();
+        List<Span> spans = new ArrayList<>();
         planes.forEach((plane, offset) -> {
             long slice = layout.sliceBits(plane, axis);
             long pitch = layout.sliceBits(plane, axis + 1);
             for (Transfer.Run run : transfer.runs()) {
-                jobs.add(new Job(
+                spans.add(new Span(
                         new Place(offset * Byte.SIZE + (run.source() - from) * slice, pitch),
                         new Place(offset * Byte.SIZE + (run.target() - to) * slice, pitch),
                         run.length() * slice));
             }
         });
-        return jobs;
+        return spans;
     }
 
     /** Adds those ends of a message that this rank holds. */
-    private void addMessage(Phase phase, int axis, Transfer transfer, List<Job> jobs) {
-        List<Job> packing = new ArrayList<>();
-        List<Job> unpacking = new ArrayList<>();
+    private void addMessage(Phase phase, int axis, Transfer transfer, List<Span> spans) {
+        List<Span> packing = new ArrayList<>();
+        List<Span> unpacking = new ArrayList<>();
         long bits = 0;
-        for (Job job : jobs) {
-            Place packed = new Place(bits, Layout.roundUp(job.bits, Integer.SIZE));
-            packing.add(new Job(job.source, packed, job.bits));
-            unpacking.add(new Job(packed, job.target, job.bits));
+        for (Span span : spans) {
+            Place packed = new Place(bits, Layout.roundUp(span.bits, Integer.SIZE));
+            packing.add(new Span(span.source, packed, span.bits));
+            unpacking.add(new Span(packed, span.target, span.bits));
             bits += packed.pitch * rows(axis);
         }
         if (bits / Byte.SIZE > Integer.MAX_VALUE) {
@@ -207,43 +220,48 @@ final class Exchange implements AutoCloseable {
                         from -> phase.packs.add(new End(
                                 copy(
                                         axis,
-                                        from.worker(),
+                                        from.workspace(),
                                         from.cells(),
-                                        allocate(from.worker(), bytes.capacity()),
+                                        allocate(from.workspace(), bytes.capacity()),
                                         packing),
                                 bytes)),
                         () -> phase.receives.add(new Communicator.Message(blocks.rankOf(transfer.from()), bytes)));
         blocks.numbered(transfer.to())
                 .ifPresentOrElse(
                         to -> phase.unpacks.add(new End(
-                                copy(axis, to.worker(), allocate(to.worker(), bytes.capacity()), to.cells(), unpacking),
+                                copy(
+                                        axis,
+                                        to.workspace(),
+                                        allocate(to.workspace(), bytes.capacity()),
+                                        to.cells(),
+                                        unpacking),
                                 bytes)),
                         () -> phase.sends.add(new Communicator.Message(blocks.rankOf(transfer.to()), bytes)));
     }
 
-    private Copy copy(int axis, Worker worker, Buffer source, Buffer target, List<Job> jobs) {
-        ByteBuffer table = Buffer.onHost(jobs.size() * JOB_LENGTH * Long.BYTES);
+    private Copy copy(int axis, Workspace workspace, Buffer source, Buffer target, List<Span> spans) {
+        ByteBuffer table = Buffer.onHost(spans.size() * SPAN_LONGS * Long.BYTES);
         long longest = 0;
-        for (Job job : jobs) {
-            table.putLong(job.source.first)
-                    .putLong(job.source.pitch)
-                    .putLong(job.target.first)
-                    .putLong(job.target.pitch)
-                    .putLong(job.bits);
-            longest = Math.max(longest, job.bits);
+        for (Span span : spans) {
+            table.putLong(span.source.first)
+                    .putLong(span.source.pitch)
+                    .putLong(span.target.first)
+                    .putLong(span.target.pitch)
+                    .putLong(span.bits);
+            longest = Math.max(longest, span.bits);
         }
-        Buffer onDevice = allocate(worker, table.capacity());
+        Buffer onDevice = allocate(workspace, table.capacity());
         onDevice.write(0, table.flip());
         // Runs along the first axis need not start on a word, so one work item takes all of a row.
-        long piece = axis == 0 ? longest : plan.schedule().isGpu() ? Integer.SIZE : CPU_PIECE_BITS;
+        long piece = axis == 0 ? longest : threading.grain(CPU_PIECE_BITS, Integer.SIZE);
         return new Copy(
-                worker,
+                workspace,
                 source,
                 target,
                 onDevice,
-                jobs.size(),
+                spans.size(),
                 rows(axis),
-                plan.schedule().isGpu() || axis > 0 ? 1 : CPU_ROWS,
+                axis > 0 ? 1 : threading.grain(CPU_ROWS, 1),
                 (longest - 1) / piece + 1,
                 piece);
     }
@@ -252,8 +270,8 @@ final class Exchange implements AutoCloseable {
         return plan.layout().pitch(plan.shape().rank()) / plan.layout().pitch(axis + 1);
     }
 
-    private Buffer allocate(Worker worker, long bytes) {
-        buffers.add(worker.queue().allocate(bytes));
+    private Buffer allocate(Workspace workspace, long bytes) {
+        buffers.add(workspace.queue().allocate(bytes));
         return buffers.get(buffers.size() - 1);
     }
 }

@@ -1,4 +1,4 @@
-package dev.vitro.runtime.caos.device;
+package dev.vitro.runtime.caos.blocks;
 
 import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.plan.Plan;
@@ -12,29 +12,32 @@ import java.util.List;
 import java.util.Optional;
 
 /** A queue on a device, with the program built for it and the scratch memory that its blocks share. */
-final class Worker implements AutoCloseable {
-    static final int NO_FAULT = Integer.MAX_VALUE;
+public final class Workspace {
+    public static final int NO_FAULT = Integer.MAX_VALUE;
+
+    /** The preferred group of a kernel whose work items do not cooperate. */
+    public static final int USUAL_GROUP = 64;
 
     /** A fault that a kernel has reported. */
-    record Failure(int order, int fault, int timestep, List<Integer> cell) {}
+    public record Failure(int order, int fault, int timestep, List<Integer> cell) {}
 
     private final Plan plan;
     private final Queue queue;
     private final Binary binary;
-    private final Buffer rings;
+    private final Buffer scratch;
     private final Buffer partials;
     private final Buffer faults;
     private final ByteBuffer faultsOnHost;
     private Buffer staging;
 
-    /** Takes over the queue. */
-    Worker(Plan plan, Queue queue, Binary binary) {
+    /** Builds the kernels. The queue is the caller's to close if that fails. */
+    public Workspace(Plan plan, Queue queue, CaosKernels kernels, boolean fastMath) {
         this.plan = plan;
         this.queue = queue;
-        this.binary = binary;
-        rings = queue.allocate(plan.scratchBytes());
+        binary = ProgramBuilder.build(queue, kernels, plan, fastMath);
+        scratch = queue.allocate(plan.scratchBytes());
         // Stray bits in the margins could be denormal numbers, which are slow on some processors.
-        rings.fill(0, rings.bytes(), 0);
+        scratch.fill(0, scratch.bytes(), 0);
         partials = queue.allocate(partialBytes(plan));
         faultsOnHost = Buffer.onHost(Integer.BYTES * (1 + CaosKernels.faultRecords(plan) * recordLength()));
         faults = queue.allocate(faultsOnHost.capacity());
@@ -42,32 +45,32 @@ final class Worker implements AutoCloseable {
         staging = queue.allocate(0);
     }
 
-    /** The memory that a worker takes beside its blocks. */
-    static long bytes(Plan plan) {
+    /** The memory that it takes beside its blocks. */
+    public static long bytes(Plan plan) {
         return plan.scratchBytes() + partialBytes(plan) + Staging.BYTES;
     }
 
     private static long partialBytes(Plan plan) {
-        return (long) Long.BYTES * plan.groups() * Probes.mostTotalsOfLaunch(plan);
+        return (long) Long.BYTES * plan.groups() * plan.mostTotalsOfLaunch();
     }
 
-    Queue queue() {
+    public Queue queue() {
         return queue;
     }
 
-    Kernel kernel(String name) {
+    public Kernel kernel(String name) {
         return binary.kernel(name);
     }
 
-    Binary binary() {
+    public Binary binary() {
         return binary;
     }
 
-    Buffer rings() {
-        return rings;
+    public Buffer scratch() {
+        return scratch;
     }
 
-    Buffer partials() {
+    public Buffer partials() {
         return partials;
     }
 
@@ -76,7 +79,7 @@ final class Worker implements AutoCloseable {
     }
 
     /** A buffer of at least this size, whose contents last until a larger one is asked for. */
-    Buffer staging(long bytes) {
+    public Buffer staging(long bytes) {
         if (staging.bytes() < bytes) {
             staging.close();
             staging = queue.allocate(bytes);
@@ -84,12 +87,12 @@ final class Worker implements AutoCloseable {
         return staging;
     }
 
-    void forgetFaults() {
+    public void forgetFaults() {
         faults.fill(0, faults.bytes(), NO_FAULT);
     }
 
     /** Waits for the queue, and gives the earliest fault so far. */
-    Optional<Failure> failure() {
+    public Optional<Failure> failure() {
         faults.read(0, faultsOnHost);
         int order = faultsOnHost.getInt(0);
         if (order == NO_FAULT) {
@@ -103,11 +106,6 @@ final class Worker implements AutoCloseable {
                 record[0],
                 record[1],
                 Arrays.stream(record, 2, 2 + rank).boxed().toList()));
-    }
-
-    @Override
-    public void close() {
-        queue.close();
     }
 
     private int recordLength() {

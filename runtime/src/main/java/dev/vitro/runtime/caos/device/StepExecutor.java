@@ -1,0 +1,245 @@
+package dev.vitro.runtime.caos.device;
+
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.emit.CaosKernels;
+import dev.vitro.kernels.caos.graph.Flow;
+import dev.vitro.kernels.caos.plan.Overlap;
+import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.kernels.caos.plan.Step;
+import dev.vitro.kernels.caos.plan.StepPlan;
+import dev.vitro.runtime.caos.Stripes;
+import dev.vitro.runtime.caos.agents.DeviceAgents;
+import dev.vitro.runtime.caos.blocks.GridBlock;
+import dev.vitro.runtime.caos.blocks.GridBlocks;
+import dev.vitro.runtime.caos.blocks.HaloExchange;
+import dev.vitro.runtime.caos.blocks.LaunchState;
+import dev.vitro.runtime.caos.blocks.Staging;
+import dev.vitro.runtime.caos.engine.Engine;
+import dev.vitro.runtime.caos.engine.InitialState;
+import dev.vitro.runtime.opencl.Buffer;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Queues the steps of a {@link StepPlan} on this rank's blocks, and keeps track of the state that they lead to. */
+final class StepExecutor implements Step.Visitor {
+    private final Plan plan;
+    private final StepPlan steps;
+    private final GridBlocks blocks;
+    private final Staging staging;
+    private final ReductionQueue reductions;
+    private final Optional<DeviceAgents> agents;
+
+    /** For each exchange, by parity; made on first use. */
+    private final List<Map<Step.Exchange, HaloExchange>> exchanges =
+            List.of(new IdentityHashMap<>(), new IdentityHashMap<>());
+
+    private final Map<Flow, List<Step>> preparations = new IdentityHashMap<>();
+
+    private LaunchState state;
+
+    /** The most time steps in a launch, for which the halos are filled. */
+    private int stride;
+
+    /** What the steps in progress load, how many time steps they make, and the probes that they reduce. */
+    private InitialState initial = InitialState.FROM_INITS;
+
+    private int made;
+    private List<Engine.Probe> probes;
+
+    StepExecutor(
+            Plan plan, GridBlocks blocks, Staging staging, ReductionQueue reductions, Optional<DeviceAgents> agents) {
+        this.plan = plan;
+        this.blocks = blocks;
+        this.staging = staging;
+        this.reductions = reductions;
+        this.agents = agents;
+        steps = new StepPlan(plan);
+        stride = plan.schedule().steps();
+        state = new LaunchState(0, 0, plan.dataflow().setup().timesteps(), 0);
+    }
+
+    LaunchState state() {
+        return state;
+    }
+
+    /** For a caller that has restored the blocks, shortened the run, or collected the faults. */
+    void setState(LaunchState other) {
+        state = other;
+    }
+
+    int stride() {
+        return stride;
+    }
+
+    /** Makes the first state. Inits run at time step 0, even in a resumed run. */
+    void start(InitialState from) {
+        initial = from;
+        run(steps.start());
+        initial = InitialState.FROM_INITS;
+        closeExchanges();
+        state = new LaunchState(0, from.timestep(), state.timesteps(), state.order());
+    }
+
+    /** Makes no more time steps than the stride, and reduces on the way these probes, which are of fused observers. */
+    void advance(int timesteps, List<Engine.Probe> fused) {
+        made = timesteps;
+        probes = fused;
+        run(steps.timestep());
+        int stages = steps.timestep().isEmpty() ? 0 : timesteps * CaosKernels.stagesPerStep(plan);
+        state = new LaunchState(
+                state.parity() ^ plan.schedule().rounds(timesteps) & 1,
+                state.timestep() + timesteps,
+                state.timesteps(),
+                state.order() + stages);
+    }
+
+    /** Queues a probe of the present state. */
+    void measure(Engine.Probe probe) {
+        probes = List.of(probe);
+        run(steps.reduction(reductions.numberOf(probe)));
+        state = state.withOrder(state.order() + 1);
+    }
+
+    /** Collective: brings up to date the bins that a flow reads. */
+    void prepare(Flow flow) {
+        run(preparations.computeIfAbsent(flow, steps::before));
+    }
+
+    /** Fills every halo for launches of this many time steps, and keeps to that depth from now on. */
+    void refill(int newStride) {
+        closeExchanges();
+        stride = newStride;
+        run(steps.refill());
+        closeExchanges();
+    }
+
+    private void run(List<Step> some) {
+        for (Step step : some) {
+            step.accept(this);
+        }
+    }
+
+    @Override
+    public void load(Step.Load step) {
+        Box grid = Box.whole(plan.dataflow().setup().extents());
+        new Stripes(grid, blocks.boxesByRank(grid), blocks.ranks())
+                .read(
+                        initial.fields().get(step.field()),
+                        step.field().type().bytes(),
+                        cells -> staging.load(CaosKernels.loader(step.number()), cells, state));
+    }
+
+    @Override
+    public void initialise() {
+        blocks.own().forEach(block -> block.initialise(state));
+    }
+
+    @Override
+    public void loadAgents() {
+        agents.orElseThrow().load(initial.population());
+    }
+
+    @Override
+    public void copyBoundary() {
+        blocks.own().forEach(GridBlock::copyBoundary);
+    }
+
+    @Override
+    public void clearScratch() {
+        for (GridBlock block : blocks.own()) {
+            Buffer scratch = block.workspace().scratch();
+            scratch.fill(0, scratch.bytes(), 0);
+        }
+    }
+
+    @Override
+    public void launch(Step.Launch step) {
+        ReductionQueue.Slots slots = reductions.queueFused(probes, state, made);
+        for (int block = 0; block < blocks.own().size(); block++) {
+            launch(step, block, blocks.own().get(block).whole(), slots, false);
+        }
+    }
+
+    @Override
+    public void exchange(Step.Exchange step) {
+        halos(step).run();
+    }
+
+    @Override
+    public void overlapped(Step.Overlapped step) {
+        ReductionQueue.Slots slots = reductions.queueFused(probes, state, made);
+        halos(step.exchange()).overlap(share -> {
+            for (int block = 0; block < blocks.own().size(); block++) {
+                List<Overlap.Part> parts = blocks.own().get(block).share(share);
+                for (int part = 0; part < parts.size(); part++) {
+                    launch(step.launch(), block, parts.get(part), slots, share > 0 || part > 0);
+                }
+            }
+        });
+    }
+
+    @Override
+    public void reduce(Step.Reduce step) {
+        String kernel = CaosKernels.measure(step.number());
+        Optional<Symbol.Kind> kind = step.measure().observer().kind();
+        reductions.queue(probes.get(0), state, number -> {
+            GridBlock block = blocks.own().get(number);
+            return kind.isPresent()
+                    ? agents.orElseThrow().measure(number, kernel, kind.get(), state)
+                    : block.visit(kernel, block.box(), block.workspace().scratch(), state);
+        });
+    }
+
+    @Override
+    public void runAgents(Step.RunAgents step) {
+        // Each init is a stage of its own in the order of faults.
+        state = step.pass().isInit() ? state.withOrder(state.order() + 1) : state;
+        agents.orElseThrow().run(step, state);
+    }
+
+    @Override
+    public void numberChildren(Step.NumberChildren step) {
+        agents.orElseThrow().numberChildren(step);
+    }
+
+    @Override
+    public void migrate(Step.Migrate step) {
+        agents.orElseThrow().migrate(step, state);
+    }
+
+    @Override
+    public void settleClaims(Step.SettleClaims step) {
+        agents.orElseThrow().settleClaims(step, state);
+    }
+
+    @Override
+    public void exchangeGhosts(Step.ExchangeGhosts step) {
+        agents.orElseThrow().exchangeGhosts(step, state);
+    }
+
+    @Override
+    public void fillBin(Step.FillBin step) {
+        agents.orElseThrow().fill(step, state);
+    }
+
+    private void launch(Step.Launch step, int block, Overlap.Part part, ReductionQueue.Slots slots, boolean adds) {
+        int groups = blocks.own().get(block).advance(step, part, state, made, slots.asked());
+        reductions.finish(block, groups, slots, adds);
+    }
+
+    private HaloExchange halos(Step.Exchange step) {
+        return exchanges
+                .get(state.parity())
+                .computeIfAbsent(step, same -> new HaloExchange(plan, blocks, step, state.parity(), stride));
+    }
+
+    private void closeExchanges() {
+        for (Map<Step.Exchange, HaloExchange> open : exchanges) {
+            open.values().forEach(HaloExchange::close);
+            open.clear();
+        }
+    }
+}
