@@ -15,12 +15,12 @@ public sealed interface Placement {
         return Communicator.ALONE;
     }
 
-    /** This rank's places, each as if it were the only one of a lone process. */
+    /** Each of this rank's devices as a placement of its own, outside the job. */
     default List<Placement> each() {
         return List.of(this);
     }
 
-    /** For what has nothing to show without a device. */
+    /** Refuses the reference engine, for a command that needs generated OpenCL. */
     default Devices requireDevices() {
         if (this instanceof Devices devices) {
             return devices;

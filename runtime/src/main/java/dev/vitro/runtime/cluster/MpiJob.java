@@ -29,7 +29,7 @@ final class MpiJob implements Communicator {
     private static final int FAILURE = 2;
     private static final int LONGEST_MESSAGE = 1 << 16;
 
-    /** A wait this long stops spinning, and leaves the core to whoever it waits for. */
+    /** A wait spins for this long, and then sleeps so that other ranks can use the core. */
     private static final long SPIN_NANOS = 2_000_000;
 
     private static final long SLEEP_NANOS = 50_000;

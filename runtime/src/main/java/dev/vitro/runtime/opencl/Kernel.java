@@ -14,7 +14,7 @@ import org.jocl.cl_kernel;
 public final class Kernel {
     private final Queue queue;
     private final cl_kernel kernel;
-    /** The last launch's. Few change from one to the next, and setting one is a call into the driver. */
+    /** The arguments of the last launch. Few change from one to the next, and setting one is a call into the driver. */
     private final List<Object> arguments = new ArrayList<>();
 
     private int nextArgument;

@@ -14,13 +14,13 @@ import org.jocl.CL;
 import org.jocl.Pointer;
 
 /** Machines put together from the devices of {@code devices.txt}. What is launched on one runs on this machine's CPU. */
-final class Machines {
+public final class Machines {
     static final Map<String, List<String>> ROWS = read();
 
     private Machines() {}
 
     /** @param keys the devices, in the order of their indices, with spaces between */
-    static Drivers of(String keys) {
+    public static Drivers of(String keys) {
         List<Device> devices = new ArrayList<>();
         for (String key : keys.split(" ")) {
             List<String> row = ROWS.get(key);
