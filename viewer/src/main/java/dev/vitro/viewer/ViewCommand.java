@@ -3,9 +3,9 @@ package dev.vitro.viewer;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.runtime.caos.SnapshotFolder;
+import dev.vitro.runtime.api.CaosProgram;
+import dev.vitro.runtime.caos.snapshot.SnapshotFolder;
 import dev.vitro.runtime.cli.Arguments;
-import dev.vitro.runtime.cli.CaosModel;
 import dev.vitro.runtime.cli.Command;
 import dev.vitro.runtime.cli.ExitCode;
 import dev.vitro.runtime.cli.Invocation;
@@ -15,18 +15,18 @@ import dev.vitro.runtime.cli.Terminal;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.PngWriter;
 import dev.vitro.runtime.plot.Area;
-import dev.vitro.viewer.play.Album;
 import dev.vitro.viewer.play.Camera;
 import dev.vitro.viewer.play.CaosRun;
+import dev.vitro.viewer.play.CaptureFolder;
 import dev.vitro.viewer.play.GammaRun;
+import dev.vitro.viewer.play.GridFrame;
 import dev.vitro.viewer.play.GridSubject;
 import dev.vitro.viewer.play.Look;
 import dev.vitro.viewer.play.Player;
 import dev.vitro.viewer.play.ProgramFile;
+import dev.vitro.viewer.play.Renderer;
 import dev.vitro.viewer.play.Replay;
-import dev.vitro.viewer.play.Sheet;
 import dev.vitro.viewer.play.Speed;
-import dev.vitro.viewer.play.Studio;
 import dev.vitro.viewer.play.Subject;
 import dev.vitro.viewer.window.Viewer;
 import dev.vitro.viewer.window.Window;
@@ -88,26 +88,30 @@ public final class ViewCommand implements Command {
                         .withHelp("a program's file ends in .caos or .gamma"));
             }
             String name = String.valueOf(folder.toAbsolutePath().normalize().getFileName());
-            try (SnapshotFolder snapshot = new SnapshotFolder(folder)) {
-                show(name, () -> new Replay(snapshot, studio(arguments, name)), arguments, terminal);
+            try (SnapshotFolder snapshot = new SnapshotFolder(folder);
+                    CaptureFolder captures = new CaptureFolder(arguments.get(ViewOptions.OUT), name)) {
+                show(name, () -> new Replay(snapshot, new Renderer(captures)), arguments, terminal);
             }
         });
     }
 
     private static void run(Invocation invocation, Supplier<Invocation> reader) {
-        Arguments arguments = invocation.request().arguments();
-
-        Path program = invocation.request().program();
-        String name = program.getFileName().toString();
-        ProgramFile file = new ProgramFile(program, reader);
-        Supplier<Subject> opener;
-        if (invocation.model() instanceof CaosModel) {
-            opener = () -> new CaosRun(invocation, file, studio(arguments, name.substring(0, name.lastIndexOf('.'))));
+        Arguments arguments = invocation.arguments();
+        String name = invocation.file().getFileName().toString();
+        ProgramFile file = new ProgramFile(invocation.file(), reader);
+        if (invocation.model() instanceof CaosProgram) {
+            try (CaptureFolder captures =
+                    new CaptureFolder(arguments.get(ViewOptions.OUT), name.substring(0, name.lastIndexOf('.')))) {
+                show(
+                        name,
+                        () -> new CaosRun(invocation, file, new Renderer(captures)),
+                        arguments,
+                        invocation.terminal());
+            }
         } else {
             arguments.refuse(List.of("--out", "--field", "--slice", "--range"), "a Gamma program's window");
-            opener = () -> new GammaRun(invocation, file);
+            show(name, () -> new GammaRun(invocation, file), arguments, invocation.terminal());
         }
-        show(name, opener, arguments, invocation.request().terminal());
     }
 
     private static void show(String name, Supplier<Subject> opener, Arguments arguments, Terminal terminal) {
@@ -141,24 +145,20 @@ public final class ViewCommand implements Command {
         String field = "";
         Map<Integer, Integer> depths = new HashMap<>();
         if (subject instanceof GridSubject grid) {
-            Sheet.Outline outline = grid.studio().outline();
+            GridFrame.Outline outline = grid.renderer().outline();
             List<String> names = outline.names();
             field = names.get(arguments
                     .get(PictureOptions.FIELD)
                     .map(name -> PictureOptions.field(name, names))
                     .orElse(0));
             if (arguments.has(PictureOptions.RANGE)) {
-                grid.studio()
+                grid.renderer()
                         .fixRange(field, arguments.get(PictureOptions.RANGE).orElseThrow());
             }
             Box slice = outline.axes().slice(2, arguments.get(PictureOptions.SLICE));
             IntStream.range(2, slice.rank()).forEach(axis -> depths.put(axis, slice.start(axis)));
         }
         return new Look(field, depths, Camera.WHOLE, new Area(0, 0, 1, 1), 1, Optional.empty());
-    }
-
-    private static Studio studio(Arguments arguments, String name) {
-        return new Studio(new Album(arguments.get(ViewOptions.OUT), name));
     }
 
     /** Terminals that each give all of standard input, since a run that starts again reads its terms again. */

@@ -1,26 +1,22 @@
 package dev.vitro.viewer;
 
-import dev.vitro.frontend.caos.model.Observer;
-import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.runtime.Monitor;
-import dev.vitro.runtime.caos.Launch;
-import dev.vitro.runtime.caos.engine.Driver;
-import dev.vitro.runtime.caos.engine.Engine;
-import dev.vitro.runtime.cli.CaosModel;
+import dev.vitro.runtime.api.CaosProgram;
+import dev.vitro.runtime.api.Simulation;
 import dev.vitro.runtime.cli.Interrupt;
 import dev.vitro.runtime.cli.Invocation;
 import dev.vitro.runtime.cli.Terminal;
 import dev.vitro.runtime.plot.Area;
-import dev.vitro.viewer.play.Album;
 import dev.vitro.viewer.play.Camera;
 import dev.vitro.viewer.play.CaosRun;
+import dev.vitro.viewer.play.CaptureFolder;
 import dev.vitro.viewer.play.Look;
 import dev.vitro.viewer.play.Player;
 import dev.vitro.viewer.play.ProgramFile;
+import dev.vitro.viewer.play.Renderer;
 import dev.vitro.viewer.play.Scene;
 import dev.vitro.viewer.play.Speed;
 import dev.vitro.viewer.play.Status;
-import dev.vitro.viewer.play.Studio;
 import dev.vitro.viewer.window.Regions;
 import dev.vitro.viewer.window.Window;
 import java.nio.IntBuffer;
@@ -46,24 +42,22 @@ final class FrameCost {
         Terminal terminal = new Terminal(System.in, System.out, System.err, false, new Interrupt());
         Invocation invocation = Invocation.ofRun(new ViewCommand(), ViewOptions.OWN, List.of(words), terminal)
                 .orElseThrow();
-        ProgramFile file = new ProgramFile(invocation.request().program(), () -> invocation);
-        CaosModel model = (CaosModel) invocation.model();
-        Window.Size size =
-                invocation.request().arguments().get(ViewOptions.WINDOW).orElse(Window.USUAL);
+        ProgramFile file = new ProgramFile(invocation.file(), () -> invocation);
+        CaosProgram model = (CaosProgram) invocation.model();
+        Window.Size size = invocation.arguments().get(ViewOptions.WINDOW).orElse(Window.USUAL);
         Area stage = Regions.of(new Area(0, 0, size.width(), size.height()), false, true)
                 .stage();
         Look whole = new Look("", Map.of(), Camera.WHOLE, stage, 1, Optional.empty());
         Semaphore changes = new Semaphore(0);
-        try (Launch launch = model.launch(invocation.request());
-                Engine engine = launch.open(invocation.request().placement(launch::obstacle));
-                CaosRun run = new CaosRun(invocation, file, new Studio(new Album(Optional.empty(), "")));
+        try (Simulation alone = model.open(invocation.settings());
+                CaosRun run = new CaosRun(invocation, file, new Renderer(new CaptureFolder(Optional.empty(), "")));
                 Player player = new Player(run, Speed.FULL, whole, System.err, changes::release)) {
-            Driver driver = new Driver(launch.setup(), engine, new Deaf());
+
             player.start(false);
             double[] costs = new double[TURNS];
             // The turn before the first warms up.
             for (int turn = -1; turn < TURNS; turn++) {
-                double plain = stepsASecond(driver, engine);
+                double plain = stepsASecond(alone);
                 double viewed = stepsASecond(player, changes);
                 costs[Math.max(0, turn)] = 100 * (1 - viewed / plain);
                 System.out.printf(Locale.ROOT, "%.1f steps a second, against %.1f%n", viewed, plain);
@@ -78,16 +72,16 @@ final class FrameCost {
         }
     }
 
-    private static double stepsASecond(Driver driver, Engine engine) {
+    private static double stepsASecond(Simulation simulation) {
         long started = System.nanoTime();
-        int from = engine.timestep();
-        driver.run(new Monitor() {
+        int from = simulation.timestep();
+        simulation.run(new Monitor() {
             @Override
             public boolean stopRequested() {
                 return System.nanoTime() - started > TURN_NANOS;
             }
         });
-        return (engine.timestep() - from) * 1e9 / (System.nanoTime() - started);
+        return (simulation.timestep() - from) * 1e9 / (System.nanoTime() - started);
     }
 
     private static double stepsASecond(Player player, Semaphore changes) throws InterruptedException {
@@ -114,13 +108,5 @@ final class FrameCost {
         }
         System.out.printf(Locale.ROOT, "%.1f frames of %d pixels a second: ", frames / seconds, pixels.limit());
         return (status.position() - first.position()) / seconds;
-    }
-
-    private static final class Deaf implements Driver.Listener {
-        @Override
-        public void row(Observer.Series series, int timestep, List<Value> values) {}
-
-        @Override
-        public void frame(Observer.Snapshot snapshot, Engine engine) {}
     }
 }

@@ -3,7 +3,7 @@ package dev.vitro.viewer;
 import static dev.vitro.viewer.VirtualDisplay.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.vitro.runtime.caos.SnapshotFolder;
+import dev.vitro.runtime.caos.snapshot.SnapshotFolder;
 import dev.vitro.runtime.plot.Colours;
 import java.awt.image.BufferedImage;
 import java.io.IOException;

@@ -1,87 +1,138 @@
 package dev.vitro.runtime.api;
 
 import dev.vitro.frontend.caos.Caos;
+import dev.vitro.frontend.caos.model.Interpreter;
+import dev.vitro.frontend.caos.model.Observer;
+import dev.vitro.frontend.caos.model.Precision;
 import dev.vitro.frontend.caos.model.Program;
-import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.Checked;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
-import dev.vitro.runtime.caos.Launch;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.caos.Field;
+import dev.vitro.runtime.Monitor;
+import dev.vitro.runtime.caos.Spelling;
+import dev.vitro.runtime.caos.output.OutputFolder;
+import dev.vitro.runtime.checkpoint.Checkpoints;
 import dev.vitro.runtime.format.SourceFile;
+import dev.vitro.runtime.study.Study;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
-/** A checked CAOS program, from which any number of simulations can be opened. */
-public final class CaosProgram {
-    private final Checked<Program> checked;
+/** A checked CAOS program. */
+public final class CaosProgram extends Model {
+    private final List<Source> sources;
+    private final Map<Precision, Program> checked = new ConcurrentHashMap<>();
 
-    private CaosProgram(Source source, List<Source> linked) {
-        checked = Caos.check(source, linked);
+    private CaosProgram(List<Source> sources, List<Path> files, long started, Checked<Program> asWritten) {
+        super(sources, files, asWritten.warnings(), started);
+        this.sources = sources;
+        checked.put(Precision.DOUBLE, asWritten.program());
     }
 
     /** @param linked the files of OpenCL functions that the program's externs name */
     public static CaosProgram compile(Path file, Path... linked) {
-        return compile(SourceFile.read(file), List.of(linked));
-    }
-
-    /** @hidden */
-    public static CaosProgram compile(Source source, List<Path> linked) {
-        return new CaosProgram(source, linked.stream().map(SourceFile::read).toList());
+        List<Path> files = Stream.concat(Stream.of(file), Stream.of(linked)).toList();
+        return compile(files.stream().map(SourceFile::read).toList(), files);
     }
 
     /** @param name what messages call the text */
     public static CaosProgram compile(String name, String text) {
-        return compile(new Source(name, text), List.of());
+        return compile(List.of(new Source(name, text)), List.of());
     }
 
-    public List<String> warnings() {
-        return checked.warnings().stream().map(Diagnostic::render).toList();
+    @Override
+    public List<Parameter> declarations() {
+        Program program = program(Precision.DOUBLE);
+        Map<Symbol.Parameter, Value> defaults = new IdentityHashMap<>();
+        Interpreter constants = new Interpreter(program.rank(), defaults, List.of());
+        List<Parameter> parameters = new ArrayList<>();
+        for (Symbol.Parameter parameter : program.parameters()) {
+            defaults.put(parameter, constants.value(parameter.defaultValue()));
+            parameters.add(new Parameter(
+                    parameter.name(),
+                    parameter.type() instanceof Type.Enumeration choice
+                            ? String.join("|", choice.values())
+                            : parameter.type().toString(),
+                    Spelling.of(parameter.type(), defaults.get(parameter)),
+                    parameter.description()));
+        }
+        return parameters;
     }
 
-    public List<String> parameters() {
-        return checked.program().parameters().stream()
-                .map(Symbol.Parameter::name)
-                .toList();
+    /** The cell's attributes, with an array's elements as {@code f[0]}, {@code f[1]} and so on. */
+    public List<String> fields() {
+        return Field.of(program(Precision.DOUBLE)).stream().map(Field::toString).toList();
     }
 
-    /** Builds the kernels and makes the initial state. */
+    @Override
     public Simulation open(Settings settings) {
-        try (Launch launch = launch(settings)) {
-            launch.allowSaving();
-            return open(settings, launch);
+        try (PreparedGrid grid = new PreparedGrid(this, resolveToOpen(settings))) {
+            return new Simulation(grid);
         }
     }
 
-    /** @hidden */
-    public Checked<Program> checked() {
-        return checked;
+    @Override
+    public String emit(Settings settings, Stage stage) {
+        try (PreparedGrid grid = new PreparedGrid(this, resolve(settings))) {
+            return grid.emit(stage);
+        }
     }
 
-    /**
-     * Refuses parameters and sizes that the program cannot take. It reads no input and uses no device.
-     *
-     * @hidden
-     */
-    public void check(Settings settings) {
-        Setup.of(checked.program(), settings.overrides());
+    Program program(Precision precision) {
+        return checked.containsKey(precision)
+                ? checked.get(precision)
+                : checked.computeIfAbsent(
+                        precision, wanted -> check(sources, wanted).program());
     }
 
-    /**
-     * The first half of opening, which reads the inputs and uses no device.
-     *
-     * @hidden
-     */
-    public Launch launch(Settings settings) {
-        return settings.launch(checked.program());
+    @Override
+    Outcome runOnce(Settings settings, RunFiles files, Optional<Checkpoints> checkpoints, Monitor monitor) {
+        return new CaosRunner(this, settings, files, checkpoints).run(monitor);
     }
 
-    /**
-     * The second half. Fields can be read and written only if the launch allows saving.
-     *
-     * @hidden
-     */
-    public Simulation open(Settings settings, Launch launch) {
-        return new Simulation(this, settings, launch);
+    @Override
+    void requireOwn(Settings settings) {
+        if (!settings.gamma.isDefault()) {
+            throw VitroException.refused(Diagnostic.error(
+                    "header, headerRows, only, maxReactions and trace are settings of Gamma programs only"));
+        }
+    }
+
+    @Override
+    void checkForStudy(Settings settings) {
+        if (!OutputFolder.isNeededBy(program(Precision.DOUBLE))) {
+            throw VitroException.refused(Diagnostic.error("the program has no observer, so a study of it shows nothing")
+                    .withHelp("add an `observe`"));
+        }
+        PreparedGrid.setup(this, settings, settings.caos.extents);
+    }
+
+    @Override
+    Study.Layout studyLayout() {
+        Program program = program(Precision.DOUBLE);
+        Path here = Path.of("");
+        List<Path> tables = program.observers().stream()
+                .filter(Observer.Series.class::isInstance)
+                .map(series -> OutputFolder.tableOf(here, ((Observer.Series) series).name()))
+                .toList();
+        return new Study.Layout(here, OutputFolder.filesIn(here, program), tables);
+    }
+
+    private static CaosProgram compile(List<Source> sources, List<Path> files) {
+        return new CaosProgram(sources, files, System.nanoTime(), check(sources, Precision.DOUBLE));
+    }
+
+    private static Checked<Program> check(List<Source> sources, Precision precision) {
+        return Caos.check(sources.get(0), sources.subList(1, sources.size()), precision);
     }
 }

@@ -1,87 +1,144 @@
 package dev.vitro.runtime.api;
 
 import dev.vitro.frontend.gamma.Gamma;
+import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.source.Checked;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
+import dev.vitro.frontend.source.Suggestions;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.Monitor;
+import dev.vitro.runtime.checkpoint.Checkpoints;
 import dev.vitro.runtime.format.SourceFile;
+import dev.vitro.runtime.gamma.Engines;
+import dev.vitro.runtime.gamma.engine.Input;
 import dev.vitro.runtime.gamma.engine.PreparedRun;
 import dev.vitro.runtime.gamma.files.Infile;
+import dev.vitro.runtime.gamma.files.SavedMemory;
+import dev.vitro.runtime.study.Study;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 
-/** A checked Gamma program, from which any number of solutions can be opened. */
-public final class GammaProgram {
-    private final Checked<Program> checked;
+/** A checked Gamma program. */
+public final class GammaProgram extends Model {
+    private static final Path MEMORY = Path.of("memory.txt");
 
-    private GammaProgram(Checked<Program> checked) {
-        this.checked = checked;
+    private final Program program;
+
+    private GammaProgram(Source source, List<Path> files, long started, Checked<Program> checked) {
+        super(List.of(source), files, checked.warnings(), started);
+        program = checked.program();
     }
 
     public static GammaProgram compile(Path file) {
-        return compile(SourceFile.read(file), true);
+        return compile(file, true);
     }
 
-    /**
-     * @param hasInput whether terms will also come from outside, so that no filter is warned of
-     * @hidden
-     */
-    public static GammaProgram compile(Source source, boolean hasInput) {
-        return new GammaProgram(Gamma.check(source, hasInput));
+    /** @param hasInput whether terms will also come from outside; if not, filters that no term can match are warned of */
+    public static GammaProgram compile(Path file, boolean hasInput) {
+        return compile(SourceFile.read(file), List.of(file), hasInput);
     }
 
     /** @param name what messages call the text */
     public static GammaProgram compile(String name, String text) {
-        return compile(new Source(name, text), true);
+        return compile(new Source(name, text), List.of(), true);
     }
 
-    /**
-     * The file that an {@link Settings#infile} names.
-     *
-     * @hidden
-     */
-    public static Path fileOf(String infile) {
-        return Infile.of(infile).file();
-    }
-
-    public List<String> warnings() {
-        return checked.warnings().stream().map(Diagnostic::render).toList();
-    }
-
-    public List<String> parameters() {
-        return checked.program().parameters().stream()
-                .map(parameter -> parameter.name())
+    @Override
+    public List<Parameter> declarations() {
+        return program.parameters().stream()
+                .map(parameter -> new Parameter(
+                        parameter.name(), parameter.type(), parameter.preset().toString(), parameter.description()))
                 .toList();
     }
 
-    /** @hidden */
-    public Checked<Program> checked() {
-        return checked;
-    }
-
     /** A solution that holds what {@code @init} makes, and the terms of the settings' files. */
+    @Override
     public Solution open(Settings settings) {
         return open(settings, List.of());
     }
 
     /** The same with some more terms. */
     public Solution open(Settings settings, Iterable<Term> terms) {
-        GammaSettings own = settings.ofGamma();
-        PreparedRun job = own.job(bind(settings), terms, settings.seed());
-        own.warnOfImpossibleRelations(job);
-        return new Solution(job, settings.place(job::obstacle), own);
+        Settings resolved = resolveToOpen(settings);
+        if (resolved.resumed.isPresent() && terms.iterator().hasNext()) {
+            throw VitroException.refused(Diagnostic.error("a resumed run takes no further terms"));
+        }
+        GammaRunner.checkFiles(resolved, new RunFiles(resolved.ranks));
+        return new Solution(this, resolved, prepare(resolved, terms));
     }
 
-    /** The plan, and the OpenCL that a solution may build. */
-    public String emit(Settings settings) {
-        GammaSettings own = settings.ofGamma();
-        PreparedRun job = own.job(bind(settings), List.of(), settings.seed());
-        return job.emit(
-                settings.place(job::obstacle).requireDevices(), own.trace().isPresent());
+    /** Gamma has no graph and no circuit. Its OpenCL starts with the plan, as a comment. */
+    @Override
+    public String emit(Settings settings, Stage stage) {
+        if (stage != Stage.OPENCL) {
+            throw VitroException.refused(
+                    Diagnostic.error("--stage does not apply to a Gamma program, whose OpenCL starts with its plan"));
+        }
+        PreparedRun run = prepare(resolve(settings), List.of());
+        return Engines.emit(run, settings.place(run::obstacle).requireDevices(), settings.gamma.trace.isPresent());
     }
 
-    private Program bind(Settings settings) {
-        return checked.program().bind(settings.parameters(parameters()));
+    /** Collective: reads the input, unless the run is resumed, and plans for it. */
+    PreparedRun prepare(Settings settings, Iterable<Term> terms) {
+        Program bound = program.bind(settings.parameters);
+        List<Infile> infiles = settings.infiles.stream().map(Infile::of).toList();
+        if (infiles.stream().filter(Infile::isStandardInput).count() > 1) {
+            throw VitroException.refused(Diagnostic.error("only one --infile can read standard input"));
+        }
+        Consumer<Input> reader = input -> {
+            infiles.forEach(
+                    infile -> infile.read(input, bound, settings.gamma.heading(), settings.gamma.standardInput));
+            terms.forEach(term -> input.add(term.inMemory()));
+        };
+        PreparedRun run = settings.resumed.isPresent()
+                ? new PreparedRun(bound, SavedMemory.inputSummaryIn(settings.resumed.get()), settings.seed())
+                : new PreparedRun(bound, reader, settings.seed(), settings.ranks);
+        settings.gamma.relations().forEach(relation -> requirePossible(relation, run));
+        return run;
+    }
+
+    @Override
+    Outcome runOnce(Settings settings, RunFiles files, Optional<Checkpoints> checkpoints, Monitor monitor) {
+        return new GammaRunner(settings, checkpoints, monitor).run(this, files);
+    }
+
+    @Override
+    void requireOwn(Settings settings) {
+        if (!settings.caos.isDefault()) {
+            throw VitroException.refused(Diagnostic.error(
+                    "dimsizes, psizes, timesteps, fastMath and singlePrecision are settings of CAOS programs only"));
+        }
+    }
+
+    @Override
+    void checkForStudy(Settings settings) {
+        if (settings.gamma.trace.isPresent()) {
+            throw VitroException.refused(Diagnostic.error("--trace does not apply to a study"));
+        }
+        program.bind(settings.parameters);
+    }
+
+    @Override
+    Study.Layout studyLayout() {
+        return new Study.Layout(MEMORY, List.of(MEMORY), List.of());
+    }
+
+    private static GammaProgram compile(Source source, List<Path> files, boolean hasInput) {
+        return new GammaProgram(source, files, System.nanoTime(), Gamma.check(source, hasInput));
+    }
+
+    private static void requirePossible(Constant relation, PreparedRun run) {
+        if (run.aritiesOf(relation).findAny().isEmpty()) {
+            List<String> known = run.plan().tables().stream()
+                    .flatMap(table -> table.shape().relation().stream())
+                    .map(Constant::toString)
+                    .toList();
+            Diagnostic error = Diagnostic.error("--only names `" + relation + "`, but no term can have that relation");
+            throw VitroException.refused(Suggestions.offer(error, relation.toString(), known));
+        }
     }
 }

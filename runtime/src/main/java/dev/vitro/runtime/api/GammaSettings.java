@@ -1,84 +1,68 @@
 package dev.vitro.runtime.api;
 
 import dev.vitro.frontend.gamma.model.Constant;
-import dev.vitro.frontend.gamma.model.Expr;
-import dev.vitro.frontend.gamma.model.Program;
-import dev.vitro.frontend.source.Diagnostic;
-import dev.vitro.frontend.source.Suggestions;
-import dev.vitro.frontend.source.VitroException;
-import dev.vitro.runtime.checkpoint.Checkpoint;
-import dev.vitro.runtime.cluster.Communicator;
-import dev.vitro.runtime.format.FileErrors;
-import dev.vitro.runtime.gamma.engine.Input;
-import dev.vitro.runtime.gamma.engine.PreparedRun;
 import dev.vitro.runtime.gamma.files.Heading;
 import dev.vitro.runtime.gamma.files.Infile;
-import dev.vitro.runtime.gamma.files.SavedMemory;
-import dev.vitro.runtime.gamma.files.TraceWriter;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 
-/** What {@link Settings} say of a Gamma run's terms and files. */
-record GammaSettings(
-        List<Infile> infiles,
-        Heading heading,
-        InputStream standardInput,
-        List<Constant> only,
-        Optional<Path> trace,
-        Consumer<String> notices,
-        Communicator ranks,
-        Optional<Checkpoint> resumed) {
-    /** Collective: reads the input, unless the run is resumed. */
-    PreparedRun job(Program bound, Iterable<Term> terms, long seed) {
-        if (resumed.isPresent()) {
-            return requirePossibleRelations(new PreparedRun(bound, SavedMemory.inputSummaryIn(resumed.get()), seed));
-        }
-        if (infiles.stream().filter(Infile::isStandardInput).count() > 1) {
-            throw VitroException.refused(Diagnostic.error("only one --infile can read standard input"));
-        }
-        Consumer<Input> reader = input -> {
-            infiles.forEach(infile -> infile.read(input, bound, heading, standardInput));
-            terms.forEach(term -> input.add(term.inMemory()));
-        };
-        return requirePossibleRelations(new PreparedRun(bound, reader, seed, ranks));
+/** The part of {@link Settings} that only a Gamma program has. */
+final class GammaSettings {
+    final List<String> only = new ArrayList<>();
+    Optional<Boolean> header = Optional.empty();
+    Optional<Integer> headerRows = Optional.empty();
+    Optional<Long> maxReactions = Optional.empty();
+    Optional<Path> trace = Optional.empty();
+    InputStream standardInput = System.in;
+    OutputStream standardOutput = System.out;
+
+    GammaSettings copy() {
+        GammaSettings copy = new GammaSettings();
+        copy.only.addAll(only);
+        copy.header = header;
+        copy.headerRows = headerRows;
+        copy.maxReactions = maxReactions;
+        copy.trace = trace;
+        copy.standardInput = standardInput;
+        copy.standardOutput = standardOutput;
+        return copy;
     }
 
-    /** Only rank 0 has one. */
-    Optional<TraceWriter> openTrace(Program program) {
-        trace.ifPresent(file -> infiles.forEach(infile -> FileErrors.refuseToOverwrite(file, infile.file())));
-        return trace.filter(file -> ranks.isFirst())
-                .map(file -> new TraceWriter(
-                        file, program, resumed.map(SavedMemory::in).flatMap(SavedMemory::trace)));
+    boolean isDefault() {
+        return affectingResults().isEmpty() && trace.isEmpty();
     }
 
-    /** Replaced by the check in {@link #job}. */
-    void warnOfImpossibleRelations(PreparedRun job) {
-        requirePossibleRelations(job);
-    }
-
-    private PreparedRun requirePossibleRelations(PreparedRun run) {
-        List<Expr> named = new ArrayList<>();
-        infiles.forEach(infile -> infile.relation().ifPresent(named::add));
-        run.program().made().forEach(pattern -> named.add(pattern.relation()));
-        run.program()
-                .rules()
-                .forEach(rule -> rule.filters()
-                        .forEach(filter -> named.add(filter.pattern().relation())));
-        for (Constant relation : only) {
-            if (!named.contains(relation) && run.aritiesOf(relation).findAny().isEmpty()) {
-                List<String> known = named.stream()
-                        .filter(Constant.class::isInstance)
-                        .map(Expr::toString)
-                        .toList();
-                Diagnostic error =
-                        Diagnostic.error("--only names `" + relation + "`, but no term can have that relation");
-                throw VitroException.refused(Suggestions.offer(error, relation.toString(), known));
-            }
+    /** The values of each option that was given, and that changes results. */
+    Map<String, List<?>> affectingResults() {
+        Map<String, List<?>> options = new LinkedHashMap<>();
+        header.ifPresent(present -> options.put(present ? "--header" : "--no-header", List.of(true)));
+        headerRows.ifPresent(count -> options.put("--header-rows", List.of(count)));
+        maxReactions.ifPresent(total -> options.put("--max-reactions", List.of(total)));
+        if (!only.isEmpty()) {
+            options.put("--only", only);
         }
-        return run;
+        return options;
+    }
+
+    Heading heading() {
+        if (header.isEmpty() && headerRows.isEmpty()) {
+            return new Heading.Judged();
+        }
+        return header.orElse(false) ? new Heading.Header() : new Heading.Rows(headerRows.orElse(0));
+    }
+
+    /** Those that the result keeps; with none, it keeps all. */
+    List<Constant> relations() {
+        return only.stream().map(Infile::relation).distinct().toList();
+    }
+
+    long mostReactions() {
+        return maxReactions.orElse(Long.MAX_VALUE);
     }
 }

@@ -3,6 +3,8 @@ package dev.vitro.runtime.api;
 import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.checkpoint.Checkpoints;
+import dev.vitro.runtime.format.AtomicFile;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.gamma.engine.Result;
 import dev.vitro.runtime.gamma.files.TableOutput;
@@ -29,7 +31,7 @@ public final class Multiset {
     }
 
     /** Whether a file's ending, {@code .csv} or {@code .npy}, makes it a table. */
-    public static boolean isTable(Path file) {
+    static boolean isTable(Path file) {
         return TableOutput.isArray(file)
                 || file.toString().toLowerCase(Locale.ROOT).endsWith(".csv");
     }
@@ -60,18 +62,28 @@ public final class Multiset {
                         .map(reason -> "cannot write `" + relations.get(0) + "` to " + file + ": " + reason);
     }
 
-    /** Replaces a file with a table or an array if its ending says so, and else with a term on each line. */
+    /** Writes a table or an array if the ending says so, and else a term on each line. An earlier file stays until that is complete. */
     public void write(Path file) {
         obstacle(file).ifPresent(reason -> {
             throw VitroException.failed(Diagnostic.error(reason));
         });
+        if (result.ranks().isFirst()) {
+            Checkpoints.refuseToOverwrite(file);
+            AtomicFile.replace(file, path -> write(file, path));
+        } else {
+            write(file, file);
+        }
+    }
+
+    /** Collective. Only rank 0 opens the path. */
+    private void write(Path file, Path path) {
         if (TableOutput.isArray(file)) {
-            new TableOutput(result).writeArray(file, arityIfEmpty);
+            new TableOutput(result).writeArray(path, arityIfEmpty);
         } else if (isTable(file)) {
-            new TableOutput(result).writeTable(file);
+            new TableOutput(result).writeTable(path);
         } else {
             try (OutputStream out =
-                    result.ranks().isFirst() ? Files.newOutputStream(file) : OutputStream.nullOutputStream()) {
+                    result.ranks().isFirst() ? Files.newOutputStream(path) : OutputStream.nullOutputStream()) {
                 write(out);
             } catch (IOException e) {
                 throw FileErrors.writing(file, e);

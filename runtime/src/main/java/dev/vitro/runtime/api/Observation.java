@@ -11,6 +11,6 @@ import java.util.List;
  */
 public record Observation(String table, int timestep, List<String> names, List<Number> values) {
     public Number value(String name) {
-        return values.get(Settings.requireKnown("entry", name, names));
+        return values.get(Model.positionOf("entry", name, names));
     }
 }

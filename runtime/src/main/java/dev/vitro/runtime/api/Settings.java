@@ -1,51 +1,48 @@
 package dev.vitro.runtime.api;
 
-import dev.vitro.frontend.caos.model.Overrides;
-import dev.vitro.frontend.caos.model.Program;
-import dev.vitro.frontend.source.Diagnostic;
-import dev.vitro.frontend.source.Suggestions;
-import dev.vitro.frontend.source.VitroException;
-import dev.vitro.kernels.DeviceInfo;
+import dev.vitro.frontend.caos.model.Precision;
 import dev.vitro.runtime.DeviceChoice;
 import dev.vitro.runtime.Placement;
-import dev.vitro.runtime.caos.Launch;
-import dev.vitro.runtime.caos.device.Compilation;
 import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.cluster.Communicator;
-import dev.vitro.runtime.gamma.files.Heading;
-import dev.vitro.runtime.gamma.files.Infile;
-import dev.vitro.runtime.opencl.Device;
+import dev.vitro.runtime.opencl.Drivers;
+import dev.vitro.runtime.selfcheck.SelfCheck;
+import dev.vitro.runtime.study.StudyPlan;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.Set;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
-/** How a program is opened. Each setter stands for the option of {@code vitro run} with its name, and returns this. */
+/**
+ * How a program is run. Each setter stands for the option of {@code vitro run} with its name, and returns this. A
+ * setting that a program or a call would not honour is refused.
+ */
 public final class Settings {
-    private final Map<String, String> parameters = new LinkedHashMap<>();
-    private final List<String> infiles = new ArrayList<>();
-    private long seed;
-    private String device = "auto";
-    private Optional<List<Integer>> extents = Optional.empty();
-    private OptionalInt timesteps = OptionalInt.empty();
-    private Consumer<String> notices = System.err::println;
-    private Optional<String> schedule = Optional.empty();
-    private Optional<List<Integer>> parts = Optional.empty();
-    private boolean fastMath;
-    private final Set<String> only = new LinkedHashSet<>();
-    private Optional<Heading> heading = Optional.empty();
-    private Optional<Path> trace = Optional.empty();
-    private InputStream standardInput = System.in;
-    private Optional<Checkpoint> resumed = Optional.empty();
-    private Communicator ranks = Communicator.ALONE;
+    final Map<String, String> parameters = new LinkedHashMap<>();
+    final List<String> infiles = new ArrayList<>();
+    final List<StudyPlan.Axis> sweeps = new ArrayList<>();
+    CaosSettings caos = new CaosSettings();
+    GammaSettings gamma = new GammaSettings();
+    Optional<Long> seed = Optional.empty();
+    Optional<Integer> seeds = Optional.empty();
+    String device = "auto";
+    Optional<String> schedule = Optional.empty();
+    Optional<Path> out = Optional.empty();
+    Optional<Path> stats = Optional.empty();
+    Optional<Path> checkpoint = Optional.empty();
+    OptionalLong checkpointEvery = OptionalLong.empty();
+    Optional<Path> resume = Optional.empty();
+    Consumer<String> notices = System.err::println;
+    Communicator ranks = Communicator.ALONE;
+
+    /** What {@link #resume} names, once {@link Model#resolve} has opened it. */
+    Optional<Checkpoint> resumed = Optional.empty();
 
     /** @param value a number, a boolean, or text as it would be typed */
     public Settings parameter(String name, Object value) {
@@ -54,7 +51,7 @@ public final class Settings {
     }
 
     public Settings seed(long value) {
-        seed = value;
+        seed = Optional.of(value);
         return this;
     }
 
@@ -70,69 +67,55 @@ public final class Settings {
         return this;
     }
 
-    /** The parts that each axis of a CAOS grid is cut into. */
-    public Settings psizes(List<Integer> counts) {
-        parts = Optional.of(positive(counts));
-        return this;
-    }
-
-    /** Lets the driver fuse and reorder a CAOS program's floating-point arithmetic. */
-    public Settings fastMath(boolean allowed) {
-        fastMath = allowed;
-        return this;
-    }
-
-    /** A CAOS grid's extents, in the order of its axes. */
-    public Settings dimsizes(List<Integer> sizes) {
-        extents = Optional.of(List.copyOf(sizes));
-        return this;
-    }
-
-    /** A CAOS run's length. */
-    public Settings timesteps(int length) {
-        if (length < 0) {
-            throw new IllegalArgumentException("a run cannot have " + length + " time steps");
-        }
-        timesteps = OptionalInt.of(length);
-        return this;
-    }
-
-    /** Adds to the initial state: for CAOS a snapshot folder or {@code ATTRIBUTE=FILE}, for Gamma a file or {@code RELATION=FILE}. */
+    /**
+     * Adds to the initial state: for CAOS a snapshot folder, {@code ATTRIBUTE=FILE} or {@code KIND=FILE}; for Gamma a
+     * file, {@code RELATION=FILE} or {@code RELATION[COLUMN, ...]=FILE}.
+     */
     public Settings infile(String input) {
         infiles.add(input);
         return this;
     }
 
-    /** Whether Gamma's input tables have a header. By default their first rows are judged. */
-    public Settings header(boolean present) {
-        heading = Optional.of(present ? new Heading.Header() : new Heading.Rows(0));
+    /** The folder of a CAOS run or of a study, or the file for a Gamma run's result. */
+    public Settings out(Path path) {
+        out = Optional.of(path);
         return this;
     }
 
-    /** How many rows at the top of Gamma's input tables are not terms. */
-    public Settings headerRows(int count) {
-        if (count < 0) {
-            throw new IllegalArgumentException("a table cannot have " + count + " header rows");
-        }
-        heading = Optional.of(new Heading.Rows(count));
+    /** The file that gets the run's {@link Report} as JSON. */
+    public Settings stats(Path file) {
+        stats = Optional.of(file);
         return this;
     }
 
-    /** Adds to the relations that a Gamma result keeps. By default it keeps all. */
-    public Settings only(String relation) {
-        only.add(relation);
+    /** The folder in which the run is saved when it ends or stops. */
+    public Settings checkpoint(Path folder) {
+        checkpoint = Optional.of(folder);
         return this;
     }
 
-    /** The file that gets each of a Gamma run's reactions. */
-    public Settings trace(Path file) {
-        trace = Optional.of(file);
+    /** Also saves the run after every so many time steps, or rounds of Gamma. */
+    public Settings checkpointEvery(long interval) {
+        checkpointEvery = OptionalLong.of(atLeast(1, interval, "steps between checkpoints"));
         return this;
     }
 
-    /** What the infile {@code -} reads. */
-    public Settings standardInput(InputStream in) {
-        standardInput = in;
+    /** Goes on from the checkpoint in a folder, with its seed, parameters and sizes. */
+    public Settings resume(Path folder) {
+        resume = Optional.of(folder);
+        return this;
+    }
+
+    /** Makes a study, with a run for each value of a parameter and each combination with the other sweeps. */
+    public Settings sweep(String parameter, List<?> values) {
+        sweeps.add(new StudyPlan.Axis(
+                parameter, values.stream().map(Object::toString).toList()));
+        return this;
+    }
+
+    /** Makes a study, with so many seeds for each combination, counting from the {@link #seed}. */
+    public Settings seeds(int count) {
+        seeds = Optional.of((int) atLeast(1, count, "seeds"));
         return this;
     }
 
@@ -142,97 +125,131 @@ public final class Settings {
         return this;
     }
 
-    /**
-     * Makes the run one rank's part of a job, which may go on from a checkpoint.
-     *
-     * @hidden
-     */
-    public Settings job(Communicator all, Optional<Checkpoint> checkpoint) {
-        ranks = all;
-        resumed = checkpoint;
+    /** Makes {@link Model#run} this rank's part of an MPI job, all of whose ranks make the same call. */
+    public Settings ranks(Communicator job) {
+        ranks = job;
         return this;
     }
 
-    /**
-     * Where a run computes. A device that was named and cannot run the program is refused.
-     *
-     * @param obstacle why a device cannot run the program, if it cannot
-     * @hidden
-     */
-    public Placement place(Function<DeviceInfo, Optional<String>> obstacle) {
-        return new DeviceChoice(Device::all, obstacle, notices, ranks).place(device, schedule);
+    /** A CAOS run's length. */
+    public Settings timesteps(int length) {
+        caos.timesteps = Optional.of((int) atLeast(0, length, "time steps"));
+        return this;
     }
 
-    Settings copy() {
-        Settings copy = new Settings()
-                .seed(seed)
-                .device(device)
-                .notices(notices)
-                .fastMath(fastMath)
-                .job(ranks, resumed);
-        copy.parameters.putAll(parameters);
-        copy.infiles.addAll(infiles);
-        copy.only.addAll(only);
-        copy.heading = heading;
-        copy.trace = trace;
-        copy.standardInput = standardInput;
-        copy.extents = extents;
-        copy.timesteps = timesteps;
-        copy.schedule = schedule;
-        copy.parts = parts;
-        return copy;
+    /** A CAOS grid's extents, in the order of its axes. */
+    public Settings dimsizes(List<Integer> sizes) {
+        caos.extents = Optional.of(List.copyOf(sizes));
+        return this;
+    }
+
+    /** The parts that each axis of a CAOS grid is cut into. */
+    public Settings psizes(List<Integer> counts) {
+        counts.forEach(count -> atLeast(1, count, "parts of an axis"));
+        caos.parts = Optional.of(List.copyOf(counts));
+        return this;
+    }
+
+    /** Lets the driver fuse and reorder a CAOS program's floating-point arithmetic. */
+    public Settings fastMath(boolean allowed) {
+        caos.fastMath = allowed;
+        return this;
+    }
+
+    /** Runs each {@code double} of a CAOS program as a {@code float}, for devices that have none. */
+    public Settings singlePrecision(boolean single) {
+        caos.precision = Optional.of(single ? Precision.SINGLE : Precision.DOUBLE);
+        return this;
+    }
+
+    /** Whether Gamma's input tables have a header. By default their first rows are judged. */
+    public Settings header(boolean present) {
+        gamma.header = Optional.of(present);
+        gamma.headerRows = Optional.empty();
+        return this;
+    }
+
+    /** How many rows at the top of Gamma's input tables are not terms. */
+    public Settings headerRows(int count) {
+        gamma.headerRows = Optional.of((int) atLeast(0, count, "header rows"));
+        gamma.header = Optional.empty();
+        return this;
+    }
+
+    /** Adds to the relations that a Gamma result keeps. By default it keeps all. */
+    public Settings only(String relation) {
+        gamma.only.add(relation);
+        return this;
+    }
+
+    /** Ends a Gamma run with the round that reaches this total of reactions. */
+    public Settings maxReactions(long total) {
+        gamma.maxReactions = Optional.of(atLeast(0, total, "reactions"));
+        return this;
+    }
+
+    /** The file that gets each of a Gamma run's reactions. */
+    public Settings trace(Path file) {
+        gamma.trace = Optional.of(file);
+        return this;
+    }
+
+    /** What Gamma's infile {@code -} reads. */
+    public Settings standardInput(InputStream in) {
+        gamma.standardInput = in;
+        return this;
+    }
+
+    /** Where {@link Model#run} writes a Gamma result that has no {@link #out}. */
+    public Settings standardOutput(OutputStream stream) {
+        gamma.standardOutput = stream;
+        return this;
     }
 
     long seed() {
-        return seed;
+        return seed.orElse(0L);
     }
 
-    Map<String, String> parameters(List<String> declared) {
-        for (String name : parameters.keySet()) {
-            requireKnown("parameter", name, declared);
+    boolean asksForStudy() {
+        return !sweeps.isEmpty() || seeds.isPresent();
+    }
+
+    /** Collective: where a run computes. A device that was named and cannot run the program is refused. */
+    Placement place(Placement.Requirements requirements) {
+        return new DeviceChoice(Drivers::installed, new SelfCheck(), requirements, notices, ranks)
+                .place(device, schedule);
+    }
+
+    Settings copy() {
+        Settings copy = copyOfOneRun();
+        copy.sweeps.addAll(sweeps);
+        copy.seeds = seeds;
+        copy.stats = stats;
+        copy.ranks = ranks;
+        return copy;
+    }
+
+    /** Without what belongs to a study as a whole. */
+    Settings copyOfOneRun() {
+        Settings copy = new Settings().device(device).notices(notices);
+        copy.parameters.putAll(parameters);
+        copy.infiles.addAll(infiles);
+        copy.caos = caos.copy();
+        copy.gamma = gamma.copy();
+        copy.seed = seed;
+        copy.schedule = schedule;
+        copy.out = out;
+        copy.checkpoint = checkpoint;
+        copy.checkpointEvery = checkpointEvery;
+        copy.resume = resume;
+        copy.resumed = resumed;
+        return copy;
+    }
+
+    private static long atLeast(long least, long value, String what) {
+        if (value < least) {
+            throw new IllegalArgumentException("there cannot be " + value + " " + what);
         }
-        return new LinkedHashMap<>(parameters);
-    }
-
-    Overrides overrides() {
-        return new Overrides(new LinkedHashMap<>(parameters), extents, timesteps, seed);
-    }
-
-    Launch launch(Program program) {
-        if (heading.isPresent() || !only.isEmpty() || trace.isPresent()) {
-            throw VitroException.refused(
-                    Diagnostic.error("header, headerRows, only and trace are settings of Gamma programs only"));
-        }
-        return new Launch(
-                program, overrides(), infiles, new Compilation.Options(fastMath, parts), notices, resumed, ranks);
-    }
-
-    GammaSettings ofGamma() {
-        if (extents.isPresent() || timesteps.isPresent() || parts.isPresent() || fastMath) {
-            throw VitroException.refused(
-                    Diagnostic.error("dimsizes, psizes, timesteps and fastMath are settings of CAOS programs only"));
-        }
-        return new GammaSettings(
-                infiles.stream().map(Infile::of).toList(),
-                heading.orElseGet(Heading.Judged::new),
-                standardInput,
-                only.stream().map(Infile::relation).distinct().toList(),
-                trace,
-                notices,
-                ranks,
-                resumed);
-    }
-
-    /** The position of a name among the program's. */
-    static int requireKnown(String what, String name, List<String> known) {
-        return Suggestions.positionOf(
-                name, known, () -> Diagnostic.error("the program has no " + what + " `" + name + "`"));
-    }
-
-    private static List<Integer> positive(List<Integer> counts) {
-        if (counts.stream().anyMatch(count -> count < 1)) {
-            throw new IllegalArgumentException("an axis cannot be cut into " + counts + " parts");
-        }
-        return List.copyOf(counts);
+        return value;
     }
 }

@@ -7,14 +7,19 @@ import dev.vitro.frontend.source.Span;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.checkpoint.Checkpoint;
-import dev.vitro.runtime.checkpoint.CheckpointWriter;
-import dev.vitro.runtime.gamma.distributed.SavedMemory;
+import dev.vitro.runtime.checkpoint.Checkpoints;
+import dev.vitro.runtime.checkpoint.SavedOutput;
+import dev.vitro.runtime.format.Counts;
+import dev.vitro.runtime.format.PathLock;
+import dev.vitro.runtime.gamma.Engines;
 import dev.vitro.runtime.gamma.engine.Engine;
 import dev.vitro.runtime.gamma.engine.PreparedRun;
 import dev.vitro.runtime.gamma.engine.Result;
 import dev.vitro.runtime.gamma.engine.RunLoop;
+import dev.vitro.runtime.gamma.files.SavedMemory;
 import dev.vitro.runtime.gamma.files.TraceWriter;
 import dev.vitro.runtime.opencl.Device;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,38 +28,48 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 
-/** A Gamma multiset on its devices, for one thread at a time. */
-public final class Solution implements AutoCloseable {
+/** A Gamma multiset on its devices. */
+public final class Solution implements Run {
+    private final GammaProgram program;
+    private final Settings settings;
     private final Placement placement;
-    private final GammaSettings settings;
-    private final Optional<TraceWriter> trace;
+    private final Optional<TraceFile> trace;
+    private Optional<Path> ownCheckpoint;
     private long earlierRounds;
-    private PreparedRun job;
+    private PreparedRun prepared;
     private Engine engine;
-    private RunLoop driver;
+    private RunLoop loop;
+    private boolean rewritten;
     private boolean over;
     private boolean closed;
 
-    Solution(PreparedRun job, Placement placement, GammaSettings settings) {
-        this.placement = placement;
+    Solution(GammaProgram program, Settings settings, PreparedRun prepared) {
+        this.program = program;
         this.settings = settings;
-        trace = settings.openTrace(job.program());
+        ownCheckpoint = settings.resume;
+        placement = settings.place(prepared);
+        trace = settings.gamma
+                .trace
+                .filter(file -> settings.ranks.isFirst())
+                .map(file -> new TraceFile(file, prepared.program(), settings.resumed));
         try {
-            start(job, settings.resumed());
+            start(prepared, settings.resumed);
         } catch (RuntimeException refusal) {
-            trace.ifPresent(TraceWriter::close);
+            trace.ifPresent(TraceFile::close);
             throw refusal;
         }
     }
 
     /** Reacts for a fraction of a second at most, and no further than the round that makes so many more reactions. */
     public void step(long reactions) {
-        requireOpen();
         long made = reactions();
-        over = driver.advanceTowards(made + Math.min(reactions, Long.MAX_VALUE - made));
+        long most = settings.gamma.mostReactions();
+        over = loop.advanceTowards(made + Math.min(reactions, most - made)) || reactions() >= most;
+        commitTrace();
     }
 
-    /** Reacts until no rule can fire. */
+    /** Reacts until no rule can fire, or to the settings' limit. */
+    @Override
     public void run() {
         do {
             step(Long.MAX_VALUE);
@@ -69,43 +84,65 @@ public final class Solution implements AutoCloseable {
      */
     public Optional<String> run(long mostReactions, BooleanSupplier stop) {
         requireOpen();
-        Optional<String> stopped = driver.run(mostReactions, stop);
+        Optional<String> stopped = loop.run(Math.min(mostReactions, settings.gamma.mostReactions()), () -> {
+            commitTrace();
+            return stop.getAsBoolean();
+        });
+        commitTrace();
         over = stopped.isEmpty();
         return stopped;
     }
 
-    /** Whether a step has found that no rule can fire. */
+    /** Whether a step has found that no rule can fire, or has reached the settings' limit. */
+    @Override
     public boolean isOver() {
         return over;
+    }
+
+    @Override
+    public Outcome outcome() {
+        Statistics statistics = statistics();
+        List<Outcome.Figure> byRule = statistics.rules().stream()
+                .<Outcome.Figure>map(rule -> new Outcome.Count(rule.label(), rule.reactions()))
+                .toList();
+        return new Outcome(
+                statistics.device(),
+                statistics.schedule(),
+                statistics.parts(),
+                Counts.of(reactions(), "reaction") + ", leaving " + Counts.of(size(), "term") + ",",
+                reactions(),
+                "reactions",
+                Optional.empty(),
+                Optional.empty(),
+                List.of(
+                        new Outcome.Count("rounds", statistics.rounds()),
+                        new Outcome.Count("reactions", reactions()),
+                        new Outcome.Count("terms", size()),
+                        new Outcome.Group("reactions_by_rule", byRule)));
     }
 
     /** The reactions since it was opened or last written. */
     public long reactions() {
         requireOpen();
-        return driver.reactions();
+        return loop.reactions();
     }
 
     /** The number of terms, without {@code frozen}. */
     public long size() {
         requireOpen();
-        return driver.terms();
+        return loop.terms();
     }
 
-    /**
-     * Those of {@link #statistics}, without gathering the rest.
-     *
-     * @hidden
-     */
-    public long rounds() {
+    long rounds() {
         requireOpen();
-        return earlierRounds + driver.rounds();
+        return earlierRounds + loop.rounds();
     }
 
     public Statistics statistics() {
         requireOpen();
         Map<Span, Long> fired = engine.reactions();
         List<Statistics.Rule> rules = new ArrayList<>();
-        TraceWriter.labels(job.program())
+        TraceWriter.labels(prepared.program())
                 .forEach((span, label) ->
                         rules.add(new Statistics.Rule(label, span.text(), fired.getOrDefault(span, 0L))));
         Map<String, Long> terms = new LinkedHashMap<>();
@@ -120,10 +157,12 @@ public final class Solution implements AutoCloseable {
     /** A compact copy of the terms, without {@code frozen}. It has the relations that the settings keep. */
     public Multiset result() {
         requireOpen();
-        List<Constant> only = settings.only();
-        Result result = new Result(engine, job.plan().names(), Set.copyOf(only), settings.ranks());
+        List<Constant> only = settings.gamma.relations();
+        Result result = new Result(engine, prepared.plan().names(), Set.copyOf(only), settings.ranks);
         return new Multiset(
-                result, only, only.stream().flatMapToInt(job::aritiesOf).max().orElse(0));
+                result,
+                only,
+                only.stream().flatMapToInt(prepared::aritiesOf).max().orElse(0));
     }
 
     /** The {@link #result} as a list. */
@@ -145,7 +184,7 @@ public final class Solution implements AutoCloseable {
         engine.makeAll();
         engine.stream(batch -> {
             for (long row; count > 0 && (row = (long) (taken.size() * interval) - passed[0]) < batch.size(); ) {
-                taken.add(batch.term((int) row, job.plan().names()));
+                taken.add(batch.term((int) row, prepared.plan().names()));
             }
             passed[0] += batch.size();
         });
@@ -156,9 +195,9 @@ public final class Solution implements AutoCloseable {
     /** Starts again with these terms alone. Kernels are built for the values that terms can have, so this plans anew. */
     public void write(Iterable<Term> terms) {
         requireOpen();
-        Program rules = new Program(List.of(), List.of(), job.program().rules());
+        Program rules = new Program(List.of(), List.of(), prepared.program().rules());
         PreparedRun next = new PreparedRun(
-                rules, input -> terms.forEach(term -> input.add(term.inMemory())), job.seed(), settings.ranks());
+                rules, input -> terms.forEach(term -> input.add(term.inMemory())), prepared.seed(), settings.ranks);
         if (placement instanceof Placement.Devices devices) {
             for (Device device : devices.devices()) {
                 next.obstacle(device.info()).ifPresent(reason -> {
@@ -168,15 +207,27 @@ public final class Solution implements AutoCloseable {
             }
         }
         start(next, Optional.empty());
+        rewritten = true;
     }
 
-    /**
-     * Collective: puts this rank's part in a checkpoint.
-     *
-     * @hidden
-     */
-    public void save(CheckpointWriter writer) {
-        SavedMemory.write(writer, job, engine, rounds(), trace.flatMap(TraceWriter::mark));
+    /** Not after {@link #write}, whose terms the program's plan may not hold. */
+    @Override
+    public void checkpoint(Path folder) {
+        if (rewritten) {
+            throw new IllegalStateException("a solution that has been written cannot be saved");
+        }
+        PathLock lock = PathLock.onFolder(folder);
+        try (lock) {
+            save(program.checkpointsIn(folder, settings, ownCheckpoint));
+        }
+        ownCheckpoint = Optional.of(folder);
+    }
+
+    /** Collective. */
+    void save(Checkpoints checkpoints) {
+        Optional<SavedOutput> traced = trace.flatMap(file -> file.sync(checkpoints.folder()));
+        checkpoints.save(writer -> SavedMemory.write(writer, prepared, engine, rounds(), traced));
+        traced.ifPresent(saved -> trace.orElseThrow().markSaved(saved));
     }
 
     /** Frees the devices' memory, and ends the trace. */
@@ -185,7 +236,7 @@ public final class Solution implements AutoCloseable {
         if (!closed) {
             closed = true;
             engine.close();
-            trace.ifPresent(TraceWriter::close);
+            trace.ifPresent(TraceFile::close);
         }
     }
 
@@ -193,19 +244,24 @@ public final class Solution implements AutoCloseable {
     private void start(PreparedRun next, Optional<Checkpoint> resumed) {
         // Every rank records its reactions, though only the first has the file.
         Optional<Engine.Trace> listener =
-                settings.trace().map(file -> trace.isPresent() ? trace.get() : Engine.Trace.UNHEARD);
-        Optional<SavedMemory> saved = resumed.map(SavedMemory::in);
-        Engine opened = saved.isPresent()
-                ? saved.get().open(resumed.get(), next, placement, listener)
-                : next.open(placement, listener);
+                settings.gamma.trace.map(file -> trace.isPresent() ? trace.get().writer() : Engine.Trace.UNHEARD);
+        Engine opened = resumed.isPresent()
+                ? Engines.resume(resumed.get(), next, placement, listener)
+                : Engines.open(next, placement, listener);
         if (engine != null) {
             engine.close();
         }
-        job = next;
+        prepared = next;
         engine = opened;
-        driver = new RunLoop(job, engine, listener);
-        earlierRounds = saved.map(SavedMemory::rounds).orElse(0L);
+        loop = new RunLoop(prepared, engine, listener);
+        earlierRounds = resumed.map(SavedMemory::in).map(SavedMemory::rounds).orElse(0L);
         over = false;
+    }
+
+    private void commitTrace() {
+        if (trace.isPresent() && loop.rounds() > 0) {
+            trace.get().commit();
+        }
     }
 
     private void requireOpen() {

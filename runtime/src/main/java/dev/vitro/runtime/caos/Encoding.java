@@ -2,17 +2,15 @@ package dev.vitro.runtime.caos;
 
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
-import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.runtime.format.NpyType;
 import java.nio.ByteBuffer;
-import java.util.List;
 
 /** How numbers from a file become the stored values of a type. */
 public final class Encoding {
     private Encoding() {}
 
-    static NpyType npyType(Type type) {
+    public static NpyType npyType(Type type) {
         if (type instanceof Type.Enumeration) {
             return type.bytes() == 1 ? NpyType.UINT8 : NpyType.INT32;
         }
@@ -24,28 +22,25 @@ public final class Encoding {
         };
     }
 
-    /** How many values a {@code bool} or an enum has, and 0 for a number. */
-    static int states(Type type) {
-        return type.states().size();
-    }
-
     /** A {@code float} may round a number, but not turn it into an infinity. */
-    static boolean fits(Type type, double value) {
+    public static boolean fits(Type type, double value) {
         if (type.isReal()) {
             return type == Type.Basic.DOUBLE || Float.isFinite((float) value) || !Double.isFinite(value);
         }
-        return (int) value == value && (type == Type.Basic.INT || value >= 0 && value < states(type));
+        return (int) value == value
+                && (type == Type.Basic.INT
+                        || value >= 0 && value < type.states().size());
     }
 
     /** Says that a value, as the file has it, is not one of the field's. */
-    static String misfit(String value, Field field) {
+    public static String misfit(String value, Field field) {
         Type type = field.type();
         String allowed = type.isReal()
                 ? "numbers" + (type == Type.Basic.FLOAT ? " up to about 3.4e38" : "")
                 : type == Type.Basic.INT
                         ? "whole numbers of 32 bits"
-                        : "0 to " + (states(type) - 1) + " (" + Spelling.of(type, new Value.Int(0)) + " to "
-                                + Spelling.of(type, new Value.Int(states(type) - 1)) + ")";
+                        : "0 to " + (type.states().size() - 1) + " (" + Spelling.of(type, new Value.Int(0)) + " to "
+                                + Spelling.of(type, new Value.Int(type.states().size() - 1)) + ")";
         return value + " does not fit `" + type + " " + field + "`, which holds " + allowed;
     }
 
@@ -55,7 +50,7 @@ public final class Encoding {
     }
 
     /** Appends values that fit to a little-endian buffer. */
-    static void put(Type type, double[] values, int count, ByteBuffer into) {
+    public static void put(Type type, double[] values, int count, ByteBuffer into) {
         int start = into.position();
         if (type == Type.Basic.DOUBLE) {
             into.asDoubleBuffer().put(values, 0, count);
@@ -73,10 +68,5 @@ public final class Encoding {
             }
         }
         into.position(start + count * type.bytes());
-    }
-
-    /** The number of a slab's first cell in the whole grid. */
-    static long firstCell(Box slab, List<Integer> extents) {
-        return Box.whole(extents).cellsBefore(slab);
     }
 }

@@ -50,7 +50,7 @@ public final class Stripes {
     }
 
     /** This rank's stripes of a grid whose cells have this many bytes. */
-    static List<Box> shareOf(Box grid, int size, Communicator ranks) {
+    public static List<Box> shareOf(Box grid, int size, Communicator ranks) {
         return shares(grid, size, ranks.size()).get(ranks.rank());
     }
 
@@ -73,7 +73,7 @@ public final class Stripes {
     }
 
     /** Collective: has {@code holder} fill in the cells that this rank holds, and gives {@code file} its stripes. */
-    void write(int size, Consumer<CellBytes> holder, Consumer<CellBytes> file) {
+    public void write(int size, Consumer<CellBytes> holder, Consumer<CellBytes> file) {
         eachRound(size, round -> {
             round.held.forEach(part -> holder.accept(part.cells));
             ranks.start(messages(round.held), messages(round.ofStripe)).await();

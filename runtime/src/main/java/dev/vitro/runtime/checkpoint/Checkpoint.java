@@ -10,6 +10,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** A saved run. Any rank may read any piece, whichever rank saved it. */
 public final class Checkpoint {
@@ -23,16 +24,29 @@ public final class Checkpoint {
 
     /** Refuses a checkpoint that is missing, is damaged or is of another program. */
     public static Checkpoint open(Path folder, String program, String fingerprint) {
-        Index index = Index.read(folder);
-        String saved = index.identity().program();
-        if (!index.identity().fingerprint().equals(fingerprint)) {
+        Checkpoint checkpoint = new Checkpoint(folder, Index.read(folder));
+        checkpoint.requireProgram(program, fingerprint);
+        return checkpoint;
+    }
+
+    public void requireProgram(String program, String fingerprint) {
+        String saved = identity().program();
+        if (!identity().fingerprint().equals(fingerprint)) {
             throw VitroException.refused(Diagnostic.error("the checkpoint in " + folder + " is from another program: "
                             + (saved.equals(program)
                                     ? program + ", or a file that it links, has changed since"
                                     : saved))
                     .withHelp("a run resumes only with the text that it started with"));
         }
-        return new Checkpoint(folder, index);
+    }
+
+    /** Refuses to resume with a setting that was given, and is not the saved one. */
+    public static void requireSame(String setting, Optional<?> given, Object saved) {
+        if (given.isPresent() && !given.get().equals(saved)) {
+            throw VitroException.refused(
+                    Diagnostic.error(setting + " is " + given.get() + ", but the checkpoint has " + saved)
+                            .withHelp("leave it out: a resumed run keeps its seed, parameters, sizes and arithmetic"));
+        }
     }
 
     public Path folder() {

@@ -3,6 +3,7 @@ package dev.vitro.runtime.checkpoint;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.cluster.Communicator;
+import dev.vitro.runtime.format.AtomicFile;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.Packer;
 import dev.vitro.runtime.format.Unpacker;
@@ -11,7 +12,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,17 +35,28 @@ public final class Checkpoints {
     private long generation;
 
     /**
-     * Collective. Refuses to replace the saved state of another run.
+     * Collective. Refuses to replace the saved state of another run. The caller must own the folder.
      *
-     * @param resumed the checkpoint that this run goes on from
+     * @param own the folder of a checkpoint that this run has gone on from, or has saved
      */
-    public Checkpoints(
-            Path folder, OptionalLong every, Identity identity, Optional<Checkpoint> resumed, Communicator ranks) {
+    public Checkpoints(Path folder, OptionalLong every, Identity identity, Optional<Path> own, Communicator ranks) {
         this.folder = folder;
         this.every = every;
         this.identity = identity;
         this.ranks = ranks;
-        generation = ranks.max(ranks.isFirst() ? lastGeneration(resumed) : 0);
+        generation = ranks.max(ranks.isFirst() ? lastGeneration(own) : 0);
+    }
+
+    /** Refuses an output that is, or would be taken for, a file of a checkpoint. */
+    public static void refuseToOverwrite(Path output) {
+        if (Index.isPart(FileErrors.followLinks(output))) {
+            throw VitroException.refused(
+                    Diagnostic.error(output + " is a checkpoint's file").withHelp("write the output somewhere else"));
+        }
+    }
+
+    public Path folder() {
+        return folder;
     }
 
     /** The first step or round after this one at which a checkpoint is due; {@code Long.MAX_VALUE} if none is. */
@@ -63,7 +74,7 @@ public final class Checkpoints {
         save(true, contents);
     }
 
-    private long lastGeneration(Optional<Checkpoint> resumed) {
+    private long lastGeneration(Optional<Path> own) {
         FileErrors.requireWritable(Index.fileIn(folder));
         if (!Files.exists(Index.fileIn(folder))) {
             return 0;
@@ -71,7 +82,7 @@ public final class Checkpoints {
         Index earlier = Index.read(folder);
         try {
             if (earlier.hasState()
-                    && !(resumed.isPresent() && Files.isSameFile(resumed.get().folder(), folder))) {
+                    && !(own.isPresent() && Files.exists(own.get()) && Files.isSameFile(own.get(), folder))) {
                 throw VitroException.refused(Diagnostic.error(folder + " already holds a checkpoint, of "
                                 + earlier.identity().program())
                         .withHelp("go on from it with --resume " + folder
@@ -87,7 +98,8 @@ public final class Checkpoints {
         generation++;
         Path file = Index.dataIn(folder, generation, ranks.rank());
         Packer own = new Packer();
-        try (FileChannel channel = create(file)) {
+        try (FileChannel channel = FileChannel.open(
+                file, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
             CheckpointWriter writer = new CheckpointWriter(file, channel, ranks.rank());
             contents.accept(writer);
             channel.force(true);
@@ -105,18 +117,12 @@ public final class Checkpoints {
     }
 
     private void commit(Index index) {
-        Path next = folder.resolve("checkpoint.next");
+        ByteBuffer bytes = index.bytes();
+        AtomicFile.write(Index.fileIn(folder), out -> out.write(bytes.array(), 0, bytes.limit()));
         try {
-            try (FileChannel channel = create(next)) {
-                for (ByteBuffer bytes = index.bytes(); bytes.hasRemaining(); ) {
-                    channel.write(bytes);
-                }
-                channel.force(true);
-            }
-            Files.move(next, Index.fileIn(folder), StandardCopyOption.ATOMIC_MOVE);
-            try (FileChannel entries = FileChannel.open(folder)) {
-                entries.force(true);
-            }
+            // The old data goes only once the new index is on the disk.
+            AtomicFile.sync(Index.fileIn(folder));
+            AtomicFile.syncFolder(folder);
             Set<Path> present = IntStream.range(0, ranks.size())
                     .mapToObj(rank -> Index.dataIn(folder, generation, rank))
                     .collect(Collectors.toSet());
@@ -129,10 +135,5 @@ public final class Checkpoints {
         } catch (IOException e) {
             throw FileErrors.writing(Index.fileIn(folder), e);
         }
-    }
-
-    private static FileChannel create(Path file) throws IOException {
-        return FileChannel.open(
-                file, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING);
     }
 }

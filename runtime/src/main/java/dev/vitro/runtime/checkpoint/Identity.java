@@ -1,7 +1,13 @@
 package dev.vitro.runtime.checkpoint;
 
 import dev.vitro.frontend.source.Source;
+import dev.vitro.runtime.format.FileErrors;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
@@ -17,12 +23,27 @@ import java.util.Map;
 public record Identity(String program, String fingerprint, long seed, Map<String, String> parameters) {
     /** The SHA-256 of a program's text and of what it links. */
     public static String fingerprintOf(List<Source> sources) {
+        MessageDigest digest = sha256();
+        for (Source source : sources) {
+            digest.update((source.text() + '\0').getBytes(StandardCharsets.UTF_8));
+        }
+        return HexFormat.of().formatHex(digest.digest());
+    }
+
+    /** The SHA-256 of a file. */
+    public static String fingerprintOf(Path file) {
+        MessageDigest digest = sha256();
         try {
-            MessageDigest digest = MessageDigest.getInstance("SHA-256");
-            for (Source source : sources) {
-                digest.update((source.text() + '\0').getBytes(StandardCharsets.UTF_8));
-            }
-            return HexFormat.of().formatHex(digest.digest());
+            Files.copy(file, new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+        } catch (IOException e) {
+            throw FileErrors.reading(file, e);
+        }
+        return HexFormat.of().formatHex(digest.digest());
+    }
+
+    private static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException everyJavaHasIt) {
             throw new IllegalStateException(everyJavaHasIt);
         }

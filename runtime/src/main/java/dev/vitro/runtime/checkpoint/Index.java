@@ -24,7 +24,7 @@ import java.util.Map;
  */
 record Index(Identity identity, long generation, boolean hasState, List<Piece> pieces) {
     private static final String SIGNATURE = "Vitro checkpoint";
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     static Path fileIn(Path folder) {
         return folder.resolve("checkpoint.index");
@@ -32,6 +32,10 @@ record Index(Identity identity, long generation, boolean hasState, List<Piece> p
 
     static Path dataIn(Path folder, long generation, int rank) {
         return folder.resolve("checkpoint-" + generation + ".rank-" + rank);
+    }
+
+    static boolean isPart(Path file) {
+        return file.endsWith(fileIn(Path.of(""))) || isData(file);
     }
 
     static boolean isData(Path file) {
@@ -64,9 +68,9 @@ record Index(Identity identity, long generation, boolean hasState, List<Piece> p
         }
         Unpacker in = new Unpacker(bytes.position(signature.limit()));
         long version = in.number();
-        if (version != VERSION) {
+        if (version < 1 || version > VERSION) {
             throw FileErrors.malformed(
-                    file, "the checkpoint has format version " + version + ", but this Vitro reads version " + VERSION);
+                    file, "the checkpoint has format version " + version + ", but this Vitro reads up to " + VERSION);
         }
         Map<String, String> parameters = new LinkedHashMap<>();
         in.list(each -> Map.entry(each.text(), each.text()))

@@ -57,13 +57,6 @@ public final class Arguments {
         return Path.of(parsed.unmatched().get(operand));
     }
 
-    /** The same command line with more words, whose values count as they come last. */
-    Arguments with(List<String> more) {
-        List<String> words = new ArrayList<>(parsed.originalArgs());
-        words.addAll(more);
-        return new Arguments(options, words);
-    }
-
     public boolean has(Option<?> option) {
         return parsed.hasMatchedOption(option.name());
     }

@@ -1,12 +1,13 @@
 package dev.vitro.runtime.cli;
 
 import dev.vitro.frontend.caos.model.Limits;
-import dev.vitro.frontend.source.Checked;
-import dev.vitro.frontend.source.Source;
 import dev.vitro.runtime.api.CaosProgram;
+import dev.vitro.runtime.api.Model;
+import dev.vitro.runtime.api.Settings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** CAOS on the command line. */
 final class CaosLanguage implements Language {
@@ -21,7 +22,7 @@ final class CaosLanguage implements Language {
     static final Option<String> INFILE = Option.text(
                     "--infile",
                     "PATH",
-                    "The initial state: a snapshot folder, or ATTRIBUTE=FILE (npy, csv, png, rle, cells). Repeatable.")
+                    "The initial state: a snapshot folder, ATTRIBUTE=FILE (npy, csv, png, rle, cells), or KIND=FILE for agents. Repeatable.")
             .orOneDash();
 
     static final Option<Path> OUT =
@@ -40,6 +41,11 @@ final class CaosLanguage implements Language {
     static final Option<Boolean> FAST_MATH =
             Option.flag("--fast-math", "Let the driver fuse and reorder floating-point arithmetic.");
 
+    static final Option<Boolean> PRECISION = Option.choice(
+            "--precision",
+            Map.of("single", true, "double", false),
+            "With single, run every double as a float, for devices that have none.");
+
     @Override
     public String ending() {
         return ".caos";
@@ -47,7 +53,7 @@ final class CaosLanguage implements Language {
 
     @Override
     public List<Option<?>> options() {
-        return List.of(TIMESTEPS, DIMSIZES, INFILE, OUT, LINK, PSIZES, FAST_MATH);
+        return List.of(TIMESTEPS, DIMSIZES, INFILE, OUT, LINK, PSIZES, FAST_MATH, PRECISION);
     }
 
     @Override
@@ -56,9 +62,18 @@ final class CaosLanguage implements Language {
     }
 
     @Override
-    public Checked<Model> check(Source source, Arguments arguments) {
-        CaosProgram program = CaosProgram.compile(source, arguments.all(LINK));
-        return new Checked<>(new CaosModel(program), program.checked().warnings());
+    public Model compile(Path file, Arguments arguments) {
+        return CaosProgram.compile(file, arguments.all(LINK).toArray(Path[]::new));
+    }
+
+    @Override
+    public void configure(Settings settings, Arguments arguments) {
+        settings.fastMath(arguments.has(FAST_MATH));
+        arguments.get(PRECISION).ifPresent(settings::singlePrecision);
+        arguments.get(PSIZES).ifPresent(settings::psizes);
+        arguments.get(DIMSIZES).ifPresent(settings::dimsizes);
+        arguments.get(TIMESTEPS).map(Long::intValue).ifPresent(settings::timesteps);
+        arguments.all(INFILE).forEach(settings::infile);
     }
 
     private static List<Integer> sizes(String text) {

@@ -17,7 +17,7 @@ final class CheckCommand implements Command {
     @Override
     public ExitCode execute(List<String> words, Terminal terminal) {
         Invocation.ofCheck(this, words, terminal)
-                .ifPresent(checked -> terminal.err().println(checked.request().program() + ": no errors"));
+                .ifPresent(checked -> terminal.err().println(checked.file() + ": no errors"));
         return ExitCode.DONE;
     }
 }

@@ -1,6 +1,11 @@
 package dev.vitro.runtime.cli;
 
+import dev.vitro.runtime.api.Stage;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** {@code vitro emit}. */
 final class EmitCommand implements Command {
@@ -11,7 +16,7 @@ final class EmitCommand implements Command {
 
     @Override
     public String summary() {
-        return "Print the OpenCL that `run` would build with the same options.";
+        return "Print the OpenCL that `run` would build with the same options, or an earlier stage.";
     }
 
     @Override
@@ -19,14 +24,21 @@ final class EmitCommand implements Command {
         return List.of(
                 StudyOptions.SWEEP.name(),
                 StudyOptions.SEEDS.name(),
-                CheckpointOptions.FOLDER.name(),
-                CheckpointOptions.EVERY.name());
+                Options.CHECKPOINT.name(),
+                Options.CHECKPOINT_EVERY.name());
     }
 
     @Override
     public ExitCode execute(List<String> words, Terminal terminal) {
-        Invocation.ofRun(this, List.of(), words, terminal)
-                .ifPresent(invocation -> terminal.print(invocation.model().emit(invocation.request())));
+        Map<String, Stage> stages = new HashMap<>();
+        Stream.of(Stage.values()).forEach(each -> stages.put(each.name().toLowerCase(Locale.ROOT), each));
+        Option<Stage> stage = Option.choice("--stage", stages, "What to print (default: opencl).");
+        Invocation.ofRun(this, List.of(stage), words, terminal)
+                .ifPresent(invocation -> terminal.print(invocation
+                        .model()
+                        .emit(
+                                invocation.settings(),
+                                invocation.arguments().get(stage).orElse(Stage.OPENCL))));
         return ExitCode.DONE;
     }
 }

@@ -2,8 +2,8 @@ package dev.vitro.runtime.cli;
 
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
-import dev.vitro.runtime.caos.Export;
-import dev.vitro.runtime.caos.SnapshotFolder;
+import dev.vitro.runtime.caos.output.Export;
+import dev.vitro.runtime.caos.snapshot.SnapshotFolder;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.PngWriter;
 import dev.vitro.runtime.plot.StudyPlot;

@@ -1,17 +1,21 @@
 package dev.vitro.runtime.cli;
 
-import dev.vitro.frontend.source.Checked;
-import dev.vitro.frontend.source.Source;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.api.GammaProgram;
+import dev.vitro.runtime.api.Model;
+import dev.vitro.runtime.api.Settings;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Gamma on the command line. */
 final class GammaLanguage implements Language {
     static final Option<String> INFILE = Option.text(
                     "--infile",
                     "PATH",
-                    "Initial terms: a text file, - for standard input, or RELATION=FILE (csv, npy). Repeatable.")
+                    "Initial terms: a text file, or RELATION=FILE or 'RELATION[COLUMN, ...]=FILE' for a table or .npy."
+                            + " The file - is standard input. Repeatable.")
             .orOneDash();
 
     static final Option<Boolean> HEADER = Option.flag("--header", "The first row of each input table is a header.");
@@ -46,9 +50,26 @@ final class GammaLanguage implements Language {
     }
 
     @Override
-    public Checked<Model> check(Source source, Arguments arguments) {
-        GammaProgram program =
-                GammaProgram.compile(source, arguments.has(INFILE) || arguments.has(CheckpointOptions.RESUME));
-        return new Checked<>(new GammaModel(program), program.checked().warnings());
+    public Model compile(Path file, Arguments arguments) {
+        return GammaProgram.compile(file, arguments.has(INFILE) || arguments.has(Options.RESUME));
+    }
+
+    @Override
+    public void configure(Settings settings, Arguments arguments) {
+        List<String> headings = Stream.of(HEADER, NO_HEADER, HEADER_ROWS)
+                .filter(arguments::has)
+                .map(Option::name)
+                .toList();
+        if (headings.size() > 1) {
+            throw VitroException.refused(Diagnostic.error(String.join(" and ", headings) + " contradict each other"));
+        }
+        if (!headings.isEmpty()) {
+            settings.header(arguments.has(HEADER));
+        }
+        arguments.get(HEADER_ROWS).map(Long::intValue).ifPresent(settings::headerRows);
+        arguments.all(INFILE).forEach(settings::infile);
+        arguments.all(ONLY).forEach(settings::only);
+        arguments.get(MAX_REACTIONS).ifPresent(settings::maxReactions);
+        arguments.get(TRACE).ifPresent(settings::trace);
     }
 }

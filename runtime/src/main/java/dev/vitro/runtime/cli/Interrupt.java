@@ -1,5 +1,6 @@
 package dev.vitro.runtime.cli;
 
+import dev.vitro.runtime.format.TransientFiles;
 import java.util.concurrent.CompletableFuture;
 import org.jline.utils.Signals;
 
@@ -33,5 +34,6 @@ public final class Interrupt {
             Signals.register("INT", () -> Runtime.getRuntime().halt(ExitCode.FAILED.ordinal()));
             Runtime.getRuntime().halt(ending.join().ordinal());
         }
+        TransientFiles.deleteAll();
     }
 }

@@ -1,21 +1,44 @@
 package dev.vitro.runtime.cli;
 
-import dev.vitro.frontend.source.Checked;
 import dev.vitro.frontend.source.Diagnostic;
-import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.VitroException;
-import dev.vitro.runtime.DeviceChoice;
-import dev.vitro.runtime.checkpoint.Checkpoint;
-import dev.vitro.runtime.format.SourceFile;
+import dev.vitro.runtime.api.Model;
+import dev.vitro.runtime.api.Settings;
+import dev.vitro.runtime.opencl.Drivers;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
-/** A command line that names a program: the program checked, and the options read. */
-public record Invocation(Language.Model model, Request request) {
+/**
+ * A command line that names a program: the program checked, and the options read.
+ *
+ * @param parameters the text given for each parameter that was set
+ */
+public record Invocation(
+        Path file, Model model, Arguments arguments, Map<String, String> parameters, Terminal terminal) {
+    /** The options in the terms of the API, apart from those that only {@code vitro run} honours. */
+    public Settings settings() {
+        Settings settings = new Settings().notices(terminal.err()::println).standardInput(terminal.in());
+        parameters.forEach(settings::parameter);
+        arguments.get(Options.SEED).ifPresent(settings::seed);
+        arguments.get(Options.DEVICE).ifPresent(settings::device);
+        arguments.get(Options.SCHEDULE).ifPresent(settings::schedule);
+        arguments.get(Options.RESUME).ifPresent(settings::resume);
+        Language.of(file.toString()).orElseThrow().configure(settings, arguments);
+        return settings;
+    }
+
+    /** The same with one parameter set. */
+    public Invocation with(String parameter, String value) {
+        Map<String, String> changed = new LinkedHashMap<>(parameters);
+        changed.put(parameter, value);
+        return new Invocation(file, model, arguments, changed, terminal);
+    }
 
     /**
      * Reads the words of a command that takes the options of {@code run} and its {@code own}.
@@ -40,14 +63,14 @@ public record Invocation(Language.Model model, Request request) {
         Function<Language, List<Option<?>>> optionsOf = runs ? Language::options : Language::checkOptions;
         List<String> rest = new ArrayList<>(words);
         Optional<String> named = words.stream()
-                .filter(word -> !word.startsWith("-") && Languages.of(word).isPresent())
+                .filter(word -> !word.startsWith("-") && Language.of(word).isPresent())
                 .findFirst();
         if (named.isEmpty()) {
             if (!help) {
                 throw noProgram(command, words);
             }
             terminal.print(heading(command, "PROGRAM") + section("Options", takenBy(command, options)));
-            for (Language language : Languages.ALL) {
+            for (Language language : Language.all()) {
                 terminal.print(section(
                         "Options for " + language.ending() + " programs", takenBy(command, optionsOf.apply(language))));
             }
@@ -56,18 +79,18 @@ public record Invocation(Language.Model model, Request request) {
         rest.remove(named.get());
         // Parsing the options to learn the device would take half the time that this saves.
         if (runs && !help && words.stream().noneMatch(word -> word.endsWith("reference"))) {
-            DeviceChoice.openDriversEarly();
+            Drivers.openEarly();
         }
         Path program = Path.of(named.get());
-        Language language = Languages.of(named.get()).orElseThrow();
+        Language language = Language.of(named.get()).orElseThrow();
         options.addAll(0, optionsOf.apply(language));
-        Source source = SourceFile.read(program);
+
         Arguments early = new Arguments(options, rest);
         early.refuse(command.refusedOptions(), "`vitro " + command.name() + "`; use `vitro run`");
-        Checked<Language.Model> checked = language.check(source, early);
-        checked.warnings().forEach(warning -> terminal.err().println(warning.render()));
-        List<Language.Parameter> declared = runs ? checked.program().parameters() : List.of();
-        Parameters parameters = new Parameters(declared, options);
+        Model model = language.compile(program, early);
+        model.warnings().forEach(terminal.err()::println);
+        List<Model.Parameter> declared = runs ? model.declarations() : List.of();
+        ParameterOptions parameters = new ParameterOptions(declared, options);
         if (help) {
             terminal.print(heading(command, named.get())
                     + section("Parameters", parameters.described())
@@ -75,22 +98,10 @@ public record Invocation(Language.Model model, Request request) {
             return Optional.empty();
         }
         options.addAll(parameters.options());
-        Arguments arguments = new Arguments(options, rest);
+        Arguments arguments = new Arguments(options, parameters.route(rest));
 
         arguments.refuseUnknown();
-        List<Source> sources = new ArrayList<>(List.of(source));
-        sources.addAll(checked.program().linked());
-        Map<String, String> given = parameters.given(arguments);
-        Optional<Checkpoint> resumed = new CheckpointOptions(program, sources, arguments).resumed(declared, given);
-        Request request = new Request(
-                program,
-                arguments,
-                resumed.map(saved -> saved.identity().parameters()).orElse(given),
-                terminal,
-                sources,
-                resumed);
-        request.protect(program);
-        return Optional.of(new Invocation(checked.program(), request));
+        return Optional.of(new Invocation(program, model, arguments, parameters.given(arguments), terminal));
     }
 
     private static VitroException noProgram(Command command, List<String> words) {
@@ -98,7 +109,8 @@ public record Invocation(Language.Model model, Request request) {
                         words.isEmpty() || words.get(0).startsWith("-")
                                 ? "`vitro " + command.name() + "` needs a program"
                                 : "cannot tell the language of `" + words.get(0) + "`")
-                .withHelp("a program's file ends in " + Languages.endings()));
+                .withHelp("a program's file ends in "
+                        + Language.all().stream().map(Language::ending).collect(Collectors.joining(" or "))));
     }
 
     private static String heading(Command command, String program) {

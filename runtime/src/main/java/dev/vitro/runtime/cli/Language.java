@@ -1,42 +1,37 @@
 package dev.vitro.runtime.cli;
 
-import dev.vitro.frontend.source.Checked;
-import dev.vitro.frontend.source.Source;
-import dev.vitro.runtime.Monitor;
+import dev.vitro.runtime.api.Model;
+import dev.vitro.runtime.api.Settings;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 
-/** What the command line needs of a language. {@link Languages} lists them. */
-public interface Language {
-    /** The ending of its programs' files, in lower case and with the dot. */
+/** A language's options on the command line. */
+sealed interface Language permits CaosLanguage, GammaLanguage {
+    static List<Language> all() {
+        return List.of(new CaosLanguage(), new GammaLanguage());
+    }
+
+    /** By the ending of a program's file. */
+    static Optional<Language> of(String file) {
+        return all().stream()
+                .filter(language -> file.toLowerCase(Locale.ROOT).endsWith(language.ending()))
+                .findFirst();
+    }
+
+    /** In lower case and with the dot. */
     String ending();
 
     /** Its own options of {@code run}, beside the common ones. */
     List<Option<?>> options();
 
     /** Those of its options that {@code check} takes too. */
-    default List<Option<?>> checkOptions() {
-        return List.of();
-    }
+    List<Option<?>> checkOptions();
 
     /** Checks a program, or throws a {@code VitroException} with its errors. */
-    Checked<Model> check(Source source, Arguments arguments);
+    Model compile(Path file, Arguments arguments);
 
-    /** A checked program. */
-    interface Model {
-        List<Parameter> parameters();
-
-        /** The other files that are part of the program. */
-        default List<Source> linked() {
-            return List.of();
-        }
-
-        /** The OpenCL that {@link #run} would build. */
-        String emit(Request request);
-
-        /** Runs to the end, or until the monitor asks for a stop, and writes the results. */
-        Outcome run(Request request, Monitor monitor);
-    }
-
-    /** The type and the default are for the help, as a program would write them. */
-    record Parameter(String name, String type, String defaultValue, String description) {}
+    /** Passes its options on, apart from {@code --out}. */
+    void configure(Settings settings, Arguments arguments);
 }

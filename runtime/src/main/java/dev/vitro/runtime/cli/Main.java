@@ -3,10 +3,10 @@ package dev.vitro.runtime.cli;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Suggestions;
 import dev.vitro.frontend.source.VitroException;
-import dev.vitro.runtime.DeviceChoice;
 import dev.vitro.runtime.cluster.JobFailure;
 import dev.vitro.runtime.cluster.Launcher;
 import dev.vitro.runtime.opencl.BuildFailure;
+import dev.vitro.runtime.opencl.Drivers;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -44,7 +44,7 @@ public final class Main {
         } finally {
             interrupt.commandEnded(code);
         }
-        DeviceChoice.awaitDrivers();
+        Drivers.awaitOpening();
         System.exit(code.ordinal());
     }
 
@@ -126,7 +126,7 @@ public final class Main {
             return VitroException.refused(Diagnostic.error("this Vitro was built without the viewer")
                     .withHelp("build it without VITRO_HEADLESS; `vitro export` makes pictures with no window"));
         }
-        String help = Languages.of(name).isPresent()
+        String help = Language.of(name).isPresent()
                 ? "to run it: vitro run " + name
                 : Suggestions.nearest(
                                 name, allCommands().stream().map(Command::name).toList())

@@ -5,6 +5,9 @@ import dev.vitro.frontend.source.VitroException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
 import java.util.function.Function;
 import picocli.CommandLine.Model.OptionSpec;
 
@@ -50,6 +53,25 @@ public record Option<T>(List<String> names, String label, String description, Fu
             }
             throw new IllegalArgumentException("expected a number from " + least + " to " + most);
         });
+    }
+
+    /**
+     * One of a few words. A parameter of the same name gets any other value, so that a new option of this kind takes
+     * no name from a program.
+     */
+    static <T> Option<T> choice(String name, Map<String, T> words, String description) {
+        String label = String.join("|", new TreeSet<>(words.keySet()));
+        return of(
+                name,
+                label,
+                description,
+                text -> Optional.ofNullable(words.get(text))
+                        .orElseThrow(() -> new IllegalArgumentException("expected " + label.replace("|", " or "))));
+    }
+
+    /** Whether it is a {@link #choice} that does not take this value. */
+    boolean declines(String value) {
+        return label.contains("|") && !List.of(label.split("\\|")).contains(value);
     }
 
     /** This option, also spelled with one dash. */

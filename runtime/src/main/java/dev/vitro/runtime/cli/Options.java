@@ -39,6 +39,13 @@ final class Options {
     static final Option<Path> STATS =
             Option.path("--stats", "FILE", "Write the device, schedule, seconds by phase and rate as JSON.");
 
+    static final Option<Path> CHECKPOINT = Option.path(
+            "--checkpoint", "FOLDER", "Save the run there at its end, and when it is interrupted or stopped.");
+    static final Option<Long> CHECKPOINT_EVERY =
+            Option.whole("--checkpoint-every", 1, Integer.MAX_VALUE, "Also save it every N time steps or rounds.");
+    static final Option<Path> RESUME = Option.path(
+            "--resume", "FOLDER", "Go on from a checkpoint, with its seed, parameters and sizes, and save there.");
+
     /** What every command that runs a program takes. */
     static final List<Option<?>> OF_A_RUN = List.of(
             PARAM,
@@ -47,9 +54,9 @@ final class Options {
             StudyOptions.SEEDS,
             DEVICE,
             SCHEDULE,
-            CheckpointOptions.FOLDER,
-            CheckpointOptions.EVERY,
-            CheckpointOptions.RESUME,
+            CHECKPOINT,
+            CHECKPOINT_EVERY,
+            RESUME,
             SHOW_PROGRESS,
             QUIET,
             STATS);

@@ -1,12 +1,9 @@
 package dev.vitro.runtime.cli;
 
-import dev.vitro.frontend.source.Diagnostic;
-import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.study.StudyPlan;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Reads the options that make a parameter study of a run. */
@@ -24,32 +21,6 @@ final class StudyOptions {
 
     private StudyOptions() {}
 
-    static boolean askForStudy(Arguments arguments) {
-        return arguments.has(SWEEP) || arguments.has(SEEDS);
-    }
-
-    static StudyPlan plan(List<Language.Parameter> declared, Request request) {
-        Arguments arguments = request.arguments();
-        arguments.refuse(CheckpointOptions.ALL.stream().map(Option::name).toList(), "a study, which saves each run");
-        List<String> names = declared.stream().map(Language.Parameter::name).toList();
-        Set<String> set = new HashSet<>(request.parameters().keySet());
-        List<StudyPlan.Axis> axes = arguments.all(SWEEP);
-        long seeds = arguments.get(SEEDS).orElse(1L);
-        long runs = seeds;
-        for (StudyPlan.Axis axis : axes) {
-            Parameters.requireDeclared(axis.parameter(), names);
-            if (!set.add(axis.parameter())) {
-                throw VitroException.refused(Diagnostic.error("`" + axis.parameter() + "` is both swept and set")
-                        .withHelp("give all its values in one --sweep"));
-            }
-            runs *= axis.values().size();
-            if (runs > StudyPlan.MOST_RUNS) {
-                throw VitroException.refused(Diagnostic.error(tooMany()));
-            }
-        }
-        return new StudyPlan(axes, request.seed(), (int) seeds);
-    }
-
     private static StudyPlan.Axis axis(String text) {
         String[] sides = text.split("=", 2);
         if (sides.length < 2) {
@@ -62,15 +33,10 @@ final class StudyOptions {
             }
             values.addAll(item.contains(":") ? range(item.split(":", -1)) : List.of(item.strip()));
             if (values.size() > StudyPlan.MOST_RUNS) {
-                throw new IllegalArgumentException(tooMany());
+                throw new IllegalArgumentException(StudyPlan.TOO_MANY);
             }
         }
-        Set<String> seen = new HashSet<>();
-        for (String value : values) {
-            if (!seen.add(value)) {
-                throw new IllegalArgumentException(value + " comes twice");
-            }
-        }
+
         return new StudyPlan.Axis(sides[0].strip(), values);
     }
 
@@ -87,7 +53,7 @@ final class StudyOptions {
         }
         BigDecimal steps = span.divideToIntegralValue(step);
         if (steps.compareTo(BigDecimal.valueOf(StudyPlan.MOST_RUNS)) >= 0) {
-            throw new IllegalArgumentException(tooMany());
+            throw new IllegalArgumentException(StudyPlan.TOO_MANY);
         }
         return IntStream.rangeClosed(0, steps.intValue())
                 .mapToObj(i -> from.add(step.multiply(BigDecimal.valueOf(i))))
@@ -105,9 +71,5 @@ final class StudyOptions {
         } catch (NumberFormatException e) {
             throw new IllegalArgumentException("a range is from:to:step, and `" + text + "` is not a number", e);
         }
-    }
-
-    private static String tooMany() {
-        return "a study has at most " + StudyPlan.MOST_RUNS + " runs";
     }
 }

@@ -1,6 +1,7 @@
 package dev.vitro.runtime.cli;
 
 import dev.vitro.runtime.Monitor;
+import dev.vitro.runtime.api.Report;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -10,27 +11,27 @@ import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 
-/** Times a run, draws its progress and passes an interrupt on to it. */
+/** Draws a run's progress and passes an interrupt on to it. */
 final class TerminalMonitor implements Monitor, AutoCloseable {
     /** A run that ends sooner shows no bar, and does not pay for loading one. */
     private static final long PATIENCE_NANOS = 300_000_000;
 
     private final Terminal terminal;
-    private final Stopwatch stopwatch;
+
     private final boolean showProgress;
     private long started = System.nanoTime();
     private Optional<ProgressBar> bar = Optional.empty();
 
-    TerminalMonitor(Terminal terminal, Stopwatch stopwatch, boolean showProgress) {
+    TerminalMonitor(Terminal terminal, boolean showProgress) {
         this.terminal = terminal;
-        this.stopwatch = stopwatch;
+
         this.showProgress = showProgress;
     }
 
     @Override
     public void enter(Phase phase) {
         close();
-        stopwatch.enter(phase);
+
         started = System.nanoTime();
         if (phase == Phase.RUN) {
             terminal.interrupt().defer();

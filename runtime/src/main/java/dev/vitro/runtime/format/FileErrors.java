@@ -14,6 +14,8 @@ import java.nio.file.Path;
 
 /** Trouble with files, in the user's terms. */
 public final class FileErrors {
+    private static final int MOST_LINKS = 40;
+
     private FileErrors() {}
 
     public static VitroException reading(Path file, IOException cause) {
@@ -36,7 +38,8 @@ public final class FileErrors {
     }
 
     public static VitroException writing(String destination, IOException cause) {
-        return VitroException.failed(Diagnostic.error("cannot write " + destination + ": " + reason(cause)));
+        return VitroException.failed(
+                Diagnostic.error("cannot write " + TransientFiles.shown(destination) + ": " + reason(cause)));
     }
 
     /** Like {@link #writing}, before the run has started. */
@@ -50,9 +53,9 @@ public final class FileErrors {
             if (Files.isDirectory(file)) {
                 throw new IOException("it is a folder");
             }
-            Path folder = file.toAbsolutePath().getParent();
+            Path folder = followLinks(file).toAbsolutePath().getParent();
             createFolder(folder);
-            if (!Files.isWritable(Files.exists(file) ? file : folder)) {
+            if (Files.exists(file) && !Files.isWritable(file) || !isStream(file) && !Files.isWritable(folder)) {
                 throw new AccessDeniedException(file.toString());
             }
         } catch (IOException e) {
@@ -61,10 +64,45 @@ public final class FileErrors {
     }
 
     /** Makes a folder and its parents, unless it or a link to it is there. */
-    public static void createFolder(Path folder) throws IOException {
+    static void createFolder(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);
         }
+    }
+
+    /** Whether a path stands for a pipe, a device or an open descriptor such as {@code /dev/stdout}, which cannot be replaced. */
+    public static boolean isStream(Path file) {
+        return Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file)
+                || file.startsWith("/dev/fd")
+                || file.startsWith("/proc")
+                || Path.of("/dev").equals(file.getParent());
+    }
+
+    /** One spelling for all the paths that lead to a file, whether or not it exists. */
+    public static Path canonical(Path file) {
+        Path target = followLinks(file).toAbsolutePath();
+        try {
+            return Files.exists(target)
+                    ? target.toRealPath()
+                    : canonical(target.getParent())
+                            .resolve(target.getFileName())
+                            .normalize();
+        } catch (IOException e) {
+            throw creating(file, e);
+        }
+    }
+
+    /** The file that writing to a path would change, whether or not it exists. */
+    public static Path followLinks(Path file) {
+        Path target = file;
+        try {
+            for (int links = 0; links < MOST_LINKS && Files.isSymbolicLink(target) && !isStream(target); links++) {
+                target = target.resolveSibling(Files.readSymbolicLink(target));
+            }
+        } catch (IOException e) {
+            throw creating(file, e);
+        }
+        return target;
     }
 
     /** Refuses an output that is an input of the run, by whatever path or link. */

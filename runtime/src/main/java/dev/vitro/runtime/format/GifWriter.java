@@ -18,22 +18,24 @@ public final class GifWriter implements AutoCloseable {
     private static final String FORMAT = "javax_imageio_gif_image_1.0";
 
     private final Path file;
-    private final Draft draft;
+    private final AtomicFile next;
     private final ImageOutputStream stream;
     private final ImageWriter writer =
             ImageIO.getImageWritersByFormatName("gif").next();
     private final int hundredths;
     private int frames;
+    private boolean finished;
 
     public GifWriter(Path file, int framesPerSecond) {
         this.file = file;
-        draft = new Draft(file);
+        next = new AtomicFile(file);
         hundredths = Math.round(100f / framesPerSecond);
         try {
-            stream = new FileImageOutputStream(draft.path().toFile());
+            stream = new FileImageOutputStream(next.path().toFile());
             writer.setOutput(stream);
             writer.prepareWriteSequence(null);
         } catch (IOException e) {
+            next.close();
             throw FileErrors.creating(file, e);
         }
     }
@@ -63,18 +65,22 @@ public final class GifWriter implements AutoCloseable {
     public void finish() {
         try {
             writer.endWriteSequence();
-            stream.flush();
+            // Windows cannot rename a file that is open.
+            stream.close();
+            finished = true;
         } catch (IOException e) {
             throw FileErrors.writing(file, e);
         }
-        draft.publish();
+        next.commit();
     }
 
     @Override
     public void close() {
-        try (draft) {
+        try (next) {
             writer.dispose();
-            stream.close();
+            if (!finished) {
+                stream.close();
+            }
         } catch (IOException e) {
             throw FileErrors.writing(file, e);
         }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -24,8 +25,12 @@ public final class Json {
         return FACTORY.createParser(Files.newInputStream(file));
     }
 
-    public static void write(Path file, Members members) throws IOException {
-        try (JsonGenerator json = FACTORY.createGenerator(Files.newOutputStream(file), JsonEncoding.UTF8)) {
+    public static void write(Path file, Members members) {
+        AtomicFile.write(file, out -> write(out, members));
+    }
+
+    public static void write(OutputStream out, Members members) throws IOException {
+        try (JsonGenerator json = FACTORY.createGenerator(out, JsonEncoding.UTF8)) {
             json.useDefaultPrettyPrinter().writeStartObject();
             members.writeTo(json);
             json.writeEndObject();

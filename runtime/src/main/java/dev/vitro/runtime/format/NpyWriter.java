@@ -53,6 +53,20 @@ public final class NpyWriter implements AutoCloseable {
         commit();
     }
 
+    /** Cuts an array that such a writer made back to a length. The header goes first, so that it always loads. */
+    public static void truncate(Path file, long bytes) {
+        NpyType type;
+        List<Integer> itemShape;
+        try (NpyReader array = NpyReader.open(file)) {
+            type = array.type();
+            itemShape = array.shape().stream().skip(1).map(Long::intValue).toList();
+        }
+        try (NpyWriter array = new NpyWriter(file, type, itemShape, true)) {
+            array.written = bytes - array.headerBytes;
+            array.commit();
+        }
+    }
+
     /** Adds what remains of a buffer of little-endian elements. */
     public void append(ByteBuffer elements) {
         int bytes = elements.remaining();

@@ -11,7 +11,7 @@ public final class PngWriter {
     private PngWriter() {}
 
     public static void write(Path file, BufferedImage image) {
-        Draft.write(file, out -> {
+        AtomicFile.write(file, out -> {
             try (ImageOutputStream stream = new MemoryCacheImageOutputStream(out)) {
                 ImageIO.write(image, "png", stream);
             }

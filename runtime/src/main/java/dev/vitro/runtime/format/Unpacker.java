@@ -12,6 +12,11 @@ public record Unpacker(ByteBuffer bytes) {
         return bytes.getLong();
     }
 
+    /** Whether more follows: a later version of a format may add to its end. */
+    public boolean hasMore() {
+        return bytes.hasRemaining();
+    }
+
     public boolean truth() {
         return number() != 0;
     }

@@ -62,8 +62,8 @@ class ApiTest {
                 .schedule("steps=0");
         try (Simulation grid = DRIFT.open(settings)) {
             assertThat(grid.extents()).containsExactly(4, 6);
-            assertThat(grid.grid().engine().description().parts()).isEqualTo(2);
-            assertThat(grid.grid().engine().description().schedule()).contains("steps=0");
+            assertThat(grid.outcome().parts()).isEqualTo(2);
+            assertThat(grid.outcome().schedule()).contains("steps=0");
         }
         assertThat(DRIFT.parameters()).containsExactly("n", "gain");
         assertThat(DRIFT.warnings()).isEmpty();

@@ -3,10 +3,12 @@ package dev.vitro.runtime.caos;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.vitro.frontend.caos.Caos;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Overrides;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.frontend.source.Source;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.caos.engine.AgentRecords;
@@ -86,7 +88,12 @@ class DriverTest {
 
     private boolean run(String declarations, String observers, Monitor monitor) {
         Setup setup = Setup.of(
-                Loaded.program(declarations + "grid X:1:l<.>r:cyclic; cell { int n; }" + observers), Overrides.NONE);
+                Caos.check(
+                                new Source(
+                                        "p.caos", declarations + "grid X:1:l<.>r:cyclic; cell { int n; }" + observers),
+                                List.of())
+                        .program(),
+                Overrides.NONE);
         Driver.Listener listener = new Driver.Listener() {
             @Override
             public void row(Observer.Series series, int timestep, List<Value> values) {

@@ -105,15 +105,20 @@ class CaosCheckpointTest {
 
         run(ExitCode.DONE, run + " --resume=@/checkpoint --timesteps=9 --out=@/out");
         run(ExitCode.DONE, "run @/model.caos --device=reference --seed=7 --p=0.3 --timesteps=9 --out=@/whole");
-        assertThat(files("out")).isEqualTo(files("whole"));
+        Map<String, String> whole = files("whole");
+        // That release counted no agents in its snapshots.
+        whole.remove("frames/@agents.npy");
+        whole.put("frames/index.json", whole.get("frames/index.json").replaceFirst(" +\"kinds\".*\n", ""));
+        assertThat(files("out")).isEqualTo(whole);
     }
 
     @Test
-    void outputFromAfterTheCheckpointIsDropped() throws IOException {
+    void aResumeSavesSoThatTheNextCutsNothingOff() throws IOException {
         save();
         run(ExitCode.DONE, RESUME + " --timesteps=30");
-        run(ExitCode.DONE, RESUME + " --timesteps=12");
-        assertThat(files("out")).isEqualTo(unbroken(12));
+        assertThat(run(ExitCode.REFUSED, RESUME + " --timesteps=12")).contains("at time step 30");
+        run(ExitCode.DONE, RESUME);
+        assertThat(files("out")).isEqualTo(unbroken(30));
     }
 
     @Test
@@ -141,7 +146,7 @@ class CaosCheckpointTest {
     @CsvSource({
         "--seed=4, the checkpoint has 3",
         "--p=0.5, the checkpoint has 0.3",
-        "--dimsizes=8x8, whose grid is 13x7",
+        "--dimsizes=8x8, the checkpoint has 13x7",
         "--timesteps=8, at time step 9"
     })
     void otherSettingsAreRefused(String option, String reason) {
@@ -204,7 +209,9 @@ class CaosCheckpointTest {
         Path root = folder.resolve(name);
         Map<String, String> contents = new TreeMap<>();
         try (Stream<Path> files = Files.walk(root)) {
-            for (Path file : files.filter(Files::isRegularFile).toList()) {
+            for (Path file : files.filter(Files::isRegularFile)
+                    .filter(own -> !own.toString().contains(".vitro-saved."))
+                    .toList()) {
                 contents.put(root.relativize(file).toString(), Files.readString(file, StandardCharsets.ISO_8859_1));
             }
         }

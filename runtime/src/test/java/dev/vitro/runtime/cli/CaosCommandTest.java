@@ -70,7 +70,7 @@ class CaosCommandTest {
                 "--link=absent.cl | cannot read absent.cl",
                 "--stats=@ | it is a folder",
                 "--stats=@/p.caos | would overwrite its own input",
-                "--stats=@/out/o.csv | that an observer writes",
+                "--stats=@/out/o.csv | and an observer name the same file",
                 "--out=@/p.caos | is in the way",
                 "stray | unexpected argument `stray`"
             })

@@ -47,10 +47,10 @@ class GammaCheckpointTest {
     /** Version 0.1.0 saved both on two ranks: one before its {@code @init} was made, and one after 100 reactions. */
     @ParameterizedTest
     @ValueSource(strings = {"start", "midway"})
-    void aCheckpointOfTheFirstReleaseOpens(String name) throws URISyntaxException {
-        Path saved = Path.of(getClass().getResource("gamma-0.1.0").toURI());
+    void aCheckpointOfTheFirstReleaseOpens(String name) throws IOException, URISyntaxException {
+        CommandLines.copyFixture("gamma-0.1.0", folder);
         String line = "run @/p.gamma --device=reference --resume=@/" + name;
-        CommandLines.Printed printed = CommandLines.expect(ExitCode.DONE, line, saved);
+        CommandLines.Printed printed = CommandLines.expect(ExitCode.DONE, line, folder);
         assertThat(printed.out().lines())
                 .containsExactly("occ[0.5, 1]", "occ[1, 6000]", "occ[apple, 2]", "other[1, 2, 3]");
         assertThat(printed.err()).contains("12,003 reactions");

@@ -155,7 +155,8 @@ class GammaCommandTest {
         write("r.csv", "1,\"" + cell + "\"\n2,3\n");
         assertThat(run(ExitCode.REFUSED, INERT, "--infile=r=@/r.csv").err()).contains("r.csv:1:", cell, "separator");
         write("r.csv", "1,\"'" + cell + "\",\"" + cell + "\"\n2,3,a\n");
-        assertThat(result(INERT, "--infile=r=@/r.csv")).startsWith("r[1, \"" + cell + "\", \"" + cell + "\"]");
+        assertThat(result(INERT, "--infile=r[1,2:any,3:any]=@/r.csv"))
+                .startsWith("r[1, \"" + cell + "\", \"" + cell + "\"]");
     }
 
     @Test
@@ -228,7 +229,7 @@ class GammaCommandTest {
                 "@init \"x\\n#error\\\\\"[1..9]\nwhen \"x\\n#error\\\\\"[X] \"x\\n#error\\\\\"[Y] if X = Y + 1");
         String emitted = CommandLines.expect(ExitCode.DONE, "emit @/p.gamma --device=cpu --schedule=gpu", folder)
                 .out();
-        assertThat(emitted).contains("look up", "kernel void settle", "kernel void match", "atomic_min");
+        assertThat(emitted).contains("look up", "kernel void match", "atomic_min");
         assertThat(emitted.lines().filter(line -> line.contains("#error")))
                 .isNotEmpty()
                 .allMatch(line -> line.startsWith("//") && !line.contains("\\"));

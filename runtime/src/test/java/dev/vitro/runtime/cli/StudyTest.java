@@ -2,7 +2,7 @@ package dev.vitro.runtime.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.vitro.runtime.format.Draft;
+import dev.vitro.runtime.format.AtomicFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -94,13 +94,11 @@ class StudyTest {
 
     @Test
     void whatAKillLeftOfACombinedTableIsRemoved() throws IOException {
-        try (Draft abandoned = new Draft(folder.resolve("study/total.csv"));
-                Draft other = new Draft(folder.resolve("study/plot.png"))) {
-            Files.createFile(abandoned.path());
-            Files.createFile(other.path());
+        Path abandoned = Files.createDirectory(folder.resolve("study")).resolve(".vitro-new.total.csv");
+        Files.writeString(abandoned, "seed,time");
+        try (AtomicFile other = new AtomicFile(folder.resolve("study/plot.png"))) {
             expect(ExitCode.DONE, STUDY + "--seeds 2");
-
-            assertThat(abandoned.path()).doesNotExist();
+            assertThat(abandoned).doesNotExist();
             assertThat(other.path()).exists();
         }
     }

@@ -3,14 +3,16 @@ package dev.vitro.runtime.opencl;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.UnixOperatingSystemMXBean;
+import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.api.CaosProgram;
 import dev.vitro.runtime.api.Settings;
 import dev.vitro.runtime.api.Simulation;
-import dev.vitro.runtime.caos.OutputFolder;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
@@ -53,23 +55,23 @@ class LeakTest {
         ContextPool.during(() -> {
             Context context = nextContext();
             int empty = references(context);
-            try (Simulation grid = COUNT.open(settings);
-                    OutputFolder output = new OutputFolder(folder, grid.grid().setup())) {
-                grid.listen(output);
-                grid.step(50_000);
-                int objects = references(context);
-                long memory = memory();
-                long files = openFiles();
-                int working = Thread.activeCount();
-
-                grid.run();
-
-                assertThat(grid.read("n")).containsOnly(1_000_000);
-                assertThat(settled(context, objects)).isLessThanOrEqualTo(objects);
-                assertThat(memory()).isLessThan(memory + (2 << 20));
-                assertThat(openFiles()).isLessThanOrEqualTo(files);
-                assertThat(Thread.activeCount()).isLessThanOrEqualTo(working);
-            }
+            List<long[]> held = new ArrayList<>();
+            Settings writing = new Settings().device("0").out(folder);
+            COUNT.run(writing, new Monitor() {
+                @Override
+                public void progress(String unit, long done, OptionalLong total, String detail) {
+                    if (held.isEmpty() && done >= 50_000 || done == 1_000_000) {
+                        int objects = held.isEmpty() ? references(context) : settled(context, (int) held.get(0)[0]);
+                        held.add(new long[] {objects, memory(), openFiles(), Thread.activeCount()});
+                    }
+                }
+            });
+            assertThat(folder.resolve("o.csv")).content().endsWith("\n1000000,1000000\n");
+            assertThat(held).hasSize(2);
+            assertThat(held.get(1)[0]).as("OpenCL objects").isLessThanOrEqualTo(held.get(0)[0]);
+            assertThat(held.get(1)[1]).as("memory").isLessThan(held.get(0)[1] + (2 << 20));
+            assertThat(held.get(1)[2]).as("open files").isLessThanOrEqualTo(held.get(0)[2]);
+            assertThat(held.get(1)[3]).as("threads").isLessThanOrEqualTo(held.get(0)[3]);
             assertThat(settled(context, empty + 1))
                     .as("only the program is left")
                     .isEqualTo(empty + 1);
@@ -95,7 +97,7 @@ class LeakTest {
                 int objects = references(context);
                 grid.step(1000);
 
-                assertThat(grid.grid().engine().description().schedule()).contains("overlap");
+                assertThat(grid.outcome().schedule()).contains("overlap");
                 assertThat(settled(context, objects)).isLessThanOrEqualTo(objects);
             }
         });

@@ -4,90 +4,74 @@ import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
-import dev.vitro.frontend.caos.model.ValueText;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.kernels.caos.Field;
-import dev.vitro.runtime.api.Settings;
+import dev.vitro.runtime.api.CaosProgram;
 import dev.vitro.runtime.api.Simulation;
 import dev.vitro.runtime.caos.Spelling;
-import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.caos.picture.Cells;
-import dev.vitro.runtime.cli.CaosModel;
 import dev.vitro.runtime.cli.Invocation;
 import dev.vitro.runtime.plot.Numbers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/**
- * A CAOS program in the window. Its parameters and its fields' ranges are compiled into the kernels, so a change to
- * either opens a new engine, which takes over the old one's cells.
- */
+/** A CAOS program in the window. */
 public final class CaosRun implements Run, GridSubject {
+    /** A computed entry's cells all leave the device, which would be too slow on a larger slice. */
+    private static final long MOST_COMPUTED = 1 << 24;
+
     private final ProgramFile file;
-    private final Studio studio;
-    private final Observations observations = new Observations();
+    private final Renderer renderer;
+    private final ObserverPlots observations = new ObserverPlots();
     private Invocation invocation;
     private Simulation simulation;
-    private Setup setup;
-    private Engine engine;
 
-    private Map<String, Cells> computed;
     private Optional<SpaceTime> history = Optional.empty();
-    /** Whether the run was told to go on past its length. */
-    private boolean endless;
+
     /** Whether the state is more than the inits give. */
     private boolean touched;
 
     private boolean faulted;
 
-    public CaosRun(Invocation invocation, ProgramFile file, Studio studio) {
+    public CaosRun(Invocation invocation, ProgramFile file, Renderer renderer) {
         this.file = file;
-        this.studio = studio;
-        open(invocation, false, false, Map.of());
+        this.renderer = renderer;
+        open(invocation, false);
     }
 
     public void paint(Stroke stroke) {
-        if (computed.containsKey(stroke.field())) {
+        boolean stored = simulation.fields().contains(stroke.field());
+        if (!stored && renderer.outline().names().contains(stroke.field())) {
             throw VitroException.refused(
                     Diagnostic.error("`" + stroke.field() + "` is computed, so it cannot be painted"));
         }
-        int field = simulation.fields().indexOf(stroke.field());
-        if (field < 0 || faulted || !isOnGrid(stroke.slice())) {
+        if (!stored || faulted || !isOnGrid(stroke.slice())) {
             return;
         }
-        Field painted = Field.of(setup.program()).get(field);
-        double value = ValueText.parse("a value of `" + painted + "`", painted.type(), stroke.value())
-                .asDouble();
+
         List<Box> runs = stroke.runs().stream()
                 .map(run -> history.map(rows -> rows.cellsUnder(run)).orElse(run))
                 .distinct()
                 .toList();
-        if (runs.isEmpty()) {
-            return;
-        }
-        if (!engine.cells(field).holds(value)) {
-            open(invocation, true, endless, Map.of(painted.toString(), (int) value));
-        }
-        engine.cells(field).paint(runs, value);
-        touched = true;
+        simulation.paint(stroke.field(), runs, stroke.value());
+        touched |= !runs.isEmpty();
         show();
     }
 
     /** Saves every attribute, in a folder that {@code --infile} reads. */
     public String saveSnapshot() {
-        Path folder = studio.album().unused(timestep(), "");
-        simulation.grid().save(folder);
+        Path folder = renderer.captures().unused(timestep(), "");
+        simulation.saveSnapshot(folder);
         return "Saved " + folder;
     }
 
     @Override
     public List<Setting> settings() {
+        Setup setup = simulation.setup();
         return setup.program().parameters().stream()
                 .map(parameter -> new Setting(
                         parameter.name(),
@@ -103,12 +87,12 @@ public final class CaosRun implements Run, GridSubject {
 
     @Override
     public boolean change(Invocation next) {
-        return open(next, touched && !faulted, endless, Map.of());
+        return open(next, touched && !faulted);
     }
 
     @Override
-    public Studio studio() {
-        return studio;
+    public Renderer renderer() {
+        return renderer;
     }
 
     @Override
@@ -128,19 +112,19 @@ public final class CaosRun implements Run, GridSubject {
 
     @Override
     public long length() {
-        return setup.timesteps();
+        return simulation.setup().timesteps();
     }
 
     @Override
     public void advance(long amount) {
-        long stride = engine.stride();
+        long stride = simulation.stride();
         int target = (int) Math.min(length(), timestep() + (amount < stride ? amount : amount / stride * stride));
         touched = true;
         faulted = true;
         if (history.isPresent()) {
             while (timestep() < target && !simulation.isOver()) {
                 simulation.step(1);
-                history.get().record(engine);
+                history.get().record(simulation);
             }
         } else {
             simulation.step(target - simulation.timestep());
@@ -157,25 +141,26 @@ public final class CaosRun implements Run, GridSubject {
     @Override
     public boolean goOn() {
         if (!faulted) {
-            open(invocation, true, true, Map.of());
+            simulation.removeLimit();
+            observe();
         }
         return !isOver();
     }
 
     @Override
     public void reset() {
-        open(invocation, false, false, Map.of());
+        open(invocation, false);
     }
 
     @Override
     public Scene scene(Look look) {
-        return studio.scene(look, observations.charts());
+        return renderer.scene(look, observations.charts());
     }
 
     @Override
     public void close() {
         try {
-            studio.close();
+            renderer.close();
         } finally {
             simulation.close();
         }
@@ -189,65 +174,59 @@ public final class CaosRun implements Run, GridSubject {
 
     /** A stroke may have been aimed at an earlier version of the program. */
     private boolean isOnGrid(Box slice) {
-        Box grid = studio.outline().axes().whole();
+        Box grid = renderer.outline().axes().whole();
         return grid.rank() == slice.rank() && grid.meet(slice).equals(Optional.of(slice));
     }
 
-    /**
-     * Replaces the engine once the new one stands.
-     *
-     * @param admitted a value that a field must be able to hold, beside those that it has
-     * @return whether the cells were kept, which needs a grid of the same size
-     */
-    private boolean open(Invocation next, boolean keep, boolean withoutEnd, Map<String, Integer> admitted) {
-        CaosModel model = (CaosModel) next.model();
-        if (model.program().attributes().isEmpty()) {
+    /** @return whether the cells were kept, which needs a grid of the same size */
+    private boolean open(Invocation next, boolean keep) {
+        CaosProgram program = (CaosProgram) next.model();
+        if (program.fields().isEmpty()) {
             throw VitroException.refused(Diagnostic.error("the cell has no attribute to show"));
         }
-        Settings settings = CaosModel.settings(next.request());
-        boolean kept;
+        boolean kept = simulation != null && simulation.reload(program, next.parameters(), keep);
         if (simulation == null) {
-            simulation = model.compiled().open(settings);
+            simulation = program.open(next.settings());
             simulation.onObservation(observations::add);
-            kept = false;
-        } else {
-            kept = simulation.reopen(model.compiled(), settings, keep, withoutEnd, admitted);
         }
-        setup = simulation.grid().setup();
-        engine = simulation.grid().engine();
-        computed = EntryCells.of(setup, engine, simulation.fields());
+        Setup setup = simulation.setup();
         invocation = next;
-        endless = kept && withoutEnd;
         touched = kept;
         if (!kept) {
-            studio.forgetRanges();
+            renderer.forgetRanges();
         }
         observations.follow(setup.program(), kept);
         history = setup.program().rank() == 1
                 ? history.filter(rows -> kept && rows.suits(setup)).or(() -> Optional.of(new SpaceTime(setup)))
                 : Optional.empty();
 
+        observe();
+        return kept;
+    }
+
+    /** Shows and observes the present time step. */
+    private void observe() {
         faulted = true;
         show();
         simulation.step(0);
         faulted = false;
-        return kept;
     }
 
     private void show() {
+        Setup setup = simulation.setup();
         List<String> fields = simulation.fields();
         List<String> kinds =
                 setup.program().kinds().stream().map(Symbol.Kind::name).toList();
         if (history.isPresent()) {
-            history.get().record(engine);
-            studio.show(history.get().sheet(fields, kinds));
+            history.get().record(simulation);
+            renderer.show(history.get().frame(fields, kinds));
         } else {
+            Axes axes = Axes.of(setup);
+            Map<String, Cells> layers = simulation.layers();
             List<String> names =
-                    Stream.concat(fields.stream(), computed.keySet().stream()).toList();
-            studio.show(Sheet.of(
-                    new Sheet.Outline(Axes.of(setup), names, kinds),
-                    nth -> nth < fields.size() ? engine.cells(nth) : computed.get(names.get(nth)),
-                    engine.marks()));
+                    axes.slice(2, Optional.empty()).cells() <= MOST_COMPUTED ? List.copyOf(layers.keySet()) : fields;
+            renderer.show(GridFrame.of(
+                    new GridFrame.Outline(axes, names, kinds), nth -> layers.get(names.get(nth)), simulation.agents()));
         }
     }
 }

@@ -1,9 +1,9 @@
 package dev.vitro.viewer.play;
 
+import dev.vitro.runtime.api.GammaProgram;
 import dev.vitro.runtime.api.Solution;
 import dev.vitro.runtime.api.Statistics;
 import dev.vitro.runtime.api.Term;
-import dev.vitro.runtime.cli.GammaModel;
 import dev.vitro.runtime.cli.Invocation;
 import dev.vitro.runtime.plot.Trace;
 import java.util.Collection;
@@ -27,7 +27,7 @@ public final class GammaRun implements Run {
     private Invocation invocation;
 
     private Solution solution;
-    private long limit;
+
     private long initialTerms;
     private boolean over;
     private List<String> sample;
@@ -41,10 +41,10 @@ public final class GammaRun implements Run {
 
     @Override
     public List<Setting> settings() {
-        return invocation.model().parameters().stream()
+        return invocation.model().declarations().stream()
                 .map(parameter -> new Setting(
                         parameter.name(),
-                        invocation.request().parameters().getOrDefault(parameter.name(), parameter.defaultValue()),
+                        invocation.parameters().getOrDefault(parameter.name(), parameter.defaultValue()),
                         parameter.description()))
                 .toList();
     }
@@ -56,7 +56,7 @@ public final class GammaRun implements Run {
 
     @Override
     public boolean change(Invocation next) {
-        Solution opened = ((GammaModel) next.model()).open(next.request());
+        Solution opened = ((GammaProgram) next.model()).open(next.settings());
         if (solution != null) {
             solution.close();
         }
@@ -64,9 +64,8 @@ public final class GammaRun implements Run {
 
         solution = opened;
 
-        limit = GammaModel.mostReactions(next.request());
         initialTerms = solution.size();
-        over = limit == 0;
+        over = false;
         sample = List.of();
         sampledAt = -1;
         nextSample = System.nanoTime();
@@ -94,10 +93,9 @@ public final class GammaRun implements Run {
     @Override
     public void advance(long amount) {
         long from = position();
-        long target = Math.min(limit, from + Math.min(amount, 1 + Math.max(from, initialTerms) / POINTS));
         over = true;
-        solution.step(target - from);
-        over = solution.isOver() || position() >= limit;
+        solution.step(Math.min(amount, 1 + Math.max(from, initialTerms) / POINTS));
+        over = solution.isOver();
         if (position() != from || over) {
             measure();
         }

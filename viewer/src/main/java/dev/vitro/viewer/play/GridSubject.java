@@ -2,7 +2,7 @@ package dev.vitro.viewer.play;
 
 /** A subject that has cells. */
 public sealed interface GridSubject extends Subject permits CaosRun, Replay {
-    Studio studio();
+    Renderer renderer();
 
     long timestep();
 }

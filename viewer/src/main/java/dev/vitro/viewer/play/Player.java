@@ -143,7 +143,7 @@ public final class Player implements AutoCloseable {
 
     public void setParameter(String name, String value) {
         with(Run.class, run -> {
-            change(run, ProgramFile.with(run.file().read(), name, value), "Set " + name + " to " + value);
+            change(run, run.file().read().with(name, value), "Set " + name + " to " + value);
             run.file().remember(name, value);
         });
     }

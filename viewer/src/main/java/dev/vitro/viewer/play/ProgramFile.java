@@ -1,7 +1,6 @@
 package dev.vitro.viewer.play;
 
 import dev.vitro.runtime.cli.Invocation;
-import dev.vitro.runtime.cli.Language;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -47,9 +46,9 @@ public final class ProgramFile {
     /** The file as it is now, with the parameters that it still has. */
     Invocation read() {
         Invocation read = reader.get();
-        for (Language.Parameter parameter : read.model().parameters()) {
-            if (edited.containsKey(parameter.name())) {
-                read = with(read, parameter.name(), edited.get(parameter.name()));
+        for (String parameter : read.model().parameters()) {
+            if (edited.containsKey(parameter)) {
+                read = read.with(parameter, edited.get(parameter));
             }
         }
         return read;
@@ -57,10 +56,6 @@ public final class ProgramFile {
 
     void remember(String parameter, String value) {
         edited.put(parameter, value);
-    }
-
-    static Invocation with(Invocation invocation, String parameter, String value) {
-        return new Invocation(invocation.model(), invocation.request().with(parameter, value));
     }
 
     private Stamp stamp() {

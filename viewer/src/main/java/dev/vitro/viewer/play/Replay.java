@@ -1,18 +1,18 @@
 package dev.vitro.viewer.play;
 
-import dev.vitro.runtime.caos.SnapshotFolder;
 import dev.vitro.runtime.caos.picture.Axes;
+import dev.vitro.runtime.caos.snapshot.SnapshotFolder;
 import java.util.List;
 
 /** Plays the frames of a snapshot folder. */
 public final class Replay implements GridSubject {
     private final SnapshotFolder snapshot;
-    private final Studio studio;
+    private final Renderer renderer;
     private int frame;
 
-    public Replay(SnapshotFolder snapshot, Studio studio) {
+    public Replay(SnapshotFolder snapshot, Renderer renderer) {
         this.snapshot = snapshot;
-        this.studio = studio;
+        this.renderer = renderer;
         seek(0);
     }
 
@@ -21,14 +21,14 @@ public final class Replay implements GridSubject {
         Axes axes = snapshot.axes();
         if (axes.rank() == 1) {
             Axes overTime = new Axes(List.of(axes.get(0), new Axes.Axis("frame", 0, snapshot.frames())));
-            studio.show(new Sheet(
-                    new Sheet.Outline(overTime, snapshot.names(), snapshot.kinds()),
+            renderer.show(new GridFrame(
+                    new GridFrame.Outline(overTime, snapshot.names(), snapshot.kinds()),
                     frame + 1,
                     entry -> snapshot.cells(entry, 0),
                     snapshot.agents(0)));
         } else {
-            studio.show(Sheet.of(
-                    new Sheet.Outline(axes, snapshot.names(), snapshot.kinds()),
+            renderer.show(GridFrame.of(
+                    new GridFrame.Outline(axes, snapshot.names(), snapshot.kinds()),
                     entry -> snapshot.cells(entry, frame),
                     snapshot.agents(frame)));
         }
@@ -40,8 +40,8 @@ public final class Replay implements GridSubject {
     }
 
     @Override
-    public Studio studio() {
-        return studio;
+    public Renderer renderer() {
+        return renderer;
     }
 
     @Override
@@ -82,11 +82,11 @@ public final class Replay implements GridSubject {
 
     @Override
     public Scene scene(Look look) {
-        return studio.scene(look, List.of());
+        return renderer.scene(look, List.of());
     }
 
     @Override
     public void close() {
-        studio.close();
+        renderer.close();
     }
 }

@@ -4,7 +4,7 @@ import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
-import dev.vitro.runtime.caos.engine.Engine;
+import dev.vitro.runtime.api.Simulation;
 import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.caos.picture.Cells;
@@ -55,19 +55,20 @@ final class SpaceTime {
                 .equals(fields.stream().map(field -> field + " " + field.type()).toList());
     }
 
-    /** Adds the engine's state, or replaces it if its time step is the last one's. */
-    void record(Engine engine) {
-        last = engine.timestep();
+    /** Adds the present state, or replaces it if its time step is the last one's. */
+    void record(Simulation simulation) {
+        last = simulation.timestep();
         first = first < 0 ? last : Math.max(first, last - height + 1);
         if (marks.length > 0) {
-            System.arraycopy(engine.marks().in(line), 0, marks, last % height * line.width(), line.width());
+            System.arraycopy(simulation.agents().in(line), 0, marks, last % height * line.width(), line.width());
         }
         double[] row = new double[line.width()];
+        List<Cells> layers = List.copyOf(simulation.layers().values());
         for (int field = 0; field < values.length; field++) {
             if (line.shift() == 0) {
-                engine.cells(field).read(line.box(), row);
+                layers.get(field).read(line.box(), row);
             } else {
-                Arrays.setAll(row, engine.cells(field).view(line).values()::get);
+                Arrays.setAll(row, layers.get(field).view(line).values()::get);
             }
             System.arraycopy(row, 0, values[field], last % height * row.length, row.length);
         }
@@ -83,10 +84,10 @@ final class SpaceTime {
                         Math.min(run.extent(0) << line.shift(), line.box().extent(0) - start));
     }
 
-    Sheet sheet(List<String> names, List<String> kinds) {
+    GridFrame frame(List<String> names, List<String> kinds) {
         Axes axes = new Axes(List.of(across, new Axes.Axis("timestep", first, height)));
-        return new Sheet(
-                new Sheet.Outline(axes, names, kinds),
+        return new GridFrame(
+                new GridFrame.Outline(axes, names, kinds),
                 last - first + 1,
                 Rows::new,
                 marks.length > 0 ? this::marksIn : AgentMarks.NONE);

@@ -28,12 +28,12 @@ enum Shortcut {
             "c",
             "Fit the colours to what is in view",
             (player, stage) ->
-                    player.with(GridSubject.class, grid -> grid.studio().refit())),
+                    player.with(GridSubject.class, grid -> grid.renderer().refit())),
     AGENTS(
             "m",
             "Hide or show the agents",
             (player, stage) ->
-                    player.with(GridSubject.class, grid -> grid.studio().toggleAgents())),
+                    player.with(GridSubject.class, grid -> grid.renderer().toggleAgents())),
     BRUSH(
             "b",
             "Paint with the left button; the right one pans",
@@ -51,12 +51,12 @@ enum Shortcut {
             "p",
             "Save the view as a PNG",
             (player, stage) ->
-                    player.announce(GridSubject.class, grid -> grid.studio().saveStill(grid.timestep()))),
+                    player.announce(GridSubject.class, grid -> grid.renderer().savePng(grid.timestep()))),
     FILM(
             "g",
             "Start or finish a GIF of the view",
             (player, stage) ->
-                    player.announce(GridSubject.class, grid -> grid.studio().toggleFilm(grid.timestep())));
+                    player.announce(GridSubject.class, grid -> grid.renderer().toggleRecording(grid.timestep())));
 
     private final String characters;
     private final String meaning;

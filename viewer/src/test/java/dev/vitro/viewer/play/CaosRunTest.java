@@ -155,7 +155,8 @@ class CaosRunTest {
         Supplier<Invocation> reader =
                 () -> Invocation.ofRun(new ViewCommand(), List.of(), List.of(file.toString(), device), terminal)
                         .orElseThrow();
-        run = new CaosRun(reader.get(), new ProgramFile(file, reader), new Studio(new Album(Optional.of(folder), "p")));
+        run = new CaosRun(
+                reader.get(), new ProgramFile(file, reader), new Renderer(new CaptureFolder(Optional.of(folder), "p")));
     }
 
     private boolean save(String program) throws IOException {

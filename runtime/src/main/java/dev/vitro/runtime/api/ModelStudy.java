@@ -1,0 +1,99 @@
+package dev.vitro.runtime.api;
+
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.Monitor;
+import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.study.Study;
+import dev.vitro.runtime.study.StudyIdentity;
+import dev.vitro.runtime.study.StudyPlan;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Makes a {@link Study} of a program, from resolved settings. */
+record ModelStudy(Model model, Settings settings) implements Study.Subject {
+    /** Collective. */
+    Outcome run(RunFiles files, Monitor monitor) {
+        StudyPlan plan = plan();
+        List<String> devices = devices();
+        Map<String, List<?>> options = new LinkedHashMap<>(settings.caos.affectingResults());
+        options.putAll(settings.gamma.affectingResults());
+        StudyIdentity identity =
+                StudyIdentity.of(model.fingerprint(), plan, settings.parameters, options, settings.infiles);
+        identity.inputs().forEach(files::reads);
+        Path folder = settings.out.orElseGet(() -> model.newFolder(settings.ranks));
+        files.ownFolder(folder);
+        Study.Layout layout = model.studyLayout();
+        layout.tables().forEach(table -> files.replaces("the study", folder.resolve(table)));
+        Study.Tally tally =
+                new Study(folder, plan, layout, identity, this).run(devices, settings.ranks, settings.notices, monitor);
+        int finished = tally.earlier() + tally.made();
+        return new Outcome(
+                tally.devices(),
+                "",
+                devices.size() * settings.ranks.size(),
+                tally.made()
+                        + (tally.made() == 1 ? " run" : " runs")
+                        + (tally.earlier() > 0 ? ", beside " + tally.earlier() + " from before," : ""),
+                tally.made(),
+                "runs",
+                Optional.of(folder),
+                finished == plan.size()
+                        ? Optional.empty()
+                        : Optional.of("interrupted after " + finished + " of " + plan.size()
+                                + " runs; the same command with --out " + folder + " goes on"),
+                List.of(new Outcome.Count("runs", tally.made()), new Outcome.Count("earlier_runs", tally.earlier())));
+    }
+
+    @Override
+    public Study.Result make(StudyPlan.Run run, String device, Path out, Consumer<String> notices, Monitor monitor) {
+        Outcome outcome = model.run(settingsOf(run).device(device).out(out).notices(notices), monitor)
+                .outcome();
+        // A run that has reached its limit has gone as far as it was asked to.
+        return new Study.Result(
+                outcome.device(), outcome.stopped().filter(reason -> outcome.work() < settings.gamma.mostReactions()));
+    }
+
+    /** Tries every value once, so that a mistyped one is refused now and not hours later. */
+    private StudyPlan plan() {
+        Set<String> set = new HashSet<>(settings.parameters.keySet());
+        for (StudyPlan.Axis axis : settings.sweeps) {
+            Model.positionOf("parameter", axis.parameter(), model.parameters());
+            if (!set.add(axis.parameter())) {
+                throw VitroException.refused(Diagnostic.error("`" + axis.parameter() + "` is both swept and set")
+                        .withHelp("give all its values in one --sweep"));
+            }
+        }
+        StudyPlan plan = new StudyPlan(settings.sweeps, settings.seed(), settings.seeds.orElse(1));
+        model.checkForStudy(settingsOf(plan.run(0)));
+        for (StudyPlan.Axis axis : plan.axes()) {
+            axis.values().stream()
+                    .skip(1)
+                    .forEach(
+                            value -> model.checkForStudy(settingsOf(plan.run(0)).parameter(axis.parameter(), value)));
+        }
+        return plan;
+    }
+
+    private Settings settingsOf(StudyPlan.Run run) {
+        Settings own = settings.copyOfOneRun().seed(run.seed());
+        own.parameters.putAll(run.parameters());
+        return own;
+    }
+
+    /** The device of each run that this process makes at once. */
+    private List<String> devices() {
+        return settings.place(device -> Optional.empty()) instanceof Placement.Devices placed
+                        && (placed.devices().size() > 1 || settings.ranks.size() > 1)
+                ? placed.devices().stream()
+                        .map(device -> Integer.toString(device.index()))
+                        .toList()
+                : List.of(settings.device);
+    }
+}

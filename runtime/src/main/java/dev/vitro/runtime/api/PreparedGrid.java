@@ -1,0 +1,119 @@
+package dev.vitro.runtime.api;
+
+import dev.vitro.frontend.caos.model.Overrides;
+import dev.vitro.frontend.caos.model.Precision;
+import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.caos.device.Compilation;
+import dev.vitro.runtime.caos.engine.Engine;
+import dev.vitro.runtime.caos.engine.InitialState;
+import dev.vitro.runtime.caos.input.InputFiles;
+import dev.vitro.runtime.caos.reference.ReferenceEngine;
+import dev.vitro.runtime.caos.saved.SavedGrid;
+import dev.vitro.runtime.caos.saved.SavedRun;
+import dev.vitro.runtime.checkpoint.Checkpoint;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** A CAOS program with its settings and its input files, from which one engine is opened. */
+final class PreparedGrid implements AutoCloseable {
+    private final CaosProgram program;
+    private final Settings settings;
+    private final Optional<SavedRun> saved;
+    private final InputFiles inputs;
+    private Setup setup;
+    private InitialState state;
+
+    /** Collective: opens the inputs, which may set the grid's size. The settings have been resolved. */
+    PreparedGrid(CaosProgram program, Settings resolved) {
+        this.program = program;
+        settings = resolved.copy();
+        saved = settings.resumed.map(SavedRun::in);
+        saved.ifPresent(run -> settings.caos = settings.caos.resuming(run));
+        inputs = new InputFiles(checked(program, settings), settings.caos.extents, settings.notices, settings.ranks);
+        try {
+            saved.map(SavedRun::infiles).orElse(settings.infiles).forEach(inputs::add);
+            setup = setup(program, settings, inputs.extents())
+                    .withStreamOffset(saved.map(SavedRun::streamOffset).orElse(inputs.streamOffset()));
+        } catch (VitroException e) {
+            inputs.close();
+            throw e;
+        }
+    }
+
+    static Setup setup(CaosProgram program, Settings settings, Optional<List<Integer>> extents) {
+        OptionalInt timesteps = settings.caos.timesteps.map(OptionalInt::of).orElse(OptionalInt.empty());
+        return Setup.of(
+                checked(program, settings), new Overrides(settings.parameters, extents, timesteps, settings.seed()));
+    }
+
+    CaosProgram program() {
+        return program;
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    Setup setup() {
+        return setup;
+    }
+
+    Optional<SavedRun> saved() {
+        return saved;
+    }
+
+    List<Path> inputFiles() {
+        return inputs.files();
+    }
+
+    /** Collective: reads and checks the inputs' values, once. */
+    InitialState state() {
+        if (state == null) {
+            settings.resumed.ifPresent(checkpoint -> checkpoint.requireProgram(program.name(), program.fingerprint()));
+            state = settings.resumed
+                    .filter(Checkpoint::hasState)
+                    .map(checkpoint -> SavedGrid.read(
+                            checkpoint, setup.program(), saved.orElseThrow().timestep(), settings.ranks))
+                    .orElseGet(() -> inputs.state(setup));
+        }
+        return state;
+    }
+
+    /** Takes over from another engine, in place of the inputs. */
+    void startFrom(InitialState other, int timesteps, int streamOffset) {
+        state = other;
+        setup = setup.withTimesteps(timesteps).withStreamOffset(streamOffset);
+    }
+
+    /** Collective: an engine at the run's first time step, which needs the inputs no longer. */
+    Engine open() {
+        Compilation compilation = compilation();
+        return settings.place(compilation) instanceof Placement.Devices devices
+                ? compilation.open(devices)
+                : new ReferenceEngine(setup, state());
+    }
+
+    String emit(Stage stage) {
+        Compilation compilation = compilation();
+        return compilation.emit(
+                settings.place(compilation::obstacle).requireDevices(), Compilation.Stage.valueOf(stage.name()));
+    }
+
+    @Override
+    public void close() {
+        inputs.close();
+    }
+
+    private Compilation compilation() {
+        return new Compilation(setup, state(), new Compilation.Options(settings.caos.fastMath, settings.caos.parts));
+    }
+
+    private static Program checked(CaosProgram program, Settings settings) {
+        return program.program(settings.caos.precision.orElse(Precision.DOUBLE));
+    }
+}

@@ -1,0 +1,301 @@
+package dev.vitro.runtime.caos.input;
+
+import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Suggestions;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.caos.Field;
+import dev.vitro.runtime.caos.Encoding;
+import dev.vitro.runtime.caos.engine.AgentRecords;
+import dev.vitro.runtime.caos.engine.Population;
+import dev.vitro.runtime.caos.snapshot.LastFrame;
+import dev.vitro.runtime.format.Counts;
+import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.format.TableReader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** The tables that {@code --infile KIND=FILE} names: an agent observer's file, or one with the same columns. */
+final class AgentFiles {
+    private static final long MOST_IDENTITY = 1L << 62;
+    private static final long NO_IDENTITY = -1;
+
+    private record Input(Symbol.Kind kind, Path file) {}
+
+    private final List<Input> inputs = new ArrayList<>();
+    private final Consumer<String> notices;
+
+    AgentFiles(Consumer<String> notices) {
+        this.notices = notices;
+    }
+
+    void add(Symbol.Kind kind, Path file) {
+        inputs.add(new Input(kind, file));
+    }
+
+    /** Agents keep the identities that their files give, and the others get the next ones. */
+    Population read(Setup setup, Optional<LastFrame> snapshot) {
+        snapshot.ifPresent(last -> InputFiles.note(
+                notices,
+                last.folder() + " holds only cells, and no --infile KIND=FILE gives the agents that its run had",
+                setup.program().kinds().stream()
+                        .filter(kind -> inputs.stream().noneMatch(input -> input.kind == kind))
+                        .map(Symbol.Kind::name)
+                        .filter(kind -> last.agents().getOrDefault(kind, 0L) > 0)));
+        List<AgentRecords> tables = new ArrayList<>();
+        for (Input input : inputs) {
+            try (TableReader reader = TableReader.open(input.file)) {
+                tables.add(new Table(input, setup, reader).read(snapshot));
+            }
+        }
+        long next = Math.max(
+                identitiesAfter(tables), snapshot.map(LastFrame::nextIdentity).orElse(0L));
+        Map<Symbol.Kind, AgentRecords> agents = new HashMap<>();
+        for (int i = 0; i < inputs.size(); i++) {
+            AgentRecords all = agents.computeIfAbsent(
+                    inputs.get(i).kind, kind -> new AgentRecords(setup.program().rank(), kind.values()));
+            for (int agent = 0; agent < tables.get(i).size(); agent++) {
+                int added = all.add(tables.get(i), agent);
+                if (all.identity(added) == NO_IDENTITY) {
+                    all.setIdentity(added, next++);
+                }
+            }
+        }
+        agents.replaceAll((kind, all) -> all.sorted());
+        return new Population(agents, next);
+    }
+
+    /** The first identity after all that are given, which must differ. */
+    private long identitiesAfter(List<AgentRecords> tables) {
+        long[] given = tables.stream()
+                .flatMapToLong(AgentFiles::identities)
+                .filter(identity -> identity != NO_IDENTITY)
+                .sorted()
+                .toArray();
+        for (int i = 1; i < given.length; i++) {
+            long repeated = given[i];
+            if (repeated == given[i - 1]) {
+                int last = tables.size() - 1;
+                while (identities(tables.get(last)).noneMatch(identity -> identity == repeated)) {
+                    last--;
+                }
+                throw FileErrors.malformed(
+                        inputs.get(last).file,
+                        "two agents have the id " + repeated + "; without the `id` column, its agents get new ones");
+            }
+        }
+        return given.length == 0 ? 0 : given[given.length - 1] + 1;
+    }
+
+    private static LongStream identities(AgentRecords agents) {
+        return IntStream.range(0, agents.size()).mapToLong(agents::identity);
+    }
+
+    /** One file while it is read. A column that it lacks has the number -1. */
+    private final class Table {
+        private final Path file;
+        private final Symbol.Kind kind;
+        private final Setup setup;
+        private final TableReader reader;
+        private final List<Field> fields;
+        private final List<String> axes;
+        private final List<String> header;
+        private final Map<Type, TableValues> readers = new HashMap<>();
+        private final Set<Integer> used = new HashSet<>();
+        private final List<String> absent = new ArrayList<>();
+        private long headerLine;
+
+        Table(Input input, Setup setup, TableReader reader) {
+            this.setup = setup;
+            this.reader = reader;
+            file = input.file;
+            kind = input.kind;
+            fields = Field.of(input.kind.attributes());
+            axes = setup.program().axes().stream().map(Program.Axis::name).toList();
+            header = header();
+        }
+
+        /** The rows of a snapshot's time step or, without one, of the table's last. */
+        AgentRecords read(Optional<LastFrame> snapshot) {
+            int[] positions = axes.stream().mapToInt(this::column).toArray();
+            int[] values =
+                    fields.stream().mapToInt(field -> column(field.toString())).toArray();
+            int time = column("timestep");
+            int identity = column("id");
+            List<String> unread = IntStream.range(0, header.size())
+                    .filter(i -> !used.contains(i) && !header.get(i).isEmpty())
+                    .mapToObj(header::get)
+                    .toList();
+            refuseMisspelt(unread);
+            InputFiles.note(
+                    notices,
+                    "these attributes start at zero, as " + file + " lacks them",
+                    IntStream.range(0, values.length).filter(i -> values[i] < 0).mapToObj(fields::get));
+            InputFiles.note(
+                    notices, "these columns of " + file + " name no attribute, and are not read", unread.stream());
+            AgentRecords agents = new AgentRecords(axes.size(), fields.size());
+            long latest = time < 0 ? 0 : snapshot.map(LastFrame::timestep).orElse(0L);
+            for (Optional<TableReader.Row> next = reader.next(); next.isPresent(); next = reader.next()) {
+                TableReader.Row row = next.get();
+                if (row.cells().size() > header.size()) {
+                    throw FileErrors.malformed(
+                            file,
+                            row.line(),
+                            "this row has " + row.cells().size() + " cells, but the header has " + header.size());
+                }
+                long timestep = time < 0 ? 0 : whole(row, time, 0, Integer.MAX_VALUE);
+                if (timestep > latest && snapshot.isEmpty()) {
+                    latest = timestep;
+                    agents = new AgentRecords(axes.size(), fields.size());
+                }
+                if (timestep == latest) {
+                    int agent = agents.add();
+                    agents.setIdentity(agent, identity < 0 ? NO_IDENTITY : whole(row, identity, 0, MOST_IDENTITY));
+                    fill(agents, agent, row, positions, values);
+                }
+            }
+            if (time >= 0 && snapshot.isPresent()) {
+                requireComplete(agents.size(), snapshot.get());
+            }
+            return agents;
+        }
+
+        /** No rows may mean that the agents had died out or that they were not listed. Only the snapshot's count tells. */
+        private void requireComplete(int rows, LastFrame snapshot) {
+            Optional<Long> living = Optional.ofNullable(snapshot.agents().get(kind.name()));
+            if (living.map(count -> count != rows && (rows == 0 || snapshot.wrote(file)))
+                    .orElse(rows == 0)) {
+                throw VitroException.refused(
+                        Diagnostic.error(file + " lists " + Counts.of(rows, "agent") + " at time step "
+                                        + snapshot.timestep() + ", where " + snapshot.folder() + " ends"
+                                        + living.map(count -> " and its run had " + count)
+                                                .orElse(", and cannot tell whether they had died out"))
+                                .withHelp(
+                                        "list the agents whenever the snapshot is taken; to load all of a table's rows, remove its"
+                                                + " `timestep` column, and to load none, leave the table out"));
+            }
+        }
+
+        /** Skipping a column such as `Energy (kJ)` would start `energy` at zero. */
+        private void refuseMisspelt(List<String> unread) {
+            for (String column : unread) {
+                String bare = column.replaceFirst("\\s*[(\\[]\\D.*", "").replaceAll("[\\s_.-]", "");
+                for (String name : absent) {
+                    if (bare.equalsIgnoreCase(name.replace("_", ""))
+                            || name.length() > 4
+                                    && Suggestions.nearest(bare, List.of(name)).isPresent()
+                                    && !name.contains("[")) {
+                        throw VitroException.refused(Diagnostic.error(
+                                        file.toString(),
+                                        headerLine,
+                                        "there is a column `" + column + "`, but no `" + name + "`")
+                                .withHelp("call it `" + name + "`, or remove it if it is something else"));
+                    }
+                }
+            }
+        }
+
+        private void fill(AgentRecords agents, int agent, TableReader.Row row, int[] positions, int[] values) {
+            for (int axis = 0; axis < positions.length; axis++) {
+                long first = setup.firstCoordinates().get(axis);
+                agents.setPosition(agent, axis, (int) (whole(
+                                row,
+                                positions[axis],
+                                first,
+                                first + setup.extents().get(axis) - 1)
+                        - first));
+            }
+            for (int i = 0; i < values.length; i++) {
+                if (values[i] >= 0) {
+                    agents.setValue(agent, i, fields.get(i).type(), value(row, values[i], fields.get(i)));
+                }
+            }
+        }
+
+        /** The first row that names every axis; any above it are a title. */
+        private List<String> header() {
+            for (Optional<TableReader.Row> row = reader.next(); row.isPresent(); row = reader.next()) {
+                List<String> cells = row.get().cells();
+                if (axes.stream().allMatch(axis -> cells.stream().anyMatch(axis::equalsIgnoreCase))) {
+                    headerLine = row.get().line();
+                    return cells;
+                }
+            }
+            throw FileErrors.malformed(
+                    file,
+                    "a table of agents needs a header that names the columns " + String.join(", ", axes)
+                            + " and the attributes");
+        }
+
+        /** Letter case counts only where the program or the file tells two names apart by it. */
+        private int column(String name) {
+            boolean strict = header.contains(name)
+                    || Stream.concat(axes.stream(), fields.stream().map(Field::toString))
+                            .anyMatch(other -> other.equalsIgnoreCase(name) && !other.equals(name));
+            int[] found = IntStream.range(0, header.size())
+                    .filter(i ->
+                            strict ? header.get(i).equals(name) : header.get(i).equalsIgnoreCase(name))
+                    .toArray();
+            if (found.length > 1 || found.length == 0 && axes.contains(name)) {
+                throw FileErrors.malformed(
+                        file, headerLine, "it has " + found.length + " columns called `" + name + "`, and needs one");
+            }
+            int column = found.length == 0 ? -1 : found[0];
+            used.add(column);
+            if (column < 0) {
+                absent.add(name);
+            }
+            return column;
+        }
+
+        private String cell(TableReader.Row row, int column) {
+            if (column >= row.cells().size() || row.cells().get(column).isEmpty()) {
+                throw FileErrors.malformed(file, row.line(), "the column `" + header.get(column) + "` is empty");
+            }
+            return row.cells().get(column);
+        }
+
+        private long whole(TableReader.Row row, int column, long least, long greatest) {
+            String cell = cell(row, column);
+            long value = TableReader.integer(cell).orElseGet(() -> {
+                double number = reader.number(cell).orElse(Double.NaN);
+                return number == (int) number ? (int) number : Long.MIN_VALUE;
+            });
+            if (value < least || value > greatest) {
+                throw FileErrors.malformed(
+                        file,
+                        row.line(),
+                        "`" + header.get(column) + "` is `" + cell + "`, but must be a whole number from " + least
+                                + " to " + greatest);
+            }
+            return value;
+        }
+
+        private Value value(TableReader.Row row, int column, Field field) {
+            String cell = cell(row, column);
+            OptionalDouble number = readers.computeIfAbsent(field.type(), type -> new TableValues(type, reader))
+                    .of(cell);
+            if (number.isEmpty() || !Encoding.fits(field.type(), number.getAsDouble())) {
+                throw FileErrors.malformed(file, row.line(), Encoding.misfit("`" + cell + "`", field));
+            }
+            return field.type().isReal()
+                    ? new Value.Real(number.getAsDouble())
+                    : new Value.Int((long) number.getAsDouble());
+        }
+    }
+}

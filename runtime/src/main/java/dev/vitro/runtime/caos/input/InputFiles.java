@@ -1,0 +1,379 @@
+package dev.vitro.runtime.caos.input;
+
+import dev.vitro.frontend.caos.model.Construct;
+import dev.vitro.frontend.caos.model.Limits;
+import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Stmt;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Suggestions;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.Field;
+import dev.vitro.runtime.caos.Spelling;
+import dev.vitro.runtime.caos.engine.InitialState;
+import dev.vitro.runtime.caos.snapshot.LastFrame;
+import dev.vitro.runtime.caos.snapshot.SnapshotIndex;
+import dev.vitro.runtime.cluster.Communicator;
+import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.format.GreyImage;
+import dev.vitro.runtime.format.NpyReader;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The files that {@code --infile} names, and the size and values that they give the grid. */
+public final class InputFiles implements AutoCloseable {
+    private static final String ENDINGS = ".npy, .csv, .png, .rle or .cells";
+
+    /** A field's file; {@code extents} is absent for a pattern, which takes the grid as it is. */
+    private record Input(Path file, Optional<List<Integer>> extents, Function<Setup, InitialState.Values> values) {}
+
+    private final Program program;
+    private final Optional<List<Integer>> requestedExtents;
+    private final Consumer<String> notices;
+    private final Communicator ranks;
+    private final Map<Field, Input> named = new LinkedHashMap<>();
+    private final Map<Field, Input> fromSnapshot = new LinkedHashMap<>();
+    private final List<Path> files = new ArrayList<>();
+    private final List<Runnable> closers = new ArrayList<>();
+    private final AgentFiles agents;
+    private Optional<LastFrame> snapshot = Optional.empty();
+    private int streamOffset;
+
+    public InputFiles(
+            Program program, Optional<List<Integer>> requestedExtents, Consumer<String> notices, Communicator ranks) {
+        this.ranks = ranks;
+        this.program = program;
+        this.requestedExtents = requestedExtents;
+        this.notices = notices;
+        agents = new AgentFiles(notices);
+    }
+
+    /** Adds a snapshot folder, {@code KIND=FILE}, {@code ATTRIBUTE=FILE}, or the file of the only attribute. */
+    public void add(String argument) {
+        List<Field> fields = Field.of(program);
+        String[] sides = argument.split("=", 2);
+        for (Symbol.Kind kind : program.kinds()) {
+            if (sides.length == 2 && kind.name().equals(sides[0])) {
+                files.add(Path.of(sides[1]));
+                agents.add(kind, Path.of(sides[1]));
+                return;
+            }
+        }
+        Optional<Field> field = sides.length == 2 ? fieldNamed(sides[0]) : Optional.empty();
+        Path path = Path.of(field.isPresent() ? sides[1] : argument);
+        if (!Files.exists(path)) {
+            if (sides.length == 2 && field.isEmpty() && !sides[0].contains("/")) {
+                throw noSuchAttribute(sides[0]);
+            }
+            throw FileErrors.reading(path, new NoSuchFileException(argument));
+        }
+        if (field.isEmpty() && Files.isDirectory(path)) {
+            addSnapshot(path);
+        } else if (field.isPresent() || fields.size() == 1) {
+            addFile(field.orElseGet(() -> fields.get(0)), path);
+        } else {
+            throw VitroException.refused(Diagnostic.error(
+                            "the cell has " + fields.size() + " attributes, so " + path + " must name one")
+                    .withHelp("write --infile " + (fields.isEmpty() ? "ATTRIBUTE" : fields.get(0)) + "=" + path));
+        }
+    }
+
+    /** The size that the files or the command line give the grid, on which they must agree. */
+    public Optional<List<Integer>> extents() {
+        Optional<List<Integer>> agreed = requestedExtents;
+        String origin = "--dimsizes";
+        for (Input input : inputs().values()) {
+            if (agreed.isEmpty()) {
+                agreed = input.extents();
+                origin = input.file().toString();
+            } else if (input.extents().isPresent() && !input.extents().equals(agreed)) {
+                throw FileErrors.malformed(
+                        input.file(),
+                        "it holds a grid of " + Spelling.ofSize(input.extents().get()) + ", but " + origin + " gives "
+                                + Spelling.ofSize(agreed.get()));
+            }
+        }
+        return agreed;
+    }
+
+    /** How far the random stream had got in the run that a snapshot, or an array of one, comes from. */
+    public int streamOffset() {
+        return snapshot.map(LastFrame::streamOffset).orElse(streamOffset);
+    }
+
+    /** Checks every value. */
+    public InitialState state(Setup setup) {
+        Map<Field, InitialState.Values> values = new LinkedHashMap<>();
+        inputs().forEach((field, input) -> values.put(field, input.values().apply(setup)));
+        if (snapshot.isPresent()) {
+            note(
+                    notices,
+                    "these attributes start at zero, as " + snapshot.get().folder() + " lacks them",
+                    Field.of(program).stream().filter(field -> !values.containsKey(field)));
+        }
+        if (!values.isEmpty()) {
+            Set<Symbol> assigned = new HashSet<>();
+            program.inits().stream()
+                    .filter(init -> init.edges().isEmpty())
+                    .forEach(init -> addTargets(init.body(), assigned));
+            note(
+                    notices,
+                    "the input overrides what `init` assigns to",
+                    values.keySet().stream().filter(field -> assigned.contains(field.attribute())));
+        }
+        return new InitialState(values, snapshot.isEmpty(), 0, agents.read(setup, snapshot));
+    }
+
+    /** Says something of a list of names, unless it is empty. */
+    static void note(Consumer<String> notices, String what, Stream<?> names) {
+        String list = names.map(String::valueOf).collect(Collectors.joining(", "));
+        if (!list.isEmpty()) {
+            notices.accept("note: " + what + ": " + list);
+        }
+    }
+
+    /** Every file that the initial state comes from. */
+    public List<Path> files() {
+        return files;
+    }
+
+    @Override
+    public void close() {
+        closers.forEach(Runnable::run);
+    }
+
+    private static void addTargets(Construct code, Set<Symbol> targets) {
+        if (code instanceof Stmt.Assign assignment) {
+            targets.add(assignment.target());
+        }
+        code.children().forEach(child -> addTargets(child, targets));
+    }
+
+    private Map<Field, Input> inputs() {
+        Map<Field, Input> inputs = new LinkedHashMap<>(fromSnapshot);
+        inputs.putAll(named);
+        return inputs;
+    }
+
+    private void addFile(Field field, Path file) {
+        if (named.containsKey(field)) {
+            throw VitroException.refused(Diagnostic.error(
+                    "both " + named.get(field).file() + " and " + file + " are given for `" + field + "`"));
+        }
+        files.add(file);
+        String name = file.toString().toLowerCase(Locale.ROOT);
+        named.put(
+                field,
+                switch (name.substring(name.lastIndexOf('.') + 1)) {
+                    case "npy" -> array(field, file);
+                    case "csv", "tsv" -> table(field, file);
+                    case "png" -> image(field, file);
+                    case "rle", "cells" ->
+                        new Input(file, Optional.empty(), setup -> {
+                            PatternValues pattern = new PatternValues(file, field, setup.extents());
+                            closers.add(pattern::close);
+                            return pattern;
+                        });
+                    default ->
+                        throw FileErrors.malformed(file, "an attribute is read from a file that ends in " + ENDINGS);
+                });
+    }
+
+    private Input array(Field field, Path file) {
+        NpyReader array = keep(NpyReader.open(file));
+        // One array of a snapshot stands for its last frame, as the folder does.
+        Path folder = file.resolveSibling("");
+        if (array.shape().size() == program.rank() + 1 && Files.exists(SnapshotIndex.fileIn(folder))) {
+            LastFrame last = LastFrame.of(folder);
+            streamOffset = Math.max(streamOffset, last.streamOffset());
+            List<String> states = last.index().entries().stream()
+                    .filter(entry -> file.endsWith(entry.name() + ".npy"))
+                    .flatMap(entry -> entry.values().stream())
+                    .toList();
+            return frame(field, file, array, last.frame(), states);
+        }
+        return dense(
+                file,
+                array.shape(),
+                setup -> new DenseValues(file, field, setup, shared(file, array), array.isInFortranOrder(), ranks));
+    }
+
+    private Input table(Field field, Path file) {
+        // A rank's share is not known until the rows have been counted.
+        boolean alone = ranks.size() == 1;
+        TableGrid.Parsed table = TableGrid.read(file, field, alone ? ParsedCells.Share.ALL : ParsedCells.Share.NONE);
+        NpyReader all = keep(table.cells());
+        Function<Setup, InitialState.Values> values = parsed(
+                field,
+                file,
+                share -> alone ? all : keep(TableGrid.read(file, field, share).cells()));
+        List<Long> shape = table.shape();
+        if (program.rank() > 2) {
+            // The rows do not say where one plane ends and the next begins.
+            List<Integer> extents = requestedExtents
+                    .filter(size -> size.get(0) == (long) shape.get(1)
+                            && Box.whole(size).cells() == shape.get(0) * shape.get(1))
+                    .orElseThrow(() -> FileErrors.malformed(
+                            file,
+                            "a grid of " + program.rank() + " axes needs a --dimsizes that matches the table's "
+                                    + shape.get(0) + " rows of " + shape.get(1) + " cells"));
+            return new Input(file, Optional.of(extents), values);
+        }
+        return dense(file, shape, values);
+    }
+
+    private Input image(Field field, Path file) {
+        GreyImage image = GreyImage.of(file);
+        int width = image.width();
+        boolean lightIsSecond = field.type().states().size() == 2;
+        // Any other type's levels have yet to be checked.
+        Type kept = lightIsSecond || field.type().isReal() ? field.type() : Type.Basic.DOUBLE;
+        Function<ParsedCells.Share, NpyReader> decode = share -> keep(ParsedCells.of(file, kept, share, cells -> {
+            int end = (int) ((share.to() + width - 1) / width);
+            image.eachRow((int) (share.from() / width), end, (levels, row) -> {
+                if (lightIsSecond) {
+                    Arrays.setAll(levels, x -> levels[x] >= 0.5 ? 1 : 0);
+                }
+                cells.add((long) row * width, levels);
+            });
+        }));
+        return dense(file, List.of((long) image.height(), (long) width), parsed(field, file, decode));
+    }
+
+    private Function<Setup, InitialState.Values> parsed(
+            Field field, Path file, Function<ParsedCells.Share, NpyReader> parse) {
+        return setup -> {
+            ParsedCells.Share share = ParsedCells.Share.of(setup, field.type(), ranks);
+            NpyReader cells = parse.apply(share);
+            return new DenseValues(
+                    file, field, setup, (first, into, count) -> cells.read(first - share.from(), into, count), ranks);
+        };
+    }
+
+    private void addSnapshot(Path folder) {
+        if (snapshot.isPresent()) {
+            throw VitroException.refused(Diagnostic.error("a run starts from one snapshot, not from both "
+                    + snapshot.get().folder() + " and " + folder));
+        }
+        LastFrame last = LastFrame.of(folder);
+        snapshot = Optional.of(last);
+        files.addAll(List.of(
+                SnapshotIndex.fileIn(folder), SnapshotIndex.timestepsIn(folder), SnapshotIndex.censusIn(folder)));
+        List<SnapshotIndex.Entry> entries = last.index().entries();
+        List<Field> fields = Field.of(program);
+        List<String> strangers = entries.stream()
+                .map(SnapshotIndex.Entry::name)
+                .filter(name -> fieldNamed(name).isEmpty())
+                .toList();
+        int matches = entries.size() - strangers.size();
+        if (entries.isEmpty()
+                || (matches == 0 ? entries.size() > fields.size() : !strangers.isEmpty() && matches < fields.size())) {
+            throw VitroException.refused(
+                    Diagnostic.error(folder + ": cannot tell which attributes its entries go to, as these name none: "
+                                    + String.join(", ", strangers))
+                            .withHelp("give each attribute its array, as in --infile ATTRIBUTE="
+                                    + SnapshotIndex.arrayIn(folder, "ENTRY")));
+        }
+        if (matches > 0) {
+            note(notices, "these entries of " + folder + " name no attribute, and are not read", strangers.stream());
+        }
+        for (int i = 0; i < entries.size(); i++) {
+            SnapshotIndex.Entry entry = entries.get(i);
+            Path file = SnapshotIndex.arrayIn(folder, entry.name());
+            files.add(file);
+            (matches > 0 ? fieldNamed(entry.name()) : Optional.of(fields.get(i)))
+                    .ifPresent(field -> fromSnapshot.put(
+                            field, frame(field, file, keep(NpyReader.open(file)), last.frame(), entry.values())));
+        }
+    }
+
+    /** Enum values go by name if the field's enum has all the names, so that reordering it changes nothing. */
+    private Input frame(Field field, Path file, NpyReader array, long frame, List<String> names) {
+        List<Long> shape = array.shape();
+        if (shape.isEmpty() || frame >= shape.get(0)) {
+            throw FileErrors.malformed(file, "it lacks the snapshot's last frame");
+        }
+        long start = array.elements() / shape.get(0) * frame;
+        int[] renumbered = field.type() instanceof Type.Enumeration own
+                        && new HashSet<>(own.values()).containsAll(names)
+                        && !own.values().equals(names)
+                ? names.stream().mapToInt(own.values()::indexOf).toArray()
+                : new int[0];
+        // In Fortran's order the frames are interleaved.
+        DenseValues.Numbers all = array.isInFortranOrder() ? array::read : shared(file, array);
+        DenseValues.Numbers numbers = (first, into, count) -> {
+            all.read(start + first, into, count);
+            for (int i = 0; renumbered.length > 0 && i < count; i++) {
+                into[i] = into[i] >= 0 && into[i] < renumbered.length ? renumbered[(int) into[i]] : into[i];
+            }
+        };
+        return dense(
+                file, shape.subList(1, shape.size()), setup -> new DenseValues(file, field, setup, numbers, ranks));
+    }
+
+    /** The shape has the first axis last. One row or one column serves a grid of one axis. */
+    private Input dense(Path file, List<Long> shape, Function<Setup, InitialState.Values> values) {
+        List<Long> sizes = new ArrayList<>(shape);
+        Collections.reverse(sizes);
+        if (program.rank() == 1 && sizes.size() == 2) {
+            sizes.remove(Long.valueOf(1));
+        }
+        if (sizes.size() != program.rank()) {
+            throw FileErrors.malformed(
+                    file,
+                    "it has " + sizes.size() + (sizes.size() == 1 ? " dimension" : " dimensions")
+                            + ", but the grid has " + program.rank());
+        }
+        if (sizes.stream().anyMatch(size -> size < 1 || size > Limits.EXTENT)) {
+            throw FileErrors.malformed(file, "a grid cannot have its size of " + Spelling.ofSize(sizes));
+        }
+        return new Input(file, Optional.of(sizes.stream().map(Long::intValue).toList()), values);
+    }
+
+    private SharedArray shared(Path file, NpyReader array) {
+        SharedArray elements = new SharedArray(file, array, ranks);
+        closers.add(elements::close);
+        return elements;
+    }
+
+    private NpyReader keep(NpyReader array) {
+        closers.add(array::close);
+        return array;
+    }
+
+    private Optional<Field> fieldNamed(String name) {
+        return Field.of(program).stream()
+                .filter(field -> field.toString().equals(name))
+                .findFirst();
+    }
+
+    private VitroException noSuchAttribute(String name) {
+        List<String> known = Stream.concat(
+                        Field.of(program).stream().map(Field::toString),
+                        program.kinds().stream().map(Symbol.Kind::name))
+                .toList();
+        return VitroException.refused(
+                known.contains(name + "[0]")
+                        ? Diagnostic.error("`" + name + "` is an array")
+                                .withHelp("give each element a file, as in --infile '" + name + "[0]=FILE'")
+                        : Suggestions.offer(Diagnostic.error("the cell has no attribute `" + name + "`"), name, known));
+    }
+}

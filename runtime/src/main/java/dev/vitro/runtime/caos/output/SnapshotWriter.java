@@ -1,0 +1,169 @@
+package dev.vitro.runtime.caos.output;
+
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.caos.Encoding;
+import dev.vitro.runtime.caos.GridArray;
+import dev.vitro.runtime.caos.engine.Engine;
+import dev.vitro.runtime.caos.snapshot.SnapshotIndex;
+import dev.vitro.runtime.format.AtomicFile;
+import dev.vitro.runtime.format.NpyType;
+import dev.vitro.runtime.format.NpyWriter;
+import dev.vitro.runtime.format.Packer;
+import dev.vitro.runtime.format.PathLock;
+import dev.vitro.runtime.format.StagedFiles;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Writes a snapshot's folder. A frame becomes part of its arrays only when all of it is there. */
+public final class SnapshotWriter implements AutoCloseable {
+    private final List<GridArray> entries;
+    private final Box grid;
+    private final BackgroundWriter background;
+    private final List<NpyWriter> arrays = new ArrayList<>();
+    private final List<Path> paths = new ArrayList<>();
+    private final Optional<NpyWriter> census;
+    private final NpyWriter timesteps;
+
+    /**
+     * @param agents the run's tables of agents, relative to the folder
+     * @param extend whether to add to the files, which stand as they did at a checkpoint
+     */
+    SnapshotWriter(
+            Path folder,
+            List<GridArray> entries,
+            List<Path> agents,
+            Setup setup,
+            StagedFiles files,
+            BackgroundWriter background,
+            boolean extend) {
+        this.entries = entries;
+        this.background = background;
+        grid = Box.whole(setup.extents());
+        List<Integer> frameShape = new ArrayList<>(setup.extents());
+        Collections.reverse(frameShape);
+        for (GridArray entry : entries) {
+            Path path = files.place(SnapshotIndex.arrayIn(folder, entry.name()));
+            paths.add(path);
+            arrays.add(new NpyWriter(path, Encoding.npyType(entry.type()), frameShape, extend));
+        }
+        int kinds = setup.program().kinds().size();
+        census = Optional.of(SnapshotIndex.censusIn(folder))
+                .filter(file -> kinds > 0 && (!extend || Files.exists(file)))
+                .map(file -> new NpyWriter(files.place(file), NpyType.INT64, List.of(1 + kinds), extend));
+        timesteps = new NpyWriter(files.place(SnapshotIndex.timestepsIn(folder)), NpyType.INT64, List.of(), extend);
+        // Last, as the index is what makes the folder a snapshot.
+        if (!extend) {
+            AtomicFile.write(
+                    files.place(SnapshotIndex.fileIn(folder)), out -> SnapshotIndex.write(out, entries, agents, setup));
+        }
+    }
+
+    /** Writes some arrays of an engine as a snapshot of one frame. */
+    public static void save(Path folder, List<GridArray> entries, Setup setup, Engine engine) {
+        BackgroundWriter background = new BackgroundWriter();
+        PathLock lock = PathLock.onFolder(folder);
+        try (lock;
+                StagedFiles files = new StagedFiles(replacedIn(folder, entries))) {
+            // The background closes first, as the writer needs it to be done.
+            try (SnapshotWriter writer =
+                            new SnapshotWriter(folder, entries, List.of(), setup, files, background, false);
+                    background) {
+                writer.addFrame(engine, censusOf(engine, setup));
+            }
+            files.commit();
+        }
+    }
+
+    /** The files that a snapshot may have. The two that say what the others hold come first. */
+    static List<Path> filesIn(Path folder, List<GridArray> entries) {
+        List<Path> files = new ArrayList<>(List.of(
+                SnapshotIndex.fileIn(folder), SnapshotIndex.timestepsIn(folder), SnapshotIndex.censusIn(folder)));
+        entries.forEach(entry -> files.add(SnapshotIndex.arrayIn(folder, entry.name())));
+        return files;
+    }
+
+    /** With those of an earlier snapshot, whose other entries would pass for this run's. */
+    static List<Path> replacedIn(Path folder, List<GridArray> entries) {
+        List<Path> files = filesIn(folder, entries);
+        try {
+            if (Files.exists(SnapshotIndex.fileIn(folder))) {
+                SnapshotIndex.read(folder)
+                        .entries()
+                        .forEach(entry -> files.add(SnapshotIndex.arrayIn(folder, entry.name())));
+            }
+        } catch (VitroException unreadableIndex) {
+            return files;
+        }
+        return files;
+    }
+
+    /** Collective: a frame's row of {@link SnapshotIndex#censusIn}, which is empty without agents. */
+    static List<Long> censusOf(Engine engine, Setup setup) {
+        if (setup.program().kinds().isEmpty()) {
+            return List.of();
+        }
+        Engine.Census census = engine.census();
+        return Stream.concat(Stream.of(census.nextIdentity()), census.counts().stream())
+                .toList();
+    }
+
+    void addFrame(Engine engine, List<Long> agents) {
+        for (int i = 0; i < arrays.size(); i++) {
+            GridArray entry = entries.get(i);
+            int size = entry.type().bytes();
+            for (Box slab : grid.slabs(BackgroundWriter.LARGEST_BUFFER / size)) {
+                background.submit(
+                        (int) slab.cells() * size,
+                        buffer -> entry.reader().read(engine, slab, buffer),
+                        arrays.get(i)::append);
+            }
+        }
+        background.submit(
+                Long.BYTES, buffer -> buffer.putLong(engine.timestep()), timestep -> commitFrame(timestep, agents));
+    }
+
+    /** Where an entry's array was opened, for the other ranks. */
+    Path pathOf(int entry) {
+        return paths.get(entry);
+    }
+
+    /** The byte at which the next frame starts in each entry's array. */
+    long[] ends() {
+        return arrays.stream().mapToLong(NpyWriter::end).toArray();
+    }
+
+    /** Commits a frame that the ranks have written at the arrays' {@link #ends}. */
+    void addSharedFrame(int timestep, List<Long> agents) {
+        arrays.forEach(NpyWriter::skipItem);
+        commitFrame(new Packer().number(timestep).bytes(), agents);
+    }
+
+    /** Only once the background writer is done. */
+    @Override
+    public void close() {
+        arrays.forEach(NpyWriter::close);
+        census.ifPresent(NpyWriter::close);
+        timesteps.close();
+    }
+
+    /** The time steps go last: their number says how many frames every array has. */
+    private void commitFrame(ByteBuffer timestep, List<Long> agents) {
+        timesteps.append(timestep);
+        if (census.isPresent()) {
+            Packer row = new Packer();
+            agents.forEach(row::number);
+            census.get().append(row.bytes());
+            census.get().commit();
+        }
+        arrays.forEach(NpyWriter::commit);
+        timesteps.commit();
+    }
+}

@@ -1,0 +1,209 @@
+package dev.vitro.runtime.caos.snapshot;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.caos.GridArray;
+import dev.vitro.runtime.caos.Spelling;
+import dev.vitro.runtime.caos.picture.Axes;
+import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.format.Json;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A snapshot folder's {@code index.json}, as far as it is read back.
+ *
+ * @param agents the tables of agents that the same run wrote, relative to the folder
+ * @param kinds the kinds of agent that {@link #censusIn} counts
+ * @param streamOffset how far the run's random stream was ahead of its time step
+ */
+public record SnapshotIndex(
+        List<Axes.Axis> axes, List<Entry> entries, List<String> agents, List<String> kinds, int streamOffset) {
+    private static final int VERSION = 1;
+
+    /** {@code values} are an enum's names, and otherwise none. */
+    public record Entry(String name, List<String> values) {}
+
+    public static Path fileIn(Path folder) {
+        return folder.resolve("index.json");
+    }
+
+    public static Path arrayIn(Path folder, String entry) {
+        return folder.resolve(entry + ".npy");
+    }
+
+    public static Path timestepsIn(Path folder) {
+        return arrayIn(folder, "timestep");
+    }
+
+    /** A row for each frame: the next identity, and each kind's number of agents. No entry's name starts with {@code @}. */
+    public static Path censusIn(Path folder) {
+        return arrayIn(folder, "@agents");
+    }
+
+    public static void write(OutputStream out, List<GridArray> entries, List<Path> agents, Setup setup)
+            throws IOException {
+        Json.write(out, json -> {
+            json.writeNumberField("version", VERSION);
+            json.writeArrayFieldStart("axes");
+            for (int axis = 0; axis < setup.program().rank(); axis++) {
+                json.writeStartObject();
+                json.writeStringField("name", setup.program().axes().get(axis).name());
+                json.writeNumberField("first", setup.firstCoordinates().get(axis));
+                json.writeNumberField("extent", setup.extents().get(axis));
+                json.writeBooleanField(
+                        "cyclic", setup.program().axes().get(axis).cyclic());
+                json.writeEndObject();
+            }
+            json.writeEndArray();
+            json.writeArrayFieldStart("entries");
+            for (GridArray entry : entries) {
+                writeEntry(json, entry);
+            }
+            json.writeEndArray();
+            json.writeObjectFieldStart("parameters");
+            for (Symbol.Parameter parameter : setup.program().parameters()) {
+                writeParameter(json, parameter, setup.parameters().get(parameter));
+            }
+            json.writeEndObject();
+            json.writeNumberField("seed", setup.seed());
+            if (setup.streamOffset() != 0) {
+                json.writeNumberField("stream_offset", Integer.toUnsignedLong(setup.streamOffset()));
+            }
+            writeTexts(
+                    json,
+                    "kinds",
+                    setup.program().kinds().stream().map(Symbol.Kind::name).toList());
+            writeTexts(json, "agents", agents);
+        });
+    }
+
+    public static SnapshotIndex read(Path folder) {
+        Path file = fileIn(folder);
+        if (!Files.exists(file)) {
+            throw VitroException.refused(Diagnostic.error(folder + " is not a snapshot: it has no index.json")
+                    .withHelp("name the folder of one `observeall`, inside a run's output folder"));
+        }
+        List<Axes.Axis> axes = new ArrayList<>();
+        List<Entry> entries = new ArrayList<>();
+        List<String> agents = new ArrayList<>();
+        List<String> kinds = new ArrayList<>();
+        int version = 0;
+        int streamOffset = 0;
+        try (JsonParser json = Json.parser(file)) {
+            json.nextToken();
+            for (String member = json.nextFieldName(); member != null; member = json.nextFieldName()) {
+                JsonToken value = json.nextToken();
+                if (member.equals("version")) {
+                    version = json.getIntValue();
+                } else if (member.equals("axes") && value == JsonToken.START_ARRAY) {
+                    while (json.nextToken() == JsonToken.START_OBJECT) {
+                        axes.add(readAxis(json));
+                    }
+                } else if (member.equals("stream_offset")) {
+                    streamOffset = (int) json.getLongValue();
+                } else if (member.equals("agents") || member.equals("kinds")) {
+                    readTexts(json, member.equals("kinds") ? kinds : agents);
+                } else if (member.equals("entries") && value == JsonToken.START_ARRAY) {
+                    while (json.nextToken() == JsonToken.START_OBJECT) {
+                        entries.add(readEntry(json));
+                    }
+                }
+                json.skipChildren();
+            }
+        } catch (JsonProcessingException e) {
+            throw FileErrors.malformed(file, "the snapshot's index is damaged");
+        } catch (IOException e) {
+            throw FileErrors.reading(file, e);
+        }
+        if (version > VERSION) {
+            throw FileErrors.malformed(
+                    file, "the snapshot has format version " + version + ", which needs a newer Vitro");
+        }
+        if (version < VERSION
+                || !agents.stream().allMatch(table -> table.matches("\\P{Cntrl}+"))
+                || !entries.stream().allMatch(entry -> entry.name().matches("[^/\\p{Cntrl}]+"))) {
+            throw FileErrors.malformed(file, "this is not the index of a snapshot");
+        }
+        return new SnapshotIndex(axes, entries, agents, kinds, streamOffset);
+    }
+
+    private static Axes.Axis readAxis(JsonParser json) throws IOException {
+        String name = "";
+        int first = 0;
+        int extent = 0;
+        for (String member = json.nextFieldName(); member != null; member = json.nextFieldName()) {
+            json.nextToken();
+            switch (member) {
+                case "name" -> name = json.getText();
+                case "first" -> first = json.getIntValue();
+                case "extent" -> extent = json.getIntValue();
+                default -> json.skipChildren();
+            }
+        }
+        return new Axes.Axis(name, first, extent);
+    }
+
+    private static Entry readEntry(JsonParser json) throws IOException {
+        String name = "";
+        List<String> values = new ArrayList<>();
+        for (String member = json.nextFieldName(); member != null; member = json.nextFieldName()) {
+            json.nextToken();
+            if (member.equals("name")) {
+                name = json.getText();
+            } else if (member.equals("values")) {
+                readTexts(json, values);
+            }
+            json.skipChildren();
+        }
+        return new Entry(name, values);
+    }
+
+    private static void writeEntry(JsonGenerator json, GridArray entry) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("name", entry.name());
+        json.writeStringField("type", entry.type().toString());
+        if (entry.type() instanceof Type.Enumeration enumeration) {
+            writeTexts(json, "values", enumeration.values());
+        }
+        json.writeEndObject();
+    }
+
+    private static void readTexts(JsonParser json, List<String> texts) throws IOException {
+        if (json.isExpectedStartArrayToken()) {
+            while (json.nextToken() == JsonToken.VALUE_STRING) {
+                texts.add(json.getText());
+            }
+        }
+    }
+
+    /** Leaves an empty list out. */
+    private static void writeTexts(JsonGenerator json, String name, List<?> texts) throws IOException {
+        if (!texts.isEmpty()) {
+            json.writeFieldName(name);
+            json.writeArray(texts.stream().map(Object::toString).toArray(String[]::new), 0, texts.size());
+        }
+    }
+
+    private static void writeParameter(JsonGenerator json, Symbol.Parameter parameter, Value value) throws IOException {
+        json.writeFieldName(parameter.name());
+        String text = Spelling.of(parameter.type(), value);
+        if (parameter.type() instanceof Type.Enumeration || !Double.isFinite(value.asDouble())) {
+            json.writeString(text);
+        } else {
+            json.writeRawValue(text);
+        }
+    }
+}

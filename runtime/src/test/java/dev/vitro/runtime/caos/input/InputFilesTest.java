@@ -1,0 +1,313 @@
+package dev.vitro.runtime.caos.input;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.source.VitroException;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.imageio.IIOImage;
+import javax.imageio.ImageIO;
+import javax.imageio.ImageWriteParam;
+import javax.imageio.ImageWriter;
+import javax.imageio.stream.FileImageOutputStream;
+import javax.imageio.stream.ImageOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class InputFilesTest {
+    private static final Program REALS = Loaded.plane("double v;");
+    private static final Program INTEGERS = Loaded.plane("int v;");
+    private static final Program TRUTHS = Loaded.plane("bool v;");
+    private static final Program WIRES = Loaded.plane("wire v;");
+    private static final Program CUBE =
+            Loaded.program("grid X:1:l<.>r:cyclic, Y:1:u<.>d:cyclic, Z:1:f<.>b:cyclic; cell { int v; }");
+
+    @TempDir
+    private Path folder;
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "1.5,2,3\n4,-5,6\n",
+                "\uFEFF1.5, 2, 3\r\n\r\n4, -5, 6\r\n,,\r\n",
+                "1.5,2,3\r4,-5,6",
+                "1,5;2;3\n4;-5;6",
+                "1.5\t2\t3\n\t\t\n4\t-5\t6\n",
+                "1.5,\t2,\t3\n4 , -5 , 6\t\n",
+                "\"1.5\",\"2\",\"3\",\n+4,-5.,6e0,\n",
+                "sep=;\n1,5;2;3\n4;-5;6",
+                "Plate, run 2;;\n;;\nleft;middle;right\n1,5;2;3\n4;-5;6",
+                "Plate\na,b,c\n1.5,2,3\n4,-5,6",
+                ",0,1,2\n0,1.5,2.0,3.0\n1,4.0,-5.0,6.0\n",
+                "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",1.5,2,3\n\"2\",4,-5,6\n",
+                "# run 2\n1.500000e+00 2.000000e+00 3.000000e+00\n4.000000e+00 -5.000000e+00 6.000000e+00\n"
+            })
+    void aTableReadsTheSameHoweverItWasSaved(String text) throws IOException {
+        Loaded loaded = Loaded.from(REALS, write("v.CSV", text));
+        assertThat(loaded.extents()).containsExactly(3, 2);
+        assertThat(loaded.only()).containsExactly(1.5, 2, 3, 4, -5, 6);
+    }
+
+    @Test
+    void aTableMayHoldWords() throws IOException {
+        assertThat(Loaded.from(WIRES, write("v.csv", "copper,head\n2,empty")).only())
+                .containsExactly(3, 1, 2, 0);
+        assertThat(Loaded.from(TRUTHS, write("v.csv", "TRUE,False\n0,true")).only())
+                .containsExactly(1, 0, 0, 1);
+        assertThat(Loaded.from(REALS, write("v.csv", "nan,-Inf")).only())
+                .containsExactly(Double.NaN, Double.NEGATIVE_INFINITY);
+    }
+
+    @Test
+    void tablesServeOtherRanks() throws IOException {
+        Program line = Loaded.program("grid X:1:l<.>r:cyclic; cell { int v; }");
+        assertThat(Loaded.from(line, write("v.csv", "1,2,3")).extents()).containsExactly(3);
+        assertThat(Loaded.from(line, write("v.csv", "v\n1\n2\n3")).only()).containsExactly(1, 2, 3);
+        assertThat(Loaded.from(CUBE, Optional.of(List.of(2, 1, 2)), write("v.csv", "1,2\n3,4"))
+                        .only())
+                .containsExactly(1, 2, 3, 4);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "|i1, ff 02, -1, 2",
+        "|u1, ff 02, 255, 2",
+        "|b1, 01 00, 1, 0",
+        "<i2, ffff 0001, -1, 256",
+        ">u2, ffff 0001, 65535, 1",
+        ">i4, fffffffe 00000003, -2, 3",
+        "<u4, ffffffff 01000000, 4294967295, 1",
+        "<i8, feffffffffffffff 0000000001000000, -2, 4294967296",
+        ">u8, 8000000000000000 0000000000000001, 9223372036854775808, 1",
+        "<f2, 003e 0180, 1.5, -5.9604644775390625e-8",
+        ">f4, 3fc00000 c0000000, 1.5, -2",
+        ">f8, 3ff8000000000000 c000000000000000, 1.5, -2"
+    })
+    void anArrayMayHaveAnyNumericType(String type, String data, double first, double second) throws IOException {
+        for (int version = 1; version <= 3; version++) {
+            Path file = write("v.npy", Samples.npy(version, "'" + type + "'", version == 2, "(1, 2)", data));
+            assertThat(Loaded.from(REALS, file).only()).containsExactly(first, second);
+        }
+    }
+
+    @Test
+    void fortranOrderIsTransposed() throws IOException {
+        Loaded loaded = Loaded.from(
+                CUBE, write("v.npy", Samples.npy(1, "'|u1'", true, "(2, 2, 3)", "00060309 0107040a 0208050b")));
+        assertThat(loaded.extents()).containsExactly(3, 2, 2);
+        assertThat(loaded.only()).containsExactly(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11);
+    }
+
+    @Test
+    void anImageGivesItsGreyLevels() throws IOException {
+        for (byte[] png : List.of(
+                Samples.png(BufferedImage.TYPE_BYTE_GRAY, 3, 0, 51, 255),
+                Samples.png(BufferedImage.TYPE_USHORT_GRAY, 3, 0, 13107, 65535),
+                Samples.png(BufferedImage.TYPE_BYTE_INDEXED, 3, 0, 43, 215),
+                Samples.png(BufferedImage.TYPE_INT_RGB, 3, 0, 0, 0, 51, 51, 51, 255, 255, 255),
+                Samples.png(BufferedImage.TYPE_INT_ARGB, 3, 0, 0, 0, 255, 0, 0, 0, 204, 0, 0, 0, 0))) {
+            assertThat(Loaded.from(REALS, write("v.png", png)).only()).containsExactly(0, 0.2, 1);
+            assertThat(Loaded.from(TRUTHS, write("v.png", png)).only()).containsExactly(0, 0, 1);
+        }
+        assertThat(Loaded.from(INTEGERS, write("v.png", Samples.png(BufferedImage.TYPE_BYTE_BINARY, 2, 1, 0)))
+                        .only())
+                .containsExactly(1, 0);
+    }
+
+    /** The image is larger than the strip in which an interlaced one is decoded. */
+    @ParameterizedTest
+    @ValueSource(ints = {ImageWriteParam.MODE_DISABLED, ImageWriteParam.MODE_DEFAULT})
+    void anImageIsReadRowByRowWhetherInterlacedOrNot(int interlacing) throws IOException {
+        BufferedImage image = new BufferedImage(2051, 2100, BufferedImage.TYPE_BYTE_BINARY);
+        int[] pixels = new SplittableRandom(1).ints(2051 * 2100, 0, 2).toArray();
+        image.getRaster().setPixels(0, 0, 2051, 2100, pixels);
+        ImageWriter png = ImageIO.getImageWritersByFormatName("png").next();
+        ImageWriteParam settings = png.getDefaultWriteParam();
+        settings.setProgressiveMode(interlacing);
+        Path file = write("v.png", new byte[0]);
+        try (ImageOutputStream out = new FileImageOutputStream(file.toFile())) {
+            png.setOutput(out);
+            png.write(null, new IIOImage(image, null, null), settings);
+        }
+
+        double[] read = Loaded.from(TRUTHS, file).only();
+        assertThat(Arrays.mismatch(read, Arrays.stream(pixels).asDoubleStream().toArray()))
+                .isEqualTo(-1);
+    }
+
+    static Stream<Arguments> patterns() {
+        return Stream.of(
+                arguments("v.rle", "#N Two rows\nx = 3, y = 3, rule = B3/S23\nbo2$3o!\nnotes"),
+                arguments("v.RLE", "\uFEFF#CXRLE Pos=-1,-1\r\n\r\nx=3,y=3\r\n.A$\r\n#C remark\r\n$3\r\nA"),
+                arguments("v.rle", "bo$$oxy!"),
+                arguments("v.cells", "!Name: Two rows\n\n.O\n\n!remark\nOO*\n\n"),
+                arguments("v.cells", "\uFEFF.O. \r\n...\r\nOOO"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("patterns")
+    void aPatternIsCentred(String name, String text) throws IOException {
+        double[] expected = new double[9 * 7];
+        IntStream.of(2 * 9 + 4, 4 * 9 + 3, 4 * 9 + 4, 4 * 9 + 5).forEach(cell -> expected[cell] = 1);
+        for (Program program : List.of(TRUTHS, INTEGERS, REALS, Loaded.plane("float v;"))) {
+            assertThat(Loaded.from(program, write(name, text)).only()).containsExactly(expected);
+        }
+    }
+
+    @Test
+    void aPatternMayHave256States() throws IOException {
+        assertThat(Loaded.from(INTEGERS, Optional.of(List.of(5, 1)), write("v.rle", "x = 5, y = 1\nX2pA.yO!"))
+                        .only())
+                .containsExactly(24, 25, 25, 0, 255);
+    }
+
+    static Stream<Arguments> faults() {
+        return Stream.of(
+                arguments(
+                        INTEGERS,
+                        "v.csv",
+                        "1,2\n\n3\n",
+                        "v.csv:3: error: this row has 1 cell, but the one on line 1 has 2"),
+                arguments(INTEGERS, "v.csv", "1,2\n3,4.5\n", "v.csv:2: error: `4.5` in column 2 does not fit `int v`"),
+                arguments(INTEGERS, "v.csv", "1,,3\n", "the empty cell in column 2"),
+                arguments(INTEGERS, "v.csv", "NA,NA\n1,2\n", "v.csv:1: error: `NA`"),
+                arguments(INTEGERS, "v.csv", "1,\"2\n", "v.csv:1: error: a quoted cell"),
+                arguments(INTEGERS, "v.csv", "\n", "the table is empty"),
+                arguments(REALS, "v.csv", "1\t2,5\n", "semicolons"),
+                arguments(REALS, "v.csv", "1,5;3\n2.000;4", "v.csv:2: error: `2.000` is ambiguous"),
+                arguments(REALS, "v.csv", "#DIV/0!,3\n2,4", "v.csv:1: error: `#DIV/0!`"),
+                arguments(REALS, "v.csv", "1,1e999\n", "`1e999`"),
+                arguments(WIRES, "v.csv", "coper,haed\nhead,tail", "did you mean `copper`?"),
+                arguments(CUBE, "v.csv", "1,2\n3,4", "needs a --dimsizes"),
+                arguments(TRUTHS, "v.rle", "x = 2, y = 2\nA$\nB!", "v.rle:3: error: state 2 does not fit `bool v`"),
+                arguments(TRUTHS, "v.rle", "x = 10, y = 1\no!", "10x1 cells does not fit the grid of 9x7"),
+                arguments(TRUTHS, "v.rle", "x = 1, y = 1\n6o!", "goes on beyond"),
+                arguments(TRUTHS, "v.rle", "x = 1, y = 1\n99999999999o!", "reaches further"),
+                arguments(TRUTHS, "v.rle", "x = 3, y = 1\no2", "ends in the middle"),
+                arguments(TRUTHS, "v.cells", "!a\n.O\nO?", "v.cells:3: error: `?`"),
+                arguments(TRUTHS, "v.png", "GIF89a", "not a PNG"),
+                arguments(TRUTHS, "v.npy", "1,2,3,4,5,6,7,8", "numpy.save"),
+                arguments(TRUTHS, "v.jpg", "", "ends in .npy"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("faults")
+    void aFaultIsNamed(Program program, String name, String text, String message) throws IOException {
+        assertRefused(message, program, write(name, text));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            quoteCharacter = '"',
+            value = {
+                "'|i1'; (2, 2); 00 01 04 00; 4 at X = 0, Y = 1 does not fit `wire v`, which holds 0 to 3 (empty to copper)",
+                "'|i1'; (2, 2); 00 01 02; cut short",
+                "'|i1'; (1, 1, 1); 00; it has 3 dimensions, but the grid has 2",
+                "'|i1'; (0, 2); 00; cannot have its size of 2x0",
+                "'|i1'; (9999999999, 9999999999); 00; too large",
+                "'<c8'; (1, 1); 00; holds `<c8`",
+                "[('a', '<i4')]; (1, 1); 00; holds records"
+            })
+    void aWrongArrayIsRefused(String type, String shape, String data, String message) throws IOException {
+        assertRefused(message, WIRES, write("v.npy", Samples.npy(1, type, false, shape, data)));
+    }
+
+    @Test
+    void filesNameTheirAttributesAndAgreeOnTheSize() throws IOException {
+        Program program = Loaded.plane("int wall; int f[2];");
+        Path wide = write("a=b.csv", "1,2");
+        Path tall = write("tall.csv", "1\n2");
+        assertThat(Loaded.from(program, "f[1]=" + wide, "wall=" + write("w.csv", "3,4"))
+                        .fields())
+                .containsExactly(new double[] {3, 4}, new double[] {1, 2});
+        assertThat(Loaded.from(INTEGERS, wide).only()).containsExactly(1, 2);
+        assertRefused("must name one", program, tall);
+        assertRefused("did you mean `wall`?", program, "wal=" + tall);
+        assertRefused("is an array", program, "f=" + tall);
+        assertRefused("a grid of 1x2, but " + wide + " gives 2x1", program, "wall=" + wide, "f[0]=" + tall);
+        assertRefused("are given for `wall`", program, "wall=" + tall, "wall=" + tall);
+        assertRefused("not a snapshot", program, folder);
+        assertThatThrownBy(() -> Loaded.from(INTEGERS, Optional.of(List.of(5, 5)), tall))
+                .hasMessageContaining("--dimsizes gives 5x5");
+    }
+
+    /** Anything but a {@code VitroException} would reach the user as a stack trace. */
+    @Test
+    void aDamagedFileLoadsOrIsRefused() throws IOException {
+        Map<String, byte[]> samples = new TreeMap<>(Map.of(
+                "v.npy", Samples.npy(1, "'<i2'", true, "(2, 2)", "0100 0200 0300 0400"),
+                "v.png", Samples.png(BufferedImage.TYPE_BYTE_BINARY, 3, 0, 1, 0),
+                "v.csv", "title\n,0,1\n0,\"1\",2\n1,3,4e0\n".getBytes(StandardCharsets.UTF_8),
+                "v.rle", "#C c\nx = 3, y = 3, rule = R\nbo$2.pA$3o!".getBytes(StandardCharsets.UTF_8),
+                "v.cells", "!c\n.O\n\nOOO\n".getBytes(StandardCharsets.UTF_8)));
+        SplittableRandom random = new SplittableRandom(1);
+        for (Map.Entry<String, byte[]> sample : samples.entrySet()) {
+            int refused = 0;
+            for (int round = 0; round < 1500; round++) {
+                try {
+                    Loaded.from(INTEGERS, write(sample.getKey(), mutated(sample.getValue(), random)));
+                } catch (VitroException e) {
+                    assertThat(e.kind()).isEqualTo(VitroException.Kind.REFUSED);
+                    assertThat(e).hasMessageContaining(sample.getKey());
+                    refused++;
+                }
+            }
+            assertThat(refused).as(sample.getKey()).isBetween(1, 1499);
+        }
+    }
+
+    private static byte[] mutated(byte[] sample, SplittableRandom random) {
+        byte[] bytes = sample.clone();
+        for (int edits = 1 + random.nextInt(3); edits > 0 && bytes.length > 0; edits--) {
+            int at = random.nextInt(bytes.length);
+            int other = random.nextInt(bytes.length);
+            switch (random.nextInt(4)) {
+                case 0 -> bytes[at] = (byte) random.nextInt(256);
+                case 1 -> bytes[at] = bytes[other];
+                case 2 -> bytes[at] ^= (byte) (1 << random.nextInt(8));
+                // Repeats or drops the stretch between the two places.
+                default ->
+                    bytes = ByteBuffer.allocate(at + bytes.length - other)
+                            .put(bytes, 0, at)
+                            .put(bytes, other, bytes.length - other)
+                            .array();
+            }
+        }
+        return bytes;
+    }
+
+    private static void assertRefused(String message, Program program, Object... infiles) {
+        assertThatThrownBy(() -> Loaded.from(program, infiles))
+                .isInstanceOf(VitroException.class)
+                .hasMessageContaining(message);
+    }
+
+    private Path write(String name, String text) throws IOException {
+        return Files.writeString(folder.resolve(name), text);
+    }
+
+    private Path write(String name, byte[] bytes) throws IOException {
+        return Files.write(folder.resolve(name), bytes);
+    }
+}
