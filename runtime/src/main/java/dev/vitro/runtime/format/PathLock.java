@@ -55,7 +55,8 @@ public final class PathLock implements AutoCloseable {
         FileErrors.requireWritable(file);
         return FileErrors.isStream(FileErrors.followLinks(file))
                 ? Optional.empty()
-                : Optional.of(new PathLock(file, TransientFiles.beside(FileErrors.followLinks(file), "lock")));
+                : Optional.of(new PathLock(
+                        file, TransientFiles.beside(FileErrors.followLinks(file).toAbsolutePath(), "lock")));
     }
 
     @Override
