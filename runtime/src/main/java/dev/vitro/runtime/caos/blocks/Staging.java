@@ -1,7 +1,6 @@
 package dev.vitro.runtime.caos.blocks;
 
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.kernels.caos.Shape;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.caos.engine.CellBytes;
@@ -29,7 +28,7 @@ public final class Staging {
 
     /** Has a kernel stage a value of some bytes for each cell of a box, and appends them. */
     public void read(String kernel, Box box, int bytes, ByteBuffer into, LaunchState state) {
-        CellBytes all = new CellBytes(padded(box), bytes, into.slice());
+        CellBytes all = new CellBytes(CellBytes.padded(box), bytes, into.slice());
         for (Piece piece : pieces(all)) {
             CellBytes rows = rows(piece, bytes);
             Buffer staged = piece.block.workspace().staging(rows.bytes().capacity());
@@ -42,7 +41,7 @@ public final class Staging {
 
     /** Stages some of a field's values for a kernel that stores them. */
     public void load(String kernel, CellBytes cells, LaunchState state) {
-        CellBytes all = new CellBytes(padded(cells.box()), cells.size(), cells.bytes());
+        CellBytes all = new CellBytes(CellBytes.padded(cells.box()), cells.size(), cells.bytes());
         for (Piece piece : pieces(all)) {
             CellBytes rows = rows(piece, cells.size());
             all.copyTo(rows);
@@ -54,10 +53,6 @@ public final class Staging {
 
     private CellBytes rows(Piece piece, int bytes) {
         return new CellBytes(piece.widened, bytes, onHost.of((int) piece.widened.cells() * bytes));
-    }
-
-    private static Box padded(Box box) {
-        return new Box(Shape.padded(box.start(), 0), Shape.padded(box.extents(), 1));
     }
 
     private List<Piece> pieces(CellBytes cells) {

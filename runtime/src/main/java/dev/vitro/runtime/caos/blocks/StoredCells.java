@@ -10,21 +10,27 @@ import dev.vitro.kernels.caos.plan.Scalar;
 import dev.vitro.runtime.caos.picture.LiveCells;
 import dev.vitro.runtime.caos.picture.Raster;
 import dev.vitro.runtime.caos.picture.Region;
+import dev.vitro.runtime.opencl.HostMemory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * A field as the blocks store it. A few cells are read or painted by moving their bytes, which needs no kernel.
+ * A field as the blocks store it. Cells are read or painted by moving their bytes, which needs no kernel.
  *
  * @param painted refills the halos
  */
 public record StoredCells(
-        Plan plan, List<GridBlock> blocks, Downsampler downsampler, int field, int parity, Runnable painted)
+        Plan plan,
+        List<GridBlock> blocks,
+        Downsampler downsampler,
+        HostMemory onHost,
+        int field,
+        int parity,
+        Runnable painted)
         implements LiveCells {
 
     /** The byte at which the element with a box's first cell lies. */
@@ -53,30 +59,40 @@ public record StoredCells(
         return new Raster(region, FloatBuffer.wrap(constant));
     }
 
+    /** Appends the values of a box's cells, in the size of the field's type. */
+    public void read(Box box, ByteBuffer into) {
+        FieldReader reader = new FieldReader(plan, field, parity, onHost);
+        for (GridBlock block : blocks) {
+            box.meet(block.box()).ifPresent(part -> reader.read(block, part, box, into.slice()));
+        }
+        into.position(into.position() + (int) box.cells() * type().bytes());
+    }
+
     @Override
     public void read(Box run, double[] into) {
-        Arrays.fill(into, 0, run.extent(0), range().lo());
-        for (RowCopy copy : copies(run)) {
-            for (int x = copy.box.start(0); x < copy.box.end(0); x++) {
-                int at = x - run.start(0);
-                into[at] = isSliced() ? into[at] + (copy.bit(x) << copy.nth + range().shift()) : copy.value(x);
-            }
+        ByteBuffer values = ByteBuffer.allocate(run.extent(0) * type().bytes()).order(ByteOrder.LITTLE_ENDIAN);
+        read(run, values);
+        values.flip();
+        Scalar held = Scalar.external(type());
+        for (int i = 0; i < run.extent(0); i++) {
+            into[i] = switch (held) {
+                case DOUBLE -> values.getDouble();
+                case FLOAT -> values.getFloat();
+                case INT -> values.getInt();
+                default -> values.get();
+            };
         }
     }
 
     @Override
     public void paint(List<Box> runs, double value) {
-        long code = (long) value - range().lo() >> range().shift();
+        List<Plane> planes = plan.layout().planesOf(field);
         for (Box run : runs) {
-            for (RowCopy copy : copies(run)) {
-                for (int x = copy.box.start(0); x < copy.box.end(0); x++) {
-                    if (isSliced()) {
-                        copy.setBit(x, code >> copy.nth & 1);
-                    } else {
-                        copy.setValue(x, value);
-                    }
+            for (GridBlock block : blocks) {
+                Optional<Box> part = run.meet(block.box());
+                for (int nth = 0; part.isPresent() && nth < planes.size(); nth++) {
+                    paint(block, part.get(), planes.get(nth), nth, value);
                 }
-                copy.block.cells().write(copy.offset, copy.bytes);
             }
         }
         painted.run();
@@ -87,65 +103,31 @@ public record StoredCells(
         return plan.dataflow().ranges().get(field);
     }
 
-    private boolean isSliced() {
-        return plan.schedule().representation() == Representation.PLANES;
-    }
-
-    private List<RowCopy> copies(Box run) {
-        int shift = plan.schedule().representation().shift();
-        List<Plane> planes = plan.layout().planesOf(field);
-        List<RowCopy> copies = new ArrayList<>();
-        for (GridBlock block : blocks) {
-            Optional<Box> part = run.meet(block.box());
-            for (int nth = 0; part.isPresent() && nth < planes.size(); nth++) {
-                Plane plane = planes.get(nth);
-                int elements = (part.get().end(0) - 1 >> shift) - (part.get().start(0) >> shift) + 1;
-                ByteBuffer bytes =
-                        ByteBuffer.allocate(elements * plane.element().bytes()).order(ByteOrder.LITTLE_ENDIAN);
-                long offset = byteOf(plan, block, plane, parity, part.get());
-                block.cells().read(offset, bytes);
-                copies.add(new RowCopy(block, part.get(), nth, plane.element(), offset, bytes));
+    /** Rewrites the elements of the field's nth plane that hold a part of a row. */
+    private void paint(GridBlock block, Box part, Plane plane, int nth, double value) {
+        int shift = plane.representation().shift();
+        int first = part.start(0) >> shift << shift;
+        int elements = plane.representation().elements(part.end(0) - first);
+        ByteBuffer bytes =
+                ByteBuffer.allocate(elements * plane.element().bytes()).order(ByteOrder.LITTLE_ENDIAN);
+        long offset = byteOf(plan, block, plane, parity, part);
+        block.cells().read(offset, bytes);
+        long bit = (long) value - range().lo() >> range().shift() + nth & 1;
+        for (int x = part.start(0) - first; x < part.end(0) - first; x++) {
+            if (plane.representation() == Representation.PLANES) {
+                int at = x / Byte.SIZE;
+                bytes.put(at, (byte) (bytes.get(at) & ~(1 << x % Byte.SIZE) | bit << x % Byte.SIZE));
+            } else {
+                int at = x * plane.element().bytes();
+                switch (plane.element()) {
+                    case CHAR, UCHAR -> bytes.put(at, (byte) value);
+                    case SHORT, USHORT -> bytes.putShort(at, (short) value);
+                    case FLOAT -> bytes.putFloat(at, (float) value);
+                    case DOUBLE -> bytes.putDouble(at, value);
+                    default -> bytes.putInt(at, (int) value);
+                }
             }
         }
-        return copies;
-    }
-
-    /** A copy of the elements of the field's nth plane that hold a part of a row. */
-    private record RowCopy(GridBlock block, Box box, int nth, Scalar element, long offset, ByteBuffer bytes) {
-        long bit(int x) {
-            return bytes.get(byteWith(x)) >> x % Byte.SIZE & 1;
-        }
-
-        void setBit(int x, long bit) {
-            bytes.put(byteWith(x), (byte) (bytes.get(byteWith(x)) ^ (bit(x) ^ bit) << x % Byte.SIZE));
-        }
-
-        private int byteWith(int x) {
-            return (x - (box.start(0) & -Integer.SIZE)) / Byte.SIZE;
-        }
-
-        double value(int x) {
-            int at = (x - box.start(0)) * element.bytes();
-            return switch (element) {
-                case CHAR -> bytes.get(at);
-                case UCHAR -> Byte.toUnsignedInt(bytes.get(at));
-                case SHORT -> bytes.getShort(at);
-                case USHORT -> bytes.getChar(at);
-                case FLOAT -> bytes.getFloat(at);
-                case DOUBLE -> bytes.getDouble(at);
-                default -> bytes.getInt(at);
-            };
-        }
-
-        void setValue(int x, double value) {
-            int at = (x - box.start(0)) * element.bytes();
-            switch (element) {
-                case CHAR, UCHAR -> bytes.put(at, (byte) value);
-                case SHORT, USHORT -> bytes.putShort(at, (short) value);
-                case FLOAT -> bytes.putFloat(at, (float) value);
-                case DOUBLE -> bytes.putDouble(at, value);
-                default -> bytes.putInt(at, (int) value);
-            }
-        }
+        block.cells().write(offset, bytes);
     }
 }

@@ -7,11 +7,13 @@ import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.caos.blocks.GridBlocks;
 import dev.vitro.runtime.caos.blocks.Workspace;
 import dev.vitro.runtime.cluster.Communicator;
+import dev.vitro.runtime.opencl.Binary;
 import dev.vitro.runtime.opencl.Device;
 import dev.vitro.runtime.opencl.Queue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 
 /** A plan's kernels, built on each of this rank's devices that holds a block. */
 final class BuiltProgram implements AutoCloseable {
@@ -56,14 +58,14 @@ final class BuiltProgram implements AutoCloseable {
     }
 
     /** Collective: the plan's group size, or less if some kernel cannot have that on some device. */
-    int allowedGroup() {
+    int allowedGroup(ToIntFunction<Binary> largestGroup) {
         int planned = plan.schedule().groupSize();
         if (planned == 1) {
             return planned;
         }
         int allowed = planned;
         for (Workspace workspace : workspaces) {
-            int largest = workspace.binary().largestGroup();
+            int largest = largestGroup.applyAsInt(workspace.binary());
             // A kernel that needs too much local memory needs less in a smaller group.
             allowed = Math.min(allowed, largest == 0 ? planned / 2 : largest);
         }

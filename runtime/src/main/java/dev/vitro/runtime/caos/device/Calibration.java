@@ -3,6 +3,7 @@ package dev.vitro.runtime.caos.device;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Speeds;
+import dev.vitro.kernels.caos.plan.Threading;
 import dev.vitro.kernels.ir.TranslationUnit;
 import dev.vitro.runtime.UserCaches;
 import dev.vitro.runtime.opencl.Binary;
@@ -29,6 +30,15 @@ final class Calibration {
     /** A time step of a cyclic plane launches a kernel, and an exchange for each axis. */
     private static final int LAUNCHES_PER_STEP = 3;
 
+    /** The speeds of the best samples, and whether the other samples agree with them. */
+    record Measurement(Speeds speeds, boolean isSteady) {
+        void keepIn(TuningCache cache) {
+            if (isSteady) {
+                cache.write(speeds.instructions(), speeds.bytes(), speeds.launch());
+            }
+        }
+    }
+
     private Calibration() {}
 
     static TuningCache cacheFor(DeviceInfo device) {
@@ -47,13 +57,11 @@ final class Calibration {
         if (plan.target().isNative()
                 && (double) plan.layout().bytes() * plan.partition().count() < device.memory() / 4.0
                 && recall(cache).isEmpty()) {
-            measure(plan, queue)
-                    .ifPresent(speeds -> cache.write(speeds.instructions(), speeds.bytes(), speeds.launch()));
+            measure(plan, queue).keepIn(cache);
         }
     }
 
-    /** Absent if the machine was busy. */
-    static Optional<Speeds> measure(Plan plan, Queue queue) {
+    static Measurement measure(Plan plan, Queue queue) {
         DeviceInfo device = plan.device();
         TranslationUnit unit = new TranslationUnit();
         unit.include(Calibration.class, "calibration.cl", plan.words());
@@ -79,12 +87,22 @@ final class Calibration {
                     LAUNCHES,
                     () -> binary.kernel("compute").with(to).with(0).launch(items, group));
             double units = device.computeUnits();
-            return Optional.of(new Speeds(
-                            INSTRUCTIONS_PER_TURN * items * turns / units / arithmetic[0],
-                            2 * from.bytes() / units / copy[0],
-                            (double) LAUNCHES_PER_STEP * idle[0] / LAUNCHES))
-                    .filter(speeds -> isSteady(arithmetic) && isSteady(copy) && isSteady(idle));
+            Speeds speeds = new Speeds(
+                    INSTRUCTIONS_PER_TURN * items * turns / units / arithmetic[0],
+                    2 * from.bytes() / units / copy[0],
+                    (double) LAUNCHES_PER_STEP * idle[0] / LAUNCHES);
+            return new Measurement(
+                    plan.schedule().threading() == Threading.CPU ? asInPrograms(speeds) : speeds,
+                    isSteady(arithmetic) && isSteady(copy) && isSteady(idle));
         }
+    }
+
+    /**
+     * A CPU's costs were fitted to whole programs, which differ from these loops: loads issue beside their arithmetic, a
+     * stencil gets half of a copy's bandwidth, and threads that have gone to sleep start later than in a queue of empty launches.
+     */
+    private static Speeds asInPrograms(Speeds loops) {
+        return new Speeds(1.6 * loops.instructions(), 0.5 * loops.bytes(), 6 * loops.launch());
     }
 
     /** Of times in ascending order. */

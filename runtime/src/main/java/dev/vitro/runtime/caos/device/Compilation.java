@@ -17,10 +17,12 @@ import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.caos.engine.InitialState;
 import dev.vitro.runtime.cluster.Capabilities;
+import dev.vitro.runtime.opencl.Binary;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 
 /** Takes a CAOS program, with its settings and inputs, through each {@link Stage} to an engine on some devices. */
 public final class Compilation implements Placement.Requirements {
@@ -72,10 +74,6 @@ public final class Compilation implements Placement.Requirements {
         return Optional.of(isSliced ? Placement.Technique.BIT_PLANES : Placement.Technique.ARRAYS);
     }
 
-    public String emit(Placement.Devices placement) {
-        return emit(placement, Stage.OPENCL);
-    }
-
     /** The program at a stage, as text. */
     public String emit(Placement.Devices placement, Stage stage) {
         return switch (stage) {
@@ -88,10 +86,14 @@ public final class Compilation implements Placement.Requirements {
 
     /** Refuses a grid that the devices cannot hold. Only a built kernel knows its largest group, so this may plan again. */
     public Engine open(Placement.Devices placement) {
+        return open(placement, Binary::largestGroup);
+    }
+
+    Engine open(Placement.Devices placement, ToIntFunction<Binary> largestGroup) {
         Plan attempt = plan(placement);
         while (true) {
             BuiltProgram program = new BuiltProgram(attempt, placement, options.fastMath);
-            int allowed = program.allowedGroup();
+            int allowed = program.allowedGroup(largestGroup);
             if (allowed >= attempt.schedule().groupSize()) {
                 return DeviceEngine.open(program, state);
             }

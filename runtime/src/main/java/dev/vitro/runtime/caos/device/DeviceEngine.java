@@ -19,12 +19,13 @@ import dev.vitro.runtime.caos.blocks.Staging;
 import dev.vitro.runtime.caos.blocks.StoredCells;
 import dev.vitro.runtime.caos.blocks.Workspace;
 import dev.vitro.runtime.caos.engine.AgentRecords;
+import dev.vitro.runtime.caos.engine.CellBytes;
 import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.caos.engine.InitialState;
 import dev.vitro.runtime.caos.engine.Population;
 import dev.vitro.runtime.caos.picture.AgentMarks;
-import dev.vitro.runtime.caos.picture.LiveCells;
 import dev.vitro.runtime.cluster.Communicator;
+import dev.vitro.runtime.opencl.HostMemory;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +47,7 @@ final class DeviceEngine implements Engine {
     private final Optional<DeviceAgents> agents;
     private final StepExecutor executor;
     private final Optional<FusionTuner> tuner;
+    private final HostMemory forFields = new HostMemory();
     private Downsampler downsampler;
     private int queued;
     private long nanosecondsRun;
@@ -219,6 +221,11 @@ final class DeviceEngine implements Engine {
         }
     }
 
+    @Override
+    public void readField(int field, Box box, ByteBuffer into) {
+        cells(field).read(CellBytes.padded(box), into);
+    }
+
     private int numberOf(Observer.Entry entry) {
         int number = 0;
         while (plan.dataflow().entries().get(number).entry() != entry) {
@@ -243,10 +250,16 @@ final class DeviceEngine implements Engine {
     }
 
     @Override
-    public LiveCells cells(int field) {
+    public StoredCells cells(int field) {
         downsampler = downsampler == null ? new Downsampler(plan) : downsampler;
         return new StoredCells(
-                plan, blocks.own(), downsampler, field, executor.state().parity(), () -> executor.refill(stride()));
+                plan,
+                blocks.own(),
+                downsampler,
+                forFields,
+                field,
+                executor.state().parity(),
+                () -> executor.refill(stride()));
     }
 
     @Override

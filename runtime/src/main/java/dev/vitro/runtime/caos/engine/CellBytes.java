@@ -1,10 +1,16 @@
 package dev.vitro.runtime.caos.engine;
 
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.Shape;
 import java.nio.ByteBuffer;
 
 /** The values of a box's cells, {@code size} bytes each, in order from the start of a buffer. */
 public record CellBytes(Box box, int size, ByteBuffer bytes) {
+    /** A box with the second axis that kernels add to a line of cells, which leaves the cells' order as it is. */
+    public static Box padded(Box box) {
+        return new Box(Shape.padded(box.start(), 0), Shape.padded(box.extents(), 1));
+    }
+
     /** Copies the cells that both boxes have. */
     public void copyTo(CellBytes target) {
         box.meet(target.box).ifPresent(shared -> copyTo(shared, target));

@@ -4,7 +4,6 @@ import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.kernels.caos.Shape;
 import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.Cells;
@@ -71,7 +70,7 @@ public interface Engine extends AutoCloseable {
         Type type = cells.type();
         double[] values = new double[Cells.RUN];
         into.order(ByteOrder.LITTLE_ENDIAN);
-        for (Box run : Cells.runs(new Box(Shape.padded(box.start(), 0), Shape.padded(box.extents(), 1)))) {
+        for (Box run : Cells.runs(CellBytes.padded(box))) {
             cells.read(run, values);
             for (int i = 0; i < run.extent(0); i++) {
                 if (type == Type.Basic.DOUBLE) {
@@ -124,7 +123,7 @@ public interface Engine extends AutoCloseable {
      */
     record Census(List<Long> counts, long nextIdentity) {}
 
-    /** Collective. An engine that runs alone and holds its agents on the host need not count them otherwise. */
+    /** Collective. The default suits an engine that runs alone and holds its agents on the host. */
     default Census census() {
         Population all = population();
         Long[] counts = new Long[all.agents().size()];

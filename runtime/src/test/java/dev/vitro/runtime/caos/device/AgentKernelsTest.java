@@ -256,7 +256,7 @@ class AgentKernelsTest {
     void aCountThatIsOnlyTestedIsAByte() {
         Setup setup = Engines.setup(PLANE.formatted(9, 9) + "behaviour { if (count(ant) != 0) mark++; }");
         assertThat(new Compilation(setup, InitialState.FROM_INITS, new Compilation.Options(false, Optional.empty()))
-                        .emit(Engines.placement("cpu", 1)))
+                        .emit(Engines.placement("cpu", 1), Compilation.Stage.OPENCL))
                 .contains("// count_ant_: 0..1, as uchar", "// first_ant_: 0..0, not stored");
     }
 

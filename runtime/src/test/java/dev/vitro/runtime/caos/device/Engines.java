@@ -60,10 +60,15 @@ final class Engines {
                 vectorBytes,
                 hasDouble,
                 real.exactFloatDivision());
+        BuiltProgram program = new BuiltProgram(plan(setup, schedule, imagined), placement(schedule, 1), false);
+        return DeviceEngine.open(program, InitialState.FROM_INITS);
+    }
+
+    /** In one block. */
+    static Plan plan(Setup setup, String schedule, DeviceInfo device) {
         Dataflow dataflow = RangeInference.lower(setup, new Preset(Map.of(), true));
         Partition whole = Partition.into(1, dataflow.shape(), dataflow.reach()).orElseThrow();
-        Plan plan = new Plan(dataflow, imagined, Preference.parse(Optional.of(schedule)), whole);
-        return DeviceEngine.open(new BuiltProgram(plan, placement(schedule, 1), false), InitialState.FROM_INITS);
+        return new Plan(dataflow, device, Preference.parse(Optional.of(schedule)), whole);
     }
 
     static Engine open(Setup setup, String schedule) {

@@ -12,12 +12,16 @@ import dev.vitro.runtime.caos.picture.Cells;
 import dev.vitro.runtime.caos.picture.LiveCells;
 import dev.vitro.runtime.caos.picture.Region;
 import dev.vitro.runtime.caos.reference.ReferenceEngine;
+import dev.vitro.runtime.opencl.Buffer;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Viewing, reading and painting on devices, against the reference engine. */
 class StoredCellsTest {
@@ -55,6 +59,7 @@ class StoredCellsTest {
                 reference.advance(timestep, List.of(), (probe, totals) -> {});
                 for (int field = 0; field < 4; field++) {
                     compareViews(grid, device.cells(field), reference.cells(field));
+                    compareFields(setup, field, device, reference);
                     paintBoth(grid, device.cells(field), reference.cells(field));
                 }
             }
@@ -65,6 +70,38 @@ class StoredCellsTest {
                         .containsExactly(7);
             }
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"planes", "arrays"})
+    void wideValuesOfAGridTooLargeForOneTransferAreRead(String schedule) {
+        Setup setup = Engines.setup("""
+                grid X:4099:l<.>r:cyclic, Y:4001:u<.>n:cyclic;
+                cell { int v; } init { v = (X * 7 + Y) % 1000 * 2 - 300; } behaviour { v = v[l]; }""");
+        ByteBuffer values = Buffer.onHost(4099 * 4001 * Integer.BYTES);
+        try (Engine device = Engines.open(setup, schedule)) {
+            device.readField(0, Box.whole(setup.extents()), values);
+        }
+        assertThat(values.hasRemaining()).isFalse();
+        assertThat(IntStream.range(0, 4099 * 4001)
+                        .filter(cell ->
+                                values.getInt(cell * Integer.BYTES) != (cell % 4099 * 7 + cell / 4099) % 1000 * 2 - 300)
+                        .findFirst())
+                .isEmpty();
+    }
+
+    private void compareFields(Setup setup, int field, Engine device, Engine reference) {
+        Box whole = Box.whole(setup.extents());
+        int start = random.nextInt(whole.extent(0));
+        Box box = whole.along(0, start, 1 + random.nextInt(whole.extent(0) - start));
+        ByteBuffer actual =
+                Buffer.onHost((int) box.cells() * device.cells(field).type().bytes());
+        ByteBuffer expected = Buffer.onHost(actual.capacity());
+        device.readField(field, box, actual);
+        reference.readField(field, box, expected);
+        assertThat(actual.flip().mismatch(expected.flip()))
+                .as("field %d in %s", field, box)
+                .isEqualTo(-1);
     }
 
     private void compareViews(Box grid, Cells device, Cells reference) {
