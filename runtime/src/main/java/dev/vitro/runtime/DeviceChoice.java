@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Turns {@code --device} into the devices of one run. */
@@ -54,22 +53,6 @@ public final class DeviceChoice {
         this.requirements = requirements;
         this.notices = notices;
         this.ranks = ranks;
-    }
-
-    public DeviceChoice(
-            Supplier<List<Device>> installed,
-            Function<DeviceInfo, Optional<String>> obstacle,
-            Consumer<String> notices,
-            Communicator ranks) {
-        this(Drivers::installed, (device, technique) -> Optional.empty(), obstacle::apply, notices, ranks);
-    }
-
-    public static void openDriversEarly() {
-        Drivers.openEarly();
-    }
-
-    public static void awaitDrivers() {
-        Drivers.awaitOpening();
     }
 
     /** Collective. A device that was named is refused if it cannot run the program, and never swapped for another. */
