@@ -1,29 +1,85 @@
 package dev.vitro.runtime.gamma;
 
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.DeviceInfo;
+import dev.vitro.kernels.gamma.GammaKernels;
+import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.checkpoint.Checkpoint;
-import dev.vitro.runtime.gamma.distributed.SavedMemory;
+import dev.vitro.runtime.cluster.Capabilities;
+import dev.vitro.runtime.gamma.device.DeviceEngine;
+import dev.vitro.runtime.gamma.distributed.DistributedEngine;
 import dev.vitro.runtime.gamma.engine.Engine;
+import dev.vitro.runtime.gamma.engine.EngineFactory;
+import dev.vitro.runtime.gamma.engine.InitRange;
+import dev.vitro.runtime.gamma.engine.InitialMemory;
 import dev.vitro.runtime.gamma.engine.PreparedRun;
+import dev.vitro.runtime.gamma.engine.ReferenceEngine;
+import dev.vitro.runtime.gamma.files.SavedMemory;
+import dev.vitro.runtime.opencl.Device;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /** Opens the engine that a placement asks for. */
 public final class Engines {
     private Engines() {}
 
-    /** Collective: an engine that holds the initial memory. Every rank passes a trace or none, and rank 0's hears. */
+    /** Collective: an engine that holds the initial memory. Every rank passes a trace or none, and rank 0's is written. */
     public static Engine open(PreparedRun run, Placement placement, Optional<Engine.Trace> trace) {
-        return run.open(placement, trace);
+        return placement.each().size() * placement.ranks().size() > 1
+                ? distributed(run, run.initialMemory(), placement, trace)
+                : run.start(factory(run, placement).opener().open(InitRange.all(run.plan()), run.seed(), trace));
     }
 
     /** Collective: an engine that goes on from a checkpoint. */
     public static Engine resume(
             Checkpoint checkpoint, PreparedRun run, Placement placement, Optional<Engine.Trace> trace) {
-        return SavedMemory.in(checkpoint).open(checkpoint, run, placement, trace);
+        return distributed(run, SavedMemory.read(checkpoint, run.program(), placement.ranks()), placement, trace);
     }
 
     /** The plan, and the OpenCL that the first device may build. */
     public static String emit(PreparedRun run, Placement.Devices placement, boolean traced) {
-        return run.emit(placement, traced);
+        return new GammaKernels(run.plan(), schedule(placement), traced).describe();
+    }
+
+    private static Engine distributed(
+            PreparedRun run, InitialMemory memory, Placement placement, Optional<Engine.Trace> trace) {
+        List<EngineFactory> factories =
+                placement.each().stream().map(place -> factory(run, place)).toList();
+        Optional<DeviceInfo> weakest = placement instanceof Placement.Devices devices
+                ? Optional.of(Capabilities.shared(devices.devices(), placement.ranks()))
+                : Optional.empty();
+        return DistributedEngine.open(run, memory, factories, weakest, placement.ranks(), trace);
+    }
+
+    /** For the placement's first device. */
+    private static EngineFactory factory(PreparedRun run, Placement placement) {
+        if (!(placement instanceof Placement.Devices devices)) {
+            return ReferenceEngine.factory(run);
+        }
+        Device device = devices.devices().get(0);
+        Schedule schedule = schedule(devices);
+        return new EngineFactory(
+                device.info().name(),
+                schedule.toString(),
+                (unmade, seed, trace) -> new DeviceEngine(
+                        new GammaKernels(run.plan(), schedule, trace.isPresent()), device, unmade, seed, trace));
+    }
+
+    private static Schedule schedule(Placement.Devices placement) {
+        DeviceInfo device = placement.devices().get(0).info();
+        DeviceInfo.Kind kind = placement
+                .schedule()
+                .map(text -> switch (text.strip().toLowerCase(Locale.ROOT)) {
+                    case "cpu" -> DeviceInfo.Kind.CPU;
+                    case "gpu" -> DeviceInfo.Kind.GPU;
+                    default ->
+                        throw VitroException.refused(
+                                Diagnostic.error("--schedule cannot be `" + text + "`: expected cpu or gpu"));
+                })
+                .orElse(device.kind());
+        return Schedule.of(kind, device);
     }
 }

@@ -3,13 +3,14 @@ package dev.vitro.runtime.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.vitro.frontend.gamma.Gamma;
+import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.cluster.Communicator;
-import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.gamma.engine.Input;
 import dev.vitro.runtime.gamma.engine.PreparedRun;
-import dev.vitro.runtime.gamma.files.TermReader;
+import dev.vitro.runtime.gamma.files.Heading;
+import dev.vitro.runtime.gamma.files.Infile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -19,19 +20,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** Damages Gamma's examples and a file of terms in seeded ways. Whatever comes of them must be accepted or explained. */
+/** Damages Gamma's examples and its inputs in seeded ways. Whatever comes of them must be accepted or explained. */
 @Timeout(120)
 class GammaMutationTest {
     private static final int MUTANTS = 4000;
     private static final Pattern TOKEN = Pattern.compile("\"[^\"]*\"|[@$]?\\w+|\\.\\.|[-=<>!]=|\\S");
     private static final String TERMS =
             "\uFEFFa[1, -2.5e3, \"x \\\" y\"], b[] // note\r\n3[four] /* c */ \"é\"[9223372036854775807]\n";
+    private static final String TABLE = "Title\na;b;c\n1;\"x y\";2,5\n# note\n2;z;3\n";
+    private static final String EDGES = "%%MatrixMarket\n% a, \"b\n3 3 2\n1 2\n2\t3\n";
     private static final List<String> ODDITIES = List.of(
             "0",
             "-1",
@@ -77,24 +84,30 @@ class GammaMutationTest {
         assertThat(accepted).isBetween(MUTANTS / 100, MUTANTS / 2);
     }
 
-    @Test
-    void everyFileOfTermsIsReadOrExplained() {
+    static Stream<Arguments> inputs() {
+        return Stream.of(
+                Arguments.of("-", TERMS),
+                Arguments.of("r=-", TABLE),
+                Arguments.of("r[b:name, 3]=-", TABLE),
+                Arguments.of("r=-", EDGES));
+    }
+
+    @ParameterizedTest
+    @MethodSource("inputs")
+    void everyFileOfTermsOrTableIsReadOrExplained(String infile, String original) {
+        Program empty = new Program(List.of(), List.of(), List.of());
         int accepted = 0;
         for (int seed = 0; seed < MUTANTS; seed++) {
             SplittableRandom random = new SplittableRandom(seed);
-            byte[] bytes = mutant(TERMS, random).getBytes(StandardCharsets.UTF_8);
+            byte[] bytes = mutant(original, random).getBytes(StandardCharsets.UTF_8);
             if (bytes.length > 0 && random.nextInt(4) == 0) {
                 bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
             }
-            accepted += accepted("seed " + seed, () -> {
-                try {
-                    TermReader.read("terms.txt", new ByteArrayInputStream(bytes), new Input(Communicator.ALONE));
-                } catch (IOException e) {
-                    throw FileErrors.reading(Path.of("terms.txt"), e);
-                }
-            });
+            Consumer<Input> reader = input ->
+                    Infile.of(infile).read(input, empty, new Heading.Judged(), new ByteArrayInputStream(bytes));
+            accepted += accepted("seed " + seed, () -> new PreparedRun(empty, reader, 0, Communicator.ALONE));
         }
-        assertThat(accepted).isBetween(MUTANTS / 100, MUTANTS / 2);
+        assertThat(accepted).isBetween(MUTANTS / 100, MUTANTS * 3 / 4);
     }
 
     private static int accepted(String description, Runnable reading) {

@@ -1,6 +1,6 @@
 package dev.vitro.runtime.gamma.engine;
 
-/** Leaves something alone for twice as many ticks each time that it fails. */
+/** Exponential backoff: the wait, in ticks, doubles with each failure. */
 public final class Backoff {
     private long wait;
     private long length;

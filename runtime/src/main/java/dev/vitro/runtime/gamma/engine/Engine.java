@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** A multiset and the means to make it react. Names in {@link Terms} go by the numbers of the job's {@code Names}. */
+/** Holds a multiset and fires rules on it. Names in {@link Terms} go by the numbers of the run's {@code Names}. */
 public interface Engine extends AutoCloseable {
     enum State {
         /** There may be more to do. */
@@ -20,7 +20,7 @@ public interface Engine extends AutoCloseable {
         AT_LIMIT
     }
 
-    /** Hears of each reaction, in an order in which they could have fired one at a time. */
+    /** Is told of each reaction, in an order in which they could have fired one at a time. */
     interface Trace {
         Trace UNHEARD = new Trace() {
             @Override
@@ -44,7 +44,7 @@ public interface Engine extends AutoCloseable {
         }
     }
 
-    /** Adds terms, at any time. Their values lie within the domains that the job's plan has for their columns. */
+    /** Adds terms, at any time. Their values lie within the domains that the run's plan has for their columns. */
     void add(Terms terms);
 
     /**

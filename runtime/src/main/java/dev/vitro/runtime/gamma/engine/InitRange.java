@@ -7,7 +7,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 
-/** The places from {@code first} up to {@code end} of one of a plan's generators. */
+/** The iterations from {@code first} up to {@code end} of one of a plan's generators, which are its large {@code @init}s. */
 public record InitRange(int generator, long first, long end) {
     /** All that a plan's generators make. */
     public static List<InitRange> all(Plan plan) {
@@ -22,10 +22,10 @@ public record InitRange(int generator, long first, long end) {
         return new InitRange(numbers.get(0).intValue(), numbers.get(1), numbers.get(2));
     }
 
-    /** The same places in their order, in as few stretches as can be. */
-    public static List<InitRange> joined(List<InitRange> stretches) {
+    /** The same iterations in their order, in as few ranges as can be. */
+    public static List<InitRange> joined(List<InitRange> ranges) {
         Deque<InitRange> joined = new ArrayDeque<>();
-        for (InitRange each : stretches.stream()
+        for (InitRange each : ranges.stream()
                 .sorted(Comparator.comparingInt(InitRange::generator).thenComparingLong(InitRange::first))
                 .toList()) {
             boolean follows = !joined.isEmpty()
@@ -36,18 +36,18 @@ public record InitRange(int generator, long first, long end) {
         return List.copyOf(joined);
     }
 
-    /** One of some even shares of each stretch. */
-    public static List<InitRange> share(List<InitRange> stretches, int share, int shares) {
-        return stretches.stream()
+    /** One of some even shares of each range. */
+    public static List<InitRange> share(List<InitRange> ranges, int share, int shares) {
+        return ranges.stream()
                 .map(each -> new InitRange(each.generator, each.cut(share, shares), each.cut(share + 1, shares)))
                 .filter(each -> each.first < each.end)
                 .toList();
     }
 
-    /** The terms that some stretches give a table. */
-    public static long terms(List<InitRange> stretches, Plan plan, int table) {
+    /** The terms that some ranges give a table. */
+    public static long terms(List<InitRange> ranges, Plan plan, int table) {
         long terms = 0;
-        for (InitRange each : stretches) {
+        for (InitRange each : ranges) {
             terms += (each.end - each.first)
                     * plan.generators().get(each.generator).termsByTable().getOrDefault(table, 0);
         }

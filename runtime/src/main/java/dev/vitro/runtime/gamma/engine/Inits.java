@@ -37,10 +37,10 @@ public final class Inits {
         }
     }
 
-    /** Makes the terms of one place of a generator, or says why that fails. */
-    public static void expand(Plan.Generator generator, long place, Consumer<Term> sink) {
+    /** Makes the terms of one iteration of a generator, or says why that fails. */
+    public static void expand(Plan.Generator generator, long iteration, Consumer<Term> sink) {
         Constant[] values = new Constant[generator.loops().size()];
-        long rest = place;
+        long rest = iteration;
         for (int loop = values.length - 1; loop >= 0; loop--) {
             Range range = generator.loops().get(loop);
             long length = range.most() - range.least() + 1;

@@ -6,37 +6,37 @@ import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.runtime.cluster.Communicator;
+import dev.vitro.runtime.gamma.terms.Batcher;
 import dev.vitro.runtime.gamma.terms.NameTable;
 import dev.vitro.runtime.gamma.terms.Terms;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /**
- * The terms that the hosts gather before a run. Rank 0 reads them, and deals each batch to the next rank as it fills.
+ * The initial terms, on the host. Rank 0 reads them, and sends each full batch to the next rank in turn.
  * Names are numbered as they come, until {@link #take}.
  */
 public final class Input {
-    private static final int BATCH = 1 << 16;
-
     private final Communicator ranks;
-    private final Courier courier;
+    private final TermChannel channel;
     private NameTable names = new NameTable();
-    private final Map<Integer, Terms> open = new TreeMap<>();
+    private final Batcher byArity = new Batcher(Batcher.ROWS, this::distribute);
+    private final Set<Integer> arities = new TreeSet<>();
     private final Deque<Terms> own = new ArrayDeque<>();
-    private Terms latest = new Terms(0);
+
     private long room = Result.room();
     private int nextRank;
 
-    public Input(Communicator ranks) {
+    Input(Communicator ranks) {
         this.ranks = ranks;
-        courier = new Courier(ranks);
+        channel = new TermChannel(ranks);
     }
 
-    /** The number of a name that has been seen, by the first bytes of an array; else -1. */
+    /** The number of the name whose UTF-8 starts an array, or -1 if it is new. */
     public int find(byte[] text, int length) {
         return names.find(text, length);
     }
@@ -47,18 +47,7 @@ public final class Input {
 
     /** A batch with room for one more term. */
     public Terms batch(int arity) {
-        if (latest.arity() != arity || latest.size() == 0 || latest.size() == BATCH) {
-            latest = open.computeIfAbsent(arity, Terms::new);
-            if (latest.size() == BATCH) {
-                deal(latest);
-                latest = new Terms(arity);
-                open.put(arity, latest);
-                for (int column = 0; column <= arity; column++) {
-                    latest.column(column).reserve(BATCH);
-                }
-            }
-        }
-        return latest;
+        return byArity.batch(arity, arity);
     }
 
     public void add(Term term) {
@@ -68,16 +57,16 @@ public final class Input {
     /** Collective: once rank 0 has read everything, each rank has its share. It gives the names and the arities. */
     InputSummary finish() {
         if (ranks.isFirst()) {
-            open.values().forEach(this::deal);
+            byArity.flush();
             for (int rank = 1; rank < ranks.size(); rank++) {
-                courier.send(rank, List.of());
+                channel.end(rank);
             }
         } else {
-            courier.from(0).forEachRemaining(this::keep);
+            channel.from(0).forEachRemaining(this::keep);
         }
         List<Constant.Name> all = names.names();
         names = new NameTable();
-        return new InputSummary(all, List.copyOf(open.keySet()), List.of()).ofFirst(ranks);
+        return new InputSummary(all, List.copyOf(arities), List.of()).ofFirst(ranks);
     }
 
     /** Hands over each of this rank's batches, with the names' final numbers, and forgets it. */
@@ -91,11 +80,12 @@ public final class Input {
         }
     }
 
-    private void deal(Terms batch) {
+    private void distribute(int arity, Terms batch) {
+        arities.add(arity);
         if (nextRank == 0) {
             keep(batch);
         } else {
-            courier.send(nextRank, List.of(batch));
+            channel.send(nextRank, batch);
         }
         nextRank = (nextRank + 1) % ranks.size();
     }

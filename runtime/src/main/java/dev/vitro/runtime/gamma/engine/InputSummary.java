@@ -24,7 +24,7 @@ public record InputSummary(List<Constant.Name> names, List<Integer> arities, Lis
         return out.list(names, name -> out.text(name.text())).numbers(arities).list(census, each -> write(each, out));
     }
 
-    /** Collective: the survey of rank 0. */
+    /** Collective: the summary of rank 0. */
     InputSummary ofFirst(Communicator ranks) {
         if (ranks.size() == 1) {
             return this;

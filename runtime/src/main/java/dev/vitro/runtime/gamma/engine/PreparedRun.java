@@ -2,13 +2,13 @@ package dev.vitro.runtime.gamma.engine;
 
 import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Init;
+import dev.vitro.frontend.gamma.model.Pattern;
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Suggestions;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
-import dev.vitro.kernels.gamma.GammaKernels;
 import dev.vitro.kernels.gamma.Layout;
-import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.kernels.gamma.plan.Catalog;
 import dev.vitro.kernels.gamma.plan.Census;
 import dev.vitro.kernels.gamma.plan.Domain;
@@ -16,32 +16,30 @@ import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.cluster.Communicator;
-import dev.vitro.runtime.gamma.device.DeviceEngine;
-import dev.vitro.runtime.gamma.distributed.DistributedEngine;
 import dev.vitro.runtime.gamma.terms.Terms;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** A program with its parameters bound, its input gathered and its joins planned. It can start one engine. */
+/** A program with its parameters bound, its input read and its joins planned. It can start one engine. */
 public final class PreparedRun implements Placement.Requirements {
     /** An {@code @init} of fewer terms is not worth a kernel. The order of no more terms than this is shuffled. */
     static final int FEW_TERMS = 4096;
 
     private final Program program;
     private final long seed;
-    private final InputSummary survey;
+    private final InputSummary summary;
     private final Plan plan;
-    private final Deque<Terms> given = new ArrayDeque<>();
+    private final Deque<Terms> inputTerms = new ArrayDeque<>();
 
     /**
-     * Collective: each rank's job holds a share of the input.
+     * Collective: each rank gets a share of the input.
      *
      * @param program one without parameters
      * @param reader adds the input; only rank 0 calls it
@@ -64,22 +62,22 @@ public final class PreparedRun implements Placement.Requirements {
                 names.numbersOfInput(),
                 batch -> router.split(batch, (table, terms) -> {
                     census.set(table, census.get(table).plus(terms.census()));
-                    given.add(census.get(table).terms() <= FEW_TERMS ? shuffled(terms) : terms);
+                    inputTerms.add(census.get(table).terms() <= FEW_TERMS ? shuffled(terms) : terms);
                 }));
-        survey = new InputSummary(read.names(), read.arities(), InputSummary.total(census, ranks));
+        summary = new InputSummary(read.names(), read.arities(), InputSummary.total(census, ranks));
         plan = plan(names, catalog);
     }
 
-    /** The same job without its input, for a resumed run. */
-    public PreparedRun(Program program, InputSummary survey, long seed) {
+    /** The same run without its input, for a resumed run. */
+    public PreparedRun(Program program, InputSummary summary, long seed) {
         this.program = program;
-        this.survey = survey;
+        this.summary = summary;
         this.seed = seed;
-        plan = plan(new Names(program, survey.names()), new Catalog(program, survey.arities()));
+        plan = plan(new Names(program, summary.names()), new Catalog(program, summary.arities()));
     }
 
-    public InputSummary survey() {
-        return survey;
+    public InputSummary summary() {
+        return summary;
     }
 
     public long seed() {
@@ -92,6 +90,22 @@ public final class PreparedRun implements Placement.Requirements {
 
     public Plan plan() {
         return plan;
+    }
+
+    /** Refuses a relation that the program does not name and no term can have. One that is merely empty passes. */
+    public void requireRelation(Constant relation) {
+        List<Pattern> patterns = program.made();
+        program.rules().forEach(rule -> rule.filters().forEach(filter -> patterns.add(filter.pattern())));
+        List<String> named = patterns.stream()
+                .map(Pattern::relation)
+                .filter(Constant.class::isInstance)
+                .map(Object::toString)
+                .toList();
+        if (!named.contains(relation.toString())
+                && aritiesOf(relation).findAny().isEmpty()) {
+            Diagnostic error = Diagnostic.error("--only names `" + relation + "`, but no term can have that relation");
+            throw VitroException.refused(Suggestions.offer(error, relation.toString(), named));
+        }
     }
 
     /** The numbers of arguments that terms of a relation can have. */
@@ -112,64 +126,25 @@ public final class PreparedRun implements Placement.Requirements {
         return plan.usesDouble() && !device.hasDouble() ? Optional.of("it has no `double`") : Optional.empty();
     }
 
-    public String emit(Placement.Devices placement, boolean traced) {
-        return new GammaKernels(plan, schedule(placement), traced).describe();
-    }
-
-    /** An engine that holds the initial memory. */
     public Engine open(Placement placement, Optional<Engine.Trace> trace) {
-        return placement.each().size() * placement.ranks().size() > 1
-                ? DistributedEngine.open(this, placement, trace)
-                : start(engine(placement, InitRange.all(plan), seed, trace));
+        return dev.vitro.runtime.gamma.Engines.open(this, placement, trace);
     }
 
-    /** An empty engine on one device, which will make some of what {@code @init} generates. */
-    public SingleDeviceEngine engine(
-            Placement placement, List<InitRange> unmade, long ownSeed, Optional<Engine.Trace> trace) {
-        return placement instanceof Placement.Devices devices
-                ? new DeviceEngine(
-                        new GammaKernels(plan, schedule(devices), trace.isPresent()),
-                        devices.devices().get(0),
-                        unmade,
-                        ownSeed,
-                        trace)
-                : new ReferenceEngine(program, plan, unmade, ownSeed, trace);
+    public InitialMemory initialMemory() {
+        return new InitialMemory(inputTerms, InitRange.all(plan), Map.of());
     }
 
-    /** Gives up this rank's share of the terms that the hosts gathered. */
-    public List<Terms> takeGiven() {
-        List<Terms> taken = new ArrayList<>(given);
-        given.clear();
-        return taken;
-    }
-
-    /** Adds the terms that the host gathered to a new engine. */
+    /** Moves the input into a new engine on one device. */
     public Engine start(Engine engine) {
         try {
-            while (!given.isEmpty()) {
-                engine.add(given.remove());
+            while (!inputTerms.isEmpty()) {
+                engine.add(inputTerms.remove());
             }
             return engine;
         } catch (Engine.Full full) {
             engine.close();
             throw VitroException.refused(Diagnostic.error("the initial terms do not fit: " + full.getMessage()));
         }
-    }
-
-    /** For the first of the devices. */
-    public static Schedule schedule(Placement.Devices placement) {
-        DeviceInfo device = placement.devices().get(0).info();
-        DeviceInfo.Kind kind = placement
-                .schedule()
-                .map(text -> switch (text.strip().toLowerCase(Locale.ROOT)) {
-                    case "cpu" -> DeviceInfo.Kind.CPU;
-                    case "gpu" -> DeviceInfo.Kind.GPU;
-                    default ->
-                        throw VitroException.refused(
-                                Diagnostic.error("--schedule cannot be `" + text + "`: expected cpu or gpu"));
-                })
-                .orElse(device.kind());
-        return Schedule.of(kind, device);
     }
 
     private static void expandIfSmall(Init init, Input input) {
@@ -190,10 +165,10 @@ public final class PreparedRun implements Placement.Requirements {
                 program.inits().stream().filter(PreparedRun::isGenerated).toList(),
                 names,
                 catalog,
-                survey.census());
+                summary.census());
     }
 
-    /** Terms drive in the order of their rows, and a few may as well do so in one that the seed draws. */
+    /** Searches start from terms in the order of their rows, so this lets the seed choose among possible results. */
     private Terms shuffled(Terms terms) {
         SplittableRandom random = new SplittableRandom(seed).split();
         int[] rows = new int[terms.size()];

@@ -14,7 +14,6 @@ import dev.vitro.frontend.source.Span;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.gamma.plan.Catalog;
 import dev.vitro.kernels.gamma.plan.Plan;
-import dev.vitro.runtime.gamma.engine.Engine.State;
 import dev.vitro.runtime.gamma.terms.Terms;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,7 +30,8 @@ import java.util.stream.LongStream;
 
 /** Fires one reaction at a time, straight from the rules as they were written. It uses none of the plan's joins. */
 public final class ReferenceEngine implements SingleDeviceEngine {
-    private static final int PROBES_A_SLICE = 1 << 16;
+    private static final String DEVICE = "reference engine";
+    private static final int PROBES_A_ROUND = 1 << 16;
 
     /** What a distinct term costs with its entries in the maps, for each of its parts and once more. */
     private static final int BYTES_A_PART = 320;
@@ -71,7 +71,7 @@ public final class ReferenceEngine implements SingleDeviceEngine {
     private final List<Catalog.Shape> shapes;
 
     /** Every match holds one of these. */
-    private final Set<Term> unsettled = new LinkedHashSet<>();
+    private final Set<Term> drivers = new LinkedHashSet<>();
 
     private long room = Result.room();
     private int probes;
@@ -83,17 +83,24 @@ public final class ReferenceEngine implements SingleDeviceEngine {
         random = new SplittableRandom(seed);
         shapes = plan.catalog().shapes();
         program.rules().forEach(rule -> reactions.put(rule.span(), 0L));
-        for (InitRange stretch : unmade) {
-            Plan.Generator generator = plan.generators().get(stretch.generator());
-            if ((double) (stretch.end() - stretch.first()) * generator.terms().size() > (double) room / BYTES_A_PART) {
+        for (InitRange range : unmade) {
+            Plan.Generator generator = plan.generators().get(range.generator());
+            if ((double) (range.end() - range.first()) * generator.terms().size() > (double) room / BYTES_A_PART) {
                 throw VitroException.refused(
                         Diagnostic.error(generator.source().span(), "these are too many terms for the reference engine")
                                 .withHelp("run on an OpenCL device; `vitro devices` lists them"));
             }
-            for (long place = stretch.first(); place < stretch.end(); place++) {
-                Inits.expand(generator, place, term -> change(term, 1));
+            for (long iteration = range.first(); iteration < range.end(); iteration++) {
+                Inits.expand(generator, iteration, term -> change(term, 1));
             }
         }
+    }
+
+    public static EngineFactory factory(PreparedRun run) {
+        return new EngineFactory(
+                DEVICE,
+                "",
+                (unmade, seed, trace) -> new ReferenceEngine(run.program(), run.plan(), unmade, seed, trace));
     }
 
     @Override
@@ -109,19 +116,19 @@ public final class ReferenceEngine implements SingleDeviceEngine {
             throw new Full("the reference engine has used up Java's memory");
         }
         long allowed = mostReactions;
-        for (probes = 0; probes < PROBES_A_SLICE && !unsettled.isEmpty(); probes += 8) {
-            Term driver = unsettled.iterator().next();
+        for (probes = 0; probes < PROBES_A_ROUND && !drivers.isEmpty(); probes += 8) {
+            Term driver = drivers.iterator().next();
             Optional<Match> match = find(driver);
             if (match.isPresent() && allowed-- == 0) {
                 return mostReactions == 0 ? State.AT_LIMIT : State.RUNNING;
             }
-            unsettled.remove(driver);
+            drivers.remove(driver);
             if (match.isPresent()) {
-                unsettled.add(driver);
+                drivers.add(driver);
                 fire(match.get().rule, match.get().variables);
             }
         }
-        return unsettled.isEmpty() ? State.AT_REST : State.RUNNING;
+        return drivers.isEmpty() ? State.AT_REST : State.RUNNING;
     }
 
     /** Throws an {@code IllegalStateException} unless the reaction is legal now. */
@@ -180,7 +187,7 @@ public final class ReferenceEngine implements SingleDeviceEngine {
 
     @Override
     public String device() {
-        return "reference engine";
+        return DEVICE;
     }
 
     @Override
@@ -213,9 +220,9 @@ public final class ReferenceEngine implements SingleDeviceEngine {
         }
         if (count == 0) {
             copies.remove(term);
-            unsettled.remove(term);
+            drivers.remove(term);
         } else if (by > 0) {
-            unsettled.add(term);
+            drivers.add(term);
         }
     }
 

@@ -5,10 +5,9 @@ import dev.vitro.kernels.gamma.plan.Census;
 import dev.vitro.kernels.gamma.plan.Kind;
 import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.runtime.cluster.Communicator;
-import dev.vitro.runtime.gamma.terms.Bundler;
 import dev.vitro.runtime.gamma.terms.Column;
 import dev.vitro.runtime.gamma.terms.Merge;
-import dev.vitro.runtime.gamma.terms.TermOrder;
+import dev.vitro.runtime.gamma.terms.TermSort;
 import dev.vitro.runtime.gamma.terms.Terms;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -27,11 +26,6 @@ import java.util.stream.IntStream;
 public final class Result {
     /** The sort keeps two lists of rows and two of keys. */
     private static final int SORT_BYTES = 2 * (Integer.BYTES + Long.BYTES);
-
-    /** About what rank 0 holds of all the others' terms, and the most of any one's. */
-    private static final int BYTES_IN_MERGE = 16 << 20;
-
-    private static final int LARGEST_MESSAGE = 1 << 20;
 
     private final Names names;
     private final Communicator ranks;
@@ -108,26 +102,23 @@ public final class Result {
     /** Collective: hands rank 0 all the terms, in small batches and in the order of a run's output. */
     public void forEach(Consumer<Terms> sink) {
         List<Iterator<Terms>> sorted = new ArrayList<>();
-        byArity.values().forEach(terms -> sorted.add(TermOrder.sort(terms)));
-        Courier courier = new Courier(ranks);
+        byArity.values().forEach(terms -> sorted.add(TermSort.sort(terms)));
+        TermChannel channel = new TermChannel(ranks);
         if (ranks.isFirst()) {
-            IntStream.range(1, ranks.size()).forEach(rank -> sorted.add(courier.from(rank)));
-            new Merge(names, sink).of(sorted);
-            return;
+            IntStream.range(1, ranks.size()).forEach(rank -> sorted.add(channel.from(rank)));
+            new Merge(names, sink).run(sorted);
+        } else {
+            new Merge(names, batch -> channel.send(0, batch)).run(sorted);
+            channel.end(0);
         }
-        Bundler messages = new Bundler(
-                Math.min(LARGEST_MESSAGE, BYTES_IN_MERGE / ranks.size()), message -> courier.send(0, message));
-        new Merge(names, messages).of(sorted);
-        messages.flush();
-        courier.send(0, List.of());
     }
 
     /** For a little more than an even share of so many terms. */
     private Terms withRoom(int arity, long ofAllRanks) {
         Terms terms = new Terms(arity);
         long rows = Math.min(ofAllRanks, ofAllRanks / ranks.size() / 16 * 17 + 32);
-        for (int column = 0; column <= arity && rows < room() / bytesPerTerm(arity + 1); column++) {
-            terms.column(column).reserve((int) Math.min(rows, 1 << 30));
+        if (rows < room() / bytesPerTerm(arity + 1)) {
+            terms.reserve((int) Math.min(rows, 1 << 30));
         }
         return terms;
     }

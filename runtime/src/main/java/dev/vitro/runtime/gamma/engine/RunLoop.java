@@ -16,15 +16,15 @@ import java.util.stream.Collectors;
 
 /** Runs an engine to the program's end, adding {@code frozen} whenever that is due. */
 public final class RunLoop {
-    private static final int MOST_CULPRITS = 3;
+    private static final int MOST_CAUSES = 3;
 
-    private final PreparedRun job;
+    private final PreparedRun run;
     private final Engine engine;
     private final Optional<Engine.Trace> trace;
     private long rounds;
 
-    public RunLoop(PreparedRun job, Engine engine, Optional<Engine.Trace> trace) {
-        this.job = job;
+    public RunLoop(PreparedRun run, Engine engine, Optional<Engine.Trace> trace) {
+        this.run = run;
         this.engine = engine;
         this.trace = trace;
     }
@@ -67,16 +67,16 @@ public final class RunLoop {
     private Engine.State advance(long mostReactions) {
         Engine.State state = engine.advance(Math.max(0, mostReactions - reactions()));
         rounds++;
-        if (state != Engine.State.AT_REST || !job.program().awaitsFrozen() || engine.isFrozen()) {
+        if (state != Engine.State.AT_REST || !run.program().awaitsFrozen() || engine.isFrozen()) {
             return state;
         }
-        engine.add(Terms.of(Term.FROZEN, job.plan().names()));
+        engine.add(Terms.of(Term.FROZEN, run.plan().names()));
         trace.ifPresent(Engine.Trace::frozenAdded);
         return Engine.State.RUNNING;
     }
 
     private String explained(Engine.Full full) {
-        return "out of memory: " + full.getMessage() + culprits();
+        return "out of memory: " + full.getMessage() + causes();
     }
 
     /** How many times the engine has been advanced. */
@@ -101,12 +101,13 @@ public final class RunLoop {
         return total;
     }
 
-    private String culprits() {
+    /** The relations that hold the most terms, and the rules that added the most. */
+    private String causes() {
         Map<String, Long> relations = new LinkedHashMap<>();
         engine.terms().forEach((shape, terms) -> relations.put("`" + shape + "` has ", terms));
         Map<String, Long> rules = new LinkedHashMap<>();
         Map<Span, Long> reactions = engine.reactions();
-        for (Rule rule : job.program().rules()) {
+        for (Rule rule : run.program().rules()) {
             long consumed =
                     rule.filters().stream().filter(filter -> !filter.kept()).count();
             rules.put(
@@ -120,7 +121,7 @@ public final class RunLoop {
         return terms.entrySet().stream()
                 .filter(entry -> entry.getValue() > 0)
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-                .limit(MOST_CULPRITS)
+                .limit(MOST_CAUSES)
                 .map(entry -> "\n  " + entry.getKey() + Counts.of(entry.getValue(), "term"))
                 .collect(Collectors.joining());
     }

@@ -4,8 +4,9 @@ import dev.vitro.kernels.DeviceInfo;
 import java.util.BitSet;
 
 /**
- * Lets other devices do an engine's searching. A search that fails on a copy of the memory fails on the memory, so its
- * driver can retire. Nothing reacts on a copy, and the engine must not advance until it has had its last result.
+ * Lets other devices do an engine's searching. A driver is a term from which a search for a match has yet to start. A
+ * search that fails on a copy of the memory fails on the memory too, so its driver can retire, which is to stop being one.
+ * Nothing reacts on a copy, and the engine must not advance until it has had its last result.
  */
 public interface SearchDelegate {
     /**

@@ -71,7 +71,7 @@ public final class TableOutput {
 
     public void writeTable(Path file) {
         try (TableWriter table = result.ranks().isFirst() ? new TableWriter(file) : null) {
-            TermWriter.spell(result, true, rows -> table.writeRows(rows));
+            TermWriter.format(result, true, rows -> table.writeRows(rows));
         }
     }
 

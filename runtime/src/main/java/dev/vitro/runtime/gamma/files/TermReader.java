@@ -16,7 +16,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 
 /** Reads a text of constant terms. It works on bytes, and makes no object for a number or a plain name that it has seen. */
-public final class TermReader {
+final class TermReader {
     private static final int END = -1;
     private static final int LONGEST_CONSTANT = 1 << 20;
 
@@ -50,7 +50,7 @@ public final class TermReader {
     }
 
     /** @param file what messages call the stream */
-    public static void read(String file, InputStream in, Input input) throws IOException {
+    static void read(String file, InputStream in, Input input) throws IOException {
         new TermReader(file, in, input).readTerms();
     }
 

@@ -6,29 +6,35 @@ import dev.vitro.kernels.gamma.plan.Kind;
 import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.runtime.format.TableWriter;
 import dev.vitro.runtime.gamma.engine.Result;
-import dev.vitro.runtime.gamma.terms.Bundler;
 import dev.vitro.runtime.gamma.terms.Terms;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 
-/** Writes terms as text, one on a line: as a program would, or as the rows of a table. All cores spell them. */
+/** Writes terms as text, one on a line: as a program would, or as the rows of a table. All cores format them. */
 public final class TermWriter {
     /** Room for any number, and the marks around it. */
     private static final int SLACK = 32;
 
-    private static final int BYTES_AT_ONCE = 1 << 19;
+    /** Batches are formatted in parallel once they have so many constants. */
+    private static final int CONSTANTS_AT_ONCE = 1 << 17;
 
     private final Names names;
     private final boolean table;
+    private final Consumer<ByteBuffer> sink;
     private final AtomicReferenceArray<byte[]> spellings;
+    private final List<Terms> pending = new ArrayList<>();
+    private long pendingConstants;
 
-    private TermWriter(Names names, boolean table) {
+    private TermWriter(Names names, boolean table, Consumer<ByteBuffer> sink) {
+        this.sink = sink;
         this.names = names;
         this.table = table;
         spellings = new AtomicReferenceArray<>(names.size());
@@ -37,7 +43,7 @@ public final class TermWriter {
     /** Collective; only rank 0 writes. */
     public static void write(Result result, OutputStream out) throws IOException {
         try {
-            spell(result, false, lines -> {
+            format(result, false, lines -> {
                 try {
                     out.write(lines.array(), 0, lines.limit());
                 } catch (IOException e) {
@@ -50,16 +56,27 @@ public final class TermWriter {
     }
 
     /** Collective: hands rank 0 the text, in buffers of whole lines. */
-    static void spell(Result result, boolean table, Consumer<ByteBuffer> sink) {
-        TermWriter writer = new TermWriter(result.names(), table);
-        Bundler bundles = new Bundler(
-                BYTES_AT_ONCE,
-                batches -> (batches.size() > 2 ? batches.parallelStream() : batches.stream())
-                        .map(writer::lines)
-                        .toList()
-                        .forEach(sink));
-        result.forEach(bundles);
-        bundles.flush();
+    static void format(Result result, boolean table, Consumer<ByteBuffer> sink) {
+        TermWriter writer = new TermWriter(result.names(), table, sink);
+        result.forEach(writer::add);
+        writer.flush();
+    }
+
+    private void add(Terms batch) {
+        pending.add(batch);
+        pendingConstants += batch.size() * (batch.arity() + 1L);
+        if (pendingConstants >= CONSTANTS_AT_ONCE) {
+            flush();
+        }
+    }
+
+    private void flush() {
+        (pending.size() > 2 ? pending.parallelStream() : pending.stream())
+                .map(this::lines)
+                .toList()
+                .forEach(sink);
+        pending.clear();
+        pendingConstants = 0;
     }
 
     private ByteBuffer lines(Terms terms) {

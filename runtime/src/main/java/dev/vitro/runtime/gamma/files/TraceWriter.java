@@ -5,7 +5,6 @@ import dev.vitro.frontend.gamma.model.Fault;
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.gamma.model.Rule;
 import dev.vitro.frontend.source.Span;
-import dev.vitro.runtime.checkpoint.SavedOutput;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.gamma.engine.Engine;
 import dev.vitro.runtime.gamma.engine.Firings;
@@ -17,9 +16,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** Writes each reaction as the rule's line, the terms it matched, an arrow and the terms it made. */
@@ -27,20 +24,6 @@ public final class TraceWriter implements Engine.Trace, AutoCloseable {
     private final Path file;
     private final Writer out;
     private final Map<Rule, String> labels = new IdentityHashMap<>();
-
-    /** Replaces the file, unless it is the earlier trace of a resumed run: that is cut back to its checkpoint. */
-    public TraceWriter(Path file, Program program, Optional<SavedOutput> earlier) {
-        this(
-                file,
-                program,
-                earlier.isPresent()
-                        && earlier.get()
-                                .marks()
-                                .get(0)
-                                .name()
-                                .equals(file.getFileName().toString())
-                        && earlier.get().restoreIn(file.toAbsolutePath().getParent()));
-    }
 
     public TraceWriter(Path file, Program program, boolean append) {
         this.file = file;
@@ -90,14 +73,6 @@ public final class TraceWriter implements Engine.Trace, AutoCloseable {
         } catch (IOException e) {
             throw FileErrors.writing(file, e);
         }
-    }
-
-    /** How far the file has got, for a checkpoint; nothing if it is a pipe or a device. */
-    public Optional<SavedOutput> mark() {
-        flush();
-        return Optional.of(file)
-                .filter(Files::isRegularFile)
-                .map(own -> SavedOutput.of(own.toAbsolutePath().getParent(), List.of(own)));
     }
 
     @Override

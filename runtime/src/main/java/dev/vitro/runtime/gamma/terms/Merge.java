@@ -11,7 +11,11 @@ import java.util.function.Consumer;
 public final class Merge {
     private final Names names;
     private final Consumer<Terms> sink;
-    private Terms open = new Terms(0);
+
+    /** For terms that are taken one by one. Its key is their arity, and it holds one arity at a time. */
+    private final Batcher merged;
+
+    private int arity;
 
     /** The next term of a stream. */
     private static final class Cursor {
@@ -37,10 +41,11 @@ public final class Merge {
     public Merge(Names names, Consumer<Terms> sink) {
         this.names = names;
         this.sink = sink;
+        merged = new Batcher(TermSort.BATCH, (key, batch) -> sink.accept(batch));
     }
 
     /** No batch of the streams is empty. */
-    public void of(List<Iterator<Terms>> streams) {
+    public void run(List<Iterator<Terms>> streams) {
         PriorityQueue<Cursor> waiting = new PriorityQueue<>((a, b) -> compare(a.batch, a.row, b));
         streams.stream().map(Cursor::new).filter(cursor -> cursor.skip(0)).forEach(waiting::add);
         while (!waiting.isEmpty()) {
@@ -49,35 +54,28 @@ public final class Merge {
                 waiting.add(least);
             }
         }
-        flush();
+        merged.flush();
     }
 
-    /** Passes on a stream's terms until a rival's is less, and says whether any are left. The rival may be null. */
-    private boolean passUpTo(Cursor least, Cursor rival) {
+    /** Passes on a stream's terms until the runner-up's is less, and says whether any are left. That may be null. */
+    private boolean passUpTo(Cursor least, Cursor runnerUp) {
         boolean more;
         do {
             Terms batch = least.batch;
-            if (least.row == 0 && (rival == null || compare(batch, batch.size() - 1, rival) <= 0)) {
-                flush();
+            if (least.row == 0 && (runnerUp == null || compare(batch, batch.size() - 1, runnerUp) <= 0)) {
+                merged.flush();
                 sink.accept(batch);
                 more = least.skip(batch.size());
             } else {
-                if (open.arity() != batch.arity() || open.size() == TermOrder.BATCH) {
-                    flush();
-                    open = new Terms(batch.arity());
+                if (arity != batch.arity()) {
+                    merged.flush();
+                    arity = batch.arity();
                 }
-                open.add(batch, least.row);
+                merged.add(arity, batch, least.row);
                 more = least.skip(1);
             }
-        } while (more && (rival == null || compare(least.batch, least.row, rival) <= 0));
+        } while (more && (runnerUp == null || compare(least.batch, least.row, runnerUp) <= 0));
         return more;
-    }
-
-    private void flush() {
-        if (open.size() > 0) {
-            sink.accept(open);
-            open = new Terms(open.arity());
-        }
     }
 
     /** By relation, then arity, then arguments. */

@@ -39,7 +39,7 @@ public final class Terms {
         return terms;
     }
 
-    /** How many {@link #writeTo} writes. */
+    /** How many bytes {@link #writeTo} writes. */
     public int bytes() {
         return 2 * Integer.BYTES
                 + Arrays.stream(columns).mapToInt(Column::bytes).sum();
@@ -63,6 +63,13 @@ public final class Terms {
 
     public Column column(int column) {
         return columns[column];
+    }
+
+    /** Makes room for so many terms in all. */
+    public void reserve(int rows) {
+        for (Column column : columns) {
+            column.reserve(rows);
+        }
     }
 
     /** Counts rows whose constants have been added to each column. */
@@ -96,7 +103,7 @@ public final class Terms {
         return new Census(size, Arrays.stream(columns).map(Column::domain).toList());
     }
 
-    /** The rows that a stretch of a list names, in its order. */
+    /** The terms whose row numbers are in a range of an array, in that order. */
     public Terms select(int[] rows, int from, int to) {
         Terms selected = new Terms(arity());
         for (int column = 0; column < columns.length; column++) {

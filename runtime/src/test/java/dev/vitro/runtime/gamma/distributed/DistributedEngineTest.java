@@ -7,6 +7,7 @@ import dev.vitro.frontend.gamma.model.Term;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.cluster.Communicator;
+import dev.vitro.runtime.gamma.Engines;
 import dev.vitro.runtime.gamma.engine.Engine;
 import dev.vitro.runtime.gamma.engine.PreparedRun;
 import dev.vitro.runtime.gamma.engine.Result;
@@ -23,8 +24,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
 class DistributedEngineTest {
-    private static final List<Capacity> CAPACITIES =
-            List.of(new Capacity(0, 1), new Capacity(0, 25), new Capacity(0, 1000), new Capacity(1000, 1000));
+    private static final List<PartitioningPolicy> POLICIES = List.of(
+            new PartitioningPolicy(0, 1),
+            new PartitioningPolicy(0, 25),
+            new PartitioningPolicy(0, 1000),
+            new PartitioningPolicy(1000, 1000));
 
     /** Each program has one possible result. */
     @ParameterizedTest
@@ -54,32 +58,32 @@ class DistributedEngineTest {
                 "@init n[I] for I in 2..30 @init rule[sieve, 2] rule[sieve, 3] @rule sieve[P] when n[X] if X mod P = 0 and X > P"
             })
     void anySpreadGivesWhatOneEngineGives(String text) {
-        PreparedRun alone = job(text, 0);
-        List<Term> expected = result(alone, alone.open(new Placement.Reference(), Optional.empty()));
+        PreparedRun alone = prepare(text, 0);
+        List<Term> expected = result(alone, Engines.open(alone, new Placement.Reference(), Optional.empty()));
         int seed = 0;
-        for (int sites = 2; sites <= 3; sites++) {
-            for (Capacity capacity : CAPACITIES) {
-                PreparedRun job = job(text, seed++);
-                assertThat(result(job, spread(job, sites, capacity, Optional.empty())))
-                        .as("%d sites of %s", sites, capacity)
+        for (int shards = 2; shards <= 3; shards++) {
+            for (PartitioningPolicy policy : POLICIES) {
+                PreparedRun run = prepare(text, seed++);
+                assertThat(result(run, spread(run, shards, policy, Optional.empty())))
+                        .as("%d shards of %s", shards, policy)
                         .isEqualTo(expected);
             }
         }
     }
 
     @Test
-    void aMatchThatSpansSitesStopsOneThatNeverRests() {
-        PreparedRun job = job("@init go on[1] on[2] when !go when go on[1] on[2] then stopped", 0);
-        assertThat(result(job, spread(job, 2, CAPACITIES.get(2), Optional.empty())))
+    void aMatchThatSpansShardsStopsOneThatNeverRests() {
+        PreparedRun run = prepare("@init go on[1] on[2] when !go when go on[1] on[2] then stopped", 0);
+        assertThat(result(run, spread(run, 2, POLICIES.get(2), Optional.empty())))
                 .hasToString("[stopped]");
     }
 
     @Test
     void aLimitIsReportedOnlyIfAMatchIsLeft() {
         for (int limit = 2; limit <= 3; limit++) {
-            PreparedRun job = job("@init 1..4 when X Y then X + Y", 0);
-            try (Engine engine = spread(job, 2, CAPACITIES.get(2), Optional.empty())) {
-                assertThat(new RunLoop(job, engine, Optional.empty())
+            PreparedRun run = prepare("@init 1..4 when X Y then X + Y", 0);
+            try (Engine engine = spread(run, 2, POLICIES.get(2), Optional.empty())) {
+                assertThat(new RunLoop(run, engine, Optional.empty())
                                 .run(limit, () -> false)
                                 .isPresent())
                         .isEqualTo(limit == 2);
@@ -87,7 +91,7 @@ class DistributedEngineTest {
         }
     }
 
-    private static PreparedRun job(String text, long seed) {
+    static PreparedRun prepare(String text, long seed) {
         return new PreparedRun(
                 Gamma.check(new Source("p.gamma", text), false).program().bind(Map.of()),
                 input -> {},
@@ -95,17 +99,17 @@ class DistributedEngineTest {
                 Communicator.ALONE);
     }
 
-    private static Engine spread(PreparedRun job, int sites, Capacity capacity, Optional<Engine.Trace> trace) {
-        return Spreads.open(job, sites, capacity.few(), capacity.most(), trace);
+    private static Engine spread(PreparedRun run, int shards, PartitioningPolicy policy, Optional<Engine.Trace> trace) {
+        return Spreads.open(run, shards, policy.fewTerms(), policy.mostTerms(), trace);
     }
 
-    private static List<Term> result(PreparedRun job, Engine engine) {
+    private static List<Term> result(PreparedRun run, Engine engine) {
         try (engine) {
-            assertThat(new RunLoop(job, engine, Optional.empty()).run(Long.MAX_VALUE, () -> false))
+            assertThat(new RunLoop(run, engine, Optional.empty()).run(Long.MAX_VALUE, () -> false))
                     .isEmpty();
             List<Term> terms = new ArrayList<>();
-            new Result(engine, job.plan().names(), Set.of(), Communicator.ALONE)
-                    .forEach(batch -> terms.addAll(batch.list(job.plan().names())));
+            new Result(engine, run.plan().names(), Set.of(), Communicator.ALONE)
+                    .forEach(batch -> terms.addAll(batch.list(run.plan().names())));
             return terms;
         }
     }

@@ -2,56 +2,50 @@ package dev.vitro.runtime.gamma.distributed;
 
 import dev.vitro.kernels.gamma.GammaKernels;
 import dev.vitro.kernels.gamma.Schedule;
-import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.gamma.device.DeviceEngine;
 import dev.vitro.runtime.gamma.engine.Engine;
-import dev.vitro.runtime.gamma.engine.InitRange;
+import dev.vitro.runtime.gamma.engine.EngineFactory;
 import dev.vitro.runtime.gamma.engine.PreparedRun;
+import dev.vitro.runtime.gamma.engine.ReferenceEngine;
 import dev.vitro.runtime.opencl.Device;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
-/** Sites that are told they have little room or time, so that small programs need every arrangement. */
+/** Shards that are told they have little room, so that small programs need every partitioning. */
 public final class Spreads {
     private Spreads() {}
 
-    /** See {@link Capacity}. */
-    public static Engine open(PreparedRun job, int sites, long few, long most, Optional<Engine.Trace> trace) {
-        return open(job, sites, job::engine, new Capacity(few, most), trace);
+    /** See {@link PartitioningPolicy}. */
+    public static Engine open(PreparedRun run, int shards, long few, long most, Optional<Engine.Trace> trace) {
+        return open(run, shards, ReferenceEngine.factory(run), few, most, trace);
     }
 
-    /** Sites on one device, with each of the schedules. It notes the schedule of every engine that is opened. */
     public static Engine open(
-            PreparedRun job,
+            PreparedRun run, int shards, EngineFactory engines, long few, long most, Optional<Engine.Trace> trace) {
+        return new DistributedEngine(
+                run,
+                run.initialMemory(),
+                Collections.nCopies(shards, engines),
+                new PartitioningPolicy(few, most),
+                Communicator.ALONE,
+                trace);
+    }
+
+    /** Shards on one device, with each of the schedules. It notes the schedule of every engine that is opened. */
+    public static Engine open(
+            PreparedRun run,
             Device device,
             List<Schedule> schedules,
             List<Schedule> opened,
             Optional<Engine.Trace> trace) {
-        DistributedEngine.Engines engines = (place, unmade, seed, journal) -> {
+        EngineFactory.Opener opener = (unmade, seed, buffer) -> {
             Schedule schedule = schedules.get(opened.size());
             opened.add(schedule);
             return new DeviceEngine(
-                    new GammaKernels(job.plan(), schedule, trace.isPresent()), device, unmade, seed, journal);
+                    new GammaKernels(run.plan(), schedule, trace.isPresent()), device, unmade, seed, buffer);
         };
-        return open(job, schedules.size(), engines, new Capacity(1 << 20, 1 << 20), trace);
-    }
-
-    private static Engine open(
-            PreparedRun job,
-            int sites,
-            DistributedEngine.Engines engines,
-            Capacity capacity,
-            Optional<Engine.Trace> trace) {
-        return new DistributedEngine(
-                job,
-                Collections.nCopies(sites, new Placement.Reference()),
-                engines,
-                Communicator.ALONE,
-                trace,
-                new DistributedEngine.Start(job.takeGiven(), InitRange.all(job.plan()), Map.of()),
-                capacity);
+        return open(run, schedules.size(), new EngineFactory("", "", opener), 1 << 20, 1 << 20, trace);
     }
 }

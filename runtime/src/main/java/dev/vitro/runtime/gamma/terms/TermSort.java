@@ -12,7 +12,7 @@ import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
 /** Sorts the terms of one arity. It sorts by the first key, and then each run of equal ones by the next. */
-public final class TermOrder {
+public final class TermSort {
     /** Sorted rows are fetched so many at a time, so that the cache misses overlap. */
     static final int BATCH = 1 << 12;
 
@@ -25,12 +25,12 @@ public final class TermOrder {
     /** Where a row differs from the one before in the keys so far, and the end. */
     private final BitSet runStarts = new BitSet();
 
-    private final KeySort sorter;
+    private final RadixSort sorter;
 
-    private TermOrder(Terms terms) {
+    private TermSort(Terms terms) {
         rows = new int[terms.size()];
         values = new long[rows.length];
-        sorter = new KeySort(values, rows);
+        sorter = new RadixSort(values, rows);
         runStarts.set(rows.length);
         for (int row = 0; row < rows.length; row++) {
             rows[row] = row;
@@ -44,13 +44,13 @@ public final class TermOrder {
 
     /** The terms in order, as batches that are made when they are asked for. */
     public static Iterator<Terms> sort(Terms terms) {
-        Optional<Packing> packing = Packing.of(terms);
-        if (packing.isPresent()) {
-            long[] keys = packing.get().pack(terms);
-            new KeySort(keys, null).sort(0, keys.length);
-            return batches(keys.length, (from, to) -> packing.get().unpack(keys, from, to));
+        Optional<PackedKeys> packed = PackedKeys.of(terms);
+        if (packed.isPresent()) {
+            long[] keys = packed.get().pack(terms);
+            new RadixSort(keys, null).sort(0, keys.length);
+            return batches(keys.length, (from, to) -> packed.get().unpack(keys, from, to));
         }
-        TermOrder order = new TermOrder(terms);
+        TermSort order = new TermSort(terms);
         order.keys.forEach(order::sortRuns);
         int[] rows = order.rows;
         return batches(rows.length, (from, to) -> terms.select(rows, from, to));
@@ -61,9 +61,9 @@ public final class TermOrder {
         return kind == Kind.REAL && bits < 0 ? bits ^ Long.MAX_VALUE : bits;
     }
 
-    private static Iterator<Terms> batches(int rows, BiFunction<Integer, Integer, Terms> stretch) {
+    private static Iterator<Terms> batches(int rows, BiFunction<Integer, Integer, Terms> range) {
         return IntStream.iterate(0, from -> from < rows, from -> from + BATCH)
-                .mapToObj(from -> stretch.apply(from, Math.min(rows, from + BATCH)))
+                .mapToObj(from -> range.apply(from, Math.min(rows, from + BATCH)))
                 .iterator();
     }
 

@@ -6,33 +6,33 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /** Fits each term into one long that orders as it does, so that sorting moves nothing else and fetches no rows. */
-final class Packing {
+final class PackedKeys {
     /** A column's part of the long: how far its value is above the least. */
     private record Field(Kind kind, long least, int shift, int bits) {
         long pack(long value) {
-            return TermOrder.key(kind, value) - least << shift;
+            return TermSort.key(kind, value) - least << shift;
         }
 
         long unpack(long packed) {
-            return TermOrder.key(kind, least + (bits == 0 ? 0 : packed >>> shift & -1L >>> -bits));
+            return TermSort.key(kind, least + (bits == 0 ? 0 : packed >>> shift & -1L >>> -bits));
         }
     }
 
     private final Field[] fields;
 
-    private Packing(Field[] fields) {
+    private PackedKeys(Field[] fields) {
         this.fields = fields;
     }
 
     /** Nothing if a column mixes kinds, or the columns vary in more than 64 bits. */
-    static Optional<Packing> of(Terms terms) {
+    static Optional<PackedKeys> of(Terms terms) {
         Field[] fields = new Field[terms.arity() + 1];
         int shift = 0;
         for (int number = terms.arity(); number >= 0; number--) {
             Column column = terms.column(number);
             Domain domain = column.domain();
             long least = column.isUniform()
-                    ? TermOrder.key(domain.kind(), column.bits(0))
+                    ? TermSort.key(domain.kind(), column.bits(0))
                     : domain.bits().least();
             int bits = column.isUniform()
                     ? 0
@@ -43,7 +43,7 @@ final class Packing {
                 return Optional.empty();
             }
         }
-        return Optional.of(new Packing(fields));
+        return Optional.of(new PackedKeys(fields));
     }
 
     long[] pack(Terms terms) {

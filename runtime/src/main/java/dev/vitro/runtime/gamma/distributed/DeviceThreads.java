@@ -8,17 +8,17 @@ import java.util.concurrent.Executors;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
-/** The threads on which the sites of one rank work side by side. */
-final class Crew implements AutoCloseable {
+/** The threads on which the shards of one rank work side by side. */
+final class DeviceThreads implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
-    /** Does a job for each number below {@code count}, the first on this thread, and waits for them all. */
-    void each(int count, IntConsumer job) {
+    /** Runs a task for each number below {@code count}, the first on this thread, and waits for them all. */
+    void each(int count, IntConsumer task) {
         List<CompletableFuture<Void>> others = IntStream.range(1, count)
-                .mapToObj(number -> CompletableFuture.runAsync(() -> job.accept(number), threads))
+                .mapToObj(number -> CompletableFuture.runAsync(() -> task.accept(number), threads))
                 .toList();
         try {
-            job.accept(0);
+            task.accept(0);
             others.forEach(CompletableFuture::join);
         } catch (CompletionException e) {
             if (e.getCause() instanceof Error error) {

@@ -2,8 +2,8 @@ package dev.vitro.runtime.gamma.terms;
 
 import java.util.stream.IntStream;
 
-/** Sorts stretches of an array of keys, and may move an array of rows with them. */
-final class KeySort {
+/** Sorts ranges of an array of keys, and may move an array of rows with them. */
+final class RadixSort {
     /** So many keys are worth sharing among the cores. */
     private static final int LONG_RUN = 1 << 17;
 
@@ -18,7 +18,7 @@ final class KeySort {
     private long[] otherKeys;
     private int[] otherRows;
 
-    KeySort(long[] keys, int[] rows) {
+    RadixSort(long[] keys, int[] rows) {
         this.keys = keys;
         this.rows = rows;
     }

@@ -15,16 +15,16 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One site's reactions, kept until rank 0 can trace them. Sites react on different terms, so theirs may go in any order. */
-final class Journal implements Engine.Trace {
+/** One shard's reactions, kept until rank 0 can trace them. Shards react on different terms, so theirs may go in any order. */
+final class TraceBuffer implements Engine.Trace {
     private final List<Rule> rules;
     private final Names names;
     private final Map<Rule, Integer> numbers = new IdentityHashMap<>();
     private Packer entries = new Packer();
 
-    Journal(PreparedRun job) {
-        rules = job.program().rules();
-        names = job.plan().names();
+    TraceBuffer(PreparedRun run) {
+        rules = run.program().rules();
+        names = run.plan().names();
         rules.forEach(rule -> numbers.put(rule, numbers.size()));
     }
 
@@ -38,7 +38,7 @@ final class Journal implements Engine.Trace {
 
     @Override
     public void frozenAdded() {
-        throw new IllegalStateException("only the driver adds `frozen`");
+        throw new IllegalStateException("only the run loop adds `frozen`");
     }
 
     /** Collective: passes the entries of every rank on to the trace of rank 0. */

@@ -9,15 +9,37 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Finds the columns on which all the terms of a reaction's every match agree. */
-final class Keys {
-    private Keys() {}
+/**
+ * A reaction of several terms, whose matches may span shards.
+ *
+ * @param key by table, the columns on which all the terms of any match agree, and null for a table that is not read;
+ *     absent if there are none, as in {@code when X Y}
+ */
+record Join(int slots, Set<Integer> tables, Optional<int[][]> key) {
+    static List<Join> all(Plan plan) {
+        return plan.reactions().stream()
+                .filter(reaction -> reaction.slots().size() > 1)
+                .map(reaction -> new Join(
+                        reaction.slots().size(),
+                        reaction.slots().stream().map(Reaction.Slot::table).collect(Collectors.toSet()),
+                        keyOf(reaction, plan)))
+                .toList();
+    }
 
-    /** By table, null for those that the reaction does not read; absent if no variable that varies is in all its slots. */
-    static Optional<int[][]> of(Reaction reaction, Plan plan) {
+    long terms(Totals totals) {
+        return tables.stream().mapToLong(table -> totals.terms()[table]).sum();
+    }
+
+    boolean mayMatch(Totals totals) {
+        return tables.stream().allMatch(table -> totals.terms()[table] > 0);
+    }
+
+    private static Optional<int[][]> keyOf(Reaction reaction, Plan plan) {
         Map<Integer, List<Integer>> keys = new TreeMap<>();
         for (Expr part : new LinkedHashSet<>(reaction.slots().get(0).parts())) {
             if (part instanceof Expr.Variable) {
@@ -32,7 +54,10 @@ final class Keys {
         return keys.isEmpty() ? Optional.empty() : Optional.of(columns);
     }
 
-    /** A term has one site, so the slots of one table must have the variable in the same column. Empty if they do not. */
+    /**
+     * By table, a column that varies and holds the variable. A term is on one shard, so the slots of one table must all
+     * have it in the same column. Empty if some slot has no such column.
+     */
     private static Map<Integer, Integer> columnsOf(Expr variable, Reaction reaction, Plan plan) {
         Map<Integer, Integer> columns = new TreeMap<>();
         for (Reaction.Slot slot : reaction.slots()) {
