@@ -33,7 +33,7 @@ class GammaExamplesTest {
                 options = line.substring("// run:".length());
             } else if (line.startsWith("// expect: ")) {
                 List<String> words = new ArrayList<>(List.of("run", program.toString()));
-                words.addAll(List.of(("--device=cpu --quiet" + options).split(" ")));
+                words.addAll(List.of((Vitro.DEVICE + " --quiet" + options).split(" ")));
                 Vitro.Result result = new Vitro(folder).expect(0, words.toArray(String[]::new));
                 assertThat(result.err()).doesNotContain("warning");
                 assertThat("// expect: " + String.join(" ", result.out().lines().toList()))

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What of Gamma needs a process of its own. */
 class GammaProcessTest {
-    /** It is large enough for generators, vessels, sweeps, rounds and parallel upkeep. */
+    /** It is large enough for generators, local blocks, strided passes, rounds and parallel maintenance. */
     private static final String BUSY_PROGRAM = """
             @init I mod 3 for I in 1..4200
             @init at[I * 37 mod 301, I * I mod 53] for I in 1..300

@@ -1,8 +1,16 @@
 package dev.vitro.kernels.gamma;
 
-import dev.vitro.kernels.Code;
-import dev.vitro.kernels.gamma.plan.Plan;
+import static dev.vitro.kernels.gamma.StoreCode.FAULT;
+import static dev.vitro.kernels.gamma.StoreCode.RECORD;
+import static dev.vitro.kernels.ir.Scalar.INT;
+
+import dev.vitro.frontend.gamma.model.Expr;
+import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Role;
+import dev.vitro.kernels.ir.Block;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -11,78 +19,90 @@ import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 
-/** Writes the parts of one reaction's firing, for a match whose rows are in {@code row0}, {@code row1} and so on. */
+/** Writes the parts of one reaction's firing. */
 final class Firing {
-    private final Unit unit;
-    private final Code out;
+    /** What is done with a product. */
+    interface RowAction {
+        /** @param store writes the product's values in the row */
+        void write(TableCode table, Variable row, Runnable store);
+    }
+
+    private final GammaUnit unit;
+    private final Block out;
     private final Role role;
-    private final Scalars scalars;
-    private final List<OptionalInt> hosts;
+    private final List<Variable> rows;
+    private final Expressions variables;
+    private final List<OptionalInt> overwrites;
     private final List<List<Operand>> values = new ArrayList<>();
 
-    /** @param loosens whether a row may be overwritten although a summary covers what changes */
-    Firing(Unit unit, Role role, Scalars scalars, boolean loosens) {
+    /**
+     * @param rows those of the match, by step
+     * @param mayWiden whether a row may be overwritten although a summary covers what changes
+     */
+    Firing(GammaUnit unit, Role role, List<Variable> rows, Expressions variables, boolean mayWiden) {
         this.unit = unit;
         this.role = role;
-        this.scalars = scalars;
+        this.rows = rows;
+        this.variables = variables;
         out = unit.out;
-        hosts = new ArrayList<>(role.hosts());
-        for (int product = 0; product < hosts.size() && !loosens; product++) {
-            if (hosts.get(product).isPresent()
+        overwrites = new ArrayList<>(role.overwrites());
+        for (int product = 0; product < overwrites.size() && !mayWiden; product++) {
+            if (overwrites.get(product).isPresent()
                     && !Collections.disjoint(changes(product), table(product).summarised())) {
-                hosts.set(product, OptionalInt.empty());
+                overwrites.set(product, OptionalInt.empty());
             }
         }
     }
 
-    /** What is done with a product, or with a consumed row, of a table. */
-    interface RowAction {
-        void write(TableCode table, String row, Runnable store);
-    }
-
-    /** Computes the products. Afterwards {@code fault} says whether they, or the test, went wrong. */
-    void compute(String overflowed) {
-        out.line("fault = " + overflowed + ";");
-        for (Plan.Atom product : role.reaction().products()) {
-            values.add(scalars.compute(out, product, "made" + values.size()));
-        }
+    /** Computes the products. Afterwards FAULT says whether they, or the test, went wrong. */
+    void compute(CExpr overflowed) {
+        out.store(FAULT, overflowed);
+        role.reaction().products().forEach(product -> values.add(variables.compute(out, product)));
     }
 
     /** Writes down the reaction and its variables, for a trace, a message or a later kernel. */
-    static void record(Code out, Role role, Scalars scalars) {
-        out.line("s->record[0] = " + role.reaction().number() + ";");
-        scalars.variables()
-                .forEach((variable, value) -> out.line("s->record[" + (2 + 2 * variable.index()) + "] = " + value.kind()
-                        + ", s->record[" + (3 + 2 * variable.index()) + "] = " + value.bits() + ";"));
+    static void record(Block out, Search search) {
+        out.store(RECORD.at(0), C.of(search.role.reaction().number()));
+        search.variables.variables().forEach((variable, value) -> {
+            int at = GammaKernels.placeInRecord(variable.index());
+            out.store(RECORD.at(at), value.kind());
+            out.store(RECORD.at(at + 1), value.bits());
+        });
     }
 
-    /** The variables of a record. */
-    static Scalars recall(Unit unit, Role role) {
-        Scalars scalars = new Scalars(unit.plan.names());
-        Search.domains(unit, role).forEach((variable, domain) -> {
-            int at = 2 + 2 * variable.index();
-            scalars.declare(
-                    unit.out, variable, Operand.of(domain, "s->record[" + at + "]", "s->record[" + (at + 1) + "]"));
-        });
-        return scalars;
+    /** The variables of a record. Each has the domain of the column that the search first read it from. */
+    static Expressions recall(GammaUnit unit, Role role) {
+        Expressions variables = unit.expressions();
+        for (Role.Step step : role.steps()) {
+            List<Expr> parts = role.slot(step).parts();
+            for (int column = 0; column < parts.size(); column++) {
+                if (parts.get(column) instanceof Expr.Variable variable
+                        && !variables.variables().containsKey(variable)) {
+                    int at = GammaKernels.placeInRecord(variable.index());
+                    Domain domain = unit.table(role.slot(step).table()).domain(column);
+                    variables.declare(unit.out, variable, Operand.of(domain, RECORD.at(at), RECORD.at(at + 1)));
+                }
+            }
+        }
+        return variables;
     }
 
     /** How many rows each table gains. */
     Map<Integer, Integer> newRows() {
-        Map<Integer, Integer> rows = new TreeMap<>();
-        for (int product = 0; product < hosts.size(); product++) {
-            if (hosts.get(product).isEmpty()) {
-                rows.merge(table(product).number(), 1, Integer::sum);
+        Map<Integer, Integer> gains = new TreeMap<>();
+        for (int product = 0; product < overwrites.size(); product++) {
+            if (overwrites.get(product).isEmpty()) {
+                gains.merge(table(product).number(), 1, Integer::sum);
             }
         }
-        return rows;
+        return gains;
     }
 
     void forOverwritten(RowAction action) {
-        for (int product = 0; product < hosts.size(); product++) {
-            if (hosts.get(product).isPresent()) {
+        for (int product = 0; product < overwrites.size(); product++) {
+            if (overwrites.get(product).isPresent()) {
                 TableCode table = table(product);
-                String row = row(hosts.get(product).getAsInt());
+                Variable row = row(overwrites.get(product).getAsInt());
                 List<Integer> changes = changes(product);
                 List<Operand> parts = values.get(product);
                 action.write(
@@ -93,19 +113,19 @@ final class Firing {
 
     /** The action declares the row before it stores the product there. */
     void forAdded(RowAction action) {
-        for (int product = 0; product < hosts.size(); product++) {
-            if (hosts.get(product).isEmpty()) {
+        for (int product = 0; product < overwrites.size(); product++) {
+            if (overwrites.get(product).isEmpty()) {
                 TableCode table = table(product);
-                String row = "added" + product;
+                Variable row = Variable.named("new_" + table.relation(), INT);
                 List<Operand> parts = values.get(product);
                 action.write(table, row, () -> table.writeAll(out, row, parts));
             }
         }
     }
 
-    void forRemoved(BiConsumer<TableCode, String> action) {
+    void forRemoved(BiConsumer<TableCode, Variable> action) {
         for (Role.Step step : role.steps()) {
-            if (!role.slot(step).kept() && !hosts.contains(OptionalInt.of(step.slot()))) {
+            if (!role.slot(step).kept() && !overwrites.contains(OptionalInt.of(step.slot()))) {
                 action.accept(unit.table(role.slot(step).table()), row(step.slot()));
             }
         }
@@ -114,7 +134,7 @@ final class Firing {
     private List<Integer> changes(int product) {
         return role.reaction()
                 .slots()
-                .get(hosts.get(product).getAsInt())
+                .get(overwrites.get(product).getAsInt())
                 .differences(role.reaction().products().get(product));
     }
 
@@ -122,7 +142,7 @@ final class Firing {
         return unit.table(role.reaction().products().get(product).table());
     }
 
-    private String row(int slot) {
-        return "row" + role.steps().stream().map(Role.Step::slot).toList().indexOf(slot);
+    private Variable row(int slot) {
+        return rows.get(role.steps().stream().map(Role.Step::slot).toList().indexOf(slot));
     }
 }

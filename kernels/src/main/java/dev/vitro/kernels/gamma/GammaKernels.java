@@ -1,33 +1,97 @@
 package dev.vitro.kernels.gamma;
 
-import dev.vitro.kernels.Code;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.kernels.gamma.plan.Table;
+import dev.vitro.kernels.ir.Signature;
+import dev.vitro.kernels.ir.TranslationUnit;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.Map;
 
 /**
- * The OpenCL programs for a plan. They are separate so that a run builds only those it comes to need.
+ * The OpenCL programs for a plan.
  *
  * @param traced whether every reaction is written down
  */
 public record GammaKernels(Plan plan, Schedule schedule, boolean traced) {
-    /** The longs that record a reaction: its number or -1, its priority in a round, then each variable's kind and bits. */
-    public static int recordLength(Plan plan) {
+    /** A record of a reaction holds its number or -1, its priority in a round, then each variable's kind and bits. */
+    public static int placeInRecord(int variable) {
+        return 2 + 2 * variable;
+    }
+
+    /** In longs. */
+    public int recordLength() {
         int variables = 0;
         for (Reaction reaction : plan.reactions()) {
             variables = Math.max(variables, reaction.source().variables());
         }
-        return 2 + 2 * variables;
+        return placeInRecord(variables);
     }
 
     /** The size of a Candidate in round.cl. */
     public int candidateBytes() {
-        return Integer.BYTES * (5 + 2 * slots(plan));
+        return Integer.BYTES * (5 + 2 * slots());
     }
 
-    static int slots(Plan plan) {
+    public Signature signature(EntryPoint entry) {
+        return entry.signature(plan.tables().size());
+    }
+
+    public String source(EntryPoint.Part part) {
+        return switch (part) {
+            case MAIN -> main().source();
+            case ROUNDS -> {
+                GammaUnit unit = new GammaUnit(this, plan.roles(), false);
+                RoundKernels.write(unit);
+                yield unit.code.source();
+            }
+            case INDEXING -> {
+                GammaUnit unit = new GammaUnit(this, List.of(), false);
+                unit.tables.forEach(table -> MaintenanceKernels.writeIndexing(unit, table));
+                yield unit.code.source();
+            }
+            case MAINTENANCE -> MaintenanceKernels.fixed().source();
+            case LOCAL -> throw new IllegalArgumentException("each local block has its own source");
+        };
+    }
+
+    public String source(LocalBlock block) {
+        GammaUnit unit = new GammaUnit(this, block.roles(), true);
+        LocalKernels.write(unit, block);
+        return unit.code.source();
+    }
+
+    /** The tables, their indexes and each rule's searches, in words. */
+    public String describePlan() {
+        return String.join("\n", PlanPrinter.lines(plan, schedule)) + "\n";
+    }
+
+    /** The plan as comments, and then every generated program that a run may build. */
+    public String describe() {
+        Map<String, String> programs = new LinkedHashMap<>();
+        programs.put("slices, generators and strided passes", main().source());
+        programs.put("rounds", source(EntryPoint.Part.ROUNDS));
+        for (int generator = 0; generator < plan.generators().size(); generator++) {
+            String title = "local blocks that read generator " + generator;
+            LocalBlock.of(plan, new LocalBlock.Generated(generator))
+                    .ifPresent(block -> programs.put(title, source(block)));
+        }
+        for (Table table : plan.tables()) {
+            LocalBlock.of(plan, new LocalBlock.Stored(table.number()))
+                    .ifPresent(block -> programs.put("local blocks that read table " + table.number(), source(block)));
+        }
+        if (!schedule.isCpu()) {
+            programs.put("indexing", source(EntryPoint.Part.INDEXING));
+        }
+        StringBuilder text = new StringBuilder();
+        PlanPrinter.lines(plan, schedule)
+                .forEach(line -> text.append(TranslationUnit.asComment(line).strip() + "\n"));
+        programs.forEach((title, source) -> text.append("\n// ======== Program: " + title + "\n\n" + source));
+        return text.toString();
+    }
+
+    int slots() {
         int slots = 1;
         for (Reaction reaction : plan.reactions()) {
             slots = Math.max(slots, reaction.slots().size());
@@ -35,79 +99,15 @@ public record GammaKernels(Plan plan, Schedule schedule, boolean traced) {
         return slots;
     }
 
-    /** {@code settle}, a {@code generateN} for each generator, and a {@code sweepN} for each sweep. */
-    public String main() {
-        Unit unit = new Unit(this, plan.roles(), false);
-        new SerialKernel(unit, unit.tables).writeSettle();
+    private TranslationUnit main() {
+        GammaUnit unit = new GammaUnit(this, plan.roles(), false);
+        new SerialLoop(unit, unit.tables).writeSliceKernel();
         for (int generator = 0; generator < plan.generators().size(); generator++) {
-            new GenerateKernel(unit, plan.generators().get(generator)).write(generator);
+            new GenerateKernel(unit, generator).write();
         }
-        for (int sweep = 0; sweep < plan.sweeps().size(); sweep++) {
-            SweepKernel.write(unit, sweep);
+        for (int exchange = 0; exchange < plan.exchanges().size(); exchange++) {
+            new StridedKernel(unit, exchange).write();
         }
-        return unit.out.toString();
-    }
-
-    public String rounds() {
-        Unit unit = new Unit(this, plan.roles(), false);
-        RoundKernels.write(unit);
-        return unit.out.toString();
-    }
-
-    public String vessel(Vessel vessel) {
-        Unit unit = new Unit(this, vessel.roles(), true);
-        VesselKernels.write(unit, vessel);
-        return unit.out.toString();
-    }
-
-    /** For tables too large for one work item: {@code bucketsT_I} hashes rows, and {@code summariseT} fills one level. */
-    public String indexing() {
-        Unit unit = new Unit(this, List.of(), false);
-        Code out = unit.out;
-        for (TableCode table : unit.tables) {
-            String load = "const Table t = " + unit.load(table.number()) + ";";
-            table.forIndexes(index -> out.block(
-                    unit.kernel("buckets" + table.number() + "_" + index, "int first, global uint* buckets"),
-                    () -> out.line(load)
-                            .line("const int row = first + get_global_id(0);")
-                            .line("if (row < t.count) buckets[row - first] = bucket" + index + "_" + table.name()
-                                    + "(&t, row);")));
-            if (!plan.tables().get(table.number()).summarised().isEmpty()) {
-                out.block(
-                        unit.kernel("summarise" + table.number(), "int level"),
-                        () -> out.line(load)
-                                .line("const long first = get_global_id(0) * run_length(level);")
-                                .line("if (first < t.covered) summarise_" + table.name() + "(&t, level, first);"));
-            }
-        }
-        return out.toString();
-    }
-
-    /** The kernels of upkeep.cl, which are the same for every program. */
-    public static String upkeep() {
-        Code out = new Code();
-        Unit.writeStates(out);
-        return out.lines(Code.resource(GammaKernels.class, "upkeep.cl")).toString();
-    }
-
-    /** The plan in words, and then every generated program that a run may build. */
-    public String describe() {
-        StringBuilder text = new StringBuilder(Explain.plan(plan, schedule));
-        BiConsumer<String, String> part =
-                (title, source) -> text.append("\n// ======== Program: " + title + "\n\n" + source);
-        part.accept("one work item, generators and sweeps", main());
-        part.accept("rounds", rounds());
-        for (int generator = 0; generator < plan.generators().size(); generator++) {
-            String title = "vessels fed by generator " + generator;
-            Vessel.of(plan, new Vessel.Generated(generator)).ifPresent(vessel -> part.accept(title, vessel(vessel)));
-        }
-        for (Table table : plan.tables()) {
-            Vessel.of(plan, new Vessel.Stored(table.number()))
-                    .ifPresent(vessel -> part.accept("vessels fed from table " + table.number(), vessel(vessel)));
-        }
-        if (!schedule.isCpu()) {
-            part.accept("indexing", indexing());
-        }
-        return text.toString();
+        return unit.code;
     }
 }

@@ -1,85 +1,81 @@
 package dev.vitro.kernels.gamma;
 
+import static dev.vitro.kernels.gamma.Parameters.FIRST;
+import static dev.vitro.kernels.gamma.StoreCode.FAULT;
+import static dev.vitro.kernels.gamma.StoreCode.ZERO;
+import static dev.vitro.kernels.ir.Scalar.LONG;
+import static dev.vitro.kernels.ir.Scalar.ULONG;
+
 import dev.vitro.frontend.gamma.model.Expr;
-import dev.vitro.kernels.Code;
+import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.kernels.gamma.plan.Range;
-import java.util.ArrayList;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.Operator;
+import dev.vitro.kernels.ir.Variable;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.Consumer;
 
 /** Writes the code that makes the terms of an {@code @init} from their place in its loops. */
-final class GenerateKernel {
-    private final Unit unit;
-    private final Code out;
-    private final Plan.Generator generator;
-    private final List<List<Operand>> values = new ArrayList<>();
-
-    GenerateKernel(Unit unit, Plan.Generator generator) {
-        this.unit = unit;
-        this.generator = generator;
-        out = unit.out;
+record GenerateKernel(GammaUnit unit, int number) {
+    Plan.Generator generator() {
+        return unit.plan.generators().get(number);
     }
 
-    /** The kernel {@code generateN}, which appends the terms of {@code count} places. */
-    void write(int number) {
-        out.line("");
-        out.comment("@init of line " + generator.source().span().line());
-        out.block(unit.kernel("generate" + number, "long first, int count, int share"), () -> {
-            out.line("const int from = get_global_id(0) * share;").line("if (from >= count) return;");
-            unit.loadStore();
-            generator
+    /** The kernel appends the terms of COUNT places. */
+    void write() {
+        unit.code.comment("@init of line " + generator().source().span().line());
+        Runnable body = () -> {
+            Variable from = unit.beginShare();
+            generator()
                     .termsByTable()
-                    .forEach(
-                            (table, terms) -> out.line(unit.table(table).field("count") + " += from * " + terms + ";"));
-            out.block("for (int i = from; i < LEAST(from + share, count); i++)", () -> writeInBulk("first + i", "i"));
-        });
+                    .forEach((table, terms) ->
+                            unit.out.update(unit.table(table).get(Field.ROWS), Operator.ADD, from.times(terms)));
+            unit.forShare(from, i -> writeInBulk(FIRST.plus(i), i));
+        };
+        unit.kernel(EntryPoint.GENERATE, body, number);
     }
 
-    void writeInBulk(String place, String faulty) {
-        compute(place);
-        out.line("if (fault) atomic_min(ledger + L_FAULTY, (int)(" + faulty + "));");
-        store(GenerateKernel::mark);
+    /** @param reported the place at which a fault is reported */
+    void writeInBulk(CExpr place, CExpr reported) {
+        write(place, () -> unit.reportFault(reported), table -> unit.out.call("add_in_bulk", table.self));
     }
 
-    /** Completes a row that is added in bulk. */
-    static String mark(TableCode table) {
-        return "STATE(" + table.in() + ")[" + table.field("count") + "++] = " + table.field("mark") + ";";
-    }
-
-    /** Afterwards {@code fault} says whether a term could not be made. */
-    void compute(String place) {
-        Scalars scalars = new Scalars(unit.plan.names());
-        long inner = generator.count();
-        for (int loop = 0; loop < generator.loops().size(); loop++) {
-            Range range = generator.loops().get(loop);
-            long length = range.most() - range.least() + 1;
-            inner /= length;
-            String step =
-                    "(ulong)(" + place + ")" + (inner > 1 ? " / " + inner : "") + (loop > 0 ? " % " + length : "");
-            Operand value = new Operand(Domain.of(range), Operand.literal(range.least()) + " + " + step);
-            Operand declared = value.declare(out, "loop" + loop);
-            for (Plan.Atom term : generator.terms()) {
-                for (Expr.Variable variable : term.pattern().variables()) {
-                    if (variable.index() == loop) {
-                        scalars.bind(variable, declared);
-                    }
+    /**
+     * Stores each term of a place after its table's last row.
+     *
+     * @param onFault comes first, if a term could not be made
+     * @param complete makes the stored row a part of the table
+     */
+    void write(CExpr place, Runnable onFault, Consumer<TableCode> complete) {
+        List<Plan.Atom> terms = generator().terms();
+        Expressions variables = unit.expressions();
+        for (Plan.Atom term : terms) {
+            for (Expr.Variable variable : term.pattern().variables()) {
+                if (!variables.variables().containsKey(variable)) {
+                    variables.declare(unit.out, variable, loopValue(variable.index(), place));
                 }
             }
         }
-        out.line("int fault = 0;");
-        for (Plan.Atom term : generator.terms()) {
-            values.add(scalars.compute(out, term, "made" + values.size()));
+        unit.out.let(FAULT, ZERO);
+        List<List<Operand>> values =
+                terms.stream().map(term -> variables.compute(unit.out, term)).toList();
+        unit.out.when(FAULT, onFault);
+        for (int term = 0; term < terms.size(); term++) {
+            TableCode table = unit.table(terms.get(term).table());
+            table.writeAll(unit.out, table.get(Field.ROWS), values.get(term));
+            complete.accept(table);
         }
     }
 
-    /** Stores each term after its table's last row, and then writes the statement that completes that row. */
-    void store(Function<TableCode, String> complete) {
-        for (int term = 0; term < values.size(); term++) {
-            TableCode table = unit.table(generator.terms().get(term).table());
-            table.writeAll(out, table.field("count"), values.get(term));
-            out.line(complete.apply(table));
-        }
+    private Operand loopValue(int loop, CExpr place) {
+        List<Range> loops = generator().loops();
+        CExpr steps = place.to(ULONG).dividedBy(Plan.Generator.count(loops.subList(loop + 1, loops.size())));
+        CExpr step = loop == 0 ? steps : steps.modulo(Plan.Generator.count(List.of(loops.get(loop))));
+        return new Operand(
+                Domain.of(loops.get(loop)),
+                C.of(loops.get(loop).least()).plus(step).to(LONG));
     }
 }

@@ -11,7 +11,7 @@ import java.util.List;
  */
 public final class Layout {
     /** Tables share buffers only beyond this many, as kernels take a limited number of arguments. */
-    public static final int MOST_BANKS = 16;
+    public static final int MOST_BUFFERS = 16;
 
     public static final int PADDING = 64;
     public static final int LEAST_CAPACITY_BITS = 8;
@@ -22,22 +22,24 @@ public final class Layout {
     /** A node of a summary has 2 to this power children. */
     public static final int FAN_BITS = 3;
 
+    /** The places of the rows' states, of the ring buffer of queued drivers, and of the claims of a round. */
     public static final int STATE = 0;
+
     public static final int RING = 1;
     public static final int CLAIMS = 5;
 
-    /** The bits of a row's state. A row that waits and leads need only try the roles that lead. */
+    /** The bits of a row's state. A driver is QUEUED or WAITING; if it LEADS too, it need only try the leading roles. */
     public static final int ALIVE = 1;
 
     public static final int QUEUED = 2;
     public static final int WAITING = 4;
     public static final int LEADS = 8;
 
-    /** A queued row that need not try the roles in its table's {@link Ledger.Field#EXCUSED}. */
-    public static final int EXCUSED = 16;
+    /** A queued row that need not try the roles in its table's {@link ControlBlock.Field#DELEGATED_ROLES}. */
+    public static final int DELEGATED = 16;
 
-    /** A queued row that has only been improved since it was at rest; see {@link Relaxation}. */
-    public static final int RELAXED = 32;
+    /** A queued row that has only been improved since it was at rest; see {@code Relaxation}. */
+    public static final int IMPROVED = 32;
 
     /** An array with an entry of {@code width} bytes for each row. */
     public record Array(int place, int width) {}

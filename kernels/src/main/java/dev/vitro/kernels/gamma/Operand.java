@@ -1,48 +1,46 @@
 package dev.vitro.kernels.gamma;
 
-import dev.vitro.kernels.Code;
-import dev.vitro.kernels.gamma.plan.Domain;
+import static dev.vitro.kernels.gamma.StoreCode.VALUE;
+import static dev.vitro.kernels.ir.Scalar.BOOL;
+import static dev.vitro.kernels.ir.Scalar.DOUBLE;
+import static dev.vitro.kernels.ir.Scalar.INT;
+import static dev.vitro.kernels.ir.Scalar.LONG;
 
-/** An OpenCL expression. Its domain gives its type: a Value if it is mixed, else a double or a long. */
-record Operand(Domain domain, String code) {
-    /** A value of the domain, from its bits and its kind. */
-    static Operand of(Domain domain, String kind, String bits) {
+import dev.vitro.kernels.gamma.plan.Domain;
+import dev.vitro.kernels.ir.Block;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.Variable;
+
+/** A value in a kernel. Its domain gives its type: a Value if it is mixed, else a double or a long. */
+record Operand(Domain domain, CExpr code) {
+    /** A value of the domain, from its kind and its bits. */
+    static Operand of(Domain domain, CExpr kind, CExpr bits) {
         return new Operand(
                 domain,
-                domain.isMixed()
-                        ? "value(" + kind + ", " + bits + ")"
-                        : domain.reals() ? "as_double(" + bits + ")" : bits);
+                domain.isMixed() ? C.call(VALUE, "value", kind, bits) : domain.reals() ? bits.bitsAs(DOUBLE) : bits);
     }
 
-    static String literal(long value) {
-        return value == Long.MIN_VALUE ? "LONG_MIN" : value < 0 ? "(" + value + "L)" : value + "L";
+    CExpr bits() {
+        return domain.isMixed() ? code.member("bits", LONG) : domain.reals() ? code.bitsAs(LONG) : code;
     }
 
-    String type() {
-        return domain.isMixed() ? "Value" : domain.reals() ? "double" : "long";
+    CExpr kind() {
+        return domain.isMixed() ? code.member("kind", INT) : StoreCode.constant(domain.kind());
     }
 
-    String bits() {
-        return domain.isMixed() ? code + ".bits" : domain.reals() ? "as_long(" + code + ")" : code;
+    CExpr tagged() {
+        return domain.isMixed() ? code : C.call(VALUE, "value", kind(), bits());
     }
 
-    String kind() {
-        return domain.isMixed() ? code + ".kind" : domain.kind().name();
-    }
-
-    String tagged() {
-        return domain.isMixed() ? code : "value(" + kind() + ", " + bits() + ")";
-    }
-
-    String isIdenticalTo(Operand other) {
+    CExpr differsFrom(Operand other) {
         return domain.isMixed() || other.domain.isMixed() || domain.kind() != other.domain.kind()
-                ? "identical(" + tagged() + ", " + other.tagged() + ")"
-                : code + " == " + other.code;
+                ? C.call(BOOL, "identical", tagged(), other.tagged()).not()
+                : code.ne(other.code);
     }
 
-    /** Computes it once, into a constant of that name. */
-    Operand declare(Code out, String name) {
-        out.line("const " + type() + " " + name + " = " + code + ";");
-        return new Operand(domain, name);
+    /** Computes it once, into a variable that is named after the text. */
+    Operand declare(Block out, String name) {
+        return new Operand(domain, out.let(Variable.named(name, code.type()), code));
     }
 }

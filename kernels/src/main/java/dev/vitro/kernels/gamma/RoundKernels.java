@@ -1,192 +1,233 @@
 package dev.vitro.kernels.gamma;
 
-import dev.vitro.kernels.Code;
-import dev.vitro.kernels.gamma.plan.Reaction;
+import static dev.vitro.kernels.gamma.Parameters.AFRESH;
+import static dev.vitro.kernels.gamma.Parameters.ALLOWED;
+import static dev.vitro.kernels.gamma.Parameters.BUFFER;
+import static dev.vitro.kernels.gamma.Parameters.CANDIDATES;
+import static dev.vitro.kernels.gamma.Parameters.CONTROL;
+import static dev.vitro.kernels.gamma.Parameters.COUNTS;
+import static dev.vitro.kernels.gamma.Parameters.FROM_BACKLOG;
+import static dev.vitro.kernels.gamma.Parameters.ITEMS;
+import static dev.vitro.kernels.gamma.Parameters.PROBES;
+import static dev.vitro.kernels.gamma.Parameters.RECORDS;
+import static dev.vitro.kernels.gamma.Parameters.SEED;
+import static dev.vitro.kernels.gamma.Parameters.STARTS;
+import static dev.vitro.kernels.gamma.Parameters.TABLE;
+import static dev.vitro.kernels.gamma.Parameters.WRITING;
+import static dev.vitro.kernels.gamma.StoreCode.ALIVE;
+import static dev.vitro.kernels.gamma.StoreCode.FAULT;
+import static dev.vitro.kernels.gamma.StoreCode.PROBES_LEFT;
+import static dev.vitro.kernels.gamma.StoreCode.QUEUED;
+import static dev.vitro.kernels.gamma.StoreCode.RANDOM;
+import static dev.vitro.kernels.gamma.StoreCode.RECORD;
+import static dev.vitro.kernels.gamma.StoreCode.RECORD_LENGTH;
+import static dev.vitro.kernels.gamma.StoreCode.STORE;
+import static dev.vitro.kernels.gamma.StoreCode.TABLE_TYPE;
+import static dev.vitro.kernels.gamma.StoreCode.ZERO;
+import static dev.vitro.kernels.ir.Scalar.INT;
+import static dev.vitro.kernels.ir.Scalar.LONG;
+import static dev.vitro.kernels.ir.Scalar.UINT;
+
+import dev.vitro.kernels.gamma.ControlBlock.Entry;
+import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.plan.Role;
+import dev.vitro.kernels.ir.Block;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.CFunction;
+import dev.vitro.kernels.ir.CType;
+import dev.vitro.kernels.ir.Operator;
+import dev.vitro.kernels.ir.Variable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.StringJoiner;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Writes {@code match}, {@code decide} and {@code react}, the kernels of a round; round.cl explains them. */
-final class RoundKernels {
-    private static final String PARAMETERS =
-            "global uchar* drivers_bank, int drivers_table, global Candidate* candidates,"
-                    + " global long* records, int count, int share, long seed";
+/** Writes the kernels of a round, which match, decide and react; round.cl explains them. */
+final class RoundKernels implements Search.Use {
+    private static final Variable CANDIDATE = new Variable("c", CANDIDATES.type());
+    private static final Variable DRIVERS = new Variable("drivers", TABLE_TYPE);
+    private static final Variable OUTPUTS = new Variable("outputs", new CType.Named("Outputs"));
+    private static final CExpr ROLE = CANDIDATE.member("role", INT);
+    private static final CExpr WON = CANDIDATE.member("won", INT);
+    private static final CExpr OVERFLOWED = CANDIDATE.member("overflowed", INT);
+    private static final CExpr MATCHED_ROWS = CANDIDATE.member("rows", INT.global());
+    private static final CExpr UNDECIDED = C.named(INT, "UNDECIDED");
 
-    private final Unit unit;
-    private final Code out;
+    private final GammaUnit unit;
+    private final Block out;
 
-    private RoundKernels(Unit unit) {
+    private RoundKernels(GammaUnit unit) {
         this.unit = unit;
         out = unit.out;
     }
 
-    static void write(Unit unit) {
+    static void write(GammaUnit unit) {
         RoundKernels kernels = new RoundKernels(unit);
-        unit.out.line("").lines(Code.resource(RoundKernels.class, "round.cl"));
-        kernels.writeMatch();
-        kernels.writeDecide();
-        kernels.writeReact();
-    }
-
-    private void writeMatch() {
-        for (Role role : unit.roles) {
-            Search.write(unit, role, "role" + unit.number(role), ", global Candidate* c", new Claim(role));
+        unit.code.include(RoundKernels.class, "round.cl");
+        Map<TableCode, CFunction> drives = new LinkedHashMap<>();
+        for (TableCode table : unit.tables) {
+            if (table.drives()) {
+                drives.put(table, RoleDispatch.write(unit, table, kernels));
+            }
         }
-        List<TableCode> driving = unit.tables.stream().filter(TableCode::drives).toList();
-        driving.forEach(table -> Drive.write(unit, table, true));
-        writeKernel("match", ", int from_backlog, int afresh, int probes", () -> {
-            out.line("int spent = 0, put_off = 0;");
-            forCandidates(() -> {
-                out.line("if (afresh) open_candidate(&drivers, c, i, from_backlog);");
-                out.line("if (c->role != UNDECIDED) continue;");
-                out.line("const int row = c->rows[0], state = STATE(&drivers)[row];");
-                out.line("s->dice = scramble(seed + i), s->fuel = probes;");
-                out.line("s->record[1] = priority_of(i, seed);");
-                out.block(
-                        "switch (drivers_table)",
-                        () -> driving.forEach(table -> out.line("case " + table.number() + ": if (!drive_"
-                                + table.name() + "(s, row, state, c)) c->role = NO_MATCH; break;")));
-                out.line("spent += probes - s->fuel, put_off += c->role == UNDECIDED;");
-            });
-            out.line("if (spent) atomic_add(ledger + L_SPENT, spent);");
-            out.line("if (put_off) atomic_add(ledger + L_PUT_OFF, put_off);");
-        });
+        unit.kernel(EntryPoint.MATCH, () -> kernels.writeMatch(drives));
+        unit.kernel(EntryPoint.DECIDE, () -> kernels.forCandidates(kernels::writeDecision));
+        unit.kernel(EntryPoint.REACT, kernels::writeReact);
+        GammaUnit.fixedKernel(unit.code, EntryPoint.OUTPUT_STARTS, unit.tables.size());
     }
 
-    private void writeDecide() {
-        writeKernel(
-                "decide",
-                ", int may_fire",
-                () -> forCandidates(() -> {
-                    out.line("const uint priority = priority_of(i, seed);");
-                    out.line("bool holds = false, keeps_driver = false;");
-                    forRoles(role -> {
-                        StringJoiner holds = new StringJoiner(" && ", "holds = ", ";");
-                        for (int step = 0; step < role.steps().size(); step++) {
-                            Reaction.Slot slot = role.slot(role.steps().get(step));
-                            holds.add(claim(slot, "c->rows[" + step + "]") + (slot.kept() ? " >= " : " == ")
-                                    + "priority");
-                        }
-                        out.line(holds.toString())
-                                .line("keeps_driver = " + role.driver().kept() + ";");
-                    });
-                    out.line("close_candidate(&drivers, c, holds && may_fire, keeps_driver);");
-                    out.line("if (!c->won) s->record[0] = -1;");
-                }));
+    @Override
+    public Optional<Variable> candidate() {
+        return Optional.of(CANDIDATE);
+    }
+
+    @Override
+    public void exhausted(Search search, int step) {
+        for (int loop = 1; loop <= step; loop++) {
+            out.store(MATCHED_ROWS.at(loop), search.rows.get(loop));
+            out.store(CANDIDATE.member("starts", INT.global()).at(loop), search.starts.get(loop));
+        }
+        out.returns(C.TRUE);
+    }
+
+    @Override
+    public void matched(Search search, CExpr overflowed) {
+        Role role = search.role;
+        out.store(ROLE, C.of(unit.number(role)));
+        out.store(OVERFLOWED, overflowed);
+        Firing.record(out, search);
+        for (int step = 0; step < search.rows.size(); step++) {
+            out.store(MATCHED_ROWS.at(step), search.rows.get(step));
+            if (!isKept(role, step)) {
+                out.call(
+                        "atomic_min",
+                        claim(role, step, search.rows.get(step)).address(),
+                        RECORD.at(1).to(UINT));
+            }
+        }
+        out.returns(C.TRUE);
+    }
+
+    private void writeMatch(Map<TableCode, CFunction> drives) {
+        Variable spent = out.let("spent", ZERO);
+        Variable suspended = out.let("suspended", ZERO);
+        forCandidates(i -> {
+            out.when(AFRESH, () -> out.call("open_candidate", DRIVERS.address(), CANDIDATE, i, FROM_BACKLOG));
+            out.when(ROLE.ne(UNDECIDED), out::continueLoop);
+            Variable row = out.let("row", MATCHED_ROWS.at(0));
+            Variable state = out.let(new Variable("state", INT), StoreCode.state(DRIVERS.address(), row));
+            out.store(RANDOM, StoreCode.scrambled(SEED.plus(i)));
+            out.store(PROBES_LEFT, PROBES);
+            out.store(RECORD.at(1), priority(i));
+            unit.select(
+                    TABLE,
+                    List.copyOf(drives.keySet()),
+                    TableCode::number,
+                    table -> out.when(
+                            drives.get(table).call(STORE, row, state, CANDIDATE).not(),
+                            () -> out.store(ROLE, C.named(INT, "NO_MATCH"))));
+            out.update(spent, Operator.ADD, PROBES.minus(PROBES_LEFT));
+            out.update(suspended, Operator.ADD, ROLE.eq(UNDECIDED));
+        });
+        unit.report(StoreCode.entry(CONTROL, Entry.PROBES), spent);
+        unit.report(StoreCode.entry(CONTROL, Entry.SUSPENDED), suspended);
+    }
+
+    private void writeDecision(Variable i) {
+        Variable priority = out.let("priority", priority(i));
+        Variable holds = out.let("holds", C.FALSE);
+        Variable keepsDriver = out.let("keeps_driver", C.FALSE);
+        forRoles(role -> {
+            List<CExpr> claims = new ArrayList<>();
+            for (int step = 0; step < role.steps().size(); step++) {
+                CExpr claim = claim(role, step, MATCHED_ROWS.at(step));
+                claims.add(isKept(role, step) ? claim.ge(priority) : claim.eq(priority));
+            }
+            out.store(holds, C.join(Operator.AND, claims));
+            out.store(keepsDriver, role.driver().kept() ? C.TRUE : C.FALSE);
+        });
+        out.call("close_candidate", DRIVERS.address(), CANDIDATE, holds.and(ALLOWED), keepsDriver);
+        out.when(WON.not(), () -> out.store(RECORD.at(0), C.of(-1)));
     }
 
     private void writeReact() {
-        writeKernel("react", ", global int* counts, global const int* starts, int items, int writing", () -> {
-            out.line("const Tally tally = {counts + get_global_id(0), starts, items, writing};");
-            forCandidates(() -> {
-                out.line("if (c->drives_again) tally_driver(&tally, &drivers, drivers_table, c->rows[0]);");
-                forRoles(this::writeReaction);
-            });
+        out.let(OUTPUTS, C.compound(OUTPUTS.type(), List.of(COUNTS.plus(C.GLOBAL_ID), STARTS, ITEMS, WRITING)));
+        forCandidates(i -> {
+            out.when(CANDIDATE.member("drives_again", INT), () -> queue(DRIVERS.address(), TABLE, MATCHED_ROWS.at(0)));
+            forRoles(role -> writeReaction(role, i));
         });
     }
 
-    private void writeReaction(Role role) {
-        for (int step = 0; step < role.steps().size(); step++) {
-            Reaction.Slot slot = role.slot(role.steps().get(step));
-            out.line("const int row" + step + " = c->rows[" + step + "];");
-            if (!slot.kept()) {
-                out.line("if (writing) " + claim(slot, "row" + step) + " = UNCLAIMED;");
+    private void writeReaction(Role role, Variable i) {
+        List<Variable> rows = unit.rows(role);
+        for (int step = 0; step < rows.size(); step++) {
+            CExpr claim = claim(role, step, out.let(rows.get(step), MATCHED_ROWS.at(step)));
+            if (!isKept(role, step)) {
+                out.when(WRITING, () -> out.store(claim, C.named(UINT, "UNCLAIMED")));
             }
         }
-        out.line("if (!c->won) break;").line("take(&tally, " + role.reaction().number() + ");");
-        Firing firing = new Firing(unit, role, Firing.recall(unit, role), false);
-        out.line("int fault;");
-        firing.compute("c->overflowed");
-        out.line("if (fault) atomic_min(ledger + L_FAULTY, i);");
+        out.when(WON.not(), out::continueLoop);
+        out.evaluate(nextPlace(role.reaction().number()));
+        Firing firing = new Firing(unit, role, rows, Firing.recall(unit, role), false);
+        out.declare(FAULT);
+        firing.compute(OVERFLOWED);
+        out.when(FAULT, () -> unit.reportFault(i));
         firing.forOverwritten((table, row, store) -> {
-            out.line("if (!(STATE(" + table.in() + ")[" + row + "] & QUEUED)) " + queue(table, row));
+            out.when(table.state(row).bitAnd(QUEUED).not(), () -> queue(table.self, C.of(table.number()), row));
             writeRow(table, row, store);
         });
         firing.forAdded((table, row, store) -> {
-            out.line("const int " + row + " = " + table.field("count") + " + take(&tally, ROW_STREAMS + "
-                    + table.number() + ");");
-            out.line(table.drives() ? queue(table, row) : "");
+            out.let(row, table.get(Field.ROWS).plus(nextPlace(new ControlBlock(unit.plan).rowOutput(table.number()))));
+            if (table.drives()) {
+                queue(table.self, C.of(table.number()), row);
+            }
             writeRow(table, row, store);
         });
-        firing.forRemoved((table, row) -> out.line("if (writing) STATE(" + table.in() + ")[" + row + "] &= QUEUED;"));
+        firing.forRemoved(
+                (table, row) -> out.when(WRITING, () -> out.update(table.state(row), Operator.BIT_AND, QUEUED)));
     }
 
-    private void writeRow(TableCode table, String row, Runnable store) {
-        out.block("if (writing)", () -> {
+    private void writeRow(TableCode table, Variable row, Runnable store) {
+        out.when(WRITING, () -> {
             store.run();
-            out.line("STATE(" + table.in() + ")[" + row + "] = ALIVE" + (table.drives() ? " | QUEUED;" : ";"));
+            out.store(table.state(row), table.drives() ? ALIVE.bitOr(QUEUED) : ALIVE);
         });
     }
 
-    private static String queue(TableCode table, String row) {
-        return "tally_driver(&tally, " + table.in() + ", " + table.number() + ", " + row + ");";
+    private void queue(CExpr table, CExpr number, CExpr row) {
+        out.call("output_driver", OUTPUTS.address(), table, number, row);
     }
 
-    private String claim(Reaction.Slot slot, String row) {
-        return "CLAIMS(" + unit.table(slot.table()).in() + ")[" + row + "]";
-    }
-
-    private void writeKernel(String name, String moreParameters, Runnable body) {
-        out.line("");
-        out.block(unit.kernel(name, PARAMETERS + moreParameters), () -> {
-            out.line("const int from = get_global_id(0) * share;").line("if (from >= count) return;");
-            unit.loadStore();
-            out.line("const Table drivers = load_table(drivers_bank, ledger, drivers_table);");
-            body.run();
-        });
-    }
-
-    private void forCandidates(Runnable body) {
-        out.block("for (int i = from; i < LEAST(from + share, count); i++)", () -> {
-            out.line("global Candidate* c = candidates + i;").line("s->record = records + (long)i * RECORD;");
-            body.run();
+    private void forCandidates(Consumer<Variable> body) {
+        Variable from = unit.beginShare();
+        out.let(DRIVERS, C.call(TABLE_TYPE, "load_table", BUFFER, CONTROL, TABLE));
+        unit.forShare(from, i -> {
+            out.let(CANDIDATE, CANDIDATES.plus(i));
+            out.store(RECORD, RECORDS.plus(i.to(LONG).times(RECORD_LENGTH)));
+            body.accept(i);
         });
     }
 
     private void forRoles(Consumer<Role> body) {
-        out.block("switch (c->role)", () -> {
-            for (Role role : unit.roles) {
-                out.block("case " + unit.number(role) + ":", () -> {
-                    body.accept(role);
-                    out.line("break;");
-                });
-            }
-        });
+        unit.select(out.let("role", ROLE), unit.roles, unit::number, body);
     }
 
-    private final class Claim implements Search.Use {
-        private final Role role;
+    private CExpr claim(Role role, int step, CExpr row) {
+        return C.call(UINT.global(), "CLAIMS", unit.table(role, step).self).at(row);
+    }
 
-        Claim(Role role) {
-            this.role = role;
-        }
+    private static boolean isKept(Role role, int step) {
+        return role.slot(role.steps().get(step)).kept();
+    }
 
-        @Override
-        public boolean resumes() {
-            return true;
-        }
+    private static CExpr nextPlace(int output) {
+        return C.call(INT, "next_place", OUTPUTS.address(), C.of(output));
+    }
 
-        @Override
-        public void exhausted(int step) {
-            for (int loop = 1; loop <= step; loop++) {
-                out.line("c->rows[" + loop + "] = row" + loop + ", c->starts[" + loop + "] = start" + loop + ";");
-            }
-            out.line("return true;");
-        }
-
-        @Override
-        public void matched(Scalars variables, String overflowed) {
-            out.line("c->role = " + unit.number(role) + ", c->overflowed = " + overflowed + ";");
-            Firing.record(out, role, variables);
-            for (int step = 0; step < role.steps().size(); step++) {
-                Reaction.Slot slot = role.slot(role.steps().get(step));
-                out.line("c->rows[" + step + "] = row" + step + ";");
-                if (!slot.kept()) {
-                    out.line("atomic_min(&" + claim(slot, "row" + step) + ", (uint)s->record[1]);");
-                }
-            }
-            out.line("return true;");
-        }
+    private static CExpr priority(CExpr candidate) {
+        return C.call(UINT, "priority_of", candidate, SEED);
     }
 }

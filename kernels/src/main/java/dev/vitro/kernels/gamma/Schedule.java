@@ -16,10 +16,11 @@ import java.util.Locale;
  * @param sliceProbes what one work item may spend in one launch
  * @param launchProbes what all work items may spend in one launch
  * @param sliceReactions the most reactions of one launch that works alone
- * @param serialRows one work item tidies or links at most this many rows
- * @param vessels how many private blocks react side by side
- * @param vesselBits a vessel has room for 2 to this power rows of each table
- * @param fewestDrivers fewer drivers than this are not worth a round, and fewer rows not a sweep
+ * @param serialRows one work item rebuilds or indexes at most this many rows
+ * @param blocks how many local blocks react side by side; on a CPU, one for each core
+ * @param blockBits a block has room for 2 to this power rows of each table
+ * @param blockBytes the most that one block may take
+ * @param fewestDrivers fewer drivers than this are not worth a round
  * @param mostDrivers in a round
  */
 public record Schedule(
@@ -30,20 +31,29 @@ public record Schedule(
         int launchProbes,
         int sliceReactions,
         int serialRows,
-        int vessels,
-        int vesselBits,
+        int blocks,
+        int blockBits,
+        long blockBytes,
         int fewestDrivers,
         int mostDrivers) {
 
     public static Schedule of(DeviceInfo.Kind kind, DeviceInfo device) {
         int units = device.computeUnits();
-        if (kind == DeviceInfo.Kind.CPU) {
-            int launchProbes = (int) Math.min(1 << 30, (long) units << 25);
-            return new Schedule(
-                    kind, 256, 16 * units, 1 << 23, launchProbes, 1 << 20, Integer.MAX_VALUE, units, 16, 64, 1 << 16);
-        }
-        int group = Math.min(64, device.largestGroup());
-        return new Schedule(kind, group, 512 * units, 1 << 15, 1 << 29, 1 << 12, 1 << 11, 128 * units, 8, 64, 1 << 20);
+        boolean cpu = kind == DeviceInfo.Kind.CPU;
+        int blocks = cpu ? units : 128 * units;
+        return new Schedule(
+                kind,
+                Math.min(cpu ? 256 : 64, device.largestGroup()),
+                (cpu ? 16 : 512) * units,
+                cpu ? 1 << 23 : 1 << 15,
+                cpu ? (int) Math.min(1 << 30, (long) units << 25) : 1 << 29,
+                cpu ? 1 << 20 : 1 << 12,
+                cpu ? Integer.MAX_VALUE : 1 << 11,
+                blocks,
+                cpu ? 16 : 8,
+                device.memory() / 8 / blocks,
+                64,
+                cpu ? 1 << 16 : 1 << 20);
     }
 
     public boolean isCpu() {

@@ -1,224 +1,242 @@
 package dev.vitro.kernels.gamma;
 
+import static dev.vitro.kernels.gamma.StoreCode.ALIVE;
+import static dev.vitro.kernels.gamma.StoreCode.FAULT;
+import static dev.vitro.kernels.gamma.StoreCode.PROBES_LEFT;
+import static dev.vitro.kernels.gamma.StoreCode.PROBE_FLOOR;
+import static dev.vitro.kernels.gamma.StoreCode.STORE;
+import static dev.vitro.kernels.gamma.StoreCode.ZERO;
+import static dev.vitro.kernels.ir.Scalar.BOOL;
+import static dev.vitro.kernels.ir.Scalar.INT;
+
 import dev.vitro.frontend.gamma.model.Expr;
-import dev.vitro.kernels.Code;
-import dev.vitro.kernels.gamma.plan.Domain;
+import dev.vitro.frontend.gamma.model.Rule;
+import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.plan.Role;
+import dev.vitro.kernels.ir.Block;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.CFunction;
+import dev.vitro.kernels.ir.CType;
+import dev.vitro.kernels.ir.Operator;
+import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 
-/**
- * Writes the nested loops in which a driver looks for partners. Step k's term is in {@code rowK}, and the label
- * {@code nextK} gives it up for the next one. The function around them returns false if there is no match.
- */
+/** Writes the nested loops in which a driver looks for partners, as a function that returns false if it finds none. */
 final class Search {
     /** What a kernel does in the course of a search. */
     interface Use {
-        /** @param overflowed an int that is not zero if a test reached an overflow */
-        void matched(Scalars variables, String overflowed);
+        /** @param overflowed not zero if a test reached an overflow */
+        void matched(Search search, CExpr overflowed);
 
-        /** Leaves the function, as the probes have run out. */
-        void exhausted(int step);
+        /** Leaves the function, as the probes have run out in the loop of this step. */
+        void exhausted(Search search, int step);
 
         /** Whether the outermost loop goes on after the driver has been overwritten, and so reads it anew each time. */
-        default boolean carriesOn() {
+        default boolean rereadsDriver(Role role) {
             return false;
         }
 
-        /** Whether the loops start from where the Candidate {@code c} says. */
-        default boolean resumes() {
-            return false;
+        /** The Candidate of round.cl that says where the loops stood, if they can be suspended. */
+        default Optional<Variable> candidate() {
+            return Optional.empty();
         }
     }
 
-    private final Unit unit;
-    private final Code out;
-    private final Role role;
-    private final Use use;
-    private final Scalars scalars;
-    private final List<String> overflows = new ArrayList<>();
+    final Role role;
+    final Expressions variables;
 
-    private Search(Unit unit, Role role, Use use) {
+    /** By step. */
+    final List<Variable> rows;
+
+    /** By step, the row at which its loop began. */
+    final Map<Integer, Variable> starts = new HashMap<>();
+
+    private final GammaUnit unit;
+    private final Block out;
+    private final Use use;
+    private final Map<Integer, Variable> labels = new HashMap<>();
+    private final List<CExpr> overflows = new ArrayList<>();
+
+    private Search(GammaUnit unit, Role role, Use use) {
         this.unit = unit;
         this.role = role;
         this.use = use;
         out = unit.out;
-        scalars = new Scalars(unit.plan.names());
+        variables = unit.expressions();
+        rows = unit.rows(role);
     }
 
-    static void write(Unit unit, Role role, String name, String moreParameters, Use use) {
-        unit.out.line("");
-        unit.out.comment("Line " + role.reaction().source().span().line() + ", from " + role.driver() + ": "
-                + role.reaction().source());
-        unit.out.block("INLINE bool " + name + "(Store* s, int row0" + moreParameters + ")", () -> {
-            new Search(unit, role, use).writeBody();
-            unit.out.line("return false;");
-        });
-    }
-
-    /** The domain that each variable has in the search: that of the column it is first read from. */
-    static Map<Expr.Variable, Domain> domains(Unit unit, Role role) {
-        Map<Expr.Variable, Domain> domains = new LinkedHashMap<>();
-        for (Role.Step step : role.steps()) {
-            List<Expr> parts = role.slot(step).parts();
-            for (int column = 0; column < parts.size(); column++) {
-                if (parts.get(column) instanceof Expr.Variable variable) {
-                    domains.putIfAbsent(
-                            variable, unit.table(role.slot(step).table()).domain(column));
-                }
-            }
+    /** The function takes the rows that the role is given, and then any candidate. */
+    static CFunction write(GammaUnit unit, Role role, String name, Use use) {
+        Search search = new Search(unit, role, use);
+        List<Variable> parameters = new ArrayList<>();
+        while (parameters.size() < search.rows.size()
+                && role.steps().get(parameters.size()).access() instanceof Role.Given) {
+            parameters.add(search.rows.get(parameters.size()));
         }
-        return domains;
+        use.candidate().ifPresent(parameters::add);
+        Rule rule = role.reaction().source();
+        unit.code.comment("Line " + rule.span().line() + ", from " + role.driver() + ": " + rule);
+        return unit.function(BOOL, name, parameters, search::writeBody);
+    }
+
+    /** Gives up the term of a step for the next one. */
+    void continueAt(int step) {
+        out.goTo(labels.computeIfAbsent(
+                step, unused -> new Variable("next_" + unit.table(role, step).relation(), CType.VOID)));
     }
 
     private void writeBody() {
-        out.line("int fault = 0;");
-        if (role.steps().size() > 2) {
+        out.let(FAULT, ZERO);
+        if (rows.size() > 2) {
             Map<Integer, Integer> needed = new TreeMap<>();
             role.reaction().slots().forEach(slot -> needed.merge(slot.table(), 1, Integer::sum));
             needed.forEach((table, terms) ->
-                    out.line("if (" + unit.table(table).field("live") + " < " + terms + ") return false;"));
+                    out.when(unit.table(table).get(Field.LIVE).lt(terms), () -> out.returns(C.FALSE)));
         }
         writeStep(0);
+        out.returns(C.FALSE);
     }
 
-    private void writeStep(int index) {
-        if (index == role.steps().size()) {
-            use.matched(scalars, overflows.isEmpty() ? "0" : String.join(" | ", overflows));
+    private void writeStep(int step) {
+        if (step == rows.size()) {
+            use.matched(this, C.join(Operator.BIT_OR, overflows));
             return;
         }
-        Role.Step step = role.steps().get(index);
-        TableCode table = unit.table(role.slot(step).table());
-        if (step.access() instanceof Role.Lookup lookup) {
-            writeLookup(index, table, lookup);
-        } else if (step.access() instanceof Role.Scan scan) {
-            writeScan(index, table, scan);
+        Role.Access access = role.steps().get(step).access();
+        if (access instanceof Role.Lookup lookup) {
+            writeLookup(step, unit.table(role, step), lookup);
+        } else if (access instanceof Role.Scan scan) {
+            writeScan(step, unit.table(role, step), scan);
         } else {
-            writeChecks(index, "return false;");
-            writeStep(index + 1);
+            writeChecks(step, () -> out.returns(C.FALSE));
+            writeStep(step + 1);
         }
     }
 
-    private void writeLookup(int index, TableCode table, Role.Lookup lookup) {
-        String row = "row" + index;
-        String head = "head" + index;
-        String next = table.next(table.in(), lookup.index());
-        boolean spread = role.steps().get(index).spread();
-        out.line("global const int* " + head + " = " + table.heads(table.in(), lookup.index()) + " + "
-                + TableCode.bucket(table.in(), lookup.key(), scalars) + ";");
+    private void writeLookup(int step, TableCode table, Role.Lookup lookup) {
+        Variable row = rows.get(step);
+        Variable head = out.let("head", table.heads(lookup.index()).plus(table.bucket(lookup.key(), variables)));
+        CExpr next = table.next(lookup.index());
+        boolean random = role.steps().get(step).randomStart();
         // In a round, terms of one chain pair off best by each starting from itself.
-        List<Expr> keyOfDriver = role.table() != table.number()
-                ? List.of()
-                : table.index(lookup.index()).stream()
+        CExpr start = !random
+                ? head.dereferenced()
+                : use.candidate().isPresent() && isDriversOwnChain(table, lookup)
+                        ? rows.get(0)
+                        : C.call(INT, "random_in_chain", STORE, next, head.dereferenced());
+        CExpr first = writeStart(step, start);
+        CExpr following = random ? C.call(INT, "next_around_chain", head, next, row, starts.get(step)) : next.at(row);
+        out.loop(row, first, row.ge(0), row.assign(following), () -> writeLoopBody(step, table, Optional.empty()));
+    }
+
+    private boolean isDriversOwnChain(TableCode table, Role.Lookup lookup) {
+        return role.table() == table.number()
+                && table.table.indexes().get(lookup.index()).stream()
                         .map(part -> part.replace(leaf -> leaf instanceof Expr.Variable column
                                 ? role.driver().parts().get(column.index())
                                 : leaf))
-                        .toList();
-        String start = !spread
-                ? "*" + head
-                : use.resumes() && keyOfDriver.equals(lookup.key()) ? "row0" : "wander(s, " + next + ", *" + head + ")";
-        String first = writeStart(index, start);
-        String advance =
-                spread ? "around(" + head + ", " + next + ", " + row + ", start" + index + ")" : next + "[" + row + "]";
-        out.block(
-                "for (int " + row + " = " + first + "; " + row + " >= 0; " + row + " = " + advance + ")",
-                () -> writeLoopBody(index, table, () -> {}));
+                        .toList()
+                        .equals(lookup.key());
     }
 
-    private void writeScan(int index, TableCode table, Role.Scan scan) {
-        String cursor = "scan" + index;
-        Screens screens = new Screens(out, table, scan, scalars, cursor, unit.schedule.isCpu());
-        if (!unit.small) {
-            screens.writeInvariants();
-        }
-        Role.Step step = role.steps().get(index);
-        // Among identical terms one work item takes the newest, which leaves no hole.
-        boolean identical = !use.resumes()
-                && scan.columns().keySet().stream()
-                        .allMatch(variable -> variable.index() < 0
-                                && table.domain(scan.columns().get(variable)).width() == 0);
-        String first = writeStart(
-                index,
-                !step.spread()
-                        ? "0"
-                        : identical ? "MOST(0, " + table.field("count") + " - 1)" : "pick(s, " + table.in() + ")");
-        out.block(
-                "for (Scan " + cursor + " = scan_at(" + table.in() + ", " + first + ", start" + index + "); scanning(&"
-                        + cursor + "); " + cursor + ".row++)",
+    private void writeScan(int step, TableCode table, Role.Scan scan) {
+        Variable cursor = new Variable("scan", new CType.Named("Scan"));
+        Optional<ScanPruning> pruning =
+                unit.local ? Optional.empty() : Optional.of(ScanPruning.prepare(unit, table, scan, variables, cursor));
+        // Among identical terms one work item takes the newest, which leaves no dead row.
+        boolean identical = use.candidate().isEmpty()
+                && scan.columns().entrySet().stream()
+                        .allMatch(column -> column.getKey().index() < 0
+                                && table.domain(column.getValue()).width() == 0);
+        CExpr start = !role.steps().get(step).randomStart()
+                ? ZERO
+                : identical
+                        ? C.max(ZERO, table.get(Field.ROWS).minus(1))
+                        : C.call(INT, "random_row", STORE, table.self);
+        CExpr first = writeStart(step, start);
+        CExpr row = cursor.member("row", INT);
+        out.loop(
+                cursor,
+                C.call(cursor.type(), "scan_at", table.self, first, starts.get(step)),
+                C.call(BOOL, "scanning", cursor.address()),
+                row.incremented(),
                 () -> {
-                    out.line("const int row" + index + " = " + cursor + ".row;");
-                    writeLoopBody(index, table, unit.small ? () -> {} : screens::writeSkip);
+                    out.let(rows.get(step), row);
+                    writeLoopBody(step, table, pruning);
                 });
     }
 
     /** Declares where the loop starts, and gives the row that it looks at first. */
-    private String writeStart(int index, String start) {
-        if (!use.resumes()) {
-            out.line("const int start" + index + " = " + start + ";");
-            return "start" + index;
+    private CExpr writeStart(int step, CExpr start) {
+        if (use.candidate().isEmpty()) {
+            starts.put(step, out.let("start", start));
+            return starts.get(step);
         }
-        String stood = "stood" + index;
-        out.line("const int " + stood + " = resumed(c, " + index + ");");
-        out.line("const int start" + index + " = " + stood + " >= 0 ? c->starts[" + index + "] : " + start + ";");
-        return stood + " >= 0 ? " + stood + " : start" + index;
+        Variable candidate = use.candidate().get();
+        Variable resumed = out.let("suspended_at", C.call(INT, "resumed", candidate, C.of(step)));
+        starts.put(
+                step,
+                out.let(
+                        "start",
+                        resumed.ge(0)
+                                .select(candidate.member("starts", INT.global()).at(step), start)));
+        return resumed.ge(0).select(resumed, starts.get(step));
     }
 
-    private void writeLoopBody(int index, TableCode table, Runnable skip) {
-        out.block("if (--s->fuel < s->overdraft)", () -> use.exhausted(index));
-        skip.run();
-        StringJoiner unusable = new StringJoiner(" || ");
-        earlierInTable(index).forEach(earlier -> unusable.add("row" + index + " == row" + earlier));
-        out.line("if (" + unusable.add("!(STATE(" + table.in() + ")[row" + index + "] & ALIVE)") + ") continue;");
-        if (index == 1 && use.carriesOn()) {
-            scalars.variables().clear();
-            writeChecks(0, "return true;");
-        }
-        writeChecks(index, "continue;");
-        writeStep(index + 1);
-        if (role.steps().get(index).once()) {
-            out.line("break;");
-        }
-        out.line("next" + index + ":;");
-    }
-
-    private List<Integer> earlierInTable(int index) {
-        int table = role.slot(role.steps().get(index)).table();
-        return IntStream.range(0, index)
-                .filter(earlier -> role.slot(role.steps().get(earlier)).table() == table)
-                .boxed()
-                .toList();
-    }
-
-    private void writeChecks(int index, String reject) {
-        Role.Step step = role.steps().get(index);
-        TableCode table = unit.table(role.slot(step).table());
-        List<Expr> parts = role.slot(step).parts();
-        for (int column = 0; column < parts.size(); column++) {
-            Operand cell = table.read(table.in(), column, "row" + index);
-            if (parts.get(column) instanceof Expr.Variable variable
-                    && !scalars.variables().containsKey(variable)) {
-                scalars.declare(out, variable, cell);
-            } else if (!cell.code().equals(scalars.value(parts.get(column)).code())
-                    || !cell.domain().equals(scalars.value(parts.get(column)).domain())) {
-                out.line("if (!(" + cell.isIdenticalTo(scalars.value(parts.get(column))) + ")) " + reject);
+    private void writeLoopBody(int step, TableCode table, Optional<ScanPruning> pruning) {
+        out.evaluate(PROBES_LEFT.decremented());
+        out.when(PROBES_LEFT.lt(PROBE_FLOOR), () -> use.exhausted(this, step));
+        pruning.ifPresent(ScanPruning::writeSkip);
+        List<CExpr> unusable = new ArrayList<>();
+        for (int earlier = 0; earlier < step; earlier++) {
+            if (unit.table(role, earlier) == table) {
+                unusable.add(rows.get(step).eq(rows.get(earlier)));
             }
         }
-        for (Expr test : step.tests()) {
-            String code = scalars.test(test);
-            if (code.contains("&fault")) {
+        unusable.add(table.state(rows.get(step)).bitAnd(ALIVE).not());
+        out.when(C.join(Operator.OR, unusable), out::continueLoop);
+        if (step == 1 && use.rereadsDriver(role)) {
+            variables.variables().clear();
+            writeChecks(0, () -> out.returns(C.TRUE));
+        }
+        writeChecks(step, out::continueLoop);
+        writeStep(step + 1);
+        if (role.steps().get(step).once()) {
+            out.breakLoop();
+        }
+        if (labels.containsKey(step)) {
+            out.label(labels.get(step));
+        }
+    }
+
+    private void writeChecks(int step, Runnable reject) {
+        List<Expr> parts = role.slot(role.steps().get(step)).parts();
+        for (int column = 0; column < parts.size(); column++) {
+            Operand cell = unit.table(role, step).read(column, rows.get(step));
+            if (parts.get(column) instanceof Expr.Variable variable
+                    && !variables.variables().containsKey(variable)) {
+                variables.declare(out, variable, cell);
+            } else if (!cell.equals(variables.value(parts.get(column)))) {
+                out.when(cell.differsFrom(variables.value(parts.get(column))), reject);
+            }
+        }
+        for (Expr test : role.steps().get(step).tests()) {
+            CExpr passes = variables.test(test);
+            if (Expressions.mayFault(passes)) {
                 // An overflow counts only if the match is completed.
-                String overflow = "overflow" + overflows.size();
-                overflows.add(overflow);
-                out.line("fault = 0;")
-                        .line("if (!" + code + " ? fault != OVERFLOW : fault == UNDEFINED) " + reject)
-                        .line("const int " + overflow + " = fault;");
+                out.store(FAULT, ZERO);
+                out.when(
+                        passes.select(FAULT.eq(C.named(INT, "UNDEFINED")), FAULT.ne(C.named(INT, "OVERFLOW"))), reject);
+                overflows.add(out.let("overflow", FAULT));
             } else {
-                out.line("if (!" + code + ") " + reject);
+                out.when(passes.not(), reject);
             }
         }
     }

@@ -1,35 +1,42 @@
 package dev.vitro.kernels.gamma;
 
+import static dev.vitro.kernels.gamma.Parameters.CONTROL;
+import static dev.vitro.kernels.gamma.StoreCode.TABLE_TYPE;
+import static dev.vitro.kernels.ir.Scalar.DOUBLE;
+import static dev.vitro.kernels.ir.Scalar.INT;
+import static dev.vitro.kernels.ir.Scalar.LONG;
+import static dev.vitro.kernels.ir.Scalar.UCHAR;
+import static dev.vitro.kernels.ir.Scalar.ULONG;
+
 import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Expr;
-import dev.vitro.kernels.Code;
+import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Kind;
-import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.kernels.gamma.plan.Table;
+import dev.vitro.kernels.ir.Block;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.Scalar;
+import dev.vitro.kernels.ir.Variable;
 import java.util.List;
-import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
 
-/** Writes the access to one table's rows, and the functions that keep its indexes and summaries. */
+/** The access to one table's fields and rows, through a pointer that is named after its relation. */
 final class TableCode {
-    private final Table table;
-    private final Names names;
-    private final Layout layout;
+    final Variable self;
+    final Table table;
+    final Layout layout;
     private final boolean drives;
     private final List<Integer> summarised;
 
-    /** A vessel is too small to need summaries. */
-    TableCode(Table table, Names names, boolean drives, boolean withSummaries) {
+    TableCode(Table table, boolean drives, boolean withSummaries) {
         this.table = table;
-        this.names = names;
         this.drives = drives;
+        self = Variable.named(relation(), TABLE_TYPE.pointer());
         layout = new Layout(table);
-        summarised = withSummaries
-                ? table.summarised().stream()
-                        .filter(column -> domain(column).width() > 0)
-                        .toList()
-                : List.of();
+        summarised = table.summarised().stream()
+                .filter(column -> withSummaries && domain(column).width() > 0)
+                .toList();
     }
 
     int number() {
@@ -45,191 +52,109 @@ final class TableCode {
         return summarised;
     }
 
-    /** Ends the names of its functions. */
-    String name() {
+    /** As an identifier, which other tables may share. */
+    String relation() {
         String relation = table.shape().relation().map(Constant::toString).orElse("any");
-        return Code.safe(relation.substring(0, Math.min(24, relation.length()))) + "_" + number();
+        return Variable.identifier(relation.substring(0, Math.min(24, relation.length())));
     }
 
-    /** A pointer to it in the store {@code s}. */
-    String in() {
-        return "&s->table[" + number() + "]";
+    String functionName(String verb) {
+        return verb + "_" + relation() + "_" + number();
     }
 
-    String field(String field) {
-        return "s->table[" + number() + "]." + field;
+    /** Its description, read from the control block. */
+    CExpr loaded() {
+        return C.call(TABLE_TYPE, "load_table", Parameters.bufferOf(number()), CONTROL, C.of(number()));
+    }
+
+    CExpr get(Field field) {
+        return StoreCode.field(self, field);
+    }
+
+    CExpr capacity() {
+        return self.member("capacity", INT);
+    }
+
+    CExpr lacksRoomFor(int rows) {
+        return get(Field.ROWS).plus(rows).gt(capacity());
+    }
+
+    CExpr state(CExpr row) {
+        return StoreCode.state(self, row);
     }
 
     Domain domain(int column) {
         return table.columns().get(column);
     }
 
-    List<Expr> index(int index) {
-        return table.indexes().get(index);
+    Scalar cellType(int column) {
+        return domain(column).is(Kind.REAL) ? DOUBLE : domain(column).width() == Integer.BYTES ? INT : LONG;
     }
 
-    String cellType(int column) {
-        return domain(column).is(Kind.REAL) ? "double" : domain(column).width() == Integer.BYTES ? "int" : "long";
+    CExpr cells(int column) {
+        return array(cellType(column), self, layout.cells(column));
     }
 
-    String cells(String t, int column) {
-        return array(cellType(column), t, layout.cells(column));
+    CExpr summary(int column) {
+        return array(domain(column).reals() ? DOUBLE : LONG, self, layout.summary(column));
     }
 
-    String summary(String t, int column) {
-        return array(domain(column).reals() ? "double" : "long", t, layout.summary(column));
+    CExpr heads(int index) {
+        return array(INT, self, layout.heads(index));
     }
 
-    String heads(String t, int index) {
-        return array("int", t, layout.heads(index));
+    CExpr next(int index) {
+        return array(INT, self, layout.next(index));
     }
 
-    String next(String t, int index) {
-        return array("int", t, layout.next(index));
-    }
-
-    Operand read(String t, int column, String row) {
-        Domain domain = domain(column);
-        String cell = cells(t, column) + "[" + row + "]";
-        if (domain.is(Kind.REAL)) {
-            return new Operand(domain, cell);
+    /** Both sides of a join hash their keys this way. */
+    CExpr bucket(List<Expr> key, Expressions variables) {
+        CExpr hash = variables.value(key.get(key.size() - 1)).bits().to(ULONG);
+        for (int part = key.size() - 2; part >= 0; part--) {
+            hash = variables
+                    .value(key.get(part))
+                    .bits()
+                    .to(ULONG)
+                    .plus(C.named(ULONG, "GOLDEN").times(hash));
         }
-        String bits = domain.width() == 0 ? Operand.literal(domain.bits().least()) : "(long)" + cell;
-        return Operand.of(domain, array("uchar", t, layout.tags(column)) + "[" + row + "]", bits);
+        return C.call(INT, "bucket", self, hash);
     }
 
-    void write(Code out, int column, String row, Operand value) {
+    Operand read(int column, CExpr row) {
+        Domain domain = domain(column);
+        CExpr cell = cells(column).at(row);
+        return domain.is(Kind.REAL)
+                ? new Operand(domain, cell)
+                : Operand.of(
+                        domain,
+                        tag(column, row),
+                        domain.width() == 0 ? C.of(domain.bits().least()) : cell.to(LONG));
+    }
+
+    void write(Block out, int column, CExpr row, Operand value) {
         Domain domain = domain(column);
         if (domain.width() > 0) {
-            String cell = !domain.is(Kind.REAL)
+            CExpr cell = !domain.is(Kind.REAL)
                     ? value.bits()
-                    : value.domain().is(Kind.REAL) ? value.code() : "as_double(" + value.bits() + ")";
-            out.line(cells(in(), column) + "[" + row + "] = " + cell + ";");
+                    : value.domain().is(Kind.REAL) ? value.code() : value.bits().bitsAs(DOUBLE);
+            out.store(cells(column).at(row), cell);
         }
         if (domain.isMixed()) {
-            out.line(array("uchar", in(), layout.tags(column)) + "[" + row + "] = " + value.kind() + ";");
+            out.store(tag(column, row), value.kind());
         }
     }
 
-    void touch(Code out, String row) {
-        for (Layout.Array array : layout.rows()) {
-            out.line("TOUCH(" + array("uchar", in(), array.place()) + " + " + array.width() + "L * " + row + ");");
-        }
-    }
-
-    void writeAll(Code out, String row, List<Operand> values) {
+    void writeAll(Block out, CExpr row, List<Operand> values) {
         for (int column = 0; column < values.size(); column++) {
             write(out, column, row, values.get(column));
         }
     }
 
-    /** Both sides of a join hash their keys this way. */
-    static String bucket(String t, List<Expr> key, Scalars scalars) {
-        String hash = "";
-        for (int part = key.size() - 1; part >= 0; part--) {
-            hash = "(ulong)" + scalars.value(key.get(part)).bits()
-                    + (hash.isEmpty() ? "" : " + GOLDEN * (" + hash + ")");
-        }
-        return "bucket(" + t + ", " + hash + ")";
+    static CExpr array(Scalar type, CExpr table, int place) {
+        return C.call(type.global(), "ARRAY", C.type(type), table, C.of(place));
     }
 
-    void writeFunctions(Code out) {
-        out.line("").line("// ---- Table " + number());
-        out.block("INLINE void copy_" + name() + "(Table* to, int place, const Table* from, int row)", () -> {
-            for (Layout.Array array : layout.values()) {
-                String type = array.width() == 1 ? "uchar" : array.width() == Integer.BYTES ? "int" : "long";
-                out.line(array(type, "to", array.place()) + "[place] = " + array(type, "from", array.place())
-                        + "[row];");
-            }
-        });
-        forIndexes(index -> out.block("INLINE int bucket" + index + "_" + name() + "(const Table* t, int row)", () -> {
-            Scalars scalars = new Scalars(names);
-            for (int column = 0; column < table.columns().size(); column++) {
-                scalars.bind(Table.column(column), read("t", column, "row"));
-            }
-            out.line("int fault = 0;").line("return " + bucket("t", index(index), scalars) + ";");
-        }));
-        out.block(
-                "INLINE void link_" + name() + "(Table* t, int row)",
-                () -> forIndexes(index -> out.line("link_row(" + head(index) + ", " + next("t", index) + ", row);")));
-        out.block(
-                "INLINE void added_" + name() + "(Table* t)",
-                () -> out.line("const int row = t->count++;")
-                        .line("t->live++;")
-                        .line("link_" + name() + "(t, row);")
-                        .line(drives ? "enqueue(t, row);" : "STATE(t)[row] = ALIVE;"));
-        out.block("INLINE void changed_" + name() + "(Table* t, int row, int mild)", () -> {
-            for (int column : summarised) {
-                out.line("if (row < t->covered && widen_" + cellType(column) + "(t, " + summary("t", column) + ", row, "
-                        + cells("t", column) + "[row])) t->widened = LEAST(t->widened + 1, t->count);");
-            }
-            out.line(drives ? "requeue(t, row, mild);" : "");
-        });
-        writeRemove(out);
-        out.block("INLINE void summarise_" + name() + "(const Table* t, int level, int first)", () -> {
-            for (int column : summarised) {
-                out.line("summarise_" + cellType(column) + "(t, " + summary("t", column) + ", " + cells("t", column)
-                        + ", level, first);");
-            }
-        });
-        writeTidy(out);
-    }
-
-    void forIndexes(IntConsumer action) {
-        IntStream.range(0, table.indexes().size()).forEach(action);
-    }
-
-    private void writeRemove(Code out) {
-        out.block("INLINE void remove_" + name() + "(Table* t, int row)", () -> {
-            out.line("const int state = STATE(t)[row] &= QUEUED;").line("t->live--;");
-            forIndexes(index -> out.line("unlink_if_first(t, " + head(index) + ", " + next("t", index) + ", row);"));
-            // The last row heads its chains, so it has just left them and can be used again.
-            out.line("if (row == t->count - 1 && !state) " + (table.indexes().isEmpty() ? "trim(t);" : "t->count--;"));
-            if (!summarised.isEmpty()) {
-                out.line("t->covered = LEAST(t->covered, t->count & -TILE);");
-            }
-        });
-    }
-
-    private void writeTidy(Code out) {
-        out.block("INLINE void tidy_" + name() + "(Table* t)", () -> {
-            out.block("if (t->live < t->count)", () -> {
-                forIndexes(index -> out.line("for (int row = 0; row < t->count; row++) *(" + head(index) + ") = -1;"));
-                out.lines("""
-                        int kept = 0, cursor = 0, fence = 0, queued = 0;
-                        for (int row = 0; row < t->count; row++) {
-                          const int state = STATE(t)[row];
-                          // The claims are borrowed, to renumber the ring.
-                          if (state & QUEUED) CLAIMS(t)[row] = state & ALIVE ? kept : UNCLAIMED;
-                          if (!(state & ALIVE)) continue;
-                          copy_TABLE(t, kept, t, row);
-                          STATE(t)[kept] = state;
-                          link_TABLE(t, kept++);
-                          cursor += row < t->cursor, fence += row < t->fence;
-                        }
-                        for (int i = 0; i < t->queued; i++) {
-                          const int row = RING(t)[(t->front + i) & (t->capacity - 1)];
-                          if (CLAIMS(t)[row] != UNCLAIMED) RING(t)[(t->front + queued++) & (t->capacity - 1)] = CLAIMS(t)[row];
-                          CLAIMS(t)[row] = UNCLAIMED;
-                        }
-                        t->count = kept, t->cursor = cursor, t->fence = fence, t->queued = queued;
-                        """.replace("TABLE", name()));
-            });
-            out.line("t->waste = t->widened = 0;");
-            if (!summarised.isEmpty()) {
-                out.line("t->covered = t->count & -TILE, t->levels = summary_levels(t->covered);")
-                        .line("for (int level = 0; level < t->levels; level++)")
-                        .line("  for (long first = 0; first < t->covered; first += run_length(level)) summarise_"
-                                + name() + "(t, level, first);");
-            }
-        });
-    }
-
-    private String head(int index) {
-        return heads("t", index) + " + bucket" + index + "_" + name() + "(t, row)";
-    }
-
-    private static String array(String type, String t, int place) {
-        return "ARRAY(" + type + ", " + t + ", " + place + ")";
+    private CExpr tag(int column, CExpr row) {
+        return array(UCHAR, self, layout.tags(column)).at(row);
     }
 }

@@ -41,6 +41,11 @@ public final class TranslationUnit {
         heading.append(Printer.comment(text)).append('\n');
     }
 
+    /** Any text, a user's too, as one line of comment. */
+    public static String asComment(String text) {
+        return Printer.comment(text);
+    }
+
     /** A constant for the {@code .cl} files, which their preprocessor can test if it is an int. */
     public CExpr define(String name, CExpr value) {
         heading.append("#define " + name + " " + value.accept(new Printer(globals)) + "\n");

@@ -4,7 +4,7 @@
 
 enum { NO_MATCH = -1, UNDECIDED = -2, NO_DRIVER = -3 };
 
-// A driver and its match. While a long search is put off, `rows` and `starts` say where its loops stand.
+// A driver and its match. While a long search is suspended, `rows` and `starts` say where its loops stand.
 typedef struct {
   int role, turn, overflowed, won, drives_again;
   int rows[SLOTS], starts[SLOTS];
@@ -24,9 +24,8 @@ INLINE int resumed(global Candidate* c, int step) {
   return row;
 }
 
-
 INLINE void open_candidate(const Table* t, global Candidate* c, int index, bool from_backlog) {
-  const int row = from_backlog ? t->cursor + index : RING(t)[(t->front + index) & (t->capacity - 1)];
+  const int row = driver_at(t, index, from_backlog);
   const int state = STATE(t)[row];
   c->role = !(state & (from_backlog ? WAITING : QUEUED)) ? NO_DRIVER : state & ALIVE ? UNDECIDED : NO_MATCH;
   c->turn = 0;
@@ -41,26 +40,25 @@ INLINE void close_candidate(const Table* t, global Candidate* c, bool won, bool 
   if (c->role != NO_DRIVER) STATE(t)[c->rows[0]] = STATE(t)[c->rows[0]] & ALIVE | (c->drives_again ? QUEUED : 0);
 }
 
-// The winners are gone through twice: to count what each work item adds to each stream, and, after a prefix sum of
-// those counts, to write it. So the result does not depend on how the work items are timed.
+// The winners are gone through twice: to count what each work item adds to each output (a reaction's firings, a table's
+// rows or its ring), and, after a prefix sum of those counts, to write it. So timing cannot change the result.
 typedef struct {
   global int* counts;
   global const int* starts;
   int items;
   bool writing;
-} Tally;
+} Outputs;
 
-INLINE int take(const Tally* tally, int stream) {
-  const int place = tally->counts[(long)stream * tally->items]++;
-  return tally->writing ? place - tally->starts[stream] : place;
+INLINE int next_place(const Outputs* outputs, int output) {
+  const int place = outputs->counts[(long)output * outputs->items]++;
+  return outputs->writing ? place - outputs->starts[output] : place;
 }
 
-INLINE void tally_driver(const Tally* tally, const Table* t, int table, int row) {
-  const int place = take(tally, DRIVER_STREAMS + table);
-  if (tally->writing) RING(t)[(t->front + t->queued + place) & (t->capacity - 1)] = row;
+INLINE void output_driver(const Outputs* outputs, const Table* t, int table, int row) {
+  const int place = next_place(outputs, DRIVER_OUTPUTS + table);
+  if (outputs->writing) RING(t)[(t->front + t->queued + place) & (t->capacity - 1)] = row;
 }
 
-kernel void stream_starts(global const int* counts, int items, int streams, global int* starts) {
-  const int stream = get_global_id(0);
-  if (stream <= streams) starts[stream] = counts[(long)stream * items];
+INLINE void output_starts_item(int output, global const int* counts, int items, int count, global int* starts) {
+  if (output < count) starts[output] = counts[(long)output * items];
 }

@@ -1,22 +1,22 @@
-// A table is a set of arrays with one entry a row. Rows are added at the end, and a dead one stays until a tidy.
+// A table is a set of arrays with one entry a row. Rows are added at the end, and a dead one stays until a rebuild.
 // Every match that is possible holds a driver: a term that is QUEUED in the ring or WAITING in the backlog.
 
+// ControlBlock.java explains the fields.
 typedef struct {
   global uchar* memory;
   long pitch;
-  int capacity, capacity_bits, count, live, linked, front, queued, cursor, fence, covered, levels, widened, waste, mark;
-  int excused, scouted;
+  int capacity, capacity_bits, rows, live, indexed, front, queued, backlog_start, backlog_end;
+  int summarised, levels, widened, wasted_probes, bulk_state, delegated_roles, prefetched;
 } Table;
 
+// One work item's view of the tables, and its own counters.
 typedef struct {
   Table table[TABLES];
   int fired[REACTIONS];
-  int fuel;     // probes left; a search that has begun may overdraw it, down to `overdraft`
-  int overdraft;
-  int allowed;  // reactions left
-  int allowed_before_drive;
-  int status, detail, stopped_row, driver_state;
-  ulong dice;
+  int probes_left, probe_floor;  // a search that has begun goes on below 0, down to the floor
+  int reactions_left, reactions_left_before_drive;
+  int drives, queue_turns, status, detail, stopped_row, driver_state;
+  ulong random;
   global long* record;
 } Store;
 
@@ -27,9 +27,9 @@ typedef struct {
 #define UNCLAIMED 0xFFFFFFFFu
 #define GOLDEN 0x9E3779B97F4A7C15ul
 
-INLINE int summary_levels(int covered) {
+INLINE int summary_levels(int rows) {
   int levels = 0;
-  while (covered > (levels == 0 ? 0 : (long)TILE << FAN_BITS * (levels - 1))) levels++;
+  while (rows > (levels == 0 ? 0 : (long)TILE << FAN_BITS * (levels - 1))) levels++;
   return levels;
 }
 
@@ -38,23 +38,29 @@ INLINE Table empty_table(global uchar* memory, int capacity_bits) {
   return t;
 }
 
-INLINE Table load_table(global uchar* bank, global const int* ledger, int table) {
-  global const int* f = ledger + TABLE_FIELDS + table * FIELDS;
-  Table t = empty_table(bank + (long)f[F_OFFSET] * PADDING, f[F_CAPACITY_BITS]);
-  t.count = f[F_COUNT], t.live = f[F_LIVE], t.linked = f[F_LINKED], t.front = f[F_FRONT], t.queued = f[F_QUEUED];
-  t.cursor = f[F_CURSOR], t.fence = f[F_FENCE], t.covered = f[F_COVERED], t.widened = f[F_WIDENED];
-  t.waste = f[F_WASTE], t.mark = f[F_MARK], t.excused = f[F_EXCUSED], t.levels = summary_levels(t.covered);
+#define FIELDS_OF(control, table) ((control) + TABLE_FIELDS + (table) * FIELDS)
+
+INLINE Table load_table(global uchar* buffer, global const int* control, int table) {
+  global const int* f = FIELDS_OF(control, table);
+  Table t = empty_table(buffer + (long)f[F_OFFSET] * PADDING, f[F_CAPACITY_BITS]);
+  t.rows = f[F_ROWS], t.live = f[F_LIVE], t.indexed = f[F_INDEXED], t.front = f[F_FRONT], t.queued = f[F_QUEUED];
+  t.backlog_start = f[F_BACKLOG_START], t.backlog_end = f[F_BACKLOG_END];
+  t.summarised = f[F_SUMMARISED], t.widened = f[F_WIDENED], t.levels = summary_levels(t.summarised);
+  t.wasted_probes = f[F_WASTED_PROBES], t.bulk_state = f[F_BULK_STATE], t.delegated_roles = f[F_DELEGATED_ROLES];
   return t;
 }
 
-INLINE void save_table(const Table* t, global int* ledger, int table) {
-  global int* f = ledger + TABLE_FIELDS + table * FIELDS;
-  f[F_COUNT] = f[F_LINKED] = t->count, f[F_LIVE] = t->live, f[F_FRONT] = t->front, f[F_QUEUED] = t->queued;
-  f[F_FENCE] = LEAST(t->fence, t->count), f[F_CURSOR] = LEAST(t->cursor, f[F_FENCE]);
-  f[F_COVERED] = t->covered, f[F_WIDENED] = t->widened, f[F_WASTE] = t->waste;
+INLINE void save_table(const Table* t, global int* control, int table) {
+  global int* f = FIELDS_OF(control, table);
+  f[F_ROWS] = f[F_INDEXED] = t->rows, f[F_LIVE] = t->live, f[F_FRONT] = t->front, f[F_QUEUED] = t->queued;
+  f[F_BACKLOG_END] = MIN(t->backlog_end, t->rows), f[F_BACKLOG_START] = MIN(t->backlog_start, f[F_BACKLOG_END]);
+  f[F_SUMMARISED] = t->summarised, f[F_WIDENED] = t->widened, f[F_WASTED_PROBES] = t->wasted_probes;
 }
 
-// ---- Chance
+// Completes a row that was written after the last. The host counts such rows, and has them indexed.
+INLINE void add_in_bulk(Table* t) { STATE(t)[t->rows++] = t->bulk_state; }
+
+// ---- Random numbers
 
 INLINE ulong scramble(ulong x) {
   x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9ul;
@@ -62,9 +68,9 @@ INLINE ulong scramble(ulong x) {
   return x ^ x >> 31;
 }
 
-INLINE int roll(Store* s, int sides) {
-  s->dice = s->dice * 6364136223846793005ul + 1442695040888963407ul;
-  return (s->dice >> 32) * sides >> 32;
+INLINE int random_below(Store* s, int sides) {
+  s->random = s->random * 6364136223846793005ul + 1442695040888963407ul;
+  return (s->random >> 32) * sides >> 32;
 }
 
 // ---- Drivers
@@ -74,24 +80,38 @@ INLINE void enqueue(Table* t, int row) {
   STATE(t)[row] = ALIVE | QUEUED;
 }
 
-// `mild` is 0 unless the row has just been improved. Then it has the states, RELAXED among them, in which the row
-// had no need to try the roles that an improved row is excused from.
-INLINE void requeue(Table* t, int row, int mild) {
+// `skipping` is 0 unless the row has just been improved. Then it has the states, IMPROVED among them, in which the row
+// had no need to try the roles that an improved row skips.
+INLINE void requeue(Table* t, int row, int skipping) {
   const int state = STATE(t)[row];
   if (!(state & QUEUED)) enqueue(t, row);
-  STATE(t)[row] = ALIVE | QUEUED | (state == ALIVE || state & mild ? mild & RELAXED : 0);
+  STATE(t)[row] = ALIVE | QUEUED | (state == ALIVE || state & skipping ? skipping & IMPROVED : 0);
+}
+
+INLINE bool is_driver(const Table* t, long row) { return STATE(t)[row] & ALIVE && STATE(t)[row] != ALIVE; }
+INLINE bool has_backlog(const Table* t) { return t->backlog_start < t->backlog_end; }
+
+// The row that comes so many places after the next driver.
+INLINE int driver_at(const Table* t, int index, bool from_backlog) {
+  return from_backlog ? t->backlog_start + index : RING(t)[(t->front + index) & (t->capacity - 1)];
+}
+
+// Queued drivers go first. Once they have had `most_turns` in a row, the backlog gets every other turn.
+INLINE bool is_backlogs_turn(Store* s, bool any_queued, int most_turns) {
+  s->queue_turns = any_queued ? s->queue_turns + 1 : 0;
+  return !any_queued || s->queue_turns > most_turns && s->queue_turns % 2;
 }
 
 // Takes a driver and gives its state, which is 0 if there is none this time.
 INLINE int next_driver(Table* t, bool from_backlog, int* row) {
   int state = 0;
-  if (from_backlog && t->cursor < t->fence) {
-    const int end = LEAST(t->fence, (t->cursor | 31) + 1);
-    do state = STATE(t)[*row = t->cursor++]; while (!(state & WAITING) && t->cursor < end);
+  if (from_backlog && has_backlog(t)) {
+    const int end = MIN(t->backlog_end, (t->backlog_start | 31) + 1);
+    do state = STATE(t)[*row = t->backlog_start++]; while (!(state & WAITING) && t->backlog_start < end);
     if (!(state & WAITING)) return 0;
   } else if (t->queued > 0) {
     // Rows that died in the ring are passed over quickly, or it could fill faster than it empties.
-    const int least = MOST(0, t->queued - 64);
+    const int least = MAX(0, t->queued - 64);
     do {
       state = STATE(t)[*row = RING(t)[t->front]];
       STATE(t)[*row] = 0;
@@ -106,9 +126,13 @@ INLINE int next_driver(Table* t, bool from_backlog, int* row) {
   return state & ALIVE ? state : 0;
 }
 
+INLINE void begin_drive(Store* s, int state) {
+  s->drives++, s->reactions_left_before_drive = s->reactions_left, s->driver_state = state;
+}
+
 // Ends a slice in the middle of a drive. A search that was too long for it goes first in the next round.
 INLINE bool stop(Store* s, Table* t, int row, int status, int detail) {
-  s->status = status == PAUSED && s->allowed == s->allowed_before_drive ? TOO_LONG : status;
+  s->status = status == PAUSED && s->reactions_left == s->reactions_left_before_drive ? TOO_LONG : status;
   s->detail = detail, s->stopped_row = row;
   if (s->status == TOO_LONG) {
     t->front = (t->front - 1) & (t->capacity - 1), t->queued++;
@@ -120,39 +144,74 @@ INLINE bool stop(Store* s, Table* t, int row, int status, int detail) {
   return true;
 }
 
-// How many of the next drivers to scout now. It is asked before each driver is taken.
-INLINE int scouting_group(Table* t, bool from_backlog) {
-  if (from_backlog) return t->cursor % 32 == 0 ? LEAST(32, LEAST(t->fence, t->count) - t->cursor) : 0;
-  if (--t->scouted > 0 || t->queued < 3) return 0;
-  return t->scouted = LEAST(32, t->queued);
+INLINE void save_slice(const Store* s, global int* control, int probes) {
+  control[C_STATUS] = s->status, control[C_DETAIL] = s->detail, control[C_QUEUE_TURNS] = s->queue_turns;
+  control[C_PROBES] = probes - s->probes_left, control[C_DRIVES] = s->drives;
+  control[C_LAST_DRIVE_REACTIONS] = s->reactions_left_before_drive - s->reactions_left;
+  control[C_STOPPED_ROW] = s->stopped_row, control[C_STOPPED_STATE] = s->driver_state;
+}
+
+// For how many of the next drivers to prefetch now. It is asked before each driver is taken.
+INLINE int prefetch_group(Table* t, bool from_backlog) {
+  if (from_backlog) {
+    return t->backlog_start % 32 == 0 ? MIN(32, MIN(t->backlog_end, t->rows) - t->backlog_start) : 0;
+  }
+  if (--t->prefetched > 0 || t->queued < 3) return 0;
+  return t->prefetched = MIN(32, t->queued);
 }
 
 // A load that nothing waits for. It measured quicker than a true prefetch.
-#define TOUCH(address) (void)*(global const volatile uchar*)(address)
+#define PREFETCH(address) (void)*(global const volatile uchar*)(address)
 
-// ---- Tidying pays for itself: it is done once the probes wasted on a table have cost as much as it does.
+// ---- A rebuild drops dead rows and tightens the summaries. It is done once wasted probes have cost as much.
 
 // Drops the last row, which is dead, and a few more dead ones before it.
 INLINE void trim(Table* t) {
-  const int least = MOST(0, t->count - 8);
-  do t->count--; while (t->count > least && !STATE(t)[t->count - 1]);
+  const int least = MAX(0, t->rows - 8);
+  do t->rows--; while (t->rows > least && !STATE(t)[t->rows - 1]);
 }
 
-INLINE int holes(const Table* t) { return t->count - t->live; }
-INLINE bool is_untidy(const Table* t) { return t->waste / 4 > t->count + 16; }
+INLINE int dead_rows(const Table* t) { return t->rows - t->live; }
+INLINE bool needs_rebuild(const Table* t) { return t->wasted_probes / 4 > t->rows + 16; }
 
-INLINE void charge(Store* s, Table* t, int probes, bool summarised) {
-  long waste = t->waste + (long)probes * holes(t) / (t->count + 1);
-  if (summarised && t->count >= 8 * TILE) waste += LEAST(probes, (t->count - t->covered) / 4 + t->widened);
-  t->waste = LEAST(waste, INT_MAX);
-  if (is_untidy(t) && s->status == BUSY) s->status = UNTIDY;
+// Estimates how many of a drive's probes a rebuild would have saved. A short drive is not worth the arithmetic.
+INLINE void count_waste(Store* s, Table* t, int probes, bool summarised) {
+  if (probes <= 8) return;
+  long waste = t->wasted_probes + (long)probes * dead_rows(t) / (t->rows + 1);
+  if (summarised && t->rows >= 8 * TILE) waste += MIN(probes, (t->rows - t->summarised) / 4 + t->widened);
+  t->wasted_probes = MIN(waste, INT_MAX);
+  if (needs_rebuild(t) && s->status == BUSY) s->status = NEEDS_REBUILD;
 }
 
 // Why a table has no room.
-INLINE int crowding(Table* t) {
-  if (holes(t) < t->capacity / 2) return FULL;
-  t->waste = INT_MAX;
-  return UNTIDY;
+INLINE int why_no_room(Table* t) {
+  if (dead_rows(t) < t->capacity / 2) return FULL;
+  t->wasted_probes = INT_MAX;
+  return NEEDS_REBUILD;
+}
+
+// The live rows so far, and those of them that lie before the two ends of the backlog.
+typedef struct { int kept, before_start, before_end; } Compaction;
+
+// Whether the row is live. If so, its state has moved to the row `kept`, and its values must follow.
+INLINE bool survives(const Table* t, int row, Compaction* c) {
+  const int state = STATE(t)[row];
+  // The claims are borrowed, to renumber the ring.
+  if (state & QUEUED) CLAIMS(t)[row] = state & ALIVE ? c->kept : UNCLAIMED;
+  if (!(state & ALIVE)) return false;
+  STATE(t)[c->kept] = state;
+  c->before_start += row < t->backlog_start, c->before_end += row < t->backlog_end;
+  return true;
+}
+
+INLINE void end_compaction(Table* t, const Compaction* c) {
+  int queued = 0;
+  for (int i = 0; i < t->queued; i++) {
+    const int row = driver_at(t, i, false);
+    if (CLAIMS(t)[row] != UNCLAIMED) RING(t)[(t->front + queued++) & (t->capacity - 1)] = CLAIMS(t)[row];
+    CLAIMS(t)[row] = UNCLAIMED;
+  }
+  t->rows = c->kept, t->backlog_start = c->before_start, t->backlog_end = c->before_end, t->queued = queued;
 }
 
 // ---- Hash indexes. A chain runs from the newest row to the oldest.
@@ -174,15 +233,17 @@ INLINE void unlink_if_first(const Table* t, global int* head, global const int* 
 }
 
 // A random row near the head of a chain.
-INLINE int wander(Store* s, global const int* next, int row) {
+INLINE int random_in_chain(Store* s, global const int* next, int row) {
   if (row < 0 || next[row] < 0 || next[next[row]] < 0) return row;
   int chosen = row;
-  for (int seen = 2; seen <= WANDER && (row = next[row]) >= 0; seen++) chosen = roll(s, seen) == 0 ? row : chosen;
+  for (int seen = 2; seen <= CHAIN_SAMPLE && (row = next[row]) >= 0; seen++) {
+    chosen = random_below(s, seen) == 0 ? row : chosen;
+  }
   return chosen;
 }
 
 // The row after `row` in a walk from `start` to the chain's end, and then from its head back to `start`.
-INLINE int around(global const int* head, global const int* next, int row, int start) {
+INLINE int next_around_chain(global const int* head, global const int* next, int row, int start) {
   int after = next[row];
   if (row <= start) {
     if (after >= 0) return after;
@@ -196,7 +257,7 @@ INLINE int around(global const int* head, global const int* next, int row, int s
 typedef struct { int row, start, end; } Scan;
 
 INLINE Scan scan_at(const Table* t, int row, int start) {
-  Scan scan = {row, start, row >= start ? t->count : start};
+  Scan scan = {row, start, row >= start ? t->rows : start};
   return scan;
 }
 
@@ -208,10 +269,10 @@ INLINE bool scanning(Scan* scan) {
 }
 
 // A random row, and most likely a live one.
-INLINE int pick(Store* s, const Table* t) {
-  if (t->count <= 2) return 0;
-  int row = roll(s, t->count);
-  for (int tries = 0; tries < 3 && !(STATE(t)[row] & ALIVE); tries++) row = roll(s, t->count);
+INLINE int random_row(Store* s, const Table* t) {
+  if (t->rows <= 2) return 0;
+  int row = random_below(s, t->rows);
+  for (int tries = 0; tries < 3 && !(STATE(t)[row] & ALIVE); tries++) row = random_below(s, t->rows);
   return row;
 }
 
@@ -230,55 +291,40 @@ INLINE int summary_node(const Table* t, int level, int row) {
 
 // The highest level at which a run starts at this row; -1 if the row is in no run.
 INLINE int top_level(const Table* t, int row) {
-  if (row >= t->covered) return -1;
+  if (row >= t->summarised) return -1;
   int level = 0;
   while (level + 1 < t->levels && (row & (run_length(level + 1) - 1)) == 0) level++;
   return level;
 }
 
-#define SUMMARY_FUNCTIONS(Bound, lowest, highest, widen, summarise, Cell)                                  \
-  INLINE bool widen(const Table* t, global Bound* summary, int row, Bound x) {                             \
-    int level = 0;                                                                                         \
-    for (; level < t->levels; level++) {                                                                   \
-      global Bound* node = summary + summary_node(t, level, row);                                          \
-      if (node[0] <= x && x <= node[1]) break;                                                             \
-      node[0] = LEAST(node[0], x), node[1] = MOST(node[1], x);                                             \
-    }                                                                                                      \
-    return level > 0;                                                                                      \
-  }                                                                                                        \
-  INLINE void summarise(const Table* t, global Bound* summary, global const Cell* cells, int level, int first) { \
-    Bound least = highest, most = lowest;                                                                  \
-    const long end = LEAST(first + run_length(level), t->covered);                                         \
-    for (long row = first; row < end; row += level == 0 ? 1 : run_length(level - 1)) {                     \
-      if (level > 0) {                                                                                     \
-        global const Bound* child = summary + summary_node(t, level - 1, row);                             \
-        least = LEAST(least, child[0]), most = MOST(most, child[1]);                                       \
-      } else if (STATE(t)[row] & ALIVE) {                                                                  \
-        least = LEAST(least, cells[row]), most = MOST(most, cells[row]);                                   \
-      }                                                                                                    \
-    }                                                                                                      \
-    global Bound* node = summary + summary_node(t, level, first);                                          \
-    node[0] = least, node[1] = most;                                                                       \
+#define SUMMARY_FUNCTIONS(Bound, lowest, highest, widen, summarise, Cell)                                         \
+  INLINE bool widen(const Table* t, global Bound* summary, int row, Bound x) {                                    \
+    int level = 0;                                                                                                \
+    for (; level < t->levels; level++) {                                                                          \
+      global Bound* node = summary + summary_node(t, level, row);                                                 \
+      if (node[0] <= x && x <= node[1]) break;                                                                    \
+      node[0] = MIN(node[0], x), node[1] = MAX(node[1], x);                                                       \
+    }                                                                                                             \
+    return level > 0;                                                                                             \
+  }                                                                                                               \
+  INLINE void summarise(const Table* t, global Bound* summary, global const Cell* cells, int level, int first) {  \
+    Bound least = highest, most = lowest;                                                                         \
+    const long end = MIN(first + run_length(level), t->summarised);                                               \
+    for (long row = first; row < end; row += level == 0 ? 1 : run_length(level - 1)) {                            \
+      if (level > 0) {                                                                                            \
+        global const Bound* child = summary + summary_node(t, level - 1, row);                                    \
+        least = MIN(least, child[0]), most = MAX(most, child[1]);                                                 \
+      } else if (STATE(t)[row] & ALIVE) {                                                                         \
+        least = MIN(least, cells[row]), most = MAX(most, cells[row]);                                             \
+      }                                                                                                           \
+    }                                                                                                             \
+    global Bound* node = summary + summary_node(t, level, first);                                                 \
+    node[0] = least, node[1] = most;                                                                              \
   }
 SUMMARY_FUNCTIONS(long, LONG_MIN, LONG_MAX, widen_int, summarise_int, int)
 SUMMARY_FUNCTIONS(long, LONG_MIN, LONG_MAX, widen_long, summarise_long, long)
-#if USES_DOUBLE
-SUMMARY_FUNCTIONS(double, -DBL_MAX, DBL_MAX, widen_double, summarise_double, double)
-#endif
 
-// ---- Tiles in vectors. Some CPU drivers make a call of every built-in function, so these use none.
-
-#if defined(POCL_DEVICE_ADDRESS_BITS)
-#define LANES(type, x) __builtin_convertvector(x, type)
-#else
-#define LANES(type, x) convert_##type(x)
-#endif
-
-typedef int16 int_tile __attribute__((aligned(16)));
-typedef long16 long_tile __attribute__((aligned(16)));
-#if USES_DOUBLE
-typedef double16 double_tile __attribute__((aligned(16)));
-#endif
+// ---- Tiles in vectors. Some CPU drivers make a call of every built-in function, so this uses none.
 
 #define ANY_LANE(mask) any_of(((mask).lo | (mask).hi).lo | ((mask).lo | (mask).hi).hi)
 INLINE bool any_of(int4 lanes) { return (as_long2(lanes).x | as_long2(lanes).y) != 0; }

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What is known of one slot's term when a search reaches it, and which of that an index or a screen can use. */
+/** What is known of one slot's term when a search reaches it, and which of that an index or a scan can use. */
 final class Conditions {
     /** The row's side, over {@link Table#column}s, must equal a value that is known beforehand. */
     record Equality(Expr ofRow, Expr known) {}
@@ -23,7 +23,7 @@ final class Conditions {
     private final Map<Expr.Variable, Integer> columns = new LinkedHashMap<>();
     private final List<Equality> equalities = new ArrayList<>();
     private final List<Expr> tests = new ArrayList<>();
-    private final List<Expr> screens = new ArrayList<>();
+    private final List<Expr> necessary = new ArrayList<>();
 
     /** @param bound the domains of the variables that earlier steps bind */
     Conditions(
@@ -37,7 +37,7 @@ final class Conditions {
             domains.put(own, held.get(column));
             columns.put(own, column);
             if (!fresh && held.get(column).width() > 0) {
-                screens.add(new Expr.Apply(Operator.EQUAL, own, part));
+                necessary.add(new Expr.Apply(Operator.EQUAL, own, part));
                 if (!readsRow(part)) {
                     equalities.add(new Equality(Table.column(column), part));
                 }
@@ -46,7 +46,7 @@ final class Conditions {
         for (Expr test : untested) {
             if (domains.keySet().containsAll(test.variables())) {
                 tests.add(test);
-                screens.add(test);
+                necessary.add(test);
                 separate((Expr.Apply) test).ifPresent(equalities::add);
             }
         }
@@ -80,13 +80,13 @@ final class Conditions {
     }
 
     Role.Scan scan() {
-        List<Expr> useful = screens.stream().filter(this::readsRow).toList();
+        List<Expr> useful = necessary.stream().filter(this::readsRow).toList();
         return new Role.Scan(
                 columns,
                 inequalities().isEmpty()
                         ? List.of()
-                        : useful.stream().filter(screen -> fits(screen, false)).toList(),
-                useful.stream().filter(screen -> fits(screen, true)).toList());
+                        : useful.stream().filter(test -> fits(test, false)).toList(),
+                useful.stream().filter(test -> fits(test, true)).toList());
     }
 
     /** Moves the addends of an equation so that one side reads only the row, and the other does not read it. */

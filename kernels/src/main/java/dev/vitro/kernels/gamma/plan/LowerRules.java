@@ -36,7 +36,7 @@ final class LowerRules {
         return reactions;
     }
 
-    /** Writes {@code pow(X, 2)} as a product of doubles, which is the same number and can be screened. */
+    /** Writes {@code pow(X, 2)} as a product of doubles, which is the same number and lets a scan skip rows. */
     private static Expr squares(Expr expr) {
         if (!(expr instanceof Expr.Apply apply)) {
             return expr;

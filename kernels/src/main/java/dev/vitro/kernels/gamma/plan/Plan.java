@@ -14,6 +14,7 @@ import java.util.TreeMap;
  * How a program's terms are stored and its rules matched, on any device.
  *
  * @param roles every way in which a term can start a search
+ * @param exchanges the rules that rewrite two terms of a table under an inequality, as searches that are given both rows
  */
 public record Plan(
         Names names,
@@ -22,7 +23,7 @@ public record Plan(
         List<Generator> generators,
         List<Reaction> reactions,
         List<Role> roles,
-        List<Role> sweeps) {
+        List<Role> exchanges) {
 
     /** A pattern and the table of its terms. Part k goes with column k, so column 0 is the relation. */
     public record Atom(int table, Pattern pattern) {
@@ -42,6 +43,10 @@ public record Plan(
 
         /** The combinations of the loops' values. */
         public long count() {
+            return count(loops);
+        }
+
+        public static long count(List<Range> loops) {
             long count = 1;
             for (Range loop : loops) {
                 count *= loop.most() - loop.least() + 1;

@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 /** Orders the search of each role, and so chooses the tables' indexes and summaries. */
 final class PlanJoins {
     /** Among this many terms with one key, summaries find an ordered partner sooner than the key's chain does. */
-    private static final int CROWDED_KEY = 64;
+    private static final int COMMON_KEY = 64;
 
     private final Names names;
     private final InferDomains domains;
@@ -48,16 +48,16 @@ final class PlanJoins {
         List<Role> searches = new ArrayList<>();
         for (Reaction reaction : reactions) {
             for (int slot = 0; slot < reaction.slots().size(); slot++) {
-                if (!Symmetry.hasEarlierTwin(reaction, slot)) {
+                if (!Symmetry.mirrorsEarlierSlot(reaction, slot)) {
                     searches.add(new Role(reaction, steps(reaction, List.of(slot)), List.of()));
                 }
             }
         }
-        List<Role> sweeps = new ArrayList<>();
+        List<Role> exchanges = new ArrayList<>();
         for (Reaction reaction : reactions) {
             List<Integer> pair = consumed(reaction);
             if (isExchange(reaction) && searches.stream().anyMatch(role -> scansInOrder(role, reaction, pair))) {
-                sweeps.add(new Role(reaction, steps(reaction, pair), List.of()));
+                exchanges.add(new Role(reaction, steps(reaction, pair), List.of()));
             }
         }
         List<Table> tables = new ArrayList<>();
@@ -72,10 +72,10 @@ final class PlanJoins {
                 tables,
                 generators,
                 reactions,
-                searches.stream().map(this::withHosts).toList(),
-                sweeps.stream()
-                        .map(this::withHosts)
-                        .filter(sweep -> sweep.hosts().stream().allMatch(OptionalInt::isPresent))
+                searches.stream().map(this::withOverwrites).toList(),
+                exchanges.stream()
+                        .map(this::withOverwrites)
+                        .filter(exchange -> exchange.overwrites().stream().allMatch(OptionalInt::isPresent))
                         .toList());
     }
 
@@ -142,7 +142,7 @@ final class PlanJoins {
                 / (1 + conditions.tests().size());
         if (equalities.stream()
                 .allMatch(equality -> equality.known().variables().isEmpty())) {
-            return CROWDED_KEY + terms / (1 + equalities.size());
+            return COMMON_KEY + terms / (1 + equalities.size());
         }
         return Math.max(terms / distinctKeys(slot.table(), equalities), 1.0 / equalities.size());
     }
@@ -153,17 +153,17 @@ final class PlanJoins {
         List<Conditions.Equality> key = conditions.equalities().stream()
                 .filter(equality -> !equality.known().variables().isEmpty() || !reads(equality.ofRow(), own.rewritten))
                 .toList();
-        boolean crowded = conditions.inequalities().size() >= (isExchange(reaction) ? 1 : 2)
+        boolean common = conditions.inequalities().size() >= (isExchange(reaction) ? 1 : 2)
                 && key.stream()
                         .allMatch(equality -> equality.ofRow() instanceof Expr.Variable column
                                 && !domains.columns(slot.table())
                                         .get(column.index())
                                         .isMixed())
-                && domains.expectedTerms(slot.table()) > CROWDED_KEY * distinctKeys(slot.table(), key);
-        if (key.isEmpty() || crowded) {
+                && domains.expectedTerms(slot.table()) > COMMON_KEY * distinctKeys(slot.table(), key);
+        if (key.isEmpty() || common) {
             Role.Scan scan = conditions.scan();
-            for (Expr screen : scan.boxScreens()) {
-                for (Expr.Variable variable : screen.variables()) {
+            for (Expr test : scan.summaryTests()) {
+                for (Expr.Variable variable : test.variables()) {
                     Integer column = scan.columns().get(variable);
                     if (column != null) {
                         own.summarised.add(column);
@@ -208,7 +208,7 @@ final class PlanJoins {
                 && role.steps().stream()
                         .anyMatch(step -> pair.contains(step.slot())
                                 && step.access() instanceof Role.Scan scan
-                                && !scan.boxScreens().isEmpty());
+                                && !scan.summaryTests().isEmpty());
     }
 
     private static List<Integer> consumed(Reaction reaction) {
@@ -219,33 +219,34 @@ final class PlanJoins {
     }
 
     private void noteRewrittenColumns(Reaction reaction) {
-        List<OptionalInt> hosts = hosts(reaction, consumed(reaction));
-        for (int product = 0; product < hosts.size(); product++) {
+        List<OptionalInt> overwrites = overwrites(reaction, consumed(reaction));
+        for (int product = 0; product < overwrites.size(); product++) {
             Plan.Atom atom = reaction.products().get(product);
-            hosts.get(product)
+            overwrites
+                    .get(product)
                     .ifPresent(slot -> needs(atom.table())
                             .rewritten
                             .addAll(reaction.slots().get(slot).differences(atom)));
         }
     }
 
-    private Role withHosts(Role role) {
+    private Role withOverwrites(Role role) {
         // The driver is often the newest row, which leaves no hole when it goes.
         List<Integer> rows = new ArrayList<>(consumed(role.reaction()));
         if (rows.remove((Integer) role.steps().get(0).slot())) {
             rows.add(role.steps().get(0).slot());
         }
-        return new Role(role.reaction(), role.steps(), hosts(role.reaction(), rows));
+        return new Role(role.reaction(), role.steps(), overwrites(role.reaction(), rows));
     }
 
     /** Gives each product the consumed row that it changes least, and latest in its columns. */
-    private List<OptionalInt> hosts(Reaction reaction, List<Integer> rows) {
+    private List<OptionalInt> overwrites(Reaction reaction, List<Integer> rows) {
         List<Integer> free = new ArrayList<>(rows);
-        List<OptionalInt> hosts = new ArrayList<>();
+        List<OptionalInt> overwrites = new ArrayList<>();
         for (Plan.Atom product : reaction.products()) {
             Function<Integer, List<Integer>> changes =
                     slot -> reaction.slots().get(slot).differences(product);
-            Optional<Integer> host = free.stream()
+            Optional<Integer> target = free.stream()
                     .filter(slot -> reaction.slots().get(slot).table() == product.table())
                     .filter(slot -> needs(product.table()).indexes.stream()
                             .flatMap(List::stream)
@@ -253,10 +254,10 @@ final class PlanJoins {
                     .min(Comparator.comparingDouble(slot -> changes.apply(slot).stream()
                             .mapToDouble(column -> 1 + 1.0 / (2 + column))
                             .sum()));
-            host.ifPresent(free::remove);
-            hosts.add(host.map(OptionalInt::of).orElse(OptionalInt.empty()));
+            target.ifPresent(free::remove);
+            overwrites.add(target.map(OptionalInt::of).orElse(OptionalInt.empty()));
         }
-        return hosts;
+        return overwrites;
     }
 
     private static boolean reads(Expr ofRow, Collection<Integer> columns) {

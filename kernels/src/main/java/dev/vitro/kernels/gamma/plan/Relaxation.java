@@ -18,7 +18,7 @@ public record Relaxation(int table, int column, boolean falls) {
     /** The first way in which a reaction improves a table's terms. */
     public static Optional<Relaxation> of(Plan plan, int table) {
         for (Role role : plan.roles()) {
-            for (int product = 0; product < role.hosts().size(); product++) {
+            for (int product = 0; product < role.overwrites().size(); product++) {
                 Optional<Relaxation> found = of(role, product).filter(relaxation -> relaxation.table == table);
                 if (found.isPresent()) {
                     return found;
@@ -33,13 +33,14 @@ public record Relaxation(int table, int column, boolean falls) {
      * or the search would move on from it with some of its matches unseen.
      */
     public static Optional<Relaxation> of(Role role, int product) {
-        OptionalInt host = role.hosts().get(product);
-        if (host.isEmpty()
+        OptionalInt target = role.overwrites().get(product);
+        if (target.isEmpty()
                 || role.steps().size() == 1
-                || host.getAsInt() != role.steps().get(role.steps().size() - 1).slot()) {
+                || target.getAsInt()
+                        != role.steps().get(role.steps().size() - 1).slot()) {
             return Optional.empty();
         }
-        Reaction.Slot slot = role.reaction().slots().get(host.getAsInt());
+        Reaction.Slot slot = role.reaction().slots().get(target.getAsInt());
         Plan.Atom made = role.reaction().products().get(product);
         List<Integer> changes = slot.differences(made);
         boolean alone =
@@ -48,13 +49,13 @@ public record Relaxation(int table, int column, boolean falls) {
                 .filter(falls -> alone && changes.size() == 1)
                 .map(falls -> new Relaxation(slot.table(), changes.get(0), falls))
                 .filter(way -> role.reaction().tests().stream()
-                        .anyMatch(test -> way.rival(test, slot.parts().get(way.column))
+                        .anyMatch(test -> way.betterValue(test, slot.parts().get(way.column))
                                 .equals(Optional.of(made.parts().get(way.column)))))
                 .findFirst();
     }
 
     /** Whether an improved term need not try the role. */
-    public boolean excuses(Role role) {
+    public boolean skips(Role role) {
         if (role.table() != table || !(role.driver().parts().get(column) instanceof Expr.Variable variable)) {
             return false;
         }
@@ -65,11 +66,11 @@ public record Relaxation(int table, int column, boolean falls) {
                 && !role.driver().kept()
                 && role.reaction().tests().stream()
                         .allMatch(test -> !test.variables().contains(variable)
-                                || rival(test, variable).isPresent());
+                                || betterValue(test, variable).isPresent());
     }
 
     /** The value that the test finds strictly better than the present one. */
-    private Optional<Expr> rival(Expr test, Expr present) {
+    private Optional<Expr> betterValue(Expr test, Expr present) {
         Expr.Apply comparison = (Expr.Apply) test;
         if (comparison.operator() != Operator.LESS && comparison.operator() != Operator.GREATER) {
             return Optional.empty();

@@ -6,20 +6,20 @@ import java.util.Map;
 import java.util.OptionalInt;
 
 /**
- * How a driver, a term in one slot of a reaction, finds partners for the others.
+ * How a driver, a term in one slot of a reaction, finds partners for the others. CHR calls this an occurrence.
  *
  * @param steps one for each slot, the driver's first
- * @param hosts for each product, the consumed slot whose row it can overwrite without disturbing an index
+ * @param overwrites for each product, the consumed slot whose row it can overwrite without disturbing an index
  */
-public record Role(Reaction reaction, List<Step> steps, List<OptionalInt> hosts) {
+public record Role(Reaction reaction, List<Step> steps, List<OptionalInt> overwrites) {
     /**
      * Finds the term for one slot.
      *
      * @param tests those whose last variable this step binds
-     * @param spread whether it matters which term is found, so that the search starts at a random one
+     * @param randomStart whether it matters which term is found, so that the search starts at a random one
      * @param once whether the later steps would fare the same with any other term
      */
-    public record Step(int slot, Access access, List<Expr> tests, boolean spread, boolean once) {}
+    public record Step(int slot, Access access, List<Expr> tests, boolean randomStart, boolean once) {}
 
     public sealed interface Access {}
 
@@ -30,13 +30,13 @@ public record Role(Reaction reaction, List<Step> steps, List<OptionalInt> hosts)
     public record Lookup(int index, List<Expr> key) implements Access {}
 
     /**
-     * Reads the whole table, but for the runs of rows that its screens rule out. A screen is a necessary test.
+     * Reads the whole table, but for the runs of rows that fail a test which every match must pass.
      *
-     * @param columns the column that each of the row's variables in the screens stands for
-     * @param boxScreens those that the summaries can settle
-     * @param tileScreens those that can be computed in vectors
+     * @param columns the column that each of the row's variables in those tests stands for
+     * @param summaryTests those that the summaries can settle
+     * @param tileTests those that can be computed in vectors
      */
-    public record Scan(Map<Expr.Variable, Integer> columns, List<Expr> boxScreens, List<Expr> tileScreens)
+    public record Scan(Map<Expr.Variable, Integer> columns, List<Expr> summaryTests, List<Expr> tileTests)
             implements Access {}
 
     public Reaction.Slot slot(Step step) {

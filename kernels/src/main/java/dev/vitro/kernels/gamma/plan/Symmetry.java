@@ -13,7 +13,7 @@ final class Symmetry {
 
     private Symmetry() {}
 
-    static boolean hasEarlierTwin(Reaction reaction, int slot) {
+    static boolean mirrorsEarlierSlot(Reaction reaction, int slot) {
         String original = new Symmetry().canonical(reaction, reaction.slots());
         for (int earlier = 0; earlier < slot; earlier++) {
             List<Reaction.Slot> swapped = new ArrayList<>(reaction.slots());

@@ -46,10 +46,10 @@ class PlanTest {
     }
 
     @Example
-    void anExchangeInOrderGetsSummariesAndASweep() {
+    void anExchangeInOrderGetsSummariesAndStridedPasses() {
         Plan plan = plan(
                 "@init at[I, I * I mod 97] for I in 1..999\nwhen at[I, X] at[J, Y] if X < Y and J > I then at[I, Y] at[J, X]");
-        assertThat(plan.sweeps()).hasSize(1);
+        assertThat(plan.exchanges()).hasSize(1);
         assertThat(plan.tables().get(1).summarised()).containsExactly(1, 2);
         assertThat(plan.tables().get(1).order()).containsExactly(1);
     }

@@ -1,8 +1,8 @@
 package dev.vitro.runtime.gamma.device;
 
 import dev.vitro.frontend.source.Span;
+import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.GammaKernels;
-import dev.vitro.kernels.gamma.Ledger.Field;
 import dev.vitro.kernels.gamma.plan.Catalog;
 import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.kernels.gamma.plan.Table;
@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 
 /** Keeps the memory on one OpenCL device, where generated kernels match, claim and react. */
 public final class DeviceEngine implements SingleDeviceEngine {
-    private final Reactor reactor;
+    private final DeviceRun run;
     private final Store store;
     private final Router router;
     private final Transfers transfers;
@@ -32,16 +32,16 @@ public final class DeviceEngine implements SingleDeviceEngine {
     private final Scheduler scheduler;
 
     public DeviceEngine(GammaKernels kernels, Device device, List<InitRange> unmade, long seed, Optional<Trace> trace) {
-        this(new Reactor(kernels, new Queue(device), seed, trace), unmade);
+        this(new DeviceRun(kernels, new Queue(device), seed, trace), unmade);
     }
 
-    private DeviceEngine(Reactor reactor, List<InitRange> unmade) {
-        this.reactor = reactor;
-        store = reactor.store;
-        router = new Router(reactor.plan.catalog(), reactor.plan.names());
+    private DeviceEngine(DeviceRun run, List<InitRange> unmade) {
+        this.run = run;
+        store = run.store;
+        router = new Router(run.plan.catalog(), run.plan.names());
         transfers = new Transfers(store);
-        generators = new Generators(reactor, unmade);
-        scheduler = new Scheduler(reactor);
+        scheduler = new Scheduler(run);
+        generators = new Generators(run, scheduler.policy, unmade);
     }
 
     @Override
@@ -67,8 +67,8 @@ public final class DeviceEngine implements SingleDeviceEngine {
     @Override
     public Map<Span, Long> reactions() {
         Map<Span, Long> byRule = new LinkedHashMap<>();
-        for (Reaction reaction : reactor.plan.reactions()) {
-            byRule.merge(reaction.source().span(), reactor.fired[reaction.number()], Long::sum);
+        for (Reaction reaction : run.plan.reactions()) {
+            byRule.merge(reaction.source().span(), run.log.fired[reaction.number()], Long::sum);
         }
         return byRule;
     }
@@ -76,7 +76,7 @@ public final class DeviceEngine implements SingleDeviceEngine {
     @Override
     public Map<Catalog.Shape, Long> terms() {
         Map<Catalog.Shape, Long> byShape = new LinkedHashMap<>();
-        for (Table table : reactor.plan.tables()) {
+        for (Table table : run.plan.tables()) {
             byShape.put(table.shape(), store.get(table.number(), Field.LIVE) + generators.unmade(table.number()));
         }
         return byShape;
@@ -110,7 +110,7 @@ public final class DeviceEngine implements SingleDeviceEngine {
 
     @Override
     public SingleDeviceEngine emptied(List<InitRange> unmade, long seed) {
-        return new DeviceEngine(reactor.emptied(seed), unmade);
+        return new DeviceEngine(run.emptied(seed), unmade);
     }
 
     @Override
@@ -125,7 +125,11 @@ public final class DeviceEngine implements SingleDeviceEngine {
 
     @Override
     public Optional<SearchDelegate> searchDelegate() {
-        return Optional.of(new DeviceSifter(reactor, scheduler));
+        return Optional.of(new DeviceSearchDelegate(run, scheduler));
+    }
+
+    long count(Event event) {
+        return run.events[event.ordinal()];
     }
 
     @Override
@@ -135,7 +139,7 @@ public final class DeviceEngine implements SingleDeviceEngine {
 
     @Override
     public String schedule() {
-        return reactor.schedule.toString();
+        return run.schedule.toString();
     }
 
     @Override

@@ -1,16 +1,17 @@
 package dev.vitro.runtime.gamma.device;
 
 import dev.vitro.kernels.DeviceInfo;
+import dev.vitro.kernels.gamma.ControlBlock;
+import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.Layout;
-import dev.vitro.kernels.gamma.Ledger;
-import dev.vitro.kernels.gamma.Ledger.Field;
+import dev.vitro.kernels.gamma.Parameters;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.kernels.gamma.plan.Table;
 import dev.vitro.runtime.format.Counts;
 import dev.vitro.runtime.gamma.engine.Engine;
 import dev.vitro.runtime.gamma.engine.Result;
 import dev.vitro.runtime.opencl.Buffer;
-import dev.vitro.runtime.opencl.Kernel;
+import dev.vitro.runtime.opencl.KernelArguments;
 import dev.vitro.runtime.opencl.Queue;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -20,15 +21,15 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
-/** The tables on a device, and the host's copy of the ledger that describes them. */
+/** The tables on a device, and the host's copy of the control block that describes them. */
 final class Store {
     private static final int MOST_CAPACITY_BITS = 30;
 
     final Plan plan;
     final Queue queue;
-    final Ledger ledger;
+    final ControlBlock control;
     private final List<Layout> layouts = new ArrayList<>();
-    private final Buffer[] banks;
+    private final Buffer[] buffers;
     private final Buffer onDevice;
     private final ByteBuffer ints;
 
@@ -38,18 +39,18 @@ final class Store {
     Store(Plan plan, Queue queue) {
         this.plan = plan;
         this.queue = queue;
-        ledger = new Ledger(plan);
-        ints = Buffer.onHost(ledger.size() * Integer.BYTES);
+        control = new ControlBlock(plan);
+        ints = Buffer.onHost(control.size() * Integer.BYTES);
         onDevice = queue.allocate(ints.capacity());
-        banks = new Buffer[Math.min(Layout.MOST_BANKS, plan.tables().size())];
+        buffers = new Buffer[Math.min(Layout.MOST_BUFFERS, plan.tables().size())];
         for (Table table : plan.tables()) {
             layouts.add(new Layout(table));
             set(table.number(), Field.CAPACITY_BITS, Layout.LEAST_CAPACITY_BITS);
         }
-        for (int bank = 0; bank < banks.length; bank++) {
-            banks[bank] = queue.allocate(layOut(bank));
+        for (int buffer = 0; buffer < buffers.length; buffer++) {
+            buffers[buffer] = queue.allocate(layOut(buffer));
         }
-        plan.tables().forEach(table -> unlink(table.number()));
+        plan.tables().forEach(table -> clearIndexes(table.number()));
     }
 
     int tables() {
@@ -57,27 +58,27 @@ final class Store {
     }
 
     int get(int table, Field field) {
-        return get(ledger.field(table, field));
+        return get(control.field(table, field));
     }
 
     void set(int table, Field field, int value) {
-        set(ledger.field(table, field), value);
+        set(control.field(table, field), value);
     }
 
     void change(int table, Field field, int by) {
         set(table, field, get(table, field) + by);
     }
 
-    int get(Ledger.Entry entry) {
+    int get(ControlBlock.Entry entry) {
         return get(entry.ordinal());
     }
 
-    void set(Ledger.Entry entry, int value) {
+    void set(ControlBlock.Entry entry, int value) {
         set(entry.ordinal(), value);
     }
 
     int fired(int reaction) {
-        return get(ledger.fired(reaction));
+        return get(control.fired(reaction));
     }
 
     int capacity(int table) {
@@ -86,102 +87,95 @@ final class Store {
 
     /** At most so many rows are waiting to drive. */
     int backlog(int table) {
-        return get(table, Field.FENCE) - get(table, Field.CURSOR);
+        return get(table, Field.BACKLOG_END) - get(table, Field.BACKLOG_START);
     }
 
-    int holes(int table) {
-        return get(table, Field.COUNT) - get(table, Field.LIVE);
-    }
-
-    /** The terms of all tables. */
-    long live() {
-        return IntStream.range(0, tables())
-                .mapToLong(table -> get(table, Field.LIVE))
-                .sum();
+    int deadRows(int table) {
+        return get(table, Field.ROWS) - get(table, Field.LIVE);
     }
 
     byte[] states(int table, int first, int rows) {
         byte[] states = new byte[rows];
-        bank(table).read(offset(table, Layout.STATE) + first, ByteBuffer.wrap(states));
+        buffer(table).read(offset(table, Layout.STATE) + first, ByteBuffer.wrap(states));
         return states;
     }
 
     void setStates(int table, int first, byte... states) {
-        bank(table).write(offset(table, Layout.STATE) + first, ByteBuffer.wrap(states));
+        buffer(table).write(offset(table, Layout.STATE) + first, ByteBuffer.wrap(states));
     }
 
     /** Frees the device's memory. */
     void release() {
         onDevice.close();
-        Arrays.stream(banks).forEach(Buffer::close);
+        Arrays.stream(buffers).forEach(Buffer::close);
     }
 
     Layout layout(int table) {
         return layouts.get(table);
     }
 
-    Buffer bank(int table) {
-        return banks[table % banks.length];
+    Buffer buffer(int table) {
+        return buffers[table % buffers.length];
     }
 
-    /** Where the array at that place of the table's layout starts in its bank. */
+    /** Where the array at that place of the table's layout starts in its buffer. */
     long offset(int table, int place) {
         return (long) get(table, Field.OFFSET) * Layout.PADDING + place * Layout.pitch(get(table, Field.CAPACITY_BITS));
     }
 
-    /** Sends the ledger, with what kernels add to cleared. */
+    /** Sends the control block, with what kernels add to cleared. */
     void send() {
-        for (int reaction = 0; reaction < ledger.reactions(); reaction++) {
-            set(ledger.fired(reaction), 0);
+        for (int reaction = 0; reaction < control.reactions(); reaction++) {
+            set(control.fired(reaction), 0);
         }
-        set(Ledger.Entry.SPENT, 0);
-        set(Ledger.Entry.PUT_OFF, 0);
-        set(Ledger.Entry.FAULTY, Integer.MAX_VALUE);
+        set(ControlBlock.Entry.PROBES, 0);
+        set(ControlBlock.Entry.SUSPENDED, 0);
+        set(ControlBlock.Entry.FIRST_FAULT, Integer.MAX_VALUE);
         onDevice.write(0, ints);
     }
 
-    /** Waits for the kernels, and reads the ledger back. */
+    /** Waits for the kernels, and reads the control block back. */
     void receive() {
         onDevice.read(0, ints);
     }
 
-    /** The least work item that met a fault. */
-    OptionalInt faulty() {
-        int item = get(Ledger.Entry.FAULTY);
+    /** The least place at which a kernel met a fault. */
+    OptionalInt firstFault() {
+        int item = get(ControlBlock.Entry.FIRST_FAULT);
         return item == Integer.MAX_VALUE ? OptionalInt.empty() : OptionalInt.of(item);
     }
 
-    /** Gives a kernel the store, as its first arguments. */
-    Kernel bind(Kernel kernel) {
-        for (Buffer bank : banks) {
-            kernel.with(bank);
+    /** Adds the buffers of the store as they now are. */
+    KernelArguments bind(KernelArguments arguments) {
+        for (int buffer = 0; buffer < buffers.length; buffer++) {
+            arguments.set(Parameters.bufferOf(buffer), buffers[buffer]);
         }
-        return kernel.with(onDevice);
+        return arguments.set(Parameters.CONTROL, onDevice);
     }
 
-    /** Counts rows that were written after the last, in the state of the table's mark. */
+    /** Counts rows that were written after the last, in the table's bulk state. */
     void appended(int table, int rows) {
-        int first = get(table, Field.COUNT);
-        change(table, Field.COUNT, rows);
+        int first = get(table, Field.ROWS);
+        change(table, Field.ROWS, rows);
         change(table, Field.LIVE, rows);
-        if (rows > 0 && (get(table, Field.MARK) & Layout.WAITING) != 0) {
-            awaitFrom(table, first);
+        if (rows > 0 && (get(table, Field.BULK_STATE) & Layout.WAITING) != 0) {
+            extendBacklog(table, first);
         }
     }
 
     /** Notes that any row from this one on may be waiting to drive. */
-    void awaitFrom(int table, int row) {
-        set(table, Field.CURSOR, backlog(table) > 0 ? Math.min(row, get(table, Field.CURSOR)) : row);
-        set(table, Field.FENCE, get(table, Field.COUNT));
+    void extendBacklog(int table, int row) {
+        set(table, Field.BACKLOG_START, backlog(table) > 0 ? Math.min(row, get(table, Field.BACKLOG_START)) : row);
+        set(table, Field.BACKLOG_END, get(table, Field.ROWS));
     }
 
     /** Empties the table's indexes and summaries. */
-    void unlink(int table) {
+    void clearIndexes(int table) {
         for (int index = 0; index < plan.tables().get(table).indexes().size(); index++) {
             fillInts(table, layout(table).heads(index));
         }
-        set(table, Field.LINKED, 0);
-        set(table, Field.COVERED, 0);
+        set(table, Field.INDEXED, 0);
+        set(table, Field.SUMMARISED, 0);
     }
 
     void forgetClaims() {
@@ -199,48 +193,48 @@ final class Store {
 
     /** Makes room for more rows, or throws {@link Engine.Full}. Rows keep their numbers. */
     void reserve(int table, long rows) {
-        long needed = get(table, Field.COUNT) + rows;
+        long needed = get(table, Field.ROWS) + rows;
         if (needed <= capacity(table)) {
             return;
         }
         int bits = Long.SIZE - Long.numberOfLeadingZeros(needed - 1);
         refuseBeyondLimits(table, bits);
-        Buffer old = bank(table);
-        int number = table % banks.length;
+        Buffer old = buffer(table);
+        int number = table % buffers.length;
         long oldPitch = Layout.pitch(get(table, Field.CAPACITY_BITS));
         int oldCapacity = capacity(table);
         long[] oldOffsets = IntStream.range(0, tables())
                 .mapToLong(other -> offset(other, 0))
                 .toArray();
-        Buffer bank = queue.allocate(old.bytes() + growth(table, bits));
+        Buffer buffer = queue.allocate(old.bytes() + growth(table, bits));
         set(table, Field.CAPACITY_BITS, bits);
         layOut(number);
-        banks[number] = bank;
-        for (int other = number; other < tables(); other += banks.length) {
+        buffers[number] = buffer;
+        for (int other = number; other < tables(); other += buffers.length) {
             if (other != table) {
                 old.copy(
                         oldOffsets[other],
-                        bank,
+                        buffer,
                         offset(other, 0),
                         layout(other).bytes(get(other, Field.CAPACITY_BITS)));
             }
         }
         for (Layout.Array array : layout(table).rows()) {
-            long bytes = (long) get(table, Field.COUNT) * array.width();
-            old.copy(oldOffsets[table] + array.place() * oldPitch, bank, offset(table, array.place()), bytes);
+            long bytes = (long) get(table, Field.ROWS) * array.width();
+            old.copy(oldOffsets[table] + array.place() * oldPitch, buffer, offset(table, array.place()), bytes);
         }
         // The ring may wrap around its old end.
         long ring = oldOffsets[table] + Layout.RING * oldPitch;
         long front = (long) get(table, Field.FRONT) * Integer.BYTES;
         long queued = (long) get(table, Field.QUEUED) * Integer.BYTES;
         long straight = Math.min(queued, (long) oldCapacity * Integer.BYTES - front);
-        old.copy(ring + front, bank, offset(table, Layout.RING), straight);
-        old.copy(ring, bank, offset(table, Layout.RING) + straight, queued - straight);
+        old.copy(ring + front, buffer, offset(table, Layout.RING), straight);
+        old.copy(ring, buffer, offset(table, Layout.RING) + straight, queued - straight);
         set(table, Field.FRONT, 0);
         queue.finish();
         old.close();
         claimable.clear(table);
-        unlink(table);
+        clearIndexes(table);
     }
 
     private long growth(int table, int bits) {
@@ -252,13 +246,13 @@ final class Store {
             throw new Engine.Full("a relation may have at most " + Counts.of(1 << MOST_CAPACITY_BITS, "term"));
         }
         DeviceInfo device = queue.device().info();
-        long bank = bank(table).bytes() + growth(table, bits);
-        long total = bank + Arrays.stream(banks).mapToLong(Buffer::bytes).sum();
+        long buffer = buffer(table).bytes() + growth(table, bits);
+        long total = buffer + Arrays.stream(buffers).mapToLong(Buffer::bytes).sum();
         // Rounds and sorts need room too, and a CPU's memory is shared with the host.
         long usable = device.memory() / 4 * (device.kind() == DeviceInfo.Kind.CPU ? 2 : 3);
-        if (bank > device.largestAllocation() || total > usable) {
+        if (buffer > device.largestAllocation() || total > usable) {
             throw new Engine.Full("to grow, the terms need " + (total >> 20) + " MiB on " + device.name() + ", "
-                    + (bank >> 20) + " MiB of it in one piece; the limits are " + (usable >> 20) + " and "
+                    + (buffer >> 20) + " MiB of it in one piece; the limits are " + (usable >> 20) + " and "
                     + (device.largestAllocation() >> 20) + " MiB");
         }
         long onHost = 0;
@@ -272,10 +266,10 @@ final class Store {
         }
     }
 
-    /** Places the bank's tables one after another, and gives its size. */
-    private long layOut(int bank) {
+    /** Places the buffer's tables one after another, and gives its size. */
+    private long layOut(int buffer) {
         long bytes = 0;
-        for (int table = bank; table < tables(); table += banks.length) {
+        for (int table = buffer; table < tables(); table += buffers.length) {
             set(table, Field.OFFSET, (int) (bytes / Layout.PADDING));
             bytes += layout(table).bytes(get(table, Field.CAPACITY_BITS));
         }
@@ -283,7 +277,7 @@ final class Store {
     }
 
     private void fillInts(int table, int place) {
-        bank(table).fill(offset(table, place), (long) capacity(table) * Integer.BYTES, -1);
+        buffer(table).fill(offset(table, place), (long) capacity(table) * Integer.BYTES, -1);
     }
 
     private int get(int index) {

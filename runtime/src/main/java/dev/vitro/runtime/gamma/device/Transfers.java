@@ -1,7 +1,7 @@
 package dev.vitro.runtime.gamma.device;
 
+import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.Layout;
-import dev.vitro.kernels.gamma.Ledger.Field;
 import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Kind;
 import dev.vitro.runtime.gamma.terms.Column;
@@ -33,8 +33,8 @@ final class Transfers {
             }
         }
         store.reserve(table, rows);
-        int first = store.get(table, Field.COUNT);
-        int mark = store.get(table, Field.MARK);
+        int first = store.get(table, Field.ROWS);
+        int mark = store.get(table, Field.BULK_STATE);
         write(table, Layout.STATE, 1, first, rows, row -> mark);
         for (int column = 0; column < domains.size(); column++) {
             Column values = terms.column(column);
@@ -53,8 +53,8 @@ final class Transfers {
 
     void stream(int table, Consumer<Terms> sink) {
         List<Domain> domains = store.plan.tables().get(table).columns();
-        for (int first = 0; first < store.get(table, Field.COUNT); first += BATCH) {
-            int rows = Math.min(BATCH, store.get(table, Field.COUNT) - first);
+        for (int first = 0; first < store.get(table, Field.ROWS); first += BATCH) {
+            int rows = Math.min(BATCH, store.get(table, Field.ROWS) - first);
             byte[] states = store.states(table, first, rows);
             Terms terms = new Terms(domains.size() - 1);
             for (int column = 0; column < domains.size(); column++) {
@@ -88,7 +88,7 @@ final class Transfers {
 
     private ByteBuffer read(int table, int place, int width, int first, int rows) {
         ByteBuffer cells = staging.of(rows * width);
-        store.bank(table).read(store.offset(table, place) + (long) first * width, cells);
+        store.buffer(table).read(store.offset(table, place) + (long) first * width, cells);
         return cells;
     }
 
@@ -104,7 +104,7 @@ final class Transfers {
                     default -> cells.putLong(row * width, value);
                 }
             }
-            store.bank(table).write(store.offset(table, place) + ((long) first + from) * width, cells);
+            store.buffer(table).write(store.offset(table, place) + ((long) first + from) * width, cells);
         }
     }
 }

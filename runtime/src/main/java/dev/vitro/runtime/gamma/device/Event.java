@@ -1,0 +1,14 @@
+package dev.vitro.runtime.gamma.device;
+
+/** What a device counts, to show which paths a run took. */
+enum Event {
+    ROUND,
+    RESUMED_SEARCH,
+    STRIDED_PASS,
+    /** A local block in which something fired, by where its terms came from. */
+    LOCAL_GENERATED,
+    LOCAL_STORED,
+    DELEGATION,
+    SORT,
+    SHARED_SEARCH
+}

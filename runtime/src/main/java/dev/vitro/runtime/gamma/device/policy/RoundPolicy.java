@@ -1,0 +1,71 @@
+package dev.vitro.runtime.gamma.device.policy;
+
+import dev.vitro.kernels.gamma.Schedule;
+import dev.vitro.runtime.gamma.device.policy.Counters.TableCounts;
+import dev.vitro.runtime.gamma.engine.Backoff;
+import java.util.Optional;
+
+/** When a round pays, and which drivers it takes. */
+final class RoundPolicy {
+    private final Schedule schedule;
+    private final Thresholds.Rounds thresholds;
+    private final Backoff backoff = new Backoff();
+    private Outcome.Work last = Outcome.Work.NONE;
+    private long fromBacklog;
+    private boolean prefersBacklog;
+
+    RoundPolicy(Schedule schedule, Thresholds.Rounds thresholds) {
+        this.schedule = schedule;
+        this.thresholds = thresholds;
+        fromBacklog = schedule.fewestDrivers();
+    }
+
+    Optional<Choice> choose(Counters counters) {
+        int longestQueue = counters.tableWithMost(TableCounts::queued);
+        int longestBacklog = counters.tableWithMost(TableCounts::backlog);
+        int queued = counters.table(longestQueue).queued();
+        int backlog = counters.table(longestBacklog).backlog();
+        if (!backoff.isOver() || schedule.isCpu() && !paysOnCpu((long) queued + backlog)) {
+            return Optional.empty();
+        }
+        int fewest = schedule.fewestDrivers();
+        long affordable = Math.max(fewest, schedule.launchProbes() / (2 * last.probesPerDrive() + 1));
+        prefersBacklog &= backlog >= fewest;
+        if (backlog >= fewest && (queued == 0 || prefersBacklog || schedule.isCpu() && queued < fewest)) {
+            // Old terms come in a few at a time at first, as what they start may do the work of the rest.
+            fromBacklog = Math.min(2 * fromBacklog, schedule.mostDrivers());
+            return Optional.of(new Choice.Round(longestBacklog, true, Math.min(affordable, fromBacklog)));
+        }
+        return queued < fewest ? Optional.empty() : Optional.of(new Choice.Round(longestQueue, false, affordable));
+    }
+
+    /** Until the backlog is short, rounds take it even though drivers are queued. */
+    void preferBacklog() {
+        prefersBacklog = true;
+    }
+
+    /** Of a slice or a round. */
+    void observe(Outcome.Work work) {
+        last = work;
+    }
+
+    /** Drivers that all want the same few terms are served better one at a time. */
+    void observe(Outcome.Round round) {
+        backoff.report(
+                round.matches() <= schedule.fewestDrivers() * (round.work().reactions() + 1));
+    }
+
+    void tick() {
+        backoff.tick();
+    }
+
+    /** Rounds share the searching among the cores, but make each drive and each reaction dearer. */
+    private boolean paysOnCpu(long drivers) {
+        int cores = schedule.blocks();
+        long overhead = thresholds.driveCost() * last.drives() + thresholds.reactionCost() * last.reactions();
+        return cores > 1
+                && last.probes() * (cores - 1) >= overhead
+                && thresholds.drivesPerReaction() * last.reactions() <= last.drives()
+                && drivers * last.probesPerDrive() >= schedule.sliceProbes();
+    }
+}
