@@ -133,7 +133,7 @@ final class Replay implements Engine.Trace {
                 trace);
     }
 
-    static Set<Event> events(Engine engine) {
+    private static Set<Event> events(Engine engine) {
         Set<Event> events = EnumSet.allOf(Event.class);
         events.removeIf(event -> !(engine instanceof DeviceEngine device && device.count(event) > 0));
         return events;

@@ -12,10 +12,12 @@ import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.runtime.gamma.distributed.Spreads;
 import dev.vitro.runtime.gamma.engine.Engine;
+import dev.vitro.runtime.gamma.engine.EngineFactory;
 import dev.vitro.runtime.gamma.engine.PreparedRun;
 import dev.vitro.runtime.gamma.engine.RunLoop;
 import dev.vitro.runtime.gamma.terms.Terms;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -194,7 +196,7 @@ class SchedulesTest {
                 .isEqualTo(640);
     }
 
-    /** All the terms start at the first site, so the others open an engine only to share its searches. */
+    /** All the terms start at the first shard, so the others open an engine only to share its searches. */
     @ParameterizedTest
     @EnumSource
     void idleDevicesShareLongSearchesAndLeaveEveryMatch(DeviceInfo.Kind kind) {
@@ -203,21 +205,26 @@ class SchedulesTest {
                 when !n[X] n[Y] if (X * 48271 + Y * 1103515245) * X mod 1000003 < 30 then n[Y + 1000]
                 """;
         PreparedRun job = Replay.job(program, 1);
-        List<Schedule> schedules =
-                List.of(Replay.cramped(kind), Replay.cramped(DeviceInfo.Kind.CPU), Replay.cramped(DeviceInfo.Kind.CPU));
-        List<Schedule> opened = new ArrayList<>();
+        List<DeviceEngine> opened = Collections.synchronizedList(new ArrayList<>());
+        EngineFactory devices = new EngineFactory("", "", (unmade, seed, trace) -> {
+            Schedule schedule = Replay.cramped(opened.isEmpty() ? kind : DeviceInfo.Kind.CPU);
+            DeviceEngine engine = new DeviceEngine(
+                    new GammaKernels(job.plan(), schedule, true), Replay.device(), unmade, seed, trace);
+            opened.add(engine);
+            return engine;
+        });
         Replay.Run run = Replay.check(
                 program,
                 1,
                 trace -> Replay.run(
                         job,
-                        Spreads.open(job, Replay.device(), schedules, opened, trace),
+                        Spreads.open(job, 3, devices, 1 << 20, 1 << 20, trace),
                         Long.MAX_VALUE,
                         ENOUGH_STEPS,
                         trace));
         assertThat(run.stopped()).isEmpty();
         assertThat(run.reactions()).isGreaterThan(10);
-        assertThat(opened).isEqualTo(schedules);
+        assertThat(opened).hasSize(3).allMatch(engine -> engine.count(Event.SHARED_SEARCH) > 0);
     }
 
     @Test
