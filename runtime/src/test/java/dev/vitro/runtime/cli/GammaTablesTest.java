@@ -68,7 +68,7 @@ class GammaTablesTest {
             1 2 {}~3 4 {'weight': 3}                            | [1,2]           |                 | e[1, 2] e[3, 4]
             % konect~1 2>1 1082040961~3 4>1 1082040962          | [2,1]           |                 | e[2, 1] e[4, 3]
             %%MatrixMarket matrix coordinate real~5 5 1~1 2 .5  | [1,3]           |                 | e[1, 0.5]
-            sum,1~total,2                                       | [1:name,2]      | --no-header     | e[sum, 1] e[total, 2]
+            sum,1~total,2                                       | [1:name,2:any]  | --no-header     | e[sum, 1] e[total, 2]
             007,NA~8,2                                          | [1:number,2:any]|                 | e[7, "NA"] e[8, 2]
             ^# a,b~1,2~3,4^                                     | ^^              | --header        | e[1, 2] e[3, 4]
             ^# a,b~1,2~3,4^                                     | ^^              | --header-rows=1 | e[1, 2] e[3, 4]
@@ -88,8 +88,8 @@ class GammaTablesTest {
             1,2~#N/A,4~5,6         | ^^           | 2 | `#N/A` in column 1        | 'e[1:any, 2]=
             1,2~"#3",4~5,6         | ^^           | 2 | `#3` in column 1          | 'e[1:any, 2]=
             a,1~b,2~1984,3         | ^^           | 3 | a number among names      | 'e[1:name, 2]=
-            a,1~b,2~Total,3        | ^^           | 3 | looks like totals         | 'e[1:name, 2]=
-            a,1,1~b,2,2~SUM,3,3    | [2,3]        | 3 | looks like totals         | 'e[2:number, 3]=
+            a,1~b,2~Total,3        | [1:name,2]   | 3 | looks like totals         | 'e[1:name, 2:number]=
+            a,1,1~b,2,2~SUM,3,3    | [2,3]        | 3 | looks like totals         | 'e[2:number, 3:number]=
             7,1~007,2              | ^^           | 2 | leading zero              | 'e[1:name, 2]=
             1,5%~2,7%              | ^^           | 1 | `5%` in column 2          | 'e[1, 2:name]=
             1>1 250~2>3 500        | ^^           | 1 | `1 250` in column 2       | 'e[1, 2:name]=

@@ -44,11 +44,6 @@ public final class Infile {
                         text.matches(ColumnChoice.QUOTED) ? Constant.Name.unquote(text) : new Constant.Name(text));
     }
 
-    /** Absent for a text of terms. */
-    public Optional<Constant> relation() {
-        return mapping.map(RowMapping::relation);
-    }
-
     public Path file() {
         return file;
     }
@@ -72,7 +67,7 @@ public final class Infile {
             InputStream in = isStandardInput() ? standardInput : opened;
             Path name = isStandardInput() ? Path.of("standard input") : file;
             if (mapping.isPresent()) {
-                TableInput.read(TableReader.of(name, in), mapping.get(), heading, program, input);
+                new TableInput(TableReader.of(name, in), mapping.get(), heading, input).read(program);
             } else {
                 TermReader.read(name.toString(), in, input);
             }

@@ -11,10 +11,13 @@ import dev.vitro.runtime.gamma.files.ColumnChoice.Type;
 import dev.vitro.runtime.gamma.terms.Column;
 import dev.vitro.runtime.gamma.terms.Terms;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
@@ -36,65 +39,111 @@ final class TableInput {
      */
     private record Source(ColumnChoice choice, int position, Type type) {}
 
+    /** Why a cell is refused, and what to do short of giving its column a type. */
+    private enum Doubt {
+        TOO_LARGE("is too large for a number", "to read the column as names", Type.NAME),
+        LEADING_ZERO("has a leading zero", "give the column the type `number` to drop it; or, to keep it", Type.NAME),
+        FORMATTED("has a separator or a sign that a number cannot", "remove that; or, to read names", Type.NAME),
+        AMONG_NUMBERS("is among numbers", "mend or remove the row; or, to read such cells as names", Type.ANY),
+        AMONG_NAMES("is a number among names", "mend or remove the row; or, to read it as a name", Type.NAME),
+        COMMENT("suggests a comment, but the first column is text", "remove the row; or, to keep it", Type.NAME);
+
+        final String problem;
+        final String remedy;
+        final Type type;
+
+        Doubt(String problem, String remedy, Type type) {
+            this.problem = problem;
+            this.remedy = remedy;
+            this.type = type;
+        }
+    }
+
     private final TableReader table;
-    private final DataRows rows;
+    private final TableSample sample;
     private final RowMapping mapping;
+    private final Heading heading;
     private final Input input;
     private final Kind relationKind;
     private final long relationBits;
     private final List<Source> sources = new ArrayList<>();
-    private final int mostCells;
+    private int mostCells;
 
-    private TableInput(TableReader table, DataRows rows, RowMapping mapping, int width, Input input) {
+    /** @param heading counts only if no column is chosen by its header */
+    TableInput(TableReader table, RowMapping mapping, Heading heading, Input input) {
         this.table = table;
-        this.rows = rows;
         this.mapping = mapping;
+        this.heading = heading;
         this.input = input;
+        sample = new TableSample(table, heading instanceof Heading.Rows top ? top.dropped() : 0);
         relationKind = Kind.of(mapping.relation());
         relationBits = input.bits(mapping.relation());
-        // Edge lists often have a weight or a time on some lines only.
-        mostCells = rows.isSpaced() && !mapping.chosen().isEmpty() ? Integer.MAX_VALUE : width;
     }
 
-    static void read(TableReader table, RowMapping mapping, Heading heading, Program program, Input input) {
-        DataRows rows = new DataRows(table, heading.dropped());
+    void read(Program program) {
+        if (sample.rows().isEmpty()) {
+            return;
+        }
+        Row last = null;
+        List<Row> first = chooseColumns(program);
+        for (Row row : first) {
+            add(row);
+            last = row;
+        }
+        for (Optional<Row> row = table.next(); row.isPresent(); row = table.next()) {
+            if (!row.get().isComment()) {
+                last = sample.split(row.get());
+                add(last);
+            }
+        }
+        if (first.size() > 1) {
+            refuseTotals(last);
+        }
+    }
+
+    /** @return the rows of the sample that are terms */
+    private List<Row> chooseColumns(Program program) {
+        HeaderFinder finder = new HeaderFinder(sample);
         List<String> names = mapping.chosen().stream()
                 .flatMap(column -> column.header().stream())
                 .toList();
-        if (names.isEmpty() && rows.sample().isEmpty()) {
-            return;
-        }
-        Row widest = names.isEmpty() ? rows.widest().orElseThrow() : rows.skipHeader(names);
+        Row widest = names.isEmpty()
+                ? Collections.max(
+                        sample.rows(),
+                        Comparator.comparingInt(row -> row.cells().size()))
+                : finder.withNames(names);
         int width = widest.cells().size();
-        List<ColumnChoice> columns = mapping.columns(width, program, problem -> rows.error(widest, problem));
-        if (names.isEmpty()) {
-            rows.skip(heading, width);
+        List<ColumnChoice> columns = mapping.columns(width, program, problem -> sample.error(widest, problem));
+        List<Row> rows = names.isEmpty()
+                ? sample.rows()
+                        .subList(finder.rowsOf(heading, width), sample.rows().size())
+                : sample.rows().stream()
+                        .filter(row -> row.line() > widest.line())
+                        .toList();
+        for (ColumnChoice column : columns) {
+            int position = column.position(widest.cells());
+            sources.add(new Source(column, position, column.type().orElseGet(() -> usualType(rows, position))));
         }
-        TableInput reader = new TableInput(table, rows, mapping, width, input);
-        columns.forEach(column -> reader.take(column, column.position(widest.cells())));
-        rows.forEach(reader::add).ifPresent(reader::refuseTotals);
+        // Edge lists often have a weight or a time on some lines only.
+        mostCells = sample.isSpaced() && !mapping.chosen().isEmpty() ? Integer.MAX_VALUE : width;
+        return rows;
     }
 
-    private void take(ColumnChoice choice, int position) {
-        List<String> cells = rows.sample().stream()
+    private Type usualType(List<Row> rows, int position) {
+        List<String> cells = rows.stream()
                 .map(row -> row.cell(position))
                 .filter(cell -> !cell.isEmpty())
                 .toList();
         long numbers = cells.stream()
-                .filter(cell -> table.number(cell).isPresent()
-                        || FORMATTED_NUMBER.matcher(cell).matches())
+                .filter(cell -> sample.isNumber(cell) || isFormatted(cell))
                 .count();
-        sources.add(new Source(
-                choice,
-                position,
-                choice.type().orElse(numbers > 0 && 2 * numbers >= cells.size() ? Type.NUMBER : Type.NAME)));
+        return numbers > 0 && 2 * numbers >= cells.size() ? Type.NUMBER : Type.NAME;
     }
 
     private void add(Row row) {
         if (row.cells().size() > mostCells) {
-            throw VitroException.refused(
-                    rows.error(row, "this row has " + row.cells().size() + " cells, but those above have " + mostCells)
-                            .withHelp("a cell with a separator in it goes between `\"` marks"));
+            String problem = "this row has " + row.cells().size() + " cells, but those above have " + mostCells;
+            throw sample.refusal(row, problem, "a cell with a separator in it goes between `\"` marks");
         }
         Terms batch = input.batch(sources.size());
         batch.column(0).add(relationKind, relationBits);
@@ -111,12 +160,11 @@ final class TableInput {
 
     /** Only its label gives a row of totals away if that stands among names, or in a column that is not taken. */
     private void refuseTotals(Row last) {
-        boolean summable = rows.sample().size() > 1 && sources.stream().anyMatch(source -> source.type == Type.NUMBER);
-        Source first = sources.get(0);
-        boolean labelled = last.cells().stream().anyMatch(TOTAL.asMatchPredicate());
-        if (summable && labelled && first.choice.type().isEmpty()) {
-            throw VitroException.refused(rows.error(last, "this last row looks like totals")
-                    .withHelp("remove it; or, to read it as a term, pass " + optionWith(first, first.type)));
+        boolean summable = sources.stream().anyMatch(source -> source.type == Type.NUMBER);
+        boolean typed = sources.stream().allMatch(source -> source.choice.type().isPresent());
+        if (summable && !typed && last.cells().stream().anyMatch(TOTAL.asMatchPredicate())) {
+            String help = "remove it; or, to read it as a term, pass " + option(source -> Optional.of(source.type));
+            throw sample.refusal(last, "this last row looks like totals", help);
         }
     }
 
@@ -132,59 +180,35 @@ final class TableInput {
             }
             double value = real.getAsDouble();
             if (Double.isInfinite(value) || Math.abs(value) >= 0x1p63 && cell.matches("[-+]?\\d+")) {
-                throw refusal(row, source, "is too large for a number", "to read the column as names", Type.NAME);
+                throw refusal(row, source, Doubt.TOO_LARGE);
             }
             column.add(Kind.REAL, Double.doubleToRawLongBits(value + 0.0));
         }
         if (hasLeadingZero(cell) && source.choice.type().isEmpty()) {
-            throw refusal(
-                    row,
-                    source,
-                    "has a leading zero, which a number would lose",
-                    "give the column the type `number` to drop it; to keep it",
-                    Type.NAME);
+            throw refusal(row, source, Doubt.LEADING_ZERO);
         }
         return true;
     }
 
     private void addName(Row row, Source source, String cell, Column column) {
         if (source.type == Type.NUMBER) {
-            throw FORMATTED_NUMBER.matcher(cell).matches()
-                    ? refusal(
-                            row,
-                            source,
-                            "has a separator or a sign that a number cannot have",
-                            "remove that; or, to read the column as names",
-                            Type.NAME)
-                    : refusal(
-                            row,
-                            source,
-                            "is among numbers",
-                            "mend or remove the row; or, to read such cells as names",
-                            Type.ANY);
+            throw refusal(row, source, isFormatted(cell) ? Doubt.FORMATTED : Doubt.AMONG_NUMBERS);
         }
-        if (source.choice.type().isEmpty()) {
-            if (table.number(cell).isPresent()) {
-                throw refusal(
-                        row,
-                        source,
-                        "is a number among names",
-                        "mend or remove the row; or, to read it as a name",
-                        Type.NAME);
-            }
-            if (cell.isEmpty() && (row.cell(0).startsWith("#") || row.cell(0).startsWith("%"))) {
-                throw refusal(
-                        row,
-                        source,
-                        "suggests a comment, which only a table that starts with numbers may have",
-                        "remove the row; or, to read it as a term",
-                        Type.NAME);
-            }
+        if (source.choice.type().isEmpty() && sample.isNumber(cell)) {
+            throw refusal(row, source, Doubt.AMONG_NAMES);
         }
-        boolean guarded = cell.startsWith("'")
-                && (TableOutput.needsGuard(cell.substring(1))
-                        || FORMATTED_NUMBER.matcher(cell.substring(1)).matches());
+        if (source.choice.type().isEmpty()
+                && cell.isEmpty()
+                && (row.cell(0).startsWith("#") || row.cell(0).startsWith("%"))) {
+            throw refusal(row, source, Doubt.COMMENT);
+        }
+        boolean guarded =
+                cell.startsWith("'") && (TableOutput.needsGuard(cell.substring(1)) || isFormatted(cell.substring(1)));
         column.add(Kind.NAME, input.bits(new Constant.Name(guarded ? cell.substring(1) : cell)));
+    }
+
+    private static boolean isFormatted(String cell) {
+        return FORMATTED_NUMBER.matcher(cell).matches();
     }
 
     private static boolean hasLeadingZero(String number) {
@@ -194,19 +218,20 @@ final class TableInput {
                 && Character.isDigit(number.charAt(first + 1));
     }
 
-    /** Of a cell, with the option that gives its column another type. */
-    private VitroException refusal(Row row, Source source, String problem, String remedy, Type type) {
+    private VitroException refusal(Row row, Source source, Doubt doubt) {
         String cell = row.cell(source.position);
-        return VitroException.refused(rows.error(
-                        row,
-                        (cell.isEmpty() ? "the empty cell" : TermReader.shown(cell)) + " in column "
-                                + (source.position + 1) + " " + problem)
-                .withHelp(remedy + ", pass " + optionWith(source, type)));
+        String shown = cell.isEmpty() ? "the empty cell" : TermReader.shown(cell);
+        return sample.refusal(
+                row,
+                shown + " in column " + (source.position + 1) + " " + doubt.problem,
+                doubt.remedy + ", pass "
+                        + option(each -> each == source ? Optional.of(doubt.type) : each.choice.type()));
     }
 
-    private String optionWith(Source source, Type type) {
+    /** The option that takes the same columns with other types. */
+    private String option(Function<Source, Optional<Type>> types) {
         return mapping.option(sources.stream()
-                .map(each -> each == source ? new ColumnChoice(each.choice.text(), Optional.of(type)) : each.choice)
+                .map(each -> new ColumnChoice(each.choice.text(), types.apply(each)))
                 .toList());
     }
 }

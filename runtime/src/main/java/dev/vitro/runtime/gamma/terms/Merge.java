@@ -93,10 +93,8 @@ public final class Merge {
         if (kind != other.batch.column(column).kind(other.row)) {
             return terms.constant(column, row, names).compareTo(other.batch.constant(column, other.row, names));
         }
-        long own = terms.column(column).bits(row);
-        long others = other.batch.column(column).bits(other.row);
-        return kind == Kind.REAL
-                ? Double.compare(Double.longBitsToDouble(own), Double.longBitsToDouble(others))
-                : Long.compare(own, others);
+        return Long.compare(
+                TermSort.key(kind, terms.column(column).bits(row)),
+                TermSort.key(kind, other.batch.column(column).bits(other.row)));
     }
 }
