@@ -6,6 +6,8 @@ _vitro() {
     words=$("$vitro" --help 2>/dev/null | awk '/^  [a-z]/ { print $1 }')
   elif [[ $previous == --device ]]; then
     words='auto gpu cpu all reference'
+  elif [[ $previous == --precision ]]; then
+    words='single'
   elif [[ $typed == -* ]]; then
     for word in "${COMP_WORDS[@]:2}"; do
       word=${word/#\~/$HOME}
