@@ -34,7 +34,7 @@ final class Brush {
         notch = Math.max(0, Math.min(WIDTHS.size() - 1, wanted));
     }
 
-    /** At first the second state, or 1. */
+    /** What it paints in the field that is shown: the second state, or 1, until the user picks a value. */
     String value(Scene.Grid scene) {
         List<String> states = scene.palette().states();
         return values.getOrDefault(

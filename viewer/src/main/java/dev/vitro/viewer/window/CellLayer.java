@@ -15,14 +15,14 @@ import org.lwjgl.opengl.GL33C;
 /** Draws a raster where its cells now lie, so the view moves smoothly while the next raster is on its way. */
 final class CellLayer {
     /** The side of a cell from which lines between cells fade in. */
-    private static final double LINED = 8;
+    private static final double GRID_LINES_FROM = 8;
 
     private final Shader shader = new Shader("cells");
     private ByteBuffer pixels = BufferUtils.createByteBuffer(0);
     private Raster loaded;
     private Interval loadedRange;
 
-    void draw(Raster raster, Palette palette, Projection projection, Area stage, Screen screen) {
+    void draw(Raster raster, Palette palette, Projection projection, Area area, Screen screen) {
         Region region = raster.region();
         if (raster != loaded || !palette.range().equals(loadedRange)) {
             load(raster, palette);
@@ -31,7 +31,7 @@ final class CellLayer {
         Area place = projection.areaOf(box.start(0), box.start(1), box.extent(0), box.extent(1));
         Area window = screen.area();
         float side = 1 << region.shift();
-        screen.clip(stage);
+        screen.clip(area);
         shader.use();
         GL33C.glDisable(GL33C.GL_BLEND);
         GL33C.glUniform4f(
@@ -45,7 +45,7 @@ final class CellLayer {
         // Lines help in counting cells, but hide a smooth field's shape.
         double strongest = side > 1 ? 0 : palette.states().isEmpty() ? 0.1 : 0.7;
         GL33C.glUniform1f(shader.uniform("lines"), (float)
-                Math.max(0, Math.min(strongest, projection.scale() / LINED - 1)));
+                Math.max(0, Math.min(strongest, projection.scale() / GRID_LINES_FROM - 1)));
         GL33C.glDrawArrays(GL33C.GL_TRIANGLE_STRIP, 0, 4);
     }
 

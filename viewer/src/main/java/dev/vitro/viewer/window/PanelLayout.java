@@ -54,7 +54,7 @@ final class PanelLayout {
         return row.inset(split, 0, 0, 0);
     }
 
-    /** Areas for so many things, some to a row. */
+    /** The areas of {@code count} items, {@code across} to a row. */
     List<Area> grid(int count, int across, float height) {
         List<Area> cells = new ArrayList<>();
         while (cells.size() < count) {

@@ -2,7 +2,7 @@ package dev.vitro.viewer.window;
 
 import dev.vitro.runtime.plot.Area;
 
-/** How the window is divided. The timeline has a height only in a replay. */
+/** How the window is divided. The stage is the main area, which holds the grid or Gamma's charts. The timeline has a height only in a replay. */
 public record Regions(Area toolbar, Area saving, Area stage, Area timeline, Area sidebar, Area footer) {
     private static final float TOOLBAR = 46;
     private static final float FOOTER = 28;

@@ -12,57 +12,54 @@ import java.util.function.Consumer;
 
 /** What a key or its button does. Keys go by the character that they type, whatever the keyboard's layout. */
 enum Shortcut {
-    PLAY(" ", "Play or pause", (player, stage) -> player.togglePlay()),
-    STEP("n.", "Make one step", (player, stage) -> player.step()),
-    RESET("r", "Start again", (player, stage) -> player.reset()),
-    FASTER("+=", "Faster", (player, stage) -> player.changeSpeed(speed -> Speed.at(speed.notch() + 1))),
-    SLOWER("-", "Slower", (player, stage) -> player.changeSpeed(speed -> Speed.at(speed.notch() - 1))),
-    ZOOM_IN("i", "Zoom in, as the wheel does", onStage(stage -> stage.zoom(3))),
-    ZOOM_OUT("o", "Zoom out", onStage(stage -> stage.zoom(-3))),
-    FIT("f", "Fit the grid to the window", onStage(Stage::fit)),
+    PLAY(" ", "Play or pause", (player, view) -> player.togglePlay()),
+    STEP("n.", "Make one step", (player, view) -> player.step()),
+    RESET("r", "Start again", (player, view) -> player.reset()),
+    FASTER("+=", "Faster", (player, view) -> player.changeSpeed(speed -> Speed.at(speed.notch() + 1))),
+    SLOWER("-", "Slower", (player, view) -> player.changeSpeed(speed -> Speed.at(speed.notch() - 1))),
+    ZOOM_IN("i", "Zoom in, as the wheel does", onView(view -> view.zoom(3))),
+    ZOOM_OUT("o", "Zoom out", onView(view -> view.zoom(-3))),
+    FIT("f", "Fit the grid to the window", onView(GridView::fit)),
     NEXT_FIELD(
             "a",
             "Show the next attribute",
-            onStage(stage -> stage.showField(stage.scene().field() + 1))),
+            onView(view -> view.showField(view.scene().field() + 1))),
     REFIT(
             "c",
             "Fit the colours to what is in view",
-            (player, stage) ->
+            (player, view) ->
                     player.with(GridSubject.class, grid -> grid.renderer().refit())),
     AGENTS(
             "m",
             "Hide or show the agents",
-            (player, stage) ->
+            (player, view) ->
                     player.with(GridSubject.class, grid -> grid.renderer().toggleAgents())),
     BRUSH(
             "b",
             "Paint with the left button; the right one pans",
-            onStage(stage -> stage.brush().turn(!stage.brush().isOn()))),
-    WIDER(
-            "]",
-            "A wider brush",
-            onStage(stage -> stage.brush().resize(stage.brush().notch() + 1))),
+            onView(view -> view.brush().turn(!view.brush().isOn()))),
+    WIDER("]", "A wider brush", onView(view -> view.brush().resize(view.brush().notch() + 1))),
     NARROWER(
             "[",
             "A narrower brush",
-            onStage(stage -> stage.brush().resize(stage.brush().notch() - 1))),
-    SNAPSHOT("s", "Save a snapshot", (player, stage) -> player.announce(CaosRun.class, CaosRun::saveSnapshot)),
+            onView(view -> view.brush().resize(view.brush().notch() - 1))),
+    SNAPSHOT("s", "Save a snapshot", (player, view) -> player.announce(CaosRun.class, CaosRun::saveSnapshot)),
     STILL(
             "p",
             "Save the view as a PNG",
-            (player, stage) ->
+            (player, view) ->
                     player.announce(GridSubject.class, grid -> grid.renderer().savePng(grid.timestep()))),
     FILM(
             "g",
             "Start or finish a GIF of the view",
-            (player, stage) ->
+            (player, view) ->
                     player.announce(GridSubject.class, grid -> grid.renderer().toggleRecording(grid.timestep())));
 
     private final String characters;
     private final String meaning;
-    private final BiConsumer<Player, Optional<Stage>> action;
+    private final BiConsumer<Player, Optional<GridView>> action;
 
-    Shortcut(String characters, String meaning, BiConsumer<Player, Optional<Stage>> action) {
+    Shortcut(String characters, String meaning, BiConsumer<Player, Optional<GridView>> action) {
         this.characters = characters;
         this.meaning = meaning;
         this.action = action;
@@ -86,11 +83,11 @@ enum Shortcut {
         return ordinal() > SLOWER.ordinal();
     }
 
-    void perform(Player player, Optional<Stage> stage) {
-        action.accept(player, stage);
+    void perform(Player player, Optional<GridView> view) {
+        action.accept(player, view);
     }
 
-    private static BiConsumer<Player, Optional<Stage>> onStage(Consumer<Stage> action) {
-        return (player, stage) -> stage.ifPresent(action);
+    private static BiConsumer<Player, Optional<GridView>> onView(Consumer<GridView> action) {
+        return (player, view) -> view.ifPresent(action);
     }
 }

@@ -14,11 +14,11 @@ import dev.vitro.viewer.play.Status;
 import java.util.List;
 import java.util.Optional;
 
-/** The panel beside the stage. It scrolls when it holds more than fits. */
+/** The panel beside the grid or the charts. It scrolls when it holds more than fits. */
 final class Sidebar {
     private static final float MARGIN = 14;
-    private static final float SCROLL_A_TURN = 48;
-    private static final float CHART = 124;
+    private static final float SCROLL_PER_TURN = 48;
+    private static final float CHART_HEIGHT = 124;
     private static final int MOST_STATES = 64;
 
     private final Widgets widgets;
@@ -32,21 +32,21 @@ final class Sidebar {
         this.player = player;
     }
 
-    /** About what is under the pointer. */
+    /** The help text for the control under the pointer. */
     String hint() {
         return hint;
     }
 
-    void draw(Area area, Status status, Optional<Stage> stage) {
+    void draw(Area area, Status status, Optional<GridView> view) {
         hint = "";
         widgets.fill(area, Colours.PANEL);
         scroll = Math.round(
-                Math.max(0, Math.min(scroll - widgets.scrolled(area) * SCROLL_A_TURN, length - area.height())));
+                Math.max(0, Math.min(scroll - widgets.scrolled(area) * SCROLL_PER_TURN, length - area.height())));
         PanelLayout layout = new PanelLayout(widgets, area.inset(MARGIN, MARGIN - scroll, MARGIN, 0));
         widgets.within(area, () -> {
-            stage.ifPresent(shown -> view(layout, shown));
-            stage.ifPresent(shown -> agents(layout, shown.scene()));
-            stage.filter(Stage::canPaint).ifPresent(shown -> brush(layout, shown));
+            view.ifPresent(shown -> attributes(layout, shown));
+            view.ifPresent(shown -> agents(layout, shown.scene()));
+            view.filter(GridView::canPaint).ifPresent(shown -> brush(layout, shown));
             parameters(layout, status.settings());
             if (status.scene() instanceof Scene.Grid grid) {
                 observers(layout, grid.observations(), area);
@@ -62,8 +62,8 @@ final class Sidebar {
         }
     }
 
-    private void view(PanelLayout layout, Stage stage) {
-        Scene.Grid scene = stage.scene();
+    private void attributes(PanelLayout layout, GridView view) {
+        Scene.Grid scene = view.scene();
         List<String> names = scene.outline().names();
         layout.heading(names.size() > 1 ? "Attributes" : scene.fieldName());
         if (names.size() > 1) {
@@ -73,20 +73,20 @@ final class Sidebar {
             List<Area> places = layout.grid(names.size(), across, PanelLayout.ROW);
             for (int field = 0; field < names.size(); field++) {
                 if (widgets.button(places.get(field), names.get(field), field == scene.field())) {
-                    stage.showField(field);
+                    view.showField(field);
                 }
             }
         }
         if (scene.palette().states().isEmpty()) {
             colourMap(layout, scene.palette());
         } else {
-            legend(layout, stage);
+            legend(layout, view);
         }
         for (int number = 2; number < scene.outline().axes().rank(); number++) {
             Axes.Axis axis = scene.outline().axes().get(number);
-            int depth = stage.depth(number);
+            int depth = view.depth(number);
             Area place = layout.labelled("Slice " + axis.name() + " = " + ((long) axis.first() + depth));
-            stage.cut(number, widgets.slider(place, depth, axis.extent() - 1));
+            view.setDepth(number, widgets.slider(place, depth, axis.extent() - 1));
         }
     }
 
@@ -104,19 +104,19 @@ final class Sidebar {
         }
     }
 
-    private void legend(PanelLayout layout, Stage stage) {
-        Scene.Grid scene = stage.scene();
+    private void legend(PanelLayout layout, GridView view) {
+        Scene.Grid scene = view.scene();
         List<String> states = scene.palette().states();
         List<Area> places = swatches(layout, Math.min(states.size(), MOST_STATES));
         for (int state = 0; state < places.size(); state++) {
             Area place = places.get(state);
 
-            boolean chosen = stage.brush().isOn() && stage.brush().value(scene).equals(states.get(state));
+            boolean chosen = view.brush().isOn() && view.brush().value(scene).equals(states.get(state));
             swatch(place, states.get(state), scene.palette().colour(state), chosen);
-            if (stage.canPaint()) {
+            if (view.canPaint()) {
                 hintOver(place, "Click to paint with " + states.get(state));
                 if (widgets.isClicked(place)) {
-                    stage.brush().paintWith(scene, states.get(state));
+                    view.brush().paintWith(scene, states.get(state));
                 }
             }
         }
@@ -148,16 +148,16 @@ final class Sidebar {
         widgets.label(place.inset(22, 0, 0, 0), name, Colours.TEXT);
     }
 
-    private void brush(PanelLayout layout, Stage stage) {
-        Brush brush = stage.brush();
+    private void brush(PanelLayout layout, GridView view) {
+        Brush brush = view.brush();
         layout.heading("Brush");
         Area row = layout.next(PanelLayout.ROW);
         float split = Math.round(row.width() * 0.42f);
         if (widgets.button(row.inset(0, 0, row.width() - split + PanelLayout.GAP, 0), "Paint", brush.isOn())) {
             brush.turn(!brush.isOn());
         }
-        widgets.entry(row.inset(split, 0, 0, 0), "the brush", brush.value(stage.scene()))
-                .ifPresent(value -> brush.paintWith(stage.scene(), value));
+        widgets.entry(row.inset(split, 0, 0, 0), "the brush", brush.value(view.scene()))
+                .ifPresent(value -> brush.paintWith(view.scene(), value));
         hintOver(row, "Paint with the left button, and pan with the right");
         Area size = layout.labelled(brush.width() + (brush.width() == 1 ? " cell" : " cells") + " wide");
         brush.resize(widgets.slider(size, brush.notch(), Brush.WIDTHS.size() - 1));
@@ -180,7 +180,7 @@ final class Sidebar {
             layout.heading("Observers");
         }
         for (Chart chart : charts) {
-            Area place = layout.next(CHART + PanelLayout.GAP).inset(0, 0, 0, PanelLayout.GAP);
+            Area place = layout.next(CHART_HEIGHT + PanelLayout.GAP).inset(0, 0, 0, PanelLayout.GAP);
             if (place.bottom() > panel.y() && place.y() < panel.bottom()) {
                 chart.draw(widgets, place);
             }

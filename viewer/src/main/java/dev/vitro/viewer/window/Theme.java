@@ -10,7 +10,7 @@ import org.lwjgl.nuklear.Nuklear;
 /** The look of the widgets. */
 final class Theme {
     static final int CHOSEN = 0x2f6fbe;
-    static final int ALARM = 0xff8a7a;
+    static final int ERROR = 0xff8a7a;
 
     private static final int HOVERED = 0x3e475c;
     private static final float ROUNDING = 3;

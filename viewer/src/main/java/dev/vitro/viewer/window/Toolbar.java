@@ -9,7 +9,7 @@ import dev.vitro.viewer.play.Speed;
 import dev.vitro.viewer.play.Status;
 import java.util.Optional;
 
-/** The controls of time, above the stage, and the buttons that save. */
+/** The playback controls and the buttons that save. */
 record Toolbar(Widgets widgets, Player player) {
     private static final float MARGIN = 10;
 
@@ -36,12 +36,12 @@ record Toolbar(Widgets widgets, Player player) {
         widgets.inFace(Fonts.Face.BOLD, () -> widgets.labelRight(rest, reached, Colours.TEXT));
     }
 
-    void drawSaving(Area area, Stage stage) {
+    void drawSaving(Area area, GridView view) {
         widgets.fill(area, Colours.PANEL);
         Area row = area.inset(14, 9, 14, 9);
-        int parts = stage.canPaint() ? 3 : 2;
-        boolean recording = stage.scene().recording();
-        if (stage.canPaint()) {
+        int parts = view.canPaint() ? 3 : 2;
+        boolean recording = view.scene().recording();
+        if (view.canPaint()) {
             button(PanelLayout.part(row, 0, parts), "Snapshot", false, Shortcut.SNAPSHOT);
         }
         button(PanelLayout.part(row, parts - 2, parts), "Save PNG", false, Shortcut.STILL);

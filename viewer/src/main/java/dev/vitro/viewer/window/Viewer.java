@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import org.lwjgl.glfw.GLFW;
 import org.lwjgl.opengl.GL33C;
 
-/** Draws a player's status in the window, and turns the user's input into its orders. It draws only when something has changed. */
+/** Draws a player's status in the window, and passes the user's input on to it. It draws only when something has changed. */
 public final class Viewer implements AutoCloseable {
     private static final double WAIT_SECONDS = 0.1;
     private static final long NEWS_NANOS = 4_000_000_000L;
@@ -35,23 +35,23 @@ public final class Viewer implements AutoCloseable {
     private final Window window;
     private final Player player;
     private final String name;
-    private final Toolkit toolkit = new Toolkit();
-    private final Widgets widgets = new Widgets(toolkit.context());
+    private final NuklearBackend nuklear = new NuklearBackend();
+    private final Widgets widgets = new Widgets(nuklear.context());
     private final Sidebar sidebar;
-    private final Optional<Stage> stage;
-    private boolean listingKeys;
+    private final Optional<GridView> view;
+    private boolean showsKeys;
     private Status status;
     private Notice notice = Notice.NONE;
     private long noticedAt;
 
-    /** The player has not started; it is given the stage's size here. */
+    /** The player has not started; it is given the view's size here. */
     public Viewer(Window window, Player player, String name) {
         this.window = window;
         this.player = player;
         this.name = name;
         sidebar = new Sidebar(widgets, player);
         Look first = player.look();
-        stage = player.plays(GridSubject.class) ? Optional.of(new Stage(player, first)) : Optional.empty();
+        view = player.plays(GridSubject.class) ? Optional.of(new GridView(player, first)) : Optional.empty();
         Screen screen = window.screen();
         player.look(new Look(
                 first.field(),
@@ -66,13 +66,13 @@ public final class Viewer implements AutoCloseable {
     public void run(BooleanSupplier stopped) {
         window.show();
         // A widget shows the effect of an event in the frame after it.
-        for (int owed = 1; !window.isClosing() && !stopped.getAsBoolean(); ) {
-            owed = window.await(owed > 0 ? 0 : WAIT_SECONDS) ? 2 : owed;
+        for (int framesDue = 1; !window.isClosing() && !stopped.getAsBoolean(); ) {
+            framesDue = window.await(framesDue > 0 ? 0 : WAIT_SECONDS) ? 2 : framesDue;
             if (notice.kind() == Notice.Kind.NEWS && System.nanoTime() - noticedAt > NEWS_NANOS) {
                 player.dismiss(notice);
             }
-            if (owed > 0 || player.status() != status || player.notice() != notice) {
-                owed = Math.max(0, owed - 1);
+            if (framesDue > 0 || player.status() != status || player.notice() != notice) {
+                framesDue = Math.max(0, framesDue - 1);
                 draw(window.screen());
                 window.present();
                 window.setTitle(name + " - " + Toolbar.reached(status) + " - "
@@ -81,7 +81,7 @@ public final class Viewer implements AutoCloseable {
         }
     }
 
-    /** Draws apart from the display, where nothing can cover the window. */
+    /** Draws off screen, where nothing can cover the window. */
     public BufferedImage screenshot() {
         Screen screen = window.screen();
         int colours = GL33C.glGenRenderbuffers();
@@ -102,11 +102,11 @@ public final class Viewer implements AutoCloseable {
 
     @Override
     public void close() {
-        toolkit.close();
+        nuklear.close();
     }
 
     private Regions regions(Screen screen) {
-        return Regions.of(screen.area(), player.plays(Replay.class), stage.isPresent());
+        return Regions.of(screen.area(), player.plays(Replay.class), view.isPresent());
     }
 
     private void draw(Screen screen) {
@@ -116,13 +116,13 @@ public final class Viewer implements AutoCloseable {
             noticedAt = System.nanoTime();
         }
         Regions regions = regions(screen);
-        stage.ifPresent(shown -> shown.set((Scene.Grid) status.scene(), regions.stage()));
-        toolkit.take(window.events(), this::handle);
-        widgets.frame(screen.area(), toolkit.fontsFor(screen), () -> layOut(regions));
-        stage.ifPresent(shown -> player.look(shown.look(screen.density())));
+        view.ifPresent(shown -> shown.set((Scene.Grid) status.scene(), regions.stage()));
+        nuklear.take(window.events(), this::handle);
+        widgets.frame(screen.area(), nuklear.fontsFor(screen), () -> layOut(regions));
+        view.ifPresent(shown -> player.look(shown.look(screen.density())));
         screen.clear(Colours.BACKGROUND);
-        stage.ifPresent(shown -> shown.drawCells(screen));
-        toolkit.draw(screen);
+        view.ifPresent(shown -> shown.drawCells(screen));
+        nuklear.draw(screen);
     }
 
     private void layOut(Regions regions) {
@@ -131,10 +131,10 @@ public final class Viewer implements AutoCloseable {
         if (player.plays(Replay.class)) {
             toolbar.drawTimeline(regions.timeline(), status);
         }
-        sidebar.draw(regions.sidebar(), status, stage);
-        if (stage.isPresent()) {
-            toolbar.drawSaving(regions.saving(), stage.get());
-            stage.get().drawOverlay(widgets);
+        sidebar.draw(regions.sidebar(), status, view);
+        if (view.isPresent()) {
+            toolbar.drawSaving(regions.saving(), view.get());
+            view.get().drawOverlay(widgets);
         } else {
             Scene.Solution solution = (Scene.Solution) status.scene();
             Area whole = regions.stage().inset(24, 18, 24, 8);
@@ -144,10 +144,10 @@ public final class Viewer implements AutoCloseable {
         }
         footer(regions.footer());
         if (!notice.text().isEmpty()) {
-            new Messages(widgets).notice(regions.stage(), notice);
+            new Overlays(widgets).notice(regions.stage(), notice);
         }
-        if (listingKeys) {
-            new Messages(widgets).keys(regions.stage(), stage.isPresent());
+        if (showsKeys) {
+            new Overlays(widgets).keys(regions.stage(), view.isPresent());
         }
     }
 
@@ -178,26 +178,26 @@ public final class Viewer implements AutoCloseable {
             double rate = status.rate() < 10 ? Math.round(status.rate() * 10) / 10.0 : Math.round(status.rate());
             facts.add(Numbers.brief(rate) + " " + status.unit().name().toLowerCase(Locale.ROOT) + " a second");
         }
-        stage.ifPresent(shown -> facts.add(shown.scene().outline().axes().extents().stream()
+        view.ifPresent(shown -> facts.add(shown.scene().outline().axes().extents().stream()
                 .map(String::valueOf)
                 .collect(Collectors.joining(" × "))));
         String right = facts.add("H lists the keys").toString();
         Area row = area.inset(12, 0, 14, 0);
         widgets.labelRight(row, right, Colours.FAINT);
         String left = sidebar.hint()
-                + stage.map(shown -> shown.scene().pointed())
+                + view.map(shown -> shown.scene().pointed())
                         .filter(text -> sidebar.hint().isEmpty())
                         .orElse("");
         widgets.label(row.inset(0, 0, widgets.widthOf(right) + 24, 0), left, Colours.TEXT);
     }
 
     private void handle(Event event) {
-        stage.ifPresent(shown -> shown.handle(event));
+        view.ifPresent(shown -> shown.handle(event));
         if (event instanceof Event.Key key && key.down()) {
             press(key);
         } else if (event instanceof Event.Typed typed && !widgets.isTyping()) {
-            listingKeys ^= "hH?".indexOf(typed.character()) >= 0;
-            Shortcut.of(typed.character()).ifPresent(shortcut -> shortcut.perform(player, stage));
+            showsKeys ^= "hH?".indexOf(typed.character()) >= 0;
+            Shortcut.of(typed.character()).ifPresent(shortcut -> shortcut.perform(player, view));
         }
     }
 
@@ -207,12 +207,12 @@ public final class Viewer implements AutoCloseable {
         } else if (key.key() == GLFW.GLFW_KEY_ESCAPE) {
             widgets.cancelTyping();
             player.dismiss(notice);
-            listingKeys = false;
-        } else if (stage.isPresent() && !widgets.isTyping()) {
-            Stage shown = stage.get();
+            showsKeys = false;
+        } else if (view.isPresent() && !widgets.isTyping()) {
+            GridView shown = view.get();
             int slices = key.key() == GLFW.GLFW_KEY_PAGE_UP ? 1 : key.key() == GLFW.GLFW_KEY_PAGE_DOWN ? -1 : 0;
             if (slices != 0 && shown.scene().slice().rank() > 2) {
-                shown.cut(2, shown.depth(2) + slices);
+                shown.setDepth(2, shown.depth(2) + slices);
             }
             shown.pan(
                     key.key() == GLFW.GLFW_KEY_LEFT ? PAN : key.key() == GLFW.GLFW_KEY_RIGHT ? -PAN : 0,

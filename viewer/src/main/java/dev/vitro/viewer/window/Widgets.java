@@ -24,7 +24,7 @@ final class Widgets implements Surface {
     private final NkContext context;
     private final NkRect rectangle = NkRect.create();
     private final NkColor colour = NkColor.create();
-    private final NkStyleButton lit = NkStyleButton.create();
+    private final NkStyleButton chosenButton = NkStyleButton.create();
     private final ByteBuffer entry = BufferUtils.createByteBuffer(LONGEST_ENTRY);
     private Fonts fonts;
     private Fonts.Face face = Fonts.Face.PLAIN;
@@ -37,9 +37,9 @@ final class Widgets implements Surface {
 
     Widgets(NkContext context) {
         this.context = context;
-        lit.set(context.style().button());
-        Theme.set(lit.normal().data().color(), Theme.CHOSEN);
-        Theme.set(lit.hover().data().color(), Theme.CHOSEN);
+        chosenButton.set(context.style().button());
+        Theme.set(chosenButton.normal().data().color(), Theme.CHOSEN);
+        Theme.set(chosenButton.hover().data().color(), Theme.CHOSEN);
     }
 
     /** Lays out one frame. */
@@ -99,7 +99,7 @@ final class Widgets implements Surface {
     boolean button(Area area, String label, boolean on) {
         place(area);
         return Nuklear.nk_button_label_styled(
-                context, on ? lit : context.style().button(), shortened(label, area.width() - 8));
+                context, on ? chosenButton : context.style().button(), shortened(label, area.width() - 8));
     }
 
     /** A whole number from 0 to {@code most}. A click anywhere along it moves there. */

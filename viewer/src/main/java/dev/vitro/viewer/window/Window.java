@@ -24,7 +24,7 @@ public final class Window implements AutoCloseable {
     private final long handle;
     private final Optional<Float> forcedDensity;
     private final Deque<Event> events = new ArrayDeque<>();
-    private boolean damaged;
+    private boolean needsRedraw;
     private String title = "";
 
     /** Opens it hidden, or says why that cannot be. */
@@ -112,8 +112,8 @@ public final class Window implements AutoCloseable {
         } else {
             GLFW.glfwPollEvents();
         }
-        boolean due = damaged || !events.isEmpty();
-        damaged = false;
+        boolean due = needsRedraw || !events.isEmpty();
+        needsRedraw = false;
         return due;
     }
 
@@ -142,8 +142,8 @@ public final class Window implements AutoCloseable {
     }
 
     private void listen() {
-        GLFW.glfwSetWindowRefreshCallback(handle, window -> damaged = true);
-        GLFW.glfwSetFramebufferSizeCallback(handle, (window, width, height) -> damaged = true);
+        GLFW.glfwSetWindowRefreshCallback(handle, window -> needsRedraw = true);
+        GLFW.glfwSetFramebufferSizeCallback(handle, (window, width, height) -> needsRedraw = true);
         GLFW.glfwSetCursorPosCallback(handle, (window, x, y) -> {
             // The pointer is placed in pixels on some systems, and in points on others.
             int[] width = new int[1];

@@ -5,7 +5,6 @@ import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.Span;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** A checked CAOS program. Its lists are in source order. */
 public record Program(
@@ -46,23 +45,5 @@ public record Program(
 
     public int rank() {
         return axes.size();
-    }
-
-    public Program withObserver(Observer observer) {
-        List<Observer> more =
-                Stream.concat(observers.stream(), Stream.of(observer)).toList();
-        return new Program(
-                source,
-                parameters,
-                timesteps,
-                axes,
-                attributes,
-                kinds,
-                inits,
-                behaviours,
-                more,
-                linked,
-                linkedSources,
-                precision);
     }
 }

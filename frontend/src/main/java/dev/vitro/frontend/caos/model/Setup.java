@@ -18,16 +18,6 @@ public record Setup(
         long seed,
         int streamOffset) {
 
-    public Setup(
-            Program program,
-            Map<Symbol.Parameter, Value> parameters,
-            List<Integer> firstCoordinates,
-            List<Integer> extents,
-            int timesteps,
-            long seed) {
-        this(program, parameters, firstCoordinates, extents, timesteps, seed, 0);
-    }
-
     /** Applies the overrides to the program's defaults, or refuses them. */
     public static Setup of(Program program, Overrides overrides) {
         return new SetupBuilder(program, overrides).build();

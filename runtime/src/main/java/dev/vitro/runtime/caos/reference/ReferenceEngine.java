@@ -108,20 +108,9 @@ public final class ReferenceEngine implements Engine {
 
     @Override
     public void read(Observer.Entry entry, Box box, ByteBuffer into) {
-        Type type = entry.value().type();
-        ByteBuffer bytes = into.slice().order(ByteOrder.LITTLE_ENDIAN);
-        values(entry.value(), box).forEachOrdered(value -> {
-            if (type == Type.Basic.DOUBLE) {
-                bytes.putDouble(value.asDouble());
-            } else if (type == Type.Basic.FLOAT) {
-                bytes.putFloat((float) value.asDouble());
-            } else if (type.bytes() == 1) {
-                bytes.put((byte) value.asLong());
-            } else {
-                bytes.putInt((int) value.asLong());
-            }
-        });
-        into.position(into.position() + bytes.position());
+        double[] values =
+                values(entry.value(), box).mapToDouble(Value::asDouble).toArray();
+        Encoding.put(entry.value().type(), values, values.length, into.order(ByteOrder.LITTLE_ENDIAN));
     }
 
     @Override

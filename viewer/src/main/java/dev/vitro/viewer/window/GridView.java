@@ -16,8 +16,8 @@ import java.util.Optional;
 import org.lwjgl.glfw.GLFW;
 
 /** The part of the window that shows a grid: what is in view, and what the pointer does there. */
-final class Stage {
-    private static final double ZOOM_A_TURN = 1.25;
+final class GridView {
+    private static final double ZOOM_PER_TURN = 1.25;
 
     private enum Drag {
         NONE,
@@ -37,7 +37,7 @@ final class Stage {
     private double y = -1;
     private Drag drag = Drag.NONE;
 
-    Stage(Player player, Look first) {
+    GridView(Player player, Look first) {
         this.player = player;
         field = first.field();
         depths = new HashMap<>(first.depths());
@@ -65,7 +65,7 @@ final class Stage {
         return new Look(field, Map.copyOf(depths), camera, area, density, pointer());
     }
 
-    /** By its number, which wraps round. */
+    /** Shows the attribute with this number, which wraps round. */
     void showField(int number) {
         List<String> names = scene.outline().names();
         field = names.get(Math.floorMod(number, names.size()));
@@ -77,7 +77,7 @@ final class Stage {
                 scene.outline().axes().get(axis).extent() - 1);
     }
 
-    void cut(int axis, int depth) {
+    void setDepth(int axis, int depth) {
         depths.put(axis, Math.max(0, depth));
     }
 
@@ -85,11 +85,11 @@ final class Stage {
         camera = Camera.WHOLE;
     }
 
-    /** At the pointer, if that is on the stage. */
+    /** At the pointer, if that is over the grid. */
     void zoom(double turns) {
         boolean pointed = area.contains(x, y);
         camera = camera.zoomed(
-                Math.pow(ZOOM_A_TURN, turns),
+                Math.pow(ZOOM_PER_TURN, turns),
                 pointed ? x : area.x() + area.width() / 2,
                 pointed ? y : area.y() + area.height() / 2,
                 area,
@@ -125,12 +125,12 @@ final class Stage {
         }
     }
 
-    /** Under the widgets. */
+    /** Draws the cells, which lie under the widgets. */
     void drawCells(Screen screen) {
         scene.raster().ifPresent(raster -> cells.draw(raster, scene.palette(), projection(), area, screen));
     }
 
-    /** What lies over the cells. */
+    /** Draws the grid's border and the outline of the brush or of the cell under the pointer. */
     void drawOverlay(Widgets widgets) {
         Projection projection = projection();
         widgets.within(area, () -> {

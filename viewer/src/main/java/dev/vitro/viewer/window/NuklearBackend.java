@@ -21,7 +21,7 @@ import org.lwjgl.system.MemoryStack;
 import org.lwjgl.system.MemoryUtil;
 
 /** Joins Nuklear to the window: it gives it the user's input, and draws what it lays out. */
-final class Toolkit implements AutoCloseable {
+final class NuklearBackend implements AutoCloseable {
     /** A position, a place in the texture, and a colour. */
     private static final int VERTEX_BYTES = 20;
 
@@ -52,7 +52,7 @@ final class Toolkit implements AutoCloseable {
     private int pointerX;
     private int pointerY;
 
-    Toolkit() {
+    NuklearBackend() {
         Nuklear.nk_init(context, allocator, null);
         Theme.apply(context);
         layout.get(0).set(Nuklear.NK_VERTEX_POSITION, Nuklear.NK_FORMAT_FLOAT, 0);

@@ -10,41 +10,38 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The cards that lie over the stage: notices, and the list of keys. */
-record Messages(Widgets widgets) {
+/** The cards that lie over the main area: notices, and the list of keys. */
+record Overlays(Widgets widgets) {
     private static final float PADDING = 14;
-    private static final float PITCH = Surface.LINE + 4;
+    private static final float LINE_HEIGHT = Surface.LINE + 4;
 
     /** An error keeps its columns, so that the caret stays under its cause. */
-    void notice(Area stage, Notice notice) {
+    void notice(Area area, Notice notice) {
         boolean error = notice.kind() == Notice.Kind.ERROR;
         widgets.inFace(error ? Fonts.Face.CODE : Fonts.Face.PLAIN, () -> {
-            float room = stage.width() - 4 * PADDING;
+            float room = area.width() - 4 * PADDING;
             int columns = Math.max(1, (int) (room / widgets.widthOf(error ? "0" : "n")) - 1);
             List<String> lines = notice.text()
                     .replace('\t', ' ')
                     .lines()
                     .flatMap(line -> Stream.of(line.split("(?<=\\G.{" + columns + "})")))
-                    .limit((long) Math.max(1, stage.height() / 2 / PITCH))
+                    .limit((long) Math.max(1, area.height() / 2 / LINE_HEIGHT))
                     .toList();
             float width =
                     (float) lines.stream().mapToDouble(widgets::widthOf).max().orElse(0) + 2 * PADDING + 2;
-            float height = lines.size() * PITCH + PADDING;
+            float height = lines.size() * LINE_HEIGHT + PADDING;
             Area card = card(
                     new Area(
-                            stage.x() + (stage.width() - width) / 2,
-                            stage.bottom() - height - 2 * PADDING,
-                            width,
-                            height),
-                    error ? Theme.ALARM : Colours.ACCENT);
+                            area.x() + (area.width() - width) / 2, area.bottom() - height - 2 * PADDING, width, height),
+                    error ? Theme.ERROR : Colours.ACCENT);
             for (int i = 0; i < lines.size(); i++) {
                 boolean cause = error && lines.get(i).contains("error: ");
-                widgets.label(line(card, i), lines.get(i), cause ? Theme.ALARM : Colours.TEXT);
+                widgets.label(line(card, i), lines.get(i), cause ? Theme.ERROR : Colours.TEXT);
             }
         });
     }
 
-    void keys(Area stage, boolean withGrid) {
+    void keys(Area area, boolean withGrid) {
         Map<String, String> keys = new LinkedHashMap<>();
         Arrays.stream(Shortcut.values())
                 .filter(shortcut -> withGrid || !shortcut.needsGrid())
@@ -56,11 +53,11 @@ record Messages(Widgets widgets) {
         keys.put("H, Esc", "Close this list");
         keys.put("Ctrl+Q", "Quit");
         float width = 450;
-        float height = keys.size() * PITCH + PADDING;
+        float height = keys.size() * LINE_HEIGHT + PADDING;
         Area card = card(
                 new Area(
-                        stage.x() + (stage.width() - width) / 2,
-                        stage.y() + Math.max(0, stage.height() - height) / 2,
+                        area.x() + (area.width() - width) / 2,
+                        area.y() + Math.max(0, area.height() - height) / 2,
                         width,
                         height),
                 Colours.ACCENT);
@@ -72,13 +69,17 @@ record Messages(Widgets widgets) {
         }
     }
 
-    private Area card(Area area, int edge) {
-        widgets.fill(area, Colours.PANEL);
-        widgets.outline(area, edge);
-        return area;
+    private Area card(Area bounds, int edge) {
+        widgets.fill(bounds, Colours.PANEL);
+        widgets.outline(bounds, edge);
+        return bounds;
     }
 
     private static Area line(Area card, int nth) {
-        return new Area(card.x() + PADDING, card.y() + PADDING / 2 + nth * PITCH, card.width() - 2 * PADDING, PITCH);
+        return new Area(
+                card.x() + PADDING,
+                card.y() + PADDING / 2 + nth * LINE_HEIGHT,
+                card.width() - 2 * PADDING,
+                LINE_HEIGHT);
     }
 }
