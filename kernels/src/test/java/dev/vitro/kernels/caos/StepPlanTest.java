@@ -78,8 +78,6 @@ class StepPlanTest {
                   fill the counts of ant, if stale
                   launch vitro_behaviour_0: behaviour 1
                   exchange the halos of mark
-                  exchange the ghosts of ant, [1, 1] deep, if stale
-                  fill the counts of ant, if stale
                   launch vitro_behaviour_1: behaviour 2 of each ant, staged; outdates the bins of ant
                   number the newborn ant across the blocks
                   migrate ant

@@ -66,21 +66,34 @@ public final class StepPlan {
     /** What must come before a kernel that computes a flow: the bins that it reads are brought up to date. */
     public List<Step> before(Flow flow) {
         List<Step> steps = new ArrayList<>();
-        List<Symbol.Kind> exchanged = new ArrayList<>();
-        List<Bin> filled = new ArrayList<>();
-        for (Bin read : plan.binning().bins()) {
-            Symbol.Kind kind = read.kind();
-            if (!reads(flow, read) || filled.contains(read)) {
-                continue;
-            }
-            if (hasGhosts(kind) && !exchanged.contains(kind)) {
-                exchanged.add(kind);
-                steps.add(new Step.ExchangeGhosts(kind, ghostDepth(kind)));
-            }
-            filled.add(plan.binning().countsByLists(kind) ? new Bin(kind, true) : read);
-            steps.add(new Step.FillBin(filled.get(filled.size() - 1)));
-        }
+        refreshBins(flow, steps);
         return steps;
+    }
+
+    private void refreshBins(Flow flow, List<Step> steps) {
+        for (Bin bin : plan.binning().bins()) {
+            Symbol.Kind kind = bin.kind();
+            if (reads(flow, bin)) {
+                if (hasGhosts(kind)) {
+                    addUnlessCurrent(new Step.ExchangeGhosts(kind, ghostDepth(kind)), kind, steps);
+                }
+                addUnlessCurrent(
+                        new Step.FillBin(plan.binning().countsByLists(kind) ? new Bin(kind, true) : bin), kind, steps);
+            }
+        }
+    }
+
+    /** Leaves out a step that has been made since the kind's agents last changed. */
+    private static void addUnlessCurrent(Step step, Symbol.Kind kind, List<Step> steps) {
+        for (int i = steps.size() - 1; i >= 0; i--) {
+            if (step.equals(steps.get(i))) {
+                return;
+            } else if (steps.get(i) instanceof Step.RunAgents run
+                    && run.changed().contains(kind)) {
+                break;
+            }
+        }
+        steps.add(step);
     }
 
     private void planStart() {
@@ -111,7 +124,7 @@ public final class StepPlan {
             } else {
                 Step.Launch launch = plan.launches().get(launches++);
                 Pass whole = launch.whole();
-                whole.sections().forEach(section -> timestep.addAll(before(section.flow())));
+                whole.sections().forEach(section -> refreshBins(section.flow(), timestep));
                 done = whole.end();
                 timestep.addAll(plan.schedule().lower(launch, exchange(whole::writes, done), plan.overlap()));
             }
@@ -124,7 +137,7 @@ public final class StepPlan {
         update.filter(own -> own.mayDie() || own.mayMove() || hasGhosts(own.kind()))
                 .filter(own -> !changed.contains(own.kind()))
                 .ifPresent(own -> changed.add(own.kind()));
-        steps.addAll(before(pass.section().flow()));
+        refreshBins(pass.section().flow(), steps);
         steps.add(new Step.RunAgents(
                 pass, changed, plan.agents().markedBy(pass), plan.agents().numbersChildren(pass)));
         if (isCut) {
