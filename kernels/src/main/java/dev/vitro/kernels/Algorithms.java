@@ -11,10 +11,4 @@ public final class Algorithms {
         unit.include(Algorithms.class, "sort.cl");
         unit.include(Algorithms.class, "compact.cl");
     }
-
-    public static String source() {
-        return Code.resource(Algorithms.class, "scan.cl")
-                + Code.resource(Algorithms.class, "sort.cl")
-                + Code.resource(Algorithms.class, "compact.cl");
-    }
 }

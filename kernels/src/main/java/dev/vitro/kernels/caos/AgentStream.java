@@ -8,11 +8,14 @@ import dev.vitro.frontend.caos.model.Type;
  * SplitMix64 sequence (Steele, Lea and Flood, 2014), and whoever draws takes the term at its own number.
  *
  * @param drawer an agent's identity, or {@link #drawerAt} a cell
- * @param salt stands for the turns of the enclosing loops that are not unrolled
+ * @param salt stands for the turns of the enclosing loops that visit or spawn agents
  */
 public record AgentStream(long key, long drawer, int timestep, int salt) {
     /** Folds a cell's position into one number. */
     public static final long AXIS_MULTIPLIER = 0x5851F42D4C957F2DL;
+
+    /** Folds the turns of nested loops into one salt. */
+    public static final int SALT_MULTIPLIER = 0x9E3779B1;
 
     public static long drawerAt(int[] cell) {
         long drawer = 0;

@@ -4,7 +4,7 @@ import dev.vitro.frontend.caos.model.Type;
 import java.util.List;
 
 /**
- * The definition of CAOS's random draws, which {@code random.cl} follows bit for bit.
+ * The definition of CAOS's random draws, which {@code philox.cl} and {@code draws.cl} follow bit for bit.
  *
  * <p>The generator is Philox4x32-7 (Salmon, Moraes, Dror and Shaw, 2011). Its key comes from the seed and the draw's
  * place, and its counter from the cell and the time step. Chances and picks are bit-sliced: each output word holds one

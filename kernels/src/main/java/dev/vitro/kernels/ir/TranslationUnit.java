@@ -6,11 +6,13 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 
 /**
  * One OpenCL program under construction. Its text has three parts, each in the order in which it was added: a heading
@@ -25,6 +27,7 @@ public final class TranslationUnit {
     private final Set<String> included = new HashSet<>();
     private final Set<String> structs = new HashSet<>();
     private final Block body = new Block();
+    private final Set<String> macros = new LinkedHashSet<>();
     private String nextComment = "";
 
     public TranslationUnit() {
@@ -48,6 +51,7 @@ public final class TranslationUnit {
 
     /** A constant for the {@code .cl} files, which their preprocessor can test if it is an int. */
     public CExpr define(String name, CExpr value) {
+        macros.add(name);
         heading.append("#define " + name + " " + value.accept(new Printer(globals)) + "\n");
         return C.named(value.type(), name);
     }
@@ -110,6 +114,19 @@ public final class TranslationUnit {
         kernel("__attribute__((reqd_work_group_size(" + groupSize + ", 1, 1)))\nkernel ", name, signature, statements);
     }
 
+    /** Declares a function that {@link #function} defines later. */
+    public CFunction prototype(CFunction function) {
+        generated.append("static " + head(function, new Printer(new NameScope(globals))) + ";\n\n");
+        return function;
+    }
+
+    /** Adds a user's own OpenCL, which the driver's messages call by this name. No macro before it applies from here on. */
+    public void userFile(String name, String text) {
+        Pattern.compile("#define (\\w+)").matcher(files).results().forEach(macro -> macros.add(macro.group(1)));
+        macros.forEach(macro -> generated.append("#undef " + macro + "\n"));
+        generated.append("#line 1 \"" + name + "\"\n" + text.replace("\uFEFF", "") + "\n\n#line 1 \"generated\"\n");
+    }
+
     public String source() {
         return heading + "" + files + "\n" + generated;
     }
@@ -136,17 +153,19 @@ public final class TranslationUnit {
         }
     }
 
+    private static String head(CFunction function, Printer printer) {
+        StringJoiner parameters = new StringJoiner(", ", "(", ")").setEmptyValue("(void)");
+        function.parameters().forEach(parameter -> parameters.add(printer.declarator(parameter)));
+        return Printer.spelling(function.result()) + " " + function.name() + parameters;
+    }
+
     /** The statements may define other functions, which then come first. */
     private CFunction function(String qualifiers, CFunction function, Runnable statements) {
         String comment = nextComment;
         nextComment = "";
         List<CStmt> kept = UnusedVariables.droppedFrom(body.nested(statements));
         Printer printer = new Printer(new NameScope(globals));
-        StringJoiner parameters = new StringJoiner(", ", "(", ") ").setEmptyValue("(void) ");
-        function.parameters().forEach(parameter -> parameters.add(printer.declarator(parameter)));
-        generated.append(
-                comment + qualifiers + Printer.spelling(function.result()) + " " + function.name() + parameters);
-        generated.append(printer.block(kept)).append("\n\n");
+        generated.append(comment + qualifiers + head(function, printer) + " " + printer.block(kept) + "\n\n");
         globals.declare(new Variable(function.name(), CType.VOID));
         return function;
     }

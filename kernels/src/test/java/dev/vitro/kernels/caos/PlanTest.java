@@ -116,6 +116,7 @@ class PlanTest {
         Plan plan = Programs.plan(Programs.LIFE, device);
         Circuit circuit =
                 plan.circuits().of(plan.dataflow().behaviours().get(0).flow()).orElseThrow();
-        return new Cover(circuit, Instructions.of(device.kind())).size();
+        return new Cover(circuit, device.kind() == DeviceInfo.Kind.GPU ? Instructions.TERNARY : Instructions.SELECTING)
+                .size();
     }
 }

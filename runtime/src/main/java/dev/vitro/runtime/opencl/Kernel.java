@@ -46,11 +46,6 @@ public final class Kernel {
         return struct.hasRemaining() && isNew(struct) ? set(struct.capacity(), Pointer.to(struct.array())) : this;
     }
 
-    public Kernel with(Struct struct) {
-        byte[] bytes = struct.bytes();
-        return isNew(ByteBuffer.wrap(bytes)) ? set(bytes.length, Pointer.to(bytes)) : this;
-    }
-
     /** The most work items in a group that this kernel's registers and local memory leave room for. */
     public int largestGroup() {
         if (largestGroup == 0) {

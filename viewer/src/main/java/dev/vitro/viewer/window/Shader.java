@@ -2,8 +2,11 @@ package dev.vitro.viewer.window;
 
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
-import dev.vitro.kernels.Code;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import org.lwjgl.opengl.GL33C;
 
 /** An OpenGL program with a vertex array and a texture of its own. All go with the window's context. */
@@ -46,7 +49,11 @@ final class Shader {
 
     private void attach(int stage, String resource) {
         int shader = GL33C.glCreateShader(stage);
-        GL33C.glShaderSource(shader, Code.resource(Shader.class, resource));
+        try (InputStream source = Shader.class.getResourceAsStream(resource)) {
+            GL33C.glShaderSource(shader, new String(source.readAllBytes(), StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         GL33C.glCompileShader(shader);
         GL33C.glAttachShader(program, shader);
     }

@@ -13,7 +13,6 @@ import java.util.Optional;
  * an observer's totals or a cell; the checker keeps code that needs those from the places that lack them.
  */
 public class Interpreter implements Expr.Visitor<Value>, Stmt.Visitor {
-    public static final int SALT_MULTIPLIER = 0x9E3779B1;
 
     private final int rank;
     private final Map<Symbol.Parameter, Value> parameters;

@@ -19,7 +19,12 @@ public sealed interface Gate {
     record Stored(Op.Load load, int bit, long values) implements Gate {}
 
     /** A bit of how far a node that is the same all along a row lies above its least value. */
-    record Uniform(Node node, int bit) implements Gate {}
+    record Uniform(Node node, int bit) implements Gate {
+        @Override
+        public String toString() {
+            return "Uniform[" + node.name().orElse("") + ", bit=" + bit + "]";
+        }
+    }
 
     /** A bit of the cell's position along the first axis. */
     record Column(int bit) implements Gate {}

@@ -1,8 +1,8 @@
 package dev.vitro.kernels.caos.circuit;
 
-import dev.vitro.kernels.DeviceInfo;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.CExpr;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The Boolean functions that a processor computes in one instruction. Each is named by its truth table on the inputs
@@ -17,36 +17,38 @@ public enum Instructions {
     static final List<Integer> INPUTS = List.of(0xF0, 0xCC, 0xAA);
     static final int NOT = 0x0F;
 
-    private static final Map<Integer, String> OPERATORS = Map.ofEntries(
-            Map.entry(NOT, "(~$0)"),
-            Map.entry(0xC0, "($0 & $1)"),
-            Map.entry(0x30, "($0 & ~$1)"),
-            Map.entry(0x0C, "(~$0 & $1)"),
-            Map.entry(0xFC, "($0 | $1)"),
-            Map.entry(0xF3, "($0 | ~$1)"),
-            Map.entry(0xCF, "(~$0 | $1)"),
-            Map.entry(0x3C, "($0 ^ $1)"),
-            Map.entry(0xCA, "vitro_choose($0, $1, $2)"),
-            Map.entry(0xAC, "vitro_choose($0, $2, $1)"),
-            Map.entry(0xE2, "vitro_choose($1, $0, $2)"),
-            Map.entry(0xB8, "vitro_choose($1, $2, $0)"),
-            Map.entry(0xE4, "vitro_choose($2, $0, $1)"),
-            Map.entry(0xD8, "vitro_choose($2, $1, $0)"));
+    private static final List<Integer> ON_CPUS =
+            List.of(NOT, 0xC0, 0x30, 0x0C, 0xFC, 0xF3, 0xCF, 0x3C, 0xCA, 0xAC, 0xE2, 0xB8, 0xE4, 0xD8);
 
-    public static Instructions of(DeviceInfo.Kind style) {
-        return style == DeviceInfo.Kind.GPU ? TERNARY : SELECTING;
+    /** One of a CPU's, on its inputs. */
+    public static CExpr selecting(int table, List<CExpr> inputs) {
+        CExpr a = inputs.get(0);
+        CExpr b = inputs.get(Math.min(1, inputs.size() - 1));
+        CExpr c = inputs.get(inputs.size() - 1);
+        return switch (table) {
+            case NOT -> a.complement();
+            case 0xC0 -> a.bitAnd(b);
+            case 0x30 -> a.bitAnd(b.complement());
+            case 0x0C -> a.complement().bitAnd(b);
+            case 0xFC -> a.bitOr(b);
+            case 0xF3 -> a.bitOr(b.complement());
+            case 0xCF -> a.complement().bitOr(b);
+            case 0x3C -> a.bitXor(b);
+            case 0xCA -> choose(a, b, c);
+            case 0xAC -> choose(a, c, b);
+            case 0xE2 -> choose(b, a, c);
+            case 0xB8 -> choose(b, c, a);
+            case 0xE4 -> choose(c, a, b);
+            case 0xD8 -> choose(c, b, a);
+            default -> throw new IllegalArgumentException("a CPU has no instruction " + table);
+        };
     }
 
-    /** One of a CPU's, in OpenCL. */
-    public static String spell(int table, List<String> inputs) {
-        String text = OPERATORS.get(table);
-        for (int i = 0; i < inputs.size(); i++) {
-            text = text.replace("$" + i, inputs.get(i));
-        }
-        return text;
+    private static CExpr choose(CExpr condition, CExpr then, CExpr otherwise) {
+        return C.call(condition.type(), "vitro_choose", condition, then, otherwise);
     }
 
     boolean has(int table) {
-        return this == TERNARY || OPERATORS.containsKey(table);
+        return this == TERNARY || ON_CPUS.contains(table);
     }
 }

@@ -53,6 +53,9 @@ public final class Synthesis {
      * result, the bits of its position in the range given for it.
      */
     public static Optional<Circuit> of(Flow flow, List<Range> encodings, Instructions instructions, int rowAxis) {
+        if (!flow.actions().isEmpty() || flow.uses(Op.Gather.class) || flow.uses(Op.Array.class)) {
+            return Optional.empty();
+        }
         Synthesis synthesis = new Synthesis();
         for (Node node : flow.nodes()) {
             if (!synthesis.include(node) || synthesis.wiring.size() > MOST_GATES) {
@@ -159,7 +162,7 @@ public final class Synthesis {
 
     /** The low bits of a node's value less {@code base}. */
     private int[] above(Node node, long base, int width) {
-        boolean endsInConstant = node.op() instanceof Op.Select
+        boolean endsInConstant = node.op() == Op.Basic.SELECT
                 && (node.operand(1).isConstant() || node.operand(2).isConstant());
         return endsInConstant && node.type() == Type.Basic.INT && !uniform.contains(node)
                 ? select(node, base, width)
@@ -178,9 +181,9 @@ public final class Synthesis {
         Op op = node.op();
         if (op == Op.Given.OWNED) {
             return wiring.add(new Gate.Owned());
-        } else if (op instanceof Op.Negate) {
+        } else if (op == Op.Basic.NEGATE) {
             return not(truth(node.operand(0)));
-        } else if (op instanceof Op.Select) {
+        } else if (op == Op.Basic.SELECT) {
             return wiring.choose(truth(node.operand(0)), truth(node.operand(1)), truth(node.operand(2)));
         } else if (op instanceof Op.Chance chance) {
             return below(chance.place(), above(node.operand(0), 0, RandomStream.DIGITS + 1));
@@ -202,10 +205,10 @@ public final class Synthesis {
             return Optional.of(inputs(range, Gate.Column::new));
         } else if (op instanceof Op.Pick pick) {
             return pick(pick, adder);
-        } else if (op instanceof Op.Select) {
+        } else if (op == Op.Basic.SELECT) {
             return Optional.of(select(node, range.lo(), width(range)));
 
-        } else if (op instanceof Op.Sum || op instanceof Op.Convert || node.is(BinaryOp.ADD)) {
+        } else if (op == Op.Basic.SUM || op == Op.Basic.CONVERT || node.is(BinaryOp.ADD)) {
             node.operands().forEach(term -> adder.plus(number(term), 1));
         } else if (node.is(BinaryOp.SUBTRACT)) {
             adder.plus(number(node.operand(0)), 1).plus(number(node.operand(1)), -1);

@@ -1,30 +1,40 @@
 package dev.vitro.kernels.caos.emit;
 
-import dev.vitro.frontend.caos.model.Program;
+import static dev.vitro.kernels.caos.emit.Variables.DRAWER;
+import static dev.vitro.kernels.caos.emit.Variables.FIRST;
+import static dev.vitro.kernels.caos.emit.Variables.SCRATCH;
+import static dev.vitro.kernels.caos.emit.Variables.SELF;
+import static dev.vitro.kernels.caos.emit.Variables.SPARE;
+import static dev.vitro.kernels.caos.emit.Variables.STEPS;
+import static dev.vitro.kernels.caos.emit.Variables.X;
+import static dev.vitro.kernels.ir.Scalar.CHAR;
+import static dev.vitro.kernels.ir.Scalar.INT;
+import static dev.vitro.kernels.ir.Scalar.ULONG;
+
 import dev.vitro.frontend.caos.model.Symbol;
-import dev.vitro.kernels.Code;
+import dev.vitro.kernels.Algorithms;
 import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.graph.Node;
-import dev.vitro.kernels.caos.graph.Range;
-import dev.vitro.kernels.caos.graph.Section;
-import dev.vitro.kernels.caos.plan.AgentLayout;
-import dev.vitro.kernels.caos.plan.AgentPass;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
-import dev.vitro.kernels.caos.plan.Scalar;
+import dev.vitro.kernels.ir.Block;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.Operator;
+import dev.vitro.kernels.ir.Scalar;
+import dev.vitro.kernels.ir.TranslationUnit;
+import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.StringJoiner;
-import java.util.stream.Collectors;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Writes the kernels of a program's agents, and names them for the host. */
 public final class AgentKernels {
-    /** As the `steps` of a launch that fills a count: it notes each agent's cell in the scratch buffer, or it first wipes. */
+    /** As the {@code steps} of a launch that fills a count: it notes each agent's cell in the scratch buffer, or it first wipes. */
     public static final int REMEMBERS = 1;
 
     public static final int WIPES = 2;
@@ -35,93 +45,54 @@ public final class AgentKernels {
     public static final String NUMBER_ALONE = "vitro_number_alone";
     public static final String UNPACK = "vitro_unpack";
 
-    private AgentKernels() {}
+    private final AgentFrame frame;
+    private final Block code;
 
-    static void write(Frame cells) {
-        AgentFrame frame = new AgentFrame(cells);
-        frame.defineMacros();
-        Stream.concat(inits(frame.plan()).stream(), behaviours(frame.plan()).stream())
+    AgentKernels(AgentFrame frame) {
+        this.frame = frame;
+        code = frame.code;
+    }
+
+    void write() {
+        Plan plan = frame.plan;
+        TranslationUnit unit = frame.library.unit();
+        String device = plan.device().name();
+        unit.define("POCL_CPU", device.startsWith("pthread") || device.startsWith("cpu-"));
+        unit.define("SCANS_TALLIES", plan.schedule().threading().scansTallies());
+        Algorithms.includeIn(unit);
+        frame.library.include("agents", 1);
+        Stream.concat(plan.agents().inits().stream(), plan.agents().behaviours().stream())
                 .forEach(pass -> new SectionKernels(frame, pass).write());
-        for (Bin bin : frame.plan().binning().bins()) {
-            new BinKernels(frame, bin).write();
-        }
-        frame.program().kinds().forEach(kind -> searches(frame, kind));
-        List<Measure> measures = cells.library().measures();
-        for (int i = 0; i < measures.size(); i++) {
-            if (measures.get(i).observer().kind().isPresent()) {
-                measure(frame, i, measures.get(i));
+        plan.binning().bins().forEach(bin -> new BinKernels(frame, bin, code).write());
+        frame.program.kinds().forEach(this::searches);
+        for (int i = 0; i < plan.measures().size(); i++) {
+            if (plan.measures().get(i).observer().kind().isPresent()) {
+                measure(i, plan.measures().get(i));
             }
         }
-        List<Dataflow.Listing> listings = frame.plan().dataflow().listings();
+        List<Dataflow.Listing> listings = plan.dataflow().listings();
         for (int i = 0; i < listings.size(); i++) {
-            listing(frame, i, listings.get(i));
+            listing(i, listings.get(i));
         }
     }
 
-    public static List<AgentPass> inits(Plan plan) {
-        return passes(plan, plan.dataflow().agentInits(), true);
-    }
+    /** The kernels that keep a bin. */
+    public enum BinKernel {
+        CLEAR,
+        WIPE,
+        FILL,
+        SORT,
+        MIRROR,
+        CLAIM;
 
-    /** The behaviours that meet agents. */
-    public static List<AgentPass> behaviours(Plan plan) {
-        return passes(plan, plan.dataflow().behaviours(), false);
-    }
-
-    /** Whether a section's kernel can number its children itself, as their parents are stored in order. */
-    public static boolean numbersChildren(Plan plan, AgentPass pass) {
-        return plan.partition().count() == 1
-                && pass.section().conduct().stream().allMatch(conduct -> isStoredInOrder(plan, conduct.kind()));
-    }
-
-    /** Whether a kind's rows are in order of identity, and must start so. */
-    public static boolean isStoredInOrder(Plan plan, Symbol.Kind kind) {
-        return plan.partition().count() == 1
-                && behaviours(plan).stream()
-                        .noneMatch(pass -> pass.isStaged() && pass.born().contains(kind));
-    }
-
-    /** The bin, if any, that a section fills on its way: the bytes that say where its agents have moved to. */
-    public static Optional<Bin> markedBy(Plan plan, AgentPass pass) {
-        Program program = plan.dataflow().setup().program();
-        return pass.section()
-                .conduct()
-                .filter(conduct -> plan.partition().count() == 1
-                        && !pass.rewrites()
-                        && pass.born().isEmpty()
-                        && conduct.mayMove()
-                        && !conduct.mayClaim())
-                .map(conduct -> new Bin(conduct.kind(), false))
-                .filter(bin -> plan.dataflow().ranges().get(bin.field(program)).equals(Range.TRUTH)
-                        && pass.section().flow().loads().stream()
-                                .noneMatch(load -> load.field() == bin.field(program)));
-    }
-
-    public static String clear(Bin bin) {
-        return name("clear", bin);
-    }
-
-    public static String wipe(Bin bin) {
-        return name("wipe", bin);
-    }
-
-    public static String fill(Bin bin) {
-        return name("fill", bin);
-    }
-
-    public static String sort(Bin bin) {
-        return name("sort", bin);
-    }
-
-    public static String mirror(Bin bin) {
-        return name("mirror", bin);
-    }
-
-    public static String claim(Bin bin) {
-        return name("claim", bin);
+        public String of(Bin bin) {
+            return "vitro_" + name().toLowerCase(Locale.ROOT) + (bin.lists() ? "_lists_" : "_counts_")
+                    + bin.kind().number();
+        }
     }
 
     public static String draw(Symbol.Kind kind) {
-        return "vitro_draw_" + kind.number();
+        return "vitro_paint_" + kind.number();
     }
 
     public static String outside(Symbol.Kind kind) {
@@ -132,120 +103,105 @@ public final class AgentKernels {
         return "vitro_list_" + number;
     }
 
-    private static String name(String verb, Bin bin) {
-        return "vitro_" + verb + (bin.lists() ? "_lists_" : "_counts_")
-                + bin.kind().number();
-    }
-
-    private static List<AgentPass> passes(Plan plan, List<Section> sections, boolean areInits) {
-        return IntStream.range(0, sections.size())
-                .filter(i -> sections.get(i).meetsAgents())
-                .mapToObj(i -> AgentPass.of(sections.get(i), areInits, i))
-                .toList();
-    }
-
     /** The kernels that test agents against the launch's box. */
-    private static void searches(AgentFrame frame, Symbol.Kind kind) {
-        String outside = IntStream.range(0, frame.frame().rank())
-                .mapToObj(axis -> "(# < start_#) | (# >= end_#)".replace("#", Syntax.axis(axis)))
-                .collect(Collectors.joining(" | "));
+    private void searches(Symbol.Kind kind) {
+        CExpr outside = C.join(
+                Operator.BIT_OR,
+                frame.grid.axes(0).stream()
+                        .map(axis -> axis.position.lt(axis.start).bitOr(axis.position.ge(axis.end)))
+                        .toList());
         frame.agentKernel(
                 "Sets the pixels that have agents under them; `steps` is the logarithm of a pixel's side.",
                 draw(kind),
                 kind,
-                () -> frame.code()
-                        .line("const long width = ((end_x - start_x - 1) >> steps) + 1;")
-                        .line("if (!(" + outside
-                                + ")) spare[((y - start_y) >> steps) * width + ((x - start_x) >> steps)] = 1;"));
-        if (!frame.isWhole()) {
+                () -> {
+                    Variables.Axis x = Variables.axis(0);
+                    Variables.Axis y = Variables.axis(1);
+                    CExpr width = x.length().minus(1).shiftRight(STEPS).plus(C.of(1L));
+                    CExpr pixel = y.position
+                            .minus(y.start)
+                            .shiftRight(STEPS)
+                            .times(width)
+                            .plus(X.minus(x.start).shiftRight(STEPS));
+                    code.when(outside.not(), () -> code.store(SPARE.at(pixel), C.of(1)));
+                });
+        if (frame.plan.partition().count() > 1) {
             frame.kernel(
                     "Counts and lists the agents outside a box.",
                     outside(kind),
-                    0,
-                    () -> frame.eachItem(() -> frame.code()
-                            .block("for (long self = first + begin; self < first + end; self++)", () -> {
-                                skipInside(frame, kind);
-                                frame.identify(kind);
-                                frame.code().line("if (" + outside + ") scratch[1 + INCREMENT(scratch)] = self;");
-                            })));
+                    -1,
+                    () -> frame.eachItem(() -> frame.eachRow(() -> {
+                        if (frame.plan.schedule().threading().batchesAgents()) {
+                            code.when(SELF.minus(FIRST).modulo(Layout.LANES).eq(0), () -> skipInside(kind));
+                        }
+                        frame.identify(code, kind, frame.cell());
+                        code.when(
+                                outside,
+                                () -> code.store(
+                                        SCRATCH.at(C.call(INT, "INCREMENT", SCRATCH)
+                                                .plus(1)),
+                                        SELF));
+                    })));
         }
     }
 
     /** Few agents are outside, so a CPU passes over the others a vector at a time. */
-    private static void skipInside(AgentFrame frame, Symbol.Kind kind) {
-        if (frame.plan().schedule().isGpu()) {
-            return;
+    private void skipInside(Symbol.Kind kind) {
+        List<CExpr> outside = new ArrayList<>();
+        for (int number = 0; number < frame.program.rank(); number++) {
+            CExpr positions = frame.own(frame.layout(kind).position(number)).vector(Layout.LANES);
+            Variables.Axis axis = Variables.axis(number);
+            Scalar type = positions.type().scalar();
+            outside.add(positions
+                    .lt(axis.start.to(type))
+                    .bitOr(positions.ge(axis.end.to(type)))
+                    .lanesTo(CHAR));
         }
-        Syntax vector = new Syntax(Layout.LANES);
-        StringJoiner outside = new StringJoiner(" | ");
-        for (int axis = 0; axis < frame.program().rank(); axis++) {
-            AgentLayout.Column column = frame.layout(kind).position(axis);
-            String positions =
-                    frame.frame().library().vectorAt(column.element(), Layout.LANES, column.name() + "[self]");
-            String beyond = "(@ < (" + column.element().of(1) + ")start_#) | (@ >= ("
-                    + column.element().of(1) + ")end_#)";
-            outside.add(vector.convert(
-                    column.element(),
-                    Scalar.CHAR,
-                    "(" + beyond.replace("#", Syntax.axis(axis)).replace("@", positions) + ")"));
-        }
-        frame.code()
-                .block(
-                        "if ((self - first) % LANES == 0)",
-                        () -> frame.code()
-                                .line("const ulong2 any_outside = as_ulong2(" + outside + ");")
-                                .block(
-                                        "if ((any_outside.x | any_outside.y) == 0)",
-                                        () -> frame.code()
-                                                .line("self += LANES - 1;")
-                                                .line("continue;")));
-    }
-
-    private static void measure(AgentFrame frame, int number, Measure measure) {
-        Library library = frame.frame().library();
-        Code code = frame.code();
-        Evaluation evaluation = new LaneEvaluation(measure.flow(), new Syntax(1));
-        Totals totals = new Totals(library, List.of(measure));
-        frame.kernel("An observer's reductions over agents.", CaosKernels.measure(number), 0, () -> {
-            code.line(frame.frame().stage(-1));
-            for (int axis = 0; axis < frame.frame().rank(); axis++) {
-                code.line("const int lo_# = start_#, hi_# = end_#;".replace("#", Syntax.axis(axis)));
-            }
-            totals.declare(code, 1);
-            frame.eachItem(() -> totals.accumulate(code, 0, evaluation, accumulators -> {
-                Body body = new Body(library, frame, false);
-                evaluation.tally(body, 0, measure.folds(), accumulators);
-                frame.eachAgent(
-                        measure.observer().kind().orElseThrow(),
-                        () -> code.lines(body.code().toString()));
-            }));
-            totals.publish(code, "1");
+        Variable any = code.let("any_outside", C.join(Operator.BIT_OR, outside).bitsAs(ULONG.of(2)));
+        code.when(any.lane(0).bitOr(any.lane(1)).eq(0), () -> {
+            code.update(SELF, Operator.ADD, C.of(Layout.LANES - 1));
+            code.continueLoop();
         });
     }
 
-    private static void listing(AgentFrame frame, int number, Dataflow.Listing listing) {
-        Code code = frame.code();
+    private void measure(int number, Measure measure) {
+        Evaluation evaluation = new LaneEvaluation(measure.flow(), 1);
+        Totals totals = new Totals(frame.grid, List.of(measure), 1, 1);
+        frame.kernel("An observer's reductions over agents.", CaosKernels.measure(number), -1, () -> {
+            for (Variables.Axis axis : frame.grid.axes(0)) {
+                code.let(axis.lo, axis.start);
+                code.let(axis.hi, axis.end);
+            }
+            totals.declare();
+            frame.eachItem(() -> totals.during(0, evaluation, () -> {
+                Body body = new Body(frame.library, frame);
+                totals.accumulate(body, 0, 0, evaluation);
+                frame.eachAgent(measure.observer().kind().orElseThrow(), () -> code.add(body.code));
+            }));
+            totals.publish(C.of(1));
+        });
+    }
+
+    private void listing(int number, Dataflow.Listing listing) {
         frame.agentKernel(
                 "An observer's record of each agent.",
                 listing(number),
                 listing.roster().kind(),
                 () -> {
-                    Body body = new Body(frame.frame().library(), frame, false);
-                    LaneValues values = new LaneEvaluation(listing.flow(), new Syntax(1)).evaluate(body, 0);
-                    List<String> words = new ArrayList<>(List.of("drawer"));
-                    IntStream.range(0, frame.program().rank())
-                            .mapToObj(Syntax::axis)
-                            .forEach(words::add);
+                    Body body = new Body(frame.library, frame);
+                    LaneValues values = new LaneEvaluation(listing.flow(), 1).evaluate(body, 0);
+                    List<CExpr> words = new ArrayList<>(List.of(DRAWER));
+                    IntStream.range(0, frame.program.rank()).forEach(axis -> words.add(Variables.axis(axis).position));
                     for (Node result : listing.flow().results()) {
-                        Scalar type = AgentValues.type(result);
-                        words.add(new Syntax(1)
-                                .reinterpret(type.unsigned(), "(" + type.of(1) + ")" + values.as(result, type)));
+                        Scalar type = LaneValues.natural(result, 1);
+                        words.add(values.as(result, type).bitsAs(type.unsigned()));
                     }
-                    code.line(frame.frame().stage(-1)).lines(body.code().toString());
-                    code.line("global ulong* const record = (global ulong*)scratch + (self - first) * " + words.size()
-                            + ";");
+                    code.add(body.code);
+                    Variable record = code.let(
+                            "record",
+                            SCRATCH.to(ULONG.global()).plus(SELF.minus(FIRST).times(words.size())));
                     for (int i = 0; i < words.size(); i++) {
-                        code.line("record[" + i + "] = " + words.get(i) + ";");
+                        code.store(record.at(i), words.get(i));
                     }
                 });
     }

@@ -1,19 +1,41 @@
 package dev.vitro.kernels.caos.emit;
 
-import dev.vitro.kernels.Code;
+import static dev.vitro.kernels.caos.emit.Variables.BEGIN;
+import static dev.vitro.kernels.caos.emit.Variables.CELL;
+import static dev.vitro.kernels.caos.emit.Variables.COUNT;
+import static dev.vitro.kernels.caos.emit.Variables.CROWDED;
+import static dev.vitro.kernels.caos.emit.Variables.END;
+import static dev.vitro.kernels.caos.emit.Variables.FIRST;
+import static dev.vitro.kernels.caos.emit.Variables.SCRATCH;
+import static dev.vitro.kernels.caos.emit.Variables.SELF;
+import static dev.vitro.kernels.caos.emit.Variables.STEPS;
+import static dev.vitro.kernels.ir.Scalar.INT;
+import static dev.vitro.kernels.ir.Scalar.LONG;
+import static dev.vitro.kernels.ir.Scalar.UINT;
+
+import dev.vitro.kernels.caos.Shape;
 import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.Binning;
 import dev.vitro.kernels.caos.plan.Layout;
+import dev.vitro.kernels.caos.plan.Plane;
+import dev.vitro.kernels.caos.plan.Representation;
+import dev.vitro.kernels.ir.Block;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.CType;
+import dev.vitro.kernels.ir.Operator;
+import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.StringJoiner;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -22,234 +44,291 @@ import java.util.stream.IntStream;
  *
  * <p>A grid in one block gets its cyclic halos here too. Among several blocks, ghost agents fill the halos.
  */
-record BinKernels(AgentFrame frame, Bin bin) {
+record BinKernels(AgentFrame frame, Bin bin, Block code) {
+    private static final int WIPED_BYTES = 16;
+
+    /** A work item's number among so many, and the positions along the last axis that it serves. */
+    private static final Variable SLICE = new Variable("slice", LONG);
+
+    private static final Variable SLICES = new Variable("slices", LONG);
+    private static final Variable LOW = new Variable("low", INT);
+    private static final Variable HIGH = new Variable("high", INT);
+
     void write() {
         frame.kernel(
                 "Empties all of " + subject() + ", 16 bytes at a time.",
-                AgentKernels.wipe(bin),
-                0,
-                () -> frame.eachItem(this::wipe));
+                AgentKernels.BinKernel.WIPE.of(bin),
+                -1,
+                () -> frame.eachItem(() -> wipe(BEGIN, END)));
         if (bin.lists()) {
             writeForLists();
         } else {
-            writeForCounts();
+            frame.kernel(
+                    "Empties " + subject() + " where it was last filled.",
+                    AgentKernels.BinKernel.CLEAR.of(bin),
+                    -1,
+                    () -> frame.eachItem(() -> code.count("i", BEGIN, END, this::clear)));
+            fill(List.of(bin), this::count);
         }
     }
 
-    private void wipe() {
-        frame.code().line("for (long i = begin; i < end; i++) ((global uint4*)&" + element("0") + ")[i] = 0;");
+    private void wipe(CExpr begin, CExpr end) {
+        CType.Pointer chunks = UINT.of(4).global();
+        code.count(
+                "i",
+                begin,
+                end,
+                i -> code.store(frame.grid.now(plane()).to(chunks).at(i), C.of(0)));
         if (isSplit()) {
-            frame.code()
-                    .line("if (crowded) for (long i = 4 * begin; i < 4 * end; i++) ((global uint4*)&" + rest("0")
-                            + ")[i] = 0;");
+            code.when(
+                    CROWDED,
+                    () -> code.count(
+                            "i",
+                            begin.times(4),
+                            end.times(4),
+                            i -> code.store(rest().to(chunks).at(i), C.of(0))));
         }
     }
 
     private void wipeSlice() {
-        int last = frame.frame().rank() - 1;
-        Layout layout = frame.plan().layout();
-        String start = "(long)(# - origin_" + Syntax.axis(last) + ") * " + layout.pitch(last) / 16;
-        frame.code().block("if (steps == " + AgentKernels.WIPES + ")", () -> {
-            frame.code().line("const long begin = slice == 0 ? 0 : " + start.replace("#", "low") + ";");
-            frame.code()
-                    .line("const long end = slice + 1 == slices ? " + layout.pitch(last + 1) / 16 + " : "
-                            + start.replace("#", "high") + ";");
-            wipe();
-        });
+        int last = frame.grid.rank - 1;
+        Layout layout = frame.plan.layout();
+        UnaryOperator<CExpr> chunk = position -> position.minus(Variables.axis(last).origin)
+                .times(C.of(layout.cellPitch(last)))
+                .dividedBy(WIPED_BYTES);
+        code.when(
+                STEPS.eq(AgentKernels.WIPES),
+                () -> wipe(
+                        code.let("begin", SLICE.eq(0).select(C.of(0L), chunk.apply(LOW))),
+                        code.let(
+                                "end",
+                                SLICE.plus(1)
+                                        .eq(SLICES)
+                                        .select(C.of(layout.cellPitch(last + 1) / WIPED_BYTES), chunk.apply(HIGH)))));
     }
 
-    private void writeForCounts() {
-        Code code = frame.code();
-        frame.kernel(
-                "Empties " + subject() + " where it was last filled.",
-                AgentKernels.clear(bin),
-                0,
-                () -> frame.eachItem(() -> code.block("for (long i = begin; i < end; i++)", () -> {
-                    code.line("const long at = scratch[i];");
-                    Layout layout = frame.plan().layout();
-                    for (int axis = 0; axis < frame.frame().rank(); axis++) {
-                        code.line(("const int # = origin_# + at % " + layout.pitch(axis + 1) + " / "
-                                        + layout.pitch(axis) + ";")
-                                .replace("#", Syntax.axis(axis)));
-                    }
-                    set("0");
-                    if (isSplit()) {
-                        code.block("if (crowded)", () -> eachImage(index -> rest(index) + " = 0;"));
-                    }
-                })));
-        fill(List.of(bin), this::count);
+    private void clear(Variable i) {
+        Layout layout = frame.plan.layout();
+        code.let(CELL, SCRATCH.at(i));
+        for (int axis = 0; axis < frame.grid.rank; axis++) {
+            code.let(
+                    Variables.axis(axis).position,
+                    Variables.axis(axis)
+                            .origin
+                            .plus(CELL.modulo(layout.cellPitch(axis + 1)).dividedBy(layout.cellPitch(axis))));
+        }
+        set(C.of(0));
+        if (isSplit()) {
+            code.when(CROWDED, () -> eachImage(cell -> code.store(rest().at(cell), C.of(0))));
+        }
     }
 
     private void count() {
-        if (frame.plan().dataflow().ranges().get(field()).equals(Range.TRUTH)) {
+        if (frame.plan.dataflow().ranges().get(field()).equals(Range.TRUTH)) {
             mark();
-        } else {
-            remember();
-            eachImage(index -> isSplit()
-                    ? "if (++" + element(index) + " == 0) " + rest(index) + " += 256, CROWDED = 1;"
-                    : "INCREMENT(&" + element(index) + ");");
+            return;
         }
+        remember();
+        eachImage(cell -> {
+            if (isSplit()) {
+                code.when(element(cell).incremented().eq(255), () -> {
+                    code.update(rest().at(cell), Operator.ADD, C.of(256));
+                    code.store(GridFrame.crowdedFlag(), C.of(1));
+                });
+            } else {
+                code.call("INCREMENT", element(cell).address());
+            }
+        });
     }
 
     private void writeForLists() {
-        Code code = frame.code();
-        Optional<BinKernels> counts = Optional.of(new BinKernels(frame, new Bin(bin.kind(), false)))
-                .filter(any -> binning().countsByLists(bin.kind()));
+        Binning binning = frame.plan.binning();
+        Optional<BinKernels> counts = Optional.of(new BinKernels(frame, new Bin(bin.kind(), false), code))
+                .filter(any -> binning.countsByLists(bin.kind()));
         fill(counts.isPresent() ? List.of(bin, counts.get().bin) : List.of(bin), () -> {
-            if (binning().sorts(bin.kind())) {
-                code.line("NEXT(" + links() + ", self) = 0;");
+            if (binning.sorts(bin.kind())) {
+                code.store(table().next(SELF), C.of(0));
             }
-            code.line(push(binning().sorts(bin.kind()) ? "EARLIER" : "NEXT", isSliced()));
-            if (binning().hasRings(bin.kind())) {
-                code.line("vitro_join_ring(" + links() + ", self);");
+            push(binning.sorts(bin.kind()) ? table().earlier(SELF) : table().next(SELF), isSliced());
+            if (binning.hasRings(bin.kind())) {
+                code.call("vitro_join_ring", table().links, SELF);
             }
             counts.ifPresent(isSliced() ? BinKernels::count : BinKernels::mark);
         });
-        if (binning().sorts(bin.kind())) {
-            sort(counts.filter(any -> !isSliced()));
+        if (binning.sorts(bin.kind())) {
+            frame.agentKernel(
+                    "The second to arrive on a cell sorts its list.",
+                    AgentKernels.BinKernel.SORT.of(bin),
+                    bin.kind(),
+                    () -> sort(counts.filter(any -> !isSliced())));
         }
-        if (binning().isMirrored(bin)) {
+        if (binning.isMirrored(bin)) {
             frame.agentKernel(
                     "Shows the lists near an edge beyond the opposite one.",
-                    AgentKernels.mirror(bin),
+                    AgentKernels.BinKernel.MIRROR.of(bin),
                     bin.kind(),
-                    () -> eachImage(
-                            index -> "if (" + index + " != at) " + element(index) + " = " + element("at") + ";"));
+                    () -> eachImage(cell -> code.when(cell.ne(CELL), () -> code.store(element(cell), element(CELL)))));
         }
-        if (frame.plan().dataflow().claims(bin.kind())) {
+        if (frame.plan.dataflow().claims(bin.kind())) {
             frame.agentKernel(
                     "Lists the claimants on the cells that they claim.",
-                    AgentKernels.claim(bin),
+                    AgentKernels.BinKernel.CLAIM.of(bin),
                     bin.kind(),
-                    () -> code.line("if (" + isClaimant() + ") " + push("EARLIER", false)));
+                    () -> code.when(isClaimant(), () -> push(table().earlier(SELF), false)));
         }
     }
 
     private void sort(Optional<BinKernels> counts) {
-        Code code = frame.code();
-        frame.agentKernel("The second to arrive on a cell sorts its list.", AgentKernels.sort(bin), bin.kind(), () -> {
-            code.line("const int earlier = EARLIER(" + links() + ", self);");
-            code.block("if (earlier != 0 && EARLIER(" + links() + ", earlier) == 0)", () -> {
-                code.line("const int head = vitro_sorted(" + links() + ", "
-                        + frame.layout(bin.kind()).identity().name() + ", " + frame.head(bin.kind(), element("at"))
-                        + ");");
-                code.line(element("at") + " = " + frame.epoch(bin.kind()) + " + head;");
-                counts.ifPresent(crowded -> {
-                    code.line("const int crowd = vitro_crowd(" + links() + ", head);");
-                    crowded.set("crowd");
-                });
-            });
+        Variable earlier = code.let("earlier", table().earlier(SELF));
+        code.when(earlier.ne(0).and(table().earlier(earlier).eq(0)), () -> {
+            CExpr identities = frame.library.column(frame.layout(bin.kind()).identity());
+            Variable head = code.let(
+                    "head", C.call(INT, "vitro_sorted", table().links, identities, table().head(element(CELL))));
+            code.store(element(CELL), table().epoch.plus(head));
+            counts.ifPresent(own -> own.set(code.let("length", C.call(INT, "vitro_length", table().links, head))));
         });
     }
 
     /** Notes that the agent's cell is not empty. */
     void mark() {
         remember();
-        set("1");
+        set(C.of(1));
     }
 
-    String element(String index) {
-        return frame.plan().layout().busiestPlaneOf(field()).name() + "_now[" + index + "]";
+    CExpr element(CExpr cell) {
+        return AgentFrame.element(frame.grid.now(plane()), plane(), cell);
     }
 
-    /** Of a split count, all but the lowest byte. */
-    private String rest(String index) {
-        return frame.plan().layout().planesOf(field()).get(0).name() + "_now[" + index + "]";
-    }
-
-    private boolean isSplit() {
-        return binning().splitFields().contains(field());
-    }
-
-    private Binning binning() {
-        return frame.plan().binning();
-    }
-
-    String isClaimant() {
+    CExpr isClaimant() {
         AgentLayout layout = frame.layout(bin.kind());
-        return IntStream.range(0, layout.rank())
-                .mapToObj(axis -> layout.back(axis).name() + "[self]")
-                .collect(Collectors.joining(" | "));
+        return C.join(
+                Operator.BIT_OR,
+                IntStream.range(0, layout.rank())
+                        .mapToObj(axis -> frame.own(layout.back(axis)))
+                        .toList());
     }
 
     private void fill(List<Bin> touched, Runnable perAgent) {
+        List<Op.Load> loads = touched.stream()
+                .map(each -> new Op.Load(each.field(frame.program), Collections.nCopies(frame.grid.rank, 0)))
+                .toList();
         Runnable body = () -> {
-            frame.prefetch(
-                    bin.kind(),
-                    touched.stream()
-                            .map(each -> new Op.Load(
-                                    each.field(frame.program()),
-                                    Collections.nCopies(frame.frame().rank(), 0)))
-                            .toList());
+            frame.prefetch(bin.kind(), loads);
             perAgent.run();
         };
         if (isSliced()) {
-            Runnable wipes = () -> touched.stream()
-                    .filter(binning()::wipesItself)
-                    .forEach(each -> new BinKernels(frame, each).wipeSlice());
-            frame.slicedKernel("Fills " + subject() + ".", AgentKernels.fill(bin), bin.kind(), wipes, body);
+            frame.kernel(
+                    "Fills " + subject() + ".",
+                    AgentKernels.BinKernel.FILL.of(bin),
+                    -1,
+                    () -> fillSlice(touched, body));
         } else {
-            frame.agentKernel("Fills " + subject() + ".", AgentKernels.fill(bin), bin.kind(), body);
+            frame.agentKernel("Fills " + subject() + ".", AgentKernels.BinKernel.FILL.of(bin), bin.kind(), body);
         }
     }
 
-    private boolean isSliced() {
-        return binning().isSliced(bin);
+    /** Each work item looks at all the agents, and serves those in its own slice of the block. No two items then touch one cell. */
+    private void fillSlice(List<Bin> touched, Runnable perAgent) {
+        Variables.Axis axis = Variables.axis(frame.program.rank() - 1);
+        UnaryOperator<CExpr> start =
+                slice -> axis.start.plus(axis.length().times(slice).dividedBy(SLICES));
+        code.let(BEGIN, C.of(0));
+        code.let(END, COUNT);
+        code.let(SLICE, C.GLOBAL_ID);
+        code.let(SLICES, C.GLOBAL_SIZE);
+        code.let(LOW, SLICE.eq(0).select(C.of(Integer.MIN_VALUE), start.apply(SLICE)));
+        code.let(HIGH, SLICE.plus(1).eq(SLICES).select(C.of(Integer.MAX_VALUE), start.apply(SLICE.plus(1))));
+        touched.stream()
+                .filter(frame.plan.binning()::wipesItself)
+                .forEach(each -> new BinKernels(frame, each, code).wipeSlice());
+        frame.eachAgent(bin.kind(), () -> code.when(axis.position.ge(LOW).and(axis.position.lt(HIGH)), perAgent));
     }
 
-    private String subject() {
-        return Code.safe(
-                frame.plan().dataflow().fields().get(field()).attribute().name());
-    }
-
-    private void set(String value) {
-        eachImage(index -> element(index) + " = " + value + ";");
-    }
-
-    private int field() {
-        return bin.field(frame.program());
-    }
-
-    private String links() {
-        return AgentValues.links(bin.kind());
+    /** A bit plane is only ever emptied whole, so that takes a whole word. */
+    private void set(CExpr value) {
+        eachImage(cell -> {
+            if (plane().representation() == Representation.PLANES && !value.is(0)) {
+                code.call("vitro_set_bit", frame.grid.now(plane()), cell, value);
+            } else {
+                code.store(element(cell), value);
+            }
+        });
     }
 
     private void remember() {
-        frame.code().line("if (steps == " + AgentKernels.REMEMBERS + ") scratch[self - first] = at;");
+        code.when(STEPS.eq(AgentKernels.REMEMBERS), () -> code.store(SCRATCH.at(SELF.minus(FIRST)), CELL));
     }
 
     /** Puts the agent at the head of its cell's list, with one of its links to the old head. */
-    private String push(String link, boolean isAlone) {
-        String head = frame.epoch(bin.kind()) + " + self";
-        String old = isAlone ? "vitro_swap(&" : "EXCHANGE(&";
-        return link + "(" + links() + ", self) = " + frame.head(bin.kind(), old + element("at") + ", " + head + ")")
-                + ";";
+    private void push(CExpr link, boolean isAlone) {
+        code.store(
+                link,
+                table().head(C.call(
+                        INT,
+                        isAlone ? "vitro_swap" : "EXCHANGE",
+                        element(CELL).address(),
+                        table().epoch.plus(SELF))));
     }
 
     /** Writes a statement for the cell's index, and for those of its images in the halos. */
-    private void eachImage(UnaryOperator<String> statement) {
-        Code code = frame.code();
-        if (!binning().isMirrored(bin)) {
-            code.line(statement.apply("at"));
+    private void eachImage(Consumer<CExpr> statement) {
+        if (!frame.plan.binning().isMirrored(bin)) {
+            statement.accept(CELL);
             return;
         }
-        StringJoiner near = new StringJoiner(" | ");
-        List<String> loops = new ArrayList<>();
-        for (int axis = frame.frame().rank() - 1; axis >= 0; axis--) {
-            int extent = frame.plan().shape().extent(axis);
-            int reach = frame.plan().shape().isCyclic(axis)
-                    ? frame.plan().dataflow().reach(bin, axis)
-                    : 0;
-            String name = Syntax.axis(axis);
-            near.add("(" + name + " < " + reach + ") | (" + name + " >= " + (extent - reach) + ")");
-            loops.add(("for (int image_# = (# + " + reach + ") % " + extent + " - " + reach + "; image_# < "
-                            + (extent + reach) + "; image_# += " + extent + ")")
-                    .replace("#", name));
+        Shape shape = frame.plan.shape();
+        IntUnaryOperator reach =
+                axis -> shape.isCyclic(axis) ? frame.plan.dataflow().reach(bin, axis) : 0;
+        List<CExpr> near = new ArrayList<>();
+        List<Variable> image = new ArrayList<>();
+        for (int axis = 0; axis < shape.rank(); axis++) {
+            Variable position = Variables.axis(axis).position;
+            near.addAll(List.of(
+                    position.lt(reach.applyAsInt(axis)), position.ge(shape.extent(axis) - reach.applyAsInt(axis))));
+            image.add(Variables.axis(axis).named("image"));
         }
-        code.block("if (" + near + ")", () -> {
-            loops.forEach(code::line);
-            code.line("  " + statement.apply(frame.index("image_")));
-        });
-        code.line("else " + statement.apply("at"));
+        BiConsumer<Integer, Runnable> loop = (axis, inner) -> {
+            int depth = reach.applyAsInt(axis);
+            CExpr first = Variables.axis(axis)
+                    .position
+                    .plus(depth)
+                    .modulo(shape.extent(axis))
+                    .minus(depth);
+            code.count(image.get(axis), first, C.of(shape.extent(axis) + depth), C.of(shape.extent(axis)), inner);
+        };
+        code.branch(
+                C.join(Operator.BIT_OR, near),
+                () -> GridFrame.nest(
+                        shape.rank() - 1, 0, loop, () -> statement.accept(frame.grid.cell(List.copyOf(image)))),
+                () -> statement.accept(CELL));
+    }
+
+    private Plane plane() {
+        return frame.plan.layout().busiestPlaneOf(field());
+    }
+
+    /** Of a split count, all but the lowest byte. */
+    private Variable rest() {
+        return frame.grid.now(frame.plan.layout().planesOf(field()).get(0));
+    }
+
+    private boolean isSplit() {
+        return frame.plan.binning().splitFields().contains(field());
+    }
+
+    private boolean isSliced() {
+        return frame.plan.binning().isSliced(bin);
+    }
+
+    private Variables.Table table() {
+        return Variables.table(bin.kind());
+    }
+
+    private String subject() {
+        return frame.plan.dataflow().fields().get(field()).toString();
+    }
+
+    private int field() {
+        return bin.field(frame.program);
     }
 }

@@ -1,141 +1,183 @@
 package dev.vitro.kernels.caos.emit;
 
+import static dev.vitro.kernels.caos.emit.Variables.FAULTS;
+import static dev.vitro.kernels.caos.emit.Variables.SEED;
+import static dev.vitro.kernels.caos.emit.Variables.STAGE;
+import static dev.vitro.kernels.caos.emit.Variables.STREAM_OFFSET;
+import static dev.vitro.kernels.caos.emit.Variables.T;
+import static dev.vitro.kernels.caos.emit.Variables.X;
+import static dev.vitro.kernels.ir.Scalar.INT;
+import static dev.vitro.kernels.ir.Scalar.UINT;
+
 import dev.vitro.frontend.caos.model.Fault;
-import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.RandomStream;
+import dev.vitro.kernels.caos.graph.Node;
+import dev.vitro.kernels.caos.plan.Pass;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
-import dev.vitro.kernels.caos.plan.Scalar;
+import dev.vitro.kernels.ir.Block;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.CType;
+import dev.vitro.kernels.ir.Operator;
+import dev.vitro.kernels.ir.Scalar;
+import dev.vitro.kernels.ir.Variable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.StringJoiner;
+import java.util.Optional;
+import java.util.function.IntFunction;
 
 /**
  * The statements for one vector of cells in each of a few rows. A value is computed once, however many rows ask for it.
- *
- * <p>In scope are the first cell's position ({@code x}, {@code y}, …), the bounds of the cells that the work item
- * answers for ({@code lo_x}, {@code hi_x}, …), the time step {@code t} and the {@code stage} that orders faults.
+ * They use the first cell's position, the bounds of the cells that the work item answers for, the time step and the stage.
  */
 final class Body {
-    private final Library library;
-    private final Cells cells;
-    private final boolean inHalos;
-    private final Code code = new Code();
-    private final Map<String, String> values = new HashMap<>();
+    final Library library;
+    final Plan plan;
+    final CellAccess cells;
+    final Block code = new Block();
 
-    /** A body that runs {@code inHalos} may be at positions that have to wrap. */
-    Body(Library library, Cells cells, boolean inHalos) {
+    private final Optional<Pass> overlapping;
+    private final Map<CExpr, Variable> values = new HashMap<>();
+    private final Deque<CExpr> defined = new ArrayDeque<>();
+
+    Body(Library library, CellAccess cells) {
+        this(library, cells, Optional.empty());
+    }
+
+    /** In a pass whose tiles overlap, a body also runs in the halos, at positions that have to wrap. */
+    Body(Library library, CellAccess cells, Optional<Pass> overlapping) {
         this.library = library;
         this.cells = cells;
-        this.inHalos = inHalos;
+        this.overlapping = overlapping;
+        plan = library.plan();
     }
 
-    Library library() {
-        return library;
+    /** The value, in a variable unless it is as simple as one. */
+    CExpr let(String name, CExpr value) {
+        return value.operands().isEmpty() ? value : define(new Variable(name, value.type()), value);
     }
 
-    Plan plan() {
-        return library.plan();
+    /** A new variable for a node, with the name that the program gave it. */
+    static Variable variableFor(Node node, CType type) {
+        return node.name().isPresent() ? Variable.named(node.name().get(), type) : new Variable("v", type);
     }
 
-    Cells cells() {
-        return cells;
-    }
-
-    Code code() {
-        return code;
-    }
-
-    /** A variable that holds an expression's value. */
-    String let(String type, String hint, String expression) {
-        return expression.chars().allMatch(Character::isJavaIdentifierPart)
-                ? expression
-                : define(type, hint, expression);
-    }
-
-    /** The same, but a copy even of a variable. */
-    String define(String type, String hint, String expression) {
-        String name = values.get(type + expression);
-        if (name == null) {
-            name = "v" + values.size() + (hint.isEmpty() ? "" : "_" + Code.safe(hint));
-            values.put(type + expression, name);
-            // Clang would try to evaluate a chain of `const` variables anew for each, in quadratic time.
-            code.line(type + " " + name + " = " + expression + ";");
+    /** A copy of the value as it is now: in this variable, unless there is one already. */
+    Variable define(Variable variable, CExpr value) {
+        Variable known = values.putIfAbsent(value, variable);
+        if (known != null) {
+            return known;
         }
-        return name;
+        defined.push(value);
+        return code.let(variable, value);
     }
 
-    /** Writes a block, whose variables end with it. */
-    void block(String head, Runnable statements) {
-        Set<String> outer = Set.copyOf(values.keySet());
-        code.block(head, statements);
-        values.keySet().retainAll(outer);
+    /** Statements for an inner scope, whose variables end with it. */
+    Runnable scoped(Runnable statements) {
+        return () -> {
+            int outer = defined.size();
+            statements.run();
+            while (defined.size() > outer) {
+                values.remove(defined.pop());
+            }
+        };
     }
 
-    /** The old elements of a plane at an offset from a row. */
-    String load(Plane plane, List<Integer> offset, int row, int lanes) {
-        return load(plane, cells.old(plane, plan().schedule().fromRow(offset, row)), lanes);
+    /** The vector that starts at an element of a plane. */
+    CExpr load(Plane plane, CExpr element, int lanes) {
+        String name = plan.dataflow().fields().get(plane.field()).attribute().name();
+        return define(Variable.named(name, plane.element().of(lanes)), element.vector(lanes));
     }
 
-    String load(Plane plane, String element, int lanes) {
-        String hint = plan().dataflow().fields().get(plane.field()).attribute().name();
-        return define(plane.element().of(lanes), hint, library.vectorAt(plane.element(), lanes, element));
+    /** An old element at an offset from a row. */
+    CExpr old(Plane plane, List<Integer> offset, int row) {
+        return cells.old(plane, plan.schedule().tiling().fromRow(offset, row));
     }
 
-    /** A row's position in the grid along the second or a later axis. */
-    String position(int axis, int row) {
-        return wrapped(axis, new Syntax(1), unwrapped(axis, row), 0);
+    /** A row's position in the grid along an axis. */
+    CExpr position(int axis, int row) {
+        return wrapped(axis, unwrapped(row).get(axis), 0);
     }
 
     /** Positions along an axis, in units of 2^{@code shift} cells, brought back into the grid. */
-    String wrapped(int axis, Syntax syntax, String positions, int shift) {
-        String raw = let(syntax.type(Scalar.INT), Syntax.axis(axis), positions);
-        if (!inHalos || !plan().shape().isCyclic(axis) || plan().passes().get(0).reach(axis) == 0) {
+    CExpr wrapped(int axis, CExpr positions, int shift) {
+        String name = Variables.axis(axis).position.name();
+        CExpr raw = let(name, positions);
+        if (overlapping.isEmpty()
+                || !plan.shape().isCyclic(axis)
+                || overlapping.get().reach(axis) == 0) {
             return raw;
         }
-        int extent = plan().shape().extent(axis) >> shift;
-        return let(
-                syntax.type(Scalar.INT),
-                Syntax.axis(axis),
-                raw + " < 0 ? " + raw + " + " + extent + " : " + raw + " >= " + extent + " ? " + raw + " - " + extent
-                        + " : " + raw);
+        int extent = plan.shape().extent(axis) >> shift;
+        return let(name, raw.lt(0).select(raw.plus(extent), raw.ge(extent).select(raw.minus(extent), raw)));
     }
 
-    /** Whether the work item answers for a row, as a scalar. */
-    String ownsRow(int row) {
-        StringJoiner tests = new StringJoiner(" && ", "(", ")");
-        for (int axis = 1; axis < plan().shape().rank(); axis++) {
-            tests.add(unwrapped(axis, row) + " >= lo_" + Syntax.axis(axis))
-                    .add(unwrapped(axis, row) + " < hi_" + Syntax.axis(axis));
-        }
-        return tests.toString();
+    /** An int that counts up from {@code first} across the lanes. */
+    static CExpr counting(CExpr first, int step, int lanes) {
+        return lanes == 1 ? first : first.to(INT.of(lanes)).plus(byLane(INT, lanes, lane -> C.of(lane * step)));
     }
 
-    String spot(long place, int row) {
-        library.useDraws();
-        String deep = "0";
-        for (int axis = plan().shape().rank() - 1; axis >= 2; axis--) {
-            deep = (deep.equals("0") ? "" : "(" + deep + ") * " + RandomStream.DEEP_MULTIPLIER + "u + ") + "(uint)"
-                    + position(axis, row);
+    static CExpr byLane(Scalar type, int lanes, IntFunction<CExpr> value) {
+        List<CExpr> parts = new ArrayList<>();
+        for (int lane = 0; lane < lanes; lane++) {
+            parts.add(value.apply(lane));
+        }
+        return C.compound(type.of(lanes), parts);
+    }
+
+    /** Whether the work item answers for a row. */
+    CExpr ownsRow(int row) {
+        List<CExpr> position = unwrapped(row);
+        List<CExpr> tests = new ArrayList<>();
+        for (int axis = 1; axis < position.size(); axis++) {
+            tests.add(position.get(axis).ge(Variables.axis(axis).lo));
+            tests.add(position.get(axis).lt(Variables.axis(axis).hi));
+        }
+        return C.join(Operator.AND, tests);
+    }
+
+    /** Philox's key and counter for a draw in a row, apart from the position along it. */
+    CExpr drawIn(int row, CExpr place) {
+        library.includeDraws();
+        CExpr deep = C.of(0);
+        for (int axis = plan.shape().rank() - 1; axis >= 2; axis--) {
+            CExpr position = position(axis, row).to(UINT);
+            deep = deep.is(0)
+                    ? position
+                    : deep.times(C.literal(UINT, RandomStream.DEEP_MULTIPLIER)).plus(position);
         }
         return let(
-                "vitro_spot",
-                "spot",
-                "vitro_spot_at(seed ^ 0x" + Long.toHexString(place) + "ul, " + position(1, row) + ", t, " + deep + ")");
+                "draw",
+                C.call(
+                        new CType.Named("vitro_draw"),
+                        "vitro_draw_at",
+                        SEED.bitXor(place),
+                        position(1, row),
+                        T.plus(STREAM_OFFSET),
+                        deep));
     }
 
     /** Reports a fault, if {@code any} holds, at the cell that lies {@code lane} cells on. */
-    void report(Fault fault, int row, String any, String lane) {
-        code.block("if (" + any + ")", () -> {
-            code.line("const int cell[] = {x + (" + lane + "), "
-                    + RowPointers.position(plan().schedule().offsetOfRow(row)) + "};");
-            code.line("vitro_fault(faults, stage, " + library.numberOf(fault) + ", t, cell);");
-        });
+    void report(Fault fault, int row, CExpr any, CExpr lane) {
+        List<CExpr> position = unwrapped(row);
+        position.set(0, X.plus(lane));
+        code.when(
+                any,
+                () -> code.call(
+                        "vitro_fault",
+                        FAULTS,
+                        STAGE,
+                        C.of(library.numberOf(fault)),
+                        T,
+                        code.let("failed_at", C.compound(INT.array(position.size()), position))));
     }
 
-    private String unwrapped(int axis, int row) {
-        return Syntax.plus(Syntax.axis(axis), plan().schedule().offsetOfRow(row).get(axis));
+    private List<CExpr> unwrapped(int row) {
+        return GridFrame.position(plan.schedule().tiling().offsetOfRow(row));
     }
 }

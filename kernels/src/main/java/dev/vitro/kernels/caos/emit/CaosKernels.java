@@ -1,63 +1,108 @@
 package dev.vitro.kernels.caos.emit;
 
 import dev.vitro.frontend.caos.model.Fault;
-import dev.vitro.kernels.Code;
-import dev.vitro.kernels.caos.Field;
+import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.kernels.caos.graph.Dataflow;
-import dev.vitro.kernels.caos.graph.Measure;
+import dev.vitro.kernels.caos.plan.DirectTiles;
+import dev.vitro.kernels.caos.plan.FusedTiles;
+import dev.vitro.kernels.caos.plan.Lockstep;
 import dev.vitro.kernels.caos.plan.Pass;
 import dev.vitro.kernels.caos.plan.Plan;
-import dev.vitro.kernels.caos.plan.Plane;
-import dev.vitro.kernels.caos.plan.Representation;
+import dev.vitro.kernels.caos.plan.Schedule;
+import dev.vitro.kernels.caos.plan.Step;
+import dev.vitro.kernels.caos.plan.Sweep;
+import dev.vitro.kernels.caos.plan.Wavefront;
+import dev.vitro.kernels.ir.Signature;
+import dev.vitro.kernels.ir.Variable;
+import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
 
 /**
- * A program's OpenCL, and what its host needs in order to read the results.
+ * A program's OpenCL, and what its host needs in order to launch it and read the results.
  *
+ * @param cells the parameters of the generated kernels that meet no agents; {@link Variables} has them
+ * @param agents those of the others
+ * @param requests for each fused observer, the parameter whose bits say at which of a launch's steps it is asked for
+ * @param tables those that do not fit constant memory
  * @param faults by the numbers that kernels report
- * @param measures by the numbers of their kernels, which is also the order of their totals; the fused ones are first
  */
-public record CaosKernels(String source, List<Fault> faults, List<Measure> measures) {
+public record CaosKernels(
+        String source,
+        Signature cells,
+        Signature agents,
+        List<Variable> requests,
+        ByteBuffer tables,
+        List<Fault> faults) {
     public static final String INIT = "vitro_init";
     public static final String EXCHANGE = "vitro_exchange";
     public static final String FINISH = "vitro_finish";
 
     public static CaosKernels of(Plan plan, boolean fastMath) {
         Dataflow dataflow = plan.dataflow();
-        Library library = new Library(plan);
-        Frame frame = new Frame(library, new Code());
-        LinkedFunctions.declare(frame.code(), dataflow.setup().program());
-        frame.defineMacros();
-        if (plan.schedule().lockstep()) {
-            new LockstepKernel(frame).write();
-        }
-        for (Pass pass : plan.schedule().lockstep() ? List.<Pass>of() : plan.passes()) {
-            if (pass.sections().get(0).meetsAgents()) {
-                continue;
-            }
-            if (plan.schedule().isGpu()) {
-                new TileKernel(frame, pass).write();
-            } else {
-                new SweepKernel(frame, pass).write();
-            }
+        Library library = new Library(plan, fastMath);
+        GridFrame frame = new GridFrame(library);
+        Totals.define(library);
+        for (Step.Launch launch : plan.launches()) {
+            plan.schedule()
+                    .accept(new Behaviours(frame, launch, launch.passes().get(0)))
+                    .run();
         }
         CellKernels cells = new CellKernels(frame);
         cells.init();
         dataflow.loaders().forEach(cells::load);
-        for (int i = 0; i < library.measures().size(); i++) {
-            if (library.measures().get(i).observer().kind().isEmpty()) {
-                cells.measure(i, library.measures().get(i));
+        for (int i = 0; i < plan.measures().size(); i++) {
+            if (plan.measures().get(i).observer().kind().isEmpty()) {
+                cells.measure(i, plan.measures().get(i));
             }
         }
         for (int i = 0; i < dataflow.entries().size(); i++) {
-            cells.entry(i, dataflow.entries().get(i));
+            Observer.Entry entry = dataflow.entries().get(i).entry();
+            cells.entry(
+                    "A snapshot's entry: " + entry.name(),
+                    entry(i),
+                    entry.value().type(),
+                    dataflow.entries().get(i).flow());
         }
+        AgentFrame agents = new AgentFrame(frame);
         if (dataflow.hasAgents()) {
-            AgentKernels.write(frame);
+            new AgentKernels(agents).write();
         }
-        String source = heading(plan) + library.source(fastMath) + frame.code();
         return new CaosKernels(
-                LinkedFunctions.appendedTo(source, dataflow.setup().program()), library.faults(), library.measures());
+                library.source(),
+                frame.signature,
+                agents.signature,
+                frame.requests,
+                library.largeTables(),
+                library.faults());
+    }
+
+    /** What writes a launch's kernel under each schedule. */
+    private record Behaviours(GridFrame frame, Step.Launch launch, Pass pass) implements Schedule.Visitor<Runnable> {
+        @Override
+        public Runnable sweep(Sweep schedule) {
+            return new SweepKernel(frame, pass, Optional.empty())::write;
+        }
+
+        @Override
+        public Runnable wavefront(Wavefront schedule) {
+            return new SweepKernel(frame, pass, Optional.of(frame.plan.rings(pass)))::write;
+        }
+
+        @Override
+        public Runnable lockstep(Lockstep schedule) {
+            return new LockstepKernel(frame, launch)::write;
+        }
+
+        @Override
+        public Runnable directTiles(DirectTiles schedule) {
+            return new TileKernel(frame, pass)::writeDirect;
+        }
+
+        @Override
+        public Runnable fusedTiles(FusedTiles schedule) {
+            return new TileKernel(frame, pass)::writeFused;
+        }
     }
 
     public static String loader(int field) {
@@ -87,25 +132,6 @@ public record CaosKernels(String source, List<Fault> faults, List<Measure> measu
      * remainder. A record is the fault's number, the time step and the cell.
      */
     public static int faultRecords(Plan plan) {
-        return (plan.schedule().isFused() ? plan.schedule().steps() : 1) * stagesPerStep(plan);
-    }
-
-    private static String heading(Plan plan) {
-        Code code = new Code()
-                .line("// Schedule " + plan.schedule() + " (" + plan.reason() + "), in tiles of "
-                        + plan.schedule().tile() + " cells.");
-        Dataflow dataflow = plan.dataflow();
-        for (int field = 0; field < dataflow.fields().size(); field++) {
-            Field own = dataflow.fields().get(field);
-            List<Plane> planes = plan.layout().planesOf(field);
-            String storage = planes.isEmpty()
-                    ? "not stored"
-                    : plan.schedule().representation() == Representation.PLANES
-                            ? "bit planes: " + planes.size()
-                            : "as " + planes.get(0).element().of(1);
-            code.line("// " + Code.safe(own.toString()) + ": "
-                    + (own.type().isReal() ? "" : dataflow.ranges().get(field) + ", ") + storage);
-        }
-        return code.toString();
+        return Math.max(1, plan.schedule().fusedSteps()) * stagesPerStep(plan);
     }
 }

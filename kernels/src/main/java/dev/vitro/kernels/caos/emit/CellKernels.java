@@ -1,116 +1,115 @@
 package dev.vitro.kernels.caos.emit;
 
+import static dev.vitro.kernels.caos.emit.Variables.BASE_X;
+import static dev.vitro.kernels.caos.emit.Variables.FIRST_X;
+import static dev.vitro.kernels.caos.emit.Variables.I;
+import static dev.vitro.kernels.caos.emit.Variables.SPARE;
+import static dev.vitro.kernels.caos.emit.Variables.X;
+
 import dev.vitro.frontend.caos.model.Type;
-import dev.vitro.kernels.Code;
-import dev.vitro.kernels.caos.graph.Dataflow;
+import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Measure;
+import dev.vitro.kernels.caos.graph.Node;
+import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.caos.graph.Section;
-import dev.vitro.kernels.caos.plan.Scalar;
+import dev.vitro.kernels.ir.Block;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.Scalar;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
  * Writes the kernels that visit each cell once and run rarely: inits, loading, observers and snapshots. Values that
  * enter or leave are staged in {@code spare}, row after row, each row widened to the layout's alignment.
  */
-record CellKernels(Frame frame) {
-    private static final String OWN_ROWS = "for (int # = lo_#; # < hi_#; #++)";
-
+record CellKernels(GridFrame frame) {
     void init() {
-        Section init = frame.plan().dataflow().init();
-        Evaluation evaluation = lanes(init.flow());
+        Section init = frame.plan.dataflow().init();
         kernel(
                 "The inits, of the grid and its boundary.",
                 CaosKernels.INIT,
-                () -> sweep(evaluation, body -> evaluation.update(body, 0, init.fields())));
+                body -> lanes(init.flow()).update(body, 1, init.fields()));
     }
 
     void load(int field, Section loader) {
-        Evaluation evaluation = lanes(loader.flow());
-        Syntax syntax = evaluation.syntax();
-        Type type = frame.plan().dataflow().fields().get(field).type();
-        Scalar held = Scalar.holding(type, Range.ANY);
-        kernel(
-                "Loads a field from a file.",
-                CaosKernels.loader(field),
-                () -> sweep(evaluation, body -> {
-                    body.code()
-                            .line("const " + syntax.type(held) + " staged = "
-                                    + syntax.convert(Scalar.external(type), held, staged(Scalar.external(type))) + ";");
-                    evaluation.update(body, 0, loader.fields());
-                }));
+        Field own = frame.plan.dataflow().fields().get(field);
+        kernel("Loads " + own + " from a file.", CaosKernels.loader(field), body -> {
+            LaneValues values = new LaneValues(body, frame.library.lanes(), 0);
+            for (Node node : loader.flow().nodes()) {
+                if (node.op() == Op.Given.STAGED) {
+                    values.provide(
+                            node,
+                            body.let(
+                                    "staged", staged(Range.external(own.type())).lanesTo(node.narrowest())));
+                }
+            }
+            lanes(loader.flow()).update(body, List.of(values), loader.fields());
+        });
     }
 
-    void entry(int number, Dataflow.Entry entry) {
-        LaneEvaluation evaluation = lanes(entry.flow());
-        Scalar type = Scalar.external(entry.entry().value().type());
+    void entry(String comment, String name, Type type, Flow flow) {
         kernel(
-                "A snapshot's entry: " + Code.safe(entry.entry().name()),
-                CaosKernels.entry(number),
-                () -> sweep(evaluation, body -> {
-                    String value = evaluation
-                            .evaluate(body, 0)
-                            .as(entry.flow().results().get(0), type);
-                    body.code().line(staged(type) + " = " + value + ";");
-                }));
+                comment,
+                name,
+                body -> body.code.store(
+                        staged(Range.external(type)),
+                        lanes(flow).evaluate(body, 0).as(flow.results().get(0), Range.external(type))));
     }
 
     void measure(int number, Measure measure) {
-        Evaluation evaluation =
-                Evaluation.of(frame.library(), measure.flow(), frame.library().lanes());
-        Totals totals = new Totals(frame.library(), List.of(measure));
+        Evaluation evaluation = Evaluation.of(frame.plan, measure.flow(), frame.library.lanes());
+        Totals totals = new Totals(frame, List.of(measure), 1, 1);
         frame.kernel("An observer's reductions.", CaosKernels.measure(number), 0, () -> {
-            totals.declare(frame.code(), 1);
-            eachTile(() -> totals.accumulate(
-                    frame.code(),
-                    0,
-                    evaluation,
-                    accumulators ->
-                            sweep(evaluation, body -> evaluation.tally(body, 0, measure.folds(), accumulators))));
-            totals.publish(frame.code(), "1");
+            totals.declare();
+            eachTile(() -> totals.during(
+                    0, evaluation, () -> sweep(evaluation.cells(), body -> totals.accumulate(body, 0, 0, evaluation))));
+            totals.publish(C.of(1));
         });
     }
 
     private LaneEvaluation lanes(Flow flow) {
-        return new LaneEvaluation(flow, new Syntax(frame.library().lanes()));
+        return new LaneEvaluation(flow, frame.library.lanes());
     }
 
-    private void kernel(String comment, String name, Runnable perTile) {
-        frame.kernel(comment, name, 0, () -> eachTile(perTile));
+    private void kernel(String comment, String name, Consumer<Body> statements) {
+        frame.kernel(comment, name, 0, () -> eachTile(() -> sweep(frame.library.lanes(), statements)));
     }
 
     private void eachTile(Runnable perTile) {
-        frame.eachTile(
-                "get_global_id(0)", "get_global_size(0)", frame.plan().layout().alignment(), () -> {
-                    frame.code().line("const int step = 0, t = now;").line(frame.stage(-1));
-                    perTile.run();
-                });
+        frame.declareOneStep(-1);
+        frame.eachTile(C.GLOBAL_ID, C.GLOBAL_SIZE, frame.plan.layout().alignment(), perTile);
     }
 
-    private void sweep(Evaluation evaluation, Consumer<Body> statements) {
-        RowPointers pointers = new RowPointers(frame.plan().schedule(), Frame::now, Frame::now);
-        Body body = new Body(frame.library(), pointers, false);
+    private void sweep(int cells, Consumer<Body> statements) {
+        RowPointers pointers = new RowPointers(frame.plan.schedule().tiling(), I, frame::rowNow, frame::rowNow);
+        Body body = new Body(frame.library, pointers);
         statements.accept(body);
-        Code code = frame.code();
-        frame.eachRow(frame.rank() - 1, 1, axis -> OWN_ROWS, () -> {
-            pointers.declare(code);
-            code.block("for (int x = base_x; x < hi_x; x += " + evaluation.cells() + ")", () -> {
-                code.line("const long i = x >> " + frame.shift() + ";");
-                code.lines(body.code().toString());
+        Block code = frame.code;
+        BiConsumer<Integer, Runnable> ownRows = (axis, inner) ->
+                code.count(Variables.axis(axis).position, Variables.axis(axis).lo, Variables.axis(axis).hi, inner);
+        GridFrame.nest(frame.rank - 1, 1, ownRows, () -> {
+            code.add(pointers.declarations());
+            code.count(X, BASE_X, Variables.axis(0).hi, C.of(cells), () -> {
+                code.let(I, X.shiftRight(frame.shift));
+                code.add(body.code);
             });
         });
     }
 
-    private String staged(Scalar type) {
-        String row = "0L";
-        for (int axis = frame.rank() - 1; axis > 0; axis--) {
-            row = "(" + row + " * (end_# - start_#) + # - start_#)".replace("#", Syntax.axis(axis));
+    private CExpr staged(Scalar type) {
+        CExpr row = C.of(0L);
+        for (int number = frame.rank - 1; number > 0; number--) {
+            Variables.Axis axis = Variables.axis(number);
+            row = row.times(axis.length()).plus(axis.position.minus(axis.start));
         }
-        int alignment = frame.plan().layout().alignment();
-        String index = row + " * ((end_x - first_x + " + (alignment - 1) + ") & -" + alignment + ") + x - first_x";
-        return frame.library()
-                .vectorAt(type, frame.library().lanes(), "((global " + type.of(1) + "*)spare)[" + index + "]");
+        int alignment = frame.plan.layout().alignment();
+        CExpr pitch = Variables.axis(0).end.minus(FIRST_X).plus(alignment - 1).bitAnd(-alignment);
+        return SPARE.to(type.global())
+                .at(row.times(pitch).plus(X).minus(FIRST_X))
+                .vector(frame.library.lanes());
     }
 }

@@ -1,6 +1,11 @@
 package dev.vitro.kernels.caos.emit;
 
-import dev.vitro.frontend.caos.model.Value;
+import static dev.vitro.kernels.caos.emit.Variables.X;
+import static dev.vitro.kernels.ir.Scalar.BOOL;
+import static dev.vitro.kernels.ir.Scalar.INT;
+import static dev.vitro.kernels.ir.Scalar.UINT;
+import static dev.vitro.kernels.ir.Scalar.ULONG;
+
 import dev.vitro.kernels.caos.circuit.Circuit;
 import dev.vitro.kernels.caos.circuit.Cover;
 import dev.vitro.kernels.caos.circuit.Gate;
@@ -9,8 +14,13 @@ import dev.vitro.kernels.caos.graph.Check;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Fold;
 import dev.vitro.kernels.caos.graph.Range;
+import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
-import dev.vitro.kernels.caos.plan.Scalar;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.CType;
+import dev.vitro.kernels.ir.Operator;
+import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,68 +30,85 @@ import java.util.Optional;
 
 /** Computes a flow on bit planes: a CPU's vectors or a GPU's words, each with its own {@link Instructions}. */
 final class CircuitEvaluation implements Evaluation {
-    private static final int LONGEST_INLINE = 60;
+    /** A larger expression gets a variable, so that lines stay readable. */
+    private static final int LARGEST_INLINE = 12;
+
     /** The low five bits of the positions 0 to 31. */
     private static final int[] COLUMN_BITS = {0xAAAAAAAA, 0xCCCCCCCC, 0xF0F0F0F0, 0xFF00FF00, 0xFFFF0000};
 
     private final Flow flow;
     private final Circuit circuit;
-    private final Syntax syntax;
     private final Cover cover;
+    private final int lanes;
+    private final CType words;
 
-    CircuitEvaluation(Library library, Flow flow, Circuit circuit) {
+    CircuitEvaluation(Plan plan, Flow flow, Circuit circuit) {
         this.flow = flow;
         this.circuit = circuit;
-        syntax = new Syntax(library.plan().words());
-        cover = new Cover(circuit, Instructions.of(library.plan().schedule().style()));
+        lanes = plan.words();
+        words = UINT.of(lanes);
+        cover = new Cover(circuit, plan.schedule().threading().instructions());
     }
 
     @Override
-    public Syntax syntax() {
-        return syntax;
+    public int lanes() {
+        return lanes;
     }
 
     @Override
     public int cells() {
-        return syntax.lanes() * Integer.SIZE;
+        return lanes * Integer.SIZE;
     }
 
     @Override
-    public void update(Body body, int row, List<Integer> fields) {
-        Deque<String> outputs = new Row(body, row).results();
-        for (int field : fields) {
-            for (Plane plane : body.plan().layout().planesOf(field)) {
-                body.cells().store(body, plane, row, syntax.lanes(), outputs.pop());
+    public void update(Body body, int rows, List<Integer> fields) {
+        for (int row = 0; row < rows; row++) {
+            Deque<CExpr> outputs = new Row(body, row).results();
+            for (int field : fields) {
+                for (Plane plane : body.plan.layout().planesOf(field)) {
+                    body.cells.store(body, plane, row, outputs.pop());
+                }
             }
         }
     }
 
     @Override
-    public Scalar accumulator(Library library, int result, Fold fold) {
-        return Scalar.INT;
+    public CType accumulator(Library library, int result, Fold fold) {
+        return INT.of(lanes);
     }
 
     @Override
-    public void tally(Body body, int row, List<Fold> folds, List<String> accumulators) {
+    public void accumulate(Body body, int row, List<Fold> folds, List<Variable> accumulators) {
         Row own = new Row(body, row);
-        Deque<String> outputs = own.results();
-        body.code().block("if " + body.ownsRow(row), () -> {
-            String whole = syntax.isVector()
-                    ? "x >= lo_x && x + " + cells() + " <= hi_x ? " + syntax.literal(Scalar.UINT, -1) + " : "
-                    : "";
-            body.code().line("const " + syntax.type(Scalar.UINT) + " owned = " + whole + own.owned() + ";");
+        Deque<CExpr> outputs = own.results();
+        Variables.Axis x = Variables.axis(0);
+        body.code.when(body.ownsRow(row), () -> {
+            CExpr isWhole = X.ge(x.lo).and(X.plus(cells()).le(x.hi));
+            Variable owned =
+                    body.code.let("owned", lanes > 1 ? isWhole.select(C.literal(words, -1), own.owned()) : own.owned());
             for (int i = 0; i < folds.size(); i++) {
                 Range range = flow.results().get(i).range();
                 if (range.lo() != 0) {
-                    body.code().line(accumulators.get(i) + " += vitro_count(owned) * " + range.lo() + ";");
+                    body.code.update(
+                            accumulators.get(i), Operator.ADD, count(owned).times(range.lo()));
                 }
                 for (int bit = 0; bit < range.bits(); bit++) {
-                    body.code()
-                            .line(accumulators.get(i) + " += vitro_count(owned & " + outputs.pop() + ") << "
-                                    + (range.shift() + bit) + ";");
+                    body.code.update(
+                            accumulators.get(i),
+                            Operator.ADD,
+                            count(owned.bitAnd(outputs.pop())).shiftLeft(C.of(range.shift() + bit)));
                 }
             }
         });
+    }
+
+    private CExpr count(CExpr bits) {
+        return C.call(INT.of(lanes), "vitro_count", bits);
+    }
+
+    /** The first so many bits of each word. */
+    static CExpr lowBits(CExpr count) {
+        return C.call(UINT.of(count.type().lanes()), "vitro_low_bits", count);
     }
 
     /** The circuit's gates for one row. */
@@ -89,16 +116,16 @@ final class CircuitEvaluation implements Evaluation {
         private final Body body;
         private final int row;
         private final LaneValues scalars;
-        private final String[] values = new String[2 * circuit.gates().size()];
+        private final CExpr[] values = new CExpr[2 * circuit.gates().size()];
 
         Row(Body body, int row) {
             this.body = body;
             this.row = row;
-            scalars = new LaneValues(body, new Syntax(1), row);
+            scalars = new LaneValues(body, 1, row);
         }
 
         /** Reports the checks, and gives the other outputs. */
-        Deque<String> results() {
+        Deque<CExpr> results() {
             // In the gates' order, so that no expression nests deeply.
             for (int signal = 2; signal < values.length; signal++) {
                 if (cover.uses(signal) > 0
@@ -106,106 +133,135 @@ final class CircuitEvaluation implements Evaluation {
                     signal(signal);
                 }
             }
-            Deque<String> outputs = new ArrayDeque<>(
-                    circuit.outputs().stream().map(this::signal).toList());
+            Deque<CExpr> outputs = new ArrayDeque<>(signals(circuit.outputs()));
             for (Check check : flow.checks()) {
-                String failed = let("failed", outputs.pop());
-                body.report(check.fault(), row, "vitro_any_bit(" + failed + ")", "vitro_first_bit(" + failed + ")");
+                CExpr failed = body.let("failed", outputs.pop());
+                body.report(
+                        check.fault(),
+                        row,
+                        C.call(BOOL, "vitro_any_bit", failed),
+                        C.call(INT, "vitro_first_bit", failed));
             }
             return outputs;
         }
 
-        String owned() {
-            String x = syntax.counting("x", Integer.SIZE);
-            return "(" + body.ownsRow(row) + " ? vitro_low_bits(hi_x - " + x + ") & ~vitro_low_bits(lo_x - " + x
-                    + ") : " + syntax.literal(Scalar.UINT, 0) + ")";
+        CExpr owned() {
+            CExpr x = Body.counting(X, Integer.SIZE, lanes);
+            Variables.Axis axis = Variables.axis(0);
+            return body.ownsRow(row)
+                    .select(
+                            lowBits(axis.hi.minus(x))
+                                    .bitAnd(lowBits(axis.lo.minus(x)).complement()),
+                            C.literal(words, 0));
+        }
+
+        private List<CExpr> signals(List<Integer> signals) {
+            List<CExpr> each = new ArrayList<>();
+            for (int signal : signals) {
+                each.add(signal(signal));
+            }
+            return each;
         }
 
         /** An input is fetched where it is first used, which keeps few of them live. */
-        private String signal(int signal) {
+        private CExpr signal(int signal) {
             if (values[signal] == null) {
                 Optional<Cover.Step> step = cover.step(signal);
-                Gate gate = circuit.gates().get(Circuit.gateOf(signal));
-                String text = step.isPresent()
+                CExpr value = step.isPresent()
                         ? instruction(step.get())
-                        : gate instanceof Gate.Tie tie ? settle(signal, tie) : input(gate);
-                values[signal] = cover.uses(signal) > 1 || text.length() > LONGEST_INLINE ? let("", text) : text;
+                        : input(circuit.gates().get(Circuit.gateOf(signal)));
+                values[signal] = cover.uses(signal) > 1 || value.size() > LARGEST_INLINE ? body.let("v", value) : value;
             }
             return values[signal];
         }
 
-        private String instruction(Cover.Step step) {
-            List<String> inputs = new ArrayList<>();
-            step.inputs().forEach(input -> inputs.add(signal(input)));
-            if (syntax.isVector()) {
-                return Instructions.spell(step.table(), inputs);
+        private CExpr instruction(Cover.Step step) {
+            List<CExpr> inputs = signals(step.inputs());
+            if (lanes > 1) {
+                return Instructions.selecting(step.table(), inputs);
             }
-            inputs.addAll(Collections.nCopies(3 - inputs.size(), "0u"));
-            return body.library().ternaryFunction(step.table()) + "(" + String.join(", ", inputs) + ")";
+            inputs.addAll(Collections.nCopies(3 - inputs.size(), C.literal(UINT, 0)));
+            return body.library.logic(step.table()).call(inputs);
         }
 
-        private String input(Gate gate) {
+        private CExpr input(Gate gate) {
             if (gate instanceof Gate.Stored stored) {
                 return stored(stored);
             } else if (gate instanceof Gate.Uniform uniform) {
                 scalars.evaluate(List.of(uniform.node()));
-                String position = scalars.as(uniform.node(), Scalar.UINT) + " - "
-                        + Syntax.scalarLiteral(
-                                Scalar.UINT,
-                                new Value.Int(uniform.node().range().lo()));
-                return let("", syntax.broadcast(Scalar.UINT, "-((" + position + ") >> " + uniform.bit() + " & 1)"));
+                CExpr position = scalars.as(uniform.node(), UINT)
+                        .minus(C.literal(UINT, uniform.node().range().lo()));
+                return body.let(
+                        "v",
+                        position.shiftRight(uniform.bit()).bitAnd(1).negated().to(words));
             } else if (gate instanceof Gate.Column column) {
                 return column.bit() < COLUMN_BITS.length
-                        ? syntax.literal(Scalar.UINT, COLUMN_BITS[column.bit()])
-                        : let("", "-(" + wordPositions() + " >> " + (column.bit() - COLUMN_BITS.length) + " & 1u)");
+                        ? C.literal(words, COLUMN_BITS[column.bit()])
+                        : body.let(
+                                "v",
+                                wordPositions()
+                                        .shiftRight(column.bit() - COLUMN_BITS.length)
+                                        .bitAnd(1)
+                                        .negated());
             } else if (gate instanceof Gate.Digit digit) {
-                String suffix = syntax.instantiate("$N");
-                String call =
-                        "vitro_lead" + suffix + "(" + body.spot(digit.place(), row) + ", " + wordPositions() + ")";
-                return body.let("vitro_leading" + suffix, "digits", call) + ".block[" + digit.digit() / 4 + "].word["
-                        + digit.digit() % 4 + "]";
+                String suffix = lanes > 1 ? Integer.toString(lanes) : "";
+                CExpr digits = body.let(
+                        "digits",
+                        C.call(
+                                new CType.Named("vitro_leading" + suffix),
+                                "vitro_lead" + suffix,
+                                draw(digit.place()),
+                                wordPositions()));
+                return C.call(words, "DIGIT", digits, C.of(digit.digit()));
+            } else if (gate instanceof Gate.Tie tie) {
+                return settle(tie);
+            } else if (gate instanceof Gate.Owned) {
+                return body.let("owned", owned());
+            } else if (gate instanceof Gate.False) {
+                return C.literal(words, 0);
             }
-            return gate instanceof Gate.Owned ? let("owned", owned()) : syntax.literal(Scalar.UINT, 0);
+            throw new IllegalArgumentException(gate + " is not an input");
         }
 
-        private String stored(Gate.Stored stored) {
-            Plane plane = body.plan().layout().planesOf(stored.load().field()).get(stored.bit());
-            int cells = stored.load().offset().get(0);
+        private CExpr stored(Gate.Stored stored) {
+            Plane plane = body.plan.layout().planesOf(stored.load().field()).get(stored.bit());
             List<Integer> offset = new ArrayList<>(stored.load().offset());
+            int cells = offset.get(0);
             offset.set(0, cells >> 5);
-            String first = body.load(plane, offset, row, syntax.lanes());
+            CExpr first = body.load(plane, body.old(plane, offset, row), lanes);
             if ((cells & 31) == 0) {
                 return first;
             }
             offset.set(0, (cells >> 5) + 1);
-            return let(
-                    "",
-                    "FUNNEL(" + first + ", " + body.load(plane, offset, row, syntax.lanes()) + ", " + (cells & 31)
-                            + ")");
+            return body.let(
+                    "v",
+                    C.call(
+                            words,
+                            "FUNNEL",
+                            first,
+                            body.load(plane, body.old(plane, offset, row), lanes),
+                            C.of(cells & 31)));
         }
 
-        private String settle(int signal, Gate.Tie tie) {
-            List<String> inputs = tie.inputs().stream().map(this::signal).toList();
-            String tied = let("tied", inputs.get(0));
-            String type = syntax.type(Scalar.UINT);
-            String call = "vitro_settle(" + body.spot(tie.place(), row) + ", " + wordPositions() + ", " + tied
-                    + ", threshold)";
-            String settled = "settled" + signal + "_" + row;
-            body.code().line(type + " " + settled + " = 0;").block("if (vitro_any_bit(" + tied + "))", () -> {
-                body.code()
-                        .line("const " + type + " threshold[] = {" + String.join(", ", inputs.subList(1, inputs.size()))
-                                + "};");
-                body.code().line(settled + " = " + call + ";");
+        private CExpr settle(Gate.Tie tie) {
+            List<CExpr> inputs = signals(tie.inputs());
+            CExpr tied = body.let("tied", inputs.remove(0));
+            CExpr draw = draw(tie.place());
+            CExpr positions = wordPositions();
+            Variable settled = body.code.let("settled", C.literal(words, 0));
+            body.code.when(C.call(BOOL, "vitro_any_bit", tied), () -> {
+                Variable threshold = body.code.let("threshold", C.compound(words.array(inputs.size()), inputs));
+                body.code.store(settled, C.call(words, "vitro_settle", draw, positions, tied, threshold));
             });
             return settled;
         }
 
-        private String wordPositions() {
-            return syntax.reinterpret(Scalar.UINT, body.wrapped(0, syntax, syntax.counting("x >> 5", 1), 5));
+        private CExpr draw(long place) {
+            return body.drawIn(row, C.literal(ULONG, place));
         }
 
-        private String let(String hint, String expression) {
-            return body.let(syntax.type(Scalar.UINT), hint, expression);
+        private CExpr wordPositions() {
+            return body.wrapped(0, Body.counting(X.shiftRight(5), 1, lanes), 5).to(words);
         }
     }
 }

@@ -1,45 +1,86 @@
 package dev.vitro.kernels.caos.emit;
 
+import static dev.vitro.kernels.caos.emit.Variables.TABLES;
+import static dev.vitro.kernels.ir.Scalar.DOUBLE;
+import static dev.vitro.kernels.ir.Scalar.FLOAT;
+import static dev.vitro.kernels.ir.Scalar.UINT;
+
 import dev.vitro.frontend.caos.model.Fault;
+import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Value;
-import dev.vitro.kernels.Algorithms;
-import dev.vitro.kernels.Code;
-import dev.vitro.kernels.caos.graph.Measure;
+import dev.vitro.kernels.caos.Field;
+import dev.vitro.kernels.caos.graph.Dataflow;
+import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.kernels.caos.plan.Plane;
 import dev.vitro.kernels.caos.plan.Representation;
-import dev.vitro.kernels.caos.plan.Scalar;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.CFunction;
+import dev.vitro.kernels.ir.CType;
+import dev.vitro.kernels.ir.Scalar;
+import dev.vitro.kernels.ir.TranslationUnit;
+import dev.vitro.kernels.ir.Variable;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
+import java.util.TreeMap;
 
-/** What the kernels of one program use, gathered while they are written and put before them. */
+/** What the kernels of one program share: the fixed code, tables and functions that they ask for, and their faults. */
 final class Library {
-    private final Plan plan;
-    private final List<Measure> measures = new ArrayList<>();
-    private final List<Fault> faults = new ArrayList<>();
-    private final Set<String> vectorTypes = new TreeSet<>();
-    private final Map<String, String> tables = new LinkedHashMap<>();
-    private final Set<Integer> ternaryFunctions = new TreeSet<>();
-    private boolean draws;
-    private final Set<Integer> normals = new TreeSet<>();
-    private final Map<Symbol.Kind, AgentLayout> layouts = new HashMap<>();
+    /** Those that {@code totals.cl} declares. */
+    private static final int OTHER_CONSTANTS = 2;
 
-    Library(Plan plan) {
+    private final Plan plan;
+    private final TranslationUnit unit = new TranslationUnit();
+    private final List<Fault> faults = new ArrayList<>();
+    private final Map<List<CExpr>, CExpr> tables = new HashMap<>();
+    private final Map<Integer, CFunction> logic = new HashMap<>();
+    private final Map<Integer, CFunction> linked = new TreeMap<>();
+    private final Map<String, Variable> columns = new HashMap<>();
+    private ByteBuffer largeTables = ByteBuffer.allocate(0);
+    private long constantBytes;
+    private int constants = OTHER_CONSTANTS;
+
+    Library(Plan plan, boolean fastMath) {
         this.plan = plan;
-        // The fused pass keeps consecutive totals.
-        measures.addAll(plan.fusedMeasures());
-        for (Measure measure : plan.dataflow().measures()) {
-            if (measures.stream().noneMatch(fused -> fused == measure)) {
-                measures.add(measure);
-            }
+        describeStorage();
+        unit.define("FAST_MATH", fastMath);
+        unit.define("RANK", plan.shape().rank());
+        unit.define("GROUP", plan.schedule().groupSize());
+        unit.define("LANES", lanes());
+        unit.define("WORDS", plan.words());
+        unit.define("FAULT_RECORDS", CaosKernels.faultRecords(plan));
+        include("prelude", 1);
+        include("exchange", 1);
+        if (plan.schedule().representation() == Representation.PLANES) {
+            include("lanes", lanes());
+            include("philox", plan.words());
+            include("words", plan.words());
+        }
+    }
+
+    private void describeStorage() {
+        unit.heading("Schedule " + plan.schedule() + " (" + plan.reason() + "), in tiles of "
+                + plan.schedule().tiling().tile() + " cells.");
+        Dataflow dataflow = plan.dataflow();
+        for (int field = 0; field < dataflow.fields().size(); field++) {
+            Field own = dataflow.fields().get(field);
+            List<Plane> planes = plan.layout().planesOf(field);
+            String storage = planes.isEmpty()
+                    ? "not stored"
+                    : planes.get(0).representation() == Representation.PLANES
+                            ? "bit planes: " + planes.size()
+                            : "as " + planes.get(0).element().name().toLowerCase(Locale.ROOT);
+            unit.heading(
+                    own + ": " + (own.type().isReal() ? "" : dataflow.ranges().get(field) + ", ") + storage);
         }
     }
 
@@ -47,21 +88,49 @@ final class Library {
         return plan;
     }
 
-    List<Measure> measures() {
-        return measures;
+    TranslationUnit unit() {
+        return unit;
     }
 
     List<Fault> faults() {
         return faults;
     }
 
+    ByteBuffer largeTables() {
+        return largeTables.duplicate().flip();
+    }
+
     /** The lanes of any code that draws, and of all that is not a behaviour. */
     int lanes() {
-        return plan.schedule().isGpu() ? 1 : Layout.LANES;
+        return plan.schedule().threading().lanes();
     }
 
     Scalar realTotal() {
-        return plan.device().hasDouble() ? Scalar.DOUBLE : Scalar.FLOAT;
+        return plan.device().hasDouble() ? DOUBLE : FLOAT;
+    }
+
+    void include(String file, int lanes) {
+        unit.include(Library.class, file + ".cl", lanes);
+    }
+
+    void includeDraws() {
+        include("lanes", lanes());
+        include("philox", 1);
+        include("philox", Math.min(4, lanes()));
+        include("draws", lanes());
+    }
+
+    /** The pointer to a column of agents. */
+    Variable column(AgentLayout.Column column) {
+        return columns.computeIfAbsent(
+                column.name(), name -> new Variable(name, column.element().global()));
+    }
+
+    /** The same in the table that they are written to. */
+    Variable targetColumn(AgentLayout.Column column) {
+        return columns.computeIfAbsent(
+                column.name() + "_to",
+                name -> new Variable(name, column.element().global()));
     }
 
     int numberOf(Fault fault) {
@@ -71,126 +140,99 @@ final class Library {
         return faults.indexOf(fault);
     }
 
-    /** The vector that starts at an element, to read or to assign. */
-    String vectorAt(Scalar type, int lanes, String element) {
-        if (lanes == 1) {
-            return element;
+    static CExpr literal(CType type, Value value) {
+        return type.scalar().isReal() ? C.real(type, value.asDouble()) : C.literal(type, value.asLong());
+    }
+
+    /** A table to index. It lies in constant memory while the device has plenty left, and else in a buffer. */
+    CExpr table(Scalar type, List<Value> values) {
+        List<CExpr> entries = new ArrayList<>();
+        values.forEach(value -> entries.add(literal(type, value)));
+        if (!tables.containsKey(entries)) {
+            long bytes = (long) type.bytes() * entries.size();
+            boolean fits = constants < plan.device().constantArguments()
+                    && 2 * (constantBytes + bytes) <= plan.device().constantMemory();
+            constants += fits ? 1 : 0;
+            constantBytes += fits ? bytes : 0;
+            tables.put(entries, fits ? unit.table("vitro_table", type, entries) : inBuffer(type, values));
         }
-        vectorTypes.add(type.of(lanes));
-        return "AT(" + type.of(lanes) + ", " + element + ")";
+        return tables.get(entries);
     }
 
-    String table(Scalar type, List<Value> values) {
-        String entries =
-                values.stream().map(value -> Syntax.scalarLiteral(type, value)).collect(Collectors.joining(", "));
-        return tables.computeIfAbsent(
-                "constant " + type.of(1) + " $NAME[] = {" + entries + "};", unused -> "vitro_table" + tables.size());
-    }
-
-    String ternaryFunction(int table) {
-        ternaryFunctions.add(table);
-        return "vitro_logic_" + Integer.toHexString(table);
-    }
-
-    void useDraws() {
-        draws = true;
-    }
-
-    AgentLayout layout(Symbol.Kind kind) {
-        return layouts.computeIfAbsent(kind, same -> AgentLayout.of(kind, plan.dataflow()));
-    }
-
-    void useNormals(int lanes) {
-        normals.add(lanes);
-    }
-
-    String source(boolean fastMath) {
-        Code code = new Code();
-        if (plan.device().hasDouble()) {
-            code.line("#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
-        }
-        code.line("#pragma OPENCL FP_CONTRACT " + (fastMath ? "ON" : "OFF"));
-        code.line("#define RANK " + plan.shape().rank());
-        code.line("#define GROUP " + plan.schedule().groupSize());
-        code.line("#define LANES " + lanes());
-        code.line("#define WORDS " + plan.words());
-        code.line("#define FAULT_RECORDS " + CaosKernels.faultRecords(plan));
-        include(code, "prelude", 1);
-        vectorTypes.remove("uchar16");
-        vectorTypes.forEach(type -> code.line("ANYWHERE(" + type + ");"));
-        include(code, "exchange", 1);
-        if (plan.schedule().lockstep()) {
-            include(code, "lockstep", 1);
-        }
-        include(code, "lanes", lanes());
-        boolean hasCircuits = plan.schedule().representation() == Representation.PLANES;
-        for (int lanes : new TreeSet<>(List.of(1, lanes() == 1 ? 1 : 4, hasCircuits ? plan.words() : 1))) {
-            if (draws || hasCircuits && lanes == plan.words()) {
-                include(code, "philox", lanes);
+    private CExpr inBuffer(Scalar type, List<Value> values) {
+        int start = (int) Layout.roundUp(largeTables.position(), Long.BYTES);
+        ByteBuffer grown =
+                ByteBuffer.allocate(start + values.size() * type.bytes()).order(ByteOrder.LITTLE_ENDIAN);
+        largeTables = grown.put(largeTables.flip()).position(start);
+        for (Value value : values) {
+            long bits = type == DOUBLE
+                    ? Double.doubleToLongBits(value.asDouble())
+                    : type == FLOAT ? Float.floatToIntBits((float) value.asDouble()) : value.asLong();
+            for (int i = 0; i < type.bytes(); i++) {
+                largeTables.put((byte) (bits >> Byte.SIZE * i));
             }
         }
-        if (draws) {
-            include(code, "draws", lanes());
-        }
-        for (int lanes : normals) {
-            include(code, "normal", lanes);
-        }
-        if (plan.dataflow().hasAgents()) {
-            code.line("");
-            code.line("#define POCL_CPU "
-                    + (plan.device().name().startsWith("pthread")
-                                    || plan.device().name().startsWith("cpu-")
-                            ? 1
-                            : 0));
-            code.line("#define SCANS_TALLIES " + (plan.schedule().isGpu() ? 1 : 0));
-            code.line("").lines(Algorithms.source());
-            include(code, "agents", 1);
-        }
-        if (hasCircuits) {
-            include(code, "words", plan.words());
-        }
-        ternaryFunctions.forEach(table -> defineTernary(code, table));
-        if (measures.stream().anyMatch(measure -> !measure.folds().isEmpty())) {
-            Totals.define(code, this);
-            include(code, "totals", 1);
-        }
-        tables.forEach((definition, name) -> code.line(definition.replace("$NAME", name)));
-        return code.toString();
+        return TABLES.plus(start).to(type.global());
     }
 
-    private static void include(Code code, String resource, int lanes) {
-        code.line("").lines(new Syntax(lanes).instantiate(Code.resource(Library.class, resource + ".cl")));
-    }
-
-    private void defineTernary(Code code, int table) {
-        code.block("INLINE uint " + ternaryFunction(table) + "(uint a, uint b, uint c)", () -> {
-            if (plan.device().isNvidia()) {
-                code.line("uint result;");
-                code.line("__asm__(\"lop3.b32 %0, %1, %2, %3, " + table
-                        + ";\" : \"=r\"(result) : \"r\"(a), \"r\"(b), \"r\"(c));");
-                code.line("return result;");
-            } else {
-                code.line("return " + formula(table, 0) + ";");
-            }
+    /** The function of three words that has this truth table. */
+    CFunction logic(int table) {
+        return logic.computeIfAbsent(table, same -> {
+            List<Variable> inputs = List.of(new Variable("a", UINT), new Variable("b", UINT), new Variable("c", UINT));
+            return unit.inline(UINT, "vitro_logic_" + Integer.toHexString(table), inputs, () -> {
+                if (plan.device().isNvidia()) {
+                    unit.body().call("LOP3", C.of(table), inputs.get(0), inputs.get(1), inputs.get(2));
+                }
+                unit.body().returns(plan.device().isNvidia() ? inputs.get(0) : formula(table, inputs));
+            });
         });
     }
 
-    /** Expands a truth table on its inputs from number {@code input} on, the first being the most significant. */
-    private static String formula(int table, int input) {
-        if (input == 3) {
-            return table == 0 ? "0u" : "~0u";
+    /** Expands a truth table on its inputs, the first being the most significant. */
+    private static CExpr formula(int table, List<Variable> inputs) {
+        if (inputs.isEmpty()) {
+            return C.literal(UINT, -table);
         }
-        int half = 4 >> input;
+        int half = 1 << inputs.size() - 1;
         int ones = (1 << half) - 1;
         int low = table & ones;
         int high = table >> half;
-        String name = "abc".substring(input, input + 1);
+        Variable input = inputs.get(0);
+        List<Variable> rest = inputs.subList(1, inputs.size());
         if (low == high) {
-            return formula(low, input + 1);
+            return formula(low, rest);
         }
         return (low ^ high) == ones
-                ? "(" + name + " ^ " + formula(low, input + 1) + ")"
-                : "((" + name + " & " + formula(high, input + 1) + ") | (~" + name + " & " + formula(low, input + 1)
-                        + "))";
+                ? input.bitXor(formula(low, rest))
+                : input.bitAnd(formula(high, rest)).bitOr(input.complement().bitAnd(formula(low, rest)));
+    }
+
+    /** A function of the user's OpenCL files. They come last and are called through wrappers, so that none of their names or macros meets one of the kernels'. */
+    CFunction linked(int number) {
+        return linked.computeIfAbsent(number, same -> {
+            Symbol.Linked function = plan.dataflow().setup().program().linked().get(number);
+            List<Variable> arguments = new ArrayList<>();
+            function.arguments()
+                    .forEach(type -> arguments.add(new Variable("vitro_argument", Range.ANY.narrowest(type))));
+            return unit.prototype(
+                    new CFunction(Range.ANY.narrowest(function.type()), "vitro_linked_" + number, arguments));
+        });
+    }
+
+    /** Ends the program. */
+    String source() {
+        Program program = plan.dataflow().setup().program();
+        for (int i = 0; i < program.linkedSources().size(); i++) {
+            unit.userFile(
+                    CaosKernels.linkedName(i), program.linkedSources().get(i).text());
+        }
+        linked.forEach((number, wrapper) -> unit.function(
+                wrapper.result(),
+                wrapper.name(),
+                wrapper.parameters(),
+                () -> unit.body()
+                        .returns(C.call(
+                                wrapper.result(), program.linked().get(number).name(), wrapper.parameters()))));
+        return unit.source();
     }
 }

@@ -1,12 +1,30 @@
 package dev.vitro.kernels.caos.emit;
 
-import dev.vitro.kernels.Code;
+import static dev.vitro.kernels.caos.emit.Variables.NOW;
+import static dev.vitro.kernels.caos.emit.Variables.PARITY;
+import static dev.vitro.kernels.caos.emit.Variables.SPARE;
+import static dev.vitro.kernels.caos.emit.Variables.STEP;
+import static dev.vitro.kernels.caos.emit.Variables.STEPS;
+import static dev.vitro.kernels.caos.emit.Variables.STEPS_LEFT;
+import static dev.vitro.kernels.caos.emit.Variables.T;
+import static dev.vitro.kernels.ir.Scalar.BOOL;
+import static dev.vitro.kernels.ir.Scalar.INT;
+
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Pass;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
+import dev.vitro.kernels.caos.plan.Step;
 import dev.vitro.kernels.caos.plan.Transfer;
+import dev.vitro.kernels.ir.Block;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.Operator;
+import dev.vitro.kernels.ir.Variable;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * Writes one CPU kernel for many steps of a grid that fits the caches, where a launch would cost more than a step and
@@ -14,54 +32,62 @@ import java.util.List;
  * last axis. For each section, a thread sweeps its band, copies its cells to the halos that wrap around to them, and
  * waits for the other bands.
  */
-record LockstepKernel(Frame frame) {
+record LockstepKernel(GridFrame frame, Step.Launch launch) {
+    private static final Variable COUNTERS = new Variable("counters", INT.global());
+    private static final Variable BANDS = new Variable("bands", INT);
+    private static final Variable PHASE = new Variable("phase", INT);
+
     void write() {
-        Plan plan = frame.plan();
-        Code code = frame.code();
-        Totals totals = new Totals(frame.library(), plan.fusedMeasures());
-        frame.kernel(
-                "The behaviour, in bands that a CPU's threads step together.",
-                plan.passes().get(0).kernel(),
-                0,
-                () -> {
-                    totals.declare(code, plan.schedule().steps());
-                    code.line("global int* const counters = (global int*)spare;");
-                    code.line("const int bands = " + frame.countTiles(plan.tileAlignment()) + ";");
-                    code.block("for (int step = 0, phase = 0; step < steps; step++, parity ^= 1)", () -> {
-                        code.line("const int t = now + step, steps_left = 0;");
-                        plan.passes().forEach(pass -> phase(pass, totals));
-                    });
-                    if (!plan.fusesRoundedTotals()) {
-                        totals.publishProbed(code);
-                    }
-                });
+        Plan plan = frame.plan;
+        Block code = frame.code;
+        List<SweepKernel> sweeps = new ArrayList<>();
+        launch.passes().forEach(pass -> sweeps.add(new SweepKernel(frame, pass, Optional.empty())));
+        Totals totals = sweeps.get(0).totals();
+        frame.library.include("lockstep", 1);
+        frame.kernel("The behaviour, in bands that a CPU's threads step together.", launch.kernel(), 0, () -> {
+            totals.declare();
+            code.let(COUNTERS, SPARE.to(COUNTERS.type()));
+            code.let(BANDS, frame.countTiles(plan.tileAlignment()));
+            code.let(PHASE, C.of(0));
+            code.count(STEP, C.of(0), STEPS, () -> {
+                code.let(T, NOW.plus(STEP));
+                code.let(STEPS_LEFT, C.of(0));
+                for (int i = 0; i < sweeps.size(); i++) {
+                    phase(launch.passes().get(i), sweeps.get(i));
+                }
+                code.update(PARITY, Operator.BIT_XOR, C.of(1));
+            });
+            if (!plan.fusesRoundedTotals()) {
+                totals.publishRequested();
+            }
+        });
     }
 
-    private void phase(Pass pass, Totals totals) {
-        Code code = frame.code();
-        code.block("for (int turn = 0; turn < bands; turn++)", () -> {
-            code.line("const int tile = ((int)get_global_id(0) + turn) % bands;");
-            code.block("if (vitro_claim(counters, tile, phase))", () -> {
+    private void phase(Pass pass, SweepKernel sweep) {
+        Block code = frame.code;
+        code.count("turn", C.of(0), BANDS, turn -> {
+            Variable band = code.let("band", C.GLOBAL_ID.to(INT).plus(turn).modulo(BANDS));
+            code.when(C.call(BOOL, "vitro_claim", COUNTERS, band, PHASE), () -> {
                 frame.declarePlanes(pass.first());
-                frame.boundTile();
-                new SweepKernel(frame, pass).sweepOnce();
-                if (pass.first() == 0 && frame.plan().fusesRoundedTotals()) {
-                    totals.publishBand(code);
+                frame.boundTile(band);
+                sweep.sweepOnce();
+                if (pass.first() == 0 && frame.plan.fusesRoundedTotals()) {
+                    sweep.totals().publishBand(BANDS, band);
                 }
                 wrap(pass);
-                code.line("vitro_done(counters, tile, phase);");
+                code.call("vitro_done", COUNTERS, band, PHASE);
             });
         });
-        code.line("vitro_await(counters, bands, phase++);");
+        code.call("vitro_await", COUNTERS, BANDS, PHASE.incremented());
     }
 
     private void wrap(Pass pass) {
-        Plan plan = frame.plan();
-        for (int axis = 0; axis < frame.rank(); axis++) {
+        Plan plan = frame.plan;
+        for (int axis = 0; axis < frame.rank; axis++) {
             for (Transfer transfer : Transfer.along(axis, plan.partition(), plan.boundary(axis), plan.boundary(axis))) {
                 for (Plane plane : plan.layout().planes()) {
                     for (Transfer.Run run : pass.writes(plane.field()) ? transfer.runs() : List.<Transfer.Run>of()) {
-                        frame.code().line(copy(plane, axis, run));
+                        copy(plane, axis, run);
                     }
                 }
             }
@@ -69,25 +95,43 @@ record LockstepKernel(Frame frame) {
     }
 
     /** Copies those of a run's cells that lie in the band. */
-    private String copy(Plane plane, int axis, Transfer.Run run) {
-        Layout layout = frame.plan().layout();
-        int last = frame.rank() - 1;
+    private void copy(Plane plane, int axis, Transfer.Run run) {
+        Layout layout = frame.plan.layout();
+        int last = frame.rank - 1;
+        Variables.Axis band = Variables.axis(last);
         long slice = layout.sliceBits(plane, axis);
-        long pitch = layout.sliceBits(plane, axis + 1);
         int origin = layout.origin(axis, 0);
-        String call = "vitro_copy_runs(" + plane.name() + "_next, " + plane.name() + "_next, ";
+        CExpr copy = frame.next(plane);
         if (axis < last) {
-            String rows = " + " + -layout.origin(last, 0) + ") * " + layout.pitch(last) / layout.pitch(axis + 1) + "L";
-            return call + (run.source() - origin) * slice + "L, " + pitch + "L, " + (run.target() - origin) * slice
-                    + "L, " + pitch + "L, " + run.length() * slice + "L, "
-                    + ("(lo_#" + rows + ", (hi_#" + rows + ");").replace("#", Syntax.axis(last));
+            CExpr pitch = C.of(layout.sliceBits(plane, axis + 1));
+            UnaryOperator<CExpr> row = position ->
+                    position.minus(layout.origin(last, 0)).times(C.of(layout.pitch(last) / layout.pitch(axis + 1)));
+            frame.code.call(
+                    "vitro_copy_runs",
+                    copy,
+                    copy,
+                    C.of((run.source() - origin) * slice),
+                    pitch,
+                    C.of((run.target() - origin) * slice),
+                    pitch,
+                    C.of(run.length() * slice),
+                    row.apply(band.lo),
+                    row.apply(band.hi));
+            return;
         }
-        String from = "MAX(lo_#, " + run.source() + ")";
-        String count = "MAX(0, MIN(hi_#, " + (run.source() + run.length()) + ") - " + from + ")";
-        return call
-                + ("(" + Syntax.plus(from, -origin) + ") * " + slice + "L, 0, ("
-                                + Syntax.plus(from, run.target() - run.source() - origin) + ") * " + slice + "L, 0, "
-                                + count + " * " + slice + "L, 0, 1);")
-                        .replace("#", Syntax.axis(last));
+        CExpr from = C.max(band.lo, C.of(run.source()));
+        CExpr count =
+                C.max(C.of(0), C.min(band.hi, C.of(run.source() + run.length())).minus(from));
+        frame.code.call(
+                "vitro_copy_runs",
+                copy,
+                copy,
+                from.minus(origin).times(C.of(slice)),
+                C.of(0),
+                from.plus(run.target() - run.source() - origin).times(C.of(slice)),
+                C.of(0),
+                count.times(C.of(slice)),
+                C.of(0),
+                C.of(1));
     }
 }

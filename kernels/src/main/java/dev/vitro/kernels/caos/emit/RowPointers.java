@@ -1,69 +1,63 @@
 package dev.vitro.kernels.caos.emit;
 
-import dev.vitro.kernels.Code;
+import static dev.vitro.kernels.caos.emit.Variables.X;
+
 import dev.vitro.kernels.caos.plan.Plane;
-import dev.vitro.kernels.caos.plan.Schedule;
-import java.util.LinkedHashMap;
+import dev.vitro.kernels.caos.plan.Tiling;
+import dev.vitro.kernels.ir.Block;
+import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.Variable;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 
 /** Cells in global memory, reached through a pointer to each row. The pointers are set before the loop along the row. */
-final class RowPointers implements Cells {
-    /** A pointer to element 0 of a plane's row, from the row's position along the second and later axes. */
+class RowPointers implements CellAccess {
+    /** A pointer to element 0 of a plane's row, from a position in the row. */
     interface Rows {
-        String of(Plane plane, String position);
+        CExpr of(Plane plane, List<CExpr> position);
     }
 
+    private final Tiling tiling;
+    private final Variable index;
     private final Rows source;
     private final Rows target;
-    private final Schedule schedule;
-    private final Map<String, String> declarations = new LinkedHashMap<>();
+    private final Map<String, Variable> pointers = new HashMap<>();
+    private final Block declarations = new Block();
 
-    RowPointers(Schedule schedule, Rows source, Rows target) {
-        this.schedule = schedule;
+    RowPointers(Tiling tiling, Variable index, Rows source, Rows target) {
+        this.tiling = tiling;
+        this.index = index;
         this.source = source;
         this.target = target;
     }
 
-    /** The position of the row at an offset, as the arguments of a row macro. */
-    static String position(List<Integer> offset) {
-        StringJoiner position = new StringJoiner(", ");
-        for (int axis = 1; axis < offset.size(); axis++) {
-            position.add(Syntax.plus(Syntax.axis(axis), offset.get(axis)));
-        }
-        return position.toString();
+    @Override
+    public CExpr old(Plane plane, List<Integer> offset) {
+        CExpr first = plane.representation() == tiling.representation() ? index : X;
+        return pointer(plane, offset, "_at", source).at(first.plus(offset.get(0)));
     }
 
     @Override
-    public String old(Plane plane, List<Integer> offset) {
-        return pointer(plane, offset, "_at", source) + "[" + Syntax.plus("i", offset.get(0)) + "]";
+    public void store(Body body, Plane plane, int row, CExpr value) {
+        body.code.store(
+                pointer(plane, tiling.offsetOfRow(row), "_to", target)
+                        .at(index)
+                        .vector(value.type().lanes()),
+                value);
     }
 
-    String updated(Plane plane, int row) {
-        return pointer(plane, schedule.offsetOfRow(row), "_to", target) + "[i]";
+    /** Of the pointers that have been asked for. */
+    Block declarations() {
+        return declarations;
     }
 
-    @Override
-    public void store(Body body, Plane plane, int row, int lanes, String value) {
-        body.code().line(body.library().vectorAt(plane.element(), lanes, updated(plane, row)) + " = " + value + ";");
-    }
-
-    void declare(Code code) {
-        declarations.values().forEach(code::line);
-    }
-
-    private String pointer(Plane plane, List<Integer> offset, String role, Rows rows) {
+    private Variable pointer(Plane plane, List<Integer> offset, String role, Rows rows) {
         StringBuilder name = new StringBuilder(plane.name() + role);
         for (int along : offset.subList(1, offset.size())) {
             name.append(along < 0 ? "_m" : "_").append(Math.abs(along));
         }
-        if (!declarations.containsKey(name.toString())) {
-            declarations.put(
-                    name.toString(),
-                    "global " + plane.element().of(1) + "* const " + name + " = " + rows.of(plane, position(offset))
-                            + ";");
-        }
-        return name.toString();
+        return pointers.computeIfAbsent(
+                name.toString(), own -> declarations.let(own, rows.of(plane, GridFrame.position(offset))));
     }
 }

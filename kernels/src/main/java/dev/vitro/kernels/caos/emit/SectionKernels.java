@@ -1,43 +1,74 @@
 package dev.vitro.kernels.caos.emit;
 
-import dev.vitro.kernels.Code;
+import static dev.vitro.kernels.caos.emit.Variables.BEGIN;
+import static dev.vitro.kernels.caos.emit.Variables.CELL;
+import static dev.vitro.kernels.caos.emit.Variables.DRAWER;
+import static dev.vitro.kernels.caos.emit.Variables.FIRST;
+import static dev.vitro.kernels.caos.emit.Variables.ITEM;
+import static dev.vitro.kernels.caos.emit.Variables.ITEMS;
+import static dev.vitro.kernels.caos.emit.Variables.SCRATCH;
+import static dev.vitro.kernels.caos.emit.Variables.SELF;
+import static dev.vitro.kernels.caos.emit.Variables.SPARE;
+import static dev.vitro.kernels.caos.emit.Variables.STEPS;
+import static dev.vitro.kernels.ir.Scalar.INT;
+import static dev.vitro.kernels.ir.Scalar.LONG;
+import static dev.vitro.kernels.ir.Scalar.UINT;
+import static dev.vitro.kernels.ir.Scalar.ULONG;
+
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.kernels.caos.graph.Action;
 import dev.vitro.kernels.caos.graph.AgentUpdate;
 import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Node;
+import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.caos.graph.Section;
 import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.AgentPass;
 import dev.vitro.kernels.caos.plan.Plane;
+import dev.vitro.kernels.caos.plan.Representation;
+import dev.vitro.kernels.ir.Block;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.Operator;
+import dev.vitro.kernels.ir.Variable;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** Writes the kernels of an {@link AgentPass}. */
 final class SectionKernels {
-    private static final Syntax SCALAR = new Syntax(1);
-
     private final AgentFrame frame;
+    private final Block code;
     private final AgentPass pass;
     private final Section section;
-    private final Actions actions;
-    private final Code code;
+    private final Flow flow;
+
+    /** A work item's births of each kind, and then its survivors, with their children if they are staged. */
+    private final List<Variable> tallies = new ArrayList<>();
+
+    private final Variable survivors = new Variable("survivors", LONG);
 
     SectionKernels(AgentFrame frame, AgentPass pass) {
         this.frame = frame;
         this.pass = pass;
+        code = frame.code;
         section = pass.section();
-        actions = new Actions(frame, pass, false);
-        code = frame.code();
+        flow = section.flow();
+        pass.born().forEach(kind -> tallies.add(Variable.named("born_" + kind.name(), LONG)));
+        if (pass.tallies() > tallies.size()) {
+            tallies.add(survivors);
+        }
     }
 
     void write() {
         String subject = (pass.isInit() ? "An init" : "A behaviour") + " of each "
-                + section.conduct()
-                        .map(conduct -> Code.safe(conduct.kind().name()))
-                        .orElse("cell");
+                + pass.actor().map(Symbol.Kind::name).orElse("cell");
         if (pass.tallies() > 0 && !pass.isStaged()) {
             kernel(subject + ", for its numbers of births and survivors only.", pass.tallyKernel(), this::tally);
         }
@@ -52,199 +83,254 @@ final class SectionKernels {
     }
 
     private void kernel(String comment, String name, Runnable perItem) {
-        frame.kernel(comment, name, pass.isInit() ? 0 : pass.number(), () -> {
-            code.line(frame.frame().stage(pass.isInit() ? -1 : pass.number()));
-            frame.eachItem(perItem);
-        });
+        frame.kernel(comment, name, pass.isInit() ? -1 : pass.number(), () -> frame.eachItem(perItem));
     }
 
     private void tally() {
         declareTallies(true);
-        List<Node> needed = section.conduct().map(AgentUpdate::dies).stream().toList();
-        each(new Actions(frame, pass, true), Map.of(), needed, (body, values) -> {
+        List<Node> dies = section.conduct().map(AgentUpdate::dies).stream().toList();
+        BiConsumer<LaneValues, Action.Spawn> count = (values, spawn) ->
+                values.body.code.update(births(spawn), Operator.ADD, values.scalar(spawn.condition()));
+        each(new AgentCode(new Flow(List.of(), List.of(), flow.actions()), count, Map.of(), dies, values -> {
             if (pass.kills()) {
-                body.code()
-                        .line(actions.survivors() + " += !"
-                                + Actions.value(
-                                        body,
-                                        values,
-                                        section.conduct().orElseThrow().dies()) + ";");
+                values.body.code.update(
+                        survivors, Operator.ADD, values.scalar(dies.get(0)).not());
             }
-        });
+        }));
         storeTallies();
-    }
-
-    private void storeTallies() {
-        for (int i = 0; i < pass.tallies(); i++) {
-            code.line("scratch[" + i + " * items + item] = MIN(tally" + i + ", INT_MAX);");
-        }
     }
 
     private void run() {
         declareTallies(pass.isStaged());
         if (section.conduct().isEmpty()) {
-            each(actions, Map.of(), List.of(), this::storeCell);
+            each(new AgentCode(flow, this::spawn, Map.of(), List.of(), this::storeCell));
         } else if (isBatched() && !pass.rewrites() && pass.born().isEmpty()) {
-            each(actions, changes(section.conduct().get()), List.of(), (body, values) -> mark(body));
+            each(new AgentCode(flow, this::spawn, changes(section.conduct().get()), List.of(), this::mark));
         } else {
-            each(actions, Map.of(), section.flow().results(), (body, values) -> {
-                settle(body, values, section.conduct().get());
-                mark(body);
-            });
+            each(new AgentCode(flow, this::spawn, Map.of(), flow.results(), values -> {
+                settle(values, section.conduct().get());
+                mark(values);
+            }));
         }
         if (pass.isStaged()) {
             storeTallies();
         }
     }
 
-    private void storeCell(Body body, LaneValues values) {
-        List<String> results = Actions.results(body, values, section.flow());
+    /** Runs the code for each cell or agent of a work item. */
+    private void each(AgentCode agent) {
+        if (isBatched()) {
+            new AgentBatches(frame, pass, agent).write();
+            return;
+        }
+        LaneValues values = new LaneValues(new Body(frame.library, frame), 1, 0);
+        new ActionWriter(List.of(values), agent.births()).perform(agent.flow().actions());
+        agent.flow().checks().forEach(values::report);
+        agent.last().accept(values);
+        pass.actor()
+                .ifPresentOrElse(
+                        kind -> frame.eachAgent(kind, () -> {
+                            frame.prefetch(kind, frame.fetched(flow));
+                            code.add(values.body.code);
+                        }),
+                        () -> frame.eachCell(() -> code.add(values.body.code)));
+    }
+
+    private boolean isBatched() {
+        return pass.actor().isPresent() && frame.plan.schedule().threading().batchesAgents() && AgentBatches.suit(flow);
+    }
+
+    private Variable births(Action.Spawn spawn) {
+        return tallies.get(pass.born().indexOf(spawn.kind()));
+    }
+
+    /** The row from which a work item's agents are staged. */
+    private CExpr firstStaged() {
+        return FIRST.plus(BEGIN.times(1 + pass.born().size()));
+    }
+
+    /** Where the scratch buffer notes, after the tallies, how far after that row one of a work item's children lies. */
+    private CExpr stagedChild(CExpr number) {
+        return SCRATCH.at(ITEMS.times(pass.tallies()).plus(1).plus(BEGIN).plus(number));
+    }
+
+    /** A child that cannot be numbered yet holds the complement of its parent's place in the order. */
+    private void spawn(LaneValues outer, Action.Spawn spawn) {
+        Block into = outer.body.code;
+        Variables.Table table = Variables.table(spawn.kind());
+        Variable born = births(spawn);
+        into.when(outer.scalar(spawn.condition()), outer.body.scoped(() -> {
+            LaneValues values = outer.nested();
+            CExpr parent = pass.actor().isPresent()
+                    ? DRAWER
+                    : frame.folded(axis -> C.of(frame.plan.shape().extent(axis)));
+            List<CExpr> words = new ArrayList<>(List.of(
+                    frame.plan.agents().numbersChildren(pass) ? table.identity.plus(born) : parent.complement()));
+            IntStream.range(0, frame.program.rank()).forEach(axis -> words.add(Variables.axis(axis).position));
+            spawn.values().forEach(node -> words.add(values.scalar(node)));
+            if (pass.isStaged()) {
+                into.store(stagedChild(born), survivors);
+            }
+            Variable row = into.let(
+                    "row", pass.isStaged() ? firstStaged().plus(survivors.incremented()) : table.end.plus(born));
+            List<AgentLayout.Column> columns = frame.layout(spawn.kind()).columns();
+            for (int i = 0; i < columns.size(); i++) {
+                into.store(
+                        frame.library.targetColumn(columns.get(i)).at(row), i < words.size() ? words.get(i) : C.of(0));
+            }
+            into.evaluate(born.incremented());
+        }));
+    }
+
+    /** An init works in place. Cells that share a word of a bit plane may be other work items'. */
+    private void storeCell(LaneValues values) {
+        values.evaluate(flow.results());
+        List<CExpr> results = flow.results().stream().map(values::scalar).toList();
         for (int i = 0; i < section.fields().size(); i++) {
-            Plane plane =
-                    frame.plan().layout().planesOf(section.fields().get(i)).get(0);
-            if (pass.isInit()) {
-                body.code().line(plane.name() + "_now[at] = " + results.get(i) + ";");
-            } else {
-                frame.store(body, plane, 0, 1, results.get(i));
+            Range range = frame.plan.dataflow().ranges().get(section.fields().get(i));
+            int weight = range.shift();
+            for (Plane plane : frame.plan.layout().planesOf(section.fields().get(i))) {
+                if (!pass.isInit()) {
+                    frame.store(values.body, plane, 0, results.get(i));
+                } else if (plane.representation() == Representation.ARRAYS) {
+                    values.body.code.store(frame.grid.now(plane).at(CELL), results.get(i));
+                } else {
+                    CExpr bit = results.get(i)
+                            .to(UINT)
+                            .minus(C.literal(UINT, range.lo()))
+                            .shiftRight(weight++)
+                            .bitAnd(1);
+                    values.body.code.call("vitro_set_bit", frame.grid.now(plane), CELL, bit);
+                }
             }
         }
     }
 
     /** In a batch, the agent's position is the new one by now. */
-    private void mark(Body body) {
-        AgentKernels.markedBy(frame.plan(), pass).ifPresent(bin -> {
-            AgentFrame within = frame.writingTo(body.code());
-            body.code().block("", () -> {
-                if (!isBatched()) {
-                    within.identify(bin.kind());
+    private void mark(LaneValues values) {
+        Block into = values.body.code;
+        frame.plan
+                .agents()
+                .markedBy(pass)
+                .ifPresent(bin -> into.scope(() -> {
+                    if (!isBatched()) {
+                        frame.identify(into, bin.kind(), frame.cell());
+                    }
+                    new BinKernels(frame, bin, into).mark();
+                }));
+    }
+
+    private Map<AgentLayout.Column, Node> changes(AgentUpdate update) {
+        AgentLayout layout = frame.layout(update.kind());
+        Map<AgentLayout.Column, Node> changes = new LinkedHashMap<>();
+        update.positions().forEach((axis, node) -> changes.put(layout.position(axis), node));
+        update.values().forEach((number, node) -> changes.put(layout.value(number), node));
+        update.backs().forEach((axis, node) -> changes.put(layout.back(axis), node));
+        return changes;
+    }
+
+    private void settle(LaneValues values, AgentUpdate update) {
+        Block into = values.body.code;
+        // An update in place must not be seen by what is computed after it.
+        values.evaluate(update.roots());
+        Map<AgentLayout.Column, CExpr> changed = new HashMap<>();
+        changes(update).forEach((column, node) -> changed.put(column, values.scalar(node)));
+        CExpr lives = values.scalar(update.dies()).not();
+        into.when(pass.kills() && !pass.isStaged() ? lives : C.TRUE, () -> {
+            Variable row = into.let(
+                    "row",
+                    pass.isStaged()
+                            ? firstStaged().plus(survivors)
+                            : pass.kills() ? FIRST.plus(survivors.incremented()) : SELF);
+            if (pass.isStaged()) {
+                into.update(survivors, Operator.ADD, lives);
+            }
+            for (AgentLayout.Column column : frame.layout(update.kind()).columns()) {
+                if (pass.rewrites() || changed.containsKey(column)) {
+                    Variable target =
+                            pass.rewrites() ? frame.library.targetColumn(column) : frame.library.column(column);
+                    into.store(target.at(row), changed.getOrDefault(column, frame.own(column)));
                 }
-                new BinKernels(within, bin).mark();
-            });
+            }
         });
     }
 
     private void gather() {
         declareTallies(false);
-        AgentLayout layout = frame.layout(section.conduct().orElseThrow().kind());
-        code.line("const long from = " + actions.stretch() + ", row = first + " + actions.survivors() + ";");
-        code.line("const int length = " + ownTally(pass.born().size()) + ";");
-        code.line("if (row + length > " + AgentLayout.prefix(layout.kind()) + "_room) continue;");
-        for (AgentLayout.Column column : layout.columns()) {
-            code.line((frame.plan().schedule().isGpu()
-                            ? "for (int i = 0; i < length; i++) #[row + i] = #_to[from + i];"
-                            : "vitro_copy(# + row, #_to + from, length * sizeof(*#));")
-                    .replace("#", column.name()));
+        Symbol.Kind kind = pass.actor().orElseThrow();
+        Variable from = code.let("from", firstStaged());
+        Variable row = code.let("row", FIRST.plus(survivors));
+        Variable length =
+                code.let("length", tallyAt("OWN_TALLY", pass.born().size()).to(INT));
+        code.when(row.plus(length).gt(Variables.table(kind).room), code::continueLoop);
+        for (AgentLayout.Column column : frame.layout(kind).columns()) {
+            CExpr to = frame.library.column(column).plus(row);
+            CExpr staged = frame.library.targetColumn(column).plus(from);
+            if (frame.plan.schedule().threading().batchesAgents()) {
+                code.call("vitro_copy", to, staged, length.times(C.of((long)
+                        column.element().bytes())));
+            } else {
+                code.count("i", C.of(0), length, i -> code.store(to.at(i), staged.at(i)));
+            }
         }
         if (!pass.born().isEmpty()) {
-            code.line("for (int i = 0; i < " + ownTally(0)
-                    + " && tally0 + i < steps; i++) ((global int*)spare)[tally0 + i] = row + "
-                    + actions.stagedChild("i") + ";");
+            Variable born = tallies.get(0);
+            code.count(
+                    "i",
+                    C.of(0),
+                    C.min(code.let("own", tallyAt("OWN_TALLY", 0)), STEPS.minus(born)),
+                    i -> code.store(SPARE.to(INT.global()).at(born.plus(i)), row.plus(stagedChild(i))));
         }
     }
 
-    private String ownTally(int number) {
-        return "OWN_TALLY(scratch + " + number + " * items, item)";
+    private CExpr tallyAt(String function, int number) {
+        return C.call(LONG, function, SCRATCH.plus(ITEMS.times(number)), ITEM);
     }
 
     private void declareTallies(boolean fromZero) {
-        for (int i = 0; i < pass.tallies(); i++) {
-            code.line(("long tally# = " + (fromZero ? "0;" : "TALLIES_BEFORE(scratch + # * items, item);"))
-                    .replace("#", "" + i));
+        for (int i = 0; i < tallies.size(); i++) {
+            code.let(tallies.get(i), fromZero ? C.of(0) : tallyAt("TALLIES_BEFORE", i));
         }
     }
 
-    private boolean isBatched() {
-        return section.conduct().isPresent() && !frame.plan().schedule().isGpu() && BatchedFlow.suits(section.flow());
-    }
-
-    /**
-     * Runs the flow for each cell or agent of a work item, and then some last statements.
-     *
-     * @param stored the columns that batches assign as vectors
-     * @param needed the nodes that the last statements use
-     */
-    private void each(
-            Actions performing,
-            Map<AgentLayout.Column, Node> stored,
-            List<Node> needed,
-            BiConsumer<Body, LaneValues> last) {
-        Flow flow = section.flow();
-        if (isBatched()) {
-            new BatchedFlow(frame, section.conduct().orElseThrow().kind(), flow, performing)
-                    .write(stored, needed, last);
-            return;
+    private void storeTallies() {
+        for (int i = 0; i < tallies.size(); i++) {
+            code.store(SCRATCH.at(ITEMS.times(i).plus(ITEM)), C.min(tallies.get(i), C.of(Integer.MAX_VALUE)));
         }
-        Body body = new Body(frame.frame().library(), frame, false);
-        LaneValues values = new LaneValues(body, SCALAR, 0);
-        performing.perform(body, values, flow);
-        last.accept(body, values);
-        Runnable lines = () -> code.lines(body.code().toString());
-        section.conduct()
-                .ifPresentOrElse(
-                        conduct -> frame.eachAgent(conduct.kind(), () -> {
-                            frame.prefetch(conduct.kind(), frame.fetched(flow));
-                            lines.run();
-                        }),
-                        () -> frame.eachCell(lines));
     }
 
-    private Map<AgentLayout.Column, Node> changes(AgentUpdate conduct) {
-        AgentLayout layout = frame.layout(conduct.kind());
-        Map<AgentLayout.Column, Node> changes = new LinkedHashMap<>();
-        conduct.positions().forEach((axis, node) -> changes.put(layout.position(axis), node));
-        conduct.values().forEach((number, node) -> changes.put(layout.value(number), node));
-        conduct.backs().forEach((axis, node) -> changes.put(layout.back(axis), node));
-        return changes;
-    }
-
-    private void settle(Body body, LaneValues values, AgentUpdate conduct) {
-        AgentLayout layout = frame.layout(conduct.kind());
-        // An update in place must not be seen by what is computed after it.
-        values.evaluate(conduct.roots());
-        Map<AgentLayout.Column, String> changed = new HashMap<>();
-        changes(conduct).forEach((column, node) -> changed.put(column, Actions.value(body, values, node)));
-        String lives = "!" + Actions.value(body, values, conduct.dies());
-        body.code().block(pass.kills() && !pass.isStaged() ? "if (" + lives + ")" : "", () -> {
-            if (pass.isStaged()) {
-                body.code()
-                        .line("const long row = " + actions.stretch() + " + " + actions.survivors() + ";")
-                        .line(actions.survivors() + " += " + lives + ";");
-            } else {
-                body.code()
-                        .line("const long row = " + (pass.kills() ? "first + " + actions.survivors() + "++" : "self")
-                                + ";");
-            }
-            for (AgentLayout.Column column : layout.columns()) {
-                if (pass.rewrites() || changed.containsKey(column)) {
-                    body.code()
-                            .line(column.name() + (pass.rewrites() ? "_to" : "") + "[row] = "
-                                    + changed.getOrDefault(column, column.name() + "[self]") + ";");
-                }
-            }
-        });
-    }
-
-    private void award(AgentUpdate conduct) {
-        AgentLayout layout = frame.layout(conduct.kind());
-        BinKernels bins = new BinKernels(frame, new Bin(conduct.kind(), true));
+    private void award(AgentUpdate update) {
+        AgentLayout layout = frame.layout(update.kind());
+        Variables.Table table = Variables.table(update.kind());
+        BinKernels bins = new BinKernels(frame, new Bin(update.kind(), true), code);
+        UnaryOperator<CExpr> lotOf = drawer -> OpWriter.agentBits(C.literal(ULONG, update.place()), drawer, C.of(0))
+                .to(LONG);
         frame.agentKernel(
                 "Sends back each claimant that a rival with a lower lot has beaten.",
                 pass.awardKernel(),
-                conduct.kind(),
-                () -> code.block("if (" + bins.isClaimant() + ")", () -> {
-                    code.line("const long lot = " + AgentValues.bits(conduct.place(), "drawer", "0") + ";");
-                    code.line("int rival = " + frame.head(conduct.kind(), bins.element("at")) + ";");
-                    code.line("while (rival != 0 && (long)"
-                            + AgentValues.bits(
-                                    conduct.place(), layout.identity().name() + "[rival]", "0")
-                            + " >= lot) rival = EARLIER(" + AgentValues.links(conduct.kind()) + ", rival);");
+                update.kind(),
+                () -> code.when(bins.isClaimant(), () -> {
+                    Variable lot = code.let("lot", lotOf.apply(DRAWER));
+                    Variable rival = code.let("rival", table.head(bins.element(CELL)));
+                    code.whileTrue(
+                            rival.ne(0)
+                                    .and(lotOf.apply(frame.library
+                                                    .column(layout.identity())
+                                                    .at(rival))
+                                            .ge(lot)),
+                            () -> code.store(rival, table.earlier(rival)));
                     for (int axis = 0; axis < layout.rank(); axis++) {
-                        String back = layout.back(axis).name() + "[self]";
-                        String home = Syntax.axis(axis) + " + " + back;
-                        int extent = frame.plan().shape().extent(axis);
-                        code.line("if (rival != 0) " + layout.position(axis).name() + "[self] = ((" + home + ") % "
-                                + extent + " + " + extent + "L) % " + extent + ";");
-                        code.line(back + " = 0;");
+                        CExpr position = frame.own(layout.position(axis));
+                        CExpr back = frame.own(layout.back(axis));
+                        long extent = frame.plan.shape().extent(axis);
+                        CExpr home = Variables.axis(axis)
+                                .position
+                                .plus(back)
+                                .modulo(extent)
+                                .plus(C.of(extent))
+                                .modulo(extent);
+                        code.when(rival.ne(0), () -> code.store(position, home));
+                        code.store(back, C.of(0));
                     }
                 }));
     }

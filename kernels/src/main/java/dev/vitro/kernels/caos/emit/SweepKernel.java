@@ -1,7 +1,21 @@
 package dev.vitro.kernels.caos.emit;
 
+import static dev.vitro.kernels.caos.emit.Variables.BASE_X;
+import static dev.vitro.kernels.caos.emit.Variables.CROWDED;
+import static dev.vitro.kernels.caos.emit.Variables.I;
+import static dev.vitro.kernels.caos.emit.Variables.NOW;
+import static dev.vitro.kernels.caos.emit.Variables.SPARE;
+import static dev.vitro.kernels.caos.emit.Variables.STEP;
+import static dev.vitro.kernels.caos.emit.Variables.STEPS;
+import static dev.vitro.kernels.caos.emit.Variables.STEPS_LEFT;
+import static dev.vitro.kernels.caos.emit.Variables.T;
+import static dev.vitro.kernels.caos.emit.Variables.X;
+import static dev.vitro.kernels.ir.Scalar.INT;
+import static dev.vitro.kernels.ir.Scalar.LONG;
+import static dev.vitro.kernels.ir.Scalar.UCHAR;
+import static dev.vitro.kernels.ir.Scalar.UINT;
+
 import dev.vitro.frontend.caos.model.Type;
-import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Fold;
 import dev.vitro.kernels.caos.graph.Measure;
@@ -11,14 +25,17 @@ import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Pass;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
-import dev.vitro.kernels.caos.plan.Representation;
 import dev.vitro.kernels.caos.plan.Rings;
-import dev.vitro.kernels.caos.plan.Scalar;
-import dev.vitro.kernels.caos.plan.Schedule;
+import dev.vitro.kernels.caos.plan.Tiling;
+import dev.vitro.kernels.ir.Block;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.Operator;
+import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntFunction;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -31,106 +48,116 @@ import java.util.stream.IntStream;
  * other. Only the first stage reads the grid and only the last writes it; the others use {@link Rings}.
  */
 final class SweepKernel {
-    private final Frame frame;
-    private final Code code;
+    /** The elements of a row that the tile answers for, and those that a stage sweeps. */
+    static final Variable FIRST_I = new Variable("first_i", LONG);
+
+    static final Variable END_I = new Variable("end_i", LONG);
+    static final Variable FROM_I = new Variable("from_i", LONG);
+
+    private static final Variable TO_I = new Variable("to_i", LONG);
+    private static final Variable FRONT = new Variable("front", INT);
+    private static final Variable RINGS = new Variable("rings", UCHAR.global());
+
+    private final GridFrame frame;
+    private final Block code;
     private final Plan plan;
     private final Pass pass;
-    private final Schedule schedule;
+    private final Tiling tiling;
     private final Optional<Rings> rings;
     private final Totals totals;
     private final int last;
 
-    SweepKernel(Frame frame, Pass pass) {
+    /** It fuses steps if it has rings. */
+    SweepKernel(GridFrame frame, Pass pass, Optional<Rings> rings) {
         this.frame = frame;
         this.pass = pass;
-        code = frame.code();
-        plan = frame.plan();
-        schedule = plan.schedule();
-        rings = schedule.isFused() ? Optional.of(plan.rings()) : Optional.empty();
-        totals = new Totals(frame.library(), plan.fusedMeasures(), schedule.rows());
-        last = frame.rank() - 1;
+        this.rings = rings;
+        code = frame.code;
+        plan = frame.plan;
+        tiling = plan.schedule().tiling();
+        totals = new Totals(frame, plan.fusedMeasures(), plan.schedule().steps(), tiling.rows());
+        last = frame.rank - 1;
+    }
+
+    Totals totals() {
+        return totals;
     }
 
     void write() {
-        rings.ifPresent(this::defineRingRow);
         frame.kernel("The behaviour, swept by a CPU.", pass.kernel(), pass.first(), () -> {
-            totals.declare(code, schedule.steps());
-            rings.ifPresent(
-                    own -> code.line("global uchar* const rings = spare + get_global_id(0) * " + own.bytes() + "L;"));
-            frame.eachTile("get_global_id(0)", "get_global_size(0)", plan.tileAlignment(), this::tile);
-            totals.publishProbed(code);
+            totals.declare();
+            rings.ifPresent(own -> code.let(RINGS, SPARE.plus(C.GLOBAL_ID.times(C.of(own.bytes())))));
+            frame.eachTile(C.GLOBAL_ID, C.GLOBAL_SIZE, plan.tileAlignment(), this::tile);
+            totals.publishRequested();
         });
-    }
-
-    private void defineRingRow(Rings own) {
-        String row = frame.rowAxes(
-                axis -> (axis == last
-                                        ? "((#) + 0x40000000u) % " + own.slices() + " * "
-                                        : "((#) - lo_# + " + own.before(axis) + ") * ")
-                                .replace("#", Syntax.axis(axis))
-                        + own.pitch(axis) + "L",
-                " + ");
-        code.line("#define RING_ROW(" + frame.rowAxes(Syntax::axis, ", ") + ") (" + row + " + " + own.before(0)
-                + " - first_i)");
     }
 
     /** Sweeps a tile with the pass's one section, as part of a step that the caller makes. */
     void sweepOnce() {
-        eachFront("0", () -> stage(0));
+        eachFront(C.of(0), () -> stage(0));
     }
 
     private void tile() {
         int firstReach = pass.sections().get(0).flow().reach(last);
-        String lead = "(2 * (steps * " + pass.reach(last) + " - " + firstReach + ") + " + (schedule.rows(last) - 1)
-                + " & -" + schedule.rows(last) + ")";
+        CExpr lead = STEPS.times(pass.reach(last))
+                .minus(firstReach)
+                .times(2)
+                .plus(tiling.rows(last) - 1)
+                .bitAnd(-tiling.rows(last));
         eachFront(
                 lead,
-                () -> code.block("for (int step = 0; step < steps; step++)", () -> {
-                    code.line("const int t = now + step, steps_left = steps - 1 - step;");
+                () -> code.count(STEP, C.of(0), STEPS, () -> {
+                    code.let(T, NOW.plus(STEP));
+                    code.let(STEPS_LEFT, STEPS.minus(1).minus(STEP));
                     for (int section = 0; section < pass.sections().size(); section++) {
                         stage(section);
                     }
                 }));
     }
 
-    private void eachFront(String lead, Runnable stages) {
-        code.line("const long first_i = base_x >> " + frame.shift() + ", end_i = " + elements("hi_x") + ";");
-        code.block(
-                ("for (int front = lo_# - " + lead + "; front < hi_#; front += " + schedule.rows(last) + ")")
-                        .replace("#", Syntax.axis(last)),
-                stages);
+    private void eachFront(CExpr lead, Runnable stages) {
+        code.let(FIRST_I, BASE_X.shiftRight(frame.shift));
+        code.let(END_I, elements(Variables.axis(0).hi));
+        code.count(
+                FRONT, Variables.axis(last).lo.minus(lead), Variables.axis(last).hi, C.of(tiling.rows(last)), stages);
     }
 
     /** How far beyond the tile the stages after a section of the present step still read. */
-    private String margin(int section, int axis) {
+    private CExpr margin(int section, int axis) {
         int later =
                 new Pass(0, pass.sections().subList(section + 1, pass.sections().size())).reach(axis);
-        return "(steps_left * " + pass.reach(axis) + " + " + later + ")";
+        return STEPS_LEFT.times(pass.reach(axis)).plus(later);
     }
 
-    private String elements(String cells) {
-        return frame.shift() == 0 ? cells : "(" + cells + " + 31 >> 5)";
+    private CExpr elements(CExpr cells) {
+        return cells.plus((1 << frame.shift) - 1).shiftRight(frame.shift);
     }
 
-    /** How a section measures the state that it reads, for each fused observer. Only a step's first does. */
-    private List<Evaluation> tallies(int number, Evaluation evaluation) {
-        List<Measure> measures = pass.first() + number == 0 ? plan.fusedMeasures() : List.of();
-        return measures.stream()
-                .map(measure -> Evaluation.of(
-                        frame.library(), measure.flow(), evaluation.syntax().lanes()))
-                .toList();
-    }
-
-    /** Keeps accumulators for some of the folds while a sweep lasts. */
-    private void accumulate(List<Evaluation> tallies, Predicate<Fold> chosen, Runnable sweep) {
-        for (int i = 0; i < tallies.size(); i++) {
-            totals.open(code, i, tallies.get(i), chosen);
-        }
-        sweep.run();
-        IntStream.range(0, tallies.size())
-                .filter(i -> plan.fusedMeasures().get(i).folds().stream().anyMatch(chosen))
-                .forEach(i -> code.block(
-                        "if (" + Totals.isProbed(i) + ")", () -> totals.close(code, i, tallies.get(i), chosen)));
+    private void stage(int number) {
+        Flow flow = pass.sections().get(number).flow();
+        Evaluation evaluation = Evaluation.of(plan, flow, lanes(flow));
+        code.comment("Section " + (pass.first() + number + 1) + ".");
+        code.scope(() -> {
+            frame.declareStage(pass.first() + number);
+            // Whole vectors keep the stores of arrays aligned; a circuit's words are too few to spare.
+            CExpr from = FIRST_I.minus(
+                    frame.shift == 0
+                            ? margin(number, 0).plus(evaluation.cells() - 1).bitAnd(-evaluation.cells())
+                            : elements(margin(number, 0)));
+            CExpr to = END_I.plus(elements(margin(number, 0)));
+            boolean wraps = plan.shape().isCyclic(0);
+            code.let(FROM_I, wraps ? from : C.max(from, C.of(0)));
+            code.let(
+                    TO_I,
+                    wraps
+                            ? to
+                            : C.min(
+                                    to,
+                                    C.of(tiling.representation()
+                                            .elements(plan.shape().extent(0)))));
+            code.let(Variables.axis(last).position, FRONT.plus(margin(number, last)));
+            sweepFront(number, evaluation);
+        });
     }
 
     /**
@@ -138,109 +165,109 @@ final class SweepKernel {
      * the order of the slices does not depend on which of them are swept together. The others could overflow by then.
      */
     private void sweepFront(int number, Evaluation evaluation) {
-        List<Evaluation> tallies = tallies(number, evaluation);
-        IntFunction<String> loop = axis -> axis == last
-                ? "if (# + " + schedule.rows(axis) + " > from_# && # < to_#)"
-                : "for (int # = from_#; # < to_#; # += " + schedule.rows(axis) + ")";
+        // Only a step's first section reduces the state that it reads.
+        List<Evaluation> observers = new ArrayList<>();
+        for (Measure measure : pass.first() + number == 0 ? plan.fusedMeasures() : List.<Measure>of()) {
+            observers.add(Evaluation.of(plan, measure.flow(), evaluation.lanes()));
+        }
+        BiConsumer<Integer, Runnable> loop = (axis, inner) -> rowsAlong(axis, margin(number, axis), inner);
         Runnable rows = () -> {
-            accumulate(tallies, fold -> !fold.rounds(), () -> update(number, evaluation, tallies));
+            accumulate(observers, fold -> !fold.rounds(), () -> update(number, evaluation, observers));
             finishRows(number);
         };
-        Runnable slices = () -> frame.eachRow(schedule.rowAxis() - 1, 1, loop, rows);
-        frame.eachRow(last, schedule.rowAxis(), loop, () -> accumulate(tallies, Fold::rounds, slices));
+        Runnable slices = () -> GridFrame.nest(tiling.rowAxis() - 1, 1, loop, rows);
+        GridFrame.nest(last, tiling.rowAxis(), loop, () -> accumulate(observers, Fold::rounds, slices));
     }
 
-    private void update(int number, Evaluation evaluation, List<Evaluation> tallies) {
+    private void rowsAlong(int number, CExpr margin, Runnable body) {
+        Variables.Axis axis = Variables.axis(number);
+        boolean wraps = plan.shape().isCyclic(number);
+        int boundary = plan.boundary(number);
+        CExpr from = code.let(
+                axis.named("from"), wraps ? axis.lo.minus(margin) : C.max(axis.lo.minus(margin), C.of(-boundary)));
+        CExpr to = code.let(
+                axis.named("to"),
+                wraps
+                        ? axis.hi.plus(margin)
+                        : C.min(axis.hi.plus(margin), C.of(plan.shape().extent(number) + boundary)));
+        if (number == last) {
+            code.when(axis.position.plus(tiling.rows(number)).gt(from).and(axis.position.lt(to)), body);
+        } else {
+            code.count(axis.position, from, to, C.of(tiling.rows(number)), body);
+        }
+    }
+
+    /** Keeps accumulators for some of the folds while a sweep lasts. */
+    private void accumulate(List<Evaluation> observers, Predicate<Fold> chosen, Runnable sweep) {
+        for (int i = 0; i < observers.size(); i++) {
+            totals.open(i, observers.get(i), chosen);
+        }
+        sweep.run();
+        IntStream.range(0, observers.size())
+                .forEach(i -> code.when(totals.isRequested(i), () -> totals.close(i, chosen)));
+    }
+
+    private void update(int number, Evaluation evaluation, List<Evaluation> observers) {
+        Section section = pass.sections().get(number);
         RowPointers pointers = new RowPointers(
-                schedule,
+                tiling,
+                I,
                 (plane, position) -> source(number, plane, position),
                 (plane, position) -> target(number, plane, position));
-        Body body = new Body(frame.library(), pointers, schedule.isFused());
-        (number == 0 ? rowsAhead() : List.<String>of())
-                .forEach(row -> body.code().line("PREFETCH(" + row + "[i]);"));
-        for (int i = 0; i < tallies.size(); i++) {
-            Body observer = new Body(frame.library(), pointers, schedule.isFused());
-            for (int row = 0; row < schedule.rows(); row++) {
-                tallies.get(i).tally(observer, row, plan.fusedMeasures().get(i).folds(), totals.accumulators(i, row));
+        Optional<Pass> overlapping = rings.map(any -> pass);
+        Body body = new Body(frame.library, pointers, overlapping);
+        if (number == 0) {
+            prefetchRows(body);
+        }
+        Variables.Axis x = Variables.axis(0);
+        for (int i = 0; i < observers.size(); i++) {
+            Body observer = new Body(frame.library, pointers, overlapping);
+            for (int row = 0; row < tiling.rows(); row++) {
+                totals.accumulate(observer, row, i, observers.get(i));
             }
-            body.code()
-                    .block(
-                            "if (" + Totals.isProbed(i) + " && x + " + evaluation.cells() + " > lo_x && x < hi_x)",
-                            () -> body.code().lines(observer.code().toString()));
+            body.code.when(
+                    totals.isRequested(i)
+                            .and(X.plus(evaluation.cells()).gt(x.lo))
+                            .and(X.lt(x.hi)),
+                    () -> body.code.add(observer.code));
         }
-        for (int row = 0; row < schedule.rows(); row++) {
-            evaluation.update(body, row, pass.sections().get(number).fields());
-        }
-        pointers.declare(code);
-        code.line("long i = from_i;");
-        Runnable loop = () -> code.block("for (; i < to_i; i += " + (evaluation.cells() >> frame.shift()) + ")", () -> {
-            code.line("const int x = i * " + schedule.representation().cellsPerElement() + ";");
-            code.lines(body.code().toString());
+        evaluation.update(body, tiling.rows(), section.fields());
+        code.add(pointers.declarations());
+        code.let(I, FROM_I);
+        Runnable loop = () -> code.whileTrue(I.lt(TO_I), () -> {
+            code.let(X, I.times(1 << frame.shift));
+            code.add(body.code);
+            code.update(I, Operator.ADD, C.of(evaluation.cells() >> frame.shift));
         });
-        if (pass.sections().get(number).flow().loads().stream()
+        if (section.flow().loads().stream()
                 .anyMatch(load -> plan.binning().splitFields().contains(load.field()))) {
             // In the other copy of the loop, the compiler knows that counts are bytes.
-            code.block("if (crowded)", loop);
-            code.block("else", loop);
+            code.branch(CROWDED, loop, loop);
         } else {
             loop.run();
         }
     }
 
-    private void stage(int number) {
-        Section section = pass.sections().get(number);
-        Evaluation evaluation = Evaluation.of(frame.library(), section.flow(), lanes(section.flow()));
-        code.line("// Section " + (pass.first() + number + 1) + ".");
-        code.block("", () -> {
-            code.line(frame.stage(pass.first() + number));
-            // Whole vectors keep the stores of arrays aligned; a circuit's words are too few to spare.
-            String margin = frame.shift() == 0
-                    ? "(" + margin(number, 0) + " + " + (evaluation.cells() - 1) + " & -" + evaluation.cells() + ")"
-                    : elements(margin(number, 0));
-            String from = "first_i - " + margin;
-            String to = "end_i + " + elements(margin(number, 0));
-            code.line(
-                    plan.shape().isCyclic(0)
-                            ? "const long from_i = " + from + ", to_i = " + to + ";"
-                            : "const long from_i = MAX(" + from + ", 0), to_i = MIN(" + to + ", "
-                                    + schedule.representation()
-                                            .elements(plan.shape().extent(0)) + ");");
-            for (int axis = 1; axis <= last; axis++) {
-                String lo = "lo_# - " + margin(number, axis);
-                String hi = "hi_# + " + margin(number, axis);
-                String bounds = plan.shape().isCyclic(axis)
-                        ? "from_# = " + lo + ", to_# = " + hi
-                        : "from_# = MAX(" + lo + ", " + -plan.boundary(axis) + "), to_# = MIN(" + hi + ", "
-                                + (plan.shape().extent(axis) + plan.boundary(axis)) + ")";
-                code.line(("const int " + bounds + ";").replace("#", Syntax.axis(axis)));
-            }
-            code.line("const int " + Syntax.axis(last) + " = front + " + margin(number, last) + ";");
-            sweepFront(number, evaluation);
-        });
-    }
-
     /**
-     * Declares pointers to the grid's rows that the next front reads, which the steps of this one share out
-     * to prefetch. A tile's rows are too short for the processor to see them coming.
+     * Prefetches the grid's rows that the next front reads, which the steps of this one share out. A tile's rows are too
+     * short for the processor to see them coming.
      */
-    private List<String> rowsAhead() {
-        List<String> pointers = new ArrayList<>();
-        int rows = schedule.rows();
-        boolean worthwhile =
-                schedule.isFused() && schedule.steps() > 1 && schedule.representation() == Representation.ARRAYS;
-        for (int share = 0; worthwhile && share * schedule.steps() < rows; share++) {
-            String row = " + (step + steps * " + share + ") % " + rows;
-            String slice = "front + " + schedule.rows(last) + " + steps * " + pass.reach(last);
-            String position = frame.rowAxes(
-                    axis -> (axis == last ? slice : Syntax.axis(axis)) + (axis == schedule.rowAxis() ? row : ""), ", ");
+    private void prefetchRows(Body body) {
+        int steps = plan.schedule().fusedSteps();
+        for (int share = 0; steps > 1 && frame.shift == 0 && share * steps < tiling.rows(); share++) {
+            List<CExpr> position = GridFrame.position(tiling.offsetOfRow(0));
+            position.set(last, FRONT.plus(tiling.rows(last)).plus(STEPS.times(pass.reach(last))));
+            position.set(
+                    tiling.rowAxis(),
+                    position.get(tiling.rowAxis())
+                            .plus(STEP.plus(STEPS.times(share)).modulo(tiling.rows())));
             for (Plane plane : plan.layout().planes()) {
-                String name = plane.name() + "_ahead" + share;
-                pointers.add(name);
-                code.line("global const " + plane.element().of(1) + "* const " + name + " = "
-                        + Frame.now(plane, position) + ";");
+                body.code.call(
+                        "PREFETCH",
+                        code.let(plane.name() + "_ahead", frame.rowNow(plane, position))
+                                .at(I));
             }
         }
-        return pointers;
     }
 
     /** Several registers for a typical value hide the latency of its arithmetic, if the results leave room for them. */
@@ -250,39 +277,59 @@ final class SweepKernel {
         }
         double bytes = flow.nodes().stream()
                 .filter(node -> !node.isConstant() && node.type() != Type.Basic.BOOL)
-                .mapToInt(node -> Scalar.holding(node.type(), node.range()).bytes())
+                .mapToInt(node -> node.narrowest().bytes())
                 .average()
                 .orElse(1);
-        int registers = flow.results().size() > 2 || flow.results().size() > 1 && schedule.rows() > 1 ? 2 : 4;
+        int registers = flow.results().size() > 2 || flow.results().size() > 1 && tiling.rows() > 1 ? 2 : 4;
         return Math.max(2, Math.min(Layout.LANES, Integer.highestOneBit((int)
                 (registers * plan.words() * Integer.BYTES / bytes))));
     }
 
-    private String source(int section, Plane plane, String position) {
+    private CExpr source(int section, Plane plane, List<CExpr> position) {
         int earlier = pass.lastWriter(plane.field(), section);
         if (earlier >= 0) {
-            return ring(earlier, plane, "step", position);
+            return ring(earlier, plane, STEP, position);
         }
         return rings.isPresent() && pass.writes(plane.field())
-                ? "step == 0 ? " + Frame.now(plane, position) + " : "
-                        + ring(pass.lastWriter(plane.field(), pass.sections().size()), plane, "~step", position)
-                : Frame.now(plane, position);
+                ? STEP.eq(0)
+                        .select(
+                                frame.rowNow(plane, position),
+                                ring(
+                                        pass.lastWriter(
+                                                plane.field(), pass.sections().size()),
+                                        plane,
+                                        STEP.complement(),
+                                        position))
+                : frame.rowNow(plane, position);
     }
 
-    private String target(int section, Plane plane, String position) {
+    private CExpr target(int section, Plane plane, List<CExpr> position) {
         if (rings.isEmpty()) {
-            return Frame.next(plane, position);
+            return frame.rowNext(plane, position);
         }
-        String ring = ring(section, plane, "step", position);
+        CExpr ring = ring(section, plane, STEP, position);
         return section + 1 < pass.sections().size()
                 ? ring
-                : "steps_left == 0 ? " + Frame.next(plane, position) + " : " + ring;
+                : STEPS_LEFT.eq(0).select(frame.rowNext(plane, position), ring);
     }
 
-    private String ring(int section, Plane plane, String step, String position) {
+    private CExpr ring(int section, Plane plane, CExpr step, List<CExpr> position) {
         Rings own = rings.orElseThrow();
-        return "(global " + plane.element().of(1) + "*)(rings + " + own.offset(section, plane) + "L) + (" + step
-                + " & 1) * " + own.elements() + "L + RING_ROW(" + position + ")";
+        // The multiple of every ring's length keeps a position in a halo from being negative.
+        CExpr index = position.get(last)
+                .plus(C.literal(UINT, 1 << 30))
+                .modulo(own.slices())
+                .times(C.of(own.pitch(last)));
+        for (int axis = 1; axis < last; axis++) {
+            index = index.plus(position.get(axis)
+                    .minus(Variables.axis(axis).lo)
+                    .plus(own.before(axis))
+                    .times(C.of(own.pitch(axis))));
+        }
+        return RINGS.plus(C.of(own.offset(section, plane)))
+                .to(plane.element().global())
+                .plus(step.bitAnd(1).times(C.of(own.elements())))
+                .plus(index.plus(own.before(0)).minus(FIRST_I));
     }
 
     private void finishRows(int section) {
@@ -290,7 +337,7 @@ final class SweepKernel {
         for (int field : pass.sections().get(section).fields()) {
             boolean handsOn = section + 1 < sections && pass.lastWriter(field, sections) == section;
             for (Plane plane : plan.layout().planesOf(field)) {
-                new RowFinishing(frame).write(plane, (same, position) -> target(section, plane, position), handsOn);
+                new BoundaryRepair(frame, plane).write((same, position) -> target(section, plane, position), handsOn);
             }
         }
     }

@@ -1,194 +1,231 @@
 package dev.vitro.kernels.caos.emit;
 
+import static dev.vitro.kernels.caos.emit.Variables.PARTIALS;
+import static dev.vitro.kernels.caos.emit.Variables.STEP;
+import static dev.vitro.kernels.caos.emit.Variables.STEPS;
+import static dev.vitro.kernels.ir.Scalar.DOUBLE;
+import static dev.vitro.kernels.ir.Scalar.INT;
+import static dev.vitro.kernels.ir.Scalar.LONG;
+import static dev.vitro.kernels.ir.Scalar.ULONG;
+
 import dev.vitro.frontend.caos.model.Value;
-import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.graph.Fold;
 import dev.vitro.kernels.caos.graph.Measure;
-import dev.vitro.kernels.caos.plan.Scalar;
+import dev.vitro.kernels.ir.Block;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.CType;
+import dev.vitro.kernels.ir.Operator;
+import dev.vitro.kernels.ir.Scalar;
+import dev.vitro.kernels.ir.TranslationUnit;
+import dev.vitro.kernels.ir.Variable;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.IntConsumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
  * The reductions that one kernel makes. A work item keeps a total, as 64 bits, for each fold at each step; its group
  * publishes them as partial results, which {@code vitro_finish} folds.
- *
- * @param rows of a body, each of which has its own accumulator for a total that rounds. Which rows share a body
- *     depends on the step's place in its launch, and the total must not.
  */
-record Totals(Library library, List<Measure> measures, int rows) {
-    Totals(Library library, List<Measure> measures) {
-        this(library, measures, 1);
+final class Totals {
+    private final GridFrame frame;
+    private final Library library;
+    private final Block code;
+    private final List<Measure> measures;
+    private final List<Fold> folds = new ArrayList<>();
+    private final int rows;
+    private final Variable totals;
+    private final Variable shared;
+
+    /** By fold and then by row. */
+    private final Variable[][] accumulators;
+
+    /**
+     * @param rows of a body, each of which has its own accumulator for a total that rounds. Which rows share a body
+     *     depends on the step's place in its launch, and the total must not.
+     */
+    Totals(GridFrame frame, List<Measure> measures, int mostSteps, int rows) {
+        this.frame = frame;
+        this.measures = measures;
+        this.rows = rows;
+        library = frame.library;
+        code = frame.code;
+        measures.forEach(measure -> folds.addAll(measure.folds()));
+        totals = new Variable("totals", ULONG.array(folds.size()).array(mostSteps));
+        shared = new Variable(
+                "shared",
+                new CType.Array(CType.Space.LOCAL, ULONG, frame.plan.schedule().groupSize()));
+        accumulators = new Variable[folds.size()][rows];
     }
 
-    /** Defines the folds on bits, and lists the program's totals. */
-    static void define(Code code, Library library) {
-        code.line("");
-        code.block("INLINE ulong vitro_fold(int fold, ulong a_bits, ulong b_bits)", () -> {
-            for (Fold fold : Fold.values()) {
-                Scalar type = totalType(library, fold);
-                code.block("if (fold == " + fold.ordinal() + ")", () -> {
-                    code.line("const " + type.of(1) + " a = " + fromBits(type, "a_bits") + ", b = "
-                            + fromBits(type, "b_bits") + ";");
-                    code.line("return " + toBits(type, fold.combine("a", "b")) + ";");
-                });
+    /** Defines the folds on bits, and lists the program's totals for {@code totals.cl}. */
+    static void define(Library library) {
+        List<CExpr> numbers = new ArrayList<>();
+        List<CExpr> identities = new ArrayList<>();
+        Set<Fold> used = new TreeSet<>();
+        for (Measure measure : library.plan().measures()) {
+            for (Fold fold : measure.folds()) {
+                used.add(fold);
+                numbers.add(C.of(fold.ordinal()));
+                identities.add(identityBits(library, fold));
             }
-            code.line("return 0;");
+        }
+        if (used.isEmpty()) {
+            return;
+        }
+        TranslationUnit unit = library.unit();
+        unit.define("FOLDS", C.compound(INT.array(numbers.size()), numbers));
+        unit.define("IDENTITIES", C.compound(ULONG.array(numbers.size()), identities));
+        library.include("totals", 1);
+        List<Variable> operands =
+                List.of(new Variable("fold", INT), new Variable("a_bits", ULONG), new Variable("b_bits", ULONG));
+        Block code = unit.body();
+        unit.inline(ULONG, "vitro_fold", operands, () -> {
+            for (Fold fold : used) {
+                Scalar type = totalType(library, fold);
+                code.when(
+                        operands.get(0).eq(fold.ordinal()),
+                        () -> code.returns(toBits(fold.combine(
+                                code.let(
+                                        "a", operands.get(1).to(type.unsigned()).bitsAs(type)),
+                                code.let(
+                                        "b", operands.get(2).to(type.unsigned()).bitsAs(type))))));
+            }
+            code.returns(C.of(0));
         });
-        List<Fold> folds = new Totals(library, library.measures()).folds();
-        code.line(folds.stream()
-                .map(fold -> "" + fold.ordinal())
-                .collect(Collectors.joining(", ", "constant int vitro_folds[] = {", "};")));
-        code.line(folds.stream()
-                .map(fold -> identityBits(library, fold))
-                .collect(Collectors.joining(", ", "constant ulong vitro_identities[] = {", "};")));
     }
 
     private static Scalar totalType(Library library, Fold fold) {
-        return fold.isReal() ? library.realTotal() : fold == Fold.MAGNITUDE ? Scalar.ULONG : Scalar.LONG;
+        return fold.isReal() ? library.realTotal() : fold == Fold.MAGNITUDE ? ULONG : LONG;
     }
 
-    private static String toBits(Scalar type, String value) {
-        return type == Scalar.FLOAT ? "(ulong)as_uint(" + value + ")" : "as_ulong(" + value + ")";
+    private static CExpr toBits(CExpr value) {
+        return value.bitsAs(value.type().scalar().unsigned()).to(ULONG);
     }
 
-    private static String fromBits(Scalar type, String bits) {
-        return type == Scalar.FLOAT ? "as_float((uint)" + bits + ")" : "as_" + type.of(1) + "(" + bits + ")";
-    }
-
-    private static String identityBits(Library library, Fold fold) {
+    private static CExpr identityBits(Library library, Fold fold) {
         Value identity = fold.identity();
         long bits = !fold.isReal()
                 ? identity.asLong()
-                : library.realTotal() == Scalar.DOUBLE
+                : library.realTotal() == DOUBLE
                         ? Double.doubleToLongBits(identity.asDouble())
                         : Integer.toUnsignedLong(Float.floatToIntBits((float) identity.asDouble()));
-        return "0x" + Long.toHexString(bits) + "ul";
+        return C.literal(ULONG, bits);
     }
 
-    /** The variable whose bits say at which of a launch's steps a fused observer is asked for. */
-    static String probes(int fusedMeasure) {
-        return "probes_" + fusedMeasure;
-    }
-
-    static String isProbed(int fusedMeasure) {
-        return "(" + probes(fusedMeasure) + " >> step & 1)";
-    }
-
-    /** Folds a vector's halves together until some lanes are left, and gives the variable that holds those. */
-    static String halve(Code code, Fold fold, Scalar type, String vector, int lanes, int left) {
-        String rest = vector;
-        for (int half = lanes / 2; half >= left; half /= 2) {
-            code.line("const " + type.of(half) + " " + vector + "_" + half + " = "
-                    + fold.combine(rest + ".lo", rest + ".hi") + ";");
-            rest = vector + "_" + half;
+    /** Folds a vector's halves together until so many lanes are left. */
+    static CExpr halve(Block code, Fold fold, Variable vector, int left) {
+        Variable rest = vector;
+        for (int half = vector.type().lanes() / 2; half >= left; half /= 2) {
+            CType type = vector.type().scalar().of(half);
+            rest = code.let(vector.name() + "_" + half, fold.combine(rest.member("lo", type), rest.member("hi", type)));
         }
         return rest;
     }
 
-    /** The accumulator of each of a measure's folds for a row. */
-    List<String> accumulators(int measure, int row) {
-        List<Fold> folds = measures.get(measure).folds();
-        return IntStream.range(0, folds.size())
-                .mapToObj(i -> "sofar" + measure + "_" + i + (rowsApart(folds.get(i)) > 1 ? "_row" + row : ""))
-                .toList();
+    /** Whether a fused observer is asked for at the present step. */
+    CExpr isRequested(int measure) {
+        return frame.requests.get(measure).shiftRight(STEP).bitAnd(1);
     }
 
-    private int rowsApart(Fold fold) {
-        return fold.rounds() ? rows : 1;
-    }
-
-    void declare(Code code, int mostSteps) {
-        List<Fold> folds = folds();
+    void declare() {
         if (!folds.isEmpty()) {
-            code.line("local ulong shared[GROUP];");
-            code.line("ulong totals[" + mostSteps + "][" + folds.size() + "];");
-            code.block("for (int step = 0; step < steps; step++)", () -> {
-                for (int i = 0; i < folds.size(); i++) {
-                    code.line("totals[step][" + i + "] = " + identityBits(library, folds.get(i)) + ";");
-                }
-            });
+            code.declare(shared);
+            code.declare(totals);
+            eachTotal(STEPS, fold -> code.store(total(fold), identityBits(library, folds.get(fold))));
         }
+    }
+
+    /** Folds the owned cells of a body's row into a measure's accumulators, which must be open. */
+    void accumulate(Body body, int row, int measure, Evaluation evaluation) {
+        List<Variable> own = new ArrayList<>();
+        for (int fold = first(measure); fold < first(measure + 1); fold++) {
+            own.add(accumulators[fold][row % rowsApart(fold)]);
+        }
+        evaluation.accumulate(body, row, measures.get(measure).folds(), own);
+    }
+
+    /** Keeps all of a measure's accumulators open while the statements run. */
+    void during(int measure, Evaluation evaluation, Runnable statements) {
+        open(measure, evaluation, any -> true);
+        statements.run();
+        close(measure, any -> true);
     }
 
     /** Declares the accumulators of a measure's chosen folds. */
-    void open(Code code, int measure, Evaluation evaluation, Predicate<Fold> chosen) {
-        List<Fold> folds = measures.get(measure).folds();
-        for (int i = 0; i < folds.size(); i++) {
+    void open(int measure, Evaluation evaluation, Predicate<Fold> chosen) {
+        for (int i = first(measure); i < first(measure + 1); i++) {
             Fold fold = folds.get(i);
-            Syntax syntax = evaluation.accumulatorSyntax(library, fold);
-            Scalar type = evaluation.accumulator(library, i, fold);
-            for (int row = 0; chosen.test(fold) && row < rowsApart(fold); row++) {
-                code.line(syntax.type(type) + " " + accumulators(measure, row).get(i) + " = "
-                        + syntax.literal(type, fold.identity()) + ";");
+            for (int row = 0; chosen.test(fold) && row < rowsApart(i); row++) {
+                accumulators[i][row] = code.let(
+                        "sofar",
+                        Library.literal(evaluation.accumulator(library, i - first(measure), fold), fold.identity()));
             }
         }
-    }
-
-    /** Adds to the present step's totals what {@code loop} folds into the accumulators that it is given. */
-    void accumulate(Code code, int measure, Evaluation evaluation, Consumer<List<String>> loop) {
-        open(code, measure, evaluation, any -> true);
-        loop.accept(accumulators(measure, 0));
-        close(code, measure, evaluation, any -> true);
     }
 
     /** Folds those accumulators into the present step's totals. */
-    void close(Code code, int measure, Evaluation evaluation, Predicate<Fold> chosen) {
-        List<Fold> folds = measures.get(measure).folds();
-        int first = new Totals(library, measures.subList(0, measure)).folds().size();
-        for (int i = 0; i < folds.size(); i++) {
+    void close(int measure, Predicate<Fold> chosen) {
+        for (int i = first(measure); i < first(measure + 1); i++) {
             Fold fold = folds.get(i);
-            Scalar type = totalType(library, fold);
-            Syntax syntax = evaluation.accumulatorSyntax(library, fold);
-            String total = "totals[step][" + (first + i) + "]";
-            for (int row = 0; chosen.test(fold) && row < rowsApart(fold); row++) {
-                String accumulator = accumulators(measure, row).get(i);
-                String wide = accumulator + "_wide";
-                code.line("const " + syntax.type(type) + " " + wide + " = "
-                        + syntax.convert(evaluation.accumulator(library, i, fold), type, accumulator) + ";");
-                String one = halve(code, fold, type, wide, syntax.lanes(), 1);
-                code.line(total + " = vitro_fold(" + fold.ordinal() + ", " + total + ", " + toBits(type, one) + ");");
+            for (int row = 0; chosen.test(fold) && row < rowsApart(i); row++) {
+                CExpr one =
+                        halve(code, fold, code.let("wide", accumulators[i][row].lanesTo(totalType(library, fold))), 1);
+                code.store(total(i), C.call(ULONG, "vitro_fold", C.of(fold.ordinal()), total(i), toBits(one)));
             }
         }
     }
 
-    /** Publishes the totals of the first {@code steps} steps. */
-    void publish(Code code, String steps) {
-        List<Fold> folds = folds();
+    /** Publishes the totals of the first so many steps. */
+    void publish(CExpr steps) {
         if (!folds.isEmpty()) {
-            code.block("for (int step = 0; step < " + steps + "; step++)", () -> {
-                for (int i = 0; i < folds.size(); i++) {
-                    String partial = "partials + (step * " + folds.size() + " + " + i
-                            + ") * get_num_groups(0) + get_group_id(0)";
-                    code.line("vitro_publish(" + partial + ", " + folds.get(i).ordinal() + ", totals[step][" + i
-                            + "], shared);");
-                }
-            });
+            eachTotal(
+                    steps,
+                    fold -> code.call(
+                            "vitro_publish",
+                            partial(fold, C.GROUPS, C.GROUP_ID).address(),
+                            C.of(folds.get(fold).ordinal()),
+                            total(fold),
+                            shared));
         }
     }
 
     /** The same for a fused pass, which publishes nothing if no observer is asked for. */
-    void publishProbed(Code code) {
-        publish(
-                code,
-                IntStream.range(0, measures.size())
-                        .mapToObj(Totals::probes)
-                        .collect(Collectors.joining(" | ", "((", ") != 0 ? steps : 0)")));
+    void publishRequested() {
+        publish(C.join(Operator.BIT_OR, frame.requests).ne(0).select(STEPS, C.of(0)));
     }
 
     /** Publishes the present step's totals as those of a band, whichever thread has swept it, and starts them afresh. */
-    void publishBand(Code code) {
-        List<Fold> folds = folds();
-        for (int i = 0; i < folds.size(); i++) {
-            String total = "totals[step][" + i + "]";
-            code.line("partials[(step * " + folds.size() + " + " + i + ") * bands + tile] = " + total + ";");
-            code.line(total + " = " + identityBits(library, folds.get(i)) + ";");
+    void publishBand(CExpr bands, CExpr band) {
+        for (int fold = 0; fold < folds.size(); fold++) {
+            code.store(partial(fold, bands, band), total(fold));
+            code.store(total(fold), identityBits(library, folds.get(fold)));
         }
     }
 
-    private List<Fold> folds() {
-        return measures.stream().flatMap(measure -> measure.folds().stream()).toList();
+    private void eachTotal(CExpr steps, IntConsumer statement) {
+        code.count(STEP, C.of(0), steps, () -> IntStream.range(0, folds.size()).forEach(statement));
+    }
+
+    private CExpr total(int fold) {
+        return totals.at(STEP).at(fold);
+    }
+
+    private CExpr partial(int fold, CExpr parts, CExpr part) {
+        return PARTIALS.at(STEP.times(folds.size()).plus(fold).times(parts).plus(part));
+    }
+
+    private int first(int measure) {
+        return measure == 0
+                ? 0
+                : first(measure - 1) + measures.get(measure - 1).folds().size();
+    }
+
+    private int rowsApart(int fold) {
+        return folds.get(fold).rounds() ? rows : 1;
     }
 }

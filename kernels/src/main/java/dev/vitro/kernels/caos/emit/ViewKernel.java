@@ -1,11 +1,12 @@
 package dev.vitro.kernels.caos.emit;
 
-import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
 import dev.vitro.kernels.caos.plan.Representation;
-import dev.vitro.kernels.caos.plan.Scalar;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.Scalar;
+import dev.vitro.kernels.ir.TranslationUnit;
 import java.util.List;
 
 /**
@@ -28,7 +29,7 @@ public record ViewKernel(Scalar element, int bits) {
     /** For a field that is stored. */
     public static ViewKernel of(Plan plan, int field) {
         List<Plane> planes = plan.layout().planesOf(field);
-        return plan.schedule().representation() == Representation.PLANES
+        return planes.get(0).representation() == Representation.PLANES
                 ? new ViewKernel(Scalar.UCHAR, planes.size())
                 : new ViewKernel(planes.get(0).element(), 0);
     }
@@ -39,14 +40,13 @@ public record ViewKernel(Scalar element, int bits) {
     }
 
     public String source() {
-        Code code = new Code();
-        if (element == Scalar.DOUBLE) {
-            code.line("#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
-        }
-        code.line("#define VECTOR " + element.of(Layout.LANES)).line("#define BITS " + bits);
+        TranslationUnit unit = new TranslationUnit();
+        unit.define("VECTOR", C.type(element.of(Layout.LANES)));
+        unit.define("BITS", bits);
         for (Result result : Result.values()) {
-            code.line("#define " + result + " " + result.ordinal());
+            unit.define(result.name(), result.ordinal());
         }
-        return code + Code.resource(ViewKernel.class, "view.cl");
+        unit.include(ViewKernel.class, "view.cl");
+        return unit.source();
     }
 }

@@ -6,16 +6,59 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What code that meets agents does, in order, besides computing values. */
+/** What a flow does, in order, besides computing values. */
 public sealed interface Action {
     /** The nodes that it needs. */
     List<Node> roots();
+
+    void accept(Visitor visitor);
+
+    interface Visitor {
+        void visit(Evaluate action);
+
+        void visit(Store action);
+
+        void visit(Spawn action);
+
+        void visit(Loop action);
+    }
+
+    /** Computes a node now: an array that is about to take stores, or an element that they could change. */
+    record Evaluate(Node node) implements Action {
+        @Override
+        public List<Node> roots() {
+            return List.of(node);
+        }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
+    /** Changes an element of an {@link Op.Array}; any of them for an index outside. */
+    record Store(Node array, Node index, Node value) implements Action {
+        @Override
+        public List<Node> roots() {
+            return List.of(array, index, value);
+        }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
 
     /** Where the condition holds, a child is born with these stored values. */
     record Spawn(Node condition, Symbol.Kind kind, List<Node> values) implements Action {
         @Override
         public List<Node> roots() {
             return Stream.concat(Stream.of(condition), values.stream()).toList();
+        }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
         }
     }
 
@@ -26,11 +69,11 @@ public sealed interface Action {
     record Cursor(Symbol.Kind kind, Node row) {}
 
     /**
-     * A loop that stays one.
+     * A rolled loop.
      *
      * @param start with a cursor, the first row of a cell's list; without, the number of turns
      * @param turn the variable that counts from 0
-     * @param body its results are the next values of the carried variables
+     * @param body its results are the next values of the carried variables, among which are its faults
      */
     record Loop(Node start, Optional<Cursor> cursor, Node turn, List<Carried> carried, Flow body) implements Action {
         @Override
@@ -39,6 +82,11 @@ public sealed interface Action {
             carried.forEach(each -> roots.add(each.initial()));
             roots.addAll(body.roots());
             return roots;
+        }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
         }
     }
 }

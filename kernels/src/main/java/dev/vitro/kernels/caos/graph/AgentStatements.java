@@ -9,52 +9,56 @@ import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.UnaryOp;
 import dev.vitro.frontend.caos.model.Value;
-import dev.vitro.frontend.caos.model.ValueSet;
 import dev.vitro.kernels.caos.Field;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.IntFunction;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
-/**
- * Lowers what only code that meets agents says, for the {@link Statements} around it. What an agent decides is assigned
- * as its attributes are, so that branches and loops treat them alike: after its values come whether it dies, whether it
- * claims, and its step along each axis.
- */
-final class AgentStatements {
-    private final Graph graph;
-    private final Choices choices;
+/** Lowers what only code that meets agents says, for the {@link Statements} around it. */
+final class AgentStatements implements Stmt.AgentVisitor {
+    /** What an agent decides is assigned as locals are, so that branches and loops treat them alike. */
+    private static final Symbol.Local DIES = SymbolicState.hidden("dies", Type.Basic.INT, 1);
+
+    private static final Symbol.Local CLAIMS = SymbolicState.hidden("claims", Type.Basic.INT, 1);
+
+    /** Its step along each axis. */
+    private final Symbol.Local steps;
+
     private final Setup setup;
     private final Program program;
-    private final Cell cell;
-    private final Statements state;
-    private final Expressions expressions;
+    private final CellInputs cell;
+    private final Statements statements;
+    private final SymbolicState state;
+    private final Graph graph;
     private final Optional<Symbol.Kind> self;
     private final Map<Symbol.Agent, Node> rows = new HashMap<>();
 
     /** Without a kind, the code is a cell's. */
-    AgentStatements(
-            Graph graph,
-            Setup setup,
-            Cell cell,
-            Statements state,
-            Expressions expressions,
-            Optional<Symbol.Kind> self) {
-        this.graph = graph;
+    AgentStatements(Setup setup, CellInputs cell, Statements statements, Optional<Symbol.Kind> self) {
         this.setup = setup;
-        program = setup.program();
         this.cell = cell;
-        this.state = state;
-        this.expressions = expressions;
+        this.statements = statements;
         this.self = self;
-        choices = state.choices();
-        self.ifPresent(
-                kind -> rows.put(kind.self(), graph.opaque(new AgentOp.Self(), Type.Basic.INT, List.of(), Bin.ANY)));
+        program = setup.program();
+        state = statements.state;
+        graph = state.graph;
+        steps = SymbolicState.hidden("step", Type.Basic.INT, program.rank());
+        self.ifPresent(kind -> rows.put(kind.self(), graph.opaque(Op.Given.SELF, Type.Basic.INT, List.of(), Bin.ANY)));
+    }
+
+    void startSection() {
+        if (self.isPresent()) {
+            List.of(DIES, CLAIMS, steps)
+                    .forEach(decision -> state.bind(decision, new Lowered.Scalar(graph.integer(0))));
+        }
     }
 
     /** The number under which an attribute's first element is assigned. */
@@ -64,22 +68,18 @@ final class AgentStatements {
 
     /** What holds under a number until something is assigned. */
     Node unassigned(int number) {
-        if (self.isEmpty()) {
-            return cell.read(number, Value.Direction.here(program.rank()));
-        }
-        return number < self.get().values() ? member(self.get().self(), number) : graph.integer(0);
+        return self.isPresent()
+                ? member(self.get().self(), number)
+                : cell.read(number, DirectionTable.of(graph, Value.Direction.here(program.rank())));
     }
 
-    AgentUpdate conduct(SortedMap<Integer, Node> assigned, long place) {
-        Symbol.Kind kind = self.orElseThrow();
-        SortedMap<Integer, Node> values = new TreeMap<>(assigned.headMap(kind.values()));
-        values.entrySet().removeIf(each -> each.getValue() == unassigned(each.getKey()));
-        IntFunction<Node> decided = number -> assigned.getOrDefault(number, graph.integer(0));
+    /** What the section has decided, given the values that it has assigned. */
+    AgentUpdate update(SortedMap<Integer, Node> values, long place) {
         SortedMap<Integer, Node> targets = new TreeMap<>();
         Node moves = graph.truth(true);
         for (int axis = 0; axis < program.rank(); axis++) {
-            if (!decided.apply(step(axis)).is(0)) {
-                Node target = graph.binary(BinaryOp.ADD, cell.position(axis), decided.apply(step(axis)));
+            if (!decided(steps, axis).is(0)) {
+                Node target = graph.binary(BinaryOp.ADD, cell.position(axis), decided(steps, axis));
                 Node extent = graph.integer(setup.extents().get(axis));
                 boolean isCyclic = program.axes().get(axis).cyclic();
                 targets.put(axis, isCyclic ? wrapped(target, extent) : target);
@@ -89,16 +89,24 @@ final class AgentStatements {
             }
         }
         SortedMap<Integer, Node> backs = new TreeMap<>();
-        Node claims = graph.and(moves, graph.equal(decided.apply(claims()), 1));
+        Node claims = graph.and(moves, graph.equal(decided(CLAIMS, 0), 1));
         for (int axis : List.copyOf(targets.keySet())) {
             targets.put(axis, graph.select(moves, targets.get(axis), cell.position(axis)));
             if (!claims.is(0)) {
                 backs.put(
                         axis,
-                        graph.select(claims, graph.unary(UnaryOp.NEGATE, decided.apply(step(axis))), graph.integer(0)));
+                        graph.select(claims, graph.unary(UnaryOp.NEGATE, decided(steps, axis)), graph.integer(0)));
             }
         }
-        return new AgentUpdate(kind, values, decided.apply(dies()), targets, backs, place);
+        return new AgentUpdate(self.orElseThrow(), values, decided(DIES, 0), targets, backs, place);
+    }
+
+    private void decide(Symbol.Local decision, int element, Node value) {
+        state.bind(decision, element, new Lowered.Scalar(value));
+    }
+
+    private Node decided(Symbol.Local decision, int element) {
+        return state.elements(decision).get(element).node();
     }
 
     private Node wrapped(Node position, Node extent) {
@@ -125,10 +133,7 @@ final class AgentStatements {
                 ? Range.between(0, enumeration.values().size() - 1)
                 : type == Type.Basic.BOOL ? Range.TRUTH : Range.ANY;
         return graph.opaque(
-                new AgentOp.Member(agent.kind(), number),
-                type.isReal() ? Graph.held(type) : Type.Basic.INT,
-                List.of(rows.get(agent)),
-                range);
+                new AgentOp.Member(agent.kind(), number), Graph.stored(type), List.of(rows.get(agent)), range);
     }
 
     Node order(Expr.Order order) {
@@ -139,121 +144,84 @@ final class AgentStatements {
                 Range.between(-1, 1));
     }
 
-    void run(Stmt.WithAgents statement) {
-        if (statement instanceof Stmt.Visit visit) {
-            visit(visit);
-        } else if (statement instanceof Stmt.Spawn spawn) {
-            spawn(spawn);
-        } else if (statement instanceof Stmt.Move move) {
-            move(move);
-        } else {
-            state.store(dies(), graph.integer(1));
-        }
+    @Override
+    public void visit(Stmt.Die die) {
+        decide(DIES, 0, graph.integer(1));
     }
 
-    void populate(Stmt.ForEach loop) {
-        ValueSet.Interval range = (ValueSet.Interval) loop.set();
-        long first = setup.constant(range.first()).asLong();
-        long count = setup.constant(range.last()).asLong() - first + 1;
-        if (count > 0) {
-            Node turn = graph.variable(Type.Basic.INT, Range.between(0, count - 1));
-            state.rolled(graph.integer(count), Optional.empty(), turn, range.span(), () -> {
-                state.bind(loop.variable(), new Lowered.Scalar(graph.add(turn, first)));
-                state.run(loop.body());
-            });
-        }
-    }
-
-    private int dies() {
-        return self.orElseThrow().values();
-    }
-
-    private int claims() {
-        return dies() + 1;
-    }
-
-    private int step(int axis) {
-        return dies() + 2 + axis;
-    }
-
-    private void move(Stmt.Move move) {
-        Lowered direction = expressions.lower(move.direction());
+    @Override
+    public void visit(Stmt.Move move) {
+        Lowered direction = statements.expressions.lower(move.direction());
         Node free = move.claims()
                 ? graph.equal(
                         read(
                                 new Bin(self.orElseThrow(), false),
                                 direction,
-                                count -> graph.convert(Type.Basic.INT, graph.less(graph.integer(0), count))),
+                                count -> graph.stored(graph.less(graph.integer(0), count))),
                         0)
                 : graph.truth(true);
         for (int axis = 0; axis < program.rank(); axis++) {
-            state.store(
-                    step(axis),
-                    graph.select(free, choices.offset(direction, axis).node(), graph.integer(0)));
+            decide(steps, axis, graph.select(free, state.choices.offset(direction, axis), graph.integer(0)));
         }
-        state.store(claims(), graph.integer(move.claims() ? 1 : 0));
+        decide(CLAIMS, 0, graph.integer(move.claims() ? 1 : 0));
     }
 
     private Node read(Bin bin, Lowered direction, UnaryOperator<Node> use) {
-        return choices.byDirection(
-                        direction,
-                        (offset, truth) -> new Lowered.Scalar(use.apply(cell.read(bin.field(program), offset))))
-                .node();
+        return state.choices.number(direction, offset -> use.apply(cell.read(bin.field(program), offset)));
     }
 
-    private void spawn(Stmt.Spawn spawn) {
+    @Override
+    public void visit(Stmt.Spawn spawn) {
+        Bindings before = state.bindings.copy();
         List<Node> values = new ArrayList<>();
-        for (Field field : Field.of(spawn.kind().attributes())) {
-            values.add(graph.constant(
-                    field.type().isReal() ? Graph.held(field.type()) : Type.Basic.INT, Value.zero(field.type(), 0)));
+        Map<Symbol.Variable, Symbol.Local> child = new LinkedHashMap<>();
+        for (Symbol.Attribute attribute : spawn.kind().attributes()) {
+            Type.Basic type = Graph.stored(attribute.type());
+            child.put(attribute, SymbolicState.hidden(attribute.name(), type, attribute.elements()));
+            state.bind(child.get(attribute), state.choices.constant(type, Value.zero(type, 0)));
         }
-        for (Stmt.Assign assign : spawn.assignments()) {
-            Node index = expressions.index(assign.index(), assign.target().elements());
-            int first = spawn.kind().positionOf((Symbol.Attribute) assign.target());
-            Node value = graph.stored(state.assigned(assign, index, i -> values.get(first + i)));
-            for (int i = 0; i < assign.target().elements(); i++) {
-                values.set(first + i, graph.select(graph.equal(index, i), value, values.get(first + i)));
-            }
-        }
+        spawn.assignments().forEach(assign -> statements.assign(child.get(assign.target()), assign));
+        child.values().forEach(own -> state.elements(own).forEach(value -> values.add(value.node())));
+        state.dropLocalsSince(before);
         if (!state.reached().is(0)) {
-            state.perform(new Action.Spawn(state.reached(), spawn.kind(), values));
+            state.actions.add(new Action.Spawn(state.reached(), spawn.kind(), values));
         }
     }
 
-    private void visit(Stmt.Visit visit) {
-        Symbol.Kind kind = visit.variable().kind();
-        List<Node> heads = new ArrayList<>();
-        for (Expr member : expressions.members(Type.Basic.DIR, visit.cells())) {
-            heads.add(read(new Bin(kind, true), expressions.lower(member), head -> head));
-        }
-        if (visit.site().isPresent()) {
-            visitOne(visit, heads);
-            return;
-        }
-        for (int i = 0; i < heads.size(); i++) {
-            Node head = heads.get(i);
-            Node row = graph.variable(Type.Basic.INT, Bin.ANY);
+    @Override
+    public void visit(Stmt.Visit visit) {
+        Expressions.Members cells = statements.expressions.evaluated(Type.Basic.DIR, visit.cells());
+        UnaryOperator<Node> head =
+                turn -> read(new Bin(visit.variable().kind(), true), cells.at().apply(turn), row -> row);
+        Consumer<Node> body = row -> {
             rows.put(visit.variable(), row);
-            state.inTurn(
-                    i,
-                    () -> state.rolled(
-                            head,
-                            Optional.of(new Action.Cursor(kind, row)),
-                            graph.variable(Type.Basic.INT, Bin.ANY),
-                            visit.variable().span(),
-                            () -> state.run(visit.body())));
+            visit.body().accept(statements);
+        };
+        if (visit.site().isPresent()) {
+            visitOne(
+                    visit,
+                    IntStream.range(0, cells.count())
+                            .mapToObj(graph::integer)
+                            .map(head)
+                            .toList(),
+                    body);
+        } else {
+            statements.loops.overSet(
+                    cells.count(),
+                    visit.variable(),
+                    turn -> statements.loops.alongList(head.apply(turn), visit.variable(), body));
         }
     }
 
-    private void visitOne(Stmt.Visit visit, List<Node> heads) {
+    private void visitOne(Stmt.Visit visit, List<Node> heads, Consumer<Node> body) {
         Symbol.Kind kind = visit.variable().kind();
         List<Node> before = new ArrayList<>(List.of(graph.integer(0)));
         for (Node head : heads) {
-            Node crowd = graph.opaque(new AgentOp.Crowd(kind), Type.Basic.INT, List.of(head), Bin.ANY);
-            before.add(graph.binary(BinaryOp.ADD, before.get(before.size() - 1), crowd));
+            Node length = graph.opaque(new AgentOp.Length(kind), Type.Basic.INT, List.of(head), Bin.ANY);
+            before.add(graph.binary(BinaryOp.ADD, before.get(before.size() - 1), length));
         }
         Node total = before.get(heads.size());
-        Node picked = state.salted().pick(state.place(visit.site().getAsInt()), total);
+        Node picked = ((Draws.Salted) state.draws).pick(state.place(visit.site().getAsInt()), total);
         Node head = graph.integer(0);
         Node skipped = graph.integer(0);
         for (int i = 0; i < heads.size(); i++) {
@@ -261,13 +229,8 @@ final class AgentStatements {
             head = graph.select(earlier, head, heads.get(i));
             skipped = graph.select(earlier, skipped, before.get(i));
         }
-        rows.put(
-                visit.variable(),
-                graph.opaque(
-                        new AgentOp.Nth(kind),
-                        Type.Basic.INT,
-                        List.of(head, graph.binary(BinaryOp.SUBTRACT, picked, skipped)),
-                        Bin.ANY));
-        state.branch(graph.less(graph.integer(0), total), visit.body(), new Stmt.Block(List.of()));
+        List<Node> operands = List.of(head, graph.binary(BinaryOp.SUBTRACT, picked, skipped));
+        Node row = graph.opaque(new AgentOp.Nth(kind), Type.Basic.INT, operands, Bin.ANY);
+        state.branch(graph.less(graph.integer(0), total), () -> body.accept(row), () -> {});
     }
 }

@@ -25,7 +25,7 @@ final class Assumption {
         if (depth == 0) {
             return;
         }
-        if (condition.op() instanceof Op.Negate) {
+        if (condition.op() == Op.Basic.NEGATE) {
             assume(condition.operand(0), !holds, depth - 1);
         } else if (condition.is(holds ? BinaryOp.AND : BinaryOp.OR)) {
             assume(condition.operand(0), holds, depth - 1);
@@ -74,7 +74,7 @@ final class Assumption {
     }
 
     private Range recomputed(Node node, int depth) {
-        if (node.op() instanceof Op.Select) {
+        if (node.op() == Op.Basic.SELECT) {
             Range condition = rangeOf(node.operand(0), depth);
             return condition.isExact()
                     ? rangeOf(node.operand(condition.lo() == 1 ? 1 : 2), depth)
@@ -86,9 +86,9 @@ final class Assumption {
         if (node.op() instanceof Op.Binary binary) {
             return Bounds.of(binary.operator(), rangeOf(node.operand(0), depth), rangeOf(node.operand(1), depth));
         }
-        if (node.op() instanceof Op.Negate) {
+        if (node.op() == Op.Basic.NEGATE) {
             return Bounds.of(BinaryOp.SUBTRACT, Range.exactly(1), rangeOf(node.operand(0), depth));
         }
-        return node.op() instanceof Op.Convert ? rangeOf(node.operand(0), depth) : node.range();
+        return node.op() == Op.Basic.CONVERT ? rangeOf(node.operand(0), depth) : node.range();
     }
 }

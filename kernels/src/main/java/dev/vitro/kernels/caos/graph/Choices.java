@@ -1,170 +1,209 @@
 package dev.vitro.kernels.caos.graph;
 
 import dev.vitro.frontend.caos.model.BinaryOp;
-import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
-import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Span;
-import dev.vitro.frontend.source.VitroException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 
-/** Choices between lowered values, and the arithmetic of directions, which are choices between offsets. */
+/**
+ * Choices between lowered values, and the arithmetic of directions, which are choices between offsets. A choice among
+ * few is a chain of selects, which vectors and bit planes run well. Any other is computed: it indexes a table.
+ */
 final class Choices {
-    private static final int MOST_DIRECTIONS = 100_000;
+    /** The most options to select among in scalar code, and in code for vectors, whose lanes would index one by one. */
+    private static final int FEW_FOR_SCALARS = 4;
+
+    private static final int FEW_FOR_VECTORS = 128;
 
     private final Graph graph;
+    private final int few;
 
-    private final boolean isScalar;
-
-    /** Only scalar code keeps {@link DirectionTable}s. */
     Choices(Graph graph, boolean isScalar) {
         this.graph = graph;
-        this.isScalar = isScalar;
+        few = isScalar ? FEW_FOR_SCALARS : FEW_FOR_VECTORS;
     }
 
     Lowered constant(Type type, Value value) {
         return value instanceof Value.Direction direction
-                ? new Lowered.Directions(
-                        Map.of(direction, graph.truth(true)), menu(graph.integer(0), List.of(direction)))
+                ? new Lowered.Cases(Map.of(direction, graph.truth(true)))
                 : new Lowered.Scalar(graph.constant(Graph.held(type), value));
     }
 
+    /** Whether an index into so many options is computed. A loop's turn always is, as it is the same for all lanes. */
+    boolean isComputed(Node index, int count) {
+        return last(index, count) - first(index, count) >= (index.variation() == Node.Variation.TURN ? 1 : few);
+    }
+
+    static int first(Node index, int count) {
+        return (int) Math.max(0, Math.min(index.range().lo(), count - 1));
+    }
+
+    static int last(Node index, int count) {
+        return (int) Math.max(0, Math.min(index.range().hi(), count - 1));
+    }
+
     Lowered select(Node condition, Lowered then, Lowered otherwise) {
-        if (then == otherwise) {
-            return then;
-        }
-        if (then instanceof Lowered.Scalar) {
+        if (then == otherwise || condition.isConstant()) {
+            return condition.is(1) ? then : otherwise;
+        } else if (then instanceof Lowered.Scalar) {
             return new Lowered.Scalar(graph.select(condition, then.node(), otherwise.node()));
+        } else if (then instanceof Lowered.Cases && otherwise instanceof Lowered.Cases) {
+            Map<Value.Direction, Node> cases = new LinkedHashMap<>();
+            include(cases, condition, then);
+            include(cases, graph.not(condition), otherwise);
+            return fewOrTable(cases);
         }
-        Map<Value.Direction, Node> cases = new LinkedHashMap<>();
-        then.cases().forEach((direction, truth) -> include(cases, direction, graph.and(condition, truth)));
-        otherwise
-                .cases()
-                .forEach((direction, truth) -> include(cases, direction, graph.and(graph.not(condition), truth)));
-        return new Lowered.Directions(
-                cases, then.menu().flatMap(one -> otherwise.menu().flatMap(other -> one.or(graph, condition, other))));
+        return table(then).or(graph, condition, table(otherwise));
     }
 
     /** The option at an index, among {@code count}; any of them for an index outside. */
     Lowered indexed(Node index, int count, IntFunction<Lowered> option) {
-        int first = (int) Math.max(0, Math.min(index.range().lo(), count - 1));
-        int last = (int) Math.max(0, Math.min(index.range().hi(), count - 1));
+        boolean computed = isComputed(index, count);
+        int first = computed ? 0 : first(index, count);
         List<Lowered> options = new ArrayList<>();
-        for (int i = first; i <= last; i++) {
+        for (int i = first; i <= (computed ? count - 1 : last(index, count)); i++) {
             options.add(option.apply(i));
         }
-        if (options.get(0) instanceof Lowered.Directions) {
-            Map<Value.Direction, Node> cases = new LinkedHashMap<>();
-            for (int i = first; i <= last; i++) {
-                Node taken = first == last ? graph.truth(true) : graph.equal(index, i);
-                options.get(i - first)
-                        .cases()
-                        .forEach((direction, truth) -> include(cases, direction, graph.and(taken, truth)));
-            }
-            List<Value.Direction> all = options.stream()
-                    .flatMap(each -> each.cases().keySet().stream())
-                    .toList();
-            boolean areConstant = options.stream().allMatch(each -> each.cases().size() == 1);
-            return cases.isEmpty()
-                    ? options.get(0)
-                    : new Lowered.Directions(
-                            cases, menu(graph.add(index, -first), all).filter(any -> areConstant));
+        if (options.size() == 1) {
+            return options.get(0);
+        } else if (!(options.get(0) instanceof Lowered.Scalar)) {
+            return direction(index, first, options, computed);
         }
-        if (options.stream().allMatch(each -> each.node().isConstant())) {
-            List<Value> table =
-                    options.stream().map(each -> each.node().value()).toList();
-            return new Lowered.Scalar(
-                    graph.lookup(options.get(0).node().type(), Range.between(first, last), table, index));
+        List<Node> nodes = options.stream().map(Lowered::node).toList();
+        if (nodes.stream().allMatch(Node::isConstant)) {
+            Range domain = Range.between(first, first + nodes.size() - 1);
+            return new Lowered.Scalar(graph.lookup(
+                    nodes.get(0).type(), domain, nodes.stream().map(Node::value).toList(), index));
         }
-        Lowered result = options.get(0);
-        for (int i = first + 1; i <= last; i++) {
-            result = select(graph.equal(index, i), options.get(i - first), result);
+        if (computed) {
+            return new Lowered.Scalar(graph.element(graph.array(nodes, false), index));
         }
-        return result;
+        Node result = nodes.get(0);
+        for (int i = 1; i < nodes.size(); i++) {
+            result = graph.select(graph.equal(index, first + i), nodes.get(i), result);
+        }
+        return new Lowered.Scalar(result);
+    }
+
+    private Lowered direction(Node index, int first, List<Lowered> options, boolean computed) {
+        if (computed && options.stream().allMatch(option -> possible(option).size() == 1)) {
+            return new DirectionTable(
+                    index,
+                    options.stream().map(option -> possible(option).get(0)).toList());
+        }
+        Map<Value.Direction, Node> cases = new LinkedHashMap<>();
+        for (int i = 0; i < options.size(); i++) {
+            include(cases, graph.equal(index, first + i), options.get(i));
+        }
+        return cases.isEmpty() ? options.get(0) : fewOrTable(cases);
+    }
+
+    /** The direction at an index into a list. */
+    Lowered among(Node index, List<Value.Direction> options) {
+        return indexed(index, options.size(), i -> constant(Type.Basic.DIR, options.get(i)));
     }
 
     /** A function of whichever direction holds, which is also told the truth of its holding. */
-    Lowered byDirection(Lowered directions, BiFunction<Value.Direction, Node, Lowered> function) {
-        Map<Value.Direction, Lowered> values = new LinkedHashMap<>();
-        directions.cases().forEach((direction, truth) -> values.put(direction, function.apply(direction, truth)));
-        if (directions.menu().isPresent() && values.values().stream().allMatch(Lowered.Scalar.class::isInstance)) {
-            Map<Value.Direction, Node> nodes = new LinkedHashMap<>();
-            values.forEach((direction, value) -> nodes.put(direction, value.node()));
-            Optional<Node> found = directions.menu().get().lookUp(graph, nodes);
-            if (found.isPresent()) {
-                return new Lowered.Scalar(found.get());
-            }
+    Lowered byDirection(Lowered direction, BiFunction<DirectionTable, Node, Lowered> function) {
+        if (direction instanceof DirectionTable table) {
+            return function.apply(table, graph.truth(true));
         }
         Lowered result = null;
-        for (Map.Entry<Value.Direction, Lowered> each : values.entrySet()) {
-            result = result == null
-                    ? each.getValue()
-                    : select(directions.cases().get(each.getKey()), each.getValue(), result);
+        for (Map.Entry<Value.Direction, Node> each : cases(direction).entrySet()) {
+            Lowered value = function.apply(DirectionTable.of(graph, each.getKey()), each.getValue());
+            result = result == null ? value : select(each.getValue(), value, result);
         }
         return result;
     }
 
-    private Optional<DirectionTable> menu(Node index, List<Value.Direction> options) {
-        return isScalar ? Optional.of(new DirectionTable(index, options)) : Optional.empty();
+    /** The same for a number that needs no such truth. */
+    Node number(Lowered direction, Function<DirectionTable, Node> function) {
+        return byDirection(direction, (table, truth) -> new Lowered.Scalar(function.apply(table)))
+                .node();
     }
 
-    Lowered offset(Lowered directions, int axis) {
-        return byDirection(directions, (direction, truth) -> new Lowered.Scalar(graph.integer(direction.along(axis))));
+    Node offset(Lowered direction, int axis) {
+        return number(direction, table -> table.lookUp(graph, option -> option.along(axis)));
     }
 
-    /** The sum of two directions, which must stay within reach. */
-    static Value.Direction joined(Value.Direction first, Value.Direction second, Span span) {
-        Value.Direction sum = first.plus(second);
-        for (int offset : sum.offsets()) {
-            if (Math.abs(offset) > Limits.REACH) {
-                throw VitroException.refused(Diagnostic.error(
-                        span,
-                        "this reaches further than " + Limits.REACH + " cells, with the directions that lead to it"));
-            }
+    Lowered opposite(Lowered direction) {
+        if (direction instanceof DirectionTable table) {
+            return table.opposite();
         }
-        return sum;
-    }
-
-    Lowered opposite(Lowered directions) {
         Map<Value.Direction, Node> cases = new LinkedHashMap<>();
-        directions.cases().forEach((direction, truth) -> cases.put(direction.opposite(), truth));
-        return new Lowered.Directions(
-                cases,
-                directions
-                        .menu()
-                        .map(menu -> new DirectionTable(
-                                menu.index(),
-                                menu.options().stream()
-                                        .map(Value.Direction::opposite)
-                                        .toList())));
+        cases(direction).forEach((option, truth) -> cases.put(option.opposite(), truth));
+        return new Lowered.Cases(cases);
     }
 
-    Lowered onDirections(BinaryOp operator, Lowered a, Lowered b, Span span) {
-        if (operator != BinaryOp.ADD) {
+    Lowered sum(Lowered a, Lowered b, Span span) {
+        if (!(a instanceof Lowered.Cases && b instanceof Lowered.Cases)) {
+            return table(a).plus(graph, table(b), span);
+        }
+        Map<Value.Direction, Node> cases = new LinkedHashMap<>();
+        cases(a).forEach((first, truth) -> cases(b).forEach((second, other) ->
+                include(cases, DirectionTable.joined(first, second, span), graph.and(truth, other))));
+        return fewOrTable(cases);
+    }
+
+    Node areSame(Lowered a, Lowered b) {
+        if (a instanceof Lowered.Cases && b instanceof Lowered.Cases) {
             Node same = graph.truth(false);
-            for (Map.Entry<Value.Direction, Node> each : a.cases().entrySet()) {
+            for (Map.Entry<Value.Direction, Node> each : cases(a).entrySet()) {
                 same = graph.or(
-                        same, graph.and(each.getValue(), b.cases().getOrDefault(each.getKey(), graph.truth(false))));
+                        same, graph.and(each.getValue(), cases(b).getOrDefault(each.getKey(), graph.truth(false))));
             }
-            return new Lowered.Scalar(operator == BinaryOp.EQUAL ? same : graph.not(same));
+            return same;
         }
-        if ((long) a.cases().size() * b.cases().size() > MOST_DIRECTIONS) {
-            throw VitroException.refused(Diagnostic.error(
-                    span, "this joins more than " + MOST_DIRECTIONS + " possible pairs of directions"));
+        Node same = graph.truth(true);
+        for (int axis = 0; axis < possible(a).get(0).offsets().size(); axis++) {
+            same = graph.and(same, graph.binary(BinaryOp.EQUAL, offset(a, axis), offset(b, axis)));
         }
-        Map<Value.Direction, Node> cases = new LinkedHashMap<>();
-        a.cases()
-                .forEach((first, truth) -> b.cases()
-                        .forEach((second, other) ->
-                                include(cases, joined(first, second, span), graph.and(truth, other))));
-        return new Lowered.Directions(cases);
+        return same;
+    }
+
+    /** All that a direction may be. */
+    static List<Value.Direction> possible(Lowered direction) {
+        return direction instanceof Lowered.Cases cases
+                ? List.copyOf(cases.truths().keySet())
+                : ((DirectionTable) direction).options();
+    }
+
+    private DirectionTable table(Lowered direction) {
+        if (direction instanceof DirectionTable table) {
+            return table;
+        }
+        Node index = graph.integer(0);
+        int position = 0;
+        for (Node truth : cases(direction).values()) {
+            index = graph.select(truth, graph.integer(position++), index);
+        }
+        return new DirectionTable(index, possible(direction));
+    }
+
+    private Map<Value.Direction, Node> cases(Lowered direction) {
+        if (direction instanceof DirectionTable table) {
+            Map<Value.Direction, Node> cases = new LinkedHashMap<>();
+            for (int i = 0; i < table.options().size(); i++) {
+                include(cases, table.options().get(i), graph.equal(table.index(), i));
+            }
+            return cases;
+        }
+        return ((Lowered.Cases) direction).truths();
+    }
+
+    private Lowered fewOrTable(Map<Value.Direction, Node> cases) {
+        return cases.size() <= few ? new Lowered.Cases(cases) : table(new Lowered.Cases(cases));
+    }
+
+    private void include(Map<Value.Direction, Node> cases, Node condition, Lowered direction) {
+        cases(direction).forEach((option, truth) -> include(cases, option, graph.and(condition, truth)));
     }
 
     private void include(Map<Value.Direction, Node> cases, Value.Direction direction, Node truth) {

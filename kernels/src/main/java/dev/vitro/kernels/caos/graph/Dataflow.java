@@ -73,6 +73,11 @@ public record Dataflow(
                 .orElse(0);
     }
 
+    @Override
+    public String toString() {
+        return GraphPrinter.print(this);
+    }
+
     public boolean hasAgents() {
         return !setup.program().kinds().isEmpty();
     }

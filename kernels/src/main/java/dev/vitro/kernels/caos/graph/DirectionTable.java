@@ -1,88 +1,85 @@
 package dev.vitro.kernels.caos.graph;
 
+import dev.vitro.frontend.caos.model.BinaryOp;
+import dev.vitro.frontend.caos.model.Limits;
+import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Span;
+import dev.vitro.frontend.source.VitroException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.function.ToIntFunction;
 
-/**
- * A direction as a position in a list. Scalar code can then look up what depends on it, where vector code must
- * compute every case and select.
- */
-record DirectionTable(Node index, List<Value.Direction> options) {
-    /** Up to this many cases are cheaper to select among. */
-    private static final int FEW = 4;
+/** A direction as a position in a list, so that what depends on it is looked up and not selected. */
+record DirectionTable(Node index, List<Value.Direction> options) implements Lowered {
+    private static final int LONGEST = 1 << 24;
 
-    private static final int LONGEST = 1 << 16;
+    static DirectionTable of(Graph graph, Value.Direction direction) {
+        return new DirectionTable(graph.integer(0), List.of(direction));
+    }
+
+    /** A number that the direction decides. */
+    Node lookUp(Graph graph, ToIntFunction<Value.Direction> function) {
+        List<Value> values = new ArrayList<>();
+        options.forEach(option -> values.add(new Value.Int(function.applyAsInt(option))));
+        return graph.lookup(Type.Basic.INT, Range.between(0, values.size() - 1), values, index);
+    }
 
     /** This one where the condition holds, and the other elsewhere. */
-    Optional<DirectionTable> or(Graph graph, Node condition, DirectionTable other) {
-        return options.size() + other.options.size() > LONGEST
-                ? Optional.empty()
-                : Optional.of(new DirectionTable(
-                        graph.select(condition, index, graph.add(other.index, options.size())),
-                        Stream.concat(options.stream(), other.options.stream()).toList()));
+    DirectionTable or(Graph graph, Node condition, DirectionTable other) {
+        Set<Value.Direction> both = new LinkedHashSet<>(options);
+        both.addAll(other.options);
+        List<Value.Direction> all = List.copyOf(both);
+        return new DirectionTable(graph.select(condition, indexIn(graph, all), other.indexIn(graph, all)), all);
     }
 
-    /** The value for the direction at the index, if the values are many and differ only in constants and in offsets. */
-    Optional<Node> lookUp(Graph graph, Map<Value.Direction, Node> values) {
-        if (values.size() <= FEW) {
-            return Optional.empty();
+    /** Its position in another list, which has all its options. */
+    Node indexIn(Graph graph, List<Value.Direction> list) {
+        int first = Collections.indexOfSubList(list, options);
+        if (first >= 0) {
+            return graph.add(index, first);
         }
-        // An option without a value is never taken.
-        Node any = values.values().iterator().next();
-        return unified(
-                graph,
-                options.stream().map(option -> values.getOrDefault(option, any)).toList(),
-                new HashMap<>());
+        Map<Value.Direction, Integer> positions = new HashMap<>();
+        list.forEach(direction -> positions.put(direction, positions.size()));
+        return lookUp(graph, positions::get);
     }
 
-    private Optional<Node> unified(Graph graph, List<Node> nodes, Map<List<Node>, Optional<Node>> known) {
-        if (!known.containsKey(nodes)) {
-            known.put(nodes, unify(graph, nodes, known));
-        }
-        return known.get(nodes);
+    DirectionTable opposite() {
+        return new DirectionTable(
+                index, options.stream().map(Value.Direction::opposite).toList());
     }
 
-    private Optional<Node> unify(Graph graph, List<Node> nodes, Map<List<Node>, Optional<Node>> known) {
-        Node first = nodes.get(0);
-        if (nodes.stream().allMatch(node -> node == first)) {
-            return Optional.of(first);
+    /** The sum of two directions, which must stay within reach. */
+    DirectionTable plus(Graph graph, DirectionTable other, Span span) {
+        boolean inStep = index == other.index && options.size() == other.options.size();
+        int each = inStep ? 1 : other.options.size();
+        if ((long) options.size() * each > LONGEST) {
+            throw VitroException.refused(
+                    Diagnostic.error(span, "this joins more than " + LONGEST + " possible pairs of directions"));
         }
-        if (nodes.stream().anyMatch(node -> node.type() != first.type())) {
-            return Optional.empty();
+        List<Value.Direction> sums = new ArrayList<>();
+        for (int i = 0; i < options.size() * each; i++) {
+            sums.add(joined(options.get(i / each), other.options.get(inStep ? i : i % each), span));
         }
-        if (nodes.stream().allMatch(Node::isConstant)) {
-            return Optional.of(graph.lookup(
-                    first.type(),
-                    Range.between(0, nodes.size() - 1),
-                    nodes.stream().map(Node::value).toList(),
-                    index));
-        }
-        if (first.op() instanceof Op.Load load
-                && nodes.stream()
-                        .allMatch(node -> node.op() instanceof Op.Load other && other.field() == load.field())) {
-            List<Op.Load> loads =
-                    nodes.stream().map(node -> (Op.Load) node.op()).toList();
-            return Optional.of(graph.opaque(new AgentOp.Gather(loads), first.type(), List.of(index), first.range()));
-        }
-        if (!first.isPure() || nodes.stream().anyMatch(node -> !node.op().equals(first.op()))) {
-            return Optional.empty();
-        }
-        List<Node> operands = new ArrayList<>();
-        for (int i = 0; i < first.operands().size(); i++) {
-            int position = i;
-            Optional<Node> operand = unified(
-                    graph, nodes.stream().map(node -> node.operand(position)).toList(), known);
-            if (operand.isEmpty()) {
-                return operand;
+        Node position = graph.binary(BinaryOp.MULTIPLY, index, graph.integer(each));
+        return new DirectionTable(inStep ? index : graph.binary(BinaryOp.ADD, position, other.index), sums);
+    }
+
+    static Value.Direction joined(Value.Direction first, Value.Direction second, Span span) {
+        Value.Direction sum = first.plus(second);
+        for (int offset : sum.offsets()) {
+            if (Math.abs(offset) > Limits.REACH) {
+                throw VitroException.refused(Diagnostic.error(
+                        span,
+                        "this reaches further than " + Limits.REACH + " cells, with the directions that lead to it"));
             }
-            operands.add(operand.get());
         }
-        Range range = nodes.stream().map(Node::range).reduce(Range::join).orElseThrow();
-        return Optional.of(graph.opaque(first.op(), first.type(), List.copyOf(operands), range));
+        return sum;
     }
 }

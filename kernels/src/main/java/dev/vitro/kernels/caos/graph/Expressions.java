@@ -1,5 +1,6 @@
 package dev.vitro.kernels.caos.graph;
 
+import dev.vitro.frontend.caos.model.BinaryOp;
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Fault;
 import dev.vitro.frontend.caos.model.Setup;
@@ -11,96 +12,52 @@ import dev.vitro.kernels.caos.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Lowers expressions, in the state that the {@link Statements} around them have reached. */
-final class Expressions {
+final class Expressions implements Expr.Visitor<Lowered>, Expr.CellVisitor<Lowered> {
+    private final Setup setup;
+    private final CellInputs cell;
+    private final Statements statements;
+    private final SymbolicState state;
     private final Graph graph;
     private final Choices choices;
-    private final Setup setup;
-    private final Cell cell;
-    private final Statements state;
-    /** Where the cell under evaluation lies from the one being updated: a derived value may be read at a neighbour. */
-    private Value.Direction centre;
 
-    Expressions(Graph graph, Setup setup, Cell cell, Statements state) {
-        this.graph = graph;
-        choices = state.choices();
+    /** Where the cell under evaluation lies from the one being updated: a derived value may be read at a neighbour. */
+    private DirectionTable centre;
+
+    /** Reads what the element that is being assigned holds so far. */
+    private Supplier<Lowered> pending;
+
+    /** A set, as the member at each position from 0. */
+    record Members(int count, Function<Node, Lowered> at) {}
+
+    Expressions(Setup setup, CellInputs cell, Statements statements) {
         this.setup = setup;
         this.cell = cell;
-        this.state = state;
-        centre = Value.Direction.here(setup.program().rank());
+        this.statements = statements;
+        state = statements.state;
+        graph = state.graph;
+        choices = state.choices;
+        centre = DirectionTable.of(graph, Value.Direction.here(setup.program().rank()));
+    }
+
+    Lowered lower(Expr expr) {
+        return expr.accept(this);
     }
 
     Node scalar(Expr expr) {
         return lower(expr).node();
     }
 
-    Lowered lower(Expr expr) {
-        if (expr instanceof Expr.Literal literal) {
-            return choices.constant(literal.type(), literal.value());
-        } else if (expr instanceof Expr.ParameterValue value) {
-            return choices.constant(value.type(), setup.parameters().get(value.parameter()));
-        } else if (expr instanceof Expr.LocalValue value) {
-            return element(value.index(), value.local().elements(), i -> state.local(value.local(), i));
-        } else if (expr instanceof Expr.AttributeValue value) {
-            return attribute(value);
-        } else if (expr instanceof Expr.DerivedValue value) {
-            return at(
-                    value.direction(),
-                    value.derived().span(),
-                    () -> lower(value.derived().definition()));
-        } else if (expr instanceof Expr.TableValue value) {
-            List<Expr> elements = value.table().elements();
-            return element(Optional.of(value.index()), elements.size(), i -> lower(elements.get(i)));
-        } else if (expr instanceof Expr.Unary unary) {
-            Lowered operand = lower(unary.operand());
-            return unary.type() == Type.Basic.DIR
-                    ? choices.opposite(operand)
-                    : new Lowered.Scalar(graph.unary(unary.op(), operand.node()));
-        } else if (expr instanceof Expr.Binary binary) {
-            return binary(binary);
-        } else if (expr instanceof Expr.Conditional conditional) {
-            return conditional(conditional);
-        } else if (expr instanceof Expr.Offset offset) {
-            return choices.offset(lower(offset.direction()), offset.axis());
-        } else if (expr instanceof Expr.AgentValue value) {
-            int first = value.agent().kind().positionOf(value.attribute());
-            return element(
-                    value.index(),
-                    value.attribute().elements(),
-                    i -> new Lowered.Scalar(graph.convert(
-                            Graph.held(value.type()), state.agents().member(value.agent(), first + i))));
-        } else if (expr instanceof Expr.RoutineCall call) {
-            return state.call(
-                    call.function(), call.arguments().stream().map(this::lower).toList());
-        } else if (expr instanceof Expr.Choose choose) {
-            return pick(choose.type(), choose.set(), choose.site()).orElseThrow();
-        }
-        return new Lowered.Scalar(number(expr));
-    }
-
-    /** One member of a set, at random; none of an empty set. */
-    Optional<Lowered> pick(Type type, ValueSet set, int site) {
-        List<Expr> members = members(type, set);
-        if (members.isEmpty()) {
-            return Optional.empty();
-        }
-        int count = members.size();
-        Node index = state.draws().pick(state.place(site), count);
-        return Optional.of(choices.indexed(
-                index, count, i -> state.given(graph.equal(index, i), () -> lower(members.get(i)))));
-    }
-
-    List<Expr> members(Type type, ValueSet set) {
-        if (set instanceof ValueSet.Listed listed) {
-            return listed.members();
-        }
-        return setup.members((ValueSet.Fixed) set).stream()
-                .<Expr>map(
-                        value -> new Expr.Literal(type, value instanceof Value.Int ? value.convertedTo(type) : value))
-                .toList();
+    /** The value of an assignment to an element that holds this so far. */
+    Lowered assigned(Expr value, Supplier<Lowered> sofar) {
+        Supplier<Lowered> outer = pending;
+        pending = sofar;
+        Lowered result = lower(value);
+        pending = outer;
+        return result;
     }
 
     /** A position in an array, checked against its length. */
@@ -115,92 +72,112 @@ final class Expressions {
         return position;
     }
 
-    private Node number(Expr expr) {
-        Type.Basic type = Graph.held(expr.type());
-        if (expr instanceof Expr.Coordinate coordinate) {
-            return coordinate(coordinate.axis());
-        } else if (expr instanceof Expr.Extent extent) {
-            return graph.integer(setup.extents().get(extent.axis()));
-        } else if (expr instanceof Expr.Timestep) {
-            return cell.timestep();
-        } else if (expr instanceof Expr.Timesteps) {
-            return graph.opaque(Op.Given.TIMESTEPS, type, List.of(), Range.between(0, Integer.MAX_VALUE));
-        } else if (expr instanceof Expr.Convert convert) {
-            return convert(convert);
-        } else if (expr instanceof Expr.MathCall call) {
-            return graph.call(
-                    call.function(),
-                    type,
-                    call.arguments().stream().map(this::scalar).toList());
-        } else if (expr instanceof Expr.LinkedCall call) {
-            return linked(call);
-        } else if (expr instanceof Expr.Count count) {
-            return cell.read(new Bin(count.kind(), false).field(setup.program()), centre);
-        } else if (expr instanceof Expr.Pending) {
-            return graph.convert(type, state.pending());
-        } else if (expr instanceof Expr.Order order) {
-            return state.agents().order(order);
+    /** A set whose members are all evaluated now. */
+    Members evaluated(Type type, ValueSet set) {
+        if (set instanceof ValueSet.Listed listed) {
+            List<Lowered> members = listed.members().stream().map(this::lower).toList();
+            return new Members(members.size(), index -> choices.indexed(index, members.size(), members::get));
+        } else if (set instanceof ValueSet.Interval range) {
+            long first = setup.constant(range.first()).asLong();
+            return new Members(setup.size(range), index -> converted(type, graph.add(index, first)));
         }
-        Expr.Sample sample = (Expr.Sample) expr;
-        return state.draws().sample(state.place(sample.site()), sample.distribution(), type);
+        List<Value> members = setup.members((ValueSet.Neighbourhood) set);
+        return new Members(
+                members.size(),
+                index -> choices.indexed(index, members.size(), i -> choices.constant(type, members.get(i))));
     }
 
-    private Node coordinate(int axis) {
-        int offset = centre.along(axis);
-        int extent = setup.extents().get(axis);
-        Node position = graph.add(cell.position(axis), offset);
-        if (setup.program().axes().get(axis).cyclic()) {
-            Node back = graph.add(cell.position(axis), Math.floorMod(offset, extent) - extent);
-            position = offset == 0
-                    ? position
-                    : graph.select(graph.less(back, graph.integer(0)), graph.add(back, extent), back);
-        }
-        return graph.add(position, setup.firstCoordinates().get(axis));
+    /** One member of a set, at random, and only that one is evaluated; none of an empty set. */
+    Optional<Lowered> pick(Type type, ValueSet set, int site) {
+        Members members = set instanceof ValueSet.Listed listed
+                ? new Members(
+                        listed.members().size(),
+                        index -> choices.indexed(
+                                index,
+                                listed.members().size(),
+                                i -> state.given(
+                                        graph.equal(index, i),
+                                        () -> lower(listed.members().get(i)))))
+                : evaluated(type, set);
+        return members.count == 0
+                ? Optional.empty()
+                : Optional.of(members.at.apply(state.draws.pick(state.place(site), members.count)));
     }
 
-    private Lowered attribute(Expr.AttributeValue value) {
-        int first = Field.numberOf(setup.program(), value.attribute());
-        Type.Basic type = Graph.held(value.type());
-        Node index = index(value.index(), value.attribute().elements());
-        return at(
-                value.direction(),
-                value.attribute().span(),
-                () -> choices.indexed(
-                        index,
-                        value.attribute().elements(),
-                        i -> new Lowered.Scalar(graph.convert(type, cell.read(first + i, centre)))));
+    @Override
+    public Lowered visit(Expr.Literal literal) {
+        return choices.constant(literal.type(), literal.value());
     }
 
-    private Lowered at(Optional<Expr> direction, Span span, Supplier<Lowered> value) {
-        if (direction.isEmpty()) {
-            return value.get();
-        }
-        Value.Direction home = centre;
-        Lowered result = choices.byDirection(lower(direction.get()), (offset, truth) -> {
-            centre = Choices.joined(home, offset, span);
-            return state.given(truth, value);
-        });
-        centre = home;
-        return result;
+    @Override
+    public Lowered visit(Expr.ParameterValue value) {
+        return choices.constant(value.type(), setup.parameters().get(value.parameter()));
     }
 
-    private Lowered element(Optional<Expr.Index> index, int length, IntFunction<Lowered> elements) {
-        return index.isEmpty() ? elements.apply(0) : choices.indexed(index(index, length), length, elements);
+    @Override
+    public Lowered visit(Expr.Extent extent) {
+        return new Lowered.Scalar(graph.integer(setup.extents().get(extent.axis())));
     }
 
-    private Lowered binary(Expr.Binary binary) {
+    @Override
+    public Lowered visit(Expr.Timestep timestep) {
+        return new Lowered.Scalar(cell.timestep());
+    }
+
+    @Override
+    public Lowered visit(Expr.Timesteps timesteps) {
+        return new Lowered.Scalar(
+                graph.opaque(Op.Given.TIMESTEPS, Type.Basic.INT, List.of(), Range.between(0, Integer.MAX_VALUE)));
+    }
+
+    @Override
+    public Lowered visit(Expr.Total total) {
+        throw new IllegalArgumentException("only the host combines reductions");
+    }
+
+    @Override
+    public Lowered visit(Expr.Offset offset) {
+        return new Lowered.Scalar(choices.offset(lower(offset.direction()), offset.axis()));
+    }
+
+    @Override
+    public Lowered visit(Expr.LocalValue value) {
+        return statements.loops.read(
+                value.local(), index(value.index(), value.local().elements()));
+    }
+
+    @Override
+    public Lowered visit(Expr.TableValue value) {
+        List<Expr> elements = value.table().elements();
+        return choices.indexed(
+                index(Optional.of(value.index()), elements.size()), elements.size(), i -> lower(elements.get(i)));
+    }
+
+    @Override
+    public Lowered visit(Expr.Unary unary) {
+        Lowered operand = lower(unary.operand());
+        return unary.type() == Type.Basic.DIR
+                ? choices.opposite(operand)
+                : new Lowered.Scalar(graph.unary(unary.op(), operand.node()));
+    }
+
+    @Override
+    public Lowered visit(Expr.Binary binary) {
         Lowered left = lower(binary.left());
         Lowered right = lower(binary.right());
-        if (left instanceof Lowered.Directions) {
-            return choices.onDirections(binary.op(), left, right, binary.span());
-        }
-        if (binary.op().divides() && !binary.type().isReal()) {
+        if (binary.type() == Type.Basic.DIR) {
+            return choices.sum(left, right, binary.span());
+        } else if (binary.left().type() == Type.Basic.DIR) {
+            Node same = choices.areSame(left, right);
+            return new Lowered.Scalar(binary.op() == BinaryOp.EQUAL ? same : graph.not(same));
+        } else if (binary.op().divides() && !binary.type().isReal()) {
             state.check(graph.equal(right.node(), 0), new Fault(Fault.Kind.DIVISION_BY_ZERO, binary.span()));
         }
         return new Lowered.Scalar(graph.binary(binary.op(), left.node(), right.node()));
     }
 
-    private Lowered conditional(Expr.Conditional conditional) {
+    @Override
+    public Lowered visit(Expr.Conditional conditional) {
         Node condition = scalar(conditional.condition());
         if (condition.isConstant()) {
             return lower(condition.is(1) ? conditional.then() : conditional.otherwise());
@@ -211,27 +188,130 @@ final class Expressions {
                 state.given(graph.not(condition), () -> lower(conditional.otherwise())));
     }
 
-    private Node convert(Expr.Convert convert) {
-        Node value = graph.convert(Graph.held(convert.type()), scalar(convert.operand()));
+    @Override
+    public Lowered visit(Expr.Convert convert) {
+        Lowered value = converted(convert.type(), scalar(convert.operand()));
         if (convert.type() instanceof Type.Enumeration enumeration) {
-            Node missing = outside(value, enumeration.values().size());
+            Node missing = outside(value.node(), enumeration.values().size());
             state.check(missing, new Fault(Fault.Kind.NO_SUCH_ENUM_VALUE, convert.span()));
             // The run stops, but what follows may rely on the enum's range.
-            return graph.select(missing, graph.integer(0), value);
+            return new Lowered.Scalar(graph.select(missing, graph.integer(0), value.node()));
         }
         return value;
     }
 
-    private Node linked(Expr.LinkedCall call) {
+    @Override
+    public Lowered visit(Expr.MathCall call) {
+        return new Lowered.Scalar(graph.call(
+                call.function(),
+                Graph.held(call.type()),
+                call.arguments().stream().map(this::scalar).toList()));
+    }
+
+    @Override
+    public Lowered visit(Expr.RoutineCall call) {
+        return statements.call(
+                call.function(), call.arguments().stream().map(this::lower).toList());
+    }
+
+    @Override
+    public Lowered visit(Expr.AtCell expression) {
+        return expression.dispatch(this);
+    }
+
+    @Override
+    public Lowered visit(Expr.Coordinate coordinate) {
+        int axis = coordinate.axis();
+        int extent = setup.extents().get(axis);
+        Node offset = choices.offset(centre, axis);
+        Node position = graph.binary(BinaryOp.ADD, cell.position(axis), offset);
+        if (setup.program().axes().get(axis).cyclic() && !offset.is(0)) {
+            Node step = centre.lookUp(graph, option -> Math.floorMod(option.along(axis), extent) - extent);
+            Node back = graph.binary(BinaryOp.ADD, cell.position(axis), step);
+            position = graph.select(graph.less(back, graph.integer(0)), graph.add(back, extent), back);
+        }
+        return new Lowered.Scalar(graph.add(position, setup.firstCoordinates().get(axis)));
+    }
+
+    @Override
+    public Lowered visit(Expr.AttributeValue value) {
+        int first = Field.numberOf(setup.program(), value.attribute());
+        int length = value.attribute().elements();
+        Node index = index(value.index(), length);
+        return at(
+                value.direction(),
+                value.attribute().span(),
+                () -> choices.indexed(index, length, i -> converted(value.type(), cell.read(first + i, centre))));
+    }
+
+    @Override
+    public Lowered visit(Expr.DerivedValue value) {
+        return at(
+                value.direction(),
+                value.derived().span(),
+                () -> lower(value.derived().definition()));
+    }
+
+    @Override
+    public Lowered visit(Expr.AgentValue value) {
+        int first = value.agent().kind().positionOf(value.attribute());
+        int length = value.attribute().elements();
+        return choices.indexed(
+                index(value.index(), length),
+                length,
+                i -> converted(value.type(), statements.agents.member(value.agent(), first + i)));
+    }
+
+    @Override
+    public Lowered visit(Expr.Pending value) {
+        return converted(value.type(), pending.get().node());
+    }
+
+    @Override
+    public Lowered visit(Expr.Count count) {
+        return new Lowered.Scalar(cell.read(new Bin(count.kind(), false).field(setup.program()), centre));
+    }
+
+    @Override
+    public Lowered visit(Expr.Order order) {
+        return new Lowered.Scalar(statements.agents.order(order));
+    }
+
+    @Override
+    public Lowered visit(Expr.LinkedCall call) {
         // A linked function may trap or loop on values that the program never gives it.
         List<Node> operands = new ArrayList<>(List.of(state.reached()));
-        for (Expr argument : call.arguments()) {
-            Node value = scalar(argument);
-            operands.add(value.isReal() ? value : graph.convert(Type.Basic.INT, value));
-        }
-        Type.Basic type = Graph.held(call.type());
+        call.arguments().forEach(argument -> operands.add(graph.stored(scalar(argument))));
         Op op = new Op.LinkedCall(setup.program().linked().indexOf(call.function()));
-        return graph.convert(type, graph.opaque(op, type.isReal() ? type : Type.Basic.INT, operands, Range.ANY));
+        return converted(call.type(), graph.opaque(op, Graph.stored(call.type()), operands, Range.ANY));
+    }
+
+    @Override
+    public Lowered visit(Expr.Sample sample) {
+        return new Lowered.Scalar(
+                state.draws.sample(state.place(sample.site()), sample.distribution(), Graph.held(sample.type())));
+    }
+
+    @Override
+    public Lowered visit(Expr.Choose choose) {
+        return pick(choose.type(), choose.set(), choose.site()).orElseThrow();
+    }
+
+    private Lowered at(Optional<Expr> direction, Span span, Supplier<Lowered> value) {
+        if (direction.isEmpty()) {
+            return value.get();
+        }
+        DirectionTable home = centre;
+        Lowered result = choices.byDirection(lower(direction.get()), (offset, truth) -> {
+            centre = home.plus(graph, offset, span);
+            return state.given(truth, value);
+        });
+        centre = home;
+        return result;
+    }
+
+    private Lowered converted(Type type, Node value) {
+        return new Lowered.Scalar(graph.convert(Graph.held(type), value));
     }
 
     private Node outside(Node value, int count) {

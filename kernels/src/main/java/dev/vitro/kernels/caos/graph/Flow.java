@@ -5,8 +5,13 @@ import java.util.List;
 
 /** Values to compute at each cell, and the faults to look for on the way, in the program's order. */
 public record Flow(List<Node> results, List<Check> checks, List<Action> actions) {
-    public Flow(List<Node> results, List<Check> checks) {
-        this(results, checks, List.of());
+    /** Just these values. */
+    public Flow(List<Node> results) {
+        this(results, List.of(), List.of());
+    }
+
+    Flow withResults(List<Node> others) {
+        return new Flow(others, checks, actions);
     }
 
     public List<Node> roots() {
@@ -23,6 +28,18 @@ public record Flow(List<Node> results, List<Check> checks, List<Action> actions)
 
     public List<Node> nodes() {
         return Node.cone(roots());
+    }
+
+    /** Its actions, with those inside its loops after each loop. */
+    public List<Action> allActions() {
+        List<Action> all = new ArrayList<>();
+        for (Action action : actions) {
+            all.add(action);
+            if (action instanceof Action.Loop loop) {
+                all.addAll(loop.body().allActions());
+            }
+        }
+        return all;
     }
 
     public List<Op.Load> loads() {

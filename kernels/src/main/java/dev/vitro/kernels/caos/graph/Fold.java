@@ -1,6 +1,8 @@
 package dev.vitro.kernels.caos.graph;
 
 import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.kernels.ir.C;
+import dev.vitro.kernels.ir.CExpr;
 
 /** How the cells' values combine into one total of 64 bits, in any order. */
 public enum Fold {
@@ -41,16 +43,16 @@ public enum Fold {
         };
     }
 
-    /** In OpenCL, for scalars or vectors. */
-    public String combine(String a, String b) {
+    /** In a kernel, for scalars or vectors. */
+    public CExpr combine(CExpr a, CExpr b) {
         return switch (this) {
-            case ADD, REAL_ADD -> a + " + " + b;
-            case LEAST -> b + " < " + a + " ? " + b + " : " + a;
-            case GREATEST -> b + " > " + a + " ? " + b + " : " + a;
-            case MAGNITUDE -> "mul_hi(" + a + ", " + b + ") != 0 ? " + a + " | ~" + a + " : " + a + " * " + b;
-            case REAL_LEAST -> "(" + b + " < " + a + ") | (" + b + " != " + b + ") ? " + b + " : " + a;
-            case REAL_GREATEST -> "(" + b + " > " + a + ") | (" + b + " != " + b + ") ? " + b + " : " + a;
-            case REAL_MULTIPLY -> a + " * " + b;
+            case ADD, REAL_ADD -> a.plus(b);
+            case LEAST -> b.lt(a).select(b, a);
+            case GREATEST -> b.gt(a).select(b, a);
+            case MAGNITUDE -> C.call(a.type(), "mul_hi", a, b).ne(0).select(a.bitOr(a.complement()), a.times(b));
+            case REAL_LEAST -> b.lt(a).bitOr(b.ne(b)).select(b, a);
+            case REAL_GREATEST -> b.gt(a).bitOr(b.ne(b)).select(b, a);
+            case REAL_MULTIPLY -> a.times(b);
         };
     }
 

@@ -31,6 +31,17 @@ public final class Graph {
     private final Map<Key, Node> nodes = new HashMap<>();
 
     private final Set<Long> limits = new HashSet<>();
+    private final TurnTables turnTables = new TurnTables();
+    private long work;
+
+    /** How many nodes other than constants have been asked for, which is a measure of the code's length. */
+    long work() {
+        return work;
+    }
+
+    void resetWork(long earlier) {
+        work = earlier;
+    }
 
     /** The constants that integers have been compared with, even where the result was known. */
     Set<Long> limits() {
@@ -40,6 +51,11 @@ public final class Graph {
     /** How a program's type is held. */
     public static Type.Basic held(Type type) {
         return type instanceof Type.Basic basic ? basic : INT;
+    }
+
+    /** How fields and functions hold it, with a truth as an integer. */
+    static Type.Basic stored(Type type) {
+        return type.isReal() ? held(type) : INT;
     }
 
     public Node constant(Type.Basic type, Value value) {
@@ -63,7 +79,7 @@ public final class Graph {
     }
 
     public Node not(Node truth) {
-        return truth.op() instanceof Op.Negate ? truth.operand(0) : pure(new Op.Negate(), BOOL, Range.TRUTH, truth);
+        return truth.op() == Op.Basic.NEGATE ? truth.operand(0) : pure(Op.Basic.NEGATE, BOOL, Range.TRUTH, truth);
     }
 
     public Node and(Node a, Node b) {
@@ -88,7 +104,7 @@ public final class Graph {
 
     Node unary(UnaryOp operator, Node operand) {
         if (operand.isReal()) {
-            return pure(new Op.Negate(), operand.type(), Range.ANY, operand);
+            return pure(Op.Basic.NEGATE, operand.type(), Range.ANY, operand);
         }
         return operator == UnaryOp.NOT
                 ? not(operand)
@@ -180,7 +196,7 @@ public final class Graph {
     }
 
     private static boolean isTruthAsInteger(Node node) {
-        return node.op() instanceof Op.Convert && node.operand(0).type() == BOOL;
+        return node.op() == Op.Basic.CONVERT && node.operand(0).type() == BOOL;
     }
 
     public Node select(Node condition, Node then, Node otherwise) {
@@ -206,10 +222,10 @@ public final class Graph {
             return binary(
                     ((Op.Binary) then.op()).operator(), otherwise, select(condition, then.operand(1), integer(0)));
         }
-        List<Node> operands = condition.op() instanceof Op.Negate
+        List<Node> operands = condition.op() == Op.Basic.NEGATE
                 ? List.of(condition.operand(0), otherwise, then)
                 : List.of(condition, then, otherwise);
-        return opaque(new Op.Select(), then.type(), operands, range);
+        return opaque(Op.Basic.SELECT, then.type(), operands, range);
     }
 
     public Node convert(Type.Basic type, Node operand) {
@@ -229,7 +245,7 @@ public final class Graph {
                 && operand.operand(0).range().within(0, 1)) {
             return operand.operand(0);
         }
-        return pure(new Op.Convert(), type, operand.type() == BOOL ? Range.TRUTH : Range.ANY, operand);
+        return pure(Op.Basic.CONVERT, type, operand.type() == BOOL ? Range.TRUTH : Range.ANY, operand);
     }
 
     Node call(MathFunction function, Type.Basic type, List<Node> arguments) {
@@ -246,18 +262,30 @@ public final class Graph {
 
     /** A new variable of a loop. */
     Node variable(Type.Basic type, Range range) {
-        return opaque(new AgentOp.Variable(nodes.size()), type, List.of(), range);
+        return opaque(new Op.Variable(nodes.size(), false), type, List.of(), range);
+    }
+
+    /** The same for the turn of a loop over so many members. */
+    Node turn(int count) {
+        return opaque(new Op.Variable(nodes.size(), true), INT, List.of(), Range.between(0, count - 1));
+    }
+
+    /** An array of these elements. The node has their type, and the range of all that they may come to hold. */
+    Node array(List<Node> elements, boolean takesStores) {
+        Type.Basic type = elements.get(0).type();
+        Range range = takesStores
+                ? type == BOOL ? Range.TRUTH : Range.ANY
+                : elements.stream().map(Node::range).reduce(Range::join).orElseThrow();
+        return intern(new Op.Array(takesStores ? nodes.size() : 0), type, elements, range);
+    }
+
+    Node element(Node array, Node index) {
+        int version = ((Op.Array) array.op()).number() == 0 ? 0 : nodes.size();
+        return opaque(new Op.Element(version), array.type(), List.of(array, index), array.range());
     }
 
     Node threshold(Node probability) {
-        return pure(new Op.Threshold(), INT, Range.between(0, 1 << RandomStream.DIGITS), probability);
-    }
-
-    Node chance(long place, Node probability) {
-        Node threshold = threshold(probability);
-        return threshold.is(0) || threshold.is(1 << RandomStream.DIGITS)
-                ? truth(!threshold.is(0))
-                : intern(new Op.Chance(place), BOOL, List.of(threshold), Range.TRUTH);
+        return pure(Op.Basic.THRESHOLD, INT, Range.between(0, 1 << RandomStream.DIGITS), probability);
     }
 
     /** The entry for the index's position in the domain; any entry for an index outside it. */
@@ -272,8 +300,9 @@ public final class Graph {
                         : range.join(Range.exactly(table.get(i).asLong()));
             }
         }
-        if (runs.size() >= FEW_RUNS) {
-            return pure(new Op.Lookup(domain, table), type, range, index);
+        if (runs.size() >= (index.variation() == Node.Variation.TURN ? 1 : FEW_RUNS)) {
+            Op.Lookup op = new Op.Lookup(domain, table);
+            return index.isConstant() ? pure(op, type, range, index) : opaque(op, type, List.of(index), range);
         }
         Node result = constant(type, table.get(0));
         for (int start : runs) {
@@ -287,10 +316,10 @@ public final class Graph {
         for (Node term : terms) {
             range = Bounds.of(BinaryOp.ADD, range, term.range());
         }
-        return terms.size() == 1 ? terms.get(0) : opaque(new Op.Sum(), INT, List.copyOf(terms), range);
+        return terms.size() == 1 ? terms.get(0) : opaque(Op.Basic.SUM, INT, List.copyOf(terms), range);
     }
 
-    private Node pure(Op op, Type.Basic type, Range range, Node... operandArray) {
+    private Node pure(Op.Pure op, Type.Basic type, Range range, Node... operandArray) {
         List<Node> operands = List.of(operandArray);
         List<Value> known = new ArrayList<>();
         for (Node operand : operands) {
@@ -299,7 +328,12 @@ public final class Graph {
             }
         }
         if (known.size() == operands.size()) {
-            return constant(type, Folding.apply(op, type, operands.get(0).type(), known));
+            return constant(type, op.apply(type, operands.get(0).type(), known));
+        }
+        Optional<Node> turn =
+                type.isReal() || operands.get(0).isReal() ? turnTables.deciding(operands) : Optional.empty();
+        if (turn.isPresent()) {
+            return lookup(type, turn.get().range(), turnTables.values(op, type, operands, turn.get()), turn.get());
         }
         if (operands.get(0).isReal() && (!type.isReal() || op instanceof Op.Call)) {
             Optional<Folding.Table> table = Folding.tabulate(op, type, operands);
@@ -328,6 +362,7 @@ public final class Graph {
     }
 
     private Node intern(Op op, Type.Basic type, List<Node> operands, Range range) {
+        work += op instanceof Op.Constant ? 0 : 1;
         Key key = new Key(op, type, operands);
         Node node = nodes.get(key);
         if (node == null) {

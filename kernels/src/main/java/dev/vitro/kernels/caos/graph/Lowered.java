@@ -2,28 +2,15 @@ package dev.vitro.kernels.caos.graph;
 
 import dev.vitro.frontend.caos.model.Value;
 import java.util.Map;
-import java.util.Optional;
 
-/** What an expression lowers to. */
-sealed interface Lowered {
+/** What an expression lowers to. {@link Choices} says when a direction is which. */
+sealed interface Lowered permits Lowered.Scalar, Lowered.Cases, DirectionTable {
     record Scalar(Node node) implements Lowered {}
 
-    /** The directions that it may be, each with the truth that it is. Exactly one holds. */
-    record Directions(Map<Value.Direction, Node> cases, Optional<DirectionTable> menu) implements Lowered {
-        Directions(Map<Value.Direction, Node> cases) {
-            this(cases, Optional.empty());
-        }
-    }
-
-    default Optional<DirectionTable> menu() {
-        return Optional.empty();
-    }
+    /** The few directions that it may be, each with the truth that it is. Exactly one holds. */
+    record Cases(Map<Value.Direction, Node> truths) implements Lowered {}
 
     default Node node() {
         return ((Scalar) this).node();
-    }
-
-    default Map<Value.Direction, Node> cases() {
-        return ((Directions) this).cases();
     }
 }

@@ -7,7 +7,6 @@ import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
-import dev.vitro.frontend.caos.model.Walk;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.Shape;
 import java.util.ArrayList;
@@ -47,7 +46,7 @@ final class Lowering {
     /** Every field's first value, stored or not. */
     Flow init(Preset preset) {
         Start start = new Start();
-        Statements statements = new Statements(graph, setup, start);
+        Statements statements = new Statements(graph, setup, start, false, Optional.empty());
         Node inside = graph.truth(true);
         for (int axis = 0; axis < program.rank(); axis++) {
             inside = graph.and(inside, graph.not(graph.or(start.isBeyond(axis, false), start.isBeyond(axis, true))));
@@ -55,10 +54,7 @@ final class Lowering {
         List<Node> zeros = new ArrayList<>();
         for (int field = 0; field < fields.size(); field++) {
             zeros.add(graph.constant(stored(field), Value.zero(stored(field), 0)));
-            start.values.add(
-                    preset.fields().containsKey(fields.get(field))
-                            ? load(field, Value.Direction.here(program.rank()))
-                            : zeros.get(field));
+            start.values.add(preset.fields().containsKey(fields.get(field)) ? load(field) : zeros.get(field));
         }
         List<Program.Init> inits = new ArrayList<>(program.inits());
         inits.sort(Comparator.comparingInt(init -> init.edges().size()));
@@ -89,7 +85,7 @@ final class Lowering {
         for (int field = 0; field < fields.size(); field++) {
             results.add(graph.select(inside, interior.get(field), start.values.get(field)));
         }
-        return new Flow(results, statements.checks());
+        return statements.state.flow(results);
     }
 
     Set<Long> limits() {
@@ -101,7 +97,7 @@ final class Lowering {
         for (Stmt body : program.behaviours()) {
             (body instanceof Stmt.OfAgents own
                             ? ofAgents(own)
-                            : ofCells(body, Walk.contains(body, Stmt.WithAgents.class), Set.of()))
+                            : ofCells(body, body.contains(Stmt.WithAgents.class), Set.of()))
                     .ifPresent(sections::add);
         }
         return sections;
@@ -124,10 +120,8 @@ final class Lowering {
     private Optional<Section> ofCells(Stmt body, boolean meetsAgents, Set<Field> kept) {
         Statements statements = meetsAgents ? meeting(Optional.empty()) : running();
         SortedMap<Integer, Node> assigned = statements.section(graph.truth(true), body);
-        assigned.entrySet()
-                .removeIf(each -> each.getValue() == load(each.getKey(), Value.Direction.here(program.rank()))
-                        || !kept.isEmpty() && kept.contains(fields.get(each.getKey())));
-        Flow flow = statements.flow(List.copyOf(assigned.values()));
+        assigned.keySet().removeIf(field -> !kept.isEmpty() && kept.contains(fields.get(field)));
+        Flow flow = statements.state.flow(List.copyOf(assigned.values()));
         return flow.roots().isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Section(List.copyOf(assigned.keySet()), flow, meetsAgents, Optional.empty()));
@@ -135,10 +129,10 @@ final class Lowering {
 
     private Optional<Section> ofAgents(Stmt.OfAgents behaviour) {
         Statements statements = meeting(Optional.of(behaviour.kind()));
-        AgentUpdate conduct = statements
-                .agents()
-                .conduct(statements.section(graph.truth(true), behaviour.body()), statements.place(behaviour.site()));
-        return Optional.of(new Section(List.of(), statements.flow(conduct.roots()), true, Optional.of(conduct)));
+        AgentUpdate conduct = statements.agents.update(
+                statements.section(graph.truth(true), behaviour),
+                statements.state.place(behaviour.site()).known());
+        return Optional.of(new Section(List.of(), statements.state.flow(conduct.roots()), true, Optional.of(conduct)));
     }
 
     /** The whole program, given sections from this lowering that keep within its ranges. */
@@ -168,8 +162,8 @@ final class Lowering {
                 Statements statements = meeting(Optional.of(roster.kind()));
                 listings.add(new Dataflow.Listing(
                         roster,
-                        statements.flow(roster.entries().stream()
-                                .map(entry -> graph.stored(statements.value(entry.value())))
+                        statements.state.flow(roster.entries().stream()
+                                .map(entry -> graph.stored(statements.expressions.scalar(entry.value())))
                                 .toList())));
             } else {
                 ((Observer.Snapshot) observer).entries().forEach(entry -> entries.add(entry(entry)));
@@ -182,7 +176,7 @@ final class Lowering {
                             ? section
                             : section.withFlow(RowSums.regroup(graph, section.flow(), rowAxis)));
         }
-        Section init = new Section(storedFields, new Flow(values, first.checks()));
+        Section init = new Section(storedFields, first.withResults(values));
         return new Dataflow(
                 setup,
                 Shape.of(setup),
@@ -215,24 +209,34 @@ final class Lowering {
     private Section loader(int field) {
         Node owned = graph.opaque(Op.Given.OWNED, Type.Basic.BOOL, List.of(), Range.TRUTH);
         Node staged = graph.opaque(Op.Given.STAGED, stored(field), List.of(), Range.ANY);
-        Node value = graph.select(owned, staged, load(field, Value.Direction.here(program.rank())));
-        return new Section(List.of(field), new Flow(List.of(value), List.of()));
+        Node value = graph.select(owned, staged, load(field));
+        return new Section(List.of(field), new Flow(List.of(value)));
     }
 
     private Dataflow.Entry entry(Observer.Entry entry) {
         Statements statements = running();
-        Node value = statements.value(entry.value());
-        return new Dataflow.Entry(entry, new Flow(List.of(graph.stored(value)), statements.checks()));
+        Node value = statements.expressions.scalar(entry.value());
+        return new Dataflow.Entry(entry, statements.state.flow(List.of(graph.stored(value))));
     }
 
     private Type.Basic stored(int field) {
-        Type type = fields.get(field).type();
-        return type.isReal() ? Graph.held(type) : Type.Basic.INT;
+        return Graph.stored(fields.get(field).type());
     }
 
-    private Node load(int field, Value.Direction offset) {
-        return graph.opaque(
-                new Op.Load(field, Shape.padded(offset.offsets(), 0)), stored(field), List.of(), ranges.get(field));
+    private Node load(int field) {
+        return read(field, DirectionTable.of(graph, Value.Direction.here(program.rank())));
+    }
+
+    private Node read(int field, DirectionTable offset) {
+        List<Op.Load> loads = new ArrayList<>();
+        offset.options().forEach(option -> loads.add(new Op.Load(field, Shape.padded(option.offsets(), 0))));
+        return offset.index().isConstant()
+                ? graph.opaque(
+                        loads.get(Choices.first(offset.index(), loads.size())),
+                        stored(field),
+                        List.of(),
+                        ranges.get(field))
+                : graph.opaque(new Op.Gather(loads), stored(field), List.of(offset.index()), ranges.get(field));
     }
 
     private Node position(int axis, boolean beyond) {
@@ -246,18 +250,18 @@ final class Lowering {
     }
 
     private Statements running() {
-        return new Statements(graph, setup, present());
+        return new Statements(graph, setup, present(), false, Optional.empty());
     }
 
     private Statements meeting(Optional<Symbol.Kind> self) {
-        return new Statements(graph, setup, present(), self);
+        return new Statements(graph, setup, present(), true, self);
     }
 
-    private Cell present() {
-        return new Cell() {
+    private CellInputs present() {
+        return new CellInputs() {
             @Override
-            public Node read(int field, Value.Direction offset) {
-                return load(field, offset);
+            public Node read(int field, DirectionTable offset) {
+                return Lowering.this.read(field, offset);
             }
 
             @Override
@@ -277,7 +281,7 @@ final class Lowering {
     }
 
     /** A cell during the inits, each of which sees what the earlier ones left in it. */
-    private final class Start implements Cell {
+    private final class Start implements CellInputs {
         private List<Node> values = new ArrayList<>();
         private boolean beyond;
 
@@ -290,7 +294,7 @@ final class Lowering {
         }
 
         @Override
-        public Node read(int field, Value.Direction offset) {
+        public Node read(int field, DirectionTable offset) {
             return values.get(field);
         }
 

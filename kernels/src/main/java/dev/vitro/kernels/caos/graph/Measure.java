@@ -14,7 +14,7 @@ public record Measure(Observer.Reducing observer, List<Fold> folds, Flow flow) {
         List<Fold> folds = new ArrayList<>();
         List<Node> operands = new ArrayList<>();
         for (Reduction reduction : observer.reductions()) {
-            Node value = lowering.value(reduction.operand());
+            Node value = lowering.expressions.scalar(reduction.operand());
             boolean real = value.isReal();
             Fold fold =
                     switch (reduction.kind()) {
@@ -35,7 +35,7 @@ public record Measure(Observer.Reducing observer, List<Fold> folds, Flow flow) {
             folds.add(Fold.ADD);
             operands.add(graph.integer(1));
         }
-        return new Measure(observer, folds, RowSums.regroup(graph, new Flow(operands, lowering.checks()), rowAxis));
+        return new Measure(observer, folds, RowSums.regroup(graph, lowering.state.flow(operands), rowAxis));
     }
 
     /** The results of the observer's reductions, from the folds' totals over the whole grid. */

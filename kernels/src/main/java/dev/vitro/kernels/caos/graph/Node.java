@@ -3,6 +3,7 @@ package dev.vitro.kernels.caos.graph;
 import dev.vitro.frontend.caos.model.BinaryOp;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.kernels.ir.Scalar;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,7 +22,15 @@ public final class Node {
     private final Type.Basic type;
     private final List<Node> operands;
     private final Range range;
+    private final Variation variation;
     private Optional<String> name = Optional.empty();
+
+    /** What a value may differ by, from the least to the most. Only the last needs a lane for each cell. */
+    public enum Variation {
+        STEP,
+        TURN,
+        CELL
+    }
 
     Node(int id, Op op, Type.Basic type, List<Node> operands, Range range) {
         this.id = id;
@@ -29,6 +38,15 @@ public final class Node {
         this.type = type;
         this.operands = operands;
         this.range = range;
+        Variation most = op instanceof Op.Variable variable && variable.isSameForAll()
+                ? Variation.TURN
+                : isConstant() || isPure() || op == Op.Given.TIMESTEP || op == Op.Given.TIMESTEPS
+                        ? Variation.STEP
+                        : Variation.CELL;
+        for (Node operand : operands) {
+            most = operand.variation.compareTo(most) > 0 ? operand.variation : most;
+        }
+        variation = most;
     }
 
     /** The roots and all that they depend on, each node after its operands. */
@@ -49,11 +67,11 @@ public final class Node {
         return new ArrayList<>(found.values());
     }
 
-    /** How often each node of the roots' cone is an operand or a root. */
-    public static Map<Node, Integer> uses(Collection<Node> roots) {
+    /** How often each node of such a cone is an operand or a root. */
+    public static Map<Node, Integer> uses(Collection<Node> roots, Predicate<Node> isGiven) {
         List<Node> mentions = new ArrayList<>(roots);
-        for (Node node : cone(roots)) {
-            mentions.addAll(node.operands);
+        for (Node node : cone(roots, isGiven)) {
+            mentions.addAll(isGiven.test(node) ? List.of() : node.operands);
         }
         Map<Node, Integer> uses = new HashMap<>();
         for (Node node : mentions) {
@@ -88,6 +106,15 @@ public final class Node {
         return name;
     }
 
+    public Variation variation() {
+        return variation;
+    }
+
+    /** The narrowest type that holds it. */
+    public Scalar narrowest() {
+        return range.narrowest(type);
+    }
+
     public boolean isReal() {
         return type.isReal();
     }
@@ -111,20 +138,18 @@ public final class Node {
 
     /** The reads of cells that it may make itself. */
     public List<Op.Load> loads() {
-        return op instanceof Op.Load load
-                ? List.of(load)
-                : op instanceof AgentOp.Gather gather ? gather.loads() : List.of();
+        return op instanceof Op.Load load ? List.of(load) : op instanceof Op.Gather gather ? gather.loads() : List.of();
     }
 
     /** Whether its operands alone decide it. */
     public boolean isPure() {
-        return Folding.isPure(op);
+        return op instanceof Op.Pure;
     }
 
     /** Its value where some nodes, from which it follows by pure ones, have known values. Those between are added. */
     public Value given(Map<Node, Value> known) {
         if (!known.containsKey(this)) {
-            known.put(this, isConstant() ? value() : Folding.evaluate(op, type, operands, known));
+            known.put(this, isConstant() ? value() : Folding.evaluate((Op.Pure) op, type, operands, known));
         }
         return known.get(this);
     }

@@ -1,5 +1,8 @@
 package dev.vitro.kernels.caos.graph;
 
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.kernels.ir.Scalar;
+
 /**
  * The values that an integer can take: {@code lo}, and from there up to {@code hi} in steps of 2^{@code shift}. The
  * step is what lets a spin of -1 or 1 live in one bit.
@@ -52,6 +55,24 @@ public record Range(long lo, long hi, int shift) {
 
     public boolean within(long least, long greatest) {
         return lo >= least && hi <= greatest;
+    }
+
+    /** The narrowest type that holds these values. */
+    public Scalar narrowest() {
+        if (within(0, 255) || within(Byte.MIN_VALUE, Byte.MAX_VALUE)) {
+            return lo < 0 ? Scalar.CHAR : Scalar.UCHAR;
+        }
+        return within(0, 65535) ? Scalar.USHORT : within(Short.MIN_VALUE, Short.MAX_VALUE) ? Scalar.SHORT : Scalar.INT;
+    }
+
+    /** The same for values of a type, which if it is real have no range. */
+    public Scalar narrowest(Type type) {
+        return type == Type.Basic.DOUBLE ? Scalar.DOUBLE : type == Type.Basic.FLOAT ? Scalar.FLOAT : narrowest();
+    }
+
+    /** How files and snapshots hold a value. */
+    public static Scalar external(Type type) {
+        return (type.bytes() == 1 ? TRUTH : ANY).narrowest(type);
     }
 
     public Range join(Range other) {

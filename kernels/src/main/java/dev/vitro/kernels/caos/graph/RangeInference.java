@@ -112,10 +112,7 @@ public final class RangeInference {
                             ? section
                             : new Section(
                                     fields,
-                                    new Flow(
-                                            results,
-                                            section.flow().checks(),
-                                            section.flow().actions()),
+                                    section.flow().withResults(results),
                                     section.meetsAgents(),
                                     Optional.empty()));
         }

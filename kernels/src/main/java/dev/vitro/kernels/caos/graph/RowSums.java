@@ -15,7 +15,8 @@ import java.util.TreeMap;
 
 /**
  * Regroups integer sums by the row that each term reads. A kernel that updates several rows together then computes
- * each row's sum once for all of them, which brings a box of radius r down to O(r) additions a cell.
+ * each row's sum once for all of them, which brings a box of radius r down to O(r) additions a cell. A flow with a
+ * rolled loop stays as it is.
  */
 final class RowSums {
     private static final int NO_ROW = Integer.MAX_VALUE;
@@ -33,10 +34,13 @@ final class RowSums {
     private RowSums(Graph graph, Flow flow, int rowAxis) {
         this.graph = graph;
         this.rowAxis = rowAxis;
-        uses = Node.uses(flow.roots());
+        uses = Node.uses(flow.roots(), node -> false);
     }
 
     static Flow regroup(Graph graph, Flow flow, int rowAxis) {
+        if (!flow.actions().isEmpty()) {
+            return flow;
+        }
         RowSums sums = new RowSums(graph, flow, rowAxis);
         List<Node> nodes = flow.nodes();
         for (Node node : nodes) {
@@ -51,7 +55,7 @@ final class RowSums {
         for (Check check : flow.checks()) {
             checks.add(new Check(sums.rewritten.get(check.failed()), check.fault()));
         }
-        return new Flow(sums.rewritten(flow.results()), checks);
+        return new Flow(sums.rewritten(flow.results()), checks, List.of());
     }
 
     private static boolean isAddition(Node node) {

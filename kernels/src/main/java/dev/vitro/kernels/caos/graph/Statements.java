@@ -1,396 +1,167 @@
 package dev.vitro.kernels.caos.graph;
 
-import dev.vitro.frontend.caos.model.Expr;
-import dev.vitro.frontend.caos.model.Fault;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
-import dev.vitro.frontend.source.Span;
-import dev.vitro.kernels.caos.RandomStream;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.function.IntFunction;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
 
-/** Lowers statements by running them on nodes: loops unroll, calls inline, and both sides of a branch meet in selects. */
-final class Statements {
-    private final Graph graph;
-    private final Choices choices;
+/** Lowers statements by running them on nodes: calls inline, and both sides of a branch meet in selects. */
+final class Statements implements Stmt.Visitor {
+    final SymbolicState state;
+    final Loops loops;
+    final Expressions expressions;
+    final AgentStatements agents;
+
     private final Setup setup;
 
-    private final Expressions expressions;
-    private final AgentStatements agents;
-    private Map<Fault, Node> faults = new LinkedHashMap<>();
-    private List<Action> actions = new ArrayList<>();
-    private Draws draws;
-    private final List<Integer> turns = new ArrayList<>();
-    /** The conditions of the branches taken to get here. */
-    private final List<Node> path = new ArrayList<>();
-
-    private State state;
-
-    /** Reads what the attribute that is being assigned holds so far. */
-    private Supplier<Node> pending;
-
-    /** An element of a local or, without one, what is assigned under a number. */
-    record Slot(Optional<Symbol.Local> local, int number) {}
-
-    /** What the statements so far have left. A routine has a result once {@code returned} can hold. */
-    private static final class State {
-        final Map<Symbol.Local, List<Lowered>> locals = new IdentityHashMap<>();
-        final List<Symbol.Local> declared = new ArrayList<>();
-        final SortedMap<Integer, Node> assigned = new TreeMap<>();
-        Node returned;
-        Optional<Lowered> result = Optional.empty();
-
-        State(Node returned) {
-            this.returned = returned;
-        }
-
-        void declare(Symbol.Local local, List<Lowered> elements) {
-            if (locals.put(local, elements) == null) {
-                declared.add(local);
-            }
-        }
-
-        State copy() {
-            State copy = new State(returned);
-            copy.locals.putAll(locals);
-            copy.declared.addAll(declared);
-            copy.assigned.putAll(assigned);
-            copy.result = result;
-            return copy;
-        }
-    }
-
-    /** For a cell's code that meets no agents. */
-    Statements(Graph graph, Setup setup, Cell cell) {
-        this(graph, setup, cell, new Draws.OfCells(graph), Optional.empty());
-    }
-
-    /** For code that meets agents: that of each agent of a kind, or else a cell's. */
-    Statements(Graph graph, Setup setup, Cell cell, Optional<Symbol.Kind> self) {
-        this(graph, setup, cell, new Draws.Salted(graph, graph.integer(0)), self);
-    }
-
-    private Statements(Graph graph, Setup setup, Cell cell, Draws draws, Optional<Symbol.Kind> self) {
-        this.draws = draws;
-        this.graph = graph;
-        choices = new Choices(graph, draws instanceof Draws.Salted);
+    /** Code that meets agents is that of each agent of a kind or, without one, a cell's. */
+    Statements(Graph graph, Setup setup, CellInputs cell, boolean meetsAgents, Optional<Symbol.Kind> self) {
         this.setup = setup;
-
-        expressions = new Expressions(graph, setup, cell, this);
-        agents = new AgentStatements(graph, setup, cell, this, expressions, self);
-        state = new State(graph.truth(false));
+        Draws draws = meetsAgents ? new Draws.Salted(graph, graph.integer(0)) : new Draws.OfCells(graph);
+        state = new SymbolicState(graph, draws, this::unassigned);
+        loops = new Loops(state);
+        expressions = new Expressions(setup, cell, this);
+        agents = new AgentStatements(setup, cell, this, self);
     }
 
-    Choices choices() {
-        return choices;
-    }
-
-    /** Runs a section where a condition holds, and gives the stored values of the fields that it assigns. */
+    /** Runs a section where a condition holds, and gives the stored values of the fields that it assigns, by number. */
     SortedMap<Integer, Node> section(Node condition, Stmt body) {
-        state = new State(graph.truth(false));
-        return given(condition, () -> {
-            run(body);
-            return state.assigned;
+        state.bindings = new Bindings();
+        agents.startSection();
+        return state.given(condition, () -> {
+            body.accept(this);
+            SortedMap<Integer, Node> assigned = new TreeMap<>();
+            for (Symbol.Variable variable : state.bindings.variables()) {
+                for (int i = 0; variable instanceof Symbol.Attribute attribute && i < variable.elements(); i++) {
+                    Node value = state.elements(variable).get(i).node();
+                    if (value != unassigned(attribute, i)) {
+                        assigned.put(agents.numberOf(attribute) + i, value);
+                    }
+                }
+            }
+            return assigned;
         });
     }
 
-    Node value(Expr expr) {
-        return expressions.scalar(expr);
-    }
-
-    List<Check> checks() {
-        List<Check> checks = new ArrayList<>();
-        faults.forEach((fault, failed) -> checks.add(new Check(failed, fault)));
-        return checks;
-    }
-
-    /** These results, after all that the statements have done and checked. */
-    Flow flow(List<Node> results) {
-        return new Flow(results, checks(), List.copyOf(actions));
-    }
-
-    AgentStatements agents() {
-        return agents;
-    }
-
-    Draws draws() {
-        return draws;
-    }
-
-    Draws.Salted salted() {
-        return (Draws.Salted) draws;
-    }
-
-    void perform(Action action) {
-        actions.add(action);
-    }
-
-    void store(int number, Node value) {
-        state.assigned.put(number, value);
-    }
-
-    void bind(Symbol.Local variable, Lowered value) {
-        state.declare(variable, List.of(value));
-    }
-
-    void inTurn(int turn, Runnable lowering) {
-        turns.add(turn);
-        lowering.run();
-        turns.remove(turns.size() - 1);
-    }
-
-    /** Lowers a loop that stays one, with the parts of an {@link Action.Loop}. */
-    void rolled(Node start, Optional<Action.Cursor> cursor, Node turn, Span span, Runnable body) {
-        State before = state;
-        Map<Fault, Node> outerFaults = faults;
-        List<Action> outerActions = actions;
-        Draws.Salted outerDraws = salted();
-        draws = outerDraws.in(turn);
-        Carries carries = new Carries(graph, span);
-        State entry;
-        boolean widened;
-        do {
-            state = before.copy();
-            carries.standIns(slot -> held(before, slot)).forEach(this::hold);
-            entry = state.copy();
-            faults = new LinkedHashMap<>();
-            actions = new ArrayList<>();
-            body.run();
-            widened = false;
-            for (Slot slot : slots(before)) {
-                widened |= carries.widen(slot, held(entry, slot), held(state, slot));
-            }
-        } while (widened);
-        Flow inner = flow(carries.encoded(slot -> held(state, slot)));
-        List<Node> initial = carries.encoded(slot -> held(before, slot));
-        List<Action.Carried> carried = IntStream.range(0, initial.size())
-                .mapToObj(i -> new Action.Carried(carries.variables().get(i), initial.get(i)))
-                .toList();
-        state = entry;
-        faults = outerFaults;
-        actions = outerActions;
-        draws = outerDraws;
-        perform(new Action.Loop(graph.select(taken(), start, graph.integer(0)), cursor, turn, carried, inner));
-    }
-
-    /** All that outlives a loop which was entered in this state. */
-    private List<Slot> slots(State before) {
-        List<Slot> slots = new ArrayList<>();
-        for (Symbol.Local local : before.declared) {
-            for (int i = 0; i < local.elements(); i++) {
-                slots.add(new Slot(Optional.of(local), i));
-            }
-        }
-        state.assigned.keySet().forEach(number -> slots.add(new Slot(Optional.empty(), number)));
-        return slots;
-    }
-
-    private Lowered held(State at, Slot slot) {
-        return slot.local.isPresent()
-                ? at.locals.get(slot.local.get()).get(slot.number)
-                : new Lowered.Scalar(latest(at, slot.number));
-    }
-
-    private void hold(Slot slot, Lowered value) {
-        if (slot.local.isPresent()) {
-            List<Lowered> elements = new ArrayList<>(state.locals.get(slot.local.get()));
-            elements.set(slot.number, value);
-            state.locals.put(slot.local.get(), elements);
-        } else {
-            store(slot.number, value.node());
-        }
-    }
-
-    Lowered local(Symbol.Local local, int element) {
-        return state.locals.get(local).get(element);
-    }
-
-    long place(int site) {
-        return RandomStream.place(site, turns);
-    }
-
-    <T> T given(Node condition, Supplier<T> lowering) {
-        path.add(condition);
-        T result = lowering.get();
-        path.remove(path.size() - 1);
-        return result;
-    }
-
-    /** Whether the program gets here, at a cell that counts; code that meets agents runs on no others. */
-    Node reached() {
-        return draws instanceof Draws.Salted
-                ? taken()
-                : graph.and(taken(), graph.opaque(Op.Given.OWNED, Type.Basic.BOOL, List.of(), Range.TRUTH));
-    }
-
-    void check(Node failed, Fault fault) {
-        if (!failed.is(0)
-                && !taken().is(0)
-                && new Assumption(taken(), true).rangeOf(failed).hi() == 1) {
-            faults.put(fault, graph.or(faults.getOrDefault(fault, graph.truth(false)), graph.and(reached(), failed)));
-        }
+    private Node unassigned(Symbol.Attribute attribute, int element) {
+        return agents.unassigned(agents.numberOf(attribute) + element);
     }
 
     Lowered call(Symbol.Routine routine, List<Lowered> arguments) {
-        State caller = state;
-        state = new State(graph.truth(false));
-        for (int i = 0; i < arguments.size(); i++) {
-            state.declare(routine.arguments().get(i), List.of(arguments.get(i)));
-        }
-        Lowered result = given(graph.not(caller.returned), () -> {
-            run(routine.body());
-            return state.result.orElseGet(() -> zero(routine.type()));
+        Bindings caller = state.bindings;
+        Lowered result = state.given(state.graph.not(state.returned()), () -> {
+            state.bindings = new Bindings();
+            state.bind(SymbolicState.RETURNED, zero(Type.Basic.BOOL));
+            if (routine.body().contains(Stmt.ForEach.class)) {
+                // A rolled loop can only carry what has a value before it.
+                state.bind(SymbolicState.RESULT, zero(routine.type()));
+            }
+            for (int i = 0; i < arguments.size(); i++) {
+                state.bind(routine.arguments().get(i), arguments.get(i));
+            }
+            routine.body().accept(this);
+            return result().orElseGet(() -> zero(routine.type()));
         });
-        state = caller;
+        state.bindings = caller;
         return result;
     }
 
-    private Node taken() {
-        Node taken = graph.not(state.returned);
-        for (Node condition : path) {
-            taken = graph.and(taken, condition);
-        }
-        return taken;
+    @Override
+    public void visit(Stmt.Return statement) {
+        Lowered value = expressions.lower(statement.value());
+        state.bind(SymbolicState.RESULT, state.choices.select(state.returned(), result().orElse(value), value));
+        state.bind(SymbolicState.RETURNED, new Lowered.Scalar(state.graph.truth(true)));
     }
 
-    void run(Stmt stmt) {
-        if (stmt instanceof Stmt.Block block) {
-            for (Stmt each : block.statements()) {
-                run(each);
-            }
-        } else if (stmt instanceof Stmt.Declare declare) {
-            state.declare(
-                    declare.local(),
-                    Collections.nCopies(
-                            declare.local().elements(), zero(declare.local().type())));
-        } else if (stmt instanceof Stmt.Assign assign) {
-            assign(assign);
-        } else if (stmt instanceof Stmt.If branch) {
-            branch(value(branch.condition()), branch.then(), branch.otherwise());
-        } else if (stmt instanceof Stmt.With with) {
-            branch(draws.chance(place(with.site()), value(with.probability())), with.then(), with.otherwise());
-        } else if (stmt instanceof Stmt.WithAgents action) {
-            agents.run(action);
-        } else if (stmt instanceof Stmt.ForEach loop && loop.populates()) {
-            agents.populate(loop);
-        } else if (stmt instanceof Stmt.ForEach loop) {
-            loop(loop);
-        } else if (stmt instanceof Stmt.ForOne one) {
-            expressions.pick(one.variable().type(), one.set(), one.site()).ifPresent(member -> {
-                state.declare(one.variable(), List.of(member));
-                run(one.body());
-            });
-        } else {
-            Lowered value = expressions.lower(((Stmt.Return) stmt).value());
-            state.result = Optional.of(choices.select(state.returned, state.result.orElse(value), value));
-            state.returned = graph.truth(true);
+    private Optional<Lowered> result() {
+        return Optional.ofNullable(state.bindings.get(SymbolicState.RESULT)).map(elements -> elements.get(0));
+    }
+
+    @Override
+    public void visit(Stmt.Block block) {
+        for (Stmt each : block.statements()) {
+            each.accept(this);
         }
+    }
+
+    @Override
+    public void visit(Stmt.Declare declare) {
+        state.bind(declare.local(), zero(declare.local().type()));
+    }
+
+    @Override
+    public void visit(Stmt.Assign assign) {
+        assign(assign.target(), assign);
+    }
+
+    /** Makes the assignment to a variable that stands for its target. */
+    void assign(Symbol.Variable target, Stmt.Assign assign) {
+        Node index = expressions.index(assign.index(), target.elements());
+        Lowered value = expressions.assigned(assign.value(), () -> loops.read(target, index));
+        if (assign.target() instanceof Symbol.Attribute) {
+            value = new Lowered.Scalar(state.graph.stored(value.node()));
+        } else if (value instanceof Lowered.Scalar) {
+            value.node().nameIfUnnamed(Optional.of(target.name()));
+        }
+        loops.write(target, index, value);
+    }
+
+    @Override
+    public void visit(Stmt.If branch) {
+        branch(expressions.scalar(branch.condition()), branch.then(), branch.otherwise());
+    }
+
+    @Override
+    public void visit(Stmt.With with) {
+        branch(
+                state.draws.chance(state.place(with.site()), expressions.scalar(with.probability())),
+                with.then(),
+                with.otherwise());
+    }
+
+    private void branch(Node condition, Stmt then, Stmt otherwise) {
+        state.branch(condition, () -> then.accept(this), () -> otherwise.accept(this));
+    }
+
+    @Override
+    public void visit(Stmt.ForEach loop) {
+        Expressions.Members members = expressions.evaluated(loop.variable().type(), loop.set());
+        Consumer<Node> body = turn -> {
+            state.bind(loop.variable(), members.at().apply(turn));
+            loop.body().accept(this);
+        };
+        if (loop.populates()) {
+            loops.populate(members.count(), loop.variable(), body);
+        } else {
+            loops.overSet(members.count(), loop.variable(), body);
+        }
+    }
+
+    @Override
+    public void visit(Stmt.ForOne one) {
+        expressions.pick(one.variable().type(), one.set(), one.site()).ifPresent(member -> {
+            state.bind(one.variable(), member);
+            one.body().accept(this);
+        });
+    }
+
+    @Override
+    public void visit(Stmt.OfAgents behaviour) {
+        behaviour.body().accept(this);
+    }
+
+    @Override
+    public void visit(Stmt.WithAgents statement) {
+        statement.dispatch(agents);
     }
 
     private Lowered zero(Type type) {
-        return choices.constant(type, Value.zero(type, setup.program().rank()));
-    }
-
-    private void loop(Stmt.ForEach loop) {
-        List<Lowered> members = new ArrayList<>();
-        for (Expr member : expressions.members(loop.variable().type(), loop.set())) {
-            members.add(expressions.lower(member));
-        }
-        for (int turn = 0; turn < members.size(); turn++) {
-            bind(loop.variable(), members.get(turn));
-            inTurn(turn, () -> run(loop.body()));
-        }
-    }
-
-    private void assign(Stmt.Assign assign) {
-        int length = assign.target().elements();
-        Node index = expressions.index(assign.index(), length);
-        Lowered value = assign.target() instanceof Symbol.Attribute attribute
-                ? new Lowered.Scalar(assigned(assign, index, i -> latest(state, agents.numberOf(attribute) + i)))
-                : expressions.lower(assign.value());
-        if (value instanceof Lowered.Scalar && assign.target() instanceof Symbol.Local) {
-            value.node().nameIfUnnamed(Optional.of(assign.target().name()));
-        }
-        for (int i = (int) Math.max(0, index.range().lo());
-                i <= Math.min(length - 1, index.range().hi());
-                i++) {
-            Node chosen = graph.equal(index, i);
-            if (assign.target() instanceof Symbol.Local local) {
-                hold(new Slot(Optional.of(local), i), choices.select(chosen, value, local(local, i)));
-            } else {
-                int field = agents.numberOf((Symbol.Attribute) assign.target()) + i;
-
-                state.assigned.put(field, graph.select(chosen, graph.stored(value.node()), latest(state, field)));
-            }
-        }
-    }
-
-    /** The value of an assignment to an attribute, whose elements hold these so far. */
-    Node assigned(Stmt.Assign assign, Node index, IntFunction<Node> elements) {
-        pending = () -> choices.indexed(index, assign.target().elements(), i -> new Lowered.Scalar(elements.apply(i)))
-                .node();
-        return value(assign.value());
-    }
-
-    Node pending() {
-        return pending.get();
-    }
-
-    private Node latest(State at, int field) {
-        Node assigned = at.assigned.get(field);
-        return assigned != null ? assigned : agents.unassigned(field);
-    }
-
-    void branch(Node condition, Stmt then, Stmt otherwise) {
-        if (condition.isConstant()) {
-            run(condition.is(1) ? then : otherwise);
-            return;
-        }
-        State merged = state;
-        State yes = side(merged, condition, then);
-        State no = side(merged, graph.not(condition), otherwise);
-        for (Symbol.Local local : merged.declared) {
-            List<Lowered> elements = new ArrayList<>();
-            for (int i = 0; i < local.elements(); i++) {
-                elements.add(choices.select(
-                        condition,
-                        yes.locals.get(local).get(i),
-                        no.locals.get(local).get(i)));
-            }
-            merged.locals.put(local, elements);
-        }
-        SortedSet<Integer> fields = new TreeSet<>(yes.assigned.keySet());
-        fields.addAll(no.assigned.keySet());
-        for (int field : fields) {
-            merged.assigned.put(field, graph.select(condition, latest(yes, field), latest(no, field)));
-        }
-        merged.returned = graph.select(condition, yes.returned, no.returned);
-        merged.result = yes.result.isPresent() && no.result.isPresent()
-                ? Optional.of(choices.select(condition, yes.result.get(), no.result.get()))
-                : yes.result.isPresent() ? yes.result : no.result;
-        state = merged;
-    }
-
-    private State side(State before, Node condition, Stmt body) {
-        state = before.copy();
-        return given(condition, () -> {
-            run(body);
-            return state;
-        });
+        return state.choices.constant(type, Value.zero(type, setup.program().rank()));
     }
 }

@@ -19,7 +19,7 @@ public final class VisitOrder {
     public static boolean matters(Dataflow dataflow, Symbol.Kind kind) {
         return dataflow.readers().stream()
                 .anyMatch(flow -> flow.nodes().stream()
-                                .anyMatch(node -> node.op().equals(new AgentOp.Crowd(kind))
+                                .anyMatch(node -> node.op().equals(new AgentOp.Length(kind))
                                         || node.op().equals(new AgentOp.Nth(kind)))
                         || mattersToLoops(flow, kind));
     }
@@ -45,7 +45,6 @@ public final class VisitOrder {
                 .filter(node -> node.operands().stream().anyMatch(history::contains))
                 .forEachOrdered(history::add);
         return body.actions().isEmpty()
-                && body.checks().isEmpty()
                 && IntStream.range(0, body.results().size())
                         .allMatch(i -> GATHERING.stream()
                                 .anyMatch(operator -> gathers(
@@ -64,7 +63,7 @@ public final class VisitOrder {
             boolean subtracts = operator == BinaryOp.ADD && node.is(BinaryOp.SUBTRACT);
             boolean joins = (node.is(operator) || subtracts) && goesOn.test(0) && isTerm.test(1)
                     || node.is(operator) && goesOn.test(1) && isTerm.test(0);
-            boolean chooses = node.op() instanceof Op.Select && isTerm.test(0) && goesOn.test(1) && goesOn.test(2);
+            boolean chooses = node.op() == Op.Basic.SELECT && isTerm.test(0) && goesOn.test(1) && goesOn.test(2);
             if (joins && !node.isReal() || chooses) {
                 gathered.add(node);
             }

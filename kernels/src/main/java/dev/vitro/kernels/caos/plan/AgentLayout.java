@@ -2,10 +2,11 @@ package dev.vitro.kernels.caos.plan;
 
 import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Symbol;
-import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Range;
+import dev.vitro.kernels.ir.Scalar;
+import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -32,11 +33,14 @@ public record AgentLayout(Symbol.Kind kind, int rank, List<Column> columns) {
             // A ghost lies outside the grid.
             layout.add(
                     "axis" + axis,
-                    Scalar.holding(Range.between(-Limits.REACH, dataflow.shape().extent(axis) + Limits.REACH)));
+                    Range.between(-Limits.REACH, dataflow.shape().extent(axis) + Limits.REACH)
+                            .narrowest());
         }
         for (Field field : Field.of(kind.attributes())) {
             layout.add(
-                    layout.columns.size() + "_" + Code.safe(field.attribute().name()), Scalar.external(field.type()));
+                    layout.columns.size() + "_"
+                            + Variable.identifier(field.attribute().name()),
+                    Range.external(field.type()));
         }
         for (int axis = 0; axis < rank && dataflow.claims(kind); axis++) {
             layout.add("back" + axis, Scalar.SHORT);
@@ -46,7 +50,7 @@ public record AgentLayout(Symbol.Kind kind, int rank, List<Column> columns) {
 
     /** What the kernels' names for a kind's arguments and columns start with. */
     public static String prefix(Symbol.Kind kind) {
-        return "k" + kind.number() + "_" + Code.safe(kind.name());
+        return "k" + kind.number() + "_" + Variable.identifier(kind.name());
     }
 
     public int rowBytes() {

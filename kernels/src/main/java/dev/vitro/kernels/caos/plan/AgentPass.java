@@ -5,6 +5,7 @@ import dev.vitro.kernels.caos.graph.Action;
 import dev.vitro.kernels.caos.graph.AgentOp;
 import dev.vitro.kernels.caos.graph.AgentUpdate;
 import dev.vitro.kernels.caos.graph.Flow;
+import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Section;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -100,11 +101,7 @@ public record AgentPass(Section section, boolean isInit, int number, List<Symbol
 
     /** The most children of one cell or agent. */
     public double mostBirths() {
-        return mostBirths(section.flow());
-    }
-
-    public static double mostBirths(Flow flow) {
-        return mostBirths(flow, new HashSet<>());
+        return mostBirths(section.flow(), new HashSet<>());
     }
 
     private static double mostBirths(Flow flow, Set<Symbol.Kind> kinds) {
@@ -112,8 +109,8 @@ public record AgentPass(Section section, boolean isInit, int number, List<Symbol
         for (Action action : flow.actions()) {
             if (action instanceof Action.Loop loop) {
                 births += (loop.turn().range().hi() + 1.0) * mostBirths(loop.body(), kinds);
-            } else {
-                kinds.add(((Action.Spawn) action).kind());
+            } else if (action instanceof Action.Spawn spawn) {
+                kinds.add(spawn.kind());
                 births++;
             }
         }
@@ -126,6 +123,6 @@ public record AgentPass(Section section, boolean isInit, int number, List<Symbol
                 .anyMatch(node -> node.op() instanceof AgentOp.Member member
                         && member.kind() == update.kind()
                         && update.values().containsKey(member.value())
-                        && !(node.operand(0).op() instanceof AgentOp.Self));
+                        && !(node.operand(0).op() == Op.Given.SELF));
     }
 }

@@ -4,6 +4,7 @@ import dev.vitro.frontend.caos.model.BinaryOp;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.circuit.Circuit;
 import dev.vitro.kernels.caos.circuit.Gate;
+import dev.vitro.kernels.caos.graph.Action;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Node;
@@ -93,11 +94,15 @@ record CellCost(
 
     private static double instructions(Flow flow, int vectorBytes) {
         double instructions = 0;
+        for (Action action : flow.actions()) {
+            if (action instanceof Action.Loop loop) {
+                instructions += loop.turn().range().hi() * instructions(loop.body(), vectorBytes);
+            }
+        }
         for (Node node : flow.nodes()) {
             Op op = node.op();
             Node widest = node.type() == Type.Basic.BOOL && !node.operands().isEmpty() ? node.operand(0) : node;
-            double share = Math.min(
-                    1, (double) Scalar.holding(widest.type(), widest.range()).bytes() / vectorBytes);
+            double share = Math.min(1, (double) widest.narrowest().bytes() / vectorBytes);
             if (op instanceof Op.Draw) {
                 instructions += vectorBytes == 1 ? 2 * PHILOX : 2 * PHILOX / Layout.LANES;
             } else if (op instanceof Op.Call || op instanceof Op.LinkedCall) {
@@ -106,7 +111,7 @@ record CellCost(
                 instructions += 3;
             } else if (!node.isConstant()) {
                 instructions += share
-                        * (op instanceof Op.Sum
+                        * (op == Op.Basic.SUM
                                 ? node.operands().size() - 1
                                 : node.is(BinaryOp.DIVIDE) || node.is(BinaryOp.REMAINDER) ? 6 : 1);
             }

@@ -27,8 +27,7 @@ public final class Circuits {
 
     /** A behaviour that meets agents is scalar code. It can read bit planes, but would write them too slowly. */
     static Optional<Circuits> of(Dataflow dataflow, Instructions instructions) {
-        if (dataflow.fields().stream().anyMatch(field -> field.type().isReal())
-                || dataflow.hasAgents() && !ScheduleProblem.SLICES_BESIDE_AGENTS) {
+        if (dataflow.fields().stream().anyMatch(field -> field.type().isReal())) {
             return Optional.empty();
         }
         Circuits all = new Circuits();

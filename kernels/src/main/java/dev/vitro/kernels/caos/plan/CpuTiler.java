@@ -130,8 +130,8 @@ record CpuTiler(ScheduleProblem problem) implements Tiler {
             List<Node> nodes = section.flow().nodes();
             largest = Math.max(largest, section.flow().uses(Op.Draw.class) ? Integer.MAX_VALUE : nodes.size());
             sharesSums |= nodes.stream()
-                    .anyMatch(node -> node.op() instanceof Op.Sum
-                            && node.operands().stream().anyMatch(term -> term.op() instanceof Op.Sum));
+                    .anyMatch(node -> node.op() == Op.Basic.SUM
+                            && node.operands().stream().anyMatch(term -> term.op() == Op.Basic.SUM));
         }
         int reach = problem.reach().get(problem.rowAxis());
         if (reach == 0 || problem.block().get(problem.rowAxis()) < 8 || largest > 5000) {

@@ -1,7 +1,9 @@
 package dev.vitro.kernels.caos.plan;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Where the planes of a block lie in its one buffer. A plane is the block with halos and a little slack around it, so
@@ -17,6 +19,7 @@ public final class Layout {
 
     private final Representation representation;
     private final List<Plane> planes;
+    private final Map<Integer, List<Plane>> byField = new HashMap<>();
     private final List<Pass> passes;
     private final List<Integer> before = new ArrayList<>();
     private final List<Long> pitches = new ArrayList<>(List.of(1L));
@@ -46,6 +49,7 @@ public final class Layout {
             pitches.add(Math.multiplyExact(pitches.get(axis), length));
         }
         for (Plane plane : planes) {
+            byField.computeIfAbsent(plane.field(), field -> new ArrayList<>()).add(plane);
             offsets.add(Math.addExact(
                     offsets.get(plane.number()),
                     Math.multiplyExact(size(plane), writers(plane, Integer.MAX_VALUE) > 0 ? 2 : 1)));
@@ -61,13 +65,7 @@ public final class Layout {
     }
 
     public List<Plane> planesOf(int field) {
-        List<Plane> own = new ArrayList<>();
-        for (Plane plane : planes) {
-            if (plane.field() == field) {
-                own.add(plane);
-            }
-        }
-        return own;
+        return byField.getOrDefault(field, List.of());
     }
 
     /** The last of a field's planes: of a count in two, the one that changes. */
@@ -96,7 +94,16 @@ public final class Layout {
         return axis == 0 ? 1 : Math.multiplyExact(pitch(axis), representation.cellsPerElement());
     }
 
-    /** The same in bits. */
+    /** The cells from one position to that at an offset from it. */
+    public long distance(List<Integer> offset) {
+        long distance = 0;
+        for (int axis = 0; axis < offset.size(); axis++) {
+            distance += offset.get(axis) * cellPitch(axis);
+        }
+        return distance;
+    }
+
+    /** The pitch in bits. */
     public long sliceBits(Plane plane, int axis) {
         return cellPitch(axis)
                 * (plane.element().bytes() * Byte.SIZE >> plane.representation().shift());

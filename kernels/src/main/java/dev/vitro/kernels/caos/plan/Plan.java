@@ -186,11 +186,6 @@ public final class Plan {
         return new Rings(pass, schedule, layout.planes(), shape(), boundary);
     }
 
-    /** Only for a {@link Wavefront} of one pass. */
-    public Rings rings() {
-        return rings(passes.get(0));
-    }
-
     /** The observers that the launch can reduce on its way, at the start of any of its time steps. */
     public List<Measure> fusedMeasures() {
         return fusedMeasures;

@@ -1,9 +1,10 @@
 package dev.vitro.kernels.caos.plan;
 
-import dev.vitro.kernels.Code;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Range;
+import dev.vitro.kernels.ir.Scalar;
+import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -21,13 +22,14 @@ public record Plane(int number, int field, Representation representation, Scalar
         for (int field : dataflow.init().fields()) {
             Field own = dataflow.fields().get(field);
             Range range = dataflow.ranges().get(field);
-            String name = "f" + field + "_" + Code.safe(own.attribute().name());
+            String name =
+                    "f" + field + "_" + Variable.identifier(own.attribute().name());
             if (representation == Representation.PLANES && canSlice(dataflow, field)) {
                 for (int bit = 0; bit < range.bits(); bit++) {
                     planes.add(new Plane(planes.size(), field, representation, Scalar.UINT, name + "_bit" + bit));
                 }
             } else {
-                Scalar element = Scalar.holding(own.type(), range);
+                Scalar element = range.narrowest(own.type());
                 planes.add(new Plane(planes.size(), field, Representation.ARRAYS, element, name));
                 if (split.contains(field)) {
                     planes.add(new Plane(planes.size(), field, Representation.ARRAYS, Scalar.UCHAR, name + "low"));

@@ -1,6 +1,5 @@
 package dev.vitro.kernels.caos.plan;
 
-import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.caos.Shape;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Op;
@@ -46,7 +45,8 @@ public sealed interface Schedule permits Sweep, Lockstep, DirectTiles, Schedule.
                             && flow.nodes().stream()
                                     .anyMatch(
                                             node -> node.op() instanceof Op.Position position && position.axis() == 0);
-            return !flow.uses(Op.LinkedCall.class) && !(straddles && needsWordPosition);
+            // A computed read needs the rows at even distances, which rings and registers do not keep.
+            return !flow.uses(Op.LinkedCall.class) && !flow.uses(Op.Gather.class) && !(straddles && needsWordPosition);
         }
 
         @Override
@@ -131,63 +131,5 @@ public sealed interface Schedule permits Sweep, Lockstep, DirectTiles, Schedule.
     /** In the form that {@code --schedule} takes. */
     default String option(String steps) {
         return representation() + "," + threading() + "," + steps + ",rows=" + tiling().rows();
-    }
-
-    // What follows is only for the emitters that do not use a Visitor, the Tiling and the Threading yet.
-
-    default boolean isFused() {
-        return this instanceof Fused;
-    }
-
-    default boolean isGpu() {
-        return threading() == Threading.GPU;
-    }
-
-    default boolean lockstep() {
-        return this instanceof Lockstep;
-    }
-
-    default DeviceInfo.Kind style() {
-        return isGpu() ? DeviceInfo.Kind.GPU : DeviceInfo.Kind.CPU;
-    }
-
-    default int rows() {
-        return tiling().rows();
-    }
-
-    default int rows(int axis) {
-        return tiling().rows(axis);
-    }
-
-    default int rowAxis() {
-        return tiling().rowAxis();
-    }
-
-    default List<Integer> tile() {
-        return tiling().tile();
-    }
-
-    default List<Integer> fromRow(List<Integer> offset, int row) {
-        return tiling().fromRow(offset, row);
-    }
-
-    default List<Integer> offsetOfRow(int row) {
-        return tiling().offsetOfRow(row);
-    }
-
-    default int threads(int axis) {
-        return tiling().threads(axis);
-    }
-
-    default int tilePitch(int axis) {
-        return tiling().tilePitch(axis);
-    }
-
-    default int tileElements() {
-        return tiling().tileElements();
-    }
-
-    default int tileOverhang(List<Integer> reach) {
-        return tiling().tileOverhang(reach);
     }
 }

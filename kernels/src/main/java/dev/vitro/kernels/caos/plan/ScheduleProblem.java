@@ -21,12 +21,6 @@ record ScheduleProblem(
         boolean isFusable,
         CellCost cost,
         Observation observation) {
-    /** Whether the emitters can fuse sections, or run them in lockstep, in a program that has agents. */
-    private static final boolean FUSES_BESIDE_AGENTS = false;
-
-    /** Whether they can store such a program's cells in bit planes. */
-    static final boolean SLICES_BESIDE_AGENTS = false;
-
     static ScheduleProblem of(
             Dataflow dataflow,
             Target target,
@@ -69,7 +63,7 @@ record ScheduleProblem(
 
     /** The most time steps in a launch. Agents act between one and the next. */
     int mostSteps() {
-        return !dataflow.hasAgents() ? Integer.MAX_VALUE : FUSES_BESIDE_AGENTS ? 1 : 0;
+        return dataflow.hasAgents() ? 1 : Integer.MAX_VALUE;
     }
 
     /** The cells at each side of a tile that so many fused time steps read beyond it. */

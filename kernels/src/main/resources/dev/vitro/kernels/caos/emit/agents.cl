@@ -1,11 +1,4 @@
 // The draws of code that meets agents. AgentStream.java defines them.
-INLINE ulong vitro_mix(ulong value) {
-  ulong z = value + 0x9E3779B97F4A7C15ul;
-  z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9ul;
-  z = (z ^ z >> 27) * 0x94D049BB133111EBul;
-  return z ^ z >> 31;
-}
-
 INLINE ulong vitro_bits(ulong key, ulong drawer, uint timestep, uint salt) {
   return vitro_mix(vitro_mix(key + ((ulong)timestep << 32 | salt)) + drawer * 0x9E3779B97F4A7C15ul);
 }
@@ -15,14 +8,20 @@ INLINE ulong vitro_bits(ulong key, ulong drawer, uint timestep, uint salt) {
 #define PREFETCH_NEAR(element) __builtin_prefetch((const void*)(size_t)&(element))
 #define EXCHANGE(place, value) __atomic_exchange_n(place, (int)(value), __ATOMIC_RELAXED)
 #define INCREMENT(place) __atomic_fetch_add(place, 1, __ATOMIC_RELAXED)
+#define SET_BITS(place, bits) __atomic_fetch_or(place, bits, __ATOMIC_RELAXED)
 #else
 #define PREFETCH_NEAR(element)
 #define EXCHANGE(place, value) atomic_xchg(place, (int)(value))
 #define INCREMENT(place) atomic_inc(place)
+#define SET_BITS atomic_or
 #endif
 
-// Whether a cell of the block has ever held more agents than a byte counts. It lies before the first plane.
-#define CROWDED (*(global int*)grid)
+// Changes one bit of a plane, whose word other work items may be changing too.
+INLINE void vitro_set_bit(global uint* plane, long cell, uint value) {
+  if (vitro_bit(plane, cell) == value) return;
+  if (value) SET_BITS(plane + (cell >> 5), 1u << (cell & 31));
+  else atomic_and(plane + (cell >> 5), ~(1u << (cell & 31)));
+}
 
 // A GPU has a work item for each agent, so their tallies are scanned between launches. A CPU's few add them up.
 #if SCANS_TALLIES
@@ -66,10 +65,10 @@ INLINE void vitro_join_ring(global int* links, int row) {
 
 INLINE int vitro_head_row(int stored, int epoch) { return (stored - epoch) & ~((stored - epoch) >> 31); }
 
-INLINE int vitro_crowd(global const int* links, int row) {
-  int crowd = 0;
-  for (; row != 0; row = NEXT(links, row)) crowd++;
-  return crowd;
+INLINE int vitro_length(global const int* links, int row) {
+  int length = 0;
+  for (; row != 0; row = NEXT(links, row)) length++;
+  return length;
 }
 
 INLINE int vitro_nth(global const int* links, int row, int n) {

@@ -4,7 +4,7 @@
 #define CLAIMED(counters, band) ((counters) + 64 * (band))
 #define DONE(counters, band) ((counters) + 64 * (band) + 32)
 
-#ifdef __clang__
+#ifdef __ATOMIC_ACQUIRE
 #define ACQUIRE(counter) __atomic_load_n(counter, __ATOMIC_ACQUIRE)
 #define RELEASE(counter, value) __atomic_store_n(counter, value, __ATOMIC_RELEASE)
 #else

@@ -3,23 +3,24 @@ typedef struct {
   uint$N word[4];
 } vitro_block$N;
 
-INLINE vitro_block$N vitro_counter$N(vitro_spot spot, uint$N group, uint block) {
-  const vitro_block$N counter = {{group, (uint$N)(spot.y), (uint$N)(spot.timestep), (uint$N)(spot.deep << 3 | block)}};
+INLINE vitro_block$N vitro_counter$N(vitro_draw draw, uint$N group, uint block) {
+  const vitro_block$N counter = {{group, (uint$N)(draw.y), (uint$N)(draw.timestep), (uint$N)(draw.deep << 3 | block)}};
   return counter;
 }
 
-INLINE vitro_block$N vitro_round$N(vitro_block$N in, ulong key, uint round) {
-  const ulong$N first = $CONVERT(ulong$N, in.word[0]) * 0xD2511F53ul, second = $CONVERT(ulong$N, in.word[2]) * 0xCD9E8D57ul;
+// Mesa's rusticl miscompiles this function if it is forced inline.
+static inline vitro_block$N vitro_round$N(vitro_block$N in, ulong key, uint round) {
+  const ulong$N first = CONVERT$N(ulong$N, in.word[0]) * 0xD2511F53ul, second = CONVERT$N(ulong$N, in.word[2]) * 0xCD9E8D57ul;
   const vitro_block$N out = {{
-      $CONVERT(uint$N, second >> 32) ^ (in.word[1] ^ ((uint)key + round * 0x9E3779B9u)), in.word[2] * 0xCD9E8D57u,
-      $CONVERT(uint$N, first >> 32) ^ (in.word[3] ^ ((uint)(key >> 32) + round * 0xBB67AE85u)), in.word[0] * 0xD2511F53u}};
+      CONVERT$N(uint$N, second >> 32) ^ (in.word[1] ^ ((uint)key + round * 0x9E3779B9u)), in.word[2] * 0xCD9E8D57u,
+      CONVERT$N(uint$N, first >> 32) ^ (in.word[3] ^ ((uint)(key >> 32) + round * 0xBB67AE85u)), in.word[0] * 0xD2511F53u}};
   return out;
 }
 
-INLINE vitro_block$N vitro_philox$N(vitro_spot spot, uint$N group, uint block) {
-  vitro_block$N words = vitro_counter$N(spot, group, block);
+INLINE vitro_block$N vitro_philox$N(vitro_draw draw, uint$N group, uint block) {
+  vitro_block$N words = vitro_counter$N(draw, group, block);
 #pragma unroll
-  for (uint round = 0; round < 7; round++) words = vitro_round$N(words, spot.key, round);
+  for (uint round = 0; round < 7; round++) words = vitro_round$N(words, draw.key, round);
   return words;
 }
 
@@ -27,13 +28,15 @@ typedef struct {
   vitro_block$N block[3];
 } vitro_leading$N;
 
+#define DIGIT(leading, digit) (leading).block[(digit) / 4].word[(digit) % 4]
+
 // The first three blocks, with their rounds side by side: one block alone leaves a CPU waiting for its multiplications.
-INLINE vitro_leading$N vitro_lead$N(vitro_spot spot, uint$N group) {
-  vitro_leading$N all = {{vitro_counter$N(spot, group, 0), vitro_counter$N(spot, group, 1), vitro_counter$N(spot, group, 2)}};
+INLINE vitro_leading$N vitro_lead$N(vitro_draw draw, uint$N group) {
+  vitro_leading$N all = {{vitro_counter$N(draw, group, 0), vitro_counter$N(draw, group, 1), vitro_counter$N(draw, group, 2)}};
 #pragma unroll
   for (uint round = 0; round < 7; round++) {
 #pragma unroll
-    for (int block = 0; block < 3; block++) all.block[block] = vitro_round$N(all.block[block], spot.key, round);
+    for (int block = 0; block < 3; block++) all.block[block] = vitro_round$N(all.block[block], draw.key, round);
   }
   return all;
 }

@@ -1,34 +1,38 @@
-// Some drivers make a call of every built-in function, so the kernels keep to operators.
-#ifndef INLINE
-#define INLINE static inline __attribute__((always_inline))
-#endif
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
-#ifdef __clang__
-#define CONVERT(type, vector) __builtin_convertvector(vector, type)
+#if FAST_MATH
+#pragma OPENCL FP_CONTRACT ON
 #else
-#define CONVERT(type, vector) convert_##type(vector)
+#pragma OPENCL FP_CONTRACT OFF
 #endif
+
+// For the files that are written for any number of lanes.
+#define CONVERT(type, scalar) (type)(scalar)
+#define CONVERT4 CONVERT_LANES
+#define CONVERT8 CONVERT_LANES
+#define CONVERT16 CONVERT_LANES
+
 #if defined(__aarch64__) || defined(__x86_64__)
 #define PREFETCH(element) __builtin_prefetch((const void*)(size_t)&(element), 0, 2)
 #else
 #define PREFETCH(element)
 #endif
-// The vector that starts at an element, which need not be aligned.
-#define AT(type, element) (*(global type##_anywhere*)&(element))
-#define ANYWHERE(type) typedef type type##_anywhere __attribute__((aligned(1), may_alias))
-ANYWHERE(uchar16);
-ANYWHERE(ulong);
+
+// SplitMix64's output function.
+INLINE ulong vitro_mix(ulong value) {
+  ulong z = value + 0x9E3779B97F4A7C15ul;
+  z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9ul;
+  z = (z ^ z >> 27) * 0x94D049BB133111EBul;
+  return z ^ z >> 31;
+}
 
 // Where a draw is made, apart from its position along the first axis.
 typedef struct {
   ulong key;
   uint y, timestep, deep;
-} vitro_spot;
+} vitro_draw;
 
-INLINE vitro_spot vitro_spot_at(ulong key, int y, int timestep, uint deep) {
-  const vitro_spot spot = {key, y, timestep, deep};
-  return spot;
+INLINE vitro_draw vitro_draw_at(ulong key, int y, int timestep, uint deep) {
+  const vitro_draw draw = {key, y, timestep, deep};
+  return draw;
 }
 
 // Keeps the fault of the earliest stage. Only the work item that lowers the stage writes its record.
@@ -45,15 +49,18 @@ INLINE void vitro_copy(global void* to, global const void* from, long bytes) {
   global uchar* const target = to;
   global const uchar* const source = from;
   long done = 0;
-  for (; done + 16 <= bytes; done += 16) AT(uchar16, target[done]) = AT(uchar16, source[done]);
+  for (; done + 16 <= bytes; done += 16) AT(global, uchar16, target[done]) = AT(global, uchar16, source[done]);
   if (done + 8 <= bytes) {
-    AT(ulong, target[done]) = AT(ulong, source[done]);
+    AT(global, ulong, target[done]) = AT(global, ulong, source[done]);
     done += 8;
   }
   for (; done < bytes; done++) target[done] = source[done];
 }
 
-// The 32 bits that start at a bit, counted from the word at `words`.
+// A bit, counted from the word at `words`.
+INLINE uint vitro_bit(global const uint* words, long bit) { return words[bit >> 5] >> (bit & 31) & 1; }
+
+// The 32 bits that start there.
 INLINE uint vitro_window(global const uint* words, long bit) {
   const int shift = bit & 31;
   return shift == 0 ? words[bit >> 5] : words[bit >> 5] >> shift | words[(bit >> 5) + 1] << (32 - shift);

@@ -1,3 +1,8 @@
+// The program's totals: which fold each is, and what it starts from. The folds themselves are generated.
+constant int vitro_folds[] = FOLDS;
+constant ulong vitro_identities[] = IDENTITIES;
+INLINE ulong vitro_fold(int fold, ulong a_bits, ulong b_bits);
+
 // Folds a total over the group, and has its first work item store the result.
 INLINE void vitro_publish(global ulong* result, int fold, ulong own, local ulong* shared) {
 #if GROUP == 1

@@ -2,14 +2,7 @@
 // Rows are first gathered by whole vectors into 16 columns; only then are columns gathered into pixels.
 // A field is an array of ELEMENT, or BITS planes whose code c stands for the value base + unit * c.
 
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
-#define INLINE static inline __attribute__((always_inline))
-#ifdef __clang__
-#define FLOATS(vector) __builtin_convertvector(vector, float16)
-#else
-#define FLOATS(vector) convert_float16(vector)
-#endif
+#define FLOATS(vector) CONVERT_LANES(float16, vector)
 typedef VECTOR stored __attribute__((aligned(1), may_alias));
 typedef float16 pixels16 __attribute__((aligned(4), may_alias));
 

@@ -15,6 +15,9 @@ INLINE uint$N vitro_choose(uint$N condition, uint$N then, uint$N otherwise) {
 }
 #endif
 
+// NVIDIA's instruction for any function of three words. It leaves its result in `a`.
+#define LOP3(table, a, b, c) __asm__("lop3.b32 %0, %1, %2, %3, " #table ";" : "=r"(a) : "r"(a), "r"(b), "r"(c))
+
 INLINE bool vitro_any_bit(uint$N words) {
 #if WORDS == 1
   return words != 0;
@@ -52,10 +55,10 @@ INLINE int$N vitro_count(uint$N words) {
 }
 
 // Of the `tied` cells, whose draws have the threshold's first 12 digits, those whose draws are below it.
-static uint$N vitro_settle(vitro_spot spot, uint$N group, uint$N tied, const uint$N* threshold) {
+static uint$N vitro_settle(vitro_draw draw, uint$N group, uint$N tied, const uint$N* threshold) {
   uint$N below = 0;
   for (int block = 3; block < 8 && vitro_any_bit(tied); block++) {
-    const vitro_block$N drawn = vitro_philox$N(spot, group, block);
+    const vitro_block$N drawn = vitro_philox$N(draw, group, block);
     for (int i = 0; i < 4 && 4 * block + i < 30; i++) {
       const uint$N limit = threshold[4 * (block - 3) + i];
       below |= tied & ~drawn.word[i] & limit;

@@ -2,12 +2,12 @@ package dev.vitro.runtime.caos.agents;
 
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.emit.Variables;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.caos.blocks.GridBlock;
 import dev.vitro.runtime.caos.blocks.LaunchState;
 import dev.vitro.runtime.opencl.Buffer;
-import dev.vitro.runtime.opencl.Kernel;
-import dev.vitro.runtime.opencl.Struct;
+import dev.vitro.runtime.opencl.KernelArguments;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -84,15 +84,15 @@ final class AgentLauncher {
         int groups = Math.min(
                 Math.min(plan.schedule().threading().grain(Integer.MAX_VALUE, plan.groups()), work.mostGroups),
                 (items(work) + size - 1) / size);
-        Kernel kernel = block.kernel(name, spare).with(buffer);
-        Struct numbers = block.numbers(box, new int[box.rank()], state, steps)
-                .with(work.first)
-                .with(work.count)
-                .with(share(work));
+        KernelArguments arguments = block.bind(box, new int[box.rank()], spare, state, steps)
+                .set(Variables.SCRATCH, buffer)
+                .set(Variables.FIRST, work.first)
+                .set(Variables.COUNT, work.count)
+                .set(Variables.SHARE, share(work));
         for (AgentTable table : tables) {
-            table.passTo(kernel, numbers);
+            table.bind(arguments);
         }
-        kernel.with(numbers).launch((long) groups * size, size);
+        block.launch(name, block.workspace().kernels().agents(), groups);
         return groups;
     }
 }

@@ -4,14 +4,14 @@ import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.caos.emit.AgentKernels;
+import dev.vitro.kernels.caos.emit.Variables;
 import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.runtime.caos.blocks.Workspace;
 import dev.vitro.runtime.caos.engine.AgentRecords;
 import dev.vitro.runtime.opencl.Buffer;
-import dev.vitro.runtime.opencl.Kernel;
+import dev.vitro.runtime.opencl.KernelArguments;
 import dev.vitro.runtime.opencl.Primitives;
-import dev.vitro.runtime.opencl.Struct;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -78,10 +78,12 @@ final class AgentTable {
         return new AgentRecords(layout.rank(), layout.columns().size() - 1 - layout.rank());
     }
 
-    void passTo(Kernel kernel, Struct numbers) {
+    void bind(KernelArguments arguments) {
         Storage target = rewriting ? spare : table;
-        kernel.with(table.buffer).with(target.buffer).with(links);
-        numbers.with(table.room).with(target.room).with(epoch).with(end).with(identity);
+        Variables.Table own = Variables.table(layout.kind());
+        arguments.set(own.source, table.buffer).set(own.room, table.room);
+        arguments.set(own.target, target.buffer).set(own.targetRoom, target.room);
+        arguments.set(own.links, links).set(own.epoch, epoch).set(own.end, end).set(own.identity, identity);
     }
 
     /** Outdates the lists, and says whether their bin must be wiped because the epochs have started again. */

@@ -75,16 +75,16 @@ final class BlockBins {
                 ? new Work(all.first(), all.count(), plan.device().computeUnits())
                 : all;
         launcher.launch(
-                AgentKernels.fill(bin),
+                AgentKernels.BinKernel.FILL.of(bin),
                 sliced,
                 marks.map(Marks::cells).orElse(launcher.scratch()),
                 wipes ? AgentKernels.WIPES : marks.isPresent() ? AgentKernels.REMEMBERS : 0,
                 state);
         if (bin.lists() && binning.sorts(bin.kind())) {
-            launcher.launch(AgentKernels.sort(bin), all, launcher.scratch(), 1, state);
+            launcher.launch(AgentKernels.BinKernel.SORT.of(bin), all, launcher.scratch(), 1, state);
         }
         if (bin.lists() && binning.isMirrored(bin)) {
-            launcher.launch(AgentKernels.mirror(bin), all, launcher.scratch(), 1, state);
+            launcher.launch(AgentKernels.BinKernel.MIRROR.of(bin), all, launcher.scratch(), 1, state);
         }
     }
 
@@ -94,7 +94,7 @@ final class BlockBins {
         if (launcher.table(kind).renewLists()) {
             wipe(bin, state);
         }
-        launcher.launch(AgentKernels.claim(bin), launcher.own(kind), launcher.scratch(), 1, state);
+        launcher.launch(AgentKernels.BinKernel.CLAIM.of(bin), launcher.own(kind), launcher.scratch(), 1, state);
         launcher.launch(pass.awardKernel(), launcher.own(kind), launcher.scratch(), 1, state);
     }
 
@@ -102,7 +102,8 @@ final class BlockBins {
     Optional<Marks> emptied(Bin bin, Work agents, LaunchState state) {
         Optional<Marks> old = Optional.ofNullable(filled.remove(bin));
         old.ifPresentOrElse(
-                marks -> launcher.launch(AgentKernels.clear(bin), new Work(0, marks.count()), marks.cells(), 1, state),
+                marks -> launcher.launch(
+                        AgentKernels.BinKernel.CLEAR.of(bin), new Work(0, marks.count()), marks.cells(), 1, state),
                 () -> wipe(bin, state));
         boolean sparse = isSparse(bin, agents);
         Optional<Buffer> kept =
@@ -127,7 +128,8 @@ final class BlockBins {
     }
 
     private void wipe(Bin bin, LaunchState state) {
-        launcher.launch(AgentKernels.wipe(bin), new Work(0, (bytes(bin) + 15) / 16), launcher.scratch(), 1, state);
+        launcher.launch(
+                AgentKernels.BinKernel.WIPE.of(bin), new Work(0, (bytes(bin) + 15) / 16), launcher.scratch(), 1, state);
     }
 
     private long bytes(Bin bin) {

@@ -5,7 +5,7 @@ import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
 import dev.vitro.kernels.caos.plan.Representation;
-import dev.vitro.kernels.caos.plan.Scalar;
+import dev.vitro.kernels.ir.Scalar;
 import dev.vitro.runtime.caos.picture.Cells;
 import dev.vitro.runtime.opencl.HostMemory;
 import java.nio.ByteBuffer;

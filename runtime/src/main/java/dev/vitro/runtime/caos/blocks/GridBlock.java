@@ -3,14 +3,15 @@ package dev.vitro.runtime.caos.blocks;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.RandomStream;
 import dev.vitro.kernels.caos.emit.CaosKernels;
+import dev.vitro.kernels.caos.emit.Variables;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Overlap;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
 import dev.vitro.kernels.caos.plan.Step;
+import dev.vitro.kernels.ir.Signature;
 import dev.vitro.runtime.opencl.Buffer;
-import dev.vitro.runtime.opencl.Kernel;
-import dev.vitro.runtime.opencl.Struct;
+import dev.vitro.runtime.opencl.KernelArguments;
 import java.util.Arrays;
 import java.util.List;
 
@@ -25,7 +26,7 @@ public final class GridBlock {
     private final Workspace workspace;
     private final Box box;
     private final Buffer cells;
-    private final long seed;
+    private final KernelArguments arguments;
     private Buffer saved;
     private final Overlap.Part whole;
     private final List<List<Overlap.Part>> shares;
@@ -37,7 +38,13 @@ public final class GridBlock {
         whole = new Overlap.Part(box, plan.schedule().tiling().tile());
         shares = plan.overlap().split(box);
         cells = workspace.queue().allocate(plan.layout().bytes());
-        seed = new RandomStream(plan.dataflow().setup().seed()).key();
+        arguments = workspace
+                .arguments()
+                .set(Variables.GRID, cells)
+                .set(Variables.SEED, new RandomStream(plan.dataflow().setup().seed()).key());
+        for (int axis = 0; axis < box.rank(); axis++) {
+            arguments.set(Variables.axis(axis).origin, origin(axis));
+        }
     }
 
     public Workspace workspace() {
@@ -152,39 +159,35 @@ public final class GridBlock {
 
     private void launch(
             String name, Box part, int[] tile, Buffer spare, LaunchState state, int steps, long[] probes, int groups) {
-        Struct numbers = numbers(part, tile, state, steps);
-        for (long bits : probes) {
-            numbers.with(bits);
+        bind(part, tile, spare, state, steps);
+        for (int i = 0; i < probes.length; i++) {
+            arguments.set(workspace.kernels().requests().get(i), probes[i]);
         }
+        launch(name, workspace.kernels().cells(), groups);
+    }
+
+    /** Sets the arguments that every kernel takes, and gives them to be added to. They hold until they are set again. */
+    public KernelArguments bind(Box part, int[] tile, Buffer spare, LaunchState state, int steps) {
+        for (int number = 0; number < tile.length; number++) {
+            Variables.Axis axis = Variables.axis(number);
+            arguments
+                    .set(axis.start, part.start(number))
+                    .set(axis.end, part.end(number))
+                    .set(axis.tile, tile[number]);
+        }
+        return arguments
+                .set(Variables.SPARE, spare)
+                .set(Variables.PARITY, state.parity())
+                .set(Variables.NOW, state.timestep())
+                .set(Variables.TIMESTEPS, state.timesteps())
+                .set(Variables.ORDER, state.order())
+                .set(Variables.STREAM_OFFSET, state.streamOffset())
+                .set(Variables.STEPS, steps);
+    }
+
+    /** Launches a kernel with those arguments. */
+    public void launch(String name, Signature signature, int groups) {
         int size = plan.schedule().groupSize();
-        kernel(name, spare).with(numbers).launch((long) groups * size, size);
-    }
-
-    /** A kernel with the buffers that all of them take. */
-    public Kernel kernel(String name, Buffer spare) {
-        return workspace
-                .kernel(name)
-                .with(cells)
-                .with(spare)
-                .with(workspace.partials())
-                .with(workspace.faults());
-    }
-
-    /** The start of every kernel's last argument. */
-    public Struct numbers(Box part, int[] tile, LaunchState state, int steps) {
-        Struct numbers = new Struct()
-                .with(seed)
-                .with(state.parity())
-                .with(state.timestep())
-                .with(state.timesteps())
-                .with(state.order())
-                .with(steps);
-        for (int axis = 0; axis < tile.length; axis++) {
-            numbers.with(origin(axis))
-                    .with(part.start(axis))
-                    .with(part.end(axis))
-                    .with(tile[axis]);
-        }
-        return numbers;
+        workspace.kernel(name).with(signature, arguments).launch((long) groups * size, size);
     }
 }

@@ -18,6 +18,13 @@ final class ProgramBuilder {
     private ProgramBuilder() {}
 
     static Binary build(Queue queue, CaosKernels kernels, Plan plan, boolean fastMath) {
+        int bytes = (plan.dataflow().hasAgents() ? kernels.agents() : kernels.cells()).bytes();
+        if (bytes > plan.device().parameterBytes()) {
+            throw VitroException.refused(Diagnostic.error("this program's kernels need " + bytes
+                            + " bytes of arguments, and " + plan.device().name() + " takes "
+                            + plan.device().parameterBytes())
+                    .withHelp("use fewer axes or kinds of agent, or --device reference"));
+        }
         String options = fastMath
                 ? "-cl-mad-enable -cl-unsafe-math-optimizations"
                 : plan.device().exactFloatDivision() ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";

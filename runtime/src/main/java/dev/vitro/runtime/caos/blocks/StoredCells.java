@@ -6,7 +6,7 @@ import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
 import dev.vitro.kernels.caos.plan.Representation;
-import dev.vitro.kernels.caos.plan.Scalar;
+import dev.vitro.kernels.ir.Scalar;
 import dev.vitro.runtime.caos.picture.LiveCells;
 import dev.vitro.runtime.caos.picture.Raster;
 import dev.vitro.runtime.caos.picture.Region;
@@ -73,7 +73,7 @@ public record StoredCells(
         ByteBuffer values = ByteBuffer.allocate(run.extent(0) * type().bytes()).order(ByteOrder.LITTLE_ENDIAN);
         read(run, values);
         values.flip();
-        Scalar held = Scalar.external(type());
+        Scalar held = Range.external(type());
         for (int i = 0; i < run.extent(0); i++) {
             into[i] = switch (held) {
                 case DOUBLE -> values.getDouble();

@@ -1,10 +1,12 @@
 package dev.vitro.runtime.caos.blocks;
 
 import dev.vitro.kernels.caos.emit.CaosKernels;
+import dev.vitro.kernels.caos.emit.Variables;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.opencl.Binary;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Kernel;
+import dev.vitro.runtime.opencl.KernelArguments;
 import dev.vitro.runtime.opencl.Queue;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -23,7 +25,9 @@ public final class Workspace {
 
     private final Plan plan;
     private final Queue queue;
+    private final CaosKernels kernels;
     private final Binary binary;
+    private final Buffer tables;
     private final Buffer scratch;
     private final Buffer partials;
     private final Buffer faults;
@@ -34,7 +38,10 @@ public final class Workspace {
     public Workspace(Plan plan, Queue queue, CaosKernels kernels, boolean fastMath) {
         this.plan = plan;
         this.queue = queue;
+        this.kernels = kernels;
         binary = ProgramBuilder.build(queue, kernels, plan, fastMath);
+        tables = queue.allocate(kernels.tables().remaining());
+        tables.write(0, kernels.tables().duplicate());
         scratch = queue.allocate(plan.scratchBytes());
         // Stray bits in the margins could be denormal numbers, which are slow on some processors.
         scratch.fill(0, scratch.bytes(), 0);
@@ -74,8 +81,16 @@ public final class Workspace {
         return partials;
     }
 
-    Buffer faults() {
-        return faults;
+    public CaosKernels kernels() {
+        return kernels;
+    }
+
+    /** Those that all its blocks' launches have in common. */
+    KernelArguments arguments() {
+        return new KernelArguments()
+                .set(Variables.PARTIALS, partials)
+                .set(Variables.FAULTS, faults)
+                .set(Variables.TABLES, tables);
     }
 
     /** A buffer of at least this size, whose contents last until a larger one is asked for. */

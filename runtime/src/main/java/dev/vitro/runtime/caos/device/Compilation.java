@@ -55,10 +55,6 @@ public final class Compilation implements Placement.Requirements {
 
     @Override
     public Optional<String> obstacle(DeviceInfo device) {
-        Optional<String> excess = BuildLimits.exceededBy(setup.program()).or(() -> BuildLimits.exceededBy(dataflow()));
-        if (excess.isPresent()) {
-            return excess;
-        }
         return !device.hasDouble() && dataflow().usesDouble()
                 ? Optional.of("it has no `double` arithmetic\n"
                         + "  help: --precision single runs the program with `float` in its place")
@@ -102,7 +98,7 @@ public final class Compilation implements Placement.Requirements {
         }
     }
 
-    /** Lowered on demand, so that a program with too many fields is turned away at once. */
+    /** Lowered on demand, as the reference engine needs none of it. */
     private Dataflow dataflow() {
         if (dataflow == null) {
             Map<Field, Range> loaded = new HashMap<>();

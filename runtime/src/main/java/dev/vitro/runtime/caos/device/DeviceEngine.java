@@ -199,7 +199,8 @@ final class DeviceEngine implements Engine {
     @Override
     public void endHere() {
         LaunchState now = executor.state();
-        executor.setState(new LaunchState(now.parity(), now.timestep(), now.timestep(), now.order()));
+        executor.setState(
+                new LaunchState(now.parity(), now.timestep(), now.timestep(), now.order(), now.streamOffset()));
     }
 
     @Override

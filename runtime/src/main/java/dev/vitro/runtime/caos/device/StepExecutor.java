@@ -58,7 +58,7 @@ final class StepExecutor implements Step.Visitor {
         this.agents = agents;
         steps = new StepPlan(plan);
         stride = plan.schedule().steps();
-        state = new LaunchState(0, 0, plan.dataflow().setup().timesteps(), 0);
+        state = new LaunchState(0, 0, plan.dataflow().setup().timesteps(), 0, 0);
     }
 
     LaunchState state() {
@@ -80,7 +80,12 @@ final class StepExecutor implements Step.Visitor {
         run(steps.start());
         initial = InitialState.FROM_INITS;
         closeExchanges();
-        state = new LaunchState(0, from.timestep(), state.timesteps(), state.order());
+        state = new LaunchState(
+                0,
+                from.timestep(),
+                state.timesteps(),
+                state.order(),
+                plan.dataflow().setup().streamOffset());
     }
 
     /** Makes no more time steps than the stride, and reduces on the way these probes, which are of fused observers. */
@@ -93,7 +98,8 @@ final class StepExecutor implements Step.Visitor {
                 state.parity() ^ plan.schedule().rounds(timesteps) & 1,
                 state.timestep() + timesteps,
                 state.timesteps(),
-                state.order() + stages);
+                state.order() + stages,
+                state.streamOffset());
     }
 
     /** Queues a probe of the present state. */

@@ -1,7 +1,6 @@
 package dev.vitro.runtime.caos.reference;
 
 import dev.vitro.frontend.caos.model.Expr;
-import dev.vitro.frontend.caos.model.Interpreter;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.AgentStream;
 import dev.vitro.kernels.caos.RandomStream;
@@ -49,7 +48,7 @@ final class RandomDraws {
     /** Runs a turn of a loop over agents, or of one that spawns them. */
     void inSaltedTurn(int turn, Runnable body) {
         int outer = salt;
-        salt = outer * Interpreter.SALT_MULTIPLIER + turn + 1;
+        salt = outer * AgentStream.SALT_MULTIPLIER + turn + 1;
         body.run();
         salt = outer;
     }

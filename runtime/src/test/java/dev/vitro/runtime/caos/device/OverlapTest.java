@@ -70,7 +70,7 @@ class OverlapTest {
                 """);
         Plan plan = plan(setup, "arrays,steps=0," + style, List.of(1, 2));
         List<String> events = new ArrayList<>();
-        LaunchState start = new LaunchState(0, 0, 1, 0);
+        LaunchState start = new LaunchState(0, 0, 1, 0, 0);
         try (BuiltProgram program = new BuiltProgram(plan, Engines.placement(style, 1), false)) {
             GridBlocks blocks = new GridBlocks(plan, program.workspaces(), mirror(events));
             GridBlock block = blocks.own().get(0);

@@ -1,11 +1,9 @@
 package dev.vitro.kernels.caos.graph;
 
-import dev.vitro.frontend.caos.model.Value;
-
 /** What a piece of the program finds at the cell that it runs on. */
-interface Cell {
+interface CellInputs {
     /** A field as it is stored, with truths as integers, at an offset along the program's axes. */
-    Node read(int field, Value.Direction offset);
+    Node read(int field, DirectionTable offset);
 
     Node position(int axis);
 

@@ -1,0 +1,218 @@
+package dev.vitro.kernels.caos.graph;
+
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Span;
+import dev.vitro.frontend.source.VitroException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/**
+ * Lowers loops. A loop over a set is unrolled while that stays short, since constants then fold, rows share their loads
+ * and bit planes can run it. Any other is rolled: it becomes an {@link Action.Loop}, with the same results.
+ *
+ * <p>An array that a rolled loop assigns at a computed index lies in private memory while that loop lasts, so variables
+ * are read and assigned through this class.
+ */
+final class Loops {
+    /** The most operations that a loop unrolls to: alone, inside a rolled loop, and if it cannot be rolled. */
+    private static final int UNROLLED = 4096;
+
+    private static final int UNROLLED_INSIDE = 256;
+    private static final int UNROLLED_OF_NEED = 200_000;
+
+    /** How often a body is lowered to find what it carries. A {@code dir} that moves on in each turn never settles. */
+    private static final int PASSES = 12;
+
+    private static final int PASSES_OF_NEED = 1000;
+
+    private final SymbolicState state;
+    private final Graph graph;
+
+    /** The loops, by their variables, that have been rolled. Trying each again would take time exponential in their depth. */
+    private final Set<Symbol> rolled = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    /** For each rolled loop around here, the arrays that it has been seen to assign at a computed index. */
+    private final Deque<Set<Symbol.Variable>> indexed = new ArrayDeque<>();
+
+    private final Map<Symbol.Variable, Node> inMemory = new IdentityHashMap<>();
+
+    Loops(SymbolicState state) {
+        this.state = state;
+        graph = state.graph;
+    }
+
+    /** A loop over a set. The body is given the turn, from 0. */
+    void overSet(int count, Symbol variable, Consumer<Node> body) {
+        SymbolicState.Mark start = state.mark();
+        Consumer<Node> inTurn = turn -> state.inTurn(turn, () -> body.accept(turn));
+        if (!rolled.contains(variable)
+                && unroll(start, count, indexed.isEmpty() ? UNROLLED : UNROLLED_INSIDE, inTurn)) {
+            return;
+        }
+        Node turn = graph.turn(count);
+        if (count > 1 && roll(graph.integer(count), Optional.empty(), turn, PASSES, () -> inTurn.accept(turn))) {
+            rolled.add(variable);
+        } else if (!unroll(start, count, UNROLLED_OF_NEED, inTurn)) {
+            throw tooManyDirections(variable);
+        }
+    }
+
+    /** A loop that spawns over a range. */
+    void populate(int count, Symbol variable, Consumer<Node> body) {
+        if (count > 0) {
+            Node turn = graph.variable(Type.Basic.INT, Range.between(0, count - 1));
+            salted(graph.integer(count), Optional.empty(), turn, variable, () -> body.accept(turn));
+        }
+    }
+
+    /** A loop along the list of agents that starts at a row. The body is given each one's row. */
+    void alongList(Node head, Symbol.Agent variable, Consumer<Node> body) {
+        Action.Cursor cursor = new Action.Cursor(variable.kind(), graph.variable(Type.Basic.INT, Bin.ANY));
+        salted(
+                head,
+                Optional.of(cursor),
+                graph.variable(Type.Basic.INT, Bin.ANY),
+                variable,
+                () -> body.accept(cursor.row()));
+    }
+
+    Lowered read(Symbol.Variable variable, Node index) {
+        if (!inMemory.containsKey(variable)) {
+            return state.choices.indexed(index, variable.elements(), state.elements(variable)::get);
+        }
+        Node element = graph.element(inMemory.get(variable), index);
+        state.actions.add(new Action.Evaluate(element));
+        return new Lowered.Scalar(element);
+    }
+
+    void write(Symbol.Variable variable, Node index, Lowered value) {
+        if (inMemory.containsKey(variable)) {
+            Node taken = state.taken();
+            Node kept = (taken.is(1) ? value : state.choices.select(taken, value, read(variable, index))).node();
+            state.actions.add(new Action.Store(inMemory.get(variable), index, kept));
+            return;
+        }
+        int length = variable.elements();
+        if (value instanceof Lowered.Scalar && state.choices.isComputed(index, length)) {
+            indexed.forEach(arrays -> arrays.add(variable));
+        }
+        List<Lowered> elements = new ArrayList<>(state.elements(variable));
+        for (int i = Choices.first(index, length); i <= Choices.last(index, length); i++) {
+            elements.set(i, state.choices.select(graph.equal(index, i), value, elements.get(i)));
+        }
+        state.bindings.put(variable, elements);
+    }
+
+    /** Gives up, and undoes what it did, once the turns so far have taken more work than this. */
+    private boolean unroll(SymbolicState.Mark start, int count, int most, Consumer<Node> body) {
+        for (int turn = 0; turn < count; turn++) {
+            if (graph.work() - start.work() + turn > most) {
+                state.reset(start);
+                return false;
+            }
+            body.accept(graph.integer(turn));
+        }
+        state.dropLocalsSince(start.bindings());
+        return true;
+    }
+
+    private void salted(Node start, Optional<Action.Cursor> cursor, Node turn, Symbol variable, Runnable body) {
+        Draws.Salted outer = (Draws.Salted) state.draws;
+        state.draws = outer.in(turn);
+        if (!roll(start, cursor, turn, PASSES_OF_NEED, body)) {
+            throw tooManyDirections(variable);
+        }
+        state.draws = outer;
+    }
+
+    /** Lowers the body again and again until it is known what a turn changes, or else undoes it all. */
+    private boolean roll(Node start, Optional<Action.Cursor> cursor, Node turn, int passes, Runnable body) {
+        SymbolicState.Mark before = state.mark();
+        Set<Symbol.Variable> seen = new LinkedHashSet<>();
+        Map<Symbol.Variable, Node> arrays = new LinkedHashMap<>();
+        Carries carries = new Carries(state, before.bindings(), turn, cursor.isEmpty());
+        boolean settled = false;
+        indexed.push(seen);
+        for (int pass = 0; pass < passes && !settled; pass++) {
+            state.reset(new SymbolicState.Mark(before.bindings(), Map.of(), List.of(), before.work()));
+            carries.bindVariables();
+            Bindings entry = state.bindings.copy();
+            body.run();
+            state.dropLocalsSince(entry);
+            seen.removeIf(array -> inMemory.containsKey(array) || !entry.has(array) && array instanceof Symbol.Local);
+            for (Symbol.Variable array : seen) {
+                arrays.put(
+                        array,
+                        graph.array(
+                                state.elements(before.bindings(), array).stream()
+                                        .map(Lowered::node)
+                                        .toList(),
+                                true));
+            }
+            inMemory.putAll(arrays);
+            if (seen.isEmpty()) {
+                settled = carries.settle(entry);
+            } else {
+                carries = new Carries(state, before.bindings(), turn, cursor.isEmpty());
+            }
+        }
+        indexed.pop();
+        arrays.keySet().forEach(inMemory::remove);
+        if (settled) {
+            finish(before, arrays, carries, start, cursor, turn);
+        } else {
+            state.reset(before);
+        }
+        return settled;
+    }
+
+    /** Makes the loop from its body, which is what the state has done, and goes on after it. */
+    private void finish(
+            SymbolicState.Mark before,
+            Map<Symbol.Variable, Node> arrays,
+            Carries carries,
+            Node start,
+            Optional<Action.Cursor> cursor,
+            Node turn) {
+        List<Action.Carried> carried = carries.carried();
+        Flow body = state.flow(carries.nextValues());
+        List<Node> next = new ArrayList<>(body.results());
+        state.reset(new SymbolicState.Mark(before.bindings(), before.faults(), before.actions(), graph.work()));
+        for (Check check : body.checks()) {
+            Node failed = graph.variable(Type.Basic.BOOL, Range.TRUTH);
+            carried.add(new Action.Carried(failed, graph.truth(false)));
+            next.add(graph.or(failed, check.failed()));
+            state.fail(failed, check.fault());
+        }
+        Node turns = state.meetsAgents() ? graph.select(state.taken(), start, graph.integer(0)) : start;
+        arrays.values().forEach(array -> state.actions.add(new Action.Evaluate(array)));
+        if (!next.isEmpty() || !body.actions().isEmpty()) {
+            state.actions.add(new Action.Loop(turns, cursor, turn, carried, new Flow(next, List.of(), body.actions())));
+        }
+        carries.bindResults();
+        arrays.forEach((variable, array) -> state.bindings.put(
+                variable,
+                IntStream.range(0, variable.elements())
+                        .<Lowered>mapToObj(i -> new Lowered.Scalar(graph.element(array, graph.integer(i))))
+                        .toList()));
+    }
+
+    private static VitroException tooManyDirections(Symbol variable) {
+        Span span = variable instanceof Symbol.Agent agent ? agent.span() : ((Symbol.Local) variable).span();
+        return VitroException.refused(Diagnostic.error(span, "this loop can give a `dir` too many different values")
+                .withHelp("add up offsets in an `int`, and choose the direction after the loop"));
+    }
+}
