@@ -2,6 +2,7 @@ package dev.vitro.kernels.caos.circuit;
 
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.graph.Node;
+import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Range;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -37,7 +38,7 @@ final class Tabulation {
             if (node.isConstant() || !seen.add(node)) {
                 continue;
             }
-            if (node.isPure() && node.operands().stream().noneMatch(Node::isReal)) {
+            if (node.isPure() && node.op() != Op.Basic.SUM && node.operands().stream().noneMatch(Node::isReal)) {
                 pending.addAll(node.operands());
             } else {
                 subjects.add(node);
