@@ -2,6 +2,7 @@ package dev.vitro.examples;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -34,6 +35,11 @@ class ArchitectureTest {
                 .whereLayer("kernels")
                 .mayOnlyAccessLayers("frontend")
                 .check(PRODUCT);
+    }
+
+    @Test
+    void packagesHaveNoCycles() {
+        slices().matching("dev.vitro.(**)").should().beFreeOfCycles().check(PRODUCT);
     }
 
     @ParameterizedTest

@@ -53,7 +53,7 @@ class CaosExamplesTest {
         assertThat(expectationsByOptions).isNotEmpty();
         for (Map.Entry<String, List<String>> run : expectationsByOptions.entrySet()) {
             List<String> words = new ArrayList<>(List.of("run", program.toString()));
-            words.addAll(List.of(("--out=out --device=cpu --quiet" + run.getKey()).split(" ")));
+            words.addAll(List.of(("--out=out " + Vitro.DEVICE + " --quiet" + run.getKey()).split(" ")));
             assertThat(new Vitro(folder).expect(0, words.toArray(String[]::new)).err())
                     .doesNotContain("warning");
             for (String expectation : run.getValue()) {

@@ -5,7 +5,7 @@ import static dev.vitro.runtime.opencl.NativeEnvironment.setDefault;
 
 import com.sun.jna.Platform;
 import com.sun.jna.Pointer;
-import dev.vitro.runtime.UserCaches;
+import dev.vitro.runtime.opencl.UserCaches;
 
 /** What native libraries must find when they are loaded into a rank. */
 final class RankEnvironment {

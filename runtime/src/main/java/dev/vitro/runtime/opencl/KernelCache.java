@@ -1,6 +1,5 @@
 package dev.vitro.runtime.opencl;
 
-import dev.vitro.runtime.UserCaches;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,6 +1,5 @@
-package dev.vitro.runtime;
+package dev.vitro.runtime.opencl;
 
-import dev.vitro.runtime.opencl.NativeEnvironment;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.UUID;

@@ -1,8 +1,8 @@
 package dev.vitro.runtime.selfcheck;
 
 import dev.vitro.runtime.Placement.Technique;
-import dev.vitro.runtime.UserCaches;
 import dev.vitro.runtime.opencl.Device;
+import dev.vitro.runtime.opencl.UserCaches;
 import java.io.File;
 import java.io.IOException;
 import java.net.URLDecoder;

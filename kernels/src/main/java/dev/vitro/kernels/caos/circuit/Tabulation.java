@@ -38,7 +38,9 @@ final class Tabulation {
             if (node.isConstant() || !seen.add(node)) {
                 continue;
             }
-            if (node.isPure() && node.op() != Op.Basic.SUM && node.operands().stream().noneMatch(Node::isReal)) {
+            if (node.isPure()
+                    && node.op() != Op.Basic.SUM
+                    && node.operands().stream().noneMatch(Node::isReal)) {
                 pending.addAll(node.operands());
             } else {
                 subjects.add(node);

@@ -5,10 +5,10 @@ import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Speeds;
 import dev.vitro.kernels.caos.plan.Threading;
 import dev.vitro.kernels.ir.TranslationUnit;
-import dev.vitro.runtime.UserCaches;
 import dev.vitro.runtime.opencl.Binary;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Queue;
+import dev.vitro.runtime.opencl.UserCaches;
 import java.util.Arrays;
 import java.util.Optional;
 
