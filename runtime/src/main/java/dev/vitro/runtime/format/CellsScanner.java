@@ -40,12 +40,7 @@ final class CellsScanner extends PatternScanner {
     }
 
     @Override
-    public long width() {
-        return width;
-    }
-
-    @Override
-    public long height() {
-        return height;
+    PatternOutline.Side side(int axis, long first, long end) {
+        return new PatternOutline.Side(0, axis == 0 ? width : height, end, 0, 0);
     }
 }

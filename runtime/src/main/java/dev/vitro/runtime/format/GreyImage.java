@@ -10,7 +10,6 @@ import java.awt.image.SampleModel;
 import java.awt.image.WritableRaster;
 import java.io.EOFException;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
@@ -42,7 +41,7 @@ public record GreyImage(Path file, int width, int height) {
                 throw FileErrors.malformed(file, "the image has " + pixels + " pixels; the most is " + MOST_PIXELS);
             }
             // Deflate packs at most 1032 bytes into one, so a damaged size is refused before it claims memory.
-            if (pixels / 8 / 1032 > Files.size(file)) {
+            if (pixels / 8 / 1032 > ((ImageInputStream) png.getInput()).length()) {
                 throw new EOFException();
             }
             return new GreyImage(file, png.getWidth(0), png.getHeight(0));
@@ -78,7 +77,7 @@ public record GreyImage(Path file, int width, int height) {
 
     private static <T> T decode(Path file, Decoding<T> decoding) {
         ImageReader png = ImageIO.getImageReadersByFormatName("png").next();
-        try (ImageInputStream input = new FileImageInputStream(file.toFile())) {
+        try (ImageInputStream input = new FileImageInputStream(InputFile.seekable(file, "\u0089"))) {
             png.setInput(input, false, true);
             return decoding.apply(png);
         } catch (IIOException | IllegalArgumentException e) {

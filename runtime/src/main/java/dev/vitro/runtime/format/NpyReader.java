@@ -76,7 +76,7 @@ public final class NpyReader implements AutoCloseable {
 
     public static NpyReader open(Path file) {
         try {
-            FileChannel channel = FileChannel.open(file);
+            FileChannel channel = InputFile.seekable(file, "\u0093").getChannel();
             try {
                 return new NpyReader(file, channel);
             } catch (IOException | VitroException e) {

@@ -1,6 +1,7 @@
 package dev.vitro.runtime.format;
 
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -8,14 +9,12 @@ import java.util.regex.Pattern;
 final class RleScanner extends PatternScanner {
     private static final Pattern HEADER =
             Pattern.compile("(?i)\\s*=\\s*(\\d{1,10})\\s*,?\\s*y\\s*=\\s*(\\d{1,10})(\\D.*)?", Pattern.DOTALL);
-    private static final int LETTERS = 24;
+    private static final Pattern POSITION = Pattern.compile("^CXRLE.*\\bPos *= *(-?\\d{1,10}), *(-?\\d{1,10})");
 
     private boolean begun;
     private boolean ended;
-    private long statedWidth;
-    private long statedHeight;
-    private long usedWidth;
-    private long usedHeight;
+    private final long[] stated = new long[2];
+    private Optional<long[]> position = Optional.empty();
 
     RleScanner(Path file) {
         super(file);
@@ -29,13 +28,11 @@ final class RleScanner extends PatternScanner {
             if (next >= '0' && next <= '9') {
                 count = within(Math.max(count, 0) * 10 + next - '0');
             } else if (next == '#') {
-                restOfLine();
+                comment(restOfLine());
             } else if (next == '!' || next == END) {
                 end(next, count);
             } else if (next != ' ' && next != '\n' && next != '\t') {
                 if (item(next, count < 0 ? 1 : count)) {
-                    usedWidth = Math.max(usedWidth, x() + length());
-                    usedHeight = y() + 1;
                     return true;
                 }
                 count = -1;
@@ -44,15 +41,32 @@ final class RleScanner extends PatternScanner {
         return false;
     }
 
-    /** Golly takes a pattern with no header, or with a size of 0, as far as its cells go. */
+    /**
+     * Golly takes a pattern with no header, or with a size of 0, as far as its cells go. In a bounded grid, one with no
+     * position is centred if its header fits, and otherwise starts in the corner.
+     */
     @Override
-    public long width() {
-        return statedWidth > 0 ? statedWidth : usedWidth;
+    PatternOutline.Side side(int axis, long first, long end) {
+        long centred = -(headerFits(0) && headerFits(1) ? stated[axis] : bound(axis)) / 2;
+        return new PatternOutline.Side(
+                0,
+                stated[axis] > 0 ? stated[axis] : end,
+                end,
+                bound(axis),
+                position.map(corner -> corner[axis]).orElse(centred));
     }
 
-    @Override
-    public long height() {
-        return statedHeight > 0 ? statedHeight : usedHeight;
+    private boolean headerFits(int axis) {
+        return stated[axis] > 0 && (bound(axis) == 0 || stated[axis] <= bound(axis));
+    }
+
+    private void comment(String text) {
+        Matcher corner = POSITION.matcher(text);
+        if (!begun && corner.find()) {
+            position = Optional.of(new long[] {Long.parseLong(corner.group(1)), Long.parseLong(corner.group(2))});
+        } else if (text.startsWith("r ")) {
+            setRule(text);
+        }
     }
 
     private void end(int mark, long count) {
@@ -71,8 +85,9 @@ final class RleScanner extends PatternScanner {
             if (!header.matches()) {
                 throw error("the header should start as `x = 3, y = 3` does");
             }
-            statedWidth = within(Long.parseLong(header.group(1)));
-            statedHeight = within(Long.parseLong(header.group(2)));
+            stated[0] = within(Long.parseLong(header.group(1)));
+            stated[1] = within(Long.parseLong(header.group(2)));
+            setRule(header.group());
             return false;
         }
         if (tag == '$') {
@@ -94,9 +109,5 @@ final class RleScanner extends PatternScanner {
         }
         // Old two-state files mark some live cells by `x` or `y`.
         return tag != 'o' && isLetter(peek()) ? LETTERS * (tag - 'o') + take() - 'A' + 1 : 1;
-    }
-
-    private static boolean isLetter(int tag) {
-        return tag >= 'A' && tag < 'A' + LETTERS;
     }
 }

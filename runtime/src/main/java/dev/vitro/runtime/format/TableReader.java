@@ -13,7 +13,6 @@ import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -133,11 +132,11 @@ public final class TableReader implements AutoCloseable {
 
     public static TableReader open(Path file) {
         try {
-            BufferedReader text = Files.newBufferedReader(file);
+            InputStream in = InputFile.stream(file);
             try {
-                return new TableReader(file, text);
+                return of(file, in);
             } catch (IOException e) {
-                text.close();
+                in.close();
                 throw e;
             }
         } catch (IOException e) {
@@ -157,6 +156,7 @@ public final class TableReader implements AutoCloseable {
 
     /** The next row that has something in it. */
     public Optional<Row> next() {
+        handler.emptyRow = OptionalLong.empty();
         try {
             return rows.hasNext() ? Optional.of(rows.next()) : Optional.empty();
         } catch (UncheckedIOException e) {
@@ -168,6 +168,11 @@ public final class TableReader implements AutoCloseable {
             throw FileErrors.malformed(
                     file, handler.line(), "a quoted cell is not closed, or has text after its closing quote");
         }
+    }
+
+    /** The line of a row of empty cells that the last {@link #next} passed over. A blank line is no such row. */
+    public OptionalLong emptyRow() {
+        return handler.emptyRow;
     }
 
     /** A cell of digits, with a sign or none, that fits 64 bits. */
@@ -284,6 +289,8 @@ public final class TableReader implements AutoCloseable {
         private String[] cells = new String[16];
         private int width;
         private boolean isComment;
+        private boolean hasCells;
+        private OptionalLong emptyRow = OptionalLong.empty();
 
         long line() {
             return linesSkipped + getStartingLineNumber();
@@ -292,6 +299,7 @@ public final class TableReader implements AutoCloseable {
         @Override
         protected void handleBegin(long startingLine) {
             width = 0;
+            hasCells = false;
         }
 
         /** A comment has cells too, as it may be a header. */
@@ -314,6 +322,7 @@ public final class TableReader implements AutoCloseable {
                     : new String(text, start, length);
             cells[column] = quoted ? cell : cell.strip();
             width = cells[column].isEmpty() ? width : column + 1;
+            hasCells = column > 0 || quoted;
             if (column == 0) {
                 isComment = hasComments && !quoted && startsComment(cells[0]);
             }
@@ -321,6 +330,9 @@ public final class TableReader implements AutoCloseable {
 
         @Override
         protected Row buildRecord() {
+            if (width == 0 && hasCells && emptyRow.isEmpty()) {
+                emptyRow = OptionalLong.of(line());
+            }
             return width == 0 ? null : new Row(line(), Arrays.asList(Arrays.copyOf(cells, width)), isComment);
         }
 

@@ -19,6 +19,7 @@ import dev.vitro.runtime.caos.snapshot.SnapshotIndex;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.GreyImage;
+import dev.vitro.runtime.format.InputFile;
 import dev.vitro.runtime.format.NpyReader;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -29,7 +30,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -40,7 +40,7 @@ import java.util.stream.Stream;
 
 /** The files that {@code --infile} names, and the size and values that they give the grid. */
 public final class InputFiles implements AutoCloseable {
-    private static final String ENDINGS = ".npy, .csv, .png, .rle or .cells";
+    private static final String ENDINGS = ".npy, .csv, .png, .rle, .cells, .mc, .lif or .mcl";
 
     /** A field's file; {@code extents} is absent for a pattern, which takes the grid as it is. */
     private record Input(Path file, Optional<List<Integer>> extents, Function<Setup, InitialState.Values> values) {}
@@ -179,14 +179,13 @@ public final class InputFiles implements AutoCloseable {
                     "both " + named.get(field).file() + " and " + file + " are given for `" + field + "`"));
         }
         files.add(file);
-        String name = file.toString().toLowerCase(Locale.ROOT);
         named.put(
                 field,
-                switch (name.substring(name.lastIndexOf('.') + 1)) {
+                switch (InputFile.ending(file)) {
                     case "npy" -> array(field, file);
-                    case "csv", "tsv" -> table(field, file);
+                    case "csv", "tsv", "txt", "dat" -> table(field, file);
                     case "png" -> image(field, file);
-                    case "rle", "cells" ->
+                    case "rle", "cells", "mc", "lif", "life", "mcl" ->
                         new Input(file, Optional.empty(), setup -> {
                             PatternValues pattern = new PatternValues(file, field, setup.extents());
                             closers.add(pattern::close);
@@ -209,6 +208,9 @@ public final class InputFiles implements AutoCloseable {
                     .flatMap(entry -> entry.values().stream())
                     .toList();
             return frame(field, file, array, last.frame(), states);
+        }
+        if (InputFile.isGzipped(file)) {
+            return dense(file, array.shape(), setup -> new DenseValues(file, field, setup, array::read, ranks));
         }
         return dense(
                 file,
@@ -318,7 +320,8 @@ public final class InputFiles implements AutoCloseable {
                 ? names.stream().mapToInt(own.values()::indexOf).toArray()
                 : new int[0];
         // In Fortran's order the frames are interleaved.
-        DenseValues.Numbers all = array.isInFortranOrder() ? array::read : shared(file, array);
+        DenseValues.Numbers all =
+                array.isInFortranOrder() || InputFile.isGzipped(file) ? array::read : shared(file, array);
         DenseValues.Numbers numbers = (first, into, count) -> {
             all.read(start + first, into, count);
             for (int i = 0; renumbered.length > 0 && i < count; i++) {

@@ -7,6 +7,7 @@ import dev.vitro.runtime.caos.Encoding;
 import dev.vitro.runtime.caos.Stripes;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.format.InputFile;
 import dev.vitro.runtime.format.NpyReader;
 import dev.vitro.runtime.format.NpyWriter;
 import dev.vitro.runtime.opencl.Buffer;
@@ -52,10 +53,7 @@ final class ParsedCells {
     /** The share of what a parser adds, in a file that is gone when it is closed. */
     static NpyReader of(Path file, Type type, Share share, Consumer<ParsedCells> parser) {
         try {
-            // Java pays no heed to TMPDIR, with which a cluster names its scratch space.
-            Path folder = Path.of(System.getenv().getOrDefault("TMPDIR", System.getProperty("java.io.tmpdir")));
-            Path copy = Files.createTempFile(folder, "vitro", ".npy");
-            copy.toFile().deleteOnExit();
+            Path copy = InputFile.temporary(".npy");
             try (NpyWriter array = new NpyWriter(copy, Encoding.npyType(type), List.of())) {
                 ParsedCells cells = new ParsedCells(type, share, array);
                 parser.accept(cells);

@@ -9,24 +9,26 @@ import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.runtime.caos.Encoding;
 import dev.vitro.runtime.caos.Spelling;
 import dev.vitro.runtime.caos.engine.InitialState;
+import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.format.PatternOutline;
 import dev.vitro.runtime.format.PatternScanner;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 
-/** A field's values from a pattern of Golly's, centred in the grid. The file is streamed, so its size costs no memory. */
+/** A field's values from a pattern of Golly's, whose runs are streamed into the grid. */
 final class PatternValues implements InitialState.Values, AutoCloseable {
     private static final byte[] DEAD = new byte[1 << 16];
+    private static final PatternOutline.Side ONE_CELL = new PatternOutline.Side(0, 1, 1, 0, 0);
 
     private final Path file;
     private final Type type;
     private final List<Integer> extents;
 
-    /** The number of the cell under the pattern's corner. */
+    /** The number of the cell under the origin of the file's runs. */
     private final long corner;
 
-    private int greatest;
+    private final int greatest;
     private PatternScanner runs;
     private boolean atRun;
     private long nextCell = Long.MAX_VALUE;
@@ -35,29 +37,23 @@ final class PatternValues implements InitialState.Values, AutoCloseable {
         this.file = file;
         this.extents = extents;
         type = field.type();
-        long[] size = new long[Math.max(2, extents.size())];
-        long[] reach = new long[size.length];
-        Arrays.fill(size, 1);
+        PatternOutline outline;
         try (PatternScanner scanner = PatternScanner.open(file)) {
-            while (scanner.next()) {
-                if (scanner.state() > greatest && !Encoding.fits(type, scanner.state())) {
-                    throw scanner.error(Encoding.misfit("state " + scanner.state(), field));
-                }
-                greatest = Math.max(greatest, scanner.state());
-                reach[0] = Math.max(reach[0], scanner.x() + scanner.length());
-                reach[1] = scanner.y() + 1;
-            }
-            size[0] = scanner.width();
-            size[1] = scanner.height();
+            outline = scanner.outline();
         }
+        greatest = outline.greatest();
+        if (!Encoding.fits(type, greatest)) {
+            throw FileErrors.malformed(file, outline.line(), Encoding.misfit("state " + greatest, field));
+        }
+        List<PatternOutline.Side> sides = List.of(outline.across(), outline.down(), ONE_CELL);
         long cell = 0;
-        for (int axis = size.length - 1; axis >= 0; axis--) {
+        for (int axis = Math.max(2, extents.size()) - 1; axis >= 0; axis--) {
             long extent = axis < extents.size() ? extents.get(axis) : 1;
-            long start = (extent - size[axis]) / 2;
-            if (size[axis] > extent || start + reach[axis] > extent) {
-                throw tooLarge(List.of(size[0], size[1]), size[axis] <= extent);
+            PatternOutline.Side side = sides.get(Math.min(axis, 2));
+            if (!side.fits(extent)) {
+                throw tooLarge(outline, side, extent);
             }
-            cell = cell * extent + start;
+            cell = cell * extent + side.startIn(extent) - side.first();
         }
         corner = cell;
     }
@@ -111,9 +107,14 @@ final class PatternValues implements InitialState.Values, AutoCloseable {
         }
     }
 
-    private VitroException tooLarge(List<Long> size, boolean beyondHeader) {
-        return VitroException.refused(Diagnostic.error(file + ": the pattern of " + Spelling.ofSize(size) + " cells "
-                        + (beyondHeader ? "goes on beyond that size, and " : "") + "does not fit the grid of "
+    private VitroException tooLarge(PatternOutline outline, PatternOutline.Side side, long extent) {
+        String why = extent == side.bound()
+                ? "lies where the file puts it, and "
+                : side.size() <= extent ? "goes on beyond that size, and " : "";
+        return VitroException.refused(Diagnostic.error(file + ": the pattern of "
+                        + Spelling.ofSize(
+                                List.of(outline.across().size(), outline.down().size())) + " cells "
+                        + why + "does not fit the grid of "
                         + Spelling.ofSize(extents))
                 .withHelp("enlarge the grid with --dimsizes"));
     }

@@ -53,6 +53,12 @@ final class TableGrid {
         width = cells(first).size();
         double[] values = new double[width];
         for (Optional<TableReader.Row> row = Optional.of(first); row.isPresent(); row = table.next()) {
+            if (rows > 0 && table.emptyRow().isPresent()) {
+                throw FileErrors.malformed(
+                        file,
+                        table.emptyRow().getAsLong(),
+                        "this row's cells are all empty; fill them, or delete the row");
+            }
             parse(row.get(), values, first.line());
             parsed.add(rows++ * width, values);
         }

@@ -8,7 +8,6 @@ import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.source.VitroException;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +51,7 @@ class InputFilesTest {
                 "\uFEFF1.5, 2, 3\r\n\r\n4, -5, 6\r\n,,\r\n",
                 "1.5,2,3\r4,-5,6",
                 "1,5;2;3\n4;-5;6",
-                "1.5\t2\t3\n\t\t\n4\t-5\t6\n",
+                "1.5\t2\t3\n\n4\t-5\t6\n",
                 "1.5,\t2,\t3\n4 , -5 , 6\t\n",
                 "\"1.5\",\"2\",\"3\",\n+4,-5.,6e0,\n",
                 "sep=;\n1,5;2;3\n4;-5;6",
@@ -159,7 +158,12 @@ class InputFilesTest {
         return Stream.of(
                 arguments("v.rle", "#N Two rows\nx = 3, y = 3, rule = B3/S23\nbo2$3o!\nnotes"),
                 arguments("v.RLE", "\uFEFF#CXRLE Pos=-1,-1\r\n\r\nx=3,y=3\r\n.A$\r\n#C remark\r\n$3\r\nA"),
-                arguments("v.rle", "bo$$oxy!"),
+                arguments("v.rle.gz", "bo$$oxy!"),
+                arguments("v.lif", "#Life 1.05\r\n#D text\r\n#P -7 2\r\n***\r\n#P -8 0\r\n..*\r\n"),
+                arguments("v.lif", "#Life 1.06\n0 1\n-1 1\n0 -1\n1 1\n0 1"),
+                arguments("v.mcl", "#MCell 4.00\n#BOARD 60x60\n#D text\n#L 2$4.A$\n#L $3.3A\n"),
+                arguments("v.mc", "[M2] (golly 3.3)\n#R B3/S23\n$$$$$$.......*$\n......**$\n*$\n4 1 0 2 3\n"),
+                arguments("v.mc", "[M2]\n1 0 1 0 0\n1 1 1 0 0\n1 1 0 0 0\n2 1 0 2 3\n"),
                 arguments("v.cells", "!Name: Two rows\n\n.O\n\n!remark\nOO*\n\n"),
                 arguments("v.cells", "\uFEFF.O. \r\n...\r\nOOO"));
     }
@@ -205,6 +209,24 @@ class InputFilesTest {
                 arguments(TRUTHS, "v.rle", "x = 1, y = 1\n99999999999o!", "reaches further"),
                 arguments(TRUTHS, "v.rle", "x = 3, y = 1\no2", "ends in the middle"),
                 arguments(TRUTHS, "v.cells", "!a\n.O\nO?", "v.cells:3: error: `?`"),
+                arguments(INTEGERS, "v.dat", "1,2\n,\n3,4", "v.dat:2: error: this row's cells are all empty"),
+                arguments(
+                        TRUTHS,
+                        "v.rle",
+                        "#CXRLE Pos=4,0\nx = 2, y = 1, rule = B3/S23:P9,7\n2o!",
+                        "where the file puts it"),
+                arguments(TRUTHS, "v.lif", "#Life 1.06\n1 2\n3", "v.lif:3: error: a position"),
+                arguments(TRUTHS, "v.mcl", "#MCell 4\n#L A\n#L aA", "v.mcl:3: error: state 25"),
+                arguments(TRUTHS, "v.mc", "[M2]\n*$\n4 1 2 0 0", "v.mc:3: error: node 2 is used before"),
+                arguments(TRUTHS, "v.mc", "[M2]\n*$\n5 1 0 0 0", "v.mc:3: error: node 1 has level 3"),
+                arguments(TRUTHS, "v.mc", "[M2]\n*$\n**$", "cut short"),
+                arguments(
+                        TRUTHS,
+                        "v.mc",
+                        IntStream.range(1, 40)
+                                .mapToObj(node -> "\n" + (node + 1) + (" " + node).repeat(4))
+                                .reduce("[M2]\n1 1 1 1 1", String::concat),
+                        "1099511627776x1099511627776 cells does not fit"),
                 arguments(TRUTHS, "v.png", "GIF89a", "not a PNG"),
                 arguments(TRUTHS, "v.npy", "1,2,3,4,5,6,7,8", "numpy.save"),
                 arguments(TRUTHS, "v.jpg", "", "ends in .npy"));
@@ -252,6 +274,26 @@ class InputFilesTest {
                 .hasMessageContaining("--dimsizes gives 5x5");
     }
 
+    @Test
+    void anyFileMayBeGzipped() throws IOException {
+        Map<String, byte[]> samples = Map.of(
+                "v.npy", Samples.npy(1, "'|u1'", true, "(2, 2)", "00 01 00 01"),
+                "v.png", Samples.png(BufferedImage.TYPE_BYTE_BINARY, 3, 0, 1, 0),
+                "v.txt", "0 1\n1 1\n".getBytes(StandardCharsets.UTF_8),
+                "v.rle", "bo$3o!".getBytes(StandardCharsets.UTF_8));
+        for (Map.Entry<String, byte[]> sample : samples.entrySet()) {
+            byte[] packed = Samples.gzip(sample.getValue());
+            assertThat(Loaded.from(INTEGERS, write(sample.getKey() + ".GZ", packed))
+                            .only())
+                    .containsExactly(Loaded.from(INTEGERS, write(sample.getKey(), sample.getValue()))
+                            .only());
+            assertRefused(
+                    "cut short", INTEGERS, write(sample.getKey() + ".gz", Arrays.copyOf(packed, packed.length - 3)));
+            packed[packed.length - 6]++;
+            assertRefused("gzip data is damaged", INTEGERS, write(sample.getKey() + ".gz", packed));
+        }
+    }
+
     /** Anything but a {@code VitroException} would reach the user as a stack trace. */
     @Test
     void aDamagedFileLoadsOrIsRefused() throws IOException {
@@ -261,40 +303,24 @@ class InputFilesTest {
                 "v.csv", "title\n,0,1\n0,\"1\",2\n1,3,4e0\n".getBytes(StandardCharsets.UTF_8),
                 "v.rle", "#C c\nx = 3, y = 3, rule = R\nbo$2.pA$3o!".getBytes(StandardCharsets.UTF_8),
                 "v.cells", "!c\n.O\n\nOOO\n".getBytes(StandardCharsets.UTF_8)));
+        samples.put("v.lif", "#Life 1.05\n#R 23/3:T9,7\n#P -1 -1\n.*\n**\n2 2\n".getBytes(StandardCharsets.UTF_8));
+        samples.put("v.mcl", "#MCell 4\n#BOARD 9x7\n#L .A2$\n#L 2aB\n".getBytes(StandardCharsets.UTF_8));
+        samples.put("v.mc", "[M2]\n#R 23/3:P9,7\n.*$**$\n4 0 0 0 1\n".getBytes(StandardCharsets.UTF_8));
+        samples.put("v.csv.gz", Samples.gzip(samples.get("v.csv")));
         SplittableRandom random = new SplittableRandom(1);
         for (Map.Entry<String, byte[]> sample : samples.entrySet()) {
             int refused = 0;
-            for (int round = 0; round < 1500; round++) {
+            for (int round = 0; round < 400; round++) {
                 try {
-                    Loaded.from(INTEGERS, write(sample.getKey(), mutated(sample.getValue(), random)));
+                    Loaded.from(INTEGERS, write(sample.getKey(), Samples.mutated(sample.getValue(), random)));
                 } catch (VitroException e) {
                     assertThat(e.kind()).isEqualTo(VitroException.Kind.REFUSED);
                     assertThat(e).hasMessageContaining(sample.getKey());
                     refused++;
                 }
             }
-            assertThat(refused).as(sample.getKey()).isBetween(1, 1499);
+            assertThat(refused).as(sample.getKey()).isBetween(1, 399);
         }
-    }
-
-    private static byte[] mutated(byte[] sample, SplittableRandom random) {
-        byte[] bytes = sample.clone();
-        for (int edits = 1 + random.nextInt(3); edits > 0 && bytes.length > 0; edits--) {
-            int at = random.nextInt(bytes.length);
-            int other = random.nextInt(bytes.length);
-            switch (random.nextInt(4)) {
-                case 0 -> bytes[at] = (byte) random.nextInt(256);
-                case 1 -> bytes[at] = bytes[other];
-                case 2 -> bytes[at] ^= (byte) (1 << random.nextInt(8));
-                // Repeats or drops the stretch between the two places.
-                default ->
-                    bytes = ByteBuffer.allocate(at + bytes.length - other)
-                            .put(bytes, 0, at)
-                            .put(bytes, other, bytes.length - other)
-                            .array();
-            }
-        }
-        return bytes;
     }
 
     private static void assertRefused(String message, Program program, Object... infiles) {

@@ -7,6 +7,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
+import java.util.SplittableRandom;
+import java.util.zip.GZIPOutputStream;
 import javax.imageio.ImageIO;
 
 /** The bytes of small input files. */
@@ -25,6 +27,34 @@ final class Samples {
                 .putShort((short) version)
                 .putShort((short) header.length);
         return file.position(version == 1 ? 10 : 12).put(header).put(elements).array();
+    }
+
+    static byte[] mutated(byte[] sample, SplittableRandom random) {
+        byte[] bytes = sample.clone();
+        for (int edits = 1 + random.nextInt(3); edits > 0 && bytes.length > 0; edits--) {
+            int at = random.nextInt(bytes.length);
+            int other = random.nextInt(bytes.length);
+            switch (random.nextInt(4)) {
+                case 0 -> bytes[at] = (byte) random.nextInt(256);
+                case 1 -> bytes[at] = bytes[other];
+                case 2 -> bytes[at] ^= (byte) (1 << random.nextInt(8));
+                // Repeats or drops the stretch between the two places.
+                default ->
+                    bytes = ByteBuffer.allocate(at + bytes.length - other)
+                            .put(bytes, 0, at)
+                            .put(bytes, other, bytes.length - other)
+                            .array();
+            }
+        }
+        return bytes;
+    }
+
+    static byte[] gzip(byte[] plain) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (GZIPOutputStream out = new GZIPOutputStream(bytes)) {
+            out.write(plain);
+        }
+        return bytes.toByteArray();
     }
 
     /** One row of pixels, given by their samples. */
