@@ -1,6 +1,8 @@
 package dev.vitro.runtime.api;
 
 import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.caos.engine.Driver;
 import dev.vitro.runtime.caos.engine.Engine;
@@ -120,6 +122,15 @@ final class CaosRunner implements Driver.Saves {
         if (earlier.isEmpty()) {
             SavedOutput.requireLatest(firstFile(), timestep);
             return false;
+        }
+        // Format 1 cannot tell a killed run from one that was resumed and finished. Only the first is all made again.
+        long last = earlier.get().hasMarker()
+                ? -1
+                : OutputFolder.lastTimestepIn(folder.get(), grid.setup().program());
+        if (last > grid.setup().timesteps()) {
+            throw VitroException.refused(Diagnostic.error(
+                            folder.get() + " holds results up to time step " + last + ", which this run would cut off")
+                    .withHelp("give --timesteps " + last + " or more, or keep them by naming a new folder with --out"));
         }
         boolean found = earlier.get().restoreIn(folder.get(), settings.resume.orElseThrow(), timestep);
         if (!found) {

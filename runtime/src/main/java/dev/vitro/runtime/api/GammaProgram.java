@@ -1,12 +1,10 @@
 package dev.vitro.runtime.api;
 
 import dev.vitro.frontend.gamma.Gamma;
-import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.source.Checked;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
-import dev.vitro.frontend.source.Suggestions;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.checkpoint.Checkpoints;
@@ -97,7 +95,7 @@ public final class GammaProgram extends Model {
         PreparedRun run = settings.resumed.isPresent()
                 ? new PreparedRun(bound, SavedMemory.inputSummaryIn(settings.resumed.get()), settings.seed())
                 : new PreparedRun(bound, reader, settings.seed(), settings.ranks);
-        settings.gamma.relations().forEach(relation -> requirePossible(relation, run));
+        settings.gamma.relations().forEach(run::requireRelation);
         return run;
     }
 
@@ -129,16 +127,5 @@ public final class GammaProgram extends Model {
 
     private static GammaProgram compile(Source source, List<Path> files, boolean hasInput) {
         return new GammaProgram(source, files, System.nanoTime(), Gamma.check(source, hasInput));
-    }
-
-    private static void requirePossible(Constant relation, PreparedRun run) {
-        if (run.aritiesOf(relation).findAny().isEmpty()) {
-            List<String> known = run.plan().tables().stream()
-                    .flatMap(table -> table.shape().relation().stream())
-                    .map(Constant::toString)
-                    .toList();
-            Diagnostic error = Diagnostic.error("--only names `" + relation + "`, but no term can have that relation");
-            throw VitroException.refused(Suggestions.offer(error, relation.toString(), known));
-        }
     }
 }

@@ -59,16 +59,6 @@ public record SavedOutput(Path folder, List<Mark> marks) {
         }
     }
 
-    /** Only for TraceWriter.mark, which is no longer called. */
-    public static SavedOutput of(Path folder, List<Path> files) {
-        return of(folder, files, folder);
-    }
-
-    /** Only for the constructor of TraceWriter that is no longer called. */
-    public boolean restoreIn(Path target) {
-        return restoreIn(target, target, marks.get(0).length);
-    }
-
     public static SavedOutput readFrom(Unpacker in) {
         return new SavedOutput(
                 Path.of(in.text()), in.list(each -> new Mark(each.text(), each.number(), (int) each.number())));
@@ -113,6 +103,11 @@ public record SavedOutput(Path folder, List<Mark> marks) {
                 .list(marks, mark -> out.text(mark.name).number(mark.length).number(mark.checksum));
     }
 
+    /** Whether the run kept a marker, as none did in format 1. */
+    public boolean hasMarker() {
+        return !folder.isAbsolute();
+    }
+
     /** Where the files of the checkpoint in a folder are now. */
     public Path folderFor(Path checkpoint) {
         try {
@@ -149,8 +144,7 @@ public record SavedOutput(Path folder, List<Mark> marks) {
             return false;
         }
         Path first = target.resolve(marks.get(0).name);
-        // Format 1 had no markers.
-        boolean mayCut = Files.exists(first) && requireLatest(first, position) || folder.isAbsolute();
+        boolean mayCut = Files.exists(first) && requireLatest(first, position) || !hasMarker();
         for (int i = 0; i < marks.size(); i++) {
             if (!holds(sources.get(i), marks.get(i))) {
                 throw VitroException.refused(

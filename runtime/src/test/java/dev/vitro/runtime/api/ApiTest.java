@@ -128,8 +128,56 @@ class ApiTest {
     }
 
     @Test
+    void aProgramIsRunSavedAndResumedAsByTheCommandLine(@TempDir Path folder) {
+        Path saved = folder.resolve("saved");
+        Settings first = new Settings().device("reference").parameter("gain", 1).timesteps(1);
+        DRIFT.run(first.out(folder.resolve("out")).checkpoint(saved));
+        Report report =
+                DRIFT.run(new Settings().device("reference").resume(saved).timesteps(2));
+        assertThat(report.outcome().stopped()).isEmpty();
+        assertThat(report.summary()).startsWith("1 step of 3x2 cells");
+        assertThat(folder.resolve("out/loads.csv")).hasContent("timestep,total\n0,36\n1,42\n2,48");
+    }
+
+    @Test
+    void anOpenRunOfEitherLanguageIsSavedAndResumed(@TempDir Path folder) {
+        try (Simulation grid = DRIFT.open(new Settings().device("reference"));
+                Solution solution =
+                        PRIMES.open(new Settings().device("reference").parameter("n", 10))) {
+            grid.checkpoint(folder.resolve("grid"));
+            grid.step(1);
+            grid.set("gain", 100);
+            grid.checkpoint(folder.resolve("grid"));
+            solution.step(1);
+            assertThatThrownBy(() -> solution.checkpoint(folder.resolve("grid")))
+                    .hasMessageContaining("already holds");
+            solution.checkpoint(folder.resolve("terms"));
+        }
+        try (Simulation grid = DRIFT.open(new Settings().device("reference").resume(folder.resolve("grid")));
+                Solution solution =
+                        PRIMES.open(new Settings().device("reference").resume(folder.resolve("terms")))) {
+            grid.step(1);
+            assertThat(grid.read("load")).containsExactly(101, 102, 100, 111, 112, 110);
+            solution.run();
+            assertThat(solution.read()).hasToString("[2, 3, 5, 7]");
+        }
+    }
+
+    @Test
+    void aStudyIsRun(@TempDir Path folder) {
+        DRIFT.run(new Settings()
+                .device("reference")
+                .timesteps(0)
+                .sweep("n", List.of(1, 2))
+                .seeds(1)
+                .out(folder));
+        assertThat(folder.resolve("loads.csv")).hasContent("n,seed,timestep,total\n1,0,0,10\n2,0,0,22");
+    }
+
+    @Test
     void aSettingThatWouldBeIgnoredIsRefused() {
         assertThatThrownBy(() -> DRIFT.open(new Settings().only("a"))).hasMessageContaining("Gamma programs only");
+        assertThatThrownBy(() -> DRIFT.open(new Settings().seeds(2))).hasMessageContaining("`run` only");
         assertThatThrownBy(() -> PRIMES.open(new Settings().parameter("m", 1)))
                 .hasMessageContaining("no parameter `m`");
         assertThatThrownBy(() -> PRIMES.open(new Settings().timesteps(1))).hasMessageContaining("CAOS programs only");

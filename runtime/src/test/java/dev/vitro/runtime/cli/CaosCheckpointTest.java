@@ -4,13 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.net.URISyntaxException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -137,6 +135,54 @@ class CaosCheckpointTest {
     }
 
     @Test
+    void aCopiedPairLeavesTheOriginalAlone(@TempDir Path copy) throws IOException {
+        save();
+        CommandLines.copy(folder, copy);
+        CommandLines.expect(ExitCode.DONE, RESUME + " --timesteps=12", copy);
+        assertThat(files("out")).isEqualTo(unbroken(9));
+        assertThat(CommandLines.files(copy.resolve("out"))).isEqualTo(unbroken(12));
+    }
+
+    /** A plain run with the same seed starts with the same bytes. */
+    @ParameterizedTest
+    @ValueSource(strings = {"--resume=@/saved", "--out=@/out --seed=3 --p=0.3"})
+    void aBackupCutsNothingOffButMayGoOnElsewhere(String longer) throws IOException {
+        save();
+        CommandLines.copy(folder.resolve("saved"), folder.resolve("backup"));
+        run(ExitCode.DONE, "run @/p.caos --device=reference --timesteps=20 " + longer);
+        String backup = RESUME + " --resume=@/backup --timesteps=12";
+        assertThat(run(ExitCode.REFUSED, backup)).contains("newer than this checkpoint", "--out");
+        run(ExitCode.DONE, backup + " --out=@/other");
+        assertThat(files("out")).isEqualTo(unbroken(20));
+        assertThat(files("other")).isEqualTo(unbroken(12));
+    }
+
+    @Test
+    void theArithmeticIsKept() throws IOException {
+        run(ExitCode.DONE, FIRST + " --device=reference --precision=single --timesteps=5");
+        assertThat(run(ExitCode.REFUSED, RESUME + " --precision=double")).contains("the checkpoint has single");
+        run(ExitCode.DONE, RESUME + " --timesteps=9");
+        run(ExitCode.DONE, "run @/p.caos --out=@/single --seed=3 --p=0.3 --device=reference --precision=single");
+        assertThat(files("out")).isEqualTo(files("single")).isNotEqualTo(unbroken(9));
+    }
+
+    @Test
+    void noOptionWritesOverACheckpoint() throws IOException {
+        save();
+        Map<String, String> before = files("saved");
+        Files.createSymbolicLink(folder.resolve("link"), folder.resolve("saved/checkpoint.index"));
+        Files.writeString(folder.resolve("p.gamma"), "@init 1");
+        for (String name : Stream.concat(before.keySet().stream().map(own -> "saved/" + own), Stream.of("link"))
+                .toList()) {
+            for (String option : List.of("p.caos --stats", "p.gamma --out", "p.gamma --trace")) {
+                assertThat(run(ExitCode.REFUSED, "run @/" + option + "=@/" + name))
+                        .contains("a checkpoint's file");
+            }
+        }
+        assertThat(files("saved")).isEqualTo(before);
+    }
+
+    @Test
     void aFolderKeepsOneCheckpoint() throws IOException {
         save();
         assertThat(files("saved")).hasSize(2);
@@ -206,15 +252,6 @@ class CaosCheckpointTest {
     }
 
     private Map<String, String> files(String name) throws IOException {
-        Path root = folder.resolve(name);
-        Map<String, String> contents = new TreeMap<>();
-        try (Stream<Path> files = Files.walk(root)) {
-            for (Path file : files.filter(Files::isRegularFile)
-                    .filter(own -> !own.toString().contains(".vitro-saved."))
-                    .toList()) {
-                contents.put(root.relativize(file).toString(), Files.readString(file, StandardCharsets.ISO_8859_1));
-            }
-        }
-        return contents;
+        return CommandLines.files(folder.resolve(name));
     }
 }

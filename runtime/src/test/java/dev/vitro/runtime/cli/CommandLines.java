@@ -11,6 +11,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Runs command lines in the test's own process. */
@@ -21,12 +23,31 @@ final class CommandLines {
 
     /** Puts the files of a folder among the tests' resources into another. */
     static void copyFixture(String name, Path folder) throws IOException, URISyntaxException {
-        Path fixture = Path.of(CommandLines.class.getResource(name).toURI());
-        try (Stream<Path> files = Files.walk(fixture)) {
+        copy(Path.of(CommandLines.class.getResource(name).toURI()), folder);
+    }
+
+    /** Puts what one folder holds into another. */
+    static Path copy(Path from, Path to) throws IOException {
+        Files.createDirectories(to);
+        try (Stream<Path> files = Files.walk(from)) {
             for (Path file : files.skip(1).toList()) {
-                Files.copy(file, folder.resolve(fixture.relativize(file)), StandardCopyOption.REPLACE_EXISTING);
+                Files.copy(file, to.resolve(from.relativize(file)), StandardCopyOption.REPLACE_EXISTING);
             }
         }
+        return to;
+    }
+
+    /** The contents of a folder's files by their relative names, without Vitro's hidden ones. */
+    static Map<String, String> files(Path root) throws IOException {
+        Map<String, String> contents = new TreeMap<>();
+        try (Stream<Path> files = Files.exists(root) ? Files.walk(root) : Stream.empty()) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                if (!file.getFileName().toString().startsWith(".vitro-")) {
+                    contents.put(root.relativize(file).toString(), Files.readString(file, StandardCharsets.ISO_8859_1));
+                }
+            }
+        }
+        return contents;
     }
 
     /** An {@code @} stands for the folder. */

@@ -120,6 +120,9 @@ final class AgentFiles {
         private final List<String> absent = new ArrayList<>();
         private long headerLine;
 
+        /** Whether spaces separate the cells. */
+        private boolean spaced;
+
         Table(Input input, Setup setup, TableReader reader) {
             this.setup = setup;
             this.reader = reader;
@@ -151,7 +154,10 @@ final class AgentFiles {
             AgentRecords agents = new AgentRecords(axes.size(), fields.size());
             long latest = time < 0 ? 0 : snapshot.map(LastFrame::timestep).orElse(0L);
             for (Optional<TableReader.Row> next = reader.next(); next.isPresent(); next = reader.next()) {
-                TableReader.Row row = next.get();
+                TableReader.Row row = spaced ? next.get().words() : next.get();
+                if (row.isComment()) {
+                    continue;
+                }
                 if (row.cells().size() > header.size()) {
                     throw FileErrors.malformed(
                             file,
@@ -227,10 +233,16 @@ final class AgentFiles {
             }
         }
 
-        /** The first row that names every axis; any above it are a title. */
+        /** The first row that names every axis; any above it are a title. {@code numpy.savetxt} starts it with {@code #}. */
         private List<String> header() {
             for (Optional<TableReader.Row> row = reader.next(); row.isPresent(); row = reader.next()) {
-                List<String> cells = row.get().cells();
+                spaced = row.get().cells().size() == 1;
+                List<String> cells = new ArrayList<>((spaced ? row.get().words() : row.get()).cells());
+                if (!cells.isEmpty() && cells.get(0).startsWith("# ")) {
+                    cells.set(0, cells.get(0).substring(1).strip());
+                } else if (spaced) {
+                    cells.remove("#");
+                }
                 if (axes.stream().allMatch(axis -> cells.stream().anyMatch(axis::equalsIgnoreCase))) {
                     headerLine = row.get().line();
                     return cells;

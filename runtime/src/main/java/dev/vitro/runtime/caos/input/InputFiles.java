@@ -223,6 +223,10 @@ public final class InputFiles implements AutoCloseable {
         boolean alone = ranks.size() == 1;
         TableGrid.Parsed table = TableGrid.read(file, field, alone ? ParsedCells.Share.ALL : ParsedCells.Share.NONE);
         NpyReader all = keep(table.cells());
+        if (table.mayHaveHeader()) {
+            notices.accept("note: the first row of " + file
+                    + " counts the columns, and is read as cells; remove it if it is a header");
+        }
         Function<Setup, InitialState.Values> values = parsed(
                 field,
                 file,

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Parses a table that has a row for each line of the grid. */
 final class TableGrid {
@@ -29,6 +28,7 @@ final class TableGrid {
 
     private int width;
     private long rows;
+    private boolean countsColumns;
 
     private TableGrid(Path file, Field field, TableReader table) {
         this.file = file;
@@ -37,14 +37,14 @@ final class TableGrid {
         reader = new TableValues(field.type(), table);
     }
 
-    /** The cells of a share, and the whole table's shape as (rows, columns). */
-    record Parsed(NpyReader cells, List<Long> shape) {}
+    /** The cells of a share, the whole table's shape as (rows, columns), and whether its first row counts the columns. */
+    record Parsed(NpyReader cells, List<Long> shape, boolean mayHaveHeader) {}
 
     static Parsed read(Path file, Field field, ParsedCells.Share share) {
         try (TableReader table = TableReader.open(file)) {
             TableGrid grid = new TableGrid(file, field, table);
             NpyReader cells = ParsedCells.of(file, field.type(), share, grid::copyTo);
-            return new Parsed(cells, List.of(grid.rows, (long) grid.width));
+            return new Parsed(cells, List.of(grid.rows, (long) grid.width), grid.countsColumns && grid.rows > 1);
         }
     }
 
@@ -52,6 +52,13 @@ final class TableGrid {
         TableReader.Row first = firstRowOfValues();
         width = cells(first).size();
         double[] values = new double[width];
+        // So does the header that pandas writes with index=False.
+        countsColumns = labels == 0
+                && width > 2
+                && cells(first)
+                        .equals(IntStream.range(0, width)
+                                .mapToObj(Integer::toString)
+                                .toList());
         for (Optional<TableReader.Row> row = Optional.of(first); row.isPresent(); row = table.next()) {
             if (rows > 0 && table.emptyRow().isPresent()) {
                 throw FileErrors.malformed(
@@ -59,7 +66,23 @@ final class TableGrid {
                         table.emptyRow().getAsLong(),
                         "this row's cells are all empty; fill them, or delete the row");
             }
+            if (row.get().isComment()) {
+                continue;
+            }
             parse(row.get(), values, first.line());
+            if (countsColumns
+                    && rows == 1
+                    && field.type().isReal()
+                    && cells(row.get()).stream()
+                            .noneMatch(cell -> TableReader.integer(cell).isPresent())) {
+                throw VitroException.refused(
+                        Diagnostic.error(
+                                        file.toString(),
+                                        first.line(),
+                                        "this row counts the columns, so it may be a header")
+                                .withHelp(
+                                        "if it is one, remove it (in pandas, header=False); if not, write its first cell as 0.0"));
+            }
             parsed.add(rows++ * width, values);
         }
     }
@@ -113,9 +136,7 @@ final class TableGrid {
         List<String> cells = row.cells();
         // numpy.savetxt separates by spaces unless it is told otherwise.
         if (cells.size() == 1 && cells.get(0).indexOf(' ') > 0) {
-            List<String> parts = Stream.of(cells.get(0).split(" "))
-                    .filter(part -> !part.isEmpty())
-                    .toList();
+            List<String> parts = row.words().cells();
             if (parts.size() == width
                     || parts.stream().allMatch(part -> value(part).isPresent())) {
                 return parts;

@@ -13,11 +13,15 @@ import dev.vitro.runtime.caos.Stripes;
 import dev.vitro.runtime.caos.engine.AgentRecords;
 import dev.vitro.runtime.caos.engine.Driver;
 import dev.vitro.runtime.caos.engine.Engine;
+import dev.vitro.runtime.caos.snapshot.SnapshotFolder;
+import dev.vitro.runtime.caos.snapshot.SnapshotIndex;
 import dev.vitro.runtime.checkpoint.SavedOutput;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.cluster.JobFailure;
 import dev.vitro.runtime.format.StagedFiles;
+import dev.vitro.runtime.format.TableReader;
 import dev.vitro.runtime.format.TableWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -28,6 +32,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.stream.LongStream;
 
 /** The observers' files of one run. They replace those of an earlier run only once the first step is over. */
 public final class OutputFolder implements Driver.Listener, AutoCloseable {
@@ -98,6 +103,26 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
     /** The files that a run would write or remove. */
     public static List<Path> replacedIn(Path folder, Program program) {
         return filesIn(folder, program, SnapshotWriter::replacedIn);
+    }
+
+    /** The latest time step in a run's files, or -1. It reads whole tables. */
+    public static long lastTimestepIn(Path folder, Program program) {
+        long last = -1;
+        for (Path file :
+                filesIn(folder, program).stream().filter(Files::isRegularFile).toList()) {
+            if (file.toString().toLowerCase(Locale.ROOT).endsWith(".csv")) {
+                try (TableReader table = TableReader.open(file)) {
+                    for (Optional<TableReader.Row> row = table.next(); row.isPresent(); row = table.next()) {
+                        last = Math.max(
+                                last, TableReader.integer(row.get().cell(0)).orElse(-1));
+                    }
+                }
+            } else if (file.equals(SnapshotIndex.timestepsIn(file.getParent()))) {
+                last = LongStream.of(SnapshotFolder.timestepsOf(file.getParent()))
+                        .reduce(last, Math::max);
+            }
+        }
+        return last;
     }
 
     /** The files that a run may write. */

@@ -14,7 +14,7 @@ public record LastFrame(
         Path folder, SnapshotIndex index, long frame, long timestep, long nextIdentity, Map<String, Long> agents) {
     public static LastFrame of(Path folder) {
         SnapshotIndex index = SnapshotIndex.read(folder);
-        long[] timesteps = SnapshotFolder.timestepsOf(folder);
+        long[] timesteps = SnapshotFolder.framesOf(folder);
         int frame = timesteps.length - 1;
         long[] census = new long[1 + index.kinds().size()];
         Map<String, Long> agents = new LinkedHashMap<>();

@@ -39,7 +39,7 @@ public final class SnapshotFolder implements AutoCloseable {
         if (axes.rank() == 0 || index.entries().isEmpty()) {
             throw FileErrors.malformed(folder, "the snapshot's index lists no axes or no entries");
         }
-        timesteps = timestepsOf(folder);
+        timesteps = framesOf(folder);
         try {
             index.entries().forEach(entry -> open(SnapshotIndex.arrayIn(folder, entry.name())));
         } catch (VitroException e) {
@@ -143,18 +143,26 @@ public final class SnapshotFolder implements AutoCloseable {
         arrays.forEach(NpyReader::close);
     }
 
-    static long[] timestepsOf(Path folder) {
+    /** Each frame's time step. */
+    public static long[] timestepsOf(Path folder) {
         try (NpyReader array = NpyReader.open(SnapshotIndex.timestepsIn(folder))) {
-            if (array.elements() == 0
-                    || array.elements() > Integer.MAX_VALUE / Long.BYTES
+            if (array.elements() > Integer.MAX_VALUE / Long.BYTES
                     || array.type().isReal()) {
-                throw FileErrors.malformed(
-                        folder, array.elements() == 0 ? "the snapshot has no frames" : "its timestep.npy is damaged");
+                throw FileErrors.malformed(folder, "its timestep.npy is damaged");
             }
             long[] read = new long[(int) array.elements()];
             array.read(0, read, read.length);
             return read;
         }
+    }
+
+    /** The same, for a snapshot that must have a frame. */
+    static long[] framesOf(Path folder) {
+        long[] timesteps = timestepsOf(folder);
+        if (timesteps.length == 0) {
+            throw FileErrors.malformed(folder, "the snapshot has no frames");
+        }
+        return timesteps;
     }
 
     private void open(Path file) {

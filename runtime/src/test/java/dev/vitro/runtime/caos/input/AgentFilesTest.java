@@ -39,6 +39,9 @@ class AgentFilesTest {
             strings = {
                 "X,Y,m,w\n-2,1,wild,0.5\n2,0,calm,3\n",
                 "\uFEFFMy ants\r\n\r\nw; M ;y;x\r\n0,5;wild;1;-2\r\n;;;\r\n3;0;0;2,0\r\n",
+                "# X Y m w\n-2  1 wild 5e-1\n# \"the others\n 2 0 calm 3 \n",
+                "# X,Y,m,w\n-2,1,wild,0.5\n% 1,1,calm,1\n2,0,calm,3\n",
+                "\"\",\"X\",\"Y\",\"m\",\"w\"\n\"1\",-2,1,\"wild\",0.5\n\"2\",2.0,0,\"calm\",3",
                 "timestep\tid\tX\tY\tm\tw\n0\t0\t0\t0\tcalm\t1\n7\t1\t2\t0\tcalm\t3\n7\t0\t-2\t1\twild\t.5\n"
             })
     void readsATableHoweverItWasSaved(String table) throws IOException {
@@ -62,6 +65,10 @@ class AgentFilesTest {
                 "X,m/0,calm|needs a header that names the columns X, Y",
                 "X,Y/3,0|ants.csv:2: error: `X` is `3`, but must be a whole number from -2 to 2",
                 "X,Y,m/0,0,calm/0,0,angry|ants.csv:3: error: `angry` does not fit",
+                "X,Y,w (kg)/0,0,1|ants.csv:1: error: there is a column `w (kg)`, but no `w`",
+                "Time step,X,Y/0,0,0/1,0,0|but no `timestep`",
+                "X,Y,w/0,0,1/Total,,1|ants.csv:3: error: `X` is `Total`",
+                "X,Y,w/0,0,NA|ants.csv:2: error: `NA` does not fit",
                 "X,Y,w/0,0|the column `w` is empty",
                 "X,Y,w/0,0,1,5|this row has 4 cells",
                 "id,X,Y/4,0,0/4,1,1|two agents have the id 4"
