@@ -24,6 +24,11 @@ private boolean castFollows() {
         || _input.LA(4) != PLUS && _input.LA(4) != MINUS
         || enums.contains(_input.LT(2).getText());
 }
+
+/** For words that have a meaning in one place, and are free as names. */
+private boolean follows(String word) {
+    return _input.LT(1).getText().equals(word);
+}
 }
 
 program : item* EOF ;
@@ -36,7 +41,7 @@ item
     | type ID '(' (argument (',' argument)*)? ')' block                            # function
     | 'timesteps' expression ';'                                                   # length
     | 'grid' ':'? axis (',' axis)* ';'                                             # grid
-    | 'cell' '{' variables+ '}' ';'?                                               # cell
+    | 'cell' '{' variables* '}' ';'?                                               # cell
     | AGENT ID '{' variables* '}' ';'?                                             # agent
     | 'let' type ID '=' expression ';'                                             # let
     | 'init' ('[' edges+=ID ('^' edges+=ID)* ']')? block                           # init
@@ -71,6 +76,8 @@ statement
     | (IF | chance='with') '(' test ')' statement ('else' statement)?              # branch
     | 'switch' '(' expression ')' '{' switchCase* ('default' ':' caseBody)? '}'    # switch
     | ('foreach' | one='forone') '(' binding ('|' test)? ')' statement             # loop
+    | {follows("while")}? ID '(' test ')' statement                                # repeat
+    | {follows("break")}? ID ';'                                                   # leave
     | op=(MOVE | CLAIM) expression ';'                                             # move
     | DIE ';'                                                                      # die
     | SPAWN ID (block | ';')                                                       # spawn

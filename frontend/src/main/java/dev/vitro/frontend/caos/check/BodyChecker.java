@@ -4,8 +4,6 @@ import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
-import dev.vitro.frontend.caos.model.ValueSet;
-import dev.vitro.frontend.caos.syntax.Binding;
 import dev.vitro.frontend.caos.syntax.Declarator;
 import dev.vitro.frontend.caos.syntax.Expression;
 import dev.vitro.frontend.caos.syntax.Statement;
@@ -17,9 +15,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /** Checks the statements of one init, behaviour or function. */
 final class BodyChecker {
@@ -29,6 +25,7 @@ final class BodyChecker {
     private final ExpressionChecker expressions;
     private final Optional<Type> result;
     private final Set<Symbol.Variable> assigned = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final LoopChecker loops;
     private boolean incomplete;
 
     /** The result is a function's type, and empty elsewhere. */
@@ -38,6 +35,7 @@ final class BodyChecker {
         this.result = result;
         diagnostics = state.diagnostics();
         scope = state.scope();
+        loops = new LoopChecker(state, expressions, this, result.isPresent());
     }
 
     /** Checks the whole body, and is abandoned at the end if any statement was. */
@@ -67,11 +65,15 @@ final class BodyChecker {
 
     private Stmt sequence(List<Statement> statements) {
         List<Stmt> checked = new ArrayList<>();
-        for (Statement each : statements) {
+        for (int i = 0; i < statements.size(); i++) {
             try {
-                add(each, checked);
+                add(statements.get(i), checked);
             } catch (Diagnostics.Abandoned reported) {
                 incomplete = true;
+            }
+            if (i + 1 < statements.size() && LoopChecker.breaks(statements.get(i))) {
+                checked.add(loops.unlessLeft(sequence(statements.subList(i + 1, statements.size()))));
+                break;
             }
         }
         return checked.size() == 1 ? checked.get(0) : new Stmt.Block(List.copyOf(checked));
@@ -85,7 +87,7 @@ final class BodyChecker {
         }
     }
 
-    private Stmt check(Statement statement) {
+    Stmt check(Statement statement) {
         if (statement instanceof Statement.Assign assign) {
             Stmt.Assign checked = expressions.assignment(
                     assign, () -> expressions.references().target(assign.target()));
@@ -101,16 +103,18 @@ final class BodyChecker {
             List<Stmt> bodies = state.alternatives(List.of(with.then(), with.otherwise()), this::scoped);
             return new Stmt.With(Diagnostics.needed(probability), site, bodies.get(0), bodies.get(1));
         } else if (statement instanceof Statement.Switch choice) {
-            return new SwitchChecker(state, expressions, this).check(choice);
+            return loops.inSwitch(() -> new SwitchChecker(state, expressions, this).check(choice));
         } else if (statement instanceof Statement.Unbraced second) {
             throw diagnostics.error(
                     second.span(),
                     "a case takes one statement, and this is a second",
                     "put the case's statements between `{` and `}`");
         } else if (statement instanceof Statement.Loop loop) {
-            Optional<Symbol.Kind> kind =
-                    expressions.agents().kindNamed(loop.binding().type());
-            return kind.isPresent() ? visit(loop, kind.get()) : loop(loop);
+            return loops.overSet(loop);
+        } else if (statement instanceof Statement.While loop) {
+            return loops.repeat(loop);
+        } else if (statement instanceof Statement.Break exit) {
+            return loops.leave(exit);
         } else if (statement instanceof Statement.Move move) {
             return expressions.agents().move(move);
         } else if (statement instanceof Statement.Die die) {
@@ -166,65 +170,12 @@ final class BodyChecker {
         return probability;
     }
 
-    private Stmt loop(Statement.Loop loop) {
-        Binding binding = loop.binding();
-        Word name = binding.name();
-        Optional<Symbol.Local> variable = diagnostics.attempt(
-                () -> new Symbol.Local(name.text(), scope.type(binding.type()), OptionalInt.empty(), name.span()));
-        int site = loop.one() ? state.draw("`forone`", loop.keyword().span()) : 0;
-        Supplier<ValueSet> members =
-                () -> expressions.set(binding, Diagnostics.needed(variable).type());
-        Optional<ValueSet> set = diagnostics.attempt(() -> loop.one() ? state.conditionally(members) : members.get());
-        return scope.inBlock(() -> {
-            scope.declare(name, () -> new Meaning.Variable("a loop's variable", Diagnostics.needed(variable), false));
-            List<Expr> ends = loop.one() || set.isEmpty() ? List.of() : certainEnds(set.get());
-            Stmt body = ends.isEmpty()
-                    ? state.conditionally(() -> guarded(loop))
-                    : state.visiting(variable.get(), ends, () -> guarded(loop));
-            return loop.one()
-                    ? new Stmt.ForOne(Diagnostics.needed(variable), Diagnostics.needed(set), site, body)
-                    : new Stmt.ForEach(Diagnostics.needed(variable), Diagnostics.needed(set), body);
-        });
-    }
-
-    private Stmt visit(Statement.Loop loop, Symbol.Kind kind) {
-        Optional<ValueSet> cells =
-                diagnostics.attempt(() -> expressions.agents().cells(loop));
-        OptionalInt site = loop.one()
-                ? OptionalInt.of(state.draw("`forone`", loop.keyword().span()))
-                : OptionalInt.empty();
-        Word name = loop.binding().name();
-        Symbol.Agent variable = new Symbol.Agent(name.text(), kind, name.span());
-        return scope.inBlock(() -> {
-            scope.declare(name, new Meaning.Agent(variable));
-            Stmt body = state.conditionally(() -> guarded(loop));
-            return new Stmt.Visit(variable, Diagnostics.needed(cells), site, body);
-        });
-    }
-
-    /** The first and last members, if they are sure to be visited. A function may return before its loop ends. */
-    private List<Expr> certainEnds(ValueSet set) {
-        List<Expr> members = set.children();
-        Expr first = members.get(0);
-        Expr last = members.get(members.size() - 1);
-        boolean certain = set instanceof ValueSet.Listed
-                || set instanceof ValueSet.Interval
-                        && first instanceof Expr.Literal low
-                        && last instanceof Expr.Literal high
-                        && low.value().asLong() <= high.value().asLong();
-        return certain && result.isEmpty() ? List.of(first, last) : List.of();
-    }
-
-    private Stmt guarded(Statement.Loop loop) {
-        if (loop.guard().isEmpty()) {
-            return scoped(loop.body());
-        }
-        return check(new Statement.If(loop.guard().get(), loop.body(), new Statement.Block(List.of())));
-    }
-
     static boolean alwaysReturns(Stmt statement) {
         if (statement instanceof Stmt.If branch) {
             return alwaysReturns(branch.then()) && alwaysReturns(branch.otherwise());
+        }
+        if (statement instanceof Stmt.While loop) {
+            return loop.condition().equals(OperatorChecker.TRUE);
         }
         if (statement instanceof Stmt.Block block) {
             for (Stmt each : block.statements()) {

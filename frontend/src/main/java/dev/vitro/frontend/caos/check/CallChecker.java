@@ -8,17 +8,20 @@ import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.syntax.Expression;
 import dev.vitro.frontend.caos.syntax.Word;
-import dev.vitro.frontend.source.Diagnostic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Checks calls of the program's functions, of built-in ones and of reductions. */
 final class CallChecker {
     static final List<String> NEIGHBOURHOODS = List.of("moore", "neumann");
 
     private static final List<String> BUILT_IN = List.of("size", "offset", "random", "normal");
+    /** Those that any declared name hides. */
+    private static final List<String> LIBRARY = List.of("min", "max", "clamp", "isnan", "poisson", "binomial");
+
     private static final List<String> REDUCTIONS = List.of("avg", "min", "max", "sum", "prod", "all", "any", "cnt");
 
     private final CheckerState state;
@@ -64,6 +67,14 @@ final class CallChecker {
         if (meaning.isPresent()) {
             throw diagnostics.error(name.span(), name + " is " + meaning.get().kind() + ", not a function");
         }
+        if (!state.scope().isDeclaredSomewhere(name)) {
+            Optional<MathFunction> maths = ExternChecker.maths(name.text());
+            if (maths.isPresent()) {
+                return declared(call, new Meaning.Maths(maths.get(), ExternChecker.types(maths.get(), name.text())));
+            } else if (LIBRARY.contains(name.text())) {
+                return library(call);
+            }
+        }
         throw unknown(name);
     }
 
@@ -81,6 +92,12 @@ final class CallChecker {
         requireCount(call, types.size());
         List<OperatorChecker.Operand> given = diagnostics.each(call.arguments(), expressions::operand);
         if (function instanceof Meaning.Maths maths) {
+            if (maths.function() == MathFunction.ABS && given.get(0).type().isReal()) {
+                return new Expr.MathCall(
+                        given.get(0).type(),
+                        MathFunction.FABS,
+                        List.of(given.get(0).value()));
+            }
             Type type = state.scope().precision().of(overload(maths, given));
             List<Expr> arguments = diagnostics.each(
                     given,
@@ -126,6 +143,23 @@ final class CallChecker {
                 && given.stream()
                         .allMatch(each -> each.type() != Type.Basic.DOUBLE || Numerals.isAdaptable(each.syntax()));
         return single ? Type.Basic.FLOAT : Type.Basic.DOUBLE;
+    }
+
+    private Expr library(Expression.Call call) {
+        Word name = call.name();
+        if (name.text().equals("poisson") || name.text().equals("binomial")) {
+            return declared(call, Samplers.instance(state, name));
+        }
+        requireCount(call, name.text().equals("isnan") ? 1 : name.text().equals("clamp") ? 3 : 2);
+        List<OperatorChecker.Operand> given = diagnostics.each(call.arguments(), expressions::operand);
+        OperatorChecker operators = new OperatorChecker(diagnostics);
+        if (given.size() == 1) {
+            return operators.isNan(given.get(0), name);
+        }
+        Expr extreme = operators.extreme(name.text().equals("min"), given.get(0), given.get(1), name);
+        return given.size() == 2
+                ? extreme
+                : operators.extreme(true, new OperatorChecker.Operand(extreme, call), given.get(2), name);
     }
 
     private Expr builtIn(Expression.Call call) {
@@ -181,25 +215,14 @@ final class CallChecker {
                         name.span(), name + " is a set, not a value", "write `foreach (dir d in " + text + "(1))`");
             }
             if (REDUCTIONS.contains(text)) {
-                Diagnostic error =
-                        Diagnostic.error(name.span(), name + " is a reduction over all cells, and takes 1 argument");
-                return diagnostics.error(
-                        text.equals("min") || text.equals("max")
-                                ? error.withHelp(
-                                        "for two values, use `?:` or `extern double f" + text + "(double, double);`")
-                                : error);
-            }
-            Optional<MathFunction> maths = ExternChecker.maths(text);
-            if (maths.isPresent()) {
-                return diagnostics.error(
-                        name.span(),
-                        name + " has not been declared",
-                        "add `" + ExternChecker.prototype(maths.get(), text) + "` to the declarations");
+                return diagnostics.error(name.span(), name + " is a reduction over all cells, and takes 1 argument");
             }
         }
         List<String> known = state.scope().names(Meaning.Callable.class::isInstance);
         known.addAll(BUILT_IN);
         known.addAll(REDUCTIONS);
+        known.addAll(LIBRARY);
+        Stream.of(MathFunction.values()).map(MathFunction::spelling).forEach(known::add);
         if (text.equals("count") || text.equals("mean") || text.equals("rand")) {
             String meant = text.equals("count") ? "cnt" : text.equals("mean") ? "avg" : "random";
             return diagnostics.error(name.span(), "unknown function " + name, "did you mean `" + meant + "`?");

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** What every part of the checker shares: the names, the kind of code being checked, and the draws met so far. */
 final class CheckerState {
@@ -93,6 +94,15 @@ final class CheckerState {
         }
     }
 
+    /** Checks code that sees none of the program's names, and whose draws follow those so far. */
+    <T> T apart(Function<CheckerState, T> check) {
+        CheckerState inner = new CheckerState(diagnostics, new Scope(diagnostics, scope.precision(), List.of()), rank);
+        inner.nextSite = nextSite;
+        T checked = check.apply(inner);
+        nextSite = inner.nextSite;
+        return checked;
+    }
+
     /** Checks code that a cell may skip. */
     <T> T conditionally(Supplier<T> check) {
         return alternatives(List.of(check), Supplier::get).get(0);
@@ -114,9 +124,9 @@ final class CheckerState {
         return certainLoops;
     }
 
-    /** The expression as a literal, or as it is if a parameter or the grid's size decides it. */
+    /** The expression as a literal, or as it is if a parameter, the grid's size or the run decides it. */
     Expr folded(Expr expression, Span span) {
-        if (expression instanceof Expr.Literal) {
+        if (expression instanceof Expr.Literal || !isFixed(expression)) {
             return expression;
         }
         try {
@@ -130,6 +140,13 @@ final class CheckerState {
         } catch (VitroException fault) {
             throw diagnostics.adopt(fault, span);
         }
+    }
+
+    /** Whether the expression's value is known before the run. */
+    static boolean isFixed(Expr expression) {
+        return Stream.of(Expr.LocalValue.class, Expr.Timestep.class, Expr.Timesteps.class)
+                        .noneMatch(expression::contains)
+                && new Reads().add(expression).all(Expr.AtCell.class).isEmpty();
     }
 
     void limit(Construct code, String what, Span span) {

@@ -9,6 +9,7 @@ enum CodeKind {
     CONSTANT("a value that is fixed before the run", "constants and parameters"),
     BOUND("the bounds of a set", "constants and parameters"),
     FUNCTION("a function", "its arguments, constants and parameters", Capability.LOCALS, Capability.LINKED),
+    SAMPLER("a built-in draw", "its arguments", Capability.LOCALS, Capability.DRAW),
     TIME_CONDITION("a time condition", "`timestep`, `timesteps`, constants and parameters", Capability.TIME),
     TOTALS(
             "an observer outside a reduction",

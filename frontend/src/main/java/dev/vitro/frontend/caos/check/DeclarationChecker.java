@@ -80,7 +80,7 @@ final class DeclarationChecker {
         });
     }
 
-    void routine(Item.Routine written) {
+    void routine(Item.Routine written, CodeKind kind) {
         Word name = written.name();
         scope.declare(
                 name,
@@ -88,8 +88,7 @@ final class DeclarationChecker {
                     Type type = scope.type(written.type());
                     Optional<List<Symbol.Local>> arguments =
                             diagnostics.attempt(() -> diagnostics.each(written.arguments(), this::argument));
-                    Stmt body = new BodyChecker(state, expressions, Optional.of(type))
-                            .body(CodeKind.FUNCTION, written.body());
+                    Stmt body = new BodyChecker(state, expressions, Optional.of(type)).body(kind, written.body());
                     state.limit(body, name.toString(), name.span());
                     if (!BodyChecker.alwaysReturns(body)) {
                         throw diagnostics.error(

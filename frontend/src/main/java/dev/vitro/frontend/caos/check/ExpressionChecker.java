@@ -62,7 +62,7 @@ final class ExpressionChecker {
         return check(syntax, Type.Basic.BOOL, "a condition");
     }
 
-    /** A value over constants and parameters; a literal if no parameter decides it. */
+    /** A value in code of this kind; a literal if constants alone decide it. */
     Expr fixed(CodeKind kind, Expression syntax, Type type, String purpose) {
         return state.folded(state.within(kind, () -> check(syntax, type, purpose)), syntax.span());
     }
@@ -158,6 +158,11 @@ final class ExpressionChecker {
 
     /** A set whose members have the type. */
     ValueSet set(Binding binding, Type type) {
+        return set(binding, type, CodeKind.BOUND);
+    }
+
+    /** The same, where a range's bounds are code of this kind. */
+    ValueSet set(Binding binding, Type type, CodeKind ofBounds) {
         String purpose = binding.name().toString();
         if (binding.members() instanceof Binding.Listed listed) {
             return new ValueSet.Listed(diagnostics.each(listed.members(), syntax -> check(syntax, type, purpose)));
@@ -165,8 +170,7 @@ final class ExpressionChecker {
         if (binding.members() instanceof Binding.Range range) {
             requireMemberType(binding, type, Type.Basic.INT);
             List<Expr> bounds = diagnostics.each(
-                    List.of(range.first(), range.last()),
-                    bound -> fixed(CodeKind.BOUND, bound, Type.Basic.INT, "a range"));
+                    List.of(range.first(), range.last()), bound -> fixed(ofBounds, bound, Type.Basic.INT, "a range"));
             return new ValueSet.Interval(bounds.get(0), bounds.get(1), range.span());
         }
         Expression syntax = ((Binding.Named) binding.members()).syntax();

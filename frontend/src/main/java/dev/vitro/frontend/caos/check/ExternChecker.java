@@ -45,13 +45,13 @@ final class ExternChecker {
         return Optional.empty();
     }
 
-    static String prototype(MathFunction function, String name) {
+    private static String prototype(MathFunction function, String name) {
         String type = types(function, name).get(0).toString();
         return "extern " + type + " " + name + "(" + String.join(", ", Collections.nCopies(function.arity(), type))
                 + ");";
     }
 
-    private static List<Type> types(MathFunction function, String name) {
+    static List<Type> types(MathFunction function, String name) {
         if (function == MathFunction.ABS) {
             return List.of(Type.Basic.INT);
         }

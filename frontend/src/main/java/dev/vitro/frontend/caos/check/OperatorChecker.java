@@ -3,12 +3,19 @@ package dev.vitro.frontend.caos.check;
 import dev.vitro.frontend.caos.model.BinaryOp;
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Limits;
+import dev.vitro.frontend.caos.model.MathFunction;
+import dev.vitro.frontend.caos.model.Stmt;
+import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.UnaryOp;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.caos.syntax.Expression;
 import dev.vitro.frontend.caos.syntax.Word;
 import dev.vitro.frontend.source.Span;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
 
 /** Types C's operators, and folds them on literals. */
 final class OperatorChecker {
@@ -93,6 +100,47 @@ final class OperatorChecker {
         return new Expr.Conditional(type, condition, then.as(type), otherwise.as(type));
     }
 
+    /** The lesser or the greater of two numbers; of a NaN and a number, the number. */
+    Expr extreme(boolean least, Operand a, Operand b, Word function) {
+        for (Operand each : List.of(a, b)) {
+            conversions.number(each.value(), each.span(), function.toString());
+        }
+        Type type = commonNumber(a, b);
+        List<Expr> both = List.of(a.as(type), b.as(type));
+        if (type.isReal()) {
+            return new Expr.MathCall(type, least ? MathFunction.FMIN : MathFunction.FMAX, both);
+        }
+        return evaluatingOnce(
+                function,
+                both,
+                held -> new Expr.Conditional(
+                        type,
+                        binary(least ? BinaryOp.LESS : BinaryOp.GREATER, held.get(1), held.get(0), function.span()),
+                        held.get(1),
+                        held.get(0)));
+    }
+
+    Expr isNan(Operand operand, Word function) {
+        Expr number = conversions.number(operand.value(), operand.span(), function.toString());
+        return evaluatingOnce(
+                function,
+                List.of(number),
+                held -> binary(BinaryOp.NOT_EQUAL, held.get(0), held.get(0), function.span()));
+    }
+
+    /** A formula that mentions its arguments several times, as a function of them. */
+    private static Expr evaluatingOnce(Word name, List<Expr> arguments, Function<List<Expr>, Expr> formula) {
+        List<Symbol.Local> locals = arguments.stream()
+                .map(each -> new Symbol.Local("argument", each.type(), OptionalInt.empty(), name.span()))
+                .toList();
+        Expr result = formula.apply(locals.stream()
+                .<Expr>map(local -> new Expr.LocalValue(local, Optional.empty()))
+                .toList());
+        return new Expr.RoutineCall(
+                new Symbol.Routine(name.text(), result.type(), locals, new Stmt.Return(result), name.span()),
+                arguments);
+    }
+
     /** On operands of one type. */
     Expr binary(BinaryOp op, Expr left, Expr right, Span span) {
         Type type = op.compares() ? Type.Basic.BOOL : left.type();
@@ -157,8 +205,8 @@ final class OperatorChecker {
                     operand.span(),
                     operator + " needs an `int`, but this is " + Conversions.describe(operand.type()),
                     switch (operator.text()) {
-                        case "%" -> "for a remainder of reals, declare `extern double fmod(double, double);`";
-                        case "^" -> "`^` is exclusive or; for a power, declare `extern double pow(double, double);`";
+                        case "%" -> "for a remainder of reals, write `fmod(a, b)`";
+                        case "^" -> "`^` is exclusive or; for a power, write `pow(a, b)`";
                         default -> "cast it: `(int) (...)`";
                     });
         }

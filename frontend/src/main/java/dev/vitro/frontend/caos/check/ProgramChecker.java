@@ -98,7 +98,7 @@ public final class ProgramChecker {
         } else if (item instanceof Item.Extern extern) {
             externs.declare(extern);
         } else if (item instanceof Item.Routine routine) {
-            declarations.routine(routine);
+            declarations.routine(routine, CodeKind.FUNCTION);
         } else if (item instanceof Item.Let let) {
             declarations.let(let);
         } else if (item instanceof Item.Length length) {

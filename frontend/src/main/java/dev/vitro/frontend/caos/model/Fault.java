@@ -13,6 +13,7 @@ public record Fault(Kind kind, Span span) {
         DIVISION_BY_ZERO("integer division by zero"),
         NO_SUCH_ENUM_VALUE("the enum has no such value"),
         INDEX_OUTSIDE_ARRAY("the index is outside the array"),
+        ENDLESS_LOOP("this loop has not ended after " + Limits.TURNS + " turns"),
         TOTAL_TOO_LARGE("this total does not fit the 32 bits of an int"),
         PRODUCT_TOO_LARGE("this product does not fit 64 bits");
 

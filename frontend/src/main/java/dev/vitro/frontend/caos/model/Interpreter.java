@@ -49,6 +49,10 @@ public class Interpreter implements Expr.Visitor<Value>, Stmt.Visitor {
         loop.body().accept(this);
     }
 
+    protected void inTurn(int turn, Runnable body) {
+        body.run();
+    }
+
     protected List<Value> members(ValueSet set) {
         return set instanceof ValueSet.Fixed fixed ? fixed.members(this) : values(set.children());
     }
@@ -205,6 +209,19 @@ public class Interpreter implements Expr.Visitor<Value>, Stmt.Visitor {
         for (int turn = 0; turn < members.size() && returned.isEmpty(); turn++) {
             bind(loop.variable(), members.get(turn));
             iterate(loop, turn);
+        }
+    }
+
+    @Override
+    public void visit(Stmt.While loop) {
+        boolean[] goesOn = {true};
+        for (int turn = 0; goesOn[0] && returned.isEmpty(); turn++) {
+            inTurn(turn, () -> goesOn[0] = holds(loop.condition()));
+            if (goesOn[0] && turn == Limits.TURNS) {
+                throw failure(new Fault(Fault.Kind.ENDLESS_LOOP, loop.span()));
+            } else if (goesOn[0]) {
+                inTurn(turn, () -> loop.body().accept(this));
+            }
         }
     }
 

@@ -26,6 +26,9 @@ public final class Limits {
     /** Operations of a section for one cell, over all the turns of its loops; more would look like a hang. */
     public static final long EXECUTED_OPERATIONS = 1L << 32;
 
+    /** Turns of a {@code while} for one cell, after which it is taken to be endless. */
+    public static final int TURNS = 10_000_000;
+
     /** Operations to work out all of a program's constants. */
     public static final int CONSTANT_OPERATIONS = 50_000_000;
 

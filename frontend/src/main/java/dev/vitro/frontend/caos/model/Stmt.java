@@ -1,10 +1,14 @@
 package dev.vitro.frontend.caos.model;
 
+import dev.vitro.frontend.source.Span;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** A checked statement. Compound assignments are written out, and a missing {@code else} is an empty block. */
+/**
+ * A checked statement. Compound assignments are written out, a missing {@code else} is an empty block, and a {@code
+ * break} sets a local that the rest of its loop tests.
+ */
 public sealed interface Stmt extends Construct {
     void accept(Visitor visitor);
 
@@ -20,6 +24,8 @@ public sealed interface Stmt extends Construct {
         void visit(With statement);
 
         void visit(ForEach statement);
+
+        void visit(While statement);
 
         void visit(ForOne statement);
 
@@ -122,6 +128,22 @@ public sealed interface Stmt extends Construct {
         @Override
         public List<? extends Construct> children() {
             return List.of(set, body);
+        }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
+    /**
+     * A loop whose turns only the run decides; a {@code foreach} between such bounds is one too. Each test belongs to
+     * the turn that it would begin. The span is where an endless loop is reported.
+     */
+    record While(Expr condition, Stmt body, Span span) implements Stmt {
+        @Override
+        public List<? extends Construct> children() {
+            return List.of(condition, body);
         }
 
         @Override

@@ -81,7 +81,7 @@ public sealed interface Symbol {
         }
     }
 
-    /** A pure function, whose every path ends in a return. */
+    /** A function whose every path ends in a return. It is pure, unless it is one use of a built-in draw. */
     record Routine(String name, Type type, List<Local> arguments, Stmt body, Span span) implements Defined {
         @Override
         public List<? extends Construct> code() {

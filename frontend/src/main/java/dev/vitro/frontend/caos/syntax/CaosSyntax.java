@@ -9,7 +9,7 @@ import java.util.Map;
 public final class CaosSyntax {
     private static final String NO_AGENTS =
             "this needs a kind of agent; declare one after `cell`, as in `agent ant { int heading; }`";
-    private static final String NO_LOOPS = "; loop with `foreach (int i in 0..9)`";
+    private static final String NO_LOOPS = "; loop with `foreach (int i in 0..9)` or `while (TEST)`";
 
     private static final Grammar<CaosParser, CaosParser.ProgramContext> GRAMMAR = new Grammar<>(
             CaosLexer::new,
@@ -28,12 +28,8 @@ public final class CaosSyntax {
                     NO_AGENTS,
                     "for",
                     "CAOS has no `for`" + NO_LOOPS,
-                    "while",
-                    "CAOS has no `while`" + NO_LOOPS,
                     "do",
                     "CAOS has no `do`" + NO_LOOPS,
-                    "break",
-                    "CAOS has no `break`; a case ends with its statement, and a loop takes a guard",
                     "continue",
                     "CAOS has no `continue`; skip members with a guard, as in `foreach (int i in 0..9 | i != 4)`"));
 

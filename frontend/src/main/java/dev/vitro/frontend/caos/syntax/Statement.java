@@ -28,6 +28,10 @@ public sealed interface Statement {
     record Loop(Word keyword, boolean one, Binding binding, Optional<Expression> guard, Statement body)
             implements Statement {}
 
+    record While(Word keyword, Expression condition, Statement body) implements Statement {}
+
+    record Break(Word keyword) implements Statement {}
+
     /** A {@code move} or a {@code claim}. */
     record Move(Word keyword, Expression direction) implements Statement {}
 

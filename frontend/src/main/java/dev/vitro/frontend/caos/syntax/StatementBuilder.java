@@ -73,6 +73,9 @@ final class StatementBuilder extends CaosBaseVisitor<Statement> {
     @Override
     public Statement visitCaseBody(CaosParser.CaseBodyContext context) {
         Statement first = visit(context.statement(0));
+        if (context.statement(1) instanceof CaosParser.LeaveContext habit) {
+            return visit(habit);
+        }
         return context.statement().size() == 1 ? first : new Statement.Unbraced(expressions.span(context.statement(1)));
     }
 
@@ -84,6 +87,17 @@ final class StatementBuilder extends CaosBaseVisitor<Statement> {
                 expressions.binding(context.binding()),
                 expressions.optional(context.test()),
                 visit(context.statement()));
+    }
+
+    @Override
+    public Statement visitRepeat(CaosParser.RepeatContext context) {
+        return new Statement.While(
+                expressions.word(context.start), expressions.visit(context.test()), visit(context.statement()));
+    }
+
+    @Override
+    public Statement visitLeave(CaosParser.LeaveContext context) {
+        return new Statement.Break(expressions.word(context.start));
     }
 
     @Override

@@ -4,11 +4,13 @@ import static dev.vitro.kernels.caos.emit.Variables.SELF;
 import static dev.vitro.kernels.ir.Scalar.INT;
 
 import dev.vitro.kernels.caos.graph.Action;
+import dev.vitro.kernels.caos.graph.Check;
 import dev.vitro.kernels.caos.graph.Node;
 import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
 import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.Operator;
 import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -56,7 +58,10 @@ record ActionWriter(List<LaneValues> rows, BiConsumer<LaneValues, Action.Spawn> 
         Body body = rows.get(0).body;
         CExpr start = rows.get(0).scalar(loop.start());
         Variable turn = new Variable("turn", INT);
-        if (loop.cursor().isEmpty()) {
+        if (loop.exit().isPresent()) {
+            repeat(loop, loop.exit().get(), turn, start);
+            return;
+        } else if (loop.cursor().isEmpty()) {
             body.code.count(turn, C.of(0), start, turn(loop, turn, turn));
             return;
         }
@@ -73,6 +78,29 @@ record ActionWriter(List<LaneValues> rows, BiConsumer<LaneValues, Action.Spawn> 
             body.code.let(turn, C.of(0));
             body.code.loop(row, start, row.ne(0), advance.then(turn.incremented()), turn(loop, turn, row));
         }
+    }
+
+    /** One endless cell must stop the others, or each would make all its turns. */
+    private void repeat(Action.Loop loop, Action.Exit exit, Variable turn, CExpr most) {
+        List<CExpr> going = new ArrayList<>();
+        for (LaneValues values : rows) {
+            values.keep(List.of(exit.going()));
+            CExpr truth = values.of(exit.going());
+            going.add(truth.type().lanes() > 1 ? C.call(INT, "any", truth) : truth);
+        }
+        CExpr goesOn = turn.lt(most).and(C.join(Operator.OR, going));
+        rows.get(0)
+                .body
+                .code
+                .loop(
+                        turn,
+                        C.of(0),
+                        exit.yields()
+                                ? goesOn.and(C.call(INT, "vitro_may_go_on", Variables.FAULTS, Variables.STAGE, turn))
+                                : goesOn,
+                        turn.incremented(),
+                        turn(loop, turn, turn));
+        rows.forEach(values -> values.report(new Check(exit.going(), exit.fault())));
     }
 
     private Runnable turn(Action.Loop loop, CExpr number, CExpr row) {

@@ -119,6 +119,9 @@ final class OpWriter implements Op.Visitor<CExpr>, AgentOp.AgentVisitor<CExpr> {
 
     @Override
     public CExpr visit(Op.LinkedCall op) {
+        if (op.equals(Op.LinkedCall.ENTRY)) {
+            return as(node.operand(0), natural);
+        }
         List<CExpr> operands = node.operands().stream()
                 .map(operand -> variable(operand, LaneValues.natural(operand, 1)))
                 .toList();

@@ -1,5 +1,6 @@
 package dev.vitro.kernels.caos.graph;
 
+import dev.vitro.frontend.caos.model.Fault;
 import dev.vitro.frontend.caos.model.Symbol;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,17 +70,26 @@ public sealed interface Action {
     record Cursor(Symbol.Kind kind, Node row) {}
 
     /**
+     * Ends a loop early, once {@code going} holds for no cell. If it still holds after the last turn, that is the fault.
+     *
+     * @param yields whether the loop may also give up once any cell has failed, which changes its results
+     */
+    record Exit(Node going, Fault fault, boolean yields) {}
+
+    /**
      * A rolled loop.
      *
      * @param start with a cursor, the first row of a cell's list; without, the number of turns
      * @param turn the variable that counts from 0
      * @param body its results are the next values of the carried variables, among which are its faults
      */
-    record Loop(Node start, Optional<Cursor> cursor, Node turn, List<Carried> carried, Flow body) implements Action {
+    record Loop(Node start, Optional<Cursor> cursor, Node turn, List<Carried> carried, Flow body, Optional<Exit> exit)
+            implements Action {
         @Override
         public List<Node> roots() {
             List<Node> roots = new ArrayList<>(List.of(start));
             carried.forEach(each -> roots.add(each.initial()));
+            exit.ifPresent(early -> roots.add(early.going()));
             roots.addAll(body.roots());
             return roots;
         }

@@ -81,6 +81,7 @@ final class GraphPrinter implements Action.Visitor {
                 loop.cursor().isPresent()
                         ? "for " + name(loop.cursor().get().row()) + " along the list from " + name(loop.start())
                         : "for " + name(loop.turn()) + " below " + name(loop.start()));
+        loop.exit().ifPresent(exit -> line("  while " + name(exit.going())));
         Set<Node> outside = Set.copyOf(names.keySet());
         indent += "  ";
         loop.body().actions().forEach(action -> action.accept(this));

@@ -1,5 +1,7 @@
 package dev.vitro.kernels.caos.graph;
 
+import dev.vitro.frontend.caos.model.Fault;
+import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.source.Diagnostic;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -49,6 +52,17 @@ final class Loops {
 
     private final Map<Symbol.Variable, Node> inMemory = new IdentityHashMap<>();
 
+    /** How a rolled loop goes round, as in {@link Action.Loop}. The exit is asked for once the loop has its variables. */
+    private record Turns(Node start, Node turn, Optional<Action.Cursor> cursor, Optional<Supplier<Action.Exit>> exit) {
+        Turns(Node count, Node turn) {
+            this(count, turn, Optional.empty(), Optional.empty());
+        }
+
+        boolean areCounted() {
+            return cursor.isEmpty() && exit.isEmpty();
+        }
+    }
+
     Loops(SymbolicState state) {
         this.state = state;
         graph = state.graph;
@@ -63,18 +77,59 @@ final class Loops {
             return;
         }
         Node turn = graph.turn(count);
-        if (count > 1 && roll(graph.integer(count), Optional.empty(), turn, PASSES, () -> inTurn.accept(turn))) {
+        if (count > 1 && roll(new Turns(graph.integer(count), turn), PASSES, () -> inTurn.accept(turn))) {
             rolled.add(variable);
         } else if (!unroll(start, count, UNROLLED_OF_NEED, inTurn)) {
-            throw tooManyDirections(variable);
+            throw tooManyDirections(spanOf(variable));
         }
+    }
+
+    /**
+     * A {@code while}, whose condition is lowered where the state stands. Lanes go through it together, and those that
+     * are done keep their values.
+     */
+    void repeat(Supplier<Node> condition, Runnable body, Span span, boolean yields) {
+        Bindings before = state.bindings.copy();
+        Symbol.Local going = SymbolicState.hidden("going", Type.Basic.BOOL, 1);
+        Supplier<Node> goes = () -> state.elements(going).get(0).node();
+        // What a cell computes after a fault means nothing, and might never end.
+        Runnable test = () -> {
+            Node holds = condition.get();
+            state.bind(
+                    going,
+                    new Lowered.Scalar(
+                            graph.and(graph.and(holds, graph.not(state.returned())), graph.not(state.hasFailed()))));
+        };
+        state.inTurn(graph.integer(0), test);
+        Node enters = graph.and(state.reached(), goes.get());
+        if (!enters.is(0)) {
+            state.bind(
+                    going,
+                    new Lowered.Scalar(
+                            state.meetsAgents()
+                                    ? enters
+                                    : graph.opaque(
+                                            Op.LinkedCall.ENTRY, Type.Basic.BOOL, List.of(enters), Range.TRUTH)));
+            Node turn = graph.turn(Limits.TURNS);
+            Supplier<Action.Exit> exit =
+                    () -> new Action.Exit(goes.get(), new Fault(Fault.Kind.ENDLESS_LOOP, span), yields);
+            Runnable once = () -> {
+                state.inTurn(turn, body);
+                state.inTurn(graph.add(turn, 1), test);
+            };
+            Turns turns = new Turns(graph.integer(Limits.TURNS), turn, Optional.empty(), Optional.of(exit));
+            if (!roll(turns, PASSES_OF_NEED, () -> state.branch(goes.get(), once, () -> {}))) {
+                throw tooManyDirections(span);
+            }
+        }
+        state.dropLocalsSince(before);
     }
 
     /** A loop that spawns over a range. */
     void populate(int count, Symbol variable, Consumer<Node> body) {
         if (count > 0) {
             Node turn = graph.variable(Type.Basic.INT, Range.between(0, count - 1));
-            salted(graph.integer(count), Optional.empty(), turn, variable, () -> body.accept(turn));
+            salted(new Turns(graph.integer(count), turn), variable, () -> body.accept(turn));
         }
     }
 
@@ -82,9 +137,7 @@ final class Loops {
     void alongList(Node head, Symbol.Agent variable, Consumer<Node> body) {
         Action.Cursor cursor = new Action.Cursor(variable.kind(), graph.variable(Type.Basic.INT, Bin.ANY));
         salted(
-                head,
-                Optional.of(cursor),
-                graph.variable(Type.Basic.INT, Bin.ANY),
+                new Turns(head, graph.variable(Type.Basic.INT, Bin.ANY), Optional.of(cursor), Optional.empty()),
                 variable,
                 () -> body.accept(cursor.row()));
     }
@@ -129,21 +182,21 @@ final class Loops {
         return true;
     }
 
-    private void salted(Node start, Optional<Action.Cursor> cursor, Node turn, Symbol variable, Runnable body) {
+    private void salted(Turns turns, Symbol variable, Runnable body) {
         Draws.Salted outer = (Draws.Salted) state.draws;
-        state.draws = outer.in(turn);
-        if (!roll(start, cursor, turn, PASSES_OF_NEED, body)) {
-            throw tooManyDirections(variable);
+        state.draws = outer.in(turns.turn);
+        if (!roll(turns, PASSES_OF_NEED, body)) {
+            throw tooManyDirections(spanOf(variable));
         }
         state.draws = outer;
     }
 
     /** Lowers the body again and again until it is known what a turn changes, or else undoes it all. */
-    private boolean roll(Node start, Optional<Action.Cursor> cursor, Node turn, int passes, Runnable body) {
+    private boolean roll(Turns turns, int passes, Runnable body) {
         SymbolicState.Mark before = state.mark();
         Set<Symbol.Variable> seen = new LinkedHashSet<>();
         Map<Symbol.Variable, Node> arrays = new LinkedHashMap<>();
-        Carries carries = new Carries(state, before.bindings(), turn, cursor.isEmpty());
+        Carries carries = new Carries(state, before.bindings(), turns.turn, turns.areCounted());
         boolean settled = false;
         indexed.push(seen);
         for (int pass = 0; pass < passes && !settled; pass++) {
@@ -166,13 +219,13 @@ final class Loops {
             if (seen.isEmpty()) {
                 settled = carries.settle(entry);
             } else {
-                carries = new Carries(state, before.bindings(), turn, cursor.isEmpty());
+                carries = new Carries(state, before.bindings(), turns.turn, turns.areCounted());
             }
         }
         indexed.pop();
         arrays.keySet().forEach(inMemory::remove);
         if (settled) {
-            finish(before, arrays, carries, start, cursor, turn);
+            finish(before, arrays, carries, turns);
         } else {
             state.reset(before);
         }
@@ -180,13 +233,7 @@ final class Loops {
     }
 
     /** Makes the loop from its body, which is what the state has done, and goes on after it. */
-    private void finish(
-            SymbolicState.Mark before,
-            Map<Symbol.Variable, Node> arrays,
-            Carries carries,
-            Node start,
-            Optional<Action.Cursor> cursor,
-            Node turn) {
+    private void finish(SymbolicState.Mark before, Map<Symbol.Variable, Node> arrays, Carries carries, Turns turns) {
         List<Action.Carried> carried = carries.carried();
         Flow body = state.flow(carries.nextValues());
         List<Node> next = new ArrayList<>(body.results());
@@ -197,12 +244,18 @@ final class Loops {
             next.add(graph.or(failed, check.failed()));
             state.fail(failed, check.fault());
         }
-        Node turns = state.meetsAgents() ? graph.select(state.taken(), start, graph.integer(0)) : start;
+        Node start = state.meetsAgents() ? graph.select(state.taken(), turns.start, graph.integer(0)) : turns.start;
         arrays.values().forEach(array -> state.actions.add(new Action.Evaluate(array)));
-        if (!next.isEmpty() || !body.actions().isEmpty()) {
-            state.actions.add(new Action.Loop(turns, cursor, turn, carried, new Flow(next, List.of(), body.actions())));
-        }
         carries.bindResults();
+        if (!next.isEmpty() || !body.actions().isEmpty() || turns.exit.isPresent()) {
+            state.actions.add(new Action.Loop(
+                    start,
+                    turns.cursor,
+                    turns.turn,
+                    carried,
+                    new Flow(next, List.of(), body.actions()),
+                    turns.exit.map(Supplier::get)));
+        }
         arrays.forEach((variable, array) -> state.bindings.put(
                 variable,
                 IntStream.range(0, variable.elements())
@@ -210,8 +263,11 @@ final class Loops {
                         .toList()));
     }
 
-    private static VitroException tooManyDirections(Symbol variable) {
-        Span span = variable instanceof Symbol.Agent agent ? agent.span() : ((Symbol.Local) variable).span();
+    private static Span spanOf(Symbol variable) {
+        return variable instanceof Symbol.Agent agent ? agent.span() : ((Symbol.Local) variable).span();
+    }
+
+    private static VitroException tooManyDirections(Span span) {
         return VitroException.refused(Diagnostic.error(span, "this loop can give a `dir` too many different values")
                 .withHelp("add up offsets in an `int`, and choose the direction after the loop"));
     }

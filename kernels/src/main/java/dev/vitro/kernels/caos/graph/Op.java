@@ -135,6 +135,12 @@ public sealed interface Op
 
     /** The linked function with this number. The first operand says whether to call it at all. */
     record LinkedCall(int function) implements Op {
+        /**
+         * Calls nothing, and gives its operand. It begins a {@code while}, which like a linked function runs only for the
+         * cells that a work item answers for, and so cannot be recomputed in a halo.
+         */
+        public static final LinkedCall ENTRY = new LinkedCall(-1);
+
         @Override
         public <T> T accept(Visitor<T> visitor) {
             return visitor.visit(this);

@@ -20,6 +20,9 @@ final class Statements implements Stmt.Visitor {
 
     private final Setup setup;
 
+    /** Such a section runs twice, first to count births and deaths, and both runs must agree even after a fault. */
+    private boolean changesPopulation;
+
     /** Code that meets agents is that of each agent of a kind or, without one, a cell's. */
     Statements(Graph graph, Setup setup, CellInputs cell, boolean meetsAgents, Optional<Symbol.Kind> self) {
         this.setup = setup;
@@ -34,6 +37,7 @@ final class Statements implements Stmt.Visitor {
     SortedMap<Integer, Node> section(Node condition, Stmt body) {
         state.bindings = new Bindings();
         agents.startSection();
+        changesPopulation = body.contains(Stmt.Spawn.class) || body.contains(Stmt.Die.class);
         return state.given(condition, () -> {
             body.accept(this);
             SortedMap<Integer, Node> assigned = new TreeMap<>();
@@ -58,7 +62,7 @@ final class Statements implements Stmt.Visitor {
         Lowered result = state.given(state.graph.not(state.returned()), () -> {
             state.bindings = new Bindings();
             state.bind(SymbolicState.RETURNED, zero(Type.Basic.BOOL));
-            if (routine.body().contains(Stmt.ForEach.class)) {
+            if (routine.body().contains(Stmt.ForEach.class) || routine.body().contains(Stmt.While.class)) {
                 // A rolled loop can only carry what has a value before it.
                 state.bind(SymbolicState.RESULT, zero(routine.type()));
             }
@@ -141,6 +145,15 @@ final class Statements implements Stmt.Visitor {
         } else {
             loops.overSet(members.count(), loop.variable(), body);
         }
+    }
+
+    @Override
+    public void visit(Stmt.While loop) {
+        loops.repeat(
+                () -> expressions.scalar(loop.condition()),
+                () -> loop.body().accept(this),
+                loop.span(),
+                !changesPopulation);
     }
 
     @Override

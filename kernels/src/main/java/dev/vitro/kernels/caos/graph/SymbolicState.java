@@ -184,6 +184,11 @@ final class SymbolicState {
         }
     }
 
+    /** Whether a check has failed so far; in a rolled loop, within this turn. */
+    Node hasFailed() {
+        return faults.values().stream().reduce(graph.truth(false), graph::or);
+    }
+
     void fail(Node failed, Fault fault) {
         faults.put(fault, graph.or(faults.getOrDefault(fault, graph.truth(false)), failed));
     }

@@ -45,6 +45,11 @@ static void vitro_fault(global int* faults, int stage, int fault, int timestep, 
   }
 }
 
+// Looks now and then whether a fault has already decided how the run ends.
+INLINE int vitro_may_go_on(volatile global int* faults, int stage, int turn) {
+    return turn % 1024 != 0 || *faults > stage;
+}
+
 INLINE void vitro_copy(global void* to, global const void* from, long bytes) {
   global uchar* const target = to;
   global const uchar* const source = from;

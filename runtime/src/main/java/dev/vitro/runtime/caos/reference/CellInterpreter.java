@@ -109,6 +109,11 @@ final class CellInterpreter extends Evaluator implements Expr.CellVisitor<Value>
     }
 
     @Override
+    protected void inTurn(int turn, Runnable body) {
+        draws.inTurn(turn, body);
+    }
+
+    @Override
     protected List<Value> members(ValueSet set) {
         return set instanceof ValueSet.Fixed fixed
                 ? fixedSets.computeIfAbsent(fixed, setup::members)
