@@ -31,7 +31,7 @@ public record GammaKernels(Plan plan, Schedule schedule, boolean traced) {
 
     /** The size of a Candidate in round.cl. */
     public int candidateBytes() {
-        return Integer.BYTES * (5 + 2 * slots());
+        return Integer.BYTES * (5 + 3 * slots());
     }
 
     public Signature signature(EntryPoint entry) {

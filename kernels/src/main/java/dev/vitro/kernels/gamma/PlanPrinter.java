@@ -50,7 +50,8 @@ final class PlanPrinter {
         for (Role.Step step : role.steps()) {
             String how = "given " + role.slot(step);
             if (step.access() instanceof Role.Lookup lookup) {
-                how = "look up " + role.slot(step) + " in index " + lookup.index() + " by " + lookup.key();
+                how = "look up " + role.slot(step) + " in index " + lookup.index() + " by " + lookup.key()
+ + (lookup.cells() == 1 ? "" : " and the next cells, " + lookup.cells() + " in all");
             } else if (step.access() instanceof Role.Scan scan) {
                 how = "scan for " + role.slot(step) + (scan.summaryTests().isEmpty() ? "" : " through summaries");
             }

@@ -81,7 +81,7 @@ final class Prefetch {
         return IntStream.range(1, role.steps().size())
                 .filter(step ->
                         !role.slot(role.steps().get(step)).pattern().variables().isEmpty())
-                .takeWhile(step -> role.steps().get(step).access() instanceof Role.Lookup)
+                .takeWhile(step -> role.steps().get(step).access() instanceof Role.Lookup lookup && lookup.cells() == 1)
                 .limit(MOST_LOOKUPS)
                 .boxed()
                 .toList();

@@ -89,6 +89,9 @@ final class RoundKernels implements Search.Use {
         for (int loop = 1; loop <= step; loop++) {
             out.store(MATCHED_ROWS.at(loop), search.rows.get(loop));
             out.store(CANDIDATE.member("starts", INT.global()).at(loop), search.starts.get(loop));
+            if (search.cursors.containsKey(loop)) {
+                out.store(CANDIDATE.member("cells", INT.global()).at(loop), search.cursors.get(loop));
+            }
         }
         out.returns(C.TRUE);
     }

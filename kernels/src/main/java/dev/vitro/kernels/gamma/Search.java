@@ -48,6 +48,8 @@ final class Search {
         }
     }
 
+    private static final CExpr PAST_ALL_CELLS = C.of(Short.MAX_VALUE);
+
     final Role role;
     final Expressions variables;
 
@@ -56,6 +58,9 @@ final class Search {
 
     /** By step, the row at which its loop began. */
     final Map<Integer, Variable> starts = new HashMap<>();
+
+    /** By step, where its loop over cells stands, if it has one. */
+    final Map<Integer, Variable> cursors = new HashMap<>();
 
     private final GammaUnit unit;
     private final Block out;
@@ -121,8 +126,37 @@ final class Search {
     }
 
     private void writeLookup(int step, TableCode table, Role.Lookup lookup) {
+        List<CExpr> key = TableCode.keyBits(lookup.key(), variables);
+        int cells = lookup.cells();
+        if (cells == 1) {
+            writeChain(step, table, lookup, key);
+            return;
+        }
+        // The cursor counts the cells that are done, from the first cell's number times their count.
+        CExpr fresh = role.steps().get(step).randomStart() ? StoreCode.randomBelow(cells).times(cells) : ZERO;
+        Variable first = out.let(
+                "first_cell",
+                use.candidate()
+                        .map(candidate -> C.call(INT, "resumed_cell", candidate, C.of(step), fresh))
+                        .orElse(fresh));
+        Variable end = out.let("end_cell", first.minus(first.modulo(cells)).plus(cells));
+        Variable cursor = new Variable("cursor", INT);
+        cursors.put(step, cursor);
+        out.count(cursor, first, end, () -> {
+            CExpr cell = out.let("cell", cursor.plus(cursor.dividedBy(cells)));
+            List<CExpr> moved = new ArrayList<>();
+            for (int span : lookup.spans()) {
+                CExpr part = key.get(moved.size());
+                moved.add(span == 1 ? part : part.plus(cell.modulo(span).to(part.type())));
+                cell = span == 1 ? cell : cell.dividedBy(span);
+            }
+            writeChain(step, table, lookup, moved);
+        });
+    }
+
+    private void writeChain(int step, TableCode table, Role.Lookup lookup, List<CExpr> key) {
         Variable row = rows.get(step);
-        Variable head = out.let("head", table.heads(lookup.index()).plus(table.bucket(lookup.key(), variables)));
+        Variable head = out.let("head", table.heads(lookup.index()).plus(table.bucket(key)));
         CExpr next = table.next(lookup.index());
         boolean random = role.steps().get(step).randomStart();
         // In a round, terms of one chain pair off best by each starting from itself.
@@ -137,7 +171,7 @@ final class Search {
     }
 
     private boolean isDriversOwnChain(TableCode table, Role.Lookup lookup) {
-        return role.table() == table.number()
+        return role.table() == table.number() && lookup.cells() == 1
                 && table.table.indexes().get(lookup.index()).stream()
                         .map(part -> part.replace(leaf -> leaf instanceof Expr.Variable column
                                 ? role.driver().parts().get(column.index())
@@ -209,6 +243,9 @@ final class Search {
         writeChecks(step, out::continueLoop);
         writeStep(step + 1);
         if (role.steps().get(step).once()) {
+            if (cursors.containsKey(step)) {
+ out.store(cursors.get(step), PAST_ALL_CELLS);
+}
             out.breakLoop();
         }
         if (labels.containsKey(step)) {

@@ -107,15 +107,19 @@ final class TableCode {
         return array(INT, self, layout.next(index));
     }
 
-    /** Both sides of a join hash their keys this way. */
+    static List<CExpr> keyBits(List<Expr> key, Expressions variables) {
+        return key.stream().map(part -> variables.value(part).bits().to(ULONG)).toList();
+    }
+
     CExpr bucket(List<Expr> key, Expressions variables) {
-        CExpr hash = variables.value(key.get(key.size() - 1)).bits().to(ULONG);
+        return bucket(keyBits(key, variables));
+    }
+
+    /** Both sides of a join hash their keys this way. */
+    CExpr bucket(List<CExpr> key) {
+        CExpr hash = key.get(key.size() - 1);
         for (int part = key.size() - 2; part >= 0; part--) {
-            hash = variables
-                    .value(key.get(part))
-                    .bits()
-                    .to(ULONG)
-                    .plus(C.named(ULONG, "GOLDEN").times(hash));
+            hash = key.get(part).plus(C.named(ULONG, "GOLDEN").times(hash));
         }
         return C.call(INT, "bucket", self, hash);
     }

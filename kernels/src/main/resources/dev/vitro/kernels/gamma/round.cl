@@ -4,10 +4,10 @@
 
 enum { NO_MATCH = -1, UNDECIDED = -2, NO_DRIVER = -3 };
 
-// A driver and its match. While a long search is suspended, `rows` and `starts` say where its loops stand.
+// A driver and its match. While a long search is suspended, the arrays say where its loops stand.
 typedef struct {
   int role, turn, overflowed, won, drives_again;
-  int rows[SLOTS], starts[SLOTS];
+  int rows[SLOTS], starts[SLOTS], cells[SLOTS];
 } Candidate;
 
 // Distinct for distinct candidates, as each step can be undone.
@@ -22,6 +22,11 @@ INLINE int resumed(global Candidate* c, int step) {
   const int row = c->rows[step];
   c->rows[step] = -1;
   return row;
+}
+
+// The same for the loop over cells around that loop, which asks first.
+INLINE int resumed_cell(global const Candidate* c, int step, int fresh) {
+  return c->rows[step] >= 0 ? c->cells[step] : fresh;
 }
 
 INLINE void open_candidate(const Table* t, global Candidate* c, int index, bool from_backlog) {

@@ -15,13 +15,17 @@ import java.util.stream.Stream;
 
 /** What is known of one slot's term when a search reaches it, and which of that an index or a scan can use. */
 final class Conditions {
-    /** The row's side, over {@link Table#column}s, must equal a value that is known beforehand. */
-    record Equality(Expr ofRow, Expr known) {}
+    /** The row's side, over {@link Table#column}s, must be one of {@code span} values from one known beforehand. */
+    record KeyPart(Expr ofRow, Expr known, int span) {
+        KeyPart(Expr ofRow, Expr known) {
+            this(ofRow, known, 1);
+        }
+    }
 
     private final Names names;
     private final Map<Expr.Variable, Domain> domains;
     private final Map<Expr.Variable, Integer> columns = new LinkedHashMap<>();
-    private final List<Equality> equalities = new ArrayList<>();
+    private final List<KeyPart> equalities = new ArrayList<>();
     private final List<Expr> tests = new ArrayList<>();
     private final List<Expr> necessary = new ArrayList<>();
 
@@ -39,7 +43,7 @@ final class Conditions {
             if (!fresh && held.get(column).width() > 0) {
                 necessary.add(new Expr.Apply(Operator.EQUAL, own, part));
                 if (!readsRow(part)) {
-                    equalities.add(new Equality(Table.column(column), part));
+                    equalities.add(new KeyPart(Table.column(column), part));
                 }
             }
         }
@@ -58,9 +62,17 @@ final class Conditions {
     }
 
     /** In a fixed order, so that equal keys share an index. */
-    List<Equality> equalities() {
+    List<KeyPart> equalities() {
         return equalities.stream()
                 .sorted(Comparator.comparing(equality -> equality.ofRow.toString()))
+                .toList();
+    }
+
+    /** For the columns that no equality fixes, but tests keep near a known value. */
+    List<KeyPart> windows() {
+        return new BoundedDifferences(tests, columns, this::domain).windows().stream()
+                .filter(window -> equalities.stream()
+                        .noneMatch(equality -> window.ofRow.variables().contains(equality.ofRow)))
                 .toList();
     }
 
@@ -71,10 +83,13 @@ final class Conditions {
         return bound;
     }
 
-    /** The tests of order between this term and earlier ones that summaries can settle. */
+    /**
+     * The tests of order between this term and earlier ones that summaries can settle. An equation that no
+     * index serves is one too.
+     */
     List<Expr> inequalities() {
         return tests.stream()
-                .filter(test -> ((Expr.Apply) test).operator() != Operator.EQUAL)
+                .filter(test -> ((Expr.Apply) test).operator() != Operator.EQUAL || separate((Expr.Apply) test).isEmpty())
                 .filter(test -> readsRow(test) && !columns.keySet().containsAll(test.variables()) && fits(test, false))
                 .toList();
     }
@@ -90,7 +105,7 @@ final class Conditions {
     }
 
     /** Moves the addends of an equation so that one side reads only the row, and the other does not read it. */
-    private Optional<Equality> separate(Expr.Apply test) {
+    private Optional<KeyPart> separate(Expr.Apply test) {
         if (test.operator() != Operator.EQUAL) {
             return Optional.empty();
         }
@@ -117,7 +132,7 @@ final class Conditions {
         List<Expr> far = rowOnLeft ? minus : plus;
         Expr ofRow = sum(near, far, true)
                 .replace(leaf -> columns.containsKey(leaf) ? Table.column(columns.get(leaf)) : leaf);
-        return Optional.of(new Equality(ofRow, sum(far, near, false)));
+        return Optional.of(new KeyPart(ofRow, sum(far, near, false)));
     }
 
     private static void gather(Expr expr, List<Expr> plus, List<Expr> minus) {

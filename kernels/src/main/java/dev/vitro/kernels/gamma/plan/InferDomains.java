@@ -20,8 +20,6 @@ final class InferDomains {
     private final Domain[][] columns;
     private final int[][] growths;
     private final boolean[] inhabited;
-    private final double[] initialTerms;
-    private final boolean[] produced;
     private boolean changed;
 
     InferDomains(Names names, List<Census> input, List<Plan.Generator> generators, List<Reaction> reactions) {
@@ -29,18 +27,14 @@ final class InferDomains {
         columns = new Domain[input.size()][];
         growths = new int[input.size()][];
         inhabited = new boolean[input.size()];
-        produced = new boolean[input.size()];
-        initialTerms = new double[input.size()];
         for (int table = 0; table < columns.length; table++) {
             columns[table] = input.get(table).columns().toArray(Domain[]::new);
             growths[table] = new int[columns[table].length];
-            initialTerms[table] = input.get(table).terms();
-            inhabited[table] = initialTerms[table] > 0;
+            inhabited[table] = input.get(table).terms() > 0;
         }
         add(new Plan.Atom(Catalog.FROZEN, new Pattern(List.of(Constant.FROZEN))), variable -> Domain.NONE);
         for (Plan.Generator generator : generators) {
             for (Plan.Atom term : generator.terms()) {
-                initialTerms[term.table()] += generator.count();
                 add(term, variable -> Domain.of(generator.loops().get(variable.index())));
                 Arrays.fill(growths[term.table()], 0);
             }
@@ -50,7 +44,6 @@ final class InferDomains {
             for (Reaction reaction : reactions) {
                 bindings(reaction).ifPresent(variables -> {
                     for (Plan.Atom product : reaction.products()) {
-                        produced[product.table()] = true;
                         add(product, variables::get);
                     }
                 });
@@ -60,13 +53,6 @@ final class InferDomains {
 
     List<Domain> columns(int table) {
         return List.of(columns[table]);
-    }
-
-    /** A guess at the table's size: one that rules fill may get a term for each initial term. */
-    double expectedTerms(int table) {
-        return produced[table] && initialTerms[table] == 0
-                ? Arrays.stream(initialTerms).sum()
-                : initialTerms[table];
     }
 
     boolean canFire(Reaction reaction) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * How a program's terms are stored and its rules matched, on any device.
@@ -80,7 +81,10 @@ public record Plan(
                 reactions.add(reaction.numbered(reactions.size()));
             }
         }
-        return new PlanJoins(names, domains, reactions).plan(catalog, generators);
+        List<List<Domain>> columns =
+                IntStream.range(0, input.size()).mapToObj(domains::columns).toList();
+        return new PlanJoins(names, columns, Estimates.forecast(names, input, generators, reactions), reactions)
+                .plan(catalog, generators);
     }
 
     public List<Role> rolesOf(int table) {

@@ -23,8 +23,12 @@ final class PlanJoins {
     /** Among this many terms with one key, summaries find an ordered partner sooner than the key's chain does. */
     private static final int COMMON_KEY = 64;
 
+    /** The most lookups that one step makes for the cells around a value. */
+    private static final int MOST_CELLS = 27;
+
     private final Names names;
-    private final InferDomains domains;
+    private final List<List<Domain>> columns;
+    private final Estimates estimates;
     private final List<Reaction> reactions;
 
     /** What the searches ask of each table. */
@@ -37,9 +41,10 @@ final class PlanJoins {
         final Set<Integer> rewritten = new HashSet<>();
     }
 
-    PlanJoins(Names names, InferDomains domains, List<Reaction> reactions) {
+    PlanJoins(Names names, List<List<Domain>> columns, Estimates estimates, List<Reaction> reactions) {
         this.names = names;
-        this.domains = domains;
+        this.columns = columns;
+        this.estimates = estimates;
         this.reactions = reactions;
     }
 
@@ -86,7 +91,7 @@ final class PlanJoins {
                 .filter(column -> !own.keys.contains(column))
                 .min(Comparator.comparing(own.rewritten::contains))
                 .ifPresent(order::add);
-        return new Table(number, shape, domains.columns(number), own.indexes, List.copyOf(own.summarised), order);
+        return new Table(number, shape, columns.get(number), own.indexes, List.copyOf(own.summarised), order);
     }
 
     private List<Role.Step> steps(Reaction reaction, List<Integer> given) {
@@ -98,7 +103,7 @@ final class PlanJoins {
         while (!open.isEmpty()) {
             IntFunction<Conditions> conditionsOf = index -> {
                 Reaction.Slot slot = reaction.slots().get(index);
-                return new Conditions(names, slot, domains.columns(slot.table()), bound, untested);
+                return new Conditions(names, slot, columns.get(slot.table()), bound, untested);
             };
             boolean isGiven = steps.size() < given.size();
             Integer next = isGiven
@@ -137,29 +142,42 @@ final class PlanJoins {
         if (bound.keySet().containsAll(slot.pattern().variables())) {
             return slot.pattern().variables().isEmpty() ? -2 : -1;
         }
-        List<Conditions.Equality> equalities = conditions.equalities();
-        double terms = (domains.expectedTerms(slot.table()) + 1)
-                / (1 + conditions.tests().size());
-        if (equalities.stream()
-                .allMatch(equality -> equality.known().variables().isEmpty())) {
-            return COMMON_KEY + terms / (1 + equalities.size());
+        List<Conditions.KeyPart> key = withWindows(slot.table(), conditions.equalities(), conditions);
+        double share = 1.0 / (1 + conditions.tests().size());
+        if (key.stream().allMatch(part -> part.known().variables().isEmpty())) {
+            return COMMON_KEY + share * (estimates.terms(slot.table()) + 1) / (1 + key.size());
         }
-        return Math.max(terms / distinctKeys(slot.table(), equalities), 1.0 / equalities.size());
+        return Math.max(share * rowsFound(slot.table(), key), 1.0 / key.size());
+    }
+
+    /** Adds windows to a key for as long as they save more rows than they cost lookups, if that ends in few rows. */
+    private List<Conditions.KeyPart> withWindows(int table, List<Conditions.KeyPart> exact, Conditions conditions) {
+        List<Conditions.KeyPart> key = exact;
+        for (Conditions.KeyPart window : conditions.windows()) {
+            List<Conditions.KeyPart> longer = new ArrayList<>(key);
+            longer.add(window);
+            if (cells(longer) <= MOST_CELLS
+                    && rowsFound(table, longer) + cells(longer) < rowsFound(table, key) + cells(key)) {
+                key = longer;
+            }
+        }
+        return rowsFound(table, key) <= COMMON_KEY || conditions.inequalities().isEmpty() ? key : exact;
     }
 
     private Role.Access access(Reaction reaction, Reaction.Slot slot, Conditions conditions) {
         Needs own = needs(slot.table());
         // A constant such as a state's name is a poor key, if rules change it and every change must move the row.
-        List<Conditions.Equality> key = conditions.equalities().stream()
+        List<Conditions.KeyPart> exact = conditions.equalities().stream()
                 .filter(equality -> !equality.known().variables().isEmpty() || !reads(equality.ofRow(), own.rewritten))
                 .toList();
+        List<Conditions.KeyPart> key = withWindows(slot.table(), exact, conditions);
         boolean common = conditions.inequalities().size() >= (isExchange(reaction) ? 1 : 2)
                 && key.stream()
                         .allMatch(equality -> equality.ofRow() instanceof Expr.Variable column
-                                && !domains.columns(slot.table())
+                                && !columns.get(slot.table())
                                         .get(column.index())
                                         .isMixed())
-                && domains.expectedTerms(slot.table()) > COMMON_KEY * distinctKeys(slot.table(), key);
+                && rowsFound(slot.table(), key) > COMMON_KEY;
         if (key.isEmpty() || common) {
             Role.Scan scan = conditions.scan();
             for (Expr test : scan.summaryTests()) {
@@ -173,23 +191,28 @@ final class PlanJoins {
             key.forEach(equality -> own.keys.add(((Expr.Variable) equality.ofRow()).index()));
             return scan;
         }
-        List<Expr> index = key.stream().map(Conditions.Equality::ofRow).toList();
+        List<Expr> index = key.stream().map(Conditions.KeyPart::ofRow).toList();
         if (!own.indexes.contains(index)) {
             own.indexes.add(index);
         }
         return new Role.Lookup(
                 own.indexes.indexOf(index),
-                key.stream().map(Conditions.Equality::known).toList());
+                key.stream().map(Conditions.KeyPart::known).toList(),
+ key.stream().map(Conditions.KeyPart::span).toList());
     }
 
-    private double distinctKeys(int table, List<Conditions.Equality> key) {
-        double distinct = 1;
-        for (Conditions.Equality equality : key) {
-            distinct *= Domain.of(
-                            equality.ofRow(), column -> domains.columns(table).get(column.index()), names)
-                    .size();
+    /** How many rows a lookup is expected to go through. */
+    private double rowsFound(int table, List<Conditions.KeyPart> key) {
+        double rows = estimates.terms(table);
+        for (Conditions.KeyPart part : key) {
+            double possible = Domain.of(part.ofRow(), column -> columns.get(table).get(column.index()), names).size();
+            rows /= Math.max(1, Math.min(possible, estimates.distinct(table, part.ofRow())) / part.span());
         }
-        return Math.max(1, distinct);
+        return rows;
+    }
+
+    private static int cells(List<Conditions.KeyPart> key) {
+        return key.stream().mapToInt(Conditions.KeyPart::span).reduce(1, (a, b) -> a * b);
     }
 
     /** Whether it takes two terms of a table and gives two back, and only reads any other table. */

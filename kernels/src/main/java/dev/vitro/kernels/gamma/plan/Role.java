@@ -26,8 +26,16 @@ public record Role(Reaction reaction, List<Step> steps, List<OptionalInt> overwr
     /** The row is handed to the search. */
     public record Given() implements Access {}
 
-    /** Follows the chain of an index. */
-    public record Lookup(int index, List<Expr> key) implements Access {}
+    /**
+     * Follows the chains of an index, one for each cell: each combination of values that the key's parts span.
+     *
+     * @param spans for each part, how many consecutive values are looked up, from its own on
+     */
+    public record Lookup(int index, List<Expr> key, List<Integer> spans) implements Access {
+        public int cells() {
+            return spans.stream().reduce(1, (a, b) -> a * b);
+        }
+    }
 
     /**
      * Reads the whole table, but for the runs of rows that fail a test which every match must pass.
