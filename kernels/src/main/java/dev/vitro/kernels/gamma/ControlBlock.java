@@ -42,6 +42,8 @@ public record ControlBlock(int reactions, int tables) {
         /** The ring buffer of new drivers. */
         FRONT,
         QUEUED,
+        /** About so many drivers at the ring's front are the best; see {@code BestFirst}. */
+        DUE,
         /** The rows that may be waiting to drive. */
         BACKLOG_START,
         BACKLOG_END,

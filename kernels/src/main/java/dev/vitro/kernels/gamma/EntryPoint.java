@@ -15,6 +15,7 @@ import static dev.vitro.kernels.gamma.Parameters.FIRST;
 import static dev.vitro.kernels.gamma.Parameters.FROM_BACKLOG;
 import static dev.vitro.kernels.gamma.Parameters.FRONT;
 import static dev.vitro.kernels.gamma.Parameters.ITEMS;
+import static dev.vitro.kernels.gamma.Parameters.KEYS;
 import static dev.vitro.kernels.gamma.Parameters.LEVEL;
 import static dev.vitro.kernels.gamma.Parameters.NEXT;
 import static dev.vitro.kernels.gamma.Parameters.OFFSET;
@@ -57,6 +58,8 @@ public enum EntryPoint {
     HASH_ROWS(Part.INDEXING, FIRST, BUCKETS),
     /** Numbered by table. */
     SUMMARISE(Part.INDEXING, LEVEL),
+    /** Numbered by table. */
+    BACKLOG_KEYS(Part.INDEXING, SEED, KEYS),
     CHAIN_ROWS(Part.MAINTENANCE, BUFFER, OFFSET, NEXT, BUCKETS, ROWS, COUNT),
     HEAD_CHAINS(Part.MAINTENANCE, BUFFER, OFFSET, BUCKETS, ROWS, COUNT),
     RENUMBER_RING(Part.MAINTENANCE, BUFFER, OFFSET, FRONT, COUNT, CAPACITY, PLACES, ROWS, STAYS),

@@ -1,6 +1,7 @@
 package dev.vitro.kernels.gamma;
 
 import dev.vitro.kernels.gamma.plan.Plan;
+import dev.vitro.kernels.gamma.plan.Ranking;
 import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.kernels.gamma.plan.Table;
 import dev.vitro.kernels.ir.Signature;
@@ -49,6 +50,11 @@ public record GammaKernels(Plan plan, Schedule schedule, boolean traced) {
             case INDEXING -> {
                 GammaUnit unit = new GammaUnit(this, List.of(), false);
                 unit.tables.forEach(table -> MaintenanceKernels.writeIndexing(unit, table));
+                plan.tables().stream()
+                        .flatMap(table -> Ranking.of(plan, table.number()).stream())
+                        .flatMap(ranking -> ranking.reorderable(plan).stream())
+                        .distinct()
+                        .forEach(table -> BestFirst.writeKeysKernel(unit, unit.table(table)));
                 yield unit.code.source();
             }
             case MAINTENANCE -> MaintenanceKernels.fixed().source();

@@ -60,6 +60,7 @@ public final class Parameters {
     public static final Variable STAYS = new Variable("stays", UCHAR.global());
     public static final Variable FRONT = new Variable("front", INT);
     public static final Variable CAPACITY = new Variable("capacity", INT);
+    public static final Variable KEYS = new Variable("keys", LONG.global());
     public static final Variable LEVEL = new Variable("level", INT);
 
     private static final Variable[] TABLE_BUFFERS = new Variable[Layout.MOST_BUFFERS];

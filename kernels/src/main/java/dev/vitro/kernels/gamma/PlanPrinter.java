@@ -3,6 +3,7 @@ package dev.vitro.kernels.gamma;
 import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Plan;
+import dev.vitro.kernels.gamma.plan.Ranking;
 import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.kernels.gamma.plan.Role;
 import dev.vitro.kernels.gamma.plan.Table;
@@ -26,6 +27,9 @@ final class PlanPrinter {
             for (int index = 0; index < table.indexes().size(); index++) {
                 out.add("  index " + index + " on " + table.indexes().get(index));
             }
+            Ranking.of(plan, table.number())
+                    .ifPresent(ranking -> out.add("  the " + (ranking.falls() ? "least " : "greatest ")
+                            + Table.column(ranking.column()) + " drives first"));
             if (!table.summarised().isEmpty()) {
                 out.add("  summaries of " + columns(table.summarised()) + ", rows sorted by " + columns(table.order()));
             }
@@ -51,7 +55,7 @@ final class PlanPrinter {
             String how = "given " + role.slot(step);
             if (step.access() instanceof Role.Lookup lookup) {
                 how = "look up " + role.slot(step) + " in index " + lookup.index() + " by " + lookup.key()
- + (lookup.cells() == 1 ? "" : " and the next cells, " + lookup.cells() + " in all");
+                        + (lookup.cells() == 1 ? "" : " and the next cells, " + lookup.cells() + " in all");
             } else if (step.access() instanceof Role.Scan scan) {
                 how = "scan for " + role.slot(step) + (scan.summaryTests().isEmpty() ? "" : " through summaries");
             }

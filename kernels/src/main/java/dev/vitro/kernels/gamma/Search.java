@@ -133,7 +133,9 @@ final class Search {
             return;
         }
         // The cursor counts the cells that are done, from the first cell's number times their count.
-        CExpr fresh = role.steps().get(step).randomStart() ? StoreCode.randomBelow(cells).times(cells) : ZERO;
+        CExpr fresh = role.steps().get(step).randomStart()
+                ? StoreCode.randomBelow(cells).times(cells)
+                : ZERO;
         Variable first = out.let(
                 "first_cell",
                 use.candidate()
@@ -171,7 +173,8 @@ final class Search {
     }
 
     private boolean isDriversOwnChain(TableCode table, Role.Lookup lookup) {
-        return role.table() == table.number() && lookup.cells() == 1
+        return role.table() == table.number()
+                && lookup.cells() == 1
                 && table.table.indexes().get(lookup.index()).stream()
                         .map(part -> part.replace(leaf -> leaf instanceof Expr.Variable column
                                 ? role.driver().parts().get(column.index())
@@ -244,8 +247,8 @@ final class Search {
         writeStep(step + 1);
         if (role.steps().get(step).once()) {
             if (cursors.containsKey(step)) {
- out.store(cursors.get(step), PAST_ALL_CELLS);
-}
+                out.store(cursors.get(step), PAST_ALL_CELLS);
+            }
             out.breakLoop();
         }
         if (labels.containsKey(step)) {

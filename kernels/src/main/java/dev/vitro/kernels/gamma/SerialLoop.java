@@ -47,6 +47,7 @@ final class SerialLoop {
     private final List<TableCode> tables;
     private final Map<TableCode, CFunction> drives = new LinkedHashMap<>();
     private final Map<TableCode, CFunction> prefetches = new HashMap<>();
+    private final Map<TableCode, CFunction> rankings = new HashMap<>();
 
     /**
      * Writes the functions that the loop calls.
@@ -61,6 +62,9 @@ final class SerialLoop {
             if (table.drives()) {
                 drives.put(table, RoleDispatch.write(unit, table, new FireAtOnce(unit)));
                 Prefetch.write(unit, table).ifPresent(function -> prefetches.put(table, function));
+                if (!unit.local) {
+                    BestFirst.write(unit, table).ifPresent(function -> rankings.put(table, function));
+                }
             }
         }
     }
@@ -138,7 +142,10 @@ final class SerialLoop {
                         rows.le(C.of(unit.schedule.serialRows())), rebuild, () -> out.store(PROBES_LEFT, ZERO)));
     }
 
-    private void writeTurn(TableCode table, CExpr old) {
+    private void writeTurn(TableCode table, CExpr backlogsTurn) {
+        CExpr old = rankings.containsKey(table)
+                ? out.let("from_backlog", rankings.get(table).call(STORE, backlogsTurn, QUEUE_TURNS))
+                : backlogsTurn;
         if (prefetches.containsKey(table)) {
             out.when(PREFETCHES, () -> out.evaluate(prefetches.get(table).call(STORE, old.and(hasBacklog(table)))));
         }

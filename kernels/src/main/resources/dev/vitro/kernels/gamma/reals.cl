@@ -13,6 +13,12 @@ INLINE double real_of(Value v, int* fault) {
   return v.kind == REAL ? as_double(v.bits) : (double)v.bits;
 }
 
+// An integer that grows with the number.
+INLINE long real_rank(Value v) {
+  const long bits = v.kind == INTEGER ? as_long((double)v.bits) : v.bits;
+  return bits < 0 ? bits ^ LONG_MAX : bits;
+}
+
 INLINE long floor_of(Value v, int* fault) {
   if (v.kind != REAL) return integer_of(v, fault);
   const double x = as_double(v.bits);

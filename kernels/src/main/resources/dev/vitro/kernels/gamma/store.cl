@@ -5,7 +5,7 @@
 typedef struct {
   global uchar* memory;
   long pitch;
-  int capacity, capacity_bits, rows, live, indexed, front, queued, backlog_start, backlog_end;
+  int capacity, capacity_bits, rows, live, indexed, front, queued, due, backlog_start, backlog_end;
   int summarised, levels, widened, wasted_probes, bulk_state, delegated_roles, prefetched;
 } Table;
 
@@ -44,7 +44,7 @@ INLINE Table load_table(global uchar* buffer, global const int* control, int tab
   global const int* f = FIELDS_OF(control, table);
   Table t = empty_table(buffer + (long)f[F_OFFSET] * PADDING, f[F_CAPACITY_BITS]);
   t.rows = f[F_ROWS], t.live = f[F_LIVE], t.indexed = f[F_INDEXED], t.front = f[F_FRONT], t.queued = f[F_QUEUED];
-  t.backlog_start = f[F_BACKLOG_START], t.backlog_end = f[F_BACKLOG_END];
+  t.backlog_start = f[F_BACKLOG_START], t.backlog_end = f[F_BACKLOG_END], t.due = MIN(f[F_DUE], t.queued);
   t.summarised = f[F_SUMMARISED], t.widened = f[F_WIDENED], t.levels = summary_levels(t.summarised);
   t.wasted_probes = f[F_WASTED_PROBES], t.bulk_state = f[F_BULK_STATE], t.delegated_roles = f[F_DELEGATED_ROLES];
   return t;
@@ -55,6 +55,7 @@ INLINE void save_table(const Table* t, global int* control, int table) {
   f[F_ROWS] = f[F_INDEXED] = t->rows, f[F_LIVE] = t->live, f[F_FRONT] = t->front, f[F_QUEUED] = t->queued;
   f[F_BACKLOG_END] = MIN(t->backlog_end, t->rows), f[F_BACKLOG_START] = MIN(t->backlog_start, f[F_BACKLOG_END]);
   f[F_SUMMARISED] = t->summarised, f[F_WIDENED] = t->widened, f[F_WASTED_PROBES] = t->wasted_probes;
+  f[F_DUE] = t->due;
 }
 
 // Completes a row that was written after the last. The host counts such rows, and has them indexed.
@@ -102,6 +103,29 @@ INLINE bool is_backlogs_turn(Store* s, bool any_queued, int most_turns) {
   return !any_queued || s->queue_turns > most_turns && s->queue_turns % 2;
 }
 
+// Moves the driver at this place in the ring to the end of those that are due, if it is good enough.
+INLINE void make_due(Table* t, int index, bool good) {
+  if (!good) return;
+  global int* from = RING(t) + ((t->front + index) & (t->capacity - 1));
+  global int* to = RING(t) + ((t->front + t->due++) & (t->capacity - 1));
+  const int row = *from;
+  *from = *to, *to = row, t->prefetched = 0;
+}
+
+// Passes over a few rows of the backlog that are not waiting, and says whether it now starts with one that is.
+INLINE bool finds_waiting(Table* t) {
+  for (int tries = 0; tries < 32 && has_backlog(t); tries++, t->backlog_start++) {
+    if (STATE(t)[t->backlog_start] & WAITING) return true;
+  }
+  return false;
+}
+
+// For when the ring is about to be emptied into the backlog. Says whether the row is a driver.
+INLINE bool unqueue(const Table* t, int row) {
+  if (STATE(t)[row] & QUEUED) STATE(t)[row] = STATE(t)[row] & ALIVE ? ALIVE | WAITING : 0;
+  return is_driver(t, row);
+}
+
 // Takes a driver and gives its state, which is 0 if there is none this time.
 INLINE int next_driver(Table* t, bool from_backlog, int* row) {
   int state = 0;
@@ -115,7 +139,7 @@ INLINE int next_driver(Table* t, bool from_backlog, int* row) {
     do {
       state = STATE(t)[*row = RING(t)[t->front]];
       STATE(t)[*row] = 0;
-      t->front = (t->front + 1) & (t->capacity - 1);
+      t->front = (t->front + 1) & (t->capacity - 1), t->due -= t->due > 0;
     } while (--t->queued > least && !(state & ALIVE));
     // An empty ring starts again at its beginning, to stay in the cache.
     if (t->queued == 0) t->front = 0;
@@ -157,7 +181,7 @@ INLINE int prefetch_group(Table* t, bool from_backlog) {
     return t->backlog_start % 32 == 0 ? MIN(32, MIN(t->backlog_end, t->rows) - t->backlog_start) : 0;
   }
   if (--t->prefetched > 0 || t->queued < 3) return 0;
-  return t->prefetched = MIN(32, t->queued);
+  return t->prefetched = MIN(32, t->due > 0 ? MIN(t->due, t->queued) : t->queued);
 }
 
 // A load that nothing waits for. It measured quicker than a true prefetch.

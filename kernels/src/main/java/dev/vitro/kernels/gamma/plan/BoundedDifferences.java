@@ -129,11 +129,14 @@ final class BoundedDifferences {
                 .map(addend -> column.negative ? addend : addend.negated())
                 .sorted(Comparator.comparing(Addend::toString))
                 .toList();
-        List<Addend> constants = others.stream().filter(addend -> addend.value instanceof Constant).toList();
-        slack(most, constants).ifPresent(room -> bounds.merge(
-                new Difference(columns.get(column.value), known),
-                column.negative ? new Range(-room, Long.MAX_VALUE) : new Range(Long.MIN_VALUE, room),
-                Range::meet));
+        List<Addend> constants = others.stream()
+                .filter(addend -> addend.value instanceof Constant)
+                .toList();
+        slack(most, constants)
+                .ifPresent(room -> bounds.merge(
+                        new Difference(columns.get(column.value), known),
+                        column.negative ? new Range(-room, Long.MAX_VALUE) : new Range(Long.MIN_VALUE, room),
+                        Range::meet));
     }
 
     /** What is left of a bound when the addends are as small as can be. */

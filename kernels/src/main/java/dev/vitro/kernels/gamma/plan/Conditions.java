@@ -70,10 +70,11 @@ final class Conditions {
 
     /** For the columns that no equality fixes, but tests keep near a known value. */
     List<KeyPart> windows() {
-        return new BoundedDifferences(tests, columns, this::domain).windows().stream()
-                .filter(window -> equalities.stream()
-                        .noneMatch(equality -> window.ofRow.variables().contains(equality.ofRow)))
-                .toList();
+        return new BoundedDifferences(tests, columns, this::domain)
+                .windows().stream()
+                        .filter(window -> equalities.stream()
+                                .noneMatch(equality -> window.ofRow.variables().contains(equality.ofRow)))
+                        .toList();
     }
 
     /** The domains of the variables that are bound afterwards. */
@@ -89,7 +90,8 @@ final class Conditions {
      */
     List<Expr> inequalities() {
         return tests.stream()
-                .filter(test -> ((Expr.Apply) test).operator() != Operator.EQUAL || separate((Expr.Apply) test).isEmpty())
+                .filter(test -> ((Expr.Apply) test).operator() != Operator.EQUAL
+                        || separate((Expr.Apply) test).isEmpty())
                 .filter(test -> readsRow(test) && !columns.keySet().containsAll(test.variables()) && fits(test, false))
                 .toList();
     }

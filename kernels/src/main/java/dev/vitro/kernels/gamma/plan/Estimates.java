@@ -64,7 +64,8 @@ public final class Estimates {
             terms[term.table()] += generator.count();
             for (int column = 0; column < term.parts().size(); column++) {
                 Expr part = term.parts().get(column);
-                Function<Expr.Variable, Range> loop = variable -> generator.loops().get(variable.index());
+                Function<Expr.Variable, Range> loop =
+                        variable -> generator.loops().get(variable.index());
                 distinct[term.table()][column] += Math.min(
                         Plan.Generator.count(part.variables().stream().map(loop).toList()),
                         Domain.of(part, loop.andThen(Domain::of), names).size());

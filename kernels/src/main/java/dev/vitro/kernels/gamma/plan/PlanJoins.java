@@ -198,14 +198,16 @@ final class PlanJoins {
         return new Role.Lookup(
                 own.indexes.indexOf(index),
                 key.stream().map(Conditions.KeyPart::known).toList(),
- key.stream().map(Conditions.KeyPart::span).toList());
+                key.stream().map(Conditions.KeyPart::span).toList());
     }
 
     /** How many rows a lookup is expected to go through. */
     private double rowsFound(int table, List<Conditions.KeyPart> key) {
         double rows = estimates.terms(table);
         for (Conditions.KeyPart part : key) {
-            double possible = Domain.of(part.ofRow(), column -> columns.get(table).get(column.index()), names).size();
+            double possible = Domain.of(
+                            part.ofRow(), column -> columns.get(table).get(column.index()), names)
+                    .size();
             rows /= Math.max(1, Math.min(possible, estimates.distinct(table, part.ofRow())) / part.span());
         }
         return rows;

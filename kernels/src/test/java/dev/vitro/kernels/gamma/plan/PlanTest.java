@@ -55,6 +55,51 @@ class PlanTest {
     }
 
     @Example
+    void aKeyWithFewValuesIsJoinedLastInWhateverOrderTheFiltersStand() {
+        for (String filters : List.of("!e[A, B] !c[A, C] c[B, C]", "c[B, C] !c[A, C] !e[A, B]")) {
+            Plan plan = plan(
+                    "@init c[I, 0] e[I, I + 1] e[I, I + 2] for I in 1..9999\nwhen " + filters + " then c[B, C + 1]");
+            assertThat(plan.tables().get(1).indexes())
+                    .map(List::toString)
+                    .isNotEmpty()
+                    .doesNotContain("[c2]");
+        }
+    }
+
+    @Example
+    void termsThatOnlyPassThroughAreJoinedFirst() {
+        Plan plan = plan("""
+                @init big[1..9999] next[1..1]
+                when next[I] if I < 9999 then left[I] right[I + 1]
+                when big[A] big[B] left[A] right[B] then next[B]
+                """);
+        assertThat(plan.roles())
+                .flatMap(role -> role.steps().stream()
+                        .filter(step -> step.access() instanceof Role.Scan)
+                        .map(role::slot)
+                        .toList())
+                .isNotEmpty()
+                .noneMatch(slot -> slot.toString().startsWith("big"));
+    }
+
+    @Example
+    void boundedDifferencesBecomeIndexesOnCells() {
+        Map.of(
+                        "abs(X - U) + abs(Y - V) = 1", "[[c1, c2]]",
+                        "max(abs(U - X), abs(Y - V)) < 3", "[[c1 div 4, c2 div 4]]",
+                        "Y = V and X < U and U <= X + 9", "[[c2, c1 div 8]]",
+                        "abs(X - U) > 1 and Y < V", "[]",
+                        "abs(X - U) <= 1.5", "[]")
+                .forEach((test, indexes) -> assertThat(
+                                plan("@init p[X, Y] for X in 1..999, Y in 1..999\nwhen !p[X, Y] p[U, V] if " + test)
+                                        .tables()
+                                        .get(1)
+                                        .indexes())
+                        .as(test)
+                        .hasToString(indexes));
+    }
+
+    @Example
     void aRuleThatCanNeverMatchIsDropped() {
         assertThat(plan("@init a[1..9]\nwhen a[10]\nwhen b[X] then a[X]\nwhen a[3]")
                         .reactions())

@@ -10,5 +10,6 @@ enum Event {
     LOCAL_STORED,
     DELEGATION,
     SORT,
+    BACKLOG_ORDERED,
     SHARED_SEARCH
 }

@@ -67,6 +67,11 @@ final class Scheduler {
                 run.maintenance.sort(sort.table());
                 return Optional.of(new Outcome.Sorted());
             };
+        } else if (choice instanceof Choice.OrderBacklog order) {
+            return unused -> {
+                run.maintenance.orderBacklog(order.table());
+                return Optional.of(new Outcome.Sorted());
+            };
         }
         if (!anyHasDriven) {
             anyHasDriven = true;

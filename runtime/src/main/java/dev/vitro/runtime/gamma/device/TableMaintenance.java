@@ -5,13 +5,16 @@ import static dev.vitro.kernels.gamma.Parameters.BUFFER;
 import static dev.vitro.kernels.gamma.Parameters.CAPACITY;
 import static dev.vitro.kernels.gamma.Parameters.FIRST;
 import static dev.vitro.kernels.gamma.Parameters.FRONT;
+import static dev.vitro.kernels.gamma.Parameters.KEYS;
 import static dev.vitro.kernels.gamma.Parameters.LEVEL;
 import static dev.vitro.kernels.gamma.Parameters.NEXT;
 import static dev.vitro.kernels.gamma.Parameters.OFFSET;
 import static dev.vitro.kernels.gamma.Parameters.PLACES;
 import static dev.vitro.kernels.gamma.Parameters.ROWS;
+import static dev.vitro.kernels.gamma.Parameters.SEED;
 import static dev.vitro.kernels.gamma.Parameters.STAYS;
 
+import dev.vitro.kernels.gamma.ControlBlock.Entry;
 import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.EntryPoint;
 import dev.vitro.kernels.gamma.Layout;
@@ -91,6 +94,27 @@ final class TableMaintenance {
         if (store.backlog(table) > 0) {
             store.extendBacklog(table, 0);
         }
+        requestRebuild(table);
+    }
+
+    /** Moves every driver to the backlog, and puts that in the order of the keys that {@code BestFirst} gives. */
+    void orderBacklog(int table) {
+        run.count(Event.BACKLOG_ORDERED);
+        int count = store.get(table, Field.ROWS);
+        Primitives primitives = run.primitives();
+        try (Buffer rows = primitives.sequence(0, count);
+                Buffer keys = store.queue.allocate((long) count * Long.BYTES)) {
+            store.send();
+            KernelArguments arguments =
+                    new KernelArguments().set(SEED, run.random.nextLong()).set(KEYS, keys);
+            run.launchEach(EntryPoint.BACKLOG_KEYS, arguments, count, table);
+            store.set(table, Field.QUEUED, 0);
+            primitives.sortBy(rows, count, keys, 0, Long.BYTES, false);
+            rearrange(table, rows, count);
+        }
+        store.extendBacklog(table, 0);
+        // The turns that were wasted must not count against the ranking.
+        store.set(Entry.QUEUE_TURNS, 0);
         requestRebuild(table);
     }
 

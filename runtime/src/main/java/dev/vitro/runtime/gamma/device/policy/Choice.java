@@ -16,4 +16,7 @@ public sealed interface Choice {
     record Strided(int exchange, int stride) implements Choice {}
 
     record Sort(int table) implements Choice {}
+
+    /** Puts all the table's drivers in its backlog, the best first. */
+    record OrderBacklog(int table) implements Choice {}
 }

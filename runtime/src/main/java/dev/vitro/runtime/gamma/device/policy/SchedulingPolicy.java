@@ -4,6 +4,7 @@ import dev.vitro.kernels.gamma.ControlBlock.Status;
 import dev.vitro.kernels.gamma.LocalBlock;
 import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.kernels.gamma.plan.Plan;
+import dev.vitro.kernels.gamma.plan.Ranking;
 import dev.vitro.kernels.gamma.plan.Role;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +28,7 @@ public final class SchedulingPolicy {
     private final SortPolicy sorts;
     private final SharingPolicy sharing;
     private final List<StridePolicy> strides = new ArrayList<>();
+    private final List<RankingPolicy> rankings = new ArrayList<>();
     private int stepsSinceSlice;
 
     /** Whether a slice has used up its budget since the store was at rest. A tiny run builds no parallel kernels. */
@@ -53,6 +55,10 @@ public final class SchedulingPolicy {
         for (int exchange = 0; exchange < plan.exchanges().size(); exchange++) {
             strides.add(new StridePolicy(plan, exchange, schedule, thresholds.strides()));
         }
+        for (int table = 0; table < plan.tables().size(); table++) {
+            Ranking.of(plan, table)
+                    .ifPresent(ranking -> rankings.add(new RankingPolicy(plan, ranking, schedule, thresholds.sorts())));
+        }
     }
 
     /** @param mayFire if not, the choice only finds out whether a rule could */
@@ -62,6 +68,9 @@ public final class SchedulingPolicy {
         if (choice.isEmpty()) {
             choice = longSearch;
             longSearch = Optional.empty();
+        }
+        for (int ranking = 0; choice.isEmpty() && ranking < rankings.size(); ranking++) {
+            choice = rankings.get(ranking).choose(counters);
         }
         if (choice.isEmpty() && ++stepsSinceSlice < thresholds.slices().mostStepsApart()) {
             choice = parallel(counters, mayFire);

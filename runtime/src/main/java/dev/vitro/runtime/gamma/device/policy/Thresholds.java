@@ -7,7 +7,7 @@ record Thresholds(Slices slices, Rounds rounds, Local local, Strides strides, So
             new Rounds(8, 64, 2),
             new Local(16, 4, 32, 32, 1024, 8, 24, 2, 8),
             new Strides(0.8, 4, 2, 4),
-            new Sorts(128, 16, 16, 4),
+            new Sorts(128, 16, 16, 4, 4),
             new Sharing(64, 128, 6));
 
     /**
@@ -59,9 +59,10 @@ record Thresholds(Slices slices, Rounds rounds, Local local, Strides strides, So
      * @param longSearch the probes of a drive that count towards a sort
      * @param fewestRounds the table must have the rows to fill so many of the smallest rounds
      * @param probesPerRow what the first sort is taken to cost
-     * @param growth of that cost with each sort, as sorting may not help
+     * @param improvementsPerRow the same for the first ordering of a ranked table's backlog
+     * @param growth of those costs with each sort, as sorting may not help
      */
-    record Sorts(int longSearch, int fewestRounds, int probesPerRow, int growth) {}
+    record Sorts(int longSearch, int fewestRounds, int probesPerRow, int improvementsPerRow, int growth) {}
 
     /**
      * @param longSearch shorter searches are not much dearer than passing their results between devices

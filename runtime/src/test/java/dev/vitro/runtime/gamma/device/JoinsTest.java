@@ -1,0 +1,61 @@
+package dev.vitro.runtime.gamma.device;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.vitro.kernels.DeviceInfo;
+import dev.vitro.kernels.gamma.plan.Role;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Programs that would take quadratic time if they were run as written, replayed on the reference engine. */
+class JoinsTest {
+    private static Replay.Run finish(String program, DeviceInfo.Kind kind) {
+        Replay.Run run = Replay.check(program, Replay.cramped(kind), 1, Long.MAX_VALUE, 200_000);
+        assertThat(run.stopped()).isEmpty();
+        return run;
+    }
+
+    /** The points are crowded and straddle zero, so that searches are suspended among cells of both widths. */
+    @ParameterizedTest
+    @EnumSource
+    void cellsHoldEveryNearPartner(DeviceInfo.Kind kind) {
+        String program = """
+                @init p[I * I * 7919 mod 211 - 100, I * 31 mod 23 - 11, I] for I in 1..700
+                when !p[X, Y, I] p[U, V, J]
+                  if (X - U) * (X - U) <= 90 and Y <= V + 1 and V < Y + 2 and (I * 7 + J) mod 13 = 0
+                """;
+        assertThat(Replay.job(program, 1).plan().roles())
+                .allMatch(role -> role.steps().get(1).access() instanceof Role.Lookup lookup && lookup.cells() == 6);
+        assertThat(finish(program, kind).reactions()).isGreaterThan(100);
+    }
+
+    /** The terms are just enough to be made in order, and not shuffled. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            value = {"CPU; label[I, I]", "CPU; node[I]", "GPU; label[I, I - 700.5]"})
+    void theGreatestLabelSpreadsFirst(DeviceInfo.Kind kind, String term) {
+        String program = """
+                @init %s edge[I, I + 1] edge[I + 1, I] for I in 0..1399
+                @init label[-1, 0]
+                when node[I] then label[I, I]
+                when !edge[A, B] !label[A, X] label[B, Y] if X > Y then label[B, X]
+                """.formatted(term);
+        Replay.Run run = finish(program, kind);
+        assertThat(run.events()).contains(Event.BACKLOG_ORDERED);
+        assertThat(run.reactions()).isBetween(1399L, 30 * 1400L);
+    }
+
+    @Test
+    void fewDistancesAreImprovedTwice() {
+        String program = """
+                @init road[I, I + 1, 1 + I * I mod 97] road[I + 1, I, 1 + I * I mod 97] for I in 0..898
+                @init road[I, I + 30, 1 + I * I mod 89] road[I + 30, I, 1 + I * I mod 89] for I in 0..869
+                @init d[0, 0, 0] d[1..899, 99999, 0]
+                when !d[A, D, _] !road[A, B, W] d[B, E, _] if E > D + W then d[B, D + W, A]
+                """;
+        assertThat(finish(program, DeviceInfo.Kind.CPU).reactions()).isBetween(899L, 1500L);
+    }
+}
