@@ -47,6 +47,7 @@ class StepPlanTest {
                 up to 4 time steps at once:
                   launch vitro_behaviour_0: behaviours 1 to 2
                   exchange the halos of v, b
+                  while few cells stir, survey tiles of [16, 64] and leave out those that repeat, in launches of up to 4
 
                 for observer "o", unless the launch reduces it on its way:
                 """);

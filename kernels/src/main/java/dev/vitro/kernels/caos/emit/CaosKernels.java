@@ -37,6 +37,8 @@ public record CaosKernels(
     public static final String INIT = "vitro_init";
     public static final String EXCHANGE = "vitro_exchange";
     public static final String FINISH = "vitro_finish";
+    public static final String SURVEY = "vitro_survey";
+    public static final String LIST = "vitro_list";
 
     public static CaosKernels of(Plan plan, boolean fastMath) {
         Dataflow dataflow = plan.dataflow();
@@ -48,6 +50,7 @@ public record CaosKernels(
                     .accept(new Behaviours(frame, launch, launch.passes().get(0)))
                     .run();
         }
+        plan.quietTiles().ifPresent(quiet -> new SurveyKernel(frame, quiet).write());
         CellKernels cells = new CellKernels(frame);
         cells.init();
         dataflow.loaders().forEach(cells::load);

@@ -102,6 +102,11 @@ final class CircuitEvaluation implements Evaluation {
         });
     }
 
+    /** The cells of the first row at which a flow with one result, 0 or 1, gives 1. */
+    CExpr truth(Body body) {
+        return new Row(body, 0).results().pop();
+    }
+
     private CExpr count(CExpr bits) {
         return C.call(INT.of(lanes), "vitro_count", bits);
     }

@@ -87,7 +87,7 @@ final class SweepKernel {
         frame.kernel("The behaviour, swept by a CPU.", pass.kernel(), pass.first(), () -> {
             totals.declare();
             rings.ifPresent(own -> code.let(RINGS, SPARE.plus(C.GLOBAL_ID.times(C.of(own.bytes())))));
-            frame.eachTile(C.GLOBAL_ID, C.GLOBAL_SIZE, plan.tileAlignment(), this::tile);
+            frame.eachAwakeBox(C.GLOBAL_ID, C.GLOBAL_SIZE, this::tile);
             totals.publishRequested();
         });
     }

@@ -27,6 +27,11 @@ public final class Variables {
     /** Holds {@link CaosKernels#tables}. */
     public static final Variable TABLES = new Variable("tables", UCHAR.global());
 
+    /** Laid out as {@link TileMap} says. */
+    public static final Variable TILE_MAP = new Variable("tile_map", INT.global());
+    /** Whether a launch keeps to the boxes that the map lists. */
+    public static final Variable CONFINED = new Variable("confined", INT);
+
     public static final Variable SEED = new Variable("seed", ULONG);
 
     /** What draws add to the time step. */

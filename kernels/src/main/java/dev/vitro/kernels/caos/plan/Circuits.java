@@ -59,6 +59,11 @@ public final class Circuits {
         return Optional.ofNullable(circuits.get(flow));
     }
 
+    /** Adds the circuit of a flow whose one result is 0 or 1, and says whether there is one. */
+    boolean includeTruth(Flow flow, Dataflow dataflow, Threading threading) {
+        return include(flow, List.of(Range.TRUTH), dataflow, threading.instructions());
+    }
+
     private boolean include(Flow flow, List<Range> encodings, Dataflow dataflow, Instructions instructions) {
         if (!dataflow.hasAgents() || flow.loads().stream().allMatch(load -> Plane.canSlice(dataflow, load.field()))) {
             Synthesis.of(flow, encodings, instructions, dataflow.rowAxis())

@@ -29,6 +29,7 @@ public final class Plan {
     private final List<Measure> fusedMeasures;
     private final List<Measure> measures;
     private final Overlap overlap;
+    private final Optional<QuietTiles> quietTiles;
 
     /** For a device that has not been measured. */
     public Plan(Dataflow dataflow, DeviceInfo device, Preference preference, Partition partition) {
@@ -70,6 +71,7 @@ public final class Plan {
             }
         }
         overlap = new Overlap(this, problem);
+        quietTiles = QuietTiles.of(this, problem);
     }
 
     /** Absent if bit planes cannot run the program, or are not wanted. */
@@ -152,6 +154,10 @@ public final class Plan {
 
     public Overlap overlap() {
         return overlap;
+    }
+
+    public Optional<QuietTiles> quietTiles() {
+        return quietTiles;
     }
 
     /** One for each kernel of the behaviours that meet no agents. */

@@ -117,6 +117,19 @@ public final class PlanPrinter implements Step.Visitor {
     }
 
     @Override
+    public void surveyed(Step.Surveyed step) {
+        launch(step.launch());
+        step.exchange().ifPresent(exchange -> {
+            text.append("\n  ");
+            exchange(exchange);
+        });
+        QuietTiles quiet = plan.quietTiles().orElseThrow();
+        text.append("\n  while few cells stir, survey tiles of " + quiet.tile() + " and leave out those that ")
+                .append(quiet.unrest().isPresent() ? "cannot change" : "repeat")
+                .append(", in launches of up to " + quiet.steps());
+    }
+
+    @Override
     public void reduce(Step.Reduce step) {
         text.append("reduce " + step.measure().folds());
     }

@@ -13,7 +13,8 @@ public record Preference(
         OptionalInt steps,
         boolean lockstep,
         OptionalInt rows,
-        Optional<Boolean> overlap) {
+        Optional<Boolean> overlap,
+        Optional<Boolean> sparse) {
     public static final int MOST_STEPS = 60;
     static final int MOST_ROWS = 16;
 
@@ -24,6 +25,7 @@ public record Preference(
         boolean lockstep = false;
         OptionalInt rows = OptionalInt.empty();
         Optional<Boolean> overlap = Optional.empty();
+        Optional<Boolean> sparse = Optional.empty();
         for (String part : text.isEmpty() ? new String[0] : text.get().split(",")) {
             String word = part.strip().toUpperCase(Locale.ROOT);
             if (word.equals("ARRAYS") || word.equals("PLANES")) {
@@ -34,6 +36,8 @@ public record Preference(
                 lockstep = true;
             } else if (word.equals("OVERLAP") || word.equals("NO-OVERLAP")) {
                 overlap = Optional.of(word.equals("OVERLAP"));
+            } else if (word.equals("SPARSE") || word.equals("DENSE")) {
+                sparse = Optional.of(word.equals("SPARSE"));
             } else if (word.matches("STEPS=\\d{1,2}") && count(word) <= MOST_STEPS) {
                 steps = OptionalInt.of(count(word));
             } else if (word.matches("ROWS=\\d{1,2}")
@@ -45,15 +49,15 @@ public record Preference(
                         .withHelp(
                                 "--schedule takes, with commas between: `arrays` or `planes`; `cpu` or `gpu`; `steps=N` from 0 to "
                                         + MOST_STEPS + ", or `lockstep`; `rows=N`, a power of two up to " + MOST_ROWS
-                                        + "; `overlap` or `no-overlap`"));
+                                        + "; `overlap` or `no-overlap`; `sparse` or `dense`"));
             }
         }
-        return new Preference(representation, threading, steps, lockstep, rows, overlap);
+        return new Preference(representation, threading, steps, lockstep, rows, overlap, sparse);
     }
 
     /** For a run whose halos never leave one queue, so that nothing could travel during a launch. */
     public Preference withoutOverlap() {
-        return new Preference(representation, threading, steps, lockstep, rows, Optional.of(false));
+        return new Preference(representation, threading, steps, lockstep, rows, Optional.of(false), sparse);
     }
 
     private static int count(String setting) {

@@ -10,6 +10,8 @@ final class ScheduleSearch {
 
     /** Nanoseconds; Ctrl-C waits for a launch, and a desktop GPU's watchdog ends a longer one. */
     private static final double LONGEST_FUSED_LAUNCH = 1.5e9;
+    /** Lockstep gives up {@link QuietTiles}, so it must take less than this share of the time. */
+    private static final double LOCKSTEP_SHARE = 0.98;
 
     /** A schedule, and its estimated nanoseconds for a time step. */
     record Estimate(ScheduleProblem problem, Schedule schedule, double nanoseconds) {
@@ -37,7 +39,12 @@ final class ScheduleSearch {
                 best = faster(best, fused);
             }
         }
-        return lockstep.isPresent() ? faster(best, new Estimate(problem, lockstep.get())) : best;
+        if (lockstep.isEmpty() || preference.sparse().orElse(false)) {
+            return best;
+        }
+        Estimate inLockstep = new Estimate(problem, lockstep.get());
+        double share = problem.dataflow().hasAgents() ? 1 : LOCKSTEP_SHARE;
+        return inLockstep.nanoseconds < share * best.nanoseconds ? inLockstep : best;
     }
 
     /** The best of those that fuse the most time steps that can be, up to a limit. */

@@ -31,6 +31,8 @@ public sealed interface Step {
 
         void overlapped(Overlapped step);
 
+        void surveyed(Surveyed step);
+
         void reduce(Reduce step);
 
         void runAgents(RunAgents step);
@@ -130,6 +132,14 @@ public sealed interface Step {
         @Override
         public void accept(Visitor visitor) {
             visitor.overlapped(this);
+        }
+    }
+
+    /** A launch and its exchange that may leave out {@link QuietTiles}, and the survey that finds them for the next. */
+    record Surveyed(Launch launch, Optional<Exchange> exchange) implements Step {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.surveyed(this);
         }
     }
 

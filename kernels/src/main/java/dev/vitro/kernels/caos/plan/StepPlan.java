@@ -126,7 +126,11 @@ public final class StepPlan {
                 Pass whole = launch.whole();
                 whole.sections().forEach(section -> refreshBins(section.flow(), timestep));
                 done = whole.end();
-                timestep.addAll(plan.schedule().lower(launch, exchange(whole::writes, done), plan.overlap()));
+                Optional<Step.Exchange> exchange = exchange(whole::writes, done);
+                timestep.addAll(
+                        plan.quietTiles().isPresent()
+                                ? List.of(new Step.Surveyed(launch, exchange))
+                                : plan.schedule().lower(launch, exchange, plan.overlap()));
             }
         }
     }

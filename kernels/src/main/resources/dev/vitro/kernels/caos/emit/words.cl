@@ -34,9 +34,16 @@ INLINE bool vitro_any_bit(uint$N words) {
 
 INLINE int vitro_first_bit(uint$N words) {
   const uint* const word = (const uint*)&words;
-  int bit = 0;
-  while ((word[bit >> 5] >> (bit & 31) & 1) == 0) bit++;
-  return bit;
+  int i = 0;
+  while (word[i] == 0) i++;
+  return 32 * i + 31 - clz(word[i] & -word[i]);
+}
+
+INLINE int vitro_last_bit(uint$N words) {
+  const uint* const word = (const uint*)&words;
+  int i = WORDS - 1;
+  while (word[i] == 0) i--;
+  return 32 * i + 31 - clz(word[i]);
 }
 
 // The first `count` bits of each word.

@@ -14,6 +14,7 @@ import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.KernelArguments;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** One part of the grid, in the memory of the device that steps it. */
 public final class GridBlock {
@@ -27,6 +28,7 @@ public final class GridBlock {
     private final Box box;
     private final Buffer cells;
     private final KernelArguments arguments;
+    private final Optional<AwakeBoxes> awakeBoxes;
     private Buffer saved;
     private final Overlap.Part whole;
     private final List<List<Overlap.Part>> shares;
@@ -45,6 +47,7 @@ public final class GridBlock {
         for (int axis = 0; axis < box.rank(); axis++) {
             arguments.set(Variables.axis(axis).origin, origin(axis));
         }
+        awakeBoxes = plan.quietTiles().map(quiet -> new AwakeBoxes(plan, this, arguments));
     }
 
     public Workspace workspace() {
@@ -57,6 +60,11 @@ public final class GridBlock {
 
     public Buffer cells() {
         return cells;
+    }
+
+    /** Present if the plan has quiet tiles. */
+    public Optional<AwakeBoxes> awakeBoxes() {
+        return awakeBoxes;
     }
 
     /** The parts that an overlapped launch covers in one of the shares of {@link Overlap#split}. */

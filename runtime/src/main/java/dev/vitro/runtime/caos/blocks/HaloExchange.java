@@ -3,6 +3,7 @@ package dev.vitro.runtime.caos.blocks;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.emit.CaosKernels;
+import dev.vitro.kernels.caos.emit.TileMap;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Overlap;
 import dev.vitro.kernels.caos.plan.Plan;
@@ -54,6 +55,11 @@ public final class HaloExchange implements AutoCloseable {
             long pieces,
             long pieceBits) {
         void launch() {
+            launchIf(spans, -1);
+        }
+
+        /** The device skips it if the int at an index, unless that is negative, is 0. */
+        void launchIf(Buffer flags, int index) {
             workspace
                     .kernel(CaosKernels.EXCHANGE)
                     .with(source)
@@ -64,6 +70,8 @@ public final class HaloExchange implements AutoCloseable {
                     .with(rowsEach)
                     .with(pieces)
                     .with(pieceBits)
+                    .with(flags)
+                    .with(index)
                     .launchUpTo(((rows - 1) / rowsEach + 1) * pieces, Workspace.USUAL_GROUP);
         }
     }
@@ -77,6 +85,7 @@ public final class HaloExchange implements AutoCloseable {
 
     /** The messages of {@code packs} go to {@code unpacks}: through shared bytes within a rank, else as sends and receives. */
     private static final class Phase {
+        final int axis;
         final List<Copy> copies = new ArrayList<>();
         final List<End> packs = new ArrayList<>();
         final List<End> unpacks = new ArrayList<>();
@@ -84,6 +93,10 @@ public final class HaloExchange implements AutoCloseable {
         final List<Communicator.Message> receives = new ArrayList<>();
         /** Those that pack or unpack. */
         final Set<Queue> queues = new LinkedHashSet<>();
+
+        Phase(int axis) {
+            this.axis = axis;
+        }
     }
 
     private final Plan plan;
@@ -104,7 +117,7 @@ public final class HaloExchange implements AutoCloseable {
         Set<Integer> axes = new LinkedHashSet<>(plan.overlap().axes());
         IntStream.range(0, plan.shape().rank()).forEach(axes::add);
         for (int axis : axes) {
-            Phase phase = new Phase();
+            Phase phase = new Phase(axis);
             int depth = plan.halo(axis, steps);
             for (Transfer transfer : Transfer.along(axis, plan.partition(), depth, plan.boundary(axis))) {
                 Optional<GridBlock> from = blocks.numbered(transfer.from());
@@ -130,6 +143,13 @@ public final class HaloExchange implements AutoCloseable {
     /** For planes that have been written already. */
     public void run() {
         overlap(share -> {});
+    }
+
+    /** For a grid of one block, after a launch that was confined to these boxes. */
+    public void runBeside(AwakeBoxes boxes) {
+        for (Phase phase : phases) {
+            phase.copies.forEach(copy -> copy.launchIf(boxes.map(), TileMap.EDGES + phase.axis));
+        }
     }
 
     /** Has {@code launch} queue each share of {@link Overlap#split} in turn, and exchanges what they write meanwhile. */

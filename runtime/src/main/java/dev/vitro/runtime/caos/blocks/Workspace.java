@@ -1,6 +1,7 @@
 package dev.vitro.runtime.caos.blocks;
 
 import dev.vitro.kernels.caos.emit.CaosKernels;
+import dev.vitro.kernels.caos.emit.TileMap;
 import dev.vitro.kernels.caos.emit.Variables;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.opencl.Binary;
@@ -54,7 +55,10 @@ public final class Workspace {
 
     /** The memory that it takes beside its blocks. */
     public static long bytes(Plan plan) {
-        return plan.scratchBytes() + partialBytes(plan) + Staging.BYTES;
+        return plan.scratchBytes()
+                + partialBytes(plan)
+                + Staging.BYTES
+                + (plan.quietTiles().isPresent() ? TileMap.of(plan).bytes() : 0);
     }
 
     private static long partialBytes(Plan plan) {

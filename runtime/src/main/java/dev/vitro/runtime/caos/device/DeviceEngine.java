@@ -61,7 +61,7 @@ final class DeviceEngine implements Engine {
         agents = plan.dataflow().hasAgents() ? Optional.of(new DeviceAgents(plan, blocks)) : Optional.empty();
         executor = new StepExecutor(plan, blocks, staging, reductions, agents);
         TuningCache cache = new TuningCache(() -> UserCaches.entry("fusion", plan.device() + program.source()));
-        tuner = plan.isTunable() ? Optional.of(new FusionTuner(stride(), ranks(), cache)) : Optional.empty();
+        tuner = plan.isTunable() ? Optional.of(new FusionTuner(executor.stride(), ranks(), cache)) : Optional.empty();
     }
 
     /** Takes over the program. */
@@ -84,7 +84,7 @@ final class DeviceEngine implements Engine {
 
     @Override
     public int stride() {
-        return executor.stride();
+        return executor.sparse().map(sparse -> sparse.stride(executor.stride())).orElse(executor.stride());
     }
 
     @Override
@@ -105,9 +105,9 @@ final class DeviceEngine implements Engine {
         LaunchState start = executor.state();
         blocks.own().forEach(GridBlock::save);
         run(target, asked, answers).ifPresent(last -> {
-            blocks.own().forEach(GridBlock::restore);
+            executor.restore(start);
             program.workspaces().forEach(Workspace::forgetFaults);
-            executor.setState(start);
+
             run(last.timestep(), List.of(), UNASKED);
         });
     }
@@ -116,6 +116,7 @@ final class DeviceEngine implements Engine {
     private Optional<Probe> run(int target, List<Probe> asked, Answers answers) {
         int first = timestep();
         long started = System.nanoTime();
+        long sparseBefore = sparseLaunches();
         int next = 0;
         while (next < asked.size() || timestep() < target) {
             int end = launchEnd(target, asked, next);
@@ -144,7 +145,7 @@ final class DeviceEngine implements Engine {
             }
         }
         Optional<Probe> last = collect(answers);
-        if (last.isEmpty()) {
+        if (last.isEmpty() && sparseLaunches() == sparseBefore) {
             tune(timestep() - first, System.nanoTime() - started);
         }
         return last;
@@ -152,18 +153,29 @@ final class DeviceEngine implements Engine {
 
     /** How far one launch can step: up to the first probe that needs a kernel of its own. */
     private int launchEnd(int target, List<Probe> asked, int next) {
-        int end = plan.passes().isEmpty() ? target : timestep() + Math.min(stride(), target - timestep());
+        Optional<SparseStepping> sparse = executor.sparse();
+        // A launch that leaves cells out cannot total them.
+        boolean reduces = sparse.filter(SparseStepping::isSparse).isEmpty();
+        int end = plan.passes().isEmpty() || !reduces ? target : timestep() + Math.min(stride(), target - timestep());
         for (int i = next; i < asked.size() && asked.get(i).timestep() < end; i++) {
-            end = reductions.isFused(asked.get(i)) ? end : asked.get(i).timestep();
+            end = reduces && reductions.isFused(asked.get(i))
+                    ? end
+                    : asked.get(i).timestep();
         }
-        return end;
+        return sparse.isEmpty()
+                ? end
+                : timestep() + sparse.get().steps(end - timestep(), executor.stride(), executor.state());
+    }
+
+    private long sparseLaunches() {
+        return executor.sparse().map(SparseStepping::launches).orElse(0L);
     }
 
     /** Learns from the time that a batch took. The devices are idle. */
     private void tune(int made, long nanoseconds) {
         if (tuner.isPresent()) {
             tuner.get().note(made, nanoseconds);
-            if (tuner.get().steps() != stride()) {
+            if (tuner.get().steps() != executor.stride()) {
                 executor.refill(tuner.get().steps());
             }
         }
@@ -260,7 +272,7 @@ final class DeviceEngine implements Engine {
                 forFields,
                 field,
                 executor.state().parity(),
-                () -> executor.refill(stride()));
+                () -> executor.refill(executor.stride()));
     }
 
     @Override
@@ -300,7 +312,9 @@ final class DeviceEngine implements Engine {
         return new Description(
                 devices,
                 plan.schedule() + (plan.overlap().axes().isEmpty() ? "" : ",overlap") + " (" + plan.reason()
-                        + tuner.map(FusionTuner::verdict).orElse("") + ")",
+                        + tuner.map(FusionTuner::verdict).orElse("")
+                        + (sparseLaunches() > 0 ? "; " + sparseLaunches() + " launches left out quiet tiles" : "")
+                        + ")",
                 plan.partition().count());
     }
 

@@ -10,6 +10,7 @@ import dev.vitro.kernels.caos.plan.Step;
 import dev.vitro.kernels.caos.plan.StepPlan;
 import dev.vitro.runtime.caos.Stripes;
 import dev.vitro.runtime.caos.agents.DeviceAgents;
+import dev.vitro.runtime.caos.blocks.AwakeBoxes;
 import dev.vitro.runtime.caos.blocks.GridBlock;
 import dev.vitro.runtime.caos.blocks.GridBlocks;
 import dev.vitro.runtime.caos.blocks.HaloExchange;
@@ -31,6 +32,7 @@ final class StepExecutor implements Step.Visitor {
     private final Staging staging;
     private final ReductionQueue reductions;
     private final Optional<DeviceAgents> agents;
+    private final Optional<SparseStepping> sparse;
 
     /** For each exchange, by parity; made on first use. */
     private final List<Map<Step.Exchange, HaloExchange>> exchanges =
@@ -57,6 +59,7 @@ final class StepExecutor implements Step.Visitor {
         this.reductions = reductions;
         this.agents = agents;
         steps = new StepPlan(plan);
+        sparse = plan.quietTiles().map(quiet -> new SparseStepping(quiet, awakeBoxes()));
         stride = plan.schedule().steps();
         state = new LaunchState(0, 0, plan.dataflow().setup().timesteps(), 0, 0);
     }
@@ -65,13 +68,24 @@ final class StepExecutor implements Step.Visitor {
         return state;
     }
 
-    /** For a caller that has restored the blocks, shortened the run, or collected the faults. */
+    /** Goes back to a state and the cells that the blocks saved in it. */
+    void restore(LaunchState saved) {
+        blocks.own().forEach(GridBlock::restore);
+        sparse.ifPresent(SparseStepping::forget);
+        state = saved;
+    }
+
+    /** For a caller that has shortened the run, or collected the faults. */
     void setState(LaunchState other) {
         state = other;
     }
 
     int stride() {
         return stride;
+    }
+
+    Optional<SparseStepping> sparse() {
+        return sparse;
     }
 
     /** Makes the first state. Inits run at time step 0, even in a resumed run. */
@@ -93,8 +107,12 @@ final class StepExecutor implements Step.Visitor {
         made = timesteps;
         probes = fused;
         run(steps.timestep());
+        state = after(timesteps);
+    }
+
+    private LaunchState after(int timesteps) {
         int stages = steps.timestep().isEmpty() ? 0 : timesteps * CaosKernels.stagesPerStep(plan);
-        state = new LaunchState(
+        return new LaunchState(
                 state.parity() ^ plan.schedule().rounds(timesteps) & 1,
                 state.timestep() + timesteps,
                 state.timesteps(),
@@ -118,6 +136,7 @@ final class StepExecutor implements Step.Visitor {
     void refill(int newStride) {
         closeExchanges();
         stride = newStride;
+        sparse.ifPresent(SparseStepping::forget);
         run(steps.refill());
         closeExchanges();
     }
@@ -188,6 +207,18 @@ final class StepExecutor implements Step.Visitor {
     }
 
     @Override
+    public void surveyed(Step.Surveyed step) {
+        boolean isConfined = sparse.orElseThrow().begin(made);
+        launch(step.launch());
+        if (isConfined) {
+            step.exchange().ifPresent(exchange -> halos(exchange).runBeside(awakeBoxes()));
+        } else {
+            step.exchange().ifPresent(this::exchange);
+        }
+        sparse.get().end(made, after(made));
+    }
+
+    @Override
     public void reduce(Step.Reduce step) {
         String kernel = CaosKernels.measure(step.number());
         Optional<Symbol.Kind> kind = step.measure().observer().kind();
@@ -234,6 +265,10 @@ final class StepExecutor implements Step.Visitor {
     private void launch(Step.Launch step, int block, Overlap.Part part, ReductionQueue.Slots slots, boolean adds) {
         int groups = blocks.own().get(block).advance(step, part, state, made, slots.asked());
         reductions.finish(block, groups, slots, adds);
+    }
+
+    private AwakeBoxes awakeBoxes() {
+        return blocks.own().get(0).awakeBoxes().orElseThrow();
     }
 
     private HaloExchange halos(Step.Exchange step) {
