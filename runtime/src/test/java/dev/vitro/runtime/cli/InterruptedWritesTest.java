@@ -159,13 +159,14 @@ class InterruptedWritesTest {
         assertThat(process.run(line, running, change -> !killed.add(copy(running))))
                 .isEqualTo(ExitCode.DONE);
         assertThat(killed).hasSizeGreaterThan(3);
+        Map<String, String> complete = CommandLines.files(running);
         check.of(running);
         for (int number = 0; number < killed.size(); number++) {
             check.of(killed.get(number));
             int failing = number;
             Path failed = copy(folder);
             if (process.run(line, failed, change -> change == failing) == ExitCode.DONE) {
-                assertThat(results(failed)).as("a failure that was passed over").isEqualTo(results(running));
+                assertThat(CommandLines.files(failed)).as("a failure that was passed over").isEqualTo(complete);
             }
             try (Stream<Path> files = Files.walk(failed)) {
                 assertThat(files)
@@ -173,13 +174,6 @@ class InterruptedWritesTest {
             }
             check.of(failed);
         }
-    }
-
-    /** Without the checkpoint, whose names count Gamma's rounds, which follow the clock. */
-    private static Map<String, String> results(Path left) throws IOException {
-        Map<String, String> files = CommandLines.files(left);
-        files.keySet().removeIf(name -> name.startsWith("saved"));
-        return files;
     }
 
     /** A table ends at a whole row, and each array of a snapshot has all of its frames. */
