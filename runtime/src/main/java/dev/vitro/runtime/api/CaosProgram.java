@@ -101,6 +101,19 @@ public final class CaosProgram extends Model {
     }
 
     @Override
+    Settings resolve(Settings asked) {
+        Optional<Fork> fork = forkOf(asked);
+        Settings settings = super.resolve(asked);
+        fork.ifPresent(origin -> origin.settle(settings));
+        return settings;
+    }
+
+    @Override
+    List<Path> sparedBy(Settings settings) {
+        return forkOf(settings).map(Fork::output).orElse(List.of());
+    }
+
+    @Override
     void requireOwn(Settings settings) {
         if (!settings.gamma.isDefault()) {
             throw VitroException.refused(Diagnostic.error(
@@ -114,7 +127,8 @@ public final class CaosProgram extends Model {
             throw VitroException.refused(Diagnostic.error("the program has no observer, so a study of it shows nothing")
                     .withHelp("add an `observe`"));
         }
-        PreparedGrid.setup(this, settings, settings.caos.extents);
+        Settings resolved = resolve(settings);
+        PreparedGrid.setup(this, resolved, resolved.caos.extents);
     }
 
     @Override
@@ -126,6 +140,10 @@ public final class CaosProgram extends Model {
                 .map(series -> OutputFolder.tableOf(here, ((Observer.Series) series).name()))
                 .toList();
         return new Study.Layout(here, OutputFolder.filesIn(here, program), tables);
+    }
+
+    private Optional<Fork> forkOf(Settings settings) {
+        return settings.caos.fork.map(folder -> new Fork(this, settings));
     }
 
     private static CaosProgram compile(List<Source> sources, List<Path> files) {

@@ -113,7 +113,7 @@ final class CaosRunner implements Driver.Saves {
 
     /** Whether rank 0 has found files from before the checkpoint to add to. */
     private boolean restore() {
-        if (settings.resumed.isEmpty() || folder.isEmpty() || !settings.ranks.isFirst()) {
+        if (settings.resume.isEmpty() || folder.isEmpty() || !settings.ranks.isFirst()) {
             return false;
         }
         int timestep = grid.saved().orElseThrow().timestep();
@@ -140,8 +140,9 @@ final class CaosRunner implements Driver.Saves {
         return found;
     }
 
+    /** A fork has none. */
     private Optional<SavedOutput> earlierOutput() {
-        return grid.saved().flatMap(SavedRun::output);
+        return grid.saved().filter(run -> settings.resume.isPresent()).flatMap(SavedRun::output);
     }
 
     private Path firstFile() {

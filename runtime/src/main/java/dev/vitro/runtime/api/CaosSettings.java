@@ -6,6 +6,7 @@ import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.caos.Spelling;
 import dev.vitro.runtime.caos.saved.SavedRun;
 import dev.vitro.runtime.checkpoint.Checkpoint;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +19,7 @@ final class CaosSettings {
     Optional<Integer> timesteps = Optional.empty();
     Optional<List<Integer>> parts = Optional.empty();
     Optional<Precision> precision = Optional.empty();
+    Optional<Path> fork = Optional.empty();
     boolean fastMath;
 
     CaosSettings copy() {
@@ -26,12 +28,13 @@ final class CaosSettings {
         copy.timesteps = timesteps;
         copy.parts = parts;
         copy.precision = precision;
+        copy.fork = fork;
         copy.fastMath = fastMath;
         return copy;
     }
 
     boolean isDefault() {
-        return affectingResults().isEmpty() && parts.isEmpty();
+        return affectingResults().isEmpty() && parts.isEmpty() && fork.isEmpty();
     }
 
     /** The values of each option that was given, and that changes results. */
@@ -46,14 +49,14 @@ final class CaosSettings {
         return options;
     }
 
-    /** The settings of a resumed run, which may change its length and its parts only. */
+    /** The settings of a run from a checkpoint, which may change its length and its parts only. */
     CaosSettings resuming(SavedRun saved) {
         Checkpoint.requireSame("--dimsizes", extents.map(Spelling::ofSize), Spelling.ofSize(saved.extents()));
         Checkpoint.requireSame("--precision", precision.map(CaosSettings::spell), spell(saved.precision()));
         if (timesteps.orElse(saved.timesteps()) < saved.timestep()) {
-            throw VitroException.refused(
-                    Diagnostic.error("the checkpoint is at time step " + saved.timestep() + ", beyond --timesteps")
-                            .withHelp("--timesteps counts from the start of the first run"));
+            throw VitroException.refused(Diagnostic.error("the checkpoint is at time step " + saved.timestep()
+                            + ", beyond the run's length of " + timesteps.orElseThrow())
+                    .withHelp("--timesteps counts from the start of the first run"));
         }
         CaosSettings resumed = copy();
         resumed.extents = Optional.of(saved.extents());

@@ -107,8 +107,9 @@ public final class GammaProgram extends Model {
     @Override
     void requireOwn(Settings settings) {
         if (!settings.caos.isDefault()) {
-            throw VitroException.refused(Diagnostic.error(
-                    "dimsizes, psizes, timesteps, fastMath and singlePrecision are settings of CAOS programs only"));
+            throw VitroException.refused(
+                    Diagnostic.error(
+                            "dimsizes, psizes, timesteps, fastMath, singlePrecision and fork are settings of CAOS programs only"));
         }
     }
 

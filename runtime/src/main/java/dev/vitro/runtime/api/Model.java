@@ -82,6 +82,7 @@ public abstract sealed class Model permits CaosProgram, GammaProgram {
             asked.stats.ifPresent(file -> used.writes("--stats", file));
             saveIn.ifPresent(used::ownFolder);
             Settings settings = resolve(asked);
+            sparedBy(settings).forEach(used::reads);
             Outcome outcome = settings.asksForStudy()
                     ? new ModelStudy(this, settings).run(used, stopwatch)
                     : runOnce(
@@ -106,6 +107,11 @@ public abstract sealed class Model permits CaosProgram, GammaProgram {
     /** Refuses settings that a study's run could not take. It reads no input and uses no device. */
     abstract void checkForStudy(Settings settings);
 
+    /** The files that a run with these resolved settings must leave alone, beside its program and its infiles. */
+    List<Path> sparedBy(Settings settings) {
+        return List.of();
+    }
+
     /** Where a study's run that has a folder writes. */
     abstract Study.Layout studyLayout();
 
@@ -127,7 +133,7 @@ public abstract sealed class Model permits CaosProgram, GammaProgram {
     }
 
     /** A checked copy of the settings, with the seed and the parameters of the checkpoint that they resume. */
-    final Settings resolve(Settings asked) {
+    Settings resolve(Settings asked) {
         requireOwn(asked);
         asked.parameters.keySet().forEach(name -> positionOf("parameter", name, parameters()));
         Settings settings = asked.copy();
@@ -155,8 +161,8 @@ public abstract sealed class Model permits CaosProgram, GammaProgram {
                 || asked.checkpoint.isPresent()
                 || asked.checkpointEvery.isPresent()
                 || asked.ranks.size() > 1) {
-            throw VitroException.refused(
-                    Diagnostic.error("out, stats, checkpoint, sweep, seeds and ranks are settings of `run` only"));
+            throw VitroException.refused(Diagnostic.error(
+                    "out, stats, checkpoint, sweep, sweepFile, seeds and ranks are settings of `run` only"));
         }
         return resolve(asked);
     }

@@ -7,7 +7,9 @@ import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.study.Study;
 import dev.vitro.runtime.study.StudyIdentity;
 import dev.vitro.runtime.study.StudyPlan;
+import dev.vitro.runtime.study.SweepFile;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,8 +26,10 @@ record ModelStudy(Model model, Settings settings) implements Study.Subject {
         List<String> devices = devices();
         Map<String, List<?>> options = new LinkedHashMap<>(settings.caos.affectingResults());
         options.putAll(settings.gamma.affectingResults());
+        settings.resumed.ifPresent(forked -> options.put("--fork", List.of(forked.fingerprint())));
         StudyIdentity identity =
                 StudyIdentity.of(model.fingerprint(), plan, settings.parameters, options, settings.infiles);
+        settings.sweepFiles.forEach(files::reads);
         identity.inputs().forEach(files::reads);
         Path folder = settings.out.orElseGet(() -> model.newFolder(settings.ranks));
         files.ownFolder(folder);
@@ -60,23 +64,33 @@ record ModelStudy(Model model, Settings settings) implements Study.Subject {
                 outcome.device(), outcome.stopped().filter(reason -> outcome.work() < settings.gamma.mostReactions()));
     }
 
-    /** Tries every value once, so that a mistyped one is refused now and not hours later. */
+    /** Tries every point once, so that a mistyped value is refused now and not hours later. */
     private StudyPlan plan() {
+        List<StudyPlan.Axis> axes = new ArrayList<>();
+        settings.sweepFiles.forEach(file -> axes.add(new SweepFile(file, model.parameters())));
+        axes.addAll(settings.sweeps);
+        StudyPlan plan = new StudyPlan(axes, settings.seed(), settings.seeds.orElse(1));
         Set<String> set = new HashSet<>(settings.parameters.keySet());
-        for (StudyPlan.Axis axis : settings.sweeps) {
-            Model.positionOf("parameter", axis.parameter(), model.parameters());
-            if (!set.add(axis.parameter())) {
-                throw VitroException.refused(Diagnostic.error("`" + axis.parameter() + "` is both swept and set")
-                        .withHelp("give all its values in one --sweep"));
+        for (String parameter : plan.parameters()) {
+            Model.positionOf("parameter", parameter, model.parameters());
+            if (!set.add(parameter)) {
+                throw VitroException.refused(Diagnostic.error("`" + parameter + "` is both swept and set")
+                        .withHelp("give all its values in one --sweep or --sweep-file"));
             }
         }
-        StudyPlan plan = new StudyPlan(settings.sweeps, settings.seed(), settings.seeds.orElse(1));
-        model.checkForStudy(settingsOf(plan.run(0)));
-        for (StudyPlan.Axis axis : plan.axes()) {
-            axis.values().stream()
-                    .skip(1)
-                    .forEach(
-                            value -> model.checkForStudy(settingsOf(plan.run(0)).parameter(axis.parameter(), value)));
+        if (axes.isEmpty()) {
+            model.checkForStudy(settingsOf(plan.run(0)));
+        }
+        for (StudyPlan.Axis axis : axes) {
+            for (int point = 0; point < axis.size(); point++) {
+                Settings tried = settingsOf(plan.run(0));
+                tried.parameters.putAll(axis.point(point));
+                try {
+                    model.checkForStudy(tried);
+                } catch (VitroException refusal) {
+                    throw axis.explain(point, refusal);
+                }
+            }
         }
         return plan;
     }

@@ -7,7 +7,7 @@ import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Drivers;
 import dev.vitro.runtime.selfcheck.SelfCheck;
-import dev.vitro.runtime.study.StudyPlan;
+import dev.vitro.runtime.study.Sweep;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -26,7 +26,8 @@ import java.util.function.Consumer;
 public final class Settings {
     final Map<String, String> parameters = new LinkedHashMap<>();
     final List<String> infiles = new ArrayList<>();
-    final List<StudyPlan.Axis> sweeps = new ArrayList<>();
+    final List<Sweep> sweeps = new ArrayList<>();
+    final List<Path> sweepFiles = new ArrayList<>();
     CaosSettings caos = new CaosSettings();
     GammaSettings gamma = new GammaSettings();
     Optional<Long> seed = Optional.empty();
@@ -41,7 +42,7 @@ public final class Settings {
     Consumer<String> notices = System.err::println;
     Communicator ranks = Communicator.ALONE;
 
-    /** What {@link #resume} names, once {@link Model#resolve} has opened it. */
+    /** What {@link #resume} or {@link #fork} names, once {@link Model#resolve} has opened it. */
     Optional<Checkpoint> resumed = Optional.empty();
 
     /** @param value a number, a boolean, or text as it would be typed */
@@ -106,10 +107,24 @@ public final class Settings {
         return this;
     }
 
+    /**
+     * Starts a new CAOS run from the checkpoint in a folder, which it leaves alone. The seed, and parameters that do not
+     * change the grid, may differ from the checkpoint's.
+     */
+    public Settings fork(Path folder) {
+        caos.fork = Optional.of(folder);
+        return this;
+    }
+
     /** Makes a study, with a run for each value of a parameter and each combination with the other sweeps. */
     public Settings sweep(String parameter, List<?> values) {
-        sweeps.add(new StudyPlan.Axis(
-                parameter, values.stream().map(Object::toString).toList()));
+        sweeps.add(new Sweep(parameter, values.stream().map(Object::toString).toList()));
+        return this;
+    }
+
+    /** Makes a study, with a run for each row of a table whose header names parameters. It combines as a sweep does. */
+    public Settings sweepFile(Path table) {
+        sweepFiles.add(table);
         return this;
     }
 
@@ -211,7 +226,7 @@ public final class Settings {
     }
 
     boolean asksForStudy() {
-        return !sweeps.isEmpty() || seeds.isPresent();
+        return !sweeps.isEmpty() || !sweepFiles.isEmpty() || seeds.isPresent();
     }
 
     /** Collective: where a run computes. A device that was named and cannot run the program is refused. */
@@ -223,6 +238,7 @@ public final class Settings {
     Settings copy() {
         Settings copy = copyOfOneRun();
         copy.sweeps.addAll(sweeps);
+        copy.sweepFiles.addAll(sweepFiles);
         copy.seeds = seeds;
         copy.stats = stats;
         copy.ranks = ranks;

@@ -36,7 +36,7 @@ public final class Checkpoint {
                             + (saved.equals(program)
                                     ? program + ", or a file that it links, has changed since"
                                     : saved))
-                    .withHelp("a run resumes only with the text that it started with"));
+                    .withHelp("a run goes on only with the text that it started with"));
         }
     }
 
@@ -45,7 +45,7 @@ public final class Checkpoint {
         if (given.isPresent() && !given.get().equals(saved)) {
             throw VitroException.refused(
                     Diagnostic.error(setting + " is " + given.get() + ", but the checkpoint has " + saved)
-                            .withHelp("leave it out: a resumed run keeps its seed, parameters, sizes and arithmetic"));
+                            .withHelp("leave it out: the run takes it from the checkpoint"));
         }
     }
 
@@ -55,6 +55,16 @@ public final class Checkpoint {
 
     public Identity identity() {
         return index.identity();
+    }
+
+    /** Whether a folder has a checkpoint, whole or not. */
+    public static boolean isIn(Path folder) {
+        return Files.exists(Index.fileIn(folder));
+    }
+
+    /** Tells this saved state from any other, as the index has each piece's checksum. */
+    public String fingerprint() {
+        return Identity.fingerprintOf(index.bytes());
     }
 
     /** If not, the run was ended before it saved any, and starts again from its inputs. */

@@ -4,6 +4,7 @@ import dev.vitro.frontend.source.Source;
 import dev.vitro.runtime.format.FileErrors;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +39,13 @@ public record Identity(String program, String fingerprint, long seed, Map<String
         } catch (IOException e) {
             throw FileErrors.reading(file, e);
         }
+        return HexFormat.of().formatHex(digest.digest());
+    }
+
+    /** The SHA-256 of some bytes. */
+    public static String fingerprintOf(ByteBuffer bytes) {
+        MessageDigest digest = sha256();
+        digest.update(bytes);
         return HexFormat.of().formatHex(digest.digest());
     }
 

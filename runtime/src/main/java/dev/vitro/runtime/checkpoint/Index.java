@@ -53,7 +53,7 @@ record Index(Identity identity, long generation, boolean hasState, List<Piece> p
             bytes = ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.LITTLE_ENDIAN);
         } catch (NoSuchFileException e) {
             throw VitroException.refused(Diagnostic.error("there is no checkpoint in " + folder)
-                    .withHelp("--resume takes the folder that an earlier run had as its --checkpoint"));
+                    .withHelp("name the folder that an earlier run had as its --checkpoint"));
         } catch (IOException e) {
             throw FileErrors.reading(file, e);
         }

@@ -4,6 +4,7 @@ import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.runtime.api.CaosProgram;
 import dev.vitro.runtime.api.Model;
 import dev.vitro.runtime.api.Settings;
+import dev.vitro.runtime.checkpoint.Checkpoint;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +25,12 @@ final class CaosLanguage implements Language {
                     "PATH",
                     "The initial state: a snapshot folder, ATTRIBUTE=FILE (npy, csv, png, rle, cells), or KIND=FILE for agents. Repeatable.")
             .orOneDash();
+
+    static final Option<Path> FORK = Option.path(
+                    "--fork",
+                    "FOLDER",
+                    "Start a new run from a checkpoint, with any other seed or parameters that keep its grid.")
+            .claiming(value -> Checkpoint.isIn(Path.of(value)));
 
     static final Option<Path> OUT =
             Option.path("--out", "FOLDER", "Where the observers write (default: a new folder under runs/).");
@@ -53,7 +60,7 @@ final class CaosLanguage implements Language {
 
     @Override
     public List<Option<?>> options() {
-        return List.of(TIMESTEPS, DIMSIZES, INFILE, OUT, LINK, PSIZES, FAST_MATH, PRECISION);
+        return List.of(TIMESTEPS, DIMSIZES, INFILE, FORK, OUT, LINK, PSIZES, FAST_MATH, PRECISION);
     }
 
     @Override
@@ -73,6 +80,7 @@ final class CaosLanguage implements Language {
         arguments.get(PSIZES).ifPresent(settings::psizes);
         arguments.get(DIMSIZES).ifPresent(settings::dimsizes);
         arguments.get(TIMESTEPS).map(Long::intValue).ifPresent(settings::timesteps);
+        arguments.get(FORK).ifPresent(settings::fork);
         arguments.all(INFILE).forEach(settings::infile);
     }
 

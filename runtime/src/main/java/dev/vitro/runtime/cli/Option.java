@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import picocli.CommandLine.Model.OptionSpec;
 
 /**
@@ -17,8 +18,14 @@ import picocli.CommandLine.Model.OptionSpec;
  *
  * @param label stands for the value in the help; empty for a flag
  * @param reader throws an {@code IllegalArgumentException} whose message says what was expected
+ * @param claims the values that it keeps from a parameter of its name, so that a new option takes no name from a program
  */
-public record Option<T>(List<String> names, String label, String description, Function<String, T> reader) {
+public record Option<T>(
+        List<String> names, String label, String description, Function<String, T> reader, Predicate<String> claims) {
+    Option(List<String> names, String label, String description, Function<String, T> reader) {
+        this(names, label, description, reader, value -> true);
+    }
+
     public static Option<Boolean> flag(String name, String description) {
         return new Option<>(List.of(name), "", description, Boolean::valueOf);
     }
@@ -55,28 +62,31 @@ public record Option<T>(List<String> names, String label, String description, Fu
         });
     }
 
-    /**
-     * One of a few words. A parameter of the same name gets any other value, so that a new option of this kind takes
-     * no name from a program.
-     */
+    /** One of a few words. A parameter of the same name gets any other value. */
     static <T> Option<T> choice(String name, Map<String, T> words, String description) {
         String label = String.join("|", new TreeSet<>(words.keySet()));
         return of(
-                name,
-                label,
-                description,
-                text -> Optional.ofNullable(words.get(text))
-                        .orElseThrow(() -> new IllegalArgumentException("expected " + label.replace("|", " or "))));
+                        name,
+                        label,
+                        description,
+                        text -> Optional.ofNullable(words.get(text))
+                                .orElseThrow(
+                                        () -> new IllegalArgumentException("expected " + label.replace("|", " or "))))
+                .claiming(words::containsKey);
     }
 
-    /** Whether it is a {@link #choice} that does not take this value. */
+    /** This option, leaving all other values to a parameter of its name. */
+    Option<T> claiming(Predicate<String> values) {
+        return new Option<>(names, label, description, reader, values);
+    }
+
     boolean declines(String value) {
-        return label.contains("|") && !List.of(label.split("\\|")).contains(value);
+        return !claims.test(value);
     }
 
     /** This option, also spelled with one dash. */
     Option<T> orOneDash() {
-        return new Option<>(List.of(name(), name().substring(1)), label, description, reader);
+        return new Option<>(List.of(name(), name().substring(1)), label, description, reader, claims);
     }
 
     public String name() {

@@ -18,7 +18,7 @@ final class RunCommand implements Command {
 
     @Override
     public ExitCode execute(List<String> words, Terminal terminal) {
-        return Invocation.ofRun(this, List.of(), words, terminal)
+        return Invocation.ofRun(this, List.of(StudyOptions.SWEEP_FILE), words, terminal)
                 .map(RunCommand::run)
                 .orElse(ExitCode.DONE);
     }
@@ -32,7 +32,8 @@ final class RunCommand implements Command {
         arguments.get(Options.CHECKPOINT).ifPresent(settings::checkpoint);
         arguments.get(Options.CHECKPOINT_EVERY).ifPresent(settings::checkpointEvery);
         arguments.get(StudyOptions.SEEDS).map(Long::intValue).ifPresent(settings::seeds);
-        arguments.all(StudyOptions.SWEEP).forEach(axis -> settings.sweep(axis.parameter(), axis.values()));
+        arguments.all(StudyOptions.SWEEP).forEach(sweep -> settings.sweep(sweep.parameter(), sweep.values()));
+        arguments.all(StudyOptions.SWEEP_FILE).forEach(settings::sweepFile);
         boolean quiet = arguments.has(Options.QUIET);
         boolean showProgress = arguments.has(Options.SHOW_PROGRESS) || terminal.interactive() && !quiet;
         Report report;

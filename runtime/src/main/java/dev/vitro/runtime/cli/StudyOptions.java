@@ -1,18 +1,22 @@
 package dev.vitro.runtime.cli;
 
 import dev.vitro.runtime.study.StudyPlan;
+import dev.vitro.runtime.study.Sweep;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Reads the options that make a parameter study of a run. */
 final class StudyOptions {
-    static final Option<StudyPlan.Axis> SWEEP = Option.of(
+    static final Option<Sweep> SWEEP = Option.of(
             "--sweep",
             "NAME=VALUES",
             "Run once for each value of a parameter, as in NAME=a,b,c or NAME=from:to:step. Repeatable.",
-            StudyOptions::axis);
+            StudyOptions::sweep);
+    static final Option<Path> SWEEP_FILE = Option.path(
+            "--sweep-file", "FILE.csv", "Run once for each row of a table whose header names parameters. Repeatable.");
     static final Option<Long> SEEDS =
             Option.whole("--seeds", 1, StudyPlan.MOST_RUNS, "Run with each of N seeds, counting from --seed.");
 
@@ -21,7 +25,7 @@ final class StudyOptions {
 
     private StudyOptions() {}
 
-    private static StudyPlan.Axis axis(String text) {
+    private static Sweep sweep(String text) {
         String[] sides = text.split("=", 2);
         if (sides.length < 2) {
             throw new IllegalArgumentException("expected NAME=a,b,c or NAME=from:to:step");
@@ -37,7 +41,7 @@ final class StudyOptions {
             }
         }
 
-        return new StudyPlan.Axis(sides[0].strip(), values);
+        return new Sweep(sides[0].strip(), values);
     }
 
     /** In decimal, so that 0:1:0.1 holds 0.3 and ends at 1.0. */

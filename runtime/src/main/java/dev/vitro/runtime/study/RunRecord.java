@@ -59,9 +59,10 @@ record RunRecord(Map<String, String> settings, Optional<String> checksum) {
         return Optional.of(new RunRecord(settings, checksum));
     }
 
-    void write(Path file, String device) {
+    void write(Path file, String run, String device) {
         Json.write(file, json -> {
             json.writeNumberField("version", VERSION);
+            json.writeStringField("run", run);
             json.writeStringField("device", device);
             json.writeStringField("checksum", checksum.orElseThrow());
             json.writeObjectFieldStart("settings");

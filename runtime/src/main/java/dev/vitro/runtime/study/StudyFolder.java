@@ -84,7 +84,7 @@ record StudyFolder(Path path, StudyPlan plan, Study.Layout layout, StudyIdentity
     }
 
     void finish(StudyPlan.Run run, String device) {
-        RunRecord.of(identity.values(), filesOf(run)).write(recordOf(run), device);
+        RunRecord.of(identity.values(), filesOf(run)).write(recordOf(run), run.name(), device);
     }
 
     /** Writes each combined table anew, from these runs. */
@@ -141,10 +141,10 @@ record StudyFolder(Path path, StudyPlan plan, Study.Layout layout, StudyIdentity
     }
 
     private Path folderOf(StudyPlan.Run run) {
-        return path.resolve("runs").resolve(run.name());
+        return path.resolve("runs").resolve(run.fileName());
     }
 
     private Path recordOf(StudyPlan.Run run) {
-        return path.resolve("runs").resolve(run.name() + ".json");
+        return path.resolve("runs").resolve(run.fileName() + ".json");
     }
 }

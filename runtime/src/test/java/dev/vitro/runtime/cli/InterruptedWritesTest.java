@@ -166,7 +166,9 @@ class InterruptedWritesTest {
             int failing = number;
             Path failed = copy(folder);
             if (process.run(line, failed, change -> change == failing) == ExitCode.DONE) {
-                assertThat(CommandLines.files(failed)).as("a failure that was passed over").isEqualTo(complete);
+                assertThat(CommandLines.files(failed))
+                        .as("a failure that was passed over")
+                        .isEqualTo(complete);
             }
             try (Stream<Path> files = Files.walk(failed)) {
                 assertThat(files)
