@@ -105,7 +105,7 @@ launch() {
   list_jars "$lib"
   # Opening the viewer's jars would slow the start of the commands that have no use for them.
   case ${1:-} in
-    run | check | emit | export | devices) flags+=(-cp "$classpath") ;;
+    run | check | emit | export | import | devices) flags+=(-cp "$classpath") ;;
     *) flags+=(-cp "$classpath:$lib/viewer/*") ;;
   esac
   # macOS gives windows to a process's first thread only.

@@ -54,7 +54,12 @@ public final class Arguments {
 
     /** One of the operands of {@link #withPaths}. */
     public Path path(int operand) {
-        return Path.of(parsed.unmatched().get(operand));
+        return Path.of(operand(operand));
+    }
+
+    /** An operand as it was typed, for one that need not be a path. */
+    String operand(int operand) {
+        return parsed.unmatched().get(operand);
     }
 
     public boolean has(Option<?> option) {

@@ -21,8 +21,13 @@ import org.jocl.CLException;
 
 /** The {@code vitro} command. */
 public final class Main {
-    private static final List<Command> BUILT_IN =
-            List.of(new RunCommand(), new CheckCommand(), new EmitCommand(), new ExportCommand(), new DevicesCommand());
+    private static final List<Command> BUILT_IN = List.of(
+            new RunCommand(),
+            new CheckCommand(),
+            new EmitCommand(),
+            new ExportCommand(),
+            new ImportCommand(),
+            new DevicesCommand());
 
     private Main() {}
 
