@@ -56,15 +56,19 @@ argument : type ID ;
 
 prototypeArgument : type ID? ;
 
-axis : name=ID ':' expression ('..' expression)? ':' lower=ID '<.>' upper=ID ':' ('static' | cyclic='cyclic') ;
+axis : name=ID ':' expression ('..' expression)? ':' lower=ID '<.>' upper=ID ':' boundary=('static' | 'cyclic' | ID) ;
 
 entry : type STRING '=' expression ';' ;
 
 variables : type declarator (',' declarator)* ';' ;
 
-declarator : ID (array='[' size=expression? ']')? ('=' (value=expression | elements))? ;
+declarator : ID dimension* ('=' (value=expression | elements))? ;
 
-elements : '[' expression (',' expression)* ','? ']' | '{' expression (',' expression)* ','? '}' ;
+dimension : '[' expression? ']' ;
+
+elements : '[' element (',' element)* ','? ']' | '{' element (',' element)* ','? '}' ;
+
+element : expression | elements ;
 
 block : '{' statement* '}' ;
 
@@ -119,7 +123,7 @@ unary
     | op=(MINUS | PLUS | '!' | '~') unary                                          # prefix
     | (INTEGER | DECIMAL | 'true' | 'false' | '.' | 'timesteps')                   # literal
     | 'choose' '(' binding ')'                                                     # choose
-    | ID '(' (expression (',' expression)*)? ')'                                   # call
+    | name=(ID | 'dir') '(' (expression (',' expression)*)? ')'                    # call
     | reference                                                                    # read
     ;
 

@@ -137,7 +137,7 @@ final class BodyChecker {
     private List<Stmt> declare(Declarator declarator, boolean constant) {
         Word name = declarator.name();
         Optional<Symbol.Local> declared = diagnostics.attempt(() -> new Symbol.Local(
-                name.text(), scope.type(declarator.type()), expressions.length(declarator), name.span()));
+                name.text(), scope.type(declarator.type()), expressions.shapes().length(declarator), name.span()));
         Optional<List<Expr>> values = diagnostics.attempt(() -> diagnostics.each(
                 declarator.values(),
                 value -> expressions.check(value, Diagnostics.needed(declared).type(), name.toString())));

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 final class CallChecker {
     static final List<String> NEIGHBOURHOODS = List.of("moore", "neumann");
 
-    private static final List<String> BUILT_IN = List.of("size", "offset", "random", "normal");
+    private static final List<String> BUILT_IN = List.of("size", "offset", "dir", "random", "normal");
     /** Those that any declared name hides. */
     private static final List<String> LIBRARY = List.of("min", "max", "clamp", "isnan", "poisson", "binomial");
 
@@ -166,7 +166,13 @@ final class CallChecker {
         String name = call.name().text();
         if (name.equals("size")) {
             requireCount(call, 1);
-            return new Expr.Extent(axis(call.arguments().get(0)));
+            return size(call.arguments().get(0));
+        }
+        if (name.equals("dir")) {
+            requireCount(call, state.rank());
+            List<Expr> offsets =
+                    diagnostics.each(call.arguments(), offset -> expressions.check(offset, Type.Basic.INT, "`dir`"));
+            return state.folded(new Expr.Displacement(offsets, call.span()), call.span());
         }
         if (name.equals("offset")) {
             requireCount(call, 2);
@@ -179,6 +185,15 @@ final class CallChecker {
                 state.scope().precision().of(Type.Basic.DOUBLE),
                 name.equals("random") ? Expr.Distribution.UNIFORM : Expr.Distribution.NORMAL,
                 state.draw("`" + name + "()`", call.span()));
+    }
+
+    private Expr size(Expression syntax) {
+        if (syntax instanceof Expression.Reference reference
+                && reference.subscripts().isEmpty()
+                && state.scope().value(reference.name()) instanceof Meaning.Table table) {
+            return Numerals.of(table.symbol().shape().get(0));
+        }
+        return new Expr.Extent(axis(syntax));
     }
 
     private int axis(Expression syntax) {

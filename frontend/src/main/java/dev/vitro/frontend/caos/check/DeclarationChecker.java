@@ -51,11 +51,11 @@ final class DeclarationChecker {
             if (declarator.values().isEmpty()) {
                 throw diagnostics.error(name.span(), "the constant " + name + " needs a value");
             }
-            OptionalInt length = expressions.length(declarator);
+            List<Integer> shape = expressions.shapes().shape(declarator);
             List<Expr> values = diagnostics.each(
                     declarator.values(), value -> expressions.fixed(CodeKind.CONSTANT, value, type, name.toString()));
-            if (length.isPresent()) {
-                return new Meaning.Table(new Symbol.Table(name.text(), type, values, name.span()));
+            if (declarator.array()) {
+                return new Meaning.Table(new Symbol.Table(name.text(), type, shape, values, name.span()));
             }
             Expr value = values.get(0);
             if (!(value instanceof Expr.Literal)) {

@@ -1,14 +1,12 @@
 package dev.vitro.frontend.caos.check;
 
 import dev.vitro.frontend.caos.model.Expr;
-import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.caos.model.ValueSet;
 import dev.vitro.frontend.caos.syntax.Binding;
-import dev.vitro.frontend.caos.syntax.Declarator;
 import dev.vitro.frontend.caos.syntax.Expression;
 import dev.vitro.frontend.caos.syntax.Statement;
 import dev.vitro.frontend.caos.syntax.Word;
@@ -18,7 +16,6 @@ import dev.vitro.frontend.source.Suggestions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.Supplier;
 
 /** Checks expressions and sets. */
@@ -47,6 +44,10 @@ final class ExpressionChecker {
 
     AgentChecker agents() {
         return agents;
+    }
+
+    ShapeChecker shapes() {
+        return new ShapeChecker(diagnostics, this);
     }
 
     CallChecker calls() {
@@ -207,43 +208,5 @@ final class ExpressionChecker {
                             + Conversions.describe(declared),
                     "write `" + members + " " + binding.name().text() + "`");
         }
-    }
-
-    /** The length of a declared array, which must agree with its values. */
-    OptionalInt length(Declarator declarator) {
-        Word name = declarator.name();
-        int count = declarator.values().size();
-        if (count > 0 && declarator.listed() != declarator.array()) {
-            throw declarator.array()
-                    ? diagnostics.error(
-                            name.span(), name + " is an array, so its values go in a list", "write `[a, b, c]`")
-                    : diagnostics.error(
-                            name.span(),
-                            name + " is given a list, but is not an array",
-                            "write `" + name.text() + "[" + count + "]`");
-        }
-        if (!declarator.array()) {
-            return OptionalInt.empty();
-        }
-        long length = count;
-        if (declarator.length().isPresent()) {
-            Expression syntax = declarator.length().get();
-            if (!(fixed(CodeKind.CONSTANT, syntax, Type.Basic.INT, "an array's length")
-                    instanceof Expr.Literal literal)) {
-                throw diagnostics.error(
-                        syntax.span(),
-                        "an array's length cannot depend on a parameter or the grid's size",
-                        "use a `const`");
-            }
-            length = literal.value().asLong();
-        }
-        if (length < 1 || length > Limits.ARRAY_LENGTH) {
-            throw diagnostics.error(
-                    name.span(), name + " needs a length from 1 to " + Limits.ARRAY_LENGTH + ", not " + length);
-        }
-        if (count > 0 && count != length) {
-            throw diagnostics.error(name.span(), name + " has a length of " + length + ", but its list has " + count);
-        }
-        return OptionalInt.of((int) length);
     }
 }

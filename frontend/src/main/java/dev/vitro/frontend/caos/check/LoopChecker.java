@@ -20,6 +20,9 @@ import java.util.function.Supplier;
 final class LoopChecker {
     private static final Stmt NOTHING = new Stmt.Block(List.of());
 
+    /** A range of fewer members is cheaper to run through after a {@code break} than to test at each turn. */
+    private static final int SHORT_RANGE = 32;
+
     private final CheckerState state;
     private final Diagnostics diagnostics;
     private final Scope scope;
@@ -143,11 +146,17 @@ final class LoopChecker {
         if (loop.one()) {
             return new Stmt.ForOne(member, members, site, body);
         }
-        // A range may be long, so a `break` must save its remaining turns.
         return members instanceof ValueSet.Interval range
-                        && (left.isPresent() || !range.children().stream().allMatch(CheckerState::isFixed))
+                        && (left.isPresent() && !isShort(range)
+                                || !range.children().stream().allMatch(CheckerState::isFixed))
                 ? counting(member, range, body, loop.keyword())
                 : new Stmt.ForEach(member, members, unlessLeft(body));
+    }
+
+    private static boolean isShort(ValueSet.Interval range) {
+        return range.first() instanceof Expr.Literal first
+                && range.last() instanceof Expr.Literal last
+                && last.value().asLong() - first.value().asLong() < SHORT_RANGE;
     }
 
     /** The bounds are evaluated once, and the last may be the greatest {@code int}. */

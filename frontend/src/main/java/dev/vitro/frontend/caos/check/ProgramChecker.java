@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -164,11 +165,23 @@ public final class ProgramChecker {
                     Numerals.of(1),
                     axis.span());
         }
-        Program.Axis checked = new Program.Axis(axis.name().text(), first, extent, axis.cyclic(), axis.span());
+        Program.Axis checked =
+                new Program.Axis(axis.name().text(), first, extent, boundary(axis.boundary()), axis.span());
         if (extent instanceof Expr.Literal literal) {
             checked.refusalOf(literal.value().asLong()).ifPresent(diagnostics::error);
         }
         return checked;
+    }
+
+    private Program.Boundary boundary(Word name) {
+        List<String> known = List.of("static", "cyclic", "mirror");
+        if (!known.contains(name.text())) {
+            throw diagnostics.error(Suggestions.offer(
+                    Diagnostic.error(name.span(), "a boundary is `static`, `cyclic` or `mirror`, not " + name),
+                    name.text(),
+                    known));
+        }
+        return Program.Boundary.valueOf(name.text().toUpperCase(Locale.ROOT));
     }
 
     private Meaning direction(int axis, int step) {
@@ -199,7 +212,7 @@ public final class ProgramChecker {
                 Symbol.Attribute attribute = new Symbol.Attribute(
                         name.text(),
                         scope.storedType(declarator.type(), "an attribute"),
-                        expressions.length(declarator),
+                        expressions.shapes().length(declarator),
                         name.span());
                 declared.add(attribute);
                 return new Meaning.Variable("an attribute", attribute, true);
@@ -246,10 +259,12 @@ public final class ProgramChecker {
                 throw diagnostics.error(Suggestions.offer(error, name.text(), directions));
             }
             Item.Axis axis = writtenAxes.get(position / 2);
-            if (axis.cyclic()) {
+            if (boundary(axis.boundary()) != Program.Boundary.STATIC) {
                 throw diagnostics.error(
                         name.span(),
-                        "the axis " + axis.name() + " is cyclic, so it has no boundary cells",
+                        "the axis " + axis.name() + " is "
+                                + (axis.boundary().text().equals("mirror") ? "a mirror" : "cyclic")
+                                + ", so it has no boundary cells",
                         "make the axis `static`, or remove this `init`");
             }
             if (!used.add(position / 2)) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 
 /** Checks uses of names, with their indices and selectors. */
 final class ReferenceChecker {
@@ -68,13 +69,8 @@ final class ReferenceChecker {
             return derived(derived.symbol(), reference);
         }
         if (meaning instanceof Meaning.Table table) {
-            refuseSubscriptsFrom(1, reference, meaning);
-            List<Expr> elements = table.symbol().elements();
-            Expr.Index index = index(reference, OptionalInt.of(elements.size())).orElseThrow();
-            return index.position() instanceof Expr.Literal at
-                            && elements.get((int) at.value().asLong()) instanceof Expr.Literal element
-                    ? element
-                    : new Expr.TableValue(table.symbol(), index);
+            return tableElement(
+                    table.symbol(), indices(reference, table.symbol().shape(), meaning));
         }
         refuseSubscriptsFrom(0, reference, meaning);
         if (meaning instanceof Meaning.Fixed fixed) {
@@ -139,6 +135,29 @@ final class ReferenceChecker {
         return new Target(attribute, index(reference, attribute.length()));
     }
 
+    private static Expr tableElement(Symbol.Table table, List<Expr.Index> indices) {
+        int position = 0;
+        for (int i = 0; i < indices.size(); i++) {
+            if (!(indices.get(i).position() instanceof Expr.Literal at)) {
+                return new Expr.TableValue(table, indices);
+            }
+            position = position * table.shape().get(i) + (int) at.value().asLong();
+        }
+        return table.elements().get(position) instanceof Expr.Literal element
+                ? element
+                : new Expr.TableValue(table, indices);
+    }
+
+    private List<Expr.Index> indices(Expression.Reference reference, List<Integer> shape, Meaning meaning) {
+        refuseSubscriptsFrom(shape.size(), reference, meaning);
+        if (shape.size() > 1 && reference.subscripts().size() < shape.size()) {
+            throw diagnostics.error(reference.span(), reference.name() + " needs " + shape.size() + " indices");
+        }
+        return IntStream.range(0, shape.size())
+                .mapToObj(i -> index(reference, i, shape.get(i)))
+                .toList();
+    }
+
     private Expr derived(Symbol.Derived derived, Expression.Reference reference) {
         Word name = reference.name();
         state.require(CodeKind.Capability.CELL, name + ", a `let`,", name.span());
@@ -184,21 +203,24 @@ final class ReferenceChecker {
             throw diagnostics.error(
                     reference.subscripts().get(position).span(),
                     reference.name() + " is " + meaning.kind() + ", and takes "
-                            + (position == 0 ? "no index or selector" : "just one index"),
+                            + (position == 0
+                                    ? "no index or selector"
+                                    : position == 1 ? "just one index" : "just " + position + " indices"),
                     "only attributes and `let`s can be read at a neighbour");
         }
     }
 
     private Optional<Expr.Index> index(Expression.Reference reference, OptionalInt length) {
-        if (length.isEmpty()) {
-            return Optional.empty();
-        }
+        return length.isEmpty() ? Optional.empty() : Optional.of(index(reference, 0, length.getAsInt()));
+    }
+
+    private Expr.Index index(Expression.Reference reference, int subscript, int length) {
         Word name = reference.member().orElse(reference.name());
         String help = "write `" + name.text() + "[i]` for an element";
         if (reference.subscripts().isEmpty()) {
             throw diagnostics.error(name.span(), name + " is an array, and needs an index", help);
         }
-        Expression syntax = reference.subscripts().get(0);
+        Expression syntax = reference.subscripts().get(subscript);
         Expr value = expressions.check(syntax);
         if (value.type() == Type.Basic.DIR) {
             throw diagnostics.error(
@@ -208,14 +230,14 @@ final class ReferenceChecker {
         }
         Expr position = new Conversions(diagnostics).implicit(value, Type.Basic.INT, syntax.span(), "an index");
         for (long certain : certainValues(position)) {
-            if (certain < 0 || certain >= length.getAsInt()) {
+            if (certain < 0 || certain >= length) {
                 throw diagnostics.error(
                         syntax.span(),
                         "the index " + certain + " is outside " + name,
-                        "its indices run from 0 to " + (length.getAsInt() - 1));
+                        "its indices run from 0 to " + (length - 1));
             }
         }
-        return Optional.of(new Expr.Index(position, syntax.span()));
+        return new Expr.Index(position, syntax.span());
     }
 
     /** Some values that the index is sure to take, whenever the code around it runs. */

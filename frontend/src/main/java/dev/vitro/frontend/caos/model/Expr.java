@@ -35,6 +35,8 @@ public sealed interface Expr extends Construct {
 
         R visit(Offset expression);
 
+        R visit(Displacement expression);
+
         R visit(LocalValue expression);
 
         R visit(TableValue expression);
@@ -182,6 +184,24 @@ public sealed interface Expr extends Construct {
         }
     }
 
+    /** {@code dir(dx, dy)}. The span is where one that may reach too far is refused. */
+    record Displacement(List<Expr> offsets, Span span) implements Expr {
+        @Override
+        public Type type() {
+            return Type.Basic.DIR;
+        }
+
+        @Override
+        public List<Expr> children() {
+            return offsets;
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
     record LocalValue(Symbol.Local local, Optional<Index> index) implements Expr {
         @Override
         public Type type() {
@@ -199,7 +219,7 @@ public sealed interface Expr extends Construct {
         }
     }
 
-    record TableValue(Symbol.Table table, Index index) implements Use {
+    record TableValue(Symbol.Table table, List<Index> indices) implements Use {
         @Override
         public Symbol.Defined symbol() {
             return table;
@@ -212,7 +232,7 @@ public sealed interface Expr extends Construct {
 
         @Override
         public List<Expr> children() {
-            return List.of(index.position());
+            return indices.stream().map(Index::position).toList();
         }
 
         @Override

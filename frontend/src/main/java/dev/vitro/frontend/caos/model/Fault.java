@@ -14,6 +14,7 @@ public record Fault(Kind kind, Span span) {
         NO_SUCH_ENUM_VALUE("the enum has no such value"),
         INDEX_OUTSIDE_ARRAY("the index is outside the array"),
         ENDLESS_LOOP("this loop has not ended after " + Limits.TURNS + " turns"),
+        BEYOND_REACH("this direction reaches further than " + Limits.REACH + " cells"),
         TOTAL_TOO_LARGE("this total does not fit the 32 bits of an int"),
         PRODUCT_TOO_LARGE("this product does not fit 64 bits");
 

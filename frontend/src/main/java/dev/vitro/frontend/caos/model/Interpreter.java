@@ -107,14 +107,26 @@ public class Interpreter implements Expr.Visitor<Value>, Stmt.Visitor {
     }
 
     @Override
+    public Value visit(Expr.Displacement displacement) {
+        List<Integer> offsets = values(displacement.offsets()).stream()
+                .map(offset -> (int) offset.asLong())
+                .toList();
+        if (offsets.stream().anyMatch(offset -> offset < -Limits.REACH || offset > Limits.REACH)) {
+            throw failure(new Fault(Fault.Kind.BEYOND_REACH, displacement.span()));
+        }
+        return new Value.Direction(offsets);
+    }
+
+    @Override
     public Value visit(Expr.LocalValue read) {
         return locals.get(read.local())[element(read.local(), read.index())];
     }
 
     @Override
     public Value visit(Expr.TableValue read) {
-        List<Expr> elements = read.table().elements();
-        return value(elements.get(position(read.index(), elements.size())));
+        return value(read.table()
+                .elements()
+                .get(position(read.indices(), read.table().shape())));
     }
 
     @Override
@@ -248,6 +260,14 @@ public class Interpreter implements Expr.Visitor<Value>, Stmt.Visitor {
     @Override
     public void visit(Stmt.WithAgents statement) {
         throw unavailable(statement);
+    }
+
+    private int position(List<Expr.Index> indices, List<Integer> shape) {
+        int position = 0;
+        for (int i = 0; i < indices.size(); i++) {
+            position = position * shape.get(i) + position(indices.get(i), shape.get(i));
+        }
+        return position;
     }
 
     private int position(Expr.Index index, int length) {

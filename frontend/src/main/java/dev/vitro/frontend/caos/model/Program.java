@@ -21,8 +21,28 @@ public record Program(
         List<Source> linkedSources,
         Precision precision) {
 
+    /** What lies beyond the ends of an axis. Agents meet a mirror as a static edge. */
+    public enum Boundary {
+        STATIC,
+        CYCLIC,
+        MIRROR
+    }
+
     /** The first coordinate and the extent are expressions over constants and parameters. */
-    public record Axis(String name, Expr first, Expr extent, boolean cyclic, Span span) {
+    public record Axis(String name, Expr first, Expr extent, Boundary boundary, Span span) {
+        public boolean cyclic() {
+            return boundary == Boundary.CYCLIC;
+        }
+
+        /** The position, from 0, of the cell that is read in place of another. Only a mirror changes it. */
+        public int reflected(int position, int cells) {
+            if (boundary != Boundary.MIRROR) {
+                return position;
+            }
+            long folded = Math.floorMod(position, 2L * cells);
+            return (int) (folded < cells ? folded : 2L * cells - 1 - folded);
+        }
+
         /** Why the axis cannot have this many cells, if it cannot. */
         public Optional<Diagnostic> refusalOf(long cells) {
             return cells >= 1 && cells <= Limits.EXTENT

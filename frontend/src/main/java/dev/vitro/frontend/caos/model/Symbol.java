@@ -29,8 +29,8 @@ public sealed interface Symbol {
         }
     }
 
-    /** A constant array; the elements are expressions over constants and parameters. */
-    record Table(String name, Type type, List<Expr> elements, Span span) implements Defined {
+    /** A constant array; the elements are expressions over constants and parameters, with the last index fastest. */
+    record Table(String name, Type type, List<Integer> shape, List<Expr> elements, Span span) implements Defined {
         @Override
         public List<? extends Construct> code() {
             return elements;

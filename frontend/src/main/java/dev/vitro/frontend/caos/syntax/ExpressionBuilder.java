@@ -61,14 +61,27 @@ final class ExpressionBuilder extends CaosBaseVisitor<Expression> {
     List<Declarator> declarators(CaosParser.TypeContext type, List<CaosParser.DeclaratorContext> contexts) {
         List<Declarator> declarators = new ArrayList<>();
         for (CaosParser.DeclaratorContext each : contexts) {
-            boolean listed = each.elements() != null;
-            List<Expression> values = listed
-                    ? all(each.elements().expression())
-                    : optional(each.value).stream().toList();
-            declarators.add(new Declarator(
-                    word(type), word(each.ID()), each.array != null, optional(each.size), values, listed));
+            Optional<Declarator.Initialiser> initialiser = each.elements() != null
+                    ? Optional.of(elements(each.elements()))
+                    : optional(each.value).map(Declarator.Single::new);
+            declarators.add(new Declarator(word(type), word(each.ID()), dimensions(each.dimension()), initialiser));
         }
         return declarators;
+    }
+
+    List<Optional<Expression>> dimensions(List<CaosParser.DimensionContext> contexts) {
+        return contexts.stream().map(each -> optional(each.expression())).toList();
+    }
+
+    private Declarator.Initialiser elements(CaosParser.ElementsContext context) {
+        List<Declarator.Initialiser> elements = new ArrayList<>();
+        for (CaosParser.ElementContext each : context.element()) {
+            elements.add(
+                    each.elements() != null
+                            ? elements(each.elements())
+                            : new Declarator.Single(visit(each.expression())));
+        }
+        return new Declarator.Several(elements, span(context));
     }
 
     @Override
@@ -133,7 +146,7 @@ final class ExpressionBuilder extends CaosBaseVisitor<Expression> {
 
     @Override
     public Expression visitCall(CaosParser.CallContext context) {
-        return new Expression.Call(word(context.ID()), all(context.expression()), span(context));
+        return new Expression.Call(word(context.name), all(context.expression()), span(context));
     }
 
     @Override

@@ -124,7 +124,7 @@ public sealed interface Item {
             Expression bound,
             Word lower,
             Word upper,
-            boolean cyclic,
+            Word boundary,
             Span span) {}
 
     record Cell(Word keyword, List<Declarator> attributes) implements Item {

@@ -86,7 +86,7 @@ final class ItemBuilder extends CaosBaseVisitor<Item> {
                     bounds.get(bounds.size() - 1),
                     expressions.word(axis.lower),
                     expressions.word(axis.upper),
-                    axis.cyclic != null,
+                    expressions.word(axis.boundary),
                     expressions.span(axis)));
         }
         return new Item.Grid(expressions.word(context.start), axes);

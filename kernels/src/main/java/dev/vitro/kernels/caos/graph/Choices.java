@@ -1,9 +1,12 @@
 package dev.vitro.kernels.caos.graph;
 
 import dev.vitro.frontend.caos.model.BinaryOp;
+import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Span;
+import dev.vitro.frontend.source.VitroException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,6 +14,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /**
  * Choices between lowered values, and the arithmetic of directions, which are choices between offsets. A choice among
@@ -108,6 +112,39 @@ final class Choices {
     /** The direction at an index into a list. */
     Lowered among(Node index, List<Value.Direction> options) {
         return indexed(index, options.size(), i -> constant(Type.Basic.DIR, options.get(i)));
+    }
+
+    /** The direction with these offsets, each of which lies in its range wherever it matters. */
+    Lowered withOffsets(List<Node> offsets, List<Range> ranges, Span span) {
+        if (ranges.stream().mapToDouble(Range::count).reduce(1, (a, b) -> a * b) > Limits.NEIGHBOURHOOD_MEMBERS) {
+            throw VitroException.refused(Diagnostic.error(
+                            span, "this may be any of more than " + Limits.NEIGHBOURHOOD_MEMBERS + " directions")
+                    .withHelp("narrow its offsets with `clamp`"));
+        }
+        Node index = graph.integer(0);
+        List<Integer> weights = new ArrayList<>();
+        int count = 1;
+        for (int axis = 0; axis < offsets.size(); axis++) {
+            Range range = ranges.get(axis);
+            if (!range.isExact()) {
+                Node position = graph.binary(
+                        BinaryOp.SHIFT_RIGHT, graph.add(offsets.get(axis), -range.lo()), graph.integer(range.shift()));
+                index = graph.binary(
+                        BinaryOp.ADD, index, graph.binary(BinaryOp.MULTIPLY, position, graph.integer(count)));
+            }
+            weights.add(count);
+            count *= (int) range.count();
+        }
+        return among(
+                index,
+                IntStream.range(0, count)
+                        .mapToObj(i -> new Value.Direction(IntStream.range(0, offsets.size())
+                                .mapToObj(axis -> (int) ranges.get(axis)
+                                        .value(i
+                                                / weights.get(axis)
+                                                % ranges.get(axis).count()))
+                                .toList()))
+                        .toList());
     }
 
     /** A function of whichever direction holds, which is also told the truth of its holding. */

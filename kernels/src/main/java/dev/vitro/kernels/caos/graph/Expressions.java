@@ -3,11 +3,14 @@ package dev.vitro.kernels.caos.graph;
 import dev.vitro.frontend.caos.model.BinaryOp;
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Fault;
+import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.caos.model.ValueSet;
+import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Span;
+import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +26,7 @@ final class Expressions implements Expr.Visitor<Lowered>, Expr.CellVisitor<Lower
     private final SymbolicState state;
     private final Graph graph;
     private final Choices choices;
+    private final Mirrors mirrors;
 
     /** Where the cell under evaluation lies from the one being updated: a derived value may be read at a neighbour. */
     private DirectionTable centre;
@@ -40,6 +44,7 @@ final class Expressions implements Expr.Visitor<Lowered>, Expr.CellVisitor<Lower
         state = statements.state;
         graph = state.graph;
         choices = state.choices;
+        mirrors = new Mirrors(setup, cell, graph, choices);
         centre = DirectionTable.of(graph, Value.Direction.here(setup.program().rank()));
     }
 
@@ -69,6 +74,16 @@ final class Expressions implements Expr.Visitor<Lowered>, Expr.CellVisitor<Lower
         state.check(
                 outside(position, length),
                 new Fault(Fault.Kind.INDEX_OUTSIDE_ARRAY, index.get().span()));
+        return position;
+    }
+
+    /** A position in a table, with each index checked against its own length. */
+    private Node index(List<Expr.Index> indices, List<Integer> shape) {
+        Node position = graph.integer(0);
+        for (int i = 0; i < indices.size(); i++) {
+            Node rows = graph.binary(BinaryOp.MULTIPLY, position, graph.integer(shape.get(i)));
+            position = graph.binary(BinaryOp.ADD, rows, index(Optional.of(indices.get(i)), shape.get(i)));
+        }
         return position;
     }
 
@@ -141,6 +156,27 @@ final class Expressions implements Expr.Visitor<Lowered>, Expr.CellVisitor<Lower
     }
 
     @Override
+    public Lowered visit(Expr.Displacement displacement) {
+        List<Node> offsets = displacement.offsets().stream().map(this::scalar).toList();
+        if (state.taken().is(0)) {
+            return choices.constant(Type.Basic.DIR, Value.Direction.here(offsets.size()));
+        }
+        Assumption here = new Assumption(state.taken(), true);
+        List<Range> ranges = offsets.stream().map(here::rangeOf).toList();
+        for (int axis = 0; axis < ranges.size(); axis++) {
+            if (ranges.get(axis).magnitude() > Limits.REACH) {
+                throw VitroException.refused(Diagnostic.error(
+                                displacement.span(),
+                                "the offset along `"
+                                        + setup.program().axes().get(axis).name() + "` is not known to stay within "
+                                        + Limits.REACH + " cells")
+                        .withHelp("bound it, as in `clamp(OFFSET, -10, 10)`"));
+            }
+        }
+        return choices.withOffsets(offsets, ranges, displacement.span());
+    }
+
+    @Override
     public Lowered visit(Expr.LocalValue value) {
         return statements.loops.read(
                 value.local(), index(value.index(), value.local().elements()));
@@ -150,7 +186,7 @@ final class Expressions implements Expr.Visitor<Lowered>, Expr.CellVisitor<Lower
     public Lowered visit(Expr.TableValue value) {
         List<Expr> elements = value.table().elements();
         return choices.indexed(
-                index(Optional.of(value.index()), elements.size()), elements.size(), i -> lower(elements.get(i)));
+                index(value.indices(), value.table().shape()), elements.size(), i -> lower(elements.get(i)));
     }
 
     @Override
@@ -302,10 +338,14 @@ final class Expressions implements Expr.Visitor<Lowered>, Expr.CellVisitor<Lower
             return value.get();
         }
         DirectionTable home = centre;
-        Lowered result = choices.byDirection(lower(direction.get()), (offset, truth) -> {
-            centre = home.plus(graph, offset, span);
-            return state.given(truth, value);
-        });
+        Lowered result = choices.byDirection(
+                lower(direction.get()),
+                (offset, truth) -> state.given(
+                        truth,
+                        () -> choices.byDirection(mirrors.seen(home.plus(graph, offset, span), span), (seen, holds) -> {
+                            centre = seen;
+                            return state.given(holds, value);
+                        })));
         centre = home;
         return result;
     }

@@ -69,7 +69,7 @@ final class Lowering {
         start.values = zeros;
         start.beyond = true;
         for (Program.Init init : inits) {
-            Node covered = graph.truth(!init.edges().isEmpty());
+            Node covered = graph.and(graph.truth(!init.edges().isEmpty()), start.isBeforeMirrors());
             for (Program.Edge edge : init.edges()) {
                 covered = graph.and(covered, start.isBeyond(edge.axis(), edge.upper()));
             }
@@ -284,6 +284,17 @@ final class Lowering {
     private final class Start implements CellInputs {
         private List<Node> values = new ArrayList<>();
         private boolean beyond;
+
+        /** Nothing reads the cells beyond a mirror, so no init runs there. */
+        Node isBeforeMirrors() {
+            Node before = graph.truth(true);
+            for (int axis = 0; axis < program.rank(); axis++) {
+                if (program.axes().get(axis).boundary() == Program.Boundary.MIRROR) {
+                    before = graph.and(before, graph.not(graph.or(isBeyond(axis, false), isBeyond(axis, true))));
+                }
+            }
+            return before;
+        }
 
         Node isBeyond(int axis, boolean upper) {
             Node position = Lowering.this.position(axis, true);

@@ -264,7 +264,7 @@ final class CellInterpreter extends Evaluator implements Expr.CellVisitor<Value>
     }
 
     private int[] selected(Optional<Expr> direction) {
-        return direction.isEmpty() ? here : grid.neighbour(here, (Value.Direction) value(direction.get()));
+        return direction.isEmpty() ? here : grid.seen(here, (Value.Direction) value(direction.get()));
     }
 
     private static Value typed(Type type, double stored) {

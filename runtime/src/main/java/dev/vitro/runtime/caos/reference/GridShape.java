@@ -5,6 +5,7 @@ import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Box;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.Map;
 
@@ -53,6 +54,18 @@ final class GridShape {
                     : along;
         }
         return moved;
+    }
+
+    /** The cell whose attributes are read in a direction, which beyond a mirror is one within the grid. */
+    int[] seen(int[] position, Value.Direction direction) {
+        int[] seen = neighbour(position, direction);
+        Arrays.setAll(
+                seen,
+                axis -> setup.program()
+                        .axes()
+                        .get(axis)
+                        .reflected(seen[axis], setup.extents().get(axis)));
+        return seen;
     }
 
     /** The number of the cell at a position, or -1 for a boundary cell. */

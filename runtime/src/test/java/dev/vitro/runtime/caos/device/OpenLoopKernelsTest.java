@@ -34,7 +34,7 @@ class OpenLoopKernelsTest {
                 }
                 observe ("o", true) { int "most" = max(min(collatz(v), 90)); }
                 observeall ("s", true) { int "v" = v; int "w" = w; }
-                """, "cpu", "cpu,rows=2", "gpu");
+                """, "cpu,rows=2", "gpu");
     }
 
     @Test

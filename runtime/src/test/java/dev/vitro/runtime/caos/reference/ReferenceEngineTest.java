@@ -60,6 +60,14 @@ class ReferenceEngineTest {
     }
 
     @Test
+    void aMirrorRepeatsTheGridBackAndForth() {
+        String line = "grid X:3:l<.>r:mirror; cell { int v; } init { v = X + 1; }";
+
+        assertThat(cells(run(1, line + "behaviour { v = 100 * v[l^l] + 10 * v[r] + v[dir(X + 4)]; }" + SNAPSHOT)))
+                .isEqualTo("222 131 133");
+    }
+
+    @Test
     void addingTheLeftNeighbourGivesPascalsTriangle() {
         assertThat(cells(run(
                         6,
