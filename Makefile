@@ -12,7 +12,7 @@ demo: setup
 
 # The end-to-end tests start ./vitro, which must not rebuild the jars while Maven is using them.
 test:
-	@scripts/install-missing java maven opencl oclgrind golly opengl xvfb openmpi mpich
+	@scripts/install-missing java maven opencl oclgrind gdal golly opengl xvfb openmpi mpich
 	./vitro --version
 	$(MVN) spotless:check test checkstyle:check
 

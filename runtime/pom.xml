@@ -47,5 +47,21 @@
       <artifactId>jackson-core</artifactId>
       <version>2.22.1</version>
     </dependency>
+    <dependency>
+      <groupId>com.twelvemonkeys.imageio</groupId>
+      <artifactId>imageio-metadata</artifactId>
+      <version>3.12.0</version>
+      <exclusions>
+        <!-- Reading tags does not need it, and it would register its streams with ImageIO. -->
+        <exclusion>
+          <groupId>com.twelvemonkeys.imageio</groupId>
+          <artifactId>imageio-core</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.twelvemonkeys.common</groupId>
+          <artifactId>common-image</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 </project>

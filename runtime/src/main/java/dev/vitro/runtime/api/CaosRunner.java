@@ -6,11 +6,13 @@ import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.caos.engine.Driver;
 import dev.vitro.runtime.caos.engine.Engine;
+import dev.vitro.runtime.caos.input.RasterPlaces;
 import dev.vitro.runtime.caos.output.OutputFolder;
 import dev.vitro.runtime.caos.saved.SavedGrid;
 import dev.vitro.runtime.caos.saved.SavedRun;
 import dev.vitro.runtime.checkpoint.Checkpoints;
 import dev.vitro.runtime.checkpoint.SavedOutput;
+import dev.vitro.runtime.format.gis.Georeference;
 import dev.vitro.runtime.opencl.HostMemory;
 import dev.vitro.runtime.study.Study;
 import java.nio.file.Path;
@@ -41,6 +43,7 @@ final class CaosRunner implements Driver.Saves {
         grid = new PreparedGrid(program, settings);
         Setup setup = grid.setup();
         boolean writes = OutputFolder.isNeededBy(setup.program());
+        Optional<Georeference> place;
         Engine engine;
         try (PreparedGrid inputs = grid) {
             inputs.inputFiles().forEach(files::reads);
@@ -49,6 +52,7 @@ final class CaosRunner implements Driver.Saves {
                     .filter(named -> writes)
                     .ifPresent(this::own);
             inputs.state();
+            place = new RasterPlaces(inputs.inputFiles()).georeference();
             if (settings.resumed.isEmpty()) {
                 checkpoints.ifPresent(this::saveStart);
             }
@@ -62,7 +66,8 @@ final class CaosRunner implements Driver.Saves {
             }
             int first = engine.timestep();
             boolean finished;
-            try (OutputFolder opened = new OutputFolder(folder.orElse(Path.of("")), setup, restore(), settings.ranks)) {
+            try (OutputFolder opened =
+                    new OutputFolder(folder.orElse(Path.of("")), setup, place, restore(), settings.ranks)) {
                 output = opened;
                 monitor.enter(Monitor.Phase.RUN);
                 finished = new Driver(setup, engine, output).run(monitor, this);

@@ -46,6 +46,9 @@ final class ExportCommand implements Command {
         GIF(Own.NO_AGENTS, Own.SIZE, PictureOptions.RANGE, Own.FPS),
         VTI,
         RLE,
+        TIF,
+        TIFF,
+        ASC,
         CSV;
 
         private final List<Option<?>> options =
@@ -61,7 +64,7 @@ final class ExportCommand implements Command {
                     .findFirst()
                     .orElseThrow(
                             () -> VitroException.refused(Diagnostic.error("cannot tell the format of `" + file + "`")
-                                    .withHelp("the file's name ends in .png, .gif, .vti, .rle or .csv")));
+                                    .withHelp("the file's name ends in .png, .gif, .vti, .tif, .asc, .rle or .csv")));
         }
     }
 
@@ -72,7 +75,7 @@ final class ExportCommand implements Command {
 
     @Override
     public String summary() {
-        return "Convert a snapshot to .png, .gif, .vti, .rle or .csv, or plot an observer's CSV as .png.";
+        return "Convert a snapshot to .png, .gif, .vti, .tif, .asc, .rle or .csv, or plot an observer's CSV as .png.";
     }
 
     @Override
@@ -130,6 +133,8 @@ final class ExportCommand implements Command {
                 case GIF ->
                     export.gif(file, arguments.get(Own.FPS).map(Long::intValue).orElse(FRAMES_PER_SECOND));
                 case VTI -> export.vti(file);
+                case TIF, TIFF -> export.tif(file);
+                case ASC -> export.asc(file);
                 case RLE -> export.rle(file);
                 case CSV -> export.csv(file);
             }

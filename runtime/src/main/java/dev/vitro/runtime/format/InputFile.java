@@ -58,7 +58,7 @@ public final class InputFile {
      *
      * @param firstBytes those with which the format may start; of anything else only the start is unpacked
      */
-    static RandomAccessFile seekable(Path file, String firstBytes) throws IOException {
+    public static RandomAccessFile seekable(Path file, String firstBytes) throws IOException {
         try (InputStream in = stream(file)) {
             if (!isGzipped(file)) {
                 return new RandomAccessFile(file.toFile(), "r");

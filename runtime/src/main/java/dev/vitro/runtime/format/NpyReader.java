@@ -119,6 +119,17 @@ public final class NpyReader implements AutoCloseable {
         }
     }
 
+    /** Appends elements to a buffer as they lie in the file. */
+    public void copy(long first, int count, ByteBuffer into) {
+        int size = count * type.bytes();
+        try {
+            fill(into.slice(into.position(), size), start + first * type.bytes());
+        } catch (IOException e) {
+            throw FileErrors.reading(file, e);
+        }
+        into.position(into.position() + size);
+    }
+
     /** Whether the file has the first dimension fastest. */
     public boolean isInFortranOrder() {
         return !windows.isEmpty();

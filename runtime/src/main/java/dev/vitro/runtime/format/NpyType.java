@@ -25,7 +25,8 @@ public enum NpyType {
         this.code = code;
     }
 
-    static Optional<NpyType> ofCode(String code) {
+    /** By a code such as {@code f4}: the kind, and the number of bytes. */
+    public static Optional<NpyType> ofCode(String code) {
         return Arrays.stream(values()).filter(type -> type.code.equals(code)).findFirst();
     }
 

@@ -14,13 +14,16 @@ import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.runtime.caos.Spelling;
 import dev.vitro.runtime.caos.engine.InitialState;
+import dev.vitro.runtime.caos.reference.InitValues;
 import dev.vitro.runtime.caos.snapshot.LastFrame;
 import dev.vitro.runtime.caos.snapshot.SnapshotIndex;
 import dev.vitro.runtime.cluster.Communicator;
+import dev.vitro.runtime.format.Counts;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.GreyImage;
 import dev.vitro.runtime.format.InputFile;
 import dev.vitro.runtime.format.NpyReader;
+import dev.vitro.runtime.format.gis.RasterFile;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -40,7 +43,7 @@ import java.util.stream.Stream;
 
 /** The files that {@code --infile} names, and the size and values that they give the grid. */
 public final class InputFiles implements AutoCloseable {
-    private static final String ENDINGS = ".npy, .csv, .png, .rle, .cells, .mc, .lif or .mcl";
+    private static final String ENDINGS = ".npy, .csv, .png, .asc, .tif, .rle, .cells, .mc, .lif or .mcl";
 
     /** A field's file; {@code extents} is absent for a pattern, which takes the grid as it is. */
     private record Input(Path file, Optional<List<Integer>> extents, Function<Setup, InitialState.Values> values) {}
@@ -111,6 +114,7 @@ public final class InputFiles implements AutoCloseable {
                                 + Spelling.ofSize(agreed.get()));
             }
         }
+        agreed.ifPresent(new RasterPlaces(files)::requireLinedUp);
         return agreed;
     }
 
@@ -184,6 +188,7 @@ public final class InputFiles implements AutoCloseable {
                 switch (InputFile.ending(file)) {
                     case "npy" -> array(field, file);
                     case "csv", "tsv", "txt", "dat" -> table(field, file);
+                    case "asc", "tif", "tiff" -> raster(field, file);
                     case "png" -> image(field, file);
                     case "rle", "cells", "mc", "lif", "life", "mcl" ->
                         new Input(file, Optional.empty(), setup -> {
@@ -202,6 +207,7 @@ public final class InputFiles implements AutoCloseable {
         Path folder = file.resolveSibling("");
         if (array.shape().size() == program.rank() + 1 && Files.exists(SnapshotIndex.fileIn(folder))) {
             LastFrame last = LastFrame.of(folder);
+            files.add(SnapshotIndex.fileIn(folder));
             streamOffset = Math.max(streamOffset, last.streamOffset());
             List<String> states = last.index().entries().stream()
                     .filter(entry -> file.endsWith(entry.name() + ".npy"))
@@ -262,6 +268,29 @@ public final class InputFiles implements AutoCloseable {
             });
         }));
         return dense(file, List.of((long) image.height(), (long) width), parsed(field, file, decode));
+    }
+
+    private Input raster(Field field, Path file) {
+        List<Long> shape;
+        try (RasterFile raster = RasterFile.open(file)) {
+            shape = List.of((long) raster.height(), (long) raster.width());
+        }
+        return dense(file, shape, setup -> {
+            RasterValues values = new RasterValues(
+                    file,
+                    field,
+                    setup,
+                    () -> snapshot.isPresent()
+                            ? Optional.empty()
+                            : Optional.of(new InitValues(setup, field, named.keySet())),
+                    ranks);
+            closers.add(values::close);
+            if (values.missing() > 0) {
+                notices.accept("note: " + file + " has no data for " + Counts.of(values.missing(), "cell") + ", where `"
+                        + field + (snapshot.isPresent() ? "` starts at zero" : "` keeps what `init` gives it"));
+            }
+            return values;
+        });
     }
 
     private Function<Setup, InitialState.Values> parsed(

@@ -70,8 +70,12 @@ final class ParsedCells {
 
     /** Adds the file's next cells, the first of which has this number. */
     void add(long first, double[] values) {
-        for (long cell = Math.max(first, share.from); cell < Math.min(first + values.length, share.to); cell++) {
-            chunk[used++] = values[(int) (cell - first)];
+        long end = Math.min(first + values.length, share.to);
+        for (long cell = Math.max(first, share.from); cell < end; ) {
+            int count = (int) Math.min(end - cell, chunk.length - used);
+            System.arraycopy(values, (int) (cell - first), chunk, used, count);
+            used += count;
+            cell += count;
             if (used == chunk.length) {
                 flush();
             }

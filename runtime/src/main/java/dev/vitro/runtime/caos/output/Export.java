@@ -4,6 +4,7 @@ import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.caos.Encoding;
 import dev.vitro.runtime.caos.picture.Cells;
 import dev.vitro.runtime.caos.picture.Palette;
 import dev.vitro.runtime.caos.picture.Raster;
@@ -14,6 +15,10 @@ import dev.vitro.runtime.format.GifWriter;
 import dev.vitro.runtime.format.PngWriter;
 import dev.vitro.runtime.format.RleWriter;
 import dev.vitro.runtime.format.TableWriter;
+import dev.vitro.runtime.format.gis.AsciiGridWriter;
+import dev.vitro.runtime.format.gis.GeoTiffWriter;
+import dev.vitro.runtime.format.gis.RasterBand;
+import dev.vitro.runtime.format.gis.RasterFile;
 import dev.vitro.runtime.plot.Interval;
 import dev.vitro.runtime.plot.Numbers;
 import java.awt.image.BufferedImage;
@@ -81,6 +86,14 @@ public record Export(SnapshotFolder snapshot, Export.Choice choice, Consumer<Str
         AtomicFile.write(file, this::writePattern);
     }
 
+    public void tif(Path file) {
+        GeoTiffWriter.write(file, band());
+    }
+
+    public void asc(Path file) {
+        AsciiGridWriter.write(file, band(), notices);
+    }
+
     /** A row for each line of the grid, with states as their numbers. */
     public void csv(Path file) {
         Box box = snapshot.axes().slice(snapshot.axes().rank(), choice.slice);
@@ -130,6 +143,23 @@ public record Export(SnapshotFolder snapshot, Export.Choice choice, Consumer<Str
             }
         }
         pattern.finish();
+    }
+
+    private RasterBand band() {
+        Box box = plane();
+        Cells cells = cells(choice.frame);
+        RasterFile.refusalOf(box.extent(0), box.extent(1)).ifPresent(problem -> {
+            throw VitroException.refused(
+                    Diagnostic.error("cannot export " + problem).withHelp("export it as .vti"));
+        });
+        double[] values = new double[Cells.RUN];
+        return new RasterBand(
+                box.extent(0), box.extent(1), Encoding.npyType(cells.type()), snapshot.georeference(), (row, y) -> {
+                    for (Box run : Cells.runs(box.along(1, y, 1))) {
+                        cells.read(run, values);
+                        System.arraycopy(values, 0, row, run.start(0), run.extent(0));
+                    }
+                });
     }
 
     private Box plane() {

@@ -21,6 +21,7 @@ import dev.vitro.runtime.cluster.JobFailure;
 import dev.vitro.runtime.format.StagedFiles;
 import dev.vitro.runtime.format.TableReader;
 import dev.vitro.runtime.format.TableWriter;
+import dev.vitro.runtime.format.gis.Georeference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -52,9 +53,11 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
     /**
      * Collective: starts every observer's files. Rank 0 owns the folder and has the files; the others only add to frames.
      *
+     * @param georeference that of the inputs, which the snapshots record
      * @param extend whether to add to the files, which stand as they did at a checkpoint
      */
-    public OutputFolder(Path folder, Setup setup, boolean extend, Communicator ranks) {
+    public OutputFolder(
+            Path folder, Setup setup, Optional<Georeference> georeference, boolean extend, Communicator ranks) {
         this.folder = folder;
         this.extend = extend;
         this.ranks = ranks;
@@ -78,6 +81,7 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
                                     GridArray.entriesOf(snapshot),
                                     agentTables(snapshot),
                                     setup,
+                                    georeference,
                                     files,
                                     background,
                                     extend));

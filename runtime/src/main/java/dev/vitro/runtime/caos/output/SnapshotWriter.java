@@ -13,6 +13,7 @@ import dev.vitro.runtime.format.NpyWriter;
 import dev.vitro.runtime.format.Packer;
 import dev.vitro.runtime.format.PathLock;
 import dev.vitro.runtime.format.StagedFiles;
+import dev.vitro.runtime.format.gis.Georeference;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,6 +42,7 @@ public final class SnapshotWriter implements AutoCloseable {
             List<GridArray> entries,
             List<Path> agents,
             Setup setup,
+            Optional<Georeference> georeference,
             StagedFiles files,
             BackgroundWriter background,
             boolean extend) {
@@ -62,7 +64,8 @@ public final class SnapshotWriter implements AutoCloseable {
         // Last, as the index is what makes the folder a snapshot.
         if (!extend) {
             AtomicFile.write(
-                    files.place(SnapshotIndex.fileIn(folder)), out -> SnapshotIndex.write(out, entries, agents, setup));
+                    files.place(SnapshotIndex.fileIn(folder)),
+                    out -> SnapshotIndex.write(out, entries, agents, setup, georeference));
         }
     }
 
@@ -73,8 +76,8 @@ public final class SnapshotWriter implements AutoCloseable {
         try (lock;
                 StagedFiles files = new StagedFiles(replacedIn(folder, entries))) {
             // The background closes first, as the writer needs it to be done.
-            try (SnapshotWriter writer =
-                            new SnapshotWriter(folder, entries, List.of(), setup, files, background, false);
+            try (SnapshotWriter writer = new SnapshotWriter(
+                            folder, entries, List.of(), setup, Optional.empty(), files, background, false);
                     background) {
                 writer.addFrame(engine, censusOf(engine, setup));
             }

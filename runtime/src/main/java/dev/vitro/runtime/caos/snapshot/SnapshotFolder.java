@@ -11,6 +11,7 @@ import dev.vitro.runtime.caos.picture.Cells;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.NpyReader;
 import dev.vitro.runtime.format.NpyType;
+import dev.vitro.runtime.format.gis.Georeference;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /** Reads any frame of the folder that an {@code observeall} wrote. */
 public final class SnapshotFolder implements AutoCloseable {
@@ -50,6 +52,10 @@ public final class SnapshotFolder implements AutoCloseable {
 
     public Axes axes() {
         return axes;
+    }
+
+    public Optional<Georeference> georeference() {
+        return index.georeference();
     }
 
     public List<String> names() {

@@ -15,12 +15,14 @@ import dev.vitro.runtime.caos.Spelling;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.Json;
+import dev.vitro.runtime.format.gis.Georeference;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A snapshot folder's {@code index.json}, as far as it is read back.
@@ -28,9 +30,15 @@ import java.util.List;
  * @param agents the tables of agents that the same run wrote, relative to the folder
  * @param kinds the kinds of agent that {@link #censusIn} counts
  * @param streamOffset how far the run's random stream was ahead of its time step
+ * @param georeference that of the rasters from which the run started
  */
 public record SnapshotIndex(
-        List<Axes.Axis> axes, List<Entry> entries, List<String> agents, List<String> kinds, int streamOffset) {
+        List<Axes.Axis> axes,
+        List<Entry> entries,
+        List<String> agents,
+        List<String> kinds,
+        int streamOffset,
+        Optional<Georeference> georeference) {
     private static final int VERSION = 1;
 
     /** {@code values} are an enum's names, and otherwise none. */
@@ -53,7 +61,12 @@ public record SnapshotIndex(
         return arrayIn(folder, "@agents");
     }
 
-    public static void write(OutputStream out, List<GridArray> entries, List<Path> agents, Setup setup)
+    public static void write(
+            OutputStream out,
+            List<GridArray> entries,
+            List<Path> agents,
+            Setup setup,
+            Optional<Georeference> georeference)
             throws IOException {
         Json.write(out, json -> {
             json.writeNumberField("version", VERSION);
@@ -87,6 +100,10 @@ public record SnapshotIndex(
                     "kinds",
                     setup.program().kinds().stream().map(Symbol.Kind::name).toList());
             writeTexts(json, "agents", agents);
+            if (georeference.isPresent()) {
+                json.writeFieldName("georeference");
+                georeference.get().writeTo(json);
+            }
         });
     }
 
@@ -100,6 +117,7 @@ public record SnapshotIndex(
         List<Entry> entries = new ArrayList<>();
         List<String> agents = new ArrayList<>();
         List<String> kinds = new ArrayList<>();
+        Optional<Georeference> georeference = Optional.empty();
         int version = 0;
         int streamOffset = 0;
         try (JsonParser json = Json.parser(file)) {
@@ -112,6 +130,8 @@ public record SnapshotIndex(
                     while (json.nextToken() == JsonToken.START_OBJECT) {
                         axes.add(readAxis(json));
                     }
+                } else if (member.equals("georeference") && value == JsonToken.START_OBJECT) {
+                    georeference = Optional.of(Georeference.readFrom(json));
                 } else if (member.equals("stream_offset")) {
                     streamOffset = (int) json.getLongValue();
                 } else if (member.equals("agents") || member.equals("kinds")) {
@@ -137,7 +157,7 @@ public record SnapshotIndex(
                 || !entries.stream().allMatch(entry -> entry.name().matches("[^/\\p{Cntrl}]+"))) {
             throw FileErrors.malformed(file, "this is not the index of a snapshot");
         }
-        return new SnapshotIndex(axes, entries, agents, kinds, streamOffset);
+        return new SnapshotIndex(axes, entries, agents, kinds, streamOffset, georeference);
     }
 
     private static Axes.Axis readAxis(JsonParser json) throws IOException {
