@@ -46,17 +46,24 @@ public final class Synthesis {
     /** Nodes that are the same all along a row, which scalar code computes. */
     private final Set<Node> uniform = new HashSet<>();
 
-    private Synthesis() {}
+    /** The digits of a chance that are drawn for all cells, before a {@link Gate.Tie} draws any others. */
+private final int leadingDigits;
+
+private Synthesis(int leadingDigits) {
+this.leadingDigits = leadingDigits;
+}
 
     /**
      * The circuit, if the flow has one of a sensible size. Its outputs are the checks' failures and then, for each
      * result, the bits of its position in the range given for it.
+     *
+     * @param drawsLazily whether a chance draws nothing where it is 0, which pays if it is at nearly all cells
      */
-    public static Optional<Circuit> of(Flow flow, List<Range> encodings, Instructions instructions, int rowAxis) {
+    public static Optional<Circuit> of(Flow flow, List<Range> encodings, Instructions instructions, int rowAxis, boolean drawsLazily) {
         if (!flow.actions().isEmpty() || flow.uses(Op.Gather.class) || flow.uses(Op.Array.class)) {
             return Optional.empty();
         }
-        Synthesis synthesis = new Synthesis();
+        Synthesis synthesis = new Synthesis(drawsLazily ? 0 : Gate.Tie.LEADING_DIGITS);
         for (Node node : flow.nodes()) {
             if (!synthesis.include(node) || synthesis.wiring.size() > MOST_GATES) {
                 return Optional.empty();
@@ -186,7 +193,7 @@ public final class Synthesis {
         } else if (op == Op.Basic.SELECT) {
             return wiring.choose(truth(node.operand(0)), truth(node.operand(1)), truth(node.operand(2)));
         } else if (op instanceof Op.Chance chance) {
-            return below(chance.place(), above(node.operand(0), 0, RandomStream.DIGITS + 1));
+            return below(chance.place(), above(node.operand(0), 0, RandomStream.DIGITS + 1), leadingDigits);
         } else if (node.is(BinaryOp.LESS)) {
             return less(node.operand(0), node.operand(1));
         } else if (node.is(BinaryOp.EQUAL)) {
@@ -270,14 +277,14 @@ public final class Synthesis {
     }
 
     /** Whether a sliced draw is below a threshold, whose top bit means certainty. */
-    private int below(long place, int[] threshold) {
+    private int below(long place, int[] threshold, int leading) {
         List<Integer> tie = new ArrayList<>(List.of(TRUE));
-        for (int digit = Gate.Tie.LEADING_DIGITS; digit < RandomStream.DIGITS; digit++) {
+        for (int digit = leading; digit < RandomStream.DIGITS; digit++) {
             tie.add(threshold[RandomStream.DIGITS - 1 - digit]);
         }
         int below = FALSE;
         int tied = TRUE;
-        for (int digit = 0; digit < Gate.Tie.LEADING_DIGITS; digit++) {
+        for (int digit = 0; digit < leading; digit++) {
             int drawn = wiring.add(new Gate.Digit(place, digit));
             int limit = threshold[RandomStream.DIGITS - 1 - digit];
             below = wiring.or(below, wiring.and(tied, wiring.and(not(drawn), limit)));
@@ -306,7 +313,7 @@ public final class Synthesis {
             long first = ((member << RandomStream.DIGITS) + count - 1) / count;
             int[] threshold =
                     new Adder(wiring, RandomStream.DIGITS + 1).plus(first).total();
-            adder.plus(Binary.bit(not(below(pick.place(), threshold))), 1);
+            adder.plus(Binary.bit(not(below(pick.place(), threshold, Gate.Tie.LEADING_DIGITS))), 1);
         }
         return Optional.of(adder.total());
     }

@@ -1,5 +1,6 @@
 package dev.vitro.kernels.caos.emit;
 
+import dev.vitro.kernels.caos.plan.QuietTiles;
 import dev.vitro.frontend.caos.model.Fault;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.kernels.caos.graph.Dataflow;
@@ -39,6 +40,7 @@ public record CaosKernels(
     public static final String FINISH = "vitro_finish";
     public static final String SURVEY = "vitro_survey";
     public static final String LIST = "vitro_list";
+public static final String LAZY = "vitro_lazy_behaviour";
 
     public static CaosKernels of(Plan plan, boolean fastMath) {
         Dataflow dataflow = plan.dataflow();
@@ -51,7 +53,9 @@ public record CaosKernels(
                     .run();
         }
         plan.quietTiles().ifPresent(quiet -> new SurveyKernel(frame, quiet).write());
-        CellKernels cells = new CellKernels(frame);
+        plan.quietTiles().flatMap(QuietTiles::lazy).ifPresent(lazy -> new SweepKernel(frame, lazy, plan.schedule().fusedSteps() > 0 ? Optional.of(plan.rings(lazy)) : Optional.empty())
+.write("The behaviour where few cells stir, with only the draws that they need.", LAZY));
+CellKernels cells = new CellKernels(frame);
         cells.init();
         dataflow.loaders().forEach(cells::load);
         for (int i = 0; i < plan.measures().size(); i++) {

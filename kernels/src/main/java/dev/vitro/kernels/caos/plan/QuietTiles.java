@@ -1,5 +1,8 @@
 package dev.vitro.kernels.caos.plan;
 
+import dev.vitro.kernels.caos.graph.GuardedDraws;
+import dev.vitro.kernels.caos.graph.Section;
+import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Unrest;
@@ -17,12 +20,13 @@ import java.util.Optional;
  *
  * @param tile the cells along each axis that one entry of the map stands for
  * @param steps the most time steps in a launch that leaves cells out
+ * @param lazy the behaviours as such a launch computes them, if that differs: with only the draws that matter
  * @param rowStart the cells that could be updated in the time that it takes to start on a row
  * @param denseNanoseconds the estimate of a time step that leaves nothing out
  * @param isForced whether cells are left out even where that saves no time
  */
 public record QuietTiles(
-        List<Integer> tile, int steps, Optional<Flow> unrest, int rowStart, double denseNanoseconds, boolean isForced) {
+        List<Integer> tile, int steps, Optional<Flow> unrest, Optional<Pass> lazy, int rowStart, double denseNanoseconds, boolean isForced) {
     /** How far a change spreads in a launch. More wakes more cells; less needs more launches and surveys. */
     private static final int SPREAD = 8;
     /** Cells beyond those that a launch needs cost more if they draw. */
@@ -69,11 +73,22 @@ public record QuietTiles(
                 CpuTiler.LONGEST_ROW,
                 CpuTiler.ROW_START / schedule.tiling().rows() / problem.cost().instructions());
         return isRepeatable || unrest.isPresent()
-                ? Optional.of(new QuietTiles(tile(problem, schedule), steps, unrest, rowStart, nanoseconds, isForced))
+                ? Optional.of(new QuietTiles(tile(problem, schedule), steps, unrest, lazy(plan), rowStart, nanoseconds, isForced))
                 : Optional.empty();
     }
 
-    /** Of whole vectors and groups of rows, and no larger than the schedule's tile, for which its rings are made. */
+    private static Optional<Pass> lazy(Plan plan) {
+Pass pass = plan.passes().get(0);
+if (plan.schedule().representation() == Representation.ARRAYS
+|| pass.sections().stream().noneMatch(section -> section.flow().uses(Op.Chance.class))) {
+return Optional.empty();
+}
+List<Section> guarded = pass.sections().stream().map(GuardedDraws::of).toList();
+return guarded.stream().allMatch(section -> plan.circuits().includeLazy(section, plan.dataflow(), plan.schedule().threading()))
+? Optional.of(new Pass(pass.first(), guarded)) : Optional.empty();
+}
+
+/** Of whole vectors and groups of rows, and no larger than the schedule's tile, for which its rings are made. */
     private static List<Integer> tile(ScheduleProblem problem, Schedule schedule) {
         CpuTiler tiler = new CpuTiler(problem);
         List<Integer> largest = schedule.tiling().tile();

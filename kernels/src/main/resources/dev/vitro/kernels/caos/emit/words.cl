@@ -60,17 +60,3 @@ INLINE int$N vitro_count(uint$N words) {
   return as_int$N(((pairs + (pairs >> 4)) & 0x0F0F0F0Fu) * 0x01010101u >> 24);
 #endif
 }
-
-// Of the `tied` cells, whose draws have the threshold's first 12 digits, those whose draws are below it.
-static uint$N vitro_settle(vitro_draw draw, uint$N group, uint$N tied, const uint$N* threshold) {
-  uint$N below = 0;
-  for (int block = 3; block < 8 && vitro_any_bit(tied); block++) {
-    const vitro_block$N drawn = vitro_philox$N(draw, group, block);
-    for (int i = 0; i < 4 && 4 * block + i < 30; i++) {
-      const uint$N limit = threshold[4 * (block - 3) + i];
-      below |= tied & ~drawn.word[i] & limit;
-      tied &= ~(drawn.word[i] ^ limit);
-    }
-  }
-  return below;
-}

@@ -142,13 +142,13 @@ public final class GridBlock {
      *
      * @param probes for each fused observer, a bit for each of the time steps at whose start it is reduced
      */
-    public int advance(Step.Launch step, Overlap.Part part, LaunchState state, int steps, long[] probes) {
+    public int advance(String kernel, Overlap.Part part, LaunchState state, int steps, long[] probes) {
         int[] tile = new int[box.rank()];
         for (int axis = 0; axis < tile.length; axis++) {
             tile[axis] = plan.owned(part.tile().get(axis), axis, steps);
         }
         int groups = groups(tiles(part.box(), tile, plan.tileAlignment()));
-        launch(step.kernel(), part.box(), tile, workspace.scratch(), state, steps, probes, groups);
+        launch(kernel, part.box(), tile, workspace.scratch(), state, steps, probes, groups);
         return groups;
     }
 

@@ -1,5 +1,6 @@
 package dev.vitro.runtime.caos.device;
 
+import dev.vitro.kernels.caos.plan.QuietTiles;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.emit.CaosKernels;
@@ -182,9 +183,13 @@ final class StepExecutor implements Step.Visitor {
 
     @Override
     public void launch(Step.Launch step) {
+launch(step.kernel());
+}
+
+private void launch(String kernel) {
         ReductionQueue.Slots slots = reductions.queueFused(probes, state, made);
         for (int block = 0; block < blocks.own().size(); block++) {
-            launch(step, block, blocks.own().get(block).whole(), slots, false);
+            launch(kernel, block, blocks.own().get(block).whole(), slots, false);
         }
     }
 
@@ -200,7 +205,7 @@ final class StepExecutor implements Step.Visitor {
             for (int block = 0; block < blocks.own().size(); block++) {
                 List<Overlap.Part> parts = blocks.own().get(block).share(share);
                 for (int part = 0; part < parts.size(); part++) {
-                    launch(step.launch(), block, parts.get(part), slots, share > 0 || part > 0);
+                    launch(step.launch().kernel(), block, parts.get(part), slots, share > 0 || part > 0);
                 }
             }
         });
@@ -209,8 +214,8 @@ final class StepExecutor implements Step.Visitor {
     @Override
     public void surveyed(Step.Surveyed step) {
         boolean isConfined = sparse.orElseThrow().begin(made);
-        launch(step.launch());
-        if (isConfined) {
+        launch(isConfined && plan.quietTiles().flatMap(QuietTiles::lazy).isPresent() ? CaosKernels.LAZY : step.launch().kernel());
+if (isConfined) {
             step.exchange().ifPresent(exchange -> halos(exchange).runBeside(awakeBoxes()));
         } else {
             step.exchange().ifPresent(this::exchange);
@@ -262,8 +267,8 @@ final class StepExecutor implements Step.Visitor {
         agents.orElseThrow().fill(step, state);
     }
 
-    private void launch(Step.Launch step, int block, Overlap.Part part, ReductionQueue.Slots slots, boolean adds) {
-        int groups = blocks.own().get(block).advance(step, part, state, made, slots.asked());
+    private void launch(String kernel, int block, Overlap.Part part, ReductionQueue.Slots slots, boolean adds) {
+        int groups = blocks.own().get(block).advance(kernel, part, state, made, slots.asked());
         reductions.finish(block, groups, slots, adds);
     }
 

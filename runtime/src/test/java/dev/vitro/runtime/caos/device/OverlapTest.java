@@ -82,7 +82,7 @@ class OverlapTest {
             Step.Overlapped step = (Step.Overlapped) steps.timestep().get(0);
             new HaloExchange(plan, blocks, step.exchange(), 0, 1).overlap(share -> {
                 events.add(share == 0 ? "bands" : "interior");
-                block.share(share).forEach(part -> block.advance(step.launch(), part, start, 1, new long[0]));
+                block.share(share).forEach(part -> block.advance(step.launch().kernel(), part, start, 1, new long[0]));
             });
 
             assertThat(events)
