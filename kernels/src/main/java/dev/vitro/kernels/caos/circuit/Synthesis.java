@@ -47,11 +47,11 @@ public final class Synthesis {
     private final Set<Node> uniform = new HashSet<>();
 
     /** The digits of a chance that are drawn for all cells, before a {@link Gate.Tie} draws any others. */
-private final int leadingDigits;
+    private final int leadingDigits;
 
-private Synthesis(int leadingDigits) {
-this.leadingDigits = leadingDigits;
-}
+    private Synthesis(int leadingDigits) {
+        this.leadingDigits = leadingDigits;
+    }
 
     /**
      * The circuit, if the flow has one of a sensible size. Its outputs are the checks' failures and then, for each
@@ -59,7 +59,8 @@ this.leadingDigits = leadingDigits;
      *
      * @param drawsLazily whether a chance draws nothing where it is 0, which pays if it is at nearly all cells
      */
-    public static Optional<Circuit> of(Flow flow, List<Range> encodings, Instructions instructions, int rowAxis, boolean drawsLazily) {
+    public static Optional<Circuit> of(
+            Flow flow, List<Range> encodings, Instructions instructions, int rowAxis, boolean drawsLazily) {
         if (!flow.actions().isEmpty() || flow.uses(Op.Gather.class) || flow.uses(Op.Array.class)) {
             return Optional.empty();
         }

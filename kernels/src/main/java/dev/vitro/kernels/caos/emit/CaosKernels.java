@@ -1,6 +1,5 @@
 package dev.vitro.kernels.caos.emit;
 
-import dev.vitro.kernels.caos.plan.QuietTiles;
 import dev.vitro.frontend.caos.model.Fault;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.kernels.caos.graph.Dataflow;
@@ -9,6 +8,7 @@ import dev.vitro.kernels.caos.plan.FusedTiles;
 import dev.vitro.kernels.caos.plan.Lockstep;
 import dev.vitro.kernels.caos.plan.Pass;
 import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.kernels.caos.plan.QuietTiles;
 import dev.vitro.kernels.caos.plan.Schedule;
 import dev.vitro.kernels.caos.plan.Step;
 import dev.vitro.kernels.caos.plan.Sweep;
@@ -40,7 +40,7 @@ public record CaosKernels(
     public static final String FINISH = "vitro_finish";
     public static final String SURVEY = "vitro_survey";
     public static final String LIST = "vitro_list";
-public static final String LAZY = "vitro_lazy_behaviour";
+    public static final String LAZY = "vitro_lazy_behaviour";
 
     public static CaosKernels of(Plan plan, boolean fastMath) {
         Dataflow dataflow = plan.dataflow();
@@ -53,9 +53,14 @@ public static final String LAZY = "vitro_lazy_behaviour";
                     .run();
         }
         plan.quietTiles().ifPresent(quiet -> new SurveyKernel(frame, quiet).write());
-        plan.quietTiles().flatMap(QuietTiles::lazy).ifPresent(lazy -> new SweepKernel(frame, lazy, plan.schedule().fusedSteps() > 0 ? Optional.of(plan.rings(lazy)) : Optional.empty())
-.write("The behaviour where few cells stir, with only the draws that they need.", LAZY));
-CellKernels cells = new CellKernels(frame);
+        plan.quietTiles()
+                .flatMap(QuietTiles::lazy)
+                .ifPresent(lazy -> new SweepKernel(
+                                frame,
+                                lazy,
+                                plan.schedule().fusedSteps() > 0 ? Optional.of(plan.rings(lazy)) : Optional.empty())
+                        .write("The behaviour where few cells stir, with only the draws that they need.", LAZY));
+        CellKernels cells = new CellKernels(frame);
         cells.init();
         dataflow.loaders().forEach(cells::load);
         for (int i = 0; i < plan.measures().size(); i++) {

@@ -1,12 +1,12 @@
 package dev.vitro.kernels.caos.emit;
 
-import dev.vitro.kernels.caos.RandomStream;
 import static dev.vitro.kernels.caos.emit.Variables.X;
 import static dev.vitro.kernels.ir.Scalar.BOOL;
 import static dev.vitro.kernels.ir.Scalar.INT;
 import static dev.vitro.kernels.ir.Scalar.UINT;
 import static dev.vitro.kernels.ir.Scalar.ULONG;
 
+import dev.vitro.kernels.caos.RandomStream;
 import dev.vitro.kernels.caos.circuit.Circuit;
 import dev.vitro.kernels.caos.circuit.Cover;
 import dev.vitro.kernels.caos.circuit.Gate;
@@ -253,12 +253,21 @@ final class CircuitEvaluation implements Evaluation {
             List<CExpr> inputs = signals(tie.inputs());
             CExpr tied = body.let("tied", inputs.remove(0));
             CExpr draw = draw(tie.place());
-body.library.include("settle", lanes);
+            body.library.include("settle", lanes);
             CExpr positions = wordPositions();
             Variable settled = body.code.let("settled", C.literal(words, 0));
             body.code.when(C.call(BOOL, "vitro_any_bit", tied), () -> {
                 Variable threshold = body.code.let("threshold", C.compound(words.array(inputs.size()), inputs));
-                body.code.store(settled, C.call(words, "vitro_settle", draw, positions, tied, C.of(RandomStream.DIGITS - inputs.size()), threshold));
+                body.code.store(
+                        settled,
+                        C.call(
+                                words,
+                                "vitro_settle",
+                                draw,
+                                positions,
+                                tied,
+                                C.of(RandomStream.DIGITS - inputs.size()),
+                                threshold));
             });
             return settled;
         }

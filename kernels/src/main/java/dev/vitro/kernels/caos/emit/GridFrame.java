@@ -6,6 +6,7 @@ import static dev.vitro.kernels.caos.emit.Variables.CROWDED;
 import static dev.vitro.kernels.caos.emit.Variables.FAULTS;
 import static dev.vitro.kernels.caos.emit.Variables.FIRST_X;
 import static dev.vitro.kernels.caos.emit.Variables.GRID;
+import static dev.vitro.kernels.caos.emit.Variables.KEPT_AT;
 import static dev.vitro.kernels.caos.emit.Variables.NOW;
 import static dev.vitro.kernels.caos.emit.Variables.ORDER;
 import static dev.vitro.kernels.caos.emit.Variables.PARITY;
@@ -73,7 +74,7 @@ final class GridFrame {
         }
         plan.fusedMeasures().forEach(measure -> requests.add(new Variable("requests_" + requests.size(), ULONG)));
         parameters.addAll(requests);
-        plan.quietTiles().ifPresent(quiet -> parameters.addAll(List.of(TILE_MAP, CONFINED)));
+        plan.quietTiles().ifPresent(quiet -> parameters.addAll(List.of(TILE_MAP, CONFINED, KEPT_AT)));
         signature = Signature.of("vitro_cell", parameters);
         for (Plane plane : plan.layout().planes()) {
             now.add(new Variable(plane.name() + "_now", plane.element().global()));

@@ -2,6 +2,7 @@ package dev.vitro.kernels.caos.emit;
 
 import static dev.vitro.kernels.caos.emit.Variables.BASE_X;
 import static dev.vitro.kernels.caos.emit.Variables.I;
+import static dev.vitro.kernels.caos.emit.Variables.NOW;
 import static dev.vitro.kernels.caos.emit.Variables.STEPS;
 import static dev.vitro.kernels.caos.emit.Variables.TILE_MAP;
 import static dev.vitro.kernels.caos.emit.Variables.X;
@@ -134,6 +135,11 @@ final class SurveyKernel {
             code.update(most.at(0), Operator.ADD, isSliced ? C.call(INT, "vitro_last_bit", columns) : C.of(cells - 1));
             code.call("vitro_wake", TILE_MAP, least, most);
             code.evaluate(stirred.incremented());
+            code.call(
+                    "atomic_xchg",
+                    TILE_MAP.plus(TileMap.patch(plan, column)
+                            .plus(C.of(TileMap.of(plan).firstStamp()))),
+                    NOW);
         });
     }
 

@@ -156,6 +156,34 @@ final class Totals {
         close(measure, any -> true);
     }
 
+    /**
+     * Folds in a tile's totals, which {@code reduce} computes if they are stale.
+     *
+     * @param kept where they lie from one launch to the next, if the launch {@code keeps} any
+     */
+    void keeping(CExpr keeps, CExpr kept, CExpr isStale, Runnable reduce) {
+        List<Variable> earlier = new ArrayList<>();
+        for (int fold = 0; fold < folds.size(); fold++) {
+            earlier.add(code.let("earlier", total(fold)));
+            code.store(total(fold), identityBits(library, folds.get(fold)));
+        }
+        code.branch(
+                isStale,
+                () -> {
+                    reduce.run();
+                    code.when(
+                            keeps,
+                            () -> IntStream.range(0, folds.size())
+                                    .forEach(fold -> code.store(kept.at(fold), total(fold))));
+                },
+                () -> IntStream.range(0, folds.size()).forEach(fold -> code.store(total(fold), kept.at(fold))));
+        for (int fold = 0; fold < folds.size(); fold++) {
+            code.store(
+                    total(fold),
+                    C.call(ULONG, "vitro_fold", C.of(folds.get(fold).ordinal()), earlier.get(fold), total(fold)));
+        }
+    }
+
     /** Declares the accumulators of a measure's chosen folds. */
     void open(int measure, Evaluation evaluation, Predicate<Fold> chosen) {
         for (int i = first(measure); i < first(measure + 1); i++) {

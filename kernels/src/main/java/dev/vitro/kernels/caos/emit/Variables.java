@@ -32,6 +32,9 @@ public final class Variables {
     /** Whether a launch keeps to the boxes that the map lists. */
     public static final Variable CONFINED = new Variable("confined", INT);
 
+    /** The time step at which an observer's kept totals were reduced. */
+    public static final Variable KEPT_AT = new Variable("kept_at", INT);
+
     public static final Variable SEED = new Variable("seed", ULONG);
 
     /** What draws add to the time step. */

@@ -1,12 +1,7 @@
 package dev.vitro.kernels.caos.graph;
 
-import dev.vitro.frontend.caos.model.BinaryOp;
-import dev.vitro.frontend.caos.model.Type;
-import dev.vitro.frontend.caos.model.Value;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Finds the cells at which behaviours that draw or read the time may do anything. */
@@ -15,14 +10,17 @@ public final class Unrest {
     private final Outcomes outcomes;
 
     private Unrest(List<Section> behaviours) {
-outcomes = new Outcomes(graph, behaviours);
-}
+        outcomes = new Outcomes(graph, behaviours);
+    }
 
     /** Whether the cells alone decide what the behaviours do, so that a state which comes again has the same future. */
     public static boolean areRepeatable(List<Section> behaviours) {
-        return behaviours.stream()
-                .flatMap(section -> section.flow().nodes().stream())
-                .allMatch(Outcomes::isRepeatable);
+        return behaviours.stream().map(Section::flow).allMatch(Unrest::isRepeatable);
+    }
+
+    /** The same for one flow. */
+    public static boolean isRepeatable(Flow flow) {
+        return flow.nodes().stream().allMatch(Outcomes::isRepeatable);
     }
 
     /**
@@ -30,13 +28,14 @@ outcomes = new Outcomes(graph, behaviours);
      * Absent if that cannot be told, or holds nowhere.
      */
     public static Optional<Flow> of(Dataflow dataflow) {
-        if (dataflow.behaviours().stream().anyMatch(section -> !section.flow().actions().isEmpty())) {
-return Optional.empty();
-}
-Unrest unrest = new Unrest(dataflow.behaviours());
+        if (dataflow.behaviours().stream()
+                .anyMatch(section -> !section.flow().actions().isEmpty())) {
+            return Optional.empty();
+        }
+        Unrest unrest = new Unrest(dataflow.behaviours());
         Node restless = unrest.graph.truth(false);
         for (Section section : dataflow.behaviours()) {
-            
+
             restless = unrest.graph.or(restless, unrest.acts(section, dataflow));
         }
         return restless.isConstant() ? Optional.empty() : Optional.of(new Flow(List.of(unrest.graph.stored(restless))));
@@ -44,7 +43,7 @@ Unrest unrest = new Unrest(dataflow.behaviours());
 
     private Node acts(Section section, Dataflow dataflow) {
         Flow flow = section.flow();
-        
+
         Node acts = graph.truth(false);
         for (Check check : flow.checks()) {
             acts = graph.or(acts, outcomes.mayBe(outcomes.of(check.failed()), true));
@@ -62,5 +61,4 @@ Unrest unrest = new Unrest(dataflow.behaviours());
         }
         return acts;
     }
-
 }

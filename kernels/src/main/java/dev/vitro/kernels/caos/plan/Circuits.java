@@ -62,15 +62,16 @@ public final class Circuits {
     /** Adds the circuit of a flow whose one result is 0 or 1, and says whether there is one. */
     boolean includeTruth(Flow flow, Dataflow dataflow, Threading threading) {
         return include(flow, List.of(Range.TRUTH), dataflow, threading.instructions());
-}
+    }
 
-/** The same for a section whose draws are guarded, and are made only where they are needed. */
-boolean includeLazy(Section section, Dataflow dataflow, Threading threading) {
-List<Range> ranges = section.fields().stream().map(dataflow.ranges()::get).toList();
-Synthesis.of(section.flow(), ranges, threading.instructions(), dataflow.rowAxis(), true)
-.ifPresent(circuit -> circuits.put(section.flow(), circuit));
-return circuits.containsKey(section.flow());
-}
+    /** The same for a section whose draws are guarded, and are made only where they are needed. */
+    boolean includeLazy(Section section, Dataflow dataflow, Threading threading) {
+        List<Range> ranges =
+                section.fields().stream().map(dataflow.ranges()::get).toList();
+        Synthesis.of(section.flow(), ranges, threading.instructions(), dataflow.rowAxis(), true)
+                .ifPresent(circuit -> circuits.put(section.flow(), circuit));
+        return circuits.containsKey(section.flow());
+    }
 
     private boolean include(Flow flow, List<Range> encodings, Dataflow dataflow, Instructions instructions) {
         if (!dataflow.hasAgents() || flow.loads().stream().allMatch(load -> Plane.canSlice(dataflow, load.field()))) {

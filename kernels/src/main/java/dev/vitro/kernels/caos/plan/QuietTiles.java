@@ -1,10 +1,10 @@
 package dev.vitro.kernels.caos.plan;
 
-import dev.vitro.kernels.caos.graph.GuardedDraws;
-import dev.vitro.kernels.caos.graph.Section;
-import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Flow;
+import dev.vitro.kernels.caos.graph.GuardedDraws;
+import dev.vitro.kernels.caos.graph.Op;
+import dev.vitro.kernels.caos.graph.Section;
 import dev.vitro.kernels.caos.graph.Unrest;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,14 @@ import java.util.Optional;
  * @param isForced whether cells are left out even where that saves no time
  */
 public record QuietTiles(
-        List<Integer> tile, int steps, Optional<Flow> unrest, Optional<Pass> lazy, int rowStart, double denseNanoseconds, boolean isForced) {
+        List<Integer> tile,
+        int steps,
+        Optional<Flow> unrest,
+        Optional<Pass> lazy,
+        KeptTotals totals,
+        int rowStart,
+        double denseNanoseconds,
+        boolean isForced) {
     /** How far a change spreads in a launch. More wakes more cells; less needs more launches and surveys. */
     private static final int SPREAD = 8;
     /** Cells beyond those that a launch needs cost more if they draw. */
@@ -55,7 +62,8 @@ public record QuietTiles(
         }
         boolean isRepeatable = Unrest.areRepeatable(dataflow.behaviours());
         int reach = problem.reach().stream().reduce(1, Math::max);
-        int steps = Math.min(schedule.steps(), Math.max(2, (isRepeatable ? SPREAD : RESTLESS_SPREAD) / reach & -2));
+        int steps = Integer.highestOneBit(
+                Math.min(schedule.steps(), Math.max(2, (isRepeatable ? SPREAD : RESTLESS_SPREAD) / reach)));
         double nanoseconds = problem.nanoseconds(schedule);
         Observation observation = problem.observation();
         int usualSteps = observation.isFrequent() ? 1 : Math.min(steps, observation.stepsBetweenStops());
@@ -72,23 +80,31 @@ public record QuietTiles(
         int rowStart = (int) Math.min(
                 CpuTiler.LONGEST_ROW,
                 CpuTiler.ROW_START / schedule.tiling().rows() / problem.cost().instructions());
+        List<Integer> tile = tile(problem, schedule);
         return isRepeatable || unrest.isPresent()
-                ? Optional.of(new QuietTiles(tile(problem, schedule), steps, unrest, lazy(plan), rowStart, nanoseconds, isForced))
+                ? Optional.of(new QuietTiles(
+                        tile, steps, unrest, lazy(plan), KeptTotals.of(plan, tile), rowStart, nanoseconds, isForced))
                 : Optional.empty();
     }
 
     private static Optional<Pass> lazy(Plan plan) {
-Pass pass = plan.passes().get(0);
-if (plan.schedule().representation() == Representation.ARRAYS
-|| pass.sections().stream().noneMatch(section -> section.flow().uses(Op.Chance.class))) {
-return Optional.empty();
-}
-List<Section> guarded = pass.sections().stream().map(GuardedDraws::of).toList();
-return guarded.stream().allMatch(section -> plan.circuits().includeLazy(section, plan.dataflow(), plan.schedule().threading()))
-? Optional.of(new Pass(pass.first(), guarded)) : Optional.empty();
-}
+        Pass pass = plan.passes().get(0);
+        if (plan.schedule().representation() == Representation.ARRAYS
+                || pass.sections().stream().noneMatch(section -> section.flow().uses(Op.Chance.class))) {
+            return Optional.empty();
+        }
+        List<Section> guarded = pass.sections().stream().map(GuardedDraws::of).toList();
+        return guarded.stream()
+                        .allMatch(section -> plan.circuits()
+                                .includeLazy(
+                                        section,
+                                        plan.dataflow(),
+                                        plan.schedule().threading()))
+                ? Optional.of(new Pass(pass.first(), guarded))
+                : Optional.empty();
+    }
 
-/** Of whole vectors and groups of rows, and no larger than the schedule's tile, for which its rings are made. */
+    /** Of whole vectors and groups of rows, and no larger than the schedule's tile, for which its rings are made. */
     private static List<Integer> tile(ScheduleProblem problem, Schedule schedule) {
         CpuTiler tiler = new CpuTiler(problem);
         List<Integer> largest = schedule.tiling().tile();

@@ -6,6 +6,7 @@
 //   FIRST_LINE    for each line of tiles, whether any is awake
 //   FIRST_TILE    for each tile and each axis but the first, a bit for each of its groups of rows that is awake
 //   FIRST_BOX     for each box, where it starts along each axis and then where it ends
+// and last, for each patch, the time step at which a survey last found cells that stir, and then the kept totals.
 
 INLINE void vitro_count_stirred(global int* map, int tiles) { atomic_add(map + STIRRED + 1, tiles); }
 

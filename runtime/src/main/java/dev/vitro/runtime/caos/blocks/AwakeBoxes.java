@@ -8,6 +8,7 @@ import dev.vitro.kernels.caos.plan.QuietTiles;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.KernelArguments;
 import java.nio.ByteBuffer;
+import java.util.List;
 
 /** A block's map of {@link QuietTiles}, and the list of boxes that its device makes from it for the next launch. */
 public final class AwakeBoxes {
@@ -17,6 +18,7 @@ public final class AwakeBoxes {
     private static final int TILES_TOGETHER = 16;
 
     private final Plan plan;
+    private final QuietTiles quiet;
     private final GridBlock block;
     private final KernelArguments arguments;
     private final TileMap layout;
@@ -27,10 +29,11 @@ public final class AwakeBoxes {
         this.plan = plan;
         this.block = block;
         this.arguments = arguments;
+        quiet = plan.quietTiles().orElseThrow();
         layout = TileMap.of(plan);
         map = block.workspace().queue().allocate(layout.bytes());
         map.fill(0, map.bytes(), 0);
-        arguments.set(Variables.TILE_MAP, map);
+        arguments.set(Variables.TILE_MAP, map).set(Variables.KEPT_AT, TileMap.UNKEPT);
         confine(false);
     }
 
@@ -59,15 +62,25 @@ public final class AwakeBoxes {
         return (double) read(TileMap.WORK) / TileMap.ALL_WORK;
     }
 
+    /** Launches an observer's kernel on the patches that have stirred since a time step, and gives its groups. */
+    public int reduce(String kernel, int keptAt, LaunchState state) {
+        arguments.set(Variables.KEPT_AT, keptAt);
+        launch(kernel, quiet.totals().patch(), 1, state, 1);
+        arguments.set(Variables.KEPT_AT, TileMap.UNKEPT);
+        return plan.groups();
+    }
+
     private void survey(LaunchState state, int together, int spacing) {
-        int[] tile = plan.quietTiles().orElseThrow().tile().stream()
-                .mapToInt(Integer::intValue)
-                .toArray();
+        launch(CaosKernels.SURVEY, quiet.tile(), together, state, spacing);
+        block.workspace().kernel(CaosKernels.LIST).with(map).launch(1, 1);
+    }
+
+    private void launch(String kernel, List<Integer> sides, int together, LaunchState state, int steps) {
+        int[] tile = sides.stream().mapToInt(Integer::intValue).toArray();
         tile[0] *= together;
         Workspace workspace = block.workspace();
-        block.bind(block.box(), tile, workspace.scratch(), state, spacing);
-        block.launch(CaosKernels.SURVEY, workspace.kernels().cells(), plan.groups());
-        workspace.kernel(CaosKernels.LIST).with(map).launch(1, 1);
+        block.bind(block.box(), tile, workspace.scratch(), state, steps);
+        block.launch(kernel, workspace.kernels().cells(), plan.groups());
     }
 
     private int read(int index) {

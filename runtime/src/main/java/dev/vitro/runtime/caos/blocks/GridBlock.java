@@ -8,7 +8,6 @@ import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Overlap;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
-import dev.vitro.kernels.caos.plan.Step;
 import dev.vitro.kernels.ir.Signature;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.KernelArguments;

@@ -1,9 +1,12 @@
 package dev.vitro.runtime.caos.device;
 
+import dev.vitro.kernels.caos.emit.TileMap;
+import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.plan.QuietTiles;
 import dev.vitro.runtime.caos.blocks.AwakeBoxes;
 import dev.vitro.runtime.caos.blocks.LaunchState;
-import java.math.BigInteger;
+import java.util.IdentityHashMap;
+import java.util.Map;
 
 /**
  * Decides which launches leave out {@link QuietTiles}. A dense run samples its tiles now and then, and turns sparse if
@@ -30,6 +33,9 @@ final class SparseStepping {
     private final QuietTiles quiet;
     private final AwakeBoxes boxes;
     private final long interval;
+    /** The time step at which each observer's kept totals were reduced, if every change since then has been surveyed. */
+    private final Map<Measure, Integer> keptAt = new IdentityHashMap<>();
+
     private boolean isSparse;
     /** The listed boxes serve a launch of any multiple of this many time steps. */
     private int period = UNLISTED;
@@ -61,10 +67,10 @@ final class SparseStepping {
 
     /** The most time steps in a launch, where a dense one makes so many. */
     int stride(int dense) {
-        return isSparse ? Math.min(dense, quiet.steps()) : dense;
+        return isSparse ? Integer.highestOneBit(Math.min(dense, quiet.steps())) : dense;
     }
 
-    /** The time steps of the next launch, towards a stop at some distance. */
+    /** The time steps of the next launch, towards a stop at some distance. Sparse launches keep to powers of two. */
     int steps(int distance, int dense, LaunchState state) {
         int most = Math.min(distance, stride(dense));
         if (!isSparse) {
@@ -76,24 +82,32 @@ final class SparseStepping {
             return Math.min(most, 2 - distance % 2);
         }
         int longest = distance < NEAR * quiet.steps() ? Math.min(most, fitting) : most;
-        for (int steps = longest / period * period; steps > period; steps -= period) {
-            if (distance % steps == 0) {
-                return steps;
-            }
-        }
-        return period;
+        return Math.max(period, Math.min(longest, Integer.lowestOneBit(distance)));
     }
 
     /** For a caller that has changed cells. */
     void forget() {
         period = UNLISTED;
+        keptAt.clear();
+    }
+
+    /** Whether {@link #reduce} saves work on an observer. */
+    boolean keeps(Measure measure) {
+        return period != UNLISTED && quiet.totals().keeps(measure);
+    }
+
+    /** Launches its kernel, and gives the number of groups. */
+    int reduce(String kernel, Measure measure, LaunchState state) {
+        int earlier = keptAt.getOrDefault(measure, TileMap.VOID);
+        keptAt.put(measure, state.timestep());
+        return boxes.reduce(kernel, earlier, state);
     }
 
     /** Readies a launch of so many time steps, and says whether it is confined to the listed boxes. */
     boolean begin(int steps) {
         boolean isConfined = period != UNLISTED && steps <= quiet.steps() && steps % period == 0;
         if (period != UNLISTED && !isConfined) {
-            fitting = BigInteger.valueOf(fitting).gcd(BigInteger.valueOf(steps)).intValue();
+            fitting = Math.min(fitting, Integer.lowestOneBit(steps));
         }
         launches += isConfined ? 1 : 0;
         boxes.confine(isConfined);
@@ -108,11 +122,12 @@ final class SparseStepping {
             untilReview = 1;
             postpone(state);
         }
-        period = UNLISTED;
-        if (isSparse && steps <= quiet.steps() && remaining(state) > 0) {
+        if (isSparse && steps <= quiet.steps() && Integer.bitCount(steps) == 1 && remaining(state) > 0) {
             boxes.survey(state);
             period = quiet.unrest().isPresent() ? 1 : steps;
             review(state);
+        } else {
+            forget();
         }
     }
 
@@ -121,7 +136,7 @@ final class SparseStepping {
             untilReview = LAUNCHES_PER_REVIEW;
             if (boxes.work() > MOST_WORK) {
                 isSparse = false;
-                period = UNLISTED;
+                forget();
                 postpone(state);
             }
         }

@@ -1,12 +1,12 @@
 package dev.vitro.runtime.caos.device;
 
-import dev.vitro.kernels.caos.plan.QuietTiles;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.plan.Overlap;
 import dev.vitro.kernels.caos.plan.Plan;
+import dev.vitro.kernels.caos.plan.QuietTiles;
 import dev.vitro.kernels.caos.plan.Step;
 import dev.vitro.kernels.caos.plan.StepPlan;
 import dev.vitro.runtime.caos.Stripes;
@@ -183,10 +183,10 @@ final class StepExecutor implements Step.Visitor {
 
     @Override
     public void launch(Step.Launch step) {
-launch(step.kernel());
-}
+        launch(step.kernel());
+    }
 
-private void launch(String kernel) {
+    private void launch(String kernel) {
         ReductionQueue.Slots slots = reductions.queueFused(probes, state, made);
         for (int block = 0; block < blocks.own().size(); block++) {
             launch(kernel, block, blocks.own().get(block).whole(), slots, false);
@@ -214,8 +214,11 @@ private void launch(String kernel) {
     @Override
     public void surveyed(Step.Surveyed step) {
         boolean isConfined = sparse.orElseThrow().begin(made);
-        launch(isConfined && plan.quietTiles().flatMap(QuietTiles::lazy).isPresent() ? CaosKernels.LAZY : step.launch().kernel());
-if (isConfined) {
+        launch(
+                isConfined && plan.quietTiles().flatMap(QuietTiles::lazy).isPresent()
+                        ? CaosKernels.LAZY
+                        : step.launch().kernel());
+        if (isConfined) {
             step.exchange().ifPresent(exchange -> halos(exchange).runBeside(awakeBoxes()));
         } else {
             step.exchange().ifPresent(this::exchange);
@@ -228,6 +231,9 @@ if (isConfined) {
         String kernel = CaosKernels.measure(step.number());
         Optional<Symbol.Kind> kind = step.measure().observer().kind();
         reductions.queue(probes.get(0), state, number -> {
+            if (sparse.isPresent() && sparse.get().keeps(step.measure())) {
+                return sparse.get().reduce(kernel, step.measure(), state);
+            }
             GridBlock block = blocks.own().get(number);
             return kind.isPresent()
                     ? agents.orElseThrow().measure(number, kernel, kind.get(), state)

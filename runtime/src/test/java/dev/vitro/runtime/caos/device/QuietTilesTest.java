@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.emit.TileMap;
 import dev.vitro.kernels.caos.plan.Plan;
@@ -119,7 +120,9 @@ class QuietTilesTest {
                     default -> List.of(32 * random.nextInt(9, 12) + random.nextInt(2) * 7, random.nextInt(70, 140));
                 };
         Setup setup = rule.on(extents, 45, random);
-        boolean isSliced = !rule.attributes.contains("float") && rule != Rule.LATE_FAULT && random.nextBoolean();
+        boolean isSliced = !rule.attributes.contains("float")
+                && rule != Rule.LATE_FAULT
+                && (rule == Rule.FIRE || random.nextBoolean());
         String schedule = (isSliced ? "planes" : "arrays") + ",cpu,sparse,rows=" + (1 << random.nextInt(3)) + ",steps="
                 + random.nextInt(rule == Rule.TWO_SECTIONS ? 1 : 0, 9);
 
@@ -143,8 +146,10 @@ class QuietTilesTest {
                 reference.advance(end + 4, List.of(), (probe, totals) -> {});
 
                 assertThat(cells(engine, setup)).isEqualTo(cells(reference, setup));
+                assertThat(totals(engine, count)).isEqualTo(totals(reference, count));
                 engine.cells(0).paint(stroke, 1);
                 reference.cells(0).paint(stroke, 1);
+                assertThat(totals(engine, count)).isEqualTo(totals(reference, count));
             }
             assertThat(engine.description().schedule()).contains(SKIPPED);
         }
@@ -203,6 +208,15 @@ class QuietTilesTest {
 
         assertThat(Engines.plan(setup, "cpu,sparse", Engines.cpu().info()).quietTiles())
                 .isEmpty();
+    }
+
+    private static List<Value> totals(Engine engine, Observer.Reducing observer) {
+        List<Value> all = new ArrayList<>();
+        engine.advance(
+                engine.timestep(),
+                List.of(new Engine.Probe(engine.timestep(), observer)),
+                (probe, totals) -> all.addAll(totals));
+        return all;
     }
 
     private static ByteBuffer cells(Engine engine, Setup setup) {
