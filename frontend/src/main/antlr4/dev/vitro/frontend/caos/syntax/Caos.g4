@@ -46,7 +46,7 @@ item
     | 'let' type ID '=' expression ';'                                             # let
     | 'init' ('[' edges+=ID ('^' edges+=ID)* ']')? block                           # init
     | ('behaviour' | 'behavior') ID? block                                             # behaviour
-    | ('observe' | all='observeall') ID? '(' STRING ',' test ')' '{' entry+ '}'        # observer
+    | ('observe' | all='observeall') ID? '(' STRING ',' test ')' key? '{' entry+ '}'   # observer
     | 'until' '(' test ')' ';'                                                     # until
     ;
 
@@ -59,6 +59,8 @@ prototypeArgument : type ID? ;
 axis : name=ID ':' expression ('..' expression)? ':' lower=ID '<.>' upper=ID ':' boundary=('static' | 'cyclic' | ID) ;
 
 entry : type STRING '=' expression ';' ;
+
+key : {follows("by")}? ID '(' type STRING '=' expression ')' ;
 
 variables : type declarator (',' declarator)* ';' ;
 

@@ -9,6 +9,7 @@ import dev.vitro.frontend.caos.syntax.Item;
 import dev.vitro.frontend.caos.syntax.Word;
 import dev.vitro.frontend.source.Span;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -50,11 +51,24 @@ final class ObserverChecker {
         Optional<Expr> when = diagnostics.attempt(
                 () -> state.within(CodeKind.TIME_CONDITION, () -> expressions.condition(observe.when())));
         Set<String> names = new HashSet<>();
+        Optional<Observer.Entry> key =
+                observe.key().flatMap(written -> diagnostics.attempt(() -> key(observe, written, names)));
         Optional<List<Observer.Entry>> entries = diagnostics.attempt(() -> state.within(
                 observe.everyCell() ? CodeKind.OBSERVED : CodeKind.TOTALS,
                 () -> diagnostics.each(observe.entries(), entry -> entry(entry, names))));
         List<Reduction> reductions = expressions.calls().takeReductions();
         Span span = observe.name().span();
+        if (observe.key().isPresent()) {
+            Observer.Series whole = new Observer.Series(
+                    Diagnostics.needed(name),
+                    kind,
+                    Diagnostics.needed(when),
+                    reductions,
+                    Optional.empty(),
+                    Diagnostics.needed(entries),
+                    span);
+            return limited(grouped(whole, Diagnostics.needed(key)), observe.keyword());
+        }
         if (kind.isPresent() && observe.everyCell()) {
             observe.entries().forEach(entry -> refuseRosterColumn(entry.name()));
             return limited(
@@ -75,9 +89,50 @@ final class ObserverChecker {
                                 kind,
                                 Diagnostics.needed(when),
                                 reductions,
+                                Optional.empty(),
                                 Diagnostics.needed(entries),
                                 span),
                 observe.keyword());
+    }
+
+    private Observer.Entry key(Item.Observe observe, Item.Entry written, Set<String> names) {
+        if (observe.everyCell()) {
+            throw diagnostics.error(
+                    written.name().span(), "`observeall` has no groups", "use `observe`, with reductions");
+        }
+        Observer.Entry key = state.within(CodeKind.OBSERVED, () -> entry(written, names));
+        if (key.value().type().isReal()) {
+            throw diagnostics.error(
+                    written.type().span(),
+                    "a key is an int, a bool or an enum",
+                    "put reals in bins, as in `(int) floor(u * 10)`");
+        }
+        return key;
+    }
+
+    private static Observer.Series grouped(Observer.Series whole, Observer.Entry key) {
+        List<Observer.Entry> read = new ArrayList<>();
+        whole.reductions()
+                .forEach(each -> read.add(new Observer.Entry(each.kind().name(), each.operand(), each.span())));
+        read.add(key);
+        Observer members = whole.kind().isPresent()
+                ? new Observer.Roster(whole.name(), whole.kind().get(), whole.when(), read, whole.span())
+                : new Observer.Snapshot(whole.name(), whole.when(), read, whole.span());
+        List<Observer.Entry> columns = new ArrayList<>(whole.entries());
+        columns.add(
+                0,
+                new Observer.Entry(
+                        key.name(),
+                        new Expr.Total(key.value().type(), whole.reductions().size()),
+                        key.span()));
+        return new Observer.Series(
+                whole.name(),
+                whole.kind(),
+                whole.when(),
+                List.of(),
+                Optional.of(new Observer.Grouping(whole.reductions(), members)),
+                columns,
+                whole.span());
     }
 
     private void refuseRosterColumn(Word name) {

@@ -19,18 +19,31 @@ public sealed interface Observer extends Construct {
         }
     }
 
-    /** {@code observe}: a row of a table at each time step at which {@code when} holds. */
+    /**
+     * The {@code by} of a series, whose entries' totals are these reductions over one group and then its key.
+     *
+     * @param members a {@link Snapshot} or a {@link Roster}, never written, of the reductions' operands and then the key
+     */
+    record Grouping(List<Reduction> reductions, Observer members) {}
+
+    /**
+     * {@code observe}: a row of a table at each time step at which {@code when} holds. With a grouping, it has a row for
+     * each key, and no reductions of its own.
+     */
     record Series(
             String name,
             Optional<Symbol.Kind> kind,
             Expr when,
             List<Reduction> reductions,
+            Optional<Grouping> grouping,
             List<Entry> entries,
             Span span)
             implements Reducing {
         @Override
-        public List<Expr> children() {
-            return expressions(when, entries, reductions);
+        public List<? extends Construct> children() {
+            List<Construct> all = new ArrayList<>(expressions(when, entries, reductions));
+            grouping.ifPresent(groups -> all.add(groups.members()));
+            return all;
         }
     }
 

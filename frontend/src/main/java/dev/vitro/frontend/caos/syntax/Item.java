@@ -163,7 +163,13 @@ public sealed interface Item {
     }
 
     record Observe(
-            Word keyword, Optional<Word> kind, boolean everyCell, Word name, Expression when, List<Entry> entries)
+            Word keyword,
+            Optional<Word> kind,
+            boolean everyCell,
+            Word name,
+            Expression when,
+            Optional<Entry> key,
+            List<Entry> entries)
             implements Section {
         @Override
         public Stage stage() {

@@ -149,6 +149,11 @@ final class ItemBuilder extends CaosBaseVisitor<Item> {
                 context.all != null,
                 expressions.word(context.STRING()),
                 expressions.visit(context.test()),
+                Optional.ofNullable(context.key())
+                        .map(key -> new Item.Entry(
+                                expressions.word(key.type()),
+                                expressions.word(key.STRING()),
+                                expressions.visit(key.expression()))),
                 entries);
     }
 

@@ -154,7 +154,13 @@ final class Lowering {
         List<Measure> measures = new ArrayList<>();
         List<Dataflow.Entry> entries = new ArrayList<>();
         List<Dataflow.Listing> listings = new ArrayList<>();
+        List<Observer> observers = new ArrayList<>(program.observers());
         for (Observer observer : program.observers()) {
+            if (observer instanceof Observer.Series series) {
+                series.grouping().ifPresent(groups -> observers.add(groups.members()));
+            }
+        }
+        for (Observer observer : observers) {
             if (observer instanceof Observer.Reducing reducing) {
                 measures.add(Measure.of(
                         reducing, graph, rowAxis, reducing.kind().isPresent() ? meeting(reducing.kind()) : running()));

@@ -16,13 +16,7 @@ public record Measure(Observer.Reducing observer, List<Fold> folds, Flow flow) {
         for (Reduction reduction : observer.reductions()) {
             Node value = lowering.expressions.scalar(reduction.operand());
             boolean real = value.isReal();
-            Fold fold =
-                    switch (reduction.kind()) {
-                        case AVG, SUM, CNT, ALL, ANY -> real ? Fold.REAL_ADD : Fold.ADD;
-                        case MIN -> real ? Fold.REAL_LEAST : Fold.LEAST;
-                        case MAX -> real ? Fold.REAL_GREATEST : Fold.GREATEST;
-                        case PROD -> real ? Fold.REAL_MULTIPLY : Fold.MAGNITUDE;
-                    };
+            Fold fold = foldOf(reduction);
             folds.add(fold);
             operands.add(real ? value : graph.convert(Type.Basic.INT, value));
             if (fold == Fold.MAGNITUDE) {
@@ -38,14 +32,30 @@ public record Measure(Observer.Reducing observer, List<Fold> folds, Flow flow) {
         return new Measure(observer, folds, RowSums.regroup(graph, lowering.state.flow(operands), rowAxis));
     }
 
+    /** After a {@link Fold#MAGNITUDE} comes a sum that counts the negative factors. */
+    public static Fold foldOf(Reduction reduction) {
+        boolean real = reduction.operand().type().isReal();
+        return switch (reduction.kind()) {
+            case AVG, SUM, CNT, ALL, ANY -> real ? Fold.REAL_ADD : Fold.ADD;
+            case MIN -> real ? Fold.REAL_LEAST : Fold.LEAST;
+            case MAX -> real ? Fold.REAL_GREATEST : Fold.GREATEST;
+            case PROD -> real ? Fold.REAL_MULTIPLY : Fold.MAGNITUDE;
+        };
+    }
+
     /** The results of the observer's reductions, from the folds' totals over the whole grid. */
     public List<Value> results(List<Value> totals, long cells, int timestep) {
         long members =
                 observer.kind().isPresent() ? totals.get(totals.size() - 1).asLong() : cells;
+        return results(observer.reductions(), totals, members, timestep);
+    }
+
+    /** The same for any reductions, over so many cells or agents. */
+    public static List<Value> results(List<Reduction> reductions, List<Value> totals, long members, int timestep) {
         List<Value> results = new ArrayList<>();
         int next = 0;
-        for (Reduction reduction : observer.reductions()) {
-            Fold fold = folds.get(next);
+        for (Reduction reduction : reductions) {
+            Fold fold = foldOf(reduction);
             Value total = totals.get(next++);
             results.add(
                     members == 0 && reduction.needsMembers()

@@ -5,6 +5,7 @@ import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.Monitor;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +33,7 @@ public final class Driver {
         /** The engine stands at the time step of the rows. */
         default void roster(Observer.Roster roster, Engine engine) {}
 
-        /** If not, the steps are not cut short at snapshots. */
+        /** If not, the steps are not cut short at snapshots, nor at observers by group. */
         default boolean takesFrames() {
             return true;
         }
@@ -70,7 +71,9 @@ public final class Driver {
         this.setup = setup;
         this.engine = engine;
         this.listener = listener;
-        series = observers(Observer.Series.class);
+        series = observers(Observer.Series.class).stream()
+                .filter(each -> each.grouping().isEmpty() || listener.takesFrames())
+                .toList();
         snapshots = listener.takesFrames() ? observers(Observer.Snapshot.class) : List.of();
         rosters = listener.takesFrames() ? observers(Observer.Roster.class) : List.of();
         untils = observers(Observer.Until.class);
@@ -185,6 +188,10 @@ public final class Driver {
     private void show(Observer observer) {
         if (observer instanceof Observer.Snapshot snapshot) {
             listener.frame(snapshot, engine);
+        } else if (observer instanceof Observer.Series table) {
+            for (List<Value> totals : Groups.of(table.grouping().orElseThrow(), engine, Box.whole(setup.extents()))) {
+                answer(new Engine.Probe(engine.timestep(), table), totals);
+            }
         } else {
             listener.roster((Observer.Roster) observer, engine);
         }
@@ -232,7 +239,11 @@ public final class Driver {
     private void plan(int timestep, List<Engine.Probe> probes, List<Observer> frames) {
         Evaluator now = new Evaluator(setup, timestep, List.of());
         for (Observer.Series observer : series) {
-            if (now.holds(observer.when())) {
+            if (!now.holds(observer.when())) {
+                continue;
+            } else if (observer.grouping().isPresent()) {
+                frames.add(observer);
+            } else {
                 probes.add(new Engine.Probe(timestep, observer));
             }
         }

@@ -1,0 +1,41 @@
+package dev.vitro.runtime.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Observers by group, with answers that are worked out on paper. */
+class GroupedObserverTest {
+    private static final CaosProgram PROGRAM = CaosProgram.compile("p.caos", """
+            enum land { sea, wood, town }; timesteps 3;
+            grid X:6:l<.>r:cyclic, Y:2:u<.>d:cyclic; cell { int v; } agent ant { float load; }
+            init { v = X; if (X > 2) spawn ant { load = X + 0.5 * Y; } }
+            behaviour { v = v[l]; }
+            observe ("cells", timestep == 1) by (int "bin" = 5 - v / 2 * 4) {
+              int "n" = cnt(true); double "x" = avg(X); int "p" = prod(Y == 0 ? v - 3 : 1); bool "all" = all(v[r] > 0);
+            }
+            observe ant ("ants", timestep == 0) by (land "on" = X == 3 ? town : sea) { float "most" = max(load); }
+            """);
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"reference", "cpu"})
+    void eachKeyThatOccursGetsARowInOrder(String device) {
+        Settings settings = new Settings().device(device).out(folder);
+        PROGRAM.run(device.equals("cpu") ? settings.psizes(List.of(2, 1)) : settings);
+
+        assertThat(folder.resolve("cells.csv")).hasContent("""
+                timestep,bin,n,x,p,all
+                1,-3,4,2.5,2,false
+                1,1,4,3.5,0,true
+                1,5,4,1.5,6,true
+                """);
+        assertThat(folder.resolve("ants.csv")).hasContent("timestep,on,most\n0,sea,5.5\n0,town,3.5");
+    }
+}
