@@ -3,26 +3,20 @@ package dev.vitro.bench;
 import static dev.vitro.bench.Workbench.command;
 import static dev.vitro.bench.Workbench.figure;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntFunction;
 
 /** Life beside Golly's QuickLife, on the same soup on a torus. */
 record AgainstGolly(String name, int size, int steps) implements Contest {
-    static final List<String> COLUMNS = List.of("program", "grid", "Vitro", "QuickLife", "lead");
+    static final List<String> COLUMNS = List.of("program", "grid", "Vitro", "Golly", "lead");
 
     /** Vitro makes this many times the steps, to run long enough to be timed. */
     private static final int LONGER = 10;
 
     @Override
     public List<String> run(Workbench bench) {
-        writeSoup(bench.file("soup.rle"));
-        String report = bench.output(command("bgolly", "-m", steps, "soup.rle"));
-        long population =
-                Long.parseLong(report.substring(report.lastIndexOf(' ') + 1).replace(",", ""));
+        bench.write("soup.rle", soup());
+        long population = population(bench.output(command("bgolly", "-m", steps, "soup.rle")));
         Workbench.require(bench.total(bench.simulation("life", size, steps)) == population, "the populations differ");
         IntFunction<List<String>> golly = generations -> command("bgolly", "-q", "-q", "-m", generations, "soup.rle");
         int made = bench.scaled(LONGER * steps);
@@ -33,8 +27,13 @@ record AgainstGolly(String name, int size, int steps) implements Contest {
         return List.of("life", size + "²", figure(ours), figure(theirs), figure(ours / theirs) + "×");
     }
 
+    /** The last count in what {@code bgolly} prints. */
+    static long population(String report) {
+        return Long.parseLong(report.substring(report.lastIndexOf(' ') + 1).replace(",", ""));
+    }
+
     /** What the init of {@code life.caos} gives. */
-    private void writeSoup(Path file) {
+    private CharSequence soup() {
         StringBuilder pattern = new StringBuilder(
                 "#CXRLE Pos=%d,%<d\nx = %d, y = %<d, rule = B3/S23:T%<d,%<d\n".formatted(-size / 2, size));
         for (int y = 0; y < size; y++) {
@@ -44,10 +43,6 @@ record AgainstGolly(String name, int size, int steps) implements Contest {
             }
             pattern.append(y + 1 < size ? "$\n" : "!\n");
         }
-        try {
-            Files.writeString(file, pattern);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return pattern;
     }
 }

@@ -74,7 +74,10 @@ public final class Bench {
                     "golly",
                     "Beside Golly" + RATES,
                     AgainstGolly.COLUMNS,
-                    List.of(new AgainstGolly("life-golly", 4096, 200))),
+                    List.of(
+                            new AgainstGolly("life-golly", 4096, 200),
+                            new AgainstRuleLoader("WireWorld", ".ABCCCC", 1024, 20),
+                            new AgainstRuleLoader("HPP", "ABCDEFGHIJKLMNOP", 1024, 10))),
             new Group(
                     "observers",
                     "Observers" + RATES,

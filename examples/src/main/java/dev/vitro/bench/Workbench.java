@@ -94,6 +94,20 @@ final class Workbench {
         return scratch.resolve(name);
     }
 
+    Path write(String name, CharSequence text) {
+        try {
+            return Files.writeString(file(name), text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Imports the rule of a pattern in the scratch folder, and gives the program's path. */
+    String imported(String pattern) {
+        return write("imported.caos", output(command(root.resolve("vitro"), "import", pattern)))
+                .toString();
+    }
+
     List<String> vitro(String program, Object... arguments) {
         return command(root.resolve("vitro"), "run", program(program), "--quiet", options, command(arguments));
     }
@@ -109,8 +123,12 @@ final class Workbench {
 
     /** Runs a simulation, and gives the last value that its observer wrote. */
     double total(List<String> simulation) {
+        return lastValue(simulation, "total");
+    }
+
+    double lastValue(List<String> simulation, String observer) {
         output(simulation);
-        String table = read("out/total.csv");
+        String table = read("out/" + observer + ".csv");
         return Double.parseDouble(table.substring(table.lastIndexOf(',') + 1));
     }
 
