@@ -55,9 +55,11 @@ public final class SweepFile implements StudyPlan.Axis {
 
     @Override
     public VitroException explain(int number, VitroException refusal) {
-        List<Diagnostic> all = new ArrayList<>(refusal.diagnostics());
-        all.add(Diagnostic.error(file.toString(), points.get(number).line, "so the run of this row cannot start"));
-        return VitroException.refused(all);
+        Diagnostic.Position row = new Diagnostic.OnLine(file.toString(), points.get(number).line);
+        return VitroException.refused(refusal.diagnostics().stream()
+                .map(cause -> new Diagnostic(
+                        cause.severity(), row, "this row's run cannot start: " + cause.message(), cause.help()))
+                .toList());
     }
 
     /** The header is the first row that names a parameter; any above it are a title. */

@@ -71,7 +71,7 @@ class SweepFileTest {
                 "a,b/1,2/3,|samples.csv:3:|no value for `b`",
                 "a,b/1,2/3,4,5|samples.csv:3:|3 cells",
                 "a,b/1,2/1,2|samples.csv:3:|repeats line 2",
-                "a,b/1,2/1,2.5|samples.csv:3:|`b` must be a whole number",
+                "a,b/1,2/1,2.5|samples.csv:3:|cannot start: the parameter `b` must be a whole number",
                 "a,c/1,2|`c`|both swept and set"
             })
     void aFaultyTableIsRefusedBeforeAnyRun(String rows, String place, String cause) throws IOException {
