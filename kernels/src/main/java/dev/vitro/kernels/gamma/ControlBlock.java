@@ -3,8 +3,8 @@ package dev.vitro.kernels.gamma;
 import dev.vitro.kernels.gamma.plan.Plan;
 
 /**
- * The ints through which the host and the kernels tell each other how a store stands: the entries, a count of firings
- * for each reaction, then each table's fields.
+ * The ints through which the host and the kernels tell each other how a store stands: the entries, each reaction's
+ * firings, each one's probes, then each table's fields.
  */
 public record ControlBlock(int reactions, int tables) {
     public enum Entry {
@@ -84,8 +84,12 @@ public record ControlBlock(int reactions, int tables) {
         return ENTRIES + reaction;
     }
 
+    public int probes(int reaction) {
+        return fired(reactions) + reaction;
+    }
+
     public int field(int table, Field field) {
-        return fired(reactions) + table * FIELDS + field.ordinal();
+        return probes(reactions) + table * FIELDS + field.ordinal();
     }
 
     public int size() {

@@ -156,7 +156,7 @@ final class GammaUnit {
     }
 
     /** Adds a work item's count to one in the control block. */
-    void report(CExpr total, Variable count) {
+    void report(CExpr total, CExpr count) {
         out.when(count, () -> out.call("atomic_add", total.address(), count));
     }
 

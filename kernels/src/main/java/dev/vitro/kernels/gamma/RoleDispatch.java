@@ -16,6 +16,7 @@ import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
 import dev.vitro.kernels.ir.CExpr;
 import dev.vitro.kernels.ir.CFunction;
+import dev.vitro.kernels.ir.CType;
 import dev.vitro.kernels.ir.Operator;
 import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
@@ -43,7 +44,10 @@ final class RoleDispatch {
         for (Role role : roles) {
             CFunction search = Search.write(unit, role, "role_" + unit.number(role), use);
             CExpr call = candidate.isEmpty() ? search.call(STORE, row) : search.call(STORE, row, candidate.get());
-            attempts.add(guarded(unit, role, state, candidate.isPresent(), call));
+            CExpr reaction = C.of(role.reaction().number());
+            CExpr charged = C.call(CType.VOID, "begin_search", STORE, reaction)
+                    .then(C.call(BOOL, "end_search", STORE, reaction, call));
+            attempts.add(guarded(unit, role, state, candidate.isPresent(), charged));
         }
         List<Variable> parameters = candidate.isEmpty() ? List.of(row, state) : List.of(row, state, candidate.get());
         return unit.function(BOOL, table.functionName("drive"), parameters, () -> {

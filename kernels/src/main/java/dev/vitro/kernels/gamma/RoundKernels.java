@@ -16,6 +16,7 @@ import static dev.vitro.kernels.gamma.Parameters.TABLE;
 import static dev.vitro.kernels.gamma.Parameters.WRITING;
 import static dev.vitro.kernels.gamma.StoreCode.ALIVE;
 import static dev.vitro.kernels.gamma.StoreCode.FAULT;
+import static dev.vitro.kernels.gamma.StoreCode.PROBED;
 import static dev.vitro.kernels.gamma.StoreCode.PROBES_LEFT;
 import static dev.vitro.kernels.gamma.StoreCode.QUEUED;
 import static dev.vitro.kernels.gamma.StoreCode.RANDOM;
@@ -137,6 +138,9 @@ final class RoundKernels implements Search.Use {
         });
         unit.report(StoreCode.entry(CONTROL, Entry.PROBES), spent);
         unit.report(StoreCode.entry(CONTROL, Entry.SUSPENDED), suspended);
+        for (int reaction = 0; reaction < unit.plan.reactions().size(); reaction++) {
+            unit.report(CONTROL.at(new ControlBlock(unit.plan).probes(reaction)), PROBED.at(reaction));
+        }
     }
 
     private void writeDecision(Variable i) {

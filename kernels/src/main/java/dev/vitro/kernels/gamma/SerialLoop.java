@@ -9,6 +9,7 @@ import static dev.vitro.kernels.gamma.Parameters.RECORDS;
 import static dev.vitro.kernels.gamma.Parameters.SEED;
 import static dev.vitro.kernels.gamma.StoreCode.ALIVE;
 import static dev.vitro.kernels.gamma.StoreCode.FIRED;
+import static dev.vitro.kernels.gamma.StoreCode.PROBED;
 import static dev.vitro.kernels.gamma.StoreCode.PROBES_LEFT;
 import static dev.vitro.kernels.gamma.StoreCode.PROBE_FLOOR;
 import static dev.vitro.kernels.gamma.StoreCode.RANDOM;
@@ -119,6 +120,7 @@ final class SerialLoop {
         out.store(StoreCode.entry(report, Entry.NEXT_TABLE), nextTable);
         for (int reaction = 0; reaction < unit.plan.reactions().size(); reaction++) {
             out.store(report.at(new ControlBlock(unit.plan).fired(reaction)), FIRED.at(reaction));
+out.store(report.at(new ControlBlock(unit.plan).probes(reaction)), PROBED.at(reaction));
         }
         tables.forEach(table -> out.call("save_table", table.self, report, C.of(table.number())));
     }

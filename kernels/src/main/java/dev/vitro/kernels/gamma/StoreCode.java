@@ -27,6 +27,7 @@ final class StoreCode {
     static final CExpr STATUS = STORE.member("status", INT);
     static final CExpr RANDOM = STORE.member("random", ULONG);
     static final CExpr FIRED = STORE.member("fired", INT.pointer());
+    static final CExpr PROBED = STORE.member("probes", INT.pointer());
     static final CExpr RECORD = STORE.member("record", LONG.global());
     static final CExpr RECORD_LENGTH = C.named(INT, "RECORD");
     static final CExpr ALIVE = C.named(INT, "ALIVE");

@@ -12,7 +12,7 @@ typedef struct {
 // One work item's view of the tables, and its own counters.
 typedef struct {
   Table table[TABLES];
-  int fired[REACTIONS];
+  int fired[REACTIONS], probes[REACTIONS];
   int probes_left, probe_floor;  // a search that has begun goes on below 0, down to the floor
   int reactions_left, reactions_left_before_drive;
   int drives, queue_turns, status, detail, stopped_row, driver_state;
@@ -152,6 +152,13 @@ INLINE int next_driver(Table* t, bool from_backlog, int* row) {
 
 INLINE void begin_drive(Store* s, int state) {
   s->drives++, s->reactions_left_before_drive = s->reactions_left, s->driver_state = state;
+}
+
+// These two go around a search, and charge its probes to its reaction.
+INLINE void begin_search(Store* s, int reaction) { s->probes[reaction] += s->probes_left; }
+INLINE bool end_search(Store* s, int reaction, bool found) {
+  s->probes[reaction] -= s->probes_left;
+  return found;
 }
 
 // Ends a slice in the middle of a drive. A search that was too long for it goes first in the next round.

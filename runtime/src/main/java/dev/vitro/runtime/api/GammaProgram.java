@@ -7,6 +7,7 @@ import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Monitor;
+import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.checkpoint.Checkpoints;
 import dev.vitro.runtime.format.SourceFile;
 import dev.vitro.runtime.gamma.Engines;
@@ -72,12 +73,14 @@ public final class GammaProgram extends Model {
     /** Gamma has no graph and no circuit. Its OpenCL starts with the plan, as a comment. */
     @Override
     public String emit(Settings settings, Stage stage) {
-        if (stage != Stage.OPENCL) {
-            throw VitroException.refused(
-                    Diagnostic.error("--stage does not apply to a Gamma program, whose OpenCL starts with its plan"));
+        if (stage != Stage.OPENCL && stage != Stage.PLAN) {
+            throw VitroException.refused(Diagnostic.error("a Gamma program has only the stages `plan` and `opencl`"));
         }
         PreparedRun run = prepare(resolve(settings), List.of());
-        return Engines.emit(run, settings.place(run::obstacle).requireDevices(), settings.gamma.trace.isPresent());
+        Placement.Devices devices = settings.place(run::obstacle).requireDevices();
+        return stage == Stage.PLAN
+                ? Engines.describe(run, devices)
+                : Engines.emit(run, devices, settings.gamma.trace.isPresent());
     }
 
     /** Collective: reads the input, unless the run is resumed, and plans for it. */

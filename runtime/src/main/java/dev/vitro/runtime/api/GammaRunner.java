@@ -1,22 +1,35 @@
 package dev.vitro.runtime.api;
 
 import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Span;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.checkpoint.Checkpoints;
 import dev.vitro.runtime.format.Counts;
 import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.gamma.engine.Effort;
+import dev.vitro.runtime.gamma.engine.PreparedRun;
 import dev.vitro.runtime.gamma.files.Infile;
+import dev.vitro.runtime.gamma.files.TraceWriter;
 import dev.vitro.runtime.study.Study;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /** Runs a Gamma program to its end, with its checkpoints, and writes the result. */
 final class GammaRunner {
+    /** A rule is named once it has made so many probes in all, and so many for each of its reactions and each term. */
+    private static final long NOTABLE_PROBES = 1L << 29;
+
+    private static final long NOTABLE_PROBES_EACH = 1000;
+
+    private final Set<Span> noted = new HashSet<>();
     private final Settings settings;
     private final Optional<Checkpoints> checkpoints;
     private final Monitor monitor;
@@ -48,14 +61,15 @@ final class GammaRunner {
         monitor.enter(settings.infiles.isEmpty() ? Monitor.Phase.PREPARE : Monitor.Phase.READ);
         Multiset result;
         Outcome outcome;
-        try (Solution solution = new Solution(program, settings, program.prepare(settings, List.of()))) {
+        PreparedRun prepared = program.prepare(settings, List.of());
+        try (Solution solution = new Solution(program, settings, prepared)) {
             if (settings.checkpointEvery.isPresent()) {
                 // A run that is saved as it goes is also saved as it starts, as its input may not be there to be read
                 // again.
                 due = settings.resumed.isEmpty() ? 0 : checkpoints.orElseThrow().dueAfter(solution.rounds());
             }
             monitor.enter(Monitor.Phase.RUN);
-            Optional<String> stopped = solution.run(Long.MAX_VALUE, () -> beforeRound(solution));
+            Optional<String> stopped = solution.run(Long.MAX_VALUE, () -> beforeRound(solution, prepared));
             monitor.enter(Monitor.Phase.WRITE);
             checkpoints.ifPresent(solution::save);
             result = solution.result();
@@ -63,7 +77,7 @@ final class GammaRunner {
                     ? ""
                     : "\n  the result lacks " + Counts.of(result.missing(), "term")
                             + " of `@init`, for which there is no room";
-            outcome = solution.outcome().endedWith(settings.out, stopped.map(reason -> reason + missing));
+            outcome = withEffort(solution.outcome(), prepared).endedWith(settings.out, stopped.map(reason -> reason + missing));
         }
         // The device's memory is free again before the result is sorted.
         write(result);
@@ -71,13 +85,48 @@ final class GammaRunner {
     }
 
     /** Collective: shows progress, saves the run if that is due, and says whether to stop. */
-    private boolean beforeRound(Solution solution) {
+    private boolean beforeRound(Solution solution, PreparedRun prepared) {
         monitor.progress("reactions", solution.reactions(), OptionalLong.empty(), solution.size() + " terms");
+        if (settings.ranks.isFirst()) {
+ noteCostlyRules(solution, prepared);
+}
         if (solution.rounds() >= due) {
             solution.save(checkpoints.orElseThrow());
             due = checkpoints.get().dueAfter(solution.rounds());
         }
         return settings.ranks.any(monitor.stopRequested());
+    }
+
+    private void noteCostlyRules(Solution solution, PreparedRun prepared) {
+        prepared.effort().probes().forEach((span, probes) -> {
+            if (probes < NOTABLE_PROBES || noted.contains(span)) {
+                return;
+            }
+            String label = TraceWriter.labels(prepared.program()).get(span);
+            long reactions = solution.statistics().rules().stream()
+                    .filter(rule -> rule.label().equals(label))
+                    .mapToLong(Statistics.Rule::reactions)
+                    .sum();
+            if (probes / (1 + reactions + solution.size()) >= NOTABLE_PROBES_EACH) {
+                noted.add(span);
+                settings.notices.accept("note: the rule at " + span + " has tried " + Counts.of(probes, "partner")
+                        + " for " + Counts.of(reactions, "reaction")
+                        + "; `vitro emit --stage plan` shows how it searches");
+            }
+        });
+    }
+
+    private static Outcome withEffort(Outcome outcome, PreparedRun prepared) {
+        Effort effort = prepared.effort();
+        List<Outcome.Figure> probes = new ArrayList<>();
+        TraceWriter.labels(prepared.program())
+                .forEach((span, label) -> probes.add(new Outcome.Count(label, effort.probes().getOrDefault(span, 0L))));
+        List<Outcome.Figure> figures = new ArrayList<>(outcome.figures());
+        figures.add(new Outcome.Group("probes_by_rule", probes));
+        figures.add(new Outcome.Count("launches", effort.launches()));
+        figures.add(new Outcome.Count("waits", effort.waits()));
+        return new Outcome(outcome.device(), outcome.schedule(), outcome.parts(), outcome.done(), outcome.work(),
+                outcome.unit(), outcome.output(), outcome.stopped(), figures);
     }
 
     /** Collective. */

@@ -44,6 +44,11 @@ public final class Engines {
         return new GammaKernels(run.plan(), schedule(placement), traced).describe();
     }
 
+    /** The plan alone, in words. */
+    public static String describe(PreparedRun run, Placement.Devices placement) {
+        return new GammaKernels(run.plan(), schedule(placement), false).describePlan();
+    }
+
     private static Engine distributed(
             PreparedRun run, InitialMemory memory, Placement placement, Optional<Engine.Trace> trace) {
         List<EngineFactory> factories =
@@ -64,8 +69,12 @@ public final class Engines {
         return new EngineFactory(
                 device.info().name(),
                 schedule.toString(),
-                (unmade, seed, trace) -> new DeviceEngine(
-                        new GammaKernels(run.plan(), schedule, trace.isPresent()), device, unmade, seed, trace));
+                (unmade, seed, trace) -> {
+                    DeviceEngine engine = new DeviceEngine(
+                            new GammaKernels(run.plan(), schedule, trace.isPresent()), device, unmade, seed, trace);
+                    run.meter(engine::effort);
+                    return engine;
+                });
     }
 
     private static Schedule schedule(Placement.Devices placement) {

@@ -16,6 +16,8 @@ public final class Queue implements AutoCloseable {
     private final List<Binary> binaries = new ArrayList<>();
 
     private SideQueue side;
+    private long launches;
+    private long waits;
 
     public Queue(Device device) {
         this.device = device;
@@ -54,7 +56,17 @@ public final class Queue implements AutoCloseable {
 
     /** Waits for every queued command. */
     public void finish() {
-        CL.clFinish(commands());
+        CL.clFinish(waitingCommands());
+    }
+
+    /** How many kernels have been queued. */
+    public long launches() {
+        return launches;
+    }
+
+    /** How often the host has waited for this queue, in {@link #finish} or a transfer. */
+    public long waits() {
+        return waits;
     }
 
     @Override
@@ -74,6 +86,18 @@ public final class Queue implements AutoCloseable {
 
     cl_command_queue commands() {
         return context.commands();
+    }
+
+    /** For a call that queues a kernel. */
+    cl_command_queue launchingCommands() {
+        launches++;
+        return commands();
+    }
+
+    /** For a call that blocks. */
+    cl_command_queue waitingCommands() {
+        waits++;
+        return commands();
     }
 
     /** Whether the buffer was still held. */

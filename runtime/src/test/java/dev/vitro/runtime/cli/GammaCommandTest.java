@@ -234,4 +234,24 @@ class GammaCommandTest {
                 .isNotEmpty()
                 .allMatch(line -> line.startsWith("//") && !line.contains("\\"));
     }
+
+    @Test
+    void emitShowsThePlanAlone() throws IOException {
+        write("p.gamma", "@init a[1..9]\nwhen a[X] a[Y] if X = Y + 1");
+        assertThat(CommandLines.expect(ExitCode.DONE, "emit @/p.gamma --device=cpu --stage=plan", folder).out())
+                .startsWith("Join plan")
+                .contains("look up")
+                .doesNotContain("kernel void");
+        assertThat(CommandLines.expect(ExitCode.REFUSED, "emit @/p.gamma --stage=graph", folder).err())
+                .contains("`plan` and `opencl`");
+    }
+
+    @Test
+    void statisticsChargeProbesToTheRuleThatSearched() throws IOException {
+        String program = "@init a[1..50] b[1..40] c[1]\nwhen a[X] b[Y] if X * Y = 53\nwhen c[_]";
+        result(program, "--device=cpu --schedule=gpu --stats=@/stats");
+        assertThat(Files.readString(folder.resolve("stats")).replaceAll("\\s", ""))
+                .containsPattern("\"probes_by_rule\":\\{\"line2\":[1-9]\\d{2,3},\"line3\":0}")
+                .containsPattern("\"launches\":[1-9]\\d*,\"waits\":[1-9]");
+    }
 }

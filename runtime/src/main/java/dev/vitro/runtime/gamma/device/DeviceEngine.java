@@ -6,6 +6,7 @@ import dev.vitro.kernels.gamma.GammaKernels;
 import dev.vitro.kernels.gamma.plan.Catalog;
 import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.kernels.gamma.plan.Table;
+import dev.vitro.runtime.gamma.engine.Effort;
 import dev.vitro.runtime.gamma.engine.Engine.State;
 import dev.vitro.runtime.gamma.engine.InitRange;
 import dev.vitro.runtime.gamma.engine.Router;
@@ -66,9 +67,18 @@ public final class DeviceEngine implements SingleDeviceEngine {
 
     @Override
     public Map<Span, Long> reactions() {
+        return byRule(run.log.fired);
+    }
+
+    /** With that of the engines that it has been {@link #emptied} into. */
+    public Effort effort() {
+        return new Effort(store.queue.launches(), store.queue.waits(), byRule(run.probes));
+    }
+
+    private Map<Span, Long> byRule(long[] byReaction) {
         Map<Span, Long> byRule = new LinkedHashMap<>();
         for (Reaction reaction : run.plan.reactions()) {
-            byRule.merge(reaction.source().span(), run.log.fired[reaction.number()], Long::sum);
+            byRule.merge(reaction.source().span(), byReaction[reaction.number()], Long::sum);
         }
         return byRule;
     }

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.IntUnaryOperator;
 
 /** What the strategies share on one device: the store, the built kernels, scratch buffers and the random stream. */
 final class DeviceRun {
@@ -46,6 +47,9 @@ final class DeviceRun {
     final ReactionLog log;
     final SplittableRandom random;
 
+    /** By reaction, and shared with the runs that it is emptied into. */
+    final long[] probes;
+
     /** By {@link Event}. */
     final long[] events = new long[Event.values().length];
 
@@ -55,6 +59,11 @@ final class DeviceRun {
     private final Map<Scratch, Buffer> scratch = new EnumMap<>(Scratch.class);
 
     DeviceRun(GammaKernels kernels, Queue queue, long seed, Optional<Engine.Trace> trace) {
+        this(kernels, queue, seed, trace, new long[kernels.plan().reactions().size()]);
+    }
+
+    private DeviceRun(GammaKernels kernels, Queue queue, long seed, Optional<Engine.Trace> trace, long[] probes) {
+        this.probes = probes;
         this.kernels = kernels;
         plan = kernels.plan();
         schedule = kernels.schedule();
@@ -68,7 +77,7 @@ final class DeviceRun {
     DeviceRun emptied(long seed) {
         store.release();
         scratch.values().forEach(Buffer::close);
-        DeviceRun next = new DeviceRun(kernels, store.queue, seed, log.trace);
+        DeviceRun next = new DeviceRun(kernels, store.queue, seed, log.trace, probes);
         next.binaries.putAll(binaries);
         next.localBinaries.putAll(localBinaries);
         return next;
@@ -76,6 +85,13 @@ final class DeviceRun {
 
     void count(Event event) {
         events[event.ordinal()]++;
+    }
+
+    /** Counts the probes that a kernel has reported in a control block. */
+    void countProbes(IntUnaryOperator controlBlock) {
+        for (int reaction = 0; reaction < probes.length; reaction++) {
+            probes[reaction] += controlBlock.applyAsInt(store.control.probes(reaction));
+        }
     }
 
     Counters counters() {

@@ -175,6 +175,7 @@ final class LocalPass implements Strategy {
     private LocalSizing.BlockReport account(IntBuffer report, long firstRecord) {
         long fired = run.log.count(reaction -> report.get(store.control.fired(reaction)));
         run.log.trace(firstRecord, (int) fired, false);
+        run.countProbes(report::get);
         int taken = get(report, Entry.TAKEN);
         if (block.source() instanceof LocalBlock.Stored stored) {
             store.change(stored.table(), Field.LIVE, -taken);

@@ -124,6 +124,7 @@ final class Round implements Strategy {
         run.launchShares(EntryPoint.MATCH, arguments, size, run.share(size));
         store.receive();
         probes += store.get(Entry.PROBES);
+        run.countProbes(store::get);
         searching = store.get(Entry.SUSPENDED);
         return searching == 0;
     }

@@ -49,6 +49,7 @@ record Slice(DeviceRun run, Choice.Slice choice, PrefetchTuner prefetch) impleme
         int allowed = (int) Math.min(mostReactions, Math.min(run.schedule.sliceReactions(), run.log.mostRecords()));
         long nanos = launch(run, choice, allowed, run.random.nextLong(), prefetch.isOn());
         prefetch.report(nanos, store.get(Entry.PROBES));
+        run.countProbes(store::get);
         long reactions = run.log.count(store::fired);
         run.log.trace(0, (int) reactions, false);
         Status status = Status.values()[store.get(Entry.STATUS)];

@@ -127,6 +127,7 @@ final class Store {
     void send() {
         for (int reaction = 0; reaction < control.reactions(); reaction++) {
             set(control.fired(reaction), 0);
+set(control.probes(reaction), 0);
         }
         set(ControlBlock.Entry.PROBES, 0);
         set(ControlBlock.Entry.SUSPENDED, 0);
@@ -280,7 +281,8 @@ final class Store {
         buffer(table).fill(offset(table, place), (long) capacity(table) * Integer.BYTES, -1);
     }
 
-    private int get(int index) {
+    /** By its place in the control block. */
+    int get(int index) {
         return ints.getInt(index * Integer.BYTES);
     }
 

@@ -24,7 +24,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** A program with its parameters bound, its input read and its joins planned. It can start one engine. */
@@ -37,6 +39,7 @@ public final class PreparedRun implements Placement.Requirements {
     private final InputSummary summary;
     private final Plan plan;
     private final Deque<Terms> inputTerms = new ArrayDeque<>();
+    private final List<Supplier<Effort>> efforts = new CopyOnWriteArrayList<>();
 
     /**
      * Collective: each rank gets a share of the input.
@@ -74,6 +77,16 @@ public final class PreparedRun implements Placement.Requirements {
         this.summary = summary;
         this.seed = seed;
         plan = plan(new Names(program, summary.names()), new Catalog(program, summary.arities()));
+    }
+
+    /** Has a device's effort counted in {@link #effort}. Any thread may call it. */
+    public void meter(Supplier<Effort> device) {
+        efforts.add(device);
+    }
+
+    /** Of this rank's devices. No engine may be advancing. */
+    public Effort effort() {
+        return efforts.stream().map(Supplier::get).reduce(Effort.NONE, Effort::plus);
     }
 
     public InputSummary summary() {

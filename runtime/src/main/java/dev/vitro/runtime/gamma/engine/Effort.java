@@ -1,0 +1,21 @@
+package dev.vitro.runtime.gamma.engine;
+
+import dev.vitro.frontend.source.Span;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * What devices have spent on a run.
+ *
+ * @param waits how often the host waited for one
+ * @param probes the rows that each rule's searches have looked at, by its place in the program's text
+ */
+public record Effort(long launches, long waits, Map<Span, Long> probes) {
+    static final Effort NONE = new Effort(0, 0, Map.of());
+
+    Effort plus(Effort other) {
+        Map<Span, Long> both = new HashMap<>(probes);
+        other.probes.forEach((rule, count) -> both.merge(rule, count, Long::sum));
+        return new Effort(launches + other.launches, waits + other.waits, both);
+    }
+}
