@@ -39,7 +39,8 @@ final class PlanPrinter {
             out.add("Line " + reaction.source().span().line() + ": " + reaction.source());
             for (Role role : plan.roles()) {
                 if (role.reaction() == reaction) {
-                    out.add("  " + (schedule.leads(plan, role) ? "leading role" : "role") + ": " + search(role));
+String kind = reaction.isWide() ? "only role" : schedule.leads(plan, role) ? "leading role" : "role";
+                    out.add("  " + kind + ": " + search(role));
                 }
             }
             plan.exchanges().stream()

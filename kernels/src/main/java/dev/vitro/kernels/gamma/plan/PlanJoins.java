@@ -52,10 +52,8 @@ final class PlanJoins {
         reactions.forEach(this::noteRewrittenColumns);
         List<Role> searches = new ArrayList<>();
         for (Reaction reaction : reactions) {
-            for (int slot = 0; slot < reaction.slots().size(); slot++) {
-                if (!Symmetry.mirrorsEarlierSlot(reaction, slot)) {
-                    searches.add(new Role(reaction, steps(reaction, List.of(slot)), List.of()));
-                }
+            for (int slot : drivingSlots(reaction)) {
+                searches.add(new Role(reaction, steps(reaction, List.of(slot)), List.of()));
             }
         }
         List<Role> exchanges = new ArrayList<>();
@@ -82,6 +80,19 @@ final class PlanJoins {
                         .map(this::withOverwrites)
                         .filter(exchange -> exchange.overwrites().stream().allMatch(OptionalInt::isPresent))
                         .toList());
+    }
+
+    /** A wide reaction is driven from the fewest terms that bind something, as they are woken again and again. */
+    private List<Integer> drivingSlots(Reaction reaction) {
+        List<Reaction.Slot> slots = reaction.slots();
+        List<Integer> all = IntStream.range(0, slots.size()).boxed().toList();
+        if (!reaction.isWide()) {
+            return all.stream().filter(slot -> !Symmetry.mirrorsEarlierSlot(reaction, slot)).toList();
+        }
+        Comparator<Reaction.Slot> preference = Comparator.comparing(
+                        (Reaction.Slot slot) -> slot.pattern().variables().isEmpty())
+                .thenComparingDouble(slot -> estimates.terms(slot.table()));
+        return List.of(Collections.min(all, Comparator.comparing(slots::get, preference)));
     }
 
     private Table table(int number, Catalog.Shape shape) {

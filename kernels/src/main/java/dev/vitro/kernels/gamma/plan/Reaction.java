@@ -12,6 +12,9 @@ import java.util.stream.IntStream;
  * @param source the rule as it was written; it has the same variables
  */
 public record Reaction(int number, Rule source, List<Slot> slots, List<Expr> tests, List<Plan.Atom> products) {
+    /** A role for each of k slots makes k² loops, and beyond this the driver would take too long to build them. */
+    private static final int MOST_ROLES = 10;
+
     /** The place of one matched term. */
     public record Slot(int table, Pattern pattern, boolean kept) {
         public List<Expr> parts() {
@@ -31,6 +34,14 @@ public record Reaction(int number, Rule source, List<Slot> slots, List<Expr> tes
         public String toString() {
             return (kept ? "!" : "") + pattern;
         }
+    }
+
+    /**
+     * Whether it has so many slots that it gets a role for only one. The terms that fit that slot are then woken
+     * whenever a term may have been added for another.
+     */
+    public boolean isWide() {
+        return slots.size() > MOST_ROLES;
     }
 
     Reaction numbered(int newNumber) {

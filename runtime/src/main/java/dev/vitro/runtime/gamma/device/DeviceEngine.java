@@ -47,7 +47,7 @@ public final class DeviceEngine implements SingleDeviceEngine {
 
     @Override
     public void add(Terms terms) {
-        scheduler.interrupt();
+        scheduler.beforeAdding();
         router.split(terms, transfers::append);
     }
 

@@ -6,8 +6,11 @@ import dev.vitro.kernels.gamma.Layout;
 import dev.vitro.runtime.gamma.device.policy.Choice;
 import dev.vitro.runtime.gamma.device.policy.Outcome;
 import dev.vitro.runtime.gamma.device.policy.SchedulingPolicy;
+import dev.vitro.runtime.gamma.device.policy.WideRule;
 import dev.vitro.runtime.gamma.engine.Engine.State;
+import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** Runs the strategy that the {@link SchedulingPolicy} chooses, a step at a time, and tells the policy what came of it. */
 final class Scheduler {
@@ -15,6 +18,7 @@ final class Scheduler {
     private final DeviceRun run;
     private final Store store;
     private final PrefetchTuner prefetch = new PrefetchTuner();
+    private final List<WideRule> wideRules;
     private Optional<Strategy> current = Optional.empty();
     private boolean anyHasDriven;
     private long probes;
@@ -23,7 +27,16 @@ final class Scheduler {
         this.run = run;
         store = run.store;
         policy = new SchedulingPolicy(run.plan, run.schedule);
+        wideRules = WideRule.all(run.plan);
         setBulkStates();
+    }
+
+    /** Must come before terms are added from outside. */
+    void beforeAdding() {
+        interrupt();
+        if (anyHasDriven) {
+            wideRules.forEach(WideRule::noteAdded);
+        }
     }
 
     /** Must come before the store is changed from outside. */
@@ -50,7 +63,8 @@ final class Scheduler {
         }
         probes += outcome.get().work().probes();
         policy.observe(outcome.get(), run.counters(), mayFire).ifPresent(this::delegate);
-        return outcome.get().isAtRest()
+        boolean woke = outcome.get() instanceof Outcome.Slice && wakeForWideRules();
+        return outcome.get().isAtRest() && !woke
                 ? State.AT_REST
                 : !mayFire && outcome.get().wouldFire() ? State.AT_LIMIT : State.RUNNING;
     }
@@ -88,6 +102,16 @@ final class Scheduler {
             int driver = anyHasDriven ? Layout.WAITING : Layout.WAITING | Layout.LEADS;
             store.set(table, Field.BULK_STATE, Layout.ALIVE | (drives ? driver : 0));
         }
+    }
+
+    private boolean wakeForWideRules() {
+        boolean woke = false;
+        for (WideRule rule : wideRules) {
+            OptionalInt table = rule.takeWaking(run.counters());
+            table.ifPresent(run.maintenance::wake);
+            woke |= table.isPresent();
+        }
+        return woke;
     }
 
     private void delegate(SchedulingPolicy.Delegation delegation) {

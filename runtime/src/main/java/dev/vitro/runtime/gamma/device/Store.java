@@ -185,7 +185,7 @@ set(control.probes(reaction), 0);
 
     void clearClaims() {
         for (int table = claimable.nextClearBit(0); table < tables(); table = claimable.nextClearBit(table)) {
-            if (!plan.rolesOf(table).isEmpty()) {
+            if (isMatched(table)) {
                 fillInts(table, Layout.CLAIMS);
             }
             claimable.set(table);
@@ -236,6 +236,12 @@ set(control.probes(reaction), 0);
         old.close();
         claimable.clear(table);
         clearIndexes(table);
+    }
+
+    private boolean isMatched(int table) {
+        return plan.reactions().stream()
+                .flatMap(reaction -> reaction.slots().stream())
+                .anyMatch(slot -> slot.table() == table);
     }
 
     private long growth(int table, int bits) {

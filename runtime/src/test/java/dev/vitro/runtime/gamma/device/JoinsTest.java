@@ -48,6 +48,21 @@ class JoinsTest {
         assertThat(run.reactions()).isBetween(1399L, 30 * 1400L);
     }
 
+    /** Partners come from the rule itself, from another rule and from outside, after its drivers have retired. */
+    @ParameterizedTest
+    @EnumSource
+    void aWideRuleFindsPartnersThatComeLate(DeviceInfo.Kind kind) {
+        String program = """
+                @init a[I] b[I] b[I + 1000] e[I, I + 1] e[I, I + 1] e[I, I + 1] for I in 0..99
+                @init turn[0] turn[25] late[50] late[75] turn[900..1100] e[100..110, 0]
+                when !done[30] late[I] then turn[I]
+                when !frozen a[A] b[A] turn[A] e[A, B] !e[A, B] !e[B, C] !e[C, D] !e[D, E] !e[E, F] !e[F, G]
+                  then turn[B] done[A]
+                """;
+        assertThat(Replay.job(program, 1).plan().roles()).filteredOn(role -> role.reaction().isWide()).hasSize(1);
+        assertThat(finish(program, kind).memory()).filteredOn(term -> term.toString().startsWith("done")).hasSize(100);
+    }
+
     @Test
     void fewDistancesAreImprovedTwice() {
         String program = """
