@@ -39,7 +39,8 @@ final class PlanPrinter {
             out.add("Line " + reaction.source().span().line() + ": " + reaction.source());
             for (Role role : plan.roles()) {
                 if (role.reaction() == reaction) {
-String kind = reaction.isWide() ? "only role" : schedule.leads(plan, role) ? "leading role" : "role";
+                    String kind =
+                            reaction.isWide() ? "only role" : schedule.leads(plan, role) ? "leading role" : "role";
                     out.add("  " + kind + ": " + search(role));
                 }
             }

@@ -86,7 +86,8 @@ public record Schedule(
     /** Whether a driver that spends too long in this role may leave its matches to its partners to find. */
     public boolean mayDelegate(Plan plan, Role role) {
         long loops = role.steps().stream().skip(1).filter(step -> !step.once()).count();
-        return role.driver().kept() && !role.reaction().isWide()
+        return role.driver().kept()
+                && !role.reaction().isWide()
                 && loops >= (isCpu() ? 2 : 1)
                 && plan.rolesOf(role.table()).indexOf(role) < Integer.SIZE - 1;
     }

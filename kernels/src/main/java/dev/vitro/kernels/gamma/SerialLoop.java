@@ -120,7 +120,7 @@ final class SerialLoop {
         out.store(StoreCode.entry(report, Entry.NEXT_TABLE), nextTable);
         for (int reaction = 0; reaction < unit.plan.reactions().size(); reaction++) {
             out.store(report.at(new ControlBlock(unit.plan).fired(reaction)), FIRED.at(reaction));
-out.store(report.at(new ControlBlock(unit.plan).probes(reaction)), PROBED.at(reaction));
+            out.store(report.at(new ControlBlock(unit.plan).probes(reaction)), PROBED.at(reaction));
         }
         tables.forEach(table -> out.call("save_table", table.self, report, C.of(table.number())));
     }

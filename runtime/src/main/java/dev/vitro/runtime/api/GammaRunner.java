@@ -77,7 +77,8 @@ final class GammaRunner {
                     ? ""
                     : "\n  the result lacks " + Counts.of(result.missing(), "term")
                             + " of `@init`, for which there is no room";
-            outcome = withEffort(solution.outcome(), prepared).endedWith(settings.out, stopped.map(reason -> reason + missing));
+            outcome = withEffort(solution.outcome(), prepared)
+                    .endedWith(settings.out, stopped.map(reason -> reason + missing));
         }
         // The device's memory is free again before the result is sorted.
         write(result);
@@ -88,8 +89,8 @@ final class GammaRunner {
     private boolean beforeRound(Solution solution, PreparedRun prepared) {
         monitor.progress("reactions", solution.reactions(), OptionalLong.empty(), solution.size() + " terms");
         if (settings.ranks.isFirst()) {
- noteCostlyRules(solution, prepared);
-}
+            noteCostlyRules(solution, prepared);
+        }
         if (solution.rounds() >= due) {
             solution.save(checkpoints.orElseThrow());
             due = checkpoints.get().dueAfter(solution.rounds());
@@ -120,13 +121,22 @@ final class GammaRunner {
         Effort effort = prepared.effort();
         List<Outcome.Figure> probes = new ArrayList<>();
         TraceWriter.labels(prepared.program())
-                .forEach((span, label) -> probes.add(new Outcome.Count(label, effort.probes().getOrDefault(span, 0L))));
+                .forEach((span, label) ->
+                        probes.add(new Outcome.Count(label, effort.probes().getOrDefault(span, 0L))));
         List<Outcome.Figure> figures = new ArrayList<>(outcome.figures());
         figures.add(new Outcome.Group("probes_by_rule", probes));
         figures.add(new Outcome.Count("launches", effort.launches()));
         figures.add(new Outcome.Count("waits", effort.waits()));
-        return new Outcome(outcome.device(), outcome.schedule(), outcome.parts(), outcome.done(), outcome.work(),
-                outcome.unit(), outcome.output(), outcome.stopped(), figures);
+        return new Outcome(
+                outcome.device(),
+                outcome.schedule(),
+                outcome.parts(),
+                outcome.done(),
+                outcome.work(),
+                outcome.unit(),
+                outcome.output(),
+                outcome.stopped(),
+                figures);
     }
 
     /** Collective. */

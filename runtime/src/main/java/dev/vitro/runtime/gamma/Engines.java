@@ -66,15 +66,12 @@ public final class Engines {
         }
         Device device = devices.devices().get(0);
         Schedule schedule = schedule(devices);
-        return new EngineFactory(
-                device.info().name(),
-                schedule.toString(),
-                (unmade, seed, trace) -> {
-                    DeviceEngine engine = new DeviceEngine(
-                            new GammaKernels(run.plan(), schedule, trace.isPresent()), device, unmade, seed, trace);
-                    run.meter(engine::effort);
-                    return engine;
-                });
+        return new EngineFactory(device.info().name(), schedule.toString(), (unmade, seed, trace) -> {
+            DeviceEngine engine = new DeviceEngine(
+                    new GammaKernels(run.plan(), schedule, trace.isPresent()), device, unmade, seed, trace);
+            run.meter(engine::effort);
+            return engine;
+        });
     }
 
     private static Schedule schedule(Placement.Devices placement) {

@@ -32,7 +32,15 @@ public final class Buffer implements AutoCloseable {
     public void read(long offset, ByteBuffer into) {
         if (into.hasRemaining()) {
             CL.clEnqueueReadBuffer(
-                    queue.waitingCommands(), memory, true, offset, into.remaining(), Pointer.toBuffer(into), 0, null, null);
+                    queue.waitingCommands(),
+                    memory,
+                    true,
+                    offset,
+                    into.remaining(),
+                    Pointer.toBuffer(into),
+                    0,
+                    null,
+                    null);
         }
     }
 
@@ -40,7 +48,15 @@ public final class Buffer implements AutoCloseable {
     public void write(long offset, ByteBuffer from) {
         if (from.hasRemaining()) {
             CL.clEnqueueWriteBuffer(
-                    queue.waitingCommands(), memory, true, offset, from.remaining(), Pointer.toBuffer(from), 0, null, null);
+                    queue.waitingCommands(),
+                    memory,
+                    true,
+                    offset,
+                    from.remaining(),
+                    Pointer.toBuffer(from),
+                    0,
+                    null,
+                    null);
         }
     }
 

@@ -70,7 +70,8 @@ public final class Kernel {
             throw new IllegalArgumentException("a group of " + groupSize + " was planned beyond the device's limit");
         } else if (items > 0) {
             long[] global = {(items + groupSize - 1) / groupSize * groupSize};
-            CL.clEnqueueNDRangeKernel(queue.launchingCommands(), kernel, 1, null, global, new long[] {groupSize}, 0, null, null);
+            CL.clEnqueueNDRangeKernel(
+                    queue.launchingCommands(), kernel, 1, null, global, new long[] {groupSize}, 0, null, null);
         }
     }
 

@@ -238,11 +238,13 @@ class GammaCommandTest {
     @Test
     void emitShowsThePlanAlone() throws IOException {
         write("p.gamma", "@init a[1..9]\nwhen a[X] a[Y] if X = Y + 1");
-        assertThat(CommandLines.expect(ExitCode.DONE, "emit @/p.gamma --device=cpu --stage=plan", folder).out())
+        assertThat(CommandLines.expect(ExitCode.DONE, "emit @/p.gamma --device=cpu --stage=plan", folder)
+                        .out())
                 .startsWith("Join plan")
                 .contains("look up")
                 .doesNotContain("kernel void");
-        assertThat(CommandLines.expect(ExitCode.REFUSED, "emit @/p.gamma --stage=graph", folder).err())
+        assertThat(CommandLines.expect(ExitCode.REFUSED, "emit @/p.gamma --stage=graph", folder)
+                        .err())
                 .contains("`plan` and `opencl`");
     }
 

@@ -87,7 +87,9 @@ final class PlanJoins {
         List<Reaction.Slot> slots = reaction.slots();
         List<Integer> all = IntStream.range(0, slots.size()).boxed().toList();
         if (!reaction.isWide()) {
-            return all.stream().filter(slot -> !Symmetry.mirrorsEarlierSlot(reaction, slot)).toList();
+            return all.stream()
+                    .filter(slot -> !Symmetry.mirrorsEarlierSlot(reaction, slot))
+                    .toList();
         }
         Comparator<Reaction.Slot> preference = Comparator.comparing(
                         (Reaction.Slot slot) -> slot.pattern().variables().isEmpty())

@@ -62,7 +62,8 @@ public record Relaxation(int table, int column, boolean falls) {
         long uses = role.reaction().slots().stream()
                 .mapToLong(slot -> Collections.frequency(slot.parts(), variable))
                 .sum();
-        return uses == 1 && !role.reaction().isWide()
+        return uses == 1
+                && !role.reaction().isWide()
                 && !role.driver().kept()
                 && role.reaction().tests().stream()
                         .allMatch(test -> !test.variables().contains(variable)

@@ -127,7 +127,7 @@ final class Store {
     void send() {
         for (int reaction = 0; reaction < control.reactions(); reaction++) {
             set(control.fired(reaction), 0);
-set(control.probes(reaction), 0);
+            set(control.probes(reaction), 0);
         }
         set(ControlBlock.Entry.PROBES, 0);
         set(ControlBlock.Entry.SUSPENDED, 0);

@@ -59,8 +59,12 @@ class JoinsTest {
                 when !frozen a[A] b[A] turn[A] e[A, B] !e[A, B] !e[B, C] !e[C, D] !e[D, E] !e[E, F] !e[F, G]
                   then turn[B] done[A]
                 """;
-        assertThat(Replay.job(program, 1).plan().roles()).filteredOn(role -> role.reaction().isWide()).hasSize(1);
-        assertThat(finish(program, kind).memory()).filteredOn(term -> term.toString().startsWith("done")).hasSize(100);
+        assertThat(Replay.job(program, 1).plan().roles())
+                .filteredOn(role -> role.reaction().isWide())
+                .hasSize(1);
+        assertThat(finish(program, kind).memory())
+                .filteredOn(term -> term.toString().startsWith("done"))
+                .hasSize(100);
     }
 
     @Test

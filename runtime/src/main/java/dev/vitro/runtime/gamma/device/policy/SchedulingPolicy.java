@@ -150,7 +150,8 @@ public final class SchedulingPolicy {
         }
         Role role = slice.stopped().get();
         Optional<Delegation> delegation = delegation(role, counters);
-        if (delegation.isPresent()) {
+        // Nor may such a driver keep a GPU from the backlog, whose terms can find many of its matches at once.
+        if (delegation.isPresent() || !schedule.isCpu()) {
             rounds.preferBacklog();
         }
         if (status == Status.TOO_LONG) {

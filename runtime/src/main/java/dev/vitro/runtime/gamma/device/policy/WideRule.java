@@ -48,7 +48,8 @@ public final class WideRule {
                 .sum();
         if (!added && fired == supplied
                 || counters.table(role.table()).backlog() > 0
-                || role.reaction().slots().stream().anyMatch(slot -> counters.table(slot.table()).live() == 0)) {
+                || role.reaction().slots().stream()
+                        .anyMatch(slot -> counters.table(slot.table()).live() == 0)) {
             return OptionalInt.empty();
         }
         added = false;
