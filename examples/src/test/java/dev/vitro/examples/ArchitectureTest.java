@@ -46,7 +46,7 @@ class ArchitectureTest {
     @CsvSource({
         "org.antlr.., dev.vitro.frontend..",
         "org.jocl.., dev.vitro.runtime..",
-        "com.sun.jna.., dev.vitro.runtime.cluster..",
+        "com.sun.jna.., dev.vitro.runtime.cluster.. dev.vitro.runtime.opencl..",
         "org.lwjgl.., dev.vitro.viewer.window..",
         "java.nio.file.., dev.vitro.runtime.. dev.vitro.viewer.. dev.vitro.bench..",
         "java.nio.channels.., dev.vitro.runtime..",

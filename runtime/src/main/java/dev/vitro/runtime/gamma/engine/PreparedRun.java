@@ -139,10 +139,6 @@ public final class PreparedRun implements Placement.Requirements {
         return plan.usesDouble() && !device.hasDouble() ? Optional.of("it has no `double`") : Optional.empty();
     }
 
-    public Engine open(Placement placement, Optional<Engine.Trace> trace) {
-        return dev.vitro.runtime.gamma.Engines.open(this, placement, trace);
-    }
-
     public InitialMemory initialMemory() {
         return new InitialMemory(inputTerms, InitRange.all(plan), Map.of());
     }

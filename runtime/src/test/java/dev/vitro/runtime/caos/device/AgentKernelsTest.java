@@ -248,7 +248,7 @@ class AgentKernelsTest {
                     PLANE.formatted(9, 9) + (body.contains("move") ? "behaviour ant {" : "behaviour {") + body + "}");
             assertThatThrownBy(() -> Engines.open(setup, "cpu"))
                     .isInstanceOf(VitroException.class)
-                    .hasMessageMatching("(?s).*(further than 1024 cells|1000 different values).*");
+                    .hasMessageMatching("(?s).*(further than 1024 cells|too many different values).*");
         }
     }
 
@@ -257,7 +257,7 @@ class AgentKernelsTest {
         Setup setup = Engines.setup(PLANE.formatted(9, 9) + "behaviour { if (count(ant) != 0) mark++; }");
         assertThat(new Compilation(setup, InitialState.FROM_INITS, new Compilation.Options(false, Optional.empty()))
                         .emit(Engines.placement("cpu", 1), Compilation.Stage.OPENCL))
-                .contains("// count_ant_: 0..1, as uchar", "// first_ant_: 0..0, not stored");
+                .contains("// count(ant): 0..1, as uchar", "// first(ant): 0..0, not stored");
     }
 
     private static void assertAgrees(EngineComparison comparison, List<Integer> parts) {
