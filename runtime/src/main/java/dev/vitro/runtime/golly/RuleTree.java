@@ -1,6 +1,7 @@
 package dev.vitro.runtime.golly;
 
 import dev.vitro.frontend.caos.model.Limits;
+import dev.vitro.frontend.source.VitroException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -54,7 +55,7 @@ record RuleTree(States states, List<Level> levels, List<String> source) implemen
         return new RuleTree(states, levels, table.stream().map(Line::text).toList());
     }
 
-    static RuntimeException tooLarge(Place place) {
+    static VitroException tooLarge(Place place) {
         return place.error("the rule's decision tree is too large for a CAOS program", "write the rule in CAOS itself");
     }
 
