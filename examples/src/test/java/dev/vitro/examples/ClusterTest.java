@@ -241,8 +241,9 @@ class ClusterTest {
         return alone.under((library.launcher + " -np " + count).split(" "));
     }
 
+    /** Only a run with checkpoints has the hidden record of the latest. */
     private void assertSameFiles(String actual, String expected) throws IOException, InterruptedException {
-        assertThat(alone.under("sh", "-c", "diff -r " + actual + " " + expected + " >&2")
+        assertThat(alone.under("sh", "-c", "diff -r -x '.vitro-saved.*' " + actual + " " + expected + " >&2")
                         .expect(0)
                         .err())
                 .isEmpty();
