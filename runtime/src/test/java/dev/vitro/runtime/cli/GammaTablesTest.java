@@ -8,6 +8,8 @@ import dev.vitro.runtime.api.Settings;
 import dev.vitro.runtime.api.Solution;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.util.zip.GZIPOutputStream;
+import java.io.OutputStream;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.nio.charset.StandardCharsets;
@@ -135,6 +137,14 @@ class GammaTablesTest {
         assertThat(terms(EDGES + "\nwhen R[X, Y, Z] then Z", "1,2,3", "--infile=e=@/t.csv"))
                 .isEqualTo("3");
         assertThat(terms("when R[X] then X", "1,2,3", "--infile=e=@/t.csv")).isEqualTo("e[1, 2, 3]");
+    }
+
+    @Test
+    void aGzippedTableIsRead() throws IOException {
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(folder.resolve("e.txt.gz")))) {
+            out.write("# from to\n0 1\n1 2\n".getBytes(StandardCharsets.UTF_8));
+        }
+        assertThat(terms(EDGES, "", "--infile=e=@/e.txt.gz")).isEqualTo("e[0, 1] e[1, 2]");
     }
 
     @Test

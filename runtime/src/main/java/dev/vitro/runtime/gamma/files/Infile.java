@@ -5,12 +5,12 @@ import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.format.FileErrors;
+import dev.vitro.runtime.format.InputFile;
 import dev.vitro.runtime.format.TableReader;
 import dev.vitro.runtime.gamma.engine.Input;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -54,7 +54,7 @@ public final class Infile {
 
     /** @param program the one whose filters a table must fit */
     public void read(Input input, Program program, Heading heading, InputStream standardInput) {
-        if (TableOutput.isArray(file)) {
+        if (InputFile.ending(file).equals("npy")) {
             ArrayInput.read(
                     mapping.orElseThrow(
                             () -> VitroException.refused(Diagnostic.error("the rows of " + file + " need a relation")
@@ -63,7 +63,7 @@ public final class Infile {
                     input);
             return;
         }
-        try (InputStream opened = isStandardInput() ? null : Files.newInputStream(file)) {
+        try (InputStream opened = isStandardInput() ? null : InputFile.stream(file)) {
             InputStream in = isStandardInput() ? standardInput : opened;
             Path name = isStandardInput() ? Path.of("standard input") : file;
             if (mapping.isPresent()) {
