@@ -66,11 +66,14 @@ final class CaosRunner implements Driver.Saves {
             }
             int first = engine.timestep();
             boolean finished;
+            Optional<String> objection;
             try (OutputFolder opened =
                     new OutputFolder(folder.orElse(Path.of("")), setup, place, restore(), settings.ranks)) {
                 output = opened;
                 monitor.enter(Monitor.Phase.RUN);
-                finished = new Driver(setup, engine, output).run(monitor, this);
+                Driver driver = new Driver(setup, engine, output);
+                finished = driver.run(monitor, this);
+                objection = driver.objection();
                 monitor.enter(Monitor.Phase.WRITE);
                 if (finished || engine.timestep() > first) {
                     output.commit();
@@ -78,7 +81,7 @@ final class CaosRunner implements Driver.Saves {
             }
             String interrupted = "interrupted at time step " + engine.timestep() + " of " + setup.timesteps();
             return Simulation.outcomeOf(setup, engine, first)
-                    .endedWith(folder, finished ? Optional.empty() : Optional.of(interrupted));
+                    .endedWith(folder, finished ? objection : Optional.of(interrupted));
         }
     }
 

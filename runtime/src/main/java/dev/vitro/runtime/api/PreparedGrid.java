@@ -1,23 +1,29 @@
 package dev.vitro.runtime.api;
 
+import dev.vitro.frontend.caos.model.DatasetValues;
 import dev.vitro.frontend.caos.model.Overrides;
 import dev.vitro.frontend.caos.model.Precision;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.caos.device.Compilation;
 import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.caos.engine.InitialState;
+import dev.vitro.runtime.caos.input.DatasetFile;
 import dev.vitro.runtime.caos.input.InputFiles;
 import dev.vitro.runtime.caos.reference.ReferenceEngine;
+import dev.vitro.runtime.caos.saved.SavedDatasets;
 import dev.vitro.runtime.caos.saved.SavedGrid;
 import dev.vitro.runtime.caos.saved.SavedRun;
 import dev.vitro.runtime.checkpoint.Checkpoint;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /** A CAOS program with its settings and its input files, from which one engine is opened. */
 final class PreparedGrid implements AutoCloseable {
@@ -36,7 +42,10 @@ final class PreparedGrid implements AutoCloseable {
         saved.ifPresent(run -> settings.caos = settings.caos.resuming(run));
         inputs = new InputFiles(checked(program, settings), settings.caos.extents, settings.notices, settings.ranks);
         try {
-            saved.map(SavedRun::infiles).orElse(settings.infiles).forEach(inputs::add);
+            infiles(settings).stream()
+                    .filter(infile ->
+                            DatasetFile.of(checked(program, settings), infile).isEmpty())
+                    .forEach(inputs::add);
             setup = setup(program, settings, inputs.extents())
                     .withStreamOffset(saved.map(SavedRun::streamOffset).orElse(inputs.streamOffset()));
         } catch (VitroException e) {
@@ -47,8 +56,14 @@ final class PreparedGrid implements AutoCloseable {
 
     static Setup setup(CaosProgram program, Settings settings, Optional<List<Integer>> extents) {
         OptionalInt timesteps = settings.caos.timesteps.map(OptionalInt::of).orElse(OptionalInt.empty());
-        return Setup.of(
-                checked(program, settings), new Overrides(settings.parameters, extents, timesteps, settings.seed()));
+        Program checked = checked(program, settings);
+        Map<Symbol.Dataset, DatasetValues> datasets = DatasetFile.readAll(checked, infiles(settings));
+        settings.resumed.ifPresent(checkpoint -> datasets.putAll(SavedDatasets.read(checkpoint, checked)));
+        return Setup.of(checked, new Overrides(settings.parameters, extents, timesteps, settings.seed()), datasets);
+    }
+
+    private static List<String> infiles(Settings settings) {
+        return settings.resumed.map(SavedRun::in).map(SavedRun::infiles).orElse(settings.infiles);
     }
 
     CaosProgram program() {
@@ -68,7 +83,10 @@ final class PreparedGrid implements AutoCloseable {
     }
 
     List<Path> inputFiles() {
-        return inputs.files();
+        Stream<Path> tables = infiles(settings).stream()
+                .flatMap(infile -> DatasetFile.of(setup.program(), infile).stream())
+                .map(DatasetFile::file);
+        return Stream.concat(inputs.files().stream(), tables).toList();
     }
 
     /** Collective: reads and checks the inputs' values, once. */

@@ -37,6 +37,7 @@ item
     : ENUM name=ID '{' values+=ID (',' values+=ID)* ','? '}' ';'? { enums.add($name.text); }  # enumeration
     | 'const' type declarator (',' declarator)* ';'                                # constants
     | 'param' STRING? type ID '=' expression ';'                                   # parameter
+    | 'param' STRING? type ID dimension+ ';'                                       # dataset
     | 'extern' type ID '(' (prototypeArgument (',' prototypeArgument)*)? ')' ';'   # extern
     | type ID '(' (argument (',' argument)*)? ')' block                            # function
     | 'timesteps' expression ';'                                                   # length
@@ -47,7 +48,7 @@ item
     | 'init' ('[' edges+=ID ('^' edges+=ID)* ']')? block                           # init
     | ('behaviour' | 'behavior') ID? block                                             # behaviour
     | ('observe' | all='observeall') ID? '(' STRING ',' test ')' key? '{' entry+ '}'   # observer
-    | 'until' '(' test ')' ';'                                                     # until
+    | 'until' '(' test ')' STRING? ';'                                             # until
     ;
 
 type : 'bool' | INT_TYPE | 'float' | 'double' | 'dir' | ID ;

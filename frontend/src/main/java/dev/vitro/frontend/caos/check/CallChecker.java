@@ -189,9 +189,16 @@ final class CallChecker {
 
     private Expr size(Expression syntax) {
         if (syntax instanceof Expression.Reference reference
-                && reference.subscripts().isEmpty()
-                && state.scope().value(reference.name()) instanceof Meaning.Table table) {
-            return Numerals.of(table.symbol().shape().get(0));
+                && reference.subscripts().isEmpty()) {
+            Meaning meaning = state.scope().value(reference.name());
+            if (meaning instanceof Meaning.Table table) {
+                return Numerals.of(table.symbol().shape().get(0));
+            } else if (meaning instanceof Meaning.Dataset table) {
+                Symbol.Dataset dataset = table.symbol();
+                return dataset.rows().isPresent()
+                        ? Numerals.of(dataset.rows().getAsInt())
+                        : new Expr.DatasetLength(dataset);
+            }
         }
         return new Expr.Extent(axis(syntax));
     }

@@ -132,7 +132,8 @@ final class CheckerState {
         try {
             codeSize.spend(expression);
             Reads reads = new Reads().add(expression);
-            if (!reads.all(Expr.ParameterValue.class).isEmpty()
+            if (reads.needFile()
+                    || !reads.all(Expr.ParameterValue.class).isEmpty()
                     || !reads.all(Expr.Extent.class).isEmpty()) {
                 return expression;
             }

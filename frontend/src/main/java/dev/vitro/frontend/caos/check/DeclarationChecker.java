@@ -1,6 +1,7 @@
 package dev.vitro.frontend.caos.check;
 
 import dev.vitro.frontend.caos.model.Expr;
+import dev.vitro.frontend.caos.model.Reads;
 import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
@@ -20,6 +21,7 @@ final class DeclarationChecker {
     private final Scope scope;
     private final ExpressionChecker expressions;
     private final List<Symbol.Parameter> parameters = new ArrayList<>();
+    private final List<Symbol.Dataset> datasets = new ArrayList<>();
 
     DeclarationChecker(CheckerState state, ExpressionChecker expressions) {
         this.state = state;
@@ -30,6 +32,10 @@ final class DeclarationChecker {
 
     List<Symbol.Parameter> parameters() {
         return List.copyOf(parameters);
+    }
+
+    List<Symbol.Dataset> datasets() {
+        return List.copyOf(datasets);
     }
 
     void enumeration(Item.Enumeration written) {
@@ -73,10 +79,34 @@ final class DeclarationChecker {
         scope.declare(name, () -> {
             Type type = scope.storedType(written.type(), "a parameter");
             Expr value = expressions.fixed(CodeKind.CONSTANT, written.value(), type, name.toString());
+            if (new Reads().add(value).needFile()) {
+                throw diagnostics.error(
+                        written.value().span(),
+                        "a parameter's default cannot depend on a table from a file",
+                        "use a `const`");
+            }
             Symbol.Parameter parameter =
                     new Symbol.Parameter(name.text(), type, written.description(), value, name.span());
             parameters.add(parameter);
             return new Meaning.Fixed("a parameter", new Expr.ParameterValue(parameter));
+        });
+    }
+
+    void dataset(Item.Dataset written) {
+        Word name = written.name();
+        scope.declare(name, () -> {
+            Type type = scope.storedType(written.type(), "a table from a file");
+            List<Integer> lengths = expressions.shapes().ofDataset(name, written.dimensions());
+            boolean open = written.dimensions().get(0).isEmpty();
+            Symbol.Dataset dataset = new Symbol.Dataset(
+                    name.text(),
+                    type,
+                    open ? OptionalInt.empty() : OptionalInt.of(lengths.get(0)),
+                    lengths.subList(1, lengths.size()),
+                    written.description(),
+                    name.span());
+            datasets.add(dataset);
+            return new Meaning.Dataset(dataset);
         });
     }
 

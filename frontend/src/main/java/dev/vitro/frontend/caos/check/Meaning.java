@@ -38,6 +38,13 @@ sealed interface Meaning {
         }
     }
 
+    record Dataset(Symbol.Dataset symbol) implements Meaning {
+        @Override
+        public String kind() {
+            return "a table from a file";
+        }
+    }
+
     record Derived(Symbol.Derived symbol) implements Meaning {
         @Override
         public String kind() {

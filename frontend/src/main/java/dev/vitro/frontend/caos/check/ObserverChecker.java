@@ -36,7 +36,16 @@ final class ObserverChecker {
         Optional<Expr> condition = diagnostics.attempt(
                 () -> state.within(CodeKind.TOTALS, () -> expressions.condition(until.condition())));
         List<Reduction> reductions = expressions.calls().takeReductions();
-        return limited(new Observer.Until(Diagnostics.needed(condition), reductions), until.keyword());
+        until.message()
+                .filter(message -> message.text().isBlank() || hasControlCharacter(message.text()))
+                .ifPresent(message ->
+                        diagnostics.error(message.span(), "a message cannot be empty or hold a control character"));
+        return limited(
+                new Observer.Until(
+                        Diagnostics.needed(condition),
+                        reductions,
+                        until.message().map(Word::text)),
+                until.keyword());
     }
 
     Observer observe(Item.Observe observe) {

@@ -75,6 +75,7 @@ public final class ProgramChecker {
         return new Program(
                 source,
                 declarations.parameters(),
+                declarations.datasets(),
                 timesteps.orElse(Numerals.of(DEFAULT_TIMESTEPS)),
                 List.copyOf(axes),
                 List.copyOf(attributes),
@@ -96,6 +97,8 @@ public final class ProgramChecker {
             constants.declarators().forEach(declarations::constant);
         } else if (item instanceof Item.Parameter parameter) {
             declarations.parameter(parameter);
+        } else if (item instanceof Item.Dataset dataset) {
+            declarations.dataset(dataset);
         } else if (item instanceof Item.Extern extern) {
             externs.declare(extern);
         } else if (item instanceof Item.Routine routine) {

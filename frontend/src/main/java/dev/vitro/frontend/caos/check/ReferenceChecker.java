@@ -1,6 +1,7 @@
 package dev.vitro.frontend.caos.check;
 
 import dev.vitro.frontend.caos.model.Expr;
+import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Reads;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
@@ -71,6 +72,11 @@ final class ReferenceChecker {
         if (meaning instanceof Meaning.Table table) {
             return tableElement(
                     table.symbol(), indices(reference, table.symbol().shape(), meaning));
+        }
+        if (meaning instanceof Meaning.Dataset table) {
+            Symbol.Dataset dataset = table.symbol();
+            return new Expr.DatasetValue(
+                    dataset, indices(reference, dataset.shape(dataset.rows().orElse(Limits.DATASET_VALUES)), meaning));
         }
         refuseSubscriptsFrom(0, reference, meaning);
         if (meaning instanceof Meaning.Fixed fixed) {

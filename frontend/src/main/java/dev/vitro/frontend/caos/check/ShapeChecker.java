@@ -71,8 +71,26 @@ record ShapeChecker(Diagnostics diagnostics, ExpressionChecker expressions) {
         return List.copyOf(shape);
     }
 
-    /** A length between brackets. */
-    long written(Expression syntax) {
+    /** The lengths of a table from a file, with 1 for a first length that is left to the file. */
+    List<Integer> ofDataset(Word name, List<Optional<Expression>> dimensions) {
+        List<Integer> shape = new ArrayList<>();
+        long total = 1;
+        for (Optional<Expression> written : dimensions) {
+            if (written.isEmpty() && !shape.isEmpty()) {
+                throw diagnostics.error(name.span(), "only the first length of " + name + " may be left to its file");
+            }
+            long length = written.map(this::written).orElse(1L);
+            total *= length;
+            if (length < 1 || total > Limits.DATASET_VALUES) {
+                throw diagnostics.error(
+                        name.span(), name + " may hold from 1 to " + Limits.DATASET_VALUES + " values, not " + total);
+            }
+            shape.add((int) length);
+        }
+        return List.copyOf(shape);
+    }
+
+    private long written(Expression syntax) {
         if (!(expressions.fixed(CodeKind.CONSTANT, syntax, Type.Basic.INT, "an array's length")
                 instanceof Expr.Literal literal)) {
             throw diagnostics.error(

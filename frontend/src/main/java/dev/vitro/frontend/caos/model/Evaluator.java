@@ -10,7 +10,7 @@ public class Evaluator extends Interpreter {
 
     /** The totals are the results of the observer's reductions; a time condition has none. */
     public Evaluator(Setup setup, int timestep, List<Value> totals) {
-        super(setup.program().rank(), setup.parameters(), setup.extents());
+        super(setup.program().rank(), setup.parameters(), setup.datasets(), setup.extents());
         this.setup = setup;
         this.timestep = timestep;
         this.totals = totals;

@@ -41,6 +41,10 @@ public sealed interface Expr extends Construct {
 
         R visit(TableValue expression);
 
+        R visit(DatasetValue expression);
+
+        R visit(DatasetLength expression);
+
         R visit(Unary expression);
 
         R visit(Binary expression);
@@ -235,6 +239,31 @@ public sealed interface Expr extends Construct {
             return indices.stream().map(Index::position).toList();
         }
 
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    record DatasetValue(Symbol.Dataset dataset, List<Index> indices) implements Expr {
+        @Override
+        public Type type() {
+            return dataset.type();
+        }
+
+        @Override
+        public List<Expr> children() {
+            return indices.stream().map(Index::position).toList();
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    /** A first length that the file decides. */
+    record DatasetLength(Symbol.Dataset dataset) implements Whole, Leaf {
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.visit(this);

@@ -16,14 +16,25 @@ public class Interpreter implements Expr.Visitor<Value>, Stmt.Visitor {
 
     private final int rank;
     private final Map<Symbol.Parameter, Value> parameters;
+    private final Map<Symbol.Dataset, DatasetValues> datasets;
     private final List<Integer> extents;
     private Map<Symbol.Local, Value[]> locals = new IdentityHashMap<>();
 
     /** Present from a {@code return} until its function has ended. */
     private Optional<Value> returned = Optional.empty();
 
-    /** The parameters and extents are those known so far, and may still grow. */
+    /** For code that reads no table from a file. */
     public Interpreter(int rank, Map<Symbol.Parameter, Value> parameters, List<Integer> extents) {
+        this(rank, parameters, Map.of(), extents);
+    }
+
+    /** The parameters and extents are those known so far, and may still grow. */
+    Interpreter(
+            int rank,
+            Map<Symbol.Parameter, Value> parameters,
+            Map<Symbol.Dataset, DatasetValues> datasets,
+            List<Integer> extents) {
+        this.datasets = datasets;
         this.rank = rank;
         this.parameters = parameters;
         this.extents = extents;
@@ -127,6 +138,17 @@ public class Interpreter implements Expr.Visitor<Value>, Stmt.Visitor {
         return value(read.table()
                 .elements()
                 .get(position(read.indices(), read.table().shape())));
+    }
+
+    @Override
+    public Value visit(Expr.DatasetValue read) {
+        DatasetValues values = datasets.get(read.dataset());
+        return values.get(position(read.indices(), values.shape()));
+    }
+
+    @Override
+    public Value visit(Expr.DatasetLength length) {
+        return new Value.Int(datasets.get(length.dataset()).shape().get(0));
     }
 
     @Override

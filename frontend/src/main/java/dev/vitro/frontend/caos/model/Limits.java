@@ -13,6 +13,9 @@ public final class Limits {
     /** Elements of an array or a table, and values that one cell stores. */
     public static final int ARRAY_LENGTH = 1 << 16;
 
+    /** Values of a table that a file supplies. */
+    public static final int DATASET_VALUES = 1 << 24;
+
     /** Cells along one axis. */
     public static final int EXTENT = 1 << 30;
 

@@ -47,8 +47,8 @@ public sealed interface Observer extends Construct {
         }
     }
 
-    /** {@code until}: ends the run. */
-    record Until(Expr condition, List<Reduction> reductions) implements Reducing {
+    /** {@code until}: ends the run, and with a message marks it as stopped short. */
+    record Until(Expr condition, List<Reduction> reductions, Optional<String> message) implements Reducing {
         @Override
         public List<Expr> children() {
             return expressions(condition, List.of(), reductions);

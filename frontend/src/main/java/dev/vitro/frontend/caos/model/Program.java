@@ -10,6 +10,7 @@ import java.util.Optional;
 public record Program(
         Source source,
         List<Symbol.Parameter> parameters,
+        List<Symbol.Dataset> datasets,
         Expr timesteps,
         List<Axis> axes,
         List<Symbol.Attribute> attributes,

@@ -21,6 +21,11 @@ public final class Reads {
         return this;
     }
 
+    /** Whether any of it needs a table's file. */
+    public boolean needFile() {
+        return found.stream().anyMatch(code -> code instanceof Expr.DatasetValue || code instanceof Expr.DatasetLength);
+    }
+
     public <E extends Expr> List<E> all(Class<E> kind) {
         return found.stream().filter(kind::isInstance).map(kind::cast).toList();
     }

@@ -12,6 +12,7 @@ import java.util.Map;
 public record Setup(
         Program program,
         Map<Symbol.Parameter, Value> parameters,
+        Map<Symbol.Dataset, DatasetValues> datasets,
         List<Integer> firstCoordinates,
         List<Integer> extents,
         int timesteps,
@@ -20,15 +21,20 @@ public record Setup(
 
     /** Applies the overrides to the program's defaults, or refuses them. */
     public static Setup of(Program program, Overrides overrides) {
-        return new SetupBuilder(program, overrides).build();
+        return of(program, overrides, Map.of());
+    }
+
+    /** The same, with the values of the tables that files supply. */
+    public static Setup of(Program program, Overrides overrides, Map<Symbol.Dataset, DatasetValues> datasets) {
+        return new SetupBuilder(program, overrides, datasets).build();
     }
 
     public Setup withTimesteps(int length) {
-        return new Setup(program, parameters, firstCoordinates, extents, length, seed, streamOffset);
+        return new Setup(program, parameters, datasets, firstCoordinates, extents, length, seed, streamOffset);
     }
 
     public Setup withStreamOffset(int offset) {
-        return new Setup(program, parameters, firstCoordinates, extents, timesteps, seed, offset);
+        return new Setup(program, parameters, datasets, firstCoordinates, extents, timesteps, seed, offset);
     }
 
     /** The value of an expression over constants, parameters and extents. */
@@ -47,6 +53,6 @@ public record Setup(
     }
 
     private Interpreter constants() {
-        return new Interpreter(program.rank(), parameters, extents);
+        return new Interpreter(program.rank(), parameters, datasets, extents);
     }
 }

@@ -18,6 +18,7 @@ import java.util.stream.Collectors;
 final class SetupBuilder {
     private final Program program;
     private final Overrides overrides;
+    private final Map<Symbol.Dataset, DatasetValues> datasets;
     private final Map<Symbol.Parameter, Value> given = new IdentityHashMap<>();
     private final Map<Symbol.Parameter, Value> values = new LinkedHashMap<>();
     private final List<Integer> firsts = new ArrayList<>();
@@ -25,14 +26,16 @@ final class SetupBuilder {
     private final Interpreter constants;
     private final CodeSize codeSize;
 
-    SetupBuilder(Program program, Overrides overrides) {
+    SetupBuilder(Program program, Overrides overrides, Map<Symbol.Dataset, DatasetValues> datasets) {
+        this.datasets = Map.copyOf(datasets);
         this.program = program;
         this.overrides = overrides;
-        constants = new Interpreter(program.rank(), values, extents);
+        constants = new Interpreter(program.rank(), values, datasets, extents);
         codeSize = new CodeSize(set -> set.size(constants));
     }
 
     Setup build() {
+        requireDatasets();
         readParameters();
         overrides.extents().ifPresent(this::bindSizes);
         for (Symbol.Parameter parameter : program.parameters()) {
@@ -52,6 +55,7 @@ final class SetupBuilder {
         return new Setup(
                 program,
                 Collections.unmodifiableMap(values),
+                datasets,
                 List.copyOf(firsts),
                 List.copyOf(extents),
                 timesteps,
@@ -69,6 +73,20 @@ final class SetupBuilder {
         }
         for (Observer observer : program.observers()) {
             codeSize.check(observer, "with these parameters, an observer");
+        }
+    }
+
+    private void requireDatasets() {
+        List<Diagnostic> missing = program.datasets().stream()
+                .filter(dataset -> !datasets.containsKey(dataset))
+                .map(dataset -> Diagnostic.error(
+                                dataset.span(),
+                                "no file is given for the table `" + dataset + "`"
+                                        + (dataset.description().isEmpty() ? "" : ": " + dataset.description()))
+                        .withHelp("add --infile " + dataset.name() + "=FILE, with a .npy file or a text table"))
+                .toList();
+        if (!missing.isEmpty()) {
+            throw VitroException.refused(missing);
         }
     }
 

@@ -3,6 +3,8 @@ package dev.vitro.frontend.caos.model;
 import dev.vitro.frontend.source.Span;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Something that a program declares and names. Its span makes it distinct from its namesakes. Those that hold code
@@ -44,6 +46,27 @@ public sealed interface Symbol {
         @Override
         public int hashCode() {
             return span.start();
+        }
+    }
+
+    /**
+     * A read-only table whose values a file supplies when a run starts.
+     *
+     * @param rows its first length, unless the file decides that
+     * @param rowShape its other lengths
+     */
+    record Dataset(String name, Type type, OptionalInt rows, List<Integer> rowShape, String description, Span span)
+            implements Symbol {
+        /** With this first length. */
+        public List<Integer> shape(int length) {
+            return Stream.concat(Stream.of(length), rowShape.stream()).toList();
+        }
+
+        /** As it is declared, such as {@code rain[]}. */
+        @Override
+        public String toString() {
+            return name + "[" + (rows.isPresent() ? rows.getAsInt() : "") + "]"
+                    + rowShape.stream().map(length -> "[" + length + "]").collect(Collectors.joining());
         }
     }
 

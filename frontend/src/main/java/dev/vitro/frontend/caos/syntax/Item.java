@@ -83,6 +83,15 @@ public sealed interface Item {
         }
     }
 
+    /** A table whose values a file supplies. */
+    record Dataset(Word keyword, String description, Word type, Word name, List<Optional<Expression>> dimensions)
+            implements Definition {
+        @Override
+        public Stage stage() {
+            return Stage.DECLARATIONS;
+        }
+    }
+
     record Extern(Word keyword, Word type, Word name, List<Word> argumentTypes) implements Definition {}
 
     record Routine(Word type, Word name, List<Argument> arguments, Statement.Block body) implements Definition {
@@ -179,7 +188,7 @@ public sealed interface Item {
 
     record Entry(Word type, Word name, Expression value) {}
 
-    record Until(Word keyword, Expression condition) implements Section {
+    record Until(Word keyword, Expression condition, Optional<Word> message) implements Section {
         @Override
         public Stage stage() {
             return Stage.OBSERVERS;

@@ -45,6 +45,18 @@ final class ItemBuilder extends CaosBaseVisitor<Item> {
     }
 
     @Override
+    public Item visitDataset(CaosParser.DatasetContext context) {
+        return new Item.Dataset(
+                expressions.word(context.start),
+                context.STRING() == null
+                        ? ""
+                        : expressions.word(context.STRING()).text(),
+                expressions.word(context.type()),
+                expressions.word(context.ID()),
+                expressions.dimensions(context.dimension()));
+    }
+
+    @Override
     public Item visitExtern(CaosParser.ExternContext context) {
         List<Word> types = new ArrayList<>();
         for (CaosParser.PrototypeArgumentContext argument : context.prototypeArgument()) {
@@ -159,7 +171,10 @@ final class ItemBuilder extends CaosBaseVisitor<Item> {
 
     @Override
     public Item visitUntil(CaosParser.UntilContext context) {
-        return new Item.Until(expressions.word(context.start), expressions.visit(context.test()));
+        return new Item.Until(
+                expressions.word(context.start),
+                expressions.visit(context.test()),
+                Optional.ofNullable(context.STRING()).map(expressions::word));
     }
 
     private List<Word> words(List<Token> tokens) {

@@ -5,6 +5,7 @@ import static dev.vitro.kernels.ir.Scalar.DOUBLE;
 import static dev.vitro.kernels.ir.Scalar.FLOAT;
 import static dev.vitro.kernels.ir.Scalar.UINT;
 
+import dev.vitro.frontend.caos.model.DatasetValues;
 import dev.vitro.frontend.caos.model.Fault;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
@@ -32,6 +33,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 
 /** What the kernels of one program share: the fixed code, tables and functions that they ask for, and their faults. */
 final class Library {
@@ -42,6 +44,7 @@ final class Library {
     private final TranslationUnit unit = new TranslationUnit();
     private final List<Fault> faults = new ArrayList<>();
     private final Map<List<CExpr>, CExpr> tables = new HashMap<>();
+    private final Map<DatasetValues, CExpr> datasets = new HashMap<>();
     private final Map<Integer, CFunction> logic = new HashMap<>();
     private final Map<Integer, CFunction> linked = new TreeMap<>();
     private final Map<String, Variable> columns = new HashMap<>();
@@ -154,17 +157,24 @@ final class Library {
                     && 2 * (constantBytes + bytes) <= plan.device().constantMemory();
             constants += fits ? 1 : 0;
             constantBytes += fits ? bytes : 0;
-            tables.put(entries, fits ? unit.table("vitro_table", type, entries) : inBuffer(type, values));
+            tables.put(
+                    entries,
+                    fits ? unit.table("vitro_table", type, entries) : inBuffer(type, values.size(), values::get));
         }
         return tables.get(entries);
     }
 
-    private CExpr inBuffer(Scalar type, List<Value> values) {
+    /** A file's values always lie in the buffer. */
+    CExpr dataset(Scalar type, DatasetValues values) {
+        return datasets.computeIfAbsent(values, same -> inBuffer(type, values.size(), values::get));
+    }
+
+    private CExpr inBuffer(Scalar type, int count, IntFunction<Value> values) {
         int start = (int) Layout.roundUp(largeTables.position(), Long.BYTES);
-        ByteBuffer grown =
-                ByteBuffer.allocate(start + values.size() * type.bytes()).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer grown = ByteBuffer.allocate(start + count * type.bytes()).order(ByteOrder.LITTLE_ENDIAN);
         largeTables = grown.put(largeTables.flip()).position(start);
-        for (Value value : values) {
+        for (int position = 0; position < count; position++) {
+            Value value = values.apply(position);
             long bits = type == DOUBLE
                     ? Double.doubleToLongBits(value.asDouble())
                     : type == FLOAT ? Float.floatToIntBits((float) value.asDouble()) : value.asLong();

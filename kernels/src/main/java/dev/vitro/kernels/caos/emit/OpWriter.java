@@ -118,6 +118,13 @@ final class OpWriter implements Op.Visitor<CExpr>, AgentOp.AgentVisitor<CExpr> {
     }
 
     @Override
+    public CExpr visit(Op.Datum op) {
+        CExpr table = body.library.dataset(node.narrowest(), op.values());
+        CExpr index = values.index(node.operand(0), Range.between(0, op.values().size() - 1));
+        return Body.byLane(natural, lanes, lane -> table.at(index.lane(lane)));
+    }
+
+    @Override
     public CExpr visit(Op.LinkedCall op) {
         if (op.equals(Op.LinkedCall.ENTRY)) {
             return as(node.operand(0), natural);

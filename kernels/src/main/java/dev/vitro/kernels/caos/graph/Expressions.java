@@ -1,6 +1,7 @@
 package dev.vitro.kernels.caos.graph;
 
 import dev.vitro.frontend.caos.model.BinaryOp;
+import dev.vitro.frontend.caos.model.DatasetValues;
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Fault;
 import dev.vitro.frontend.caos.model.Limits;
@@ -187,6 +188,24 @@ final class Expressions implements Expr.Visitor<Lowered>, Expr.CellVisitor<Lower
         List<Expr> elements = value.table().elements();
         return choices.indexed(
                 index(value.indices(), value.table().shape()), elements.size(), i -> lower(elements.get(i)));
+    }
+
+    @Override
+    public Lowered visit(Expr.DatasetValue value) {
+        DatasetValues values = setup.datasets().get(value.dataset());
+        Node index = index(value.indices(), values.shape());
+        return converted(
+                value.type(),
+                graph.opaque(
+                        new Op.Datum(values),
+                        Graph.stored(value.type()),
+                        List.of(index),
+                        Range.held(values, value.type())));
+    }
+
+    @Override
+    public Lowered visit(Expr.DatasetLength length) {
+        return choices.constant(length.type(), setup.constant(length));
     }
 
     @Override

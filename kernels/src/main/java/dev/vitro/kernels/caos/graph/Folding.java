@@ -42,7 +42,7 @@ final class Folding {
                 subjects.add(node);
                 entries *= node.range().count();
             }
-            if (node.isReal() && !node.isPure() || entries > MOST_ENTRIES || seen.size() > MOST_NODES) {
+            if (node.isReal() && !node.folds() || entries > MOST_ENTRIES || seen.size() > MOST_NODES) {
                 return Optional.empty();
             }
         }

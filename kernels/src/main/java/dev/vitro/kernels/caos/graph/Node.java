@@ -146,6 +146,11 @@ public final class Node {
         return op instanceof Op.Pure;
     }
 
+    /** Whether its value may be worked out on the host and written into a kernel. */
+    boolean folds() {
+        return isPure() && !(op instanceof Op.Datum);
+    }
+
     /** Its value where some nodes, from which it follows by pure ones, have known values. Those between are added. */
     public Value given(Map<Node, Value> known) {
         if (!known.containsKey(this)) {

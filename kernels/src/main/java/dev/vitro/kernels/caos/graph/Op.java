@@ -1,6 +1,7 @@
 package dev.vitro.kernels.caos.graph;
 
 import dev.vitro.frontend.caos.model.BinaryOp;
+import dev.vitro.frontend.caos.model.DatasetValues;
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.MathFunction;
 import dev.vitro.frontend.caos.model.Type;
@@ -41,6 +42,8 @@ public sealed interface Op
         T visit(Array op);
 
         T visit(Element op);
+
+        T visit(Datum op);
 
         T visit(LinkedCall op);
 
@@ -127,6 +130,19 @@ public sealed interface Op
 
     /** Of the first operand, an array, the element at the second; any for an index outside. Reads between which the array may change differ in their version. */
     record Element(int version) implements Op {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    /** A file's value at the operand's position; any for one outside. The graph never folds it into the kernels. */
+    record Datum(DatasetValues values) implements Pure {
+        @Override
+        public Value apply(Type.Basic type, Type.Basic operandType, List<Value> operands) {
+            return values.get((int) Math.max(0, Math.min(operands.get(0).asLong(), values.size() - 1)));
+        }
+
         @Override
         public <T> T accept(Visitor<T> visitor) {
             return visitor.visit(this);

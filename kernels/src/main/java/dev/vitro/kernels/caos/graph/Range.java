@@ -1,5 +1,6 @@
 package dev.vitro.kernels.caos.graph;
 
+import dev.vitro.frontend.caos.model.DatasetValues;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.ir.Scalar;
 
@@ -25,6 +26,19 @@ public record Range(long lo, long hi, int shift) {
             return ANY;
         }
         return new Range(lo, hi, lo == hi ? Integer.SIZE : shift);
+    }
+
+    /** What a file's values lie in. It is coarse, so that other files of the kind get the same kernels. */
+    static Range held(DatasetValues values, Type type) {
+        if (type.isReal()) {
+            return ANY;
+        } else if (!type.states().isEmpty()) {
+            return between(0, type.states().size() - 1);
+        }
+        long ones =
+                (1L << Long.SIZE - Long.numberOfLeadingZeros(Math.max(1, Math.max(~values.least(), values.greatest()))))
+                        - 1;
+        return between(values.least() < 0 ? ~ones : 0, ones);
     }
 
     public boolean isExact() {

@@ -25,7 +25,7 @@ final class TurnTables {
             return Optional.empty();
         }
         List<Node> leaves = Node.cone(nodes).stream()
-                .filter(node -> !node.isPure() && !node.isConstant())
+                .filter(node -> !node.folds() && !node.isConstant())
                 .toList();
         return leaves.size() == 1 && leaves.get(0).range().count() <= MOST_TURNS
                 ? Optional.of(leaves.get(0))

@@ -9,6 +9,7 @@ import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.Monitor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Steps an engine to the end of its run, and tells a listener what the observers see. */
@@ -65,6 +66,7 @@ public final class Driver {
 
     private long batch = 1;
     private boolean untilHolds;
+    private Optional<String> objection = Optional.empty();
 
     /** The engine's time step has not been observed yet. */
     public Driver(Setup setup, Engine engine, Listener listener) {
@@ -144,6 +146,11 @@ public final class Driver {
             steps = makesBatches() ? Math.min(steps * GROWTH_WITH_UNTIL, MOST_PROBES) : 1;
         }
         return engine.timestep() >= setup.timesteps();
+    }
+
+    /** The message of the first {@code until} that has one and held when the run ended. */
+    public Optional<String> objection() {
+        return objection;
     }
 
     /** If not, a state after the last must never be computed: it might hold a fault. */
@@ -268,7 +275,13 @@ public final class Driver {
             }
             listener.row(observer, probe.timestep(), values);
         } else {
-            untilHolds = untilHolds || evaluator.holds(((Observer.Until) probe.observer()).condition());
+            Observer.Until until = (Observer.Until) probe.observer();
+            boolean matters =
+                    !untilHolds || objection.isEmpty() && until.message().isPresent();
+            if (matters && evaluator.holds(until.condition())) {
+                untilHolds = true;
+                objection = until.message().map(message -> message + " (at time step " + probe.timestep() + ")");
+            }
         }
     }
 

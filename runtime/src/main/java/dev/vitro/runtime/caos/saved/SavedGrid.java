@@ -42,6 +42,9 @@ public final class SavedGrid {
     /** Collective: saves the run with this rank's cells and agents. */
     public static void write(SavedRun run, Engine engine, Setup setup, CheckpointWriter writer, HostMemory memory) {
         run.writeTo(writer);
+        if (engine.ranks().isFirst()) {
+            SavedDatasets.write(setup, writer);
+        }
         SavedAgents.write(engine, setup.program(), writer);
         List<GridArray> fields = GridArray.fieldsOf(setup.program());
         for (int number = 0; number < fields.size(); number++) {
