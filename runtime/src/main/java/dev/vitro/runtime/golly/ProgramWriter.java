@@ -79,11 +79,10 @@ final class ProgramWriter {
         for (Axis axis : unbounded()) {
             tests.add("%1$s < %2$s || %1$s >= size(%1$s) - %2$s".formatted(axis.name(), rule.reach()));
         }
-        return tests.isEmpty()
-                ? ""
-                : CaosText.comment("The next step could differ from Golly's, whose grid has no edge here.")
-                        + "until (any(state != %s && (%s)));\n"
-                                .formatted(rule.states().empty(), String.join(" || ", tests));
+        return tests.isEmpty() ? "" : """
+                until (timestep < timesteps && any(state != %s && (%s)))
+                  "the pattern has reached the edge, and could now differ from Golly's; give it more room with --dimsizes";
+                """.formatted(rule.states().empty(), String.join(" || ", tests));
     }
 
     private List<Axis> unbounded() {

@@ -16,10 +16,9 @@ class ImportCommandTest {
     void aGliderStopsTheRunWhenItReachesTheEdge() throws IOException {
         Files.writeString(folder.resolve("p.caos"), imported("B3/S23"));
         Files.writeString(folder.resolve("g.rle"), "x = 3, y = 3\nbo$2bo$3o!");
-        CommandLines.expect(
-                ExitCode.DONE,
-                "run @/p.caos --infile=@/g.rle --width=9 --height=9 --every=8 --device=reference --out=@/out",
-                folder);
+        String run = "run @/p.caos --infile=@/g.rle --width=9 --height=9 --every=8 --device=reference --out=@/out";
+        CommandLines.expect(ExitCode.DONE, run + " --timesteps=9", folder);
+        assertThat(CommandLines.expect(ExitCode.STOPPED, run, folder).err()).contains("has reached the edge");
         assertThat(folder.resolve("out/population.csv")).hasContent("timestep,cells\n0,5\n8,5\n9,5");
         assertThat(folder.resolve("out/final/state.npy")).exists();
     }
