@@ -23,7 +23,7 @@ final class CaosLanguage implements Language {
     static final Option<String> INFILE = Option.text(
                     "--infile",
                     "PATH",
-                    "The initial state: a snapshot folder, ATTRIBUTE=FILE (npy, csv, png, rle, cells), or KIND=FILE for agents. Repeatable.")
+                    "The initial state: a snapshot folder, ATTRIBUTE=FILE (an array, table, image, pattern or raster), KIND=FILE for agents, or TABLE=FILE. Repeatable.")
             .orOneDash();
 
     static final Option<Path> FORK = Option.path(
