@@ -9,6 +9,11 @@ import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.Span;
 import dev.vitro.frontend.source.VitroException;
 import java.util.List;
+import dev.vitro.frontend.caos.model.DatasetValues;
+import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Program;
+import java.util.Map;
+import java.util.HashMap;
 import java.util.SplittableRandom;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -33,7 +38,8 @@ class MutationTest {
         for (int seed = 0; seed < MUTANTS; seed++) {
             String mutant = mutant(new SplittableRandom(seed));
             try {
-                Setup.of(Samples.check(mutant), Overrides.NONE);
+                Program program = Samples.check(mutant);
+ Setup.of(program, Overrides.NONE, zeros(program));
                 accepted++;
             } catch (VitroException refusal) {
                 assertThat(refusal.getMessage())
@@ -45,6 +51,15 @@ class MutationTest {
             }
         }
         assertThat(accepted).isBetween(MUTANTS / 100, MUTANTS / 2);
+    }
+
+    private static Map<Symbol.Dataset, DatasetValues> zeros(Program program) {
+        Map<Symbol.Dataset, DatasetValues> tables = new HashMap<>();
+        for (Symbol.Dataset table : program.datasets()) {
+            int size = table.shape(table.rows().orElse(3)).stream().reduce(1, Math::multiplyExact);
+            tables.put(table, new DatasetValues(table, new double[size]));
+        }
+        return tables;
     }
 
     @Test
