@@ -2,18 +2,18 @@ package dev.vitro.frontend.caos;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.vitro.frontend.caos.model.DatasetValues;
 import dev.vitro.frontend.caos.model.Overrides;
+import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.Span;
 import dev.vitro.frontend.source.VitroException;
-import java.util.List;
-import dev.vitro.frontend.caos.model.DatasetValues;
-import dev.vitro.frontend.caos.model.Symbol;
-import dev.vitro.frontend.caos.model.Program;
-import java.util.Map;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -39,7 +39,7 @@ class MutationTest {
             String mutant = mutant(new SplittableRandom(seed));
             try {
                 Program program = Samples.check(mutant);
- Setup.of(program, Overrides.NONE, zeros(program));
+                Setup.of(program, Overrides.NONE, zeros(program));
                 accepted++;
             } catch (VitroException refusal) {
                 assertThat(refusal.getMessage())

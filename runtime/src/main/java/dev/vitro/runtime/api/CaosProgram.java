@@ -14,7 +14,7 @@ import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.runtime.Monitor;
-import dev.vitro.runtime.caos.Spelling;
+import dev.vitro.runtime.caos.engine.Spelling;
 import dev.vitro.runtime.caos.output.OutputFolder;
 import dev.vitro.runtime.checkpoint.Checkpoints;
 import dev.vitro.runtime.format.SourceFile;

@@ -3,7 +3,7 @@ package dev.vitro.runtime.api;
 import dev.vitro.frontend.caos.model.Precision;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
-import dev.vitro.runtime.caos.Spelling;
+import dev.vitro.runtime.caos.engine.Spelling;
 import dev.vitro.runtime.caos.saved.SavedRun;
 import dev.vitro.runtime.checkpoint.Checkpoint;
 import java.nio.file.Path;

@@ -5,6 +5,7 @@ import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
+import dev.vitro.runtime.caos.engine.Encoding;
 import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.caos.picture.Cells;
 import dev.vitro.runtime.opencl.HostMemory;

@@ -9,7 +9,7 @@ import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.api.CaosProgram;
 import dev.vitro.runtime.api.Simulation;
-import dev.vitro.runtime.caos.Spelling;
+import dev.vitro.runtime.caos.engine.Spelling;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.caos.picture.Cells;
 import dev.vitro.runtime.cli.Invocation;

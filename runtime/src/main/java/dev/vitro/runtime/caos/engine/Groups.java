@@ -6,7 +6,6 @@ import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.graph.Fold;
 import dev.vitro.kernels.caos.graph.Measure;
-import dev.vitro.runtime.caos.Encoding;
 import dev.vitro.runtime.opencl.Buffer;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

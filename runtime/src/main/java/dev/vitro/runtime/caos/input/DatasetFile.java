@@ -7,7 +7,7 @@ import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Field;
-import dev.vitro.runtime.caos.Encoding;
+import dev.vitro.runtime.caos.engine.Encoding;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.NpyReader;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.vitro.runtime.caos.input;
 import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
-import dev.vitro.runtime.caos.Encoding;
+import dev.vitro.runtime.caos.engine.Encoding;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.TableReader;
 import java.util.List;

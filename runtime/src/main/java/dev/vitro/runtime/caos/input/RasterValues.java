@@ -5,7 +5,7 @@ import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.graph.Range;
-import dev.vitro.runtime.caos.Encoding;
+import dev.vitro.runtime.caos.engine.Encoding;
 import dev.vitro.runtime.caos.engine.InitialState;
 import dev.vitro.runtime.caos.reference.InitValues;
 import dev.vitro.runtime.cluster.Communicator;

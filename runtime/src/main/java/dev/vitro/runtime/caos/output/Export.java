@@ -4,7 +4,7 @@ import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.runtime.caos.Encoding;
+import dev.vitro.runtime.caos.engine.Encoding;
 import dev.vitro.runtime.caos.picture.Cells;
 import dev.vitro.runtime.caos.picture.Palette;
 import dev.vitro.runtime.caos.picture.Raster;

@@ -2,7 +2,7 @@ package dev.vitro.runtime.caos.output;
 
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.runtime.caos.Encoding;
+import dev.vitro.runtime.caos.engine.Encoding;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.caos.picture.Cells;
 import java.io.IOException;

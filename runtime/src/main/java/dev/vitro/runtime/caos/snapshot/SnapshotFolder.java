@@ -4,7 +4,7 @@ import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.runtime.caos.Spelling;
+import dev.vitro.runtime.caos.engine.Spelling;
 import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.caos.picture.Cells;

@@ -11,7 +11,7 @@ import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.caos.GridArray;
-import dev.vitro.runtime.caos.Spelling;
+import dev.vitro.runtime.caos.engine.Spelling;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.Json;

@@ -1,4 +1,4 @@
-package dev.vitro.runtime.caos;
+package dev.vitro.runtime.caos.engine;
 
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
