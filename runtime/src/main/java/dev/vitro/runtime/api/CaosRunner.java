@@ -6,13 +6,11 @@ import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.caos.engine.Driver;
 import dev.vitro.runtime.caos.engine.Engine;
-import dev.vitro.runtime.caos.input.RasterPlaces;
 import dev.vitro.runtime.caos.output.OutputFolder;
 import dev.vitro.runtime.caos.saved.SavedGrid;
 import dev.vitro.runtime.caos.saved.SavedRun;
 import dev.vitro.runtime.checkpoint.Checkpoints;
 import dev.vitro.runtime.checkpoint.SavedOutput;
-import dev.vitro.runtime.format.gis.Georeference;
 import dev.vitro.runtime.opencl.HostMemory;
 import dev.vitro.runtime.study.Study;
 import java.nio.file.Path;
@@ -43,7 +41,6 @@ final class CaosRunner implements Driver.Saves {
         grid = new PreparedGrid(program, settings);
         Setup setup = grid.setup();
         boolean writes = OutputFolder.isNeededBy(setup.program());
-        Optional<Georeference> place;
         Engine engine;
         try (PreparedGrid inputs = grid) {
             inputs.inputFiles().forEach(files::reads);
@@ -52,7 +49,6 @@ final class CaosRunner implements Driver.Saves {
                     .filter(named -> writes)
                     .ifPresent(this::own);
             inputs.state();
-            place = new RasterPlaces(inputs.inputFiles()).georeference();
             if (settings.resumed.isEmpty()) {
                 checkpoints.ifPresent(this::saveStart);
             }
@@ -67,8 +63,8 @@ final class CaosRunner implements Driver.Saves {
             int first = engine.timestep();
             boolean finished;
             Optional<String> objection;
-            try (OutputFolder opened =
-                    new OutputFolder(folder.orElse(Path.of("")), setup, place, restore(), settings.ranks)) {
+            try (OutputFolder opened = new OutputFolder(
+                    folder.orElse(Path.of("")), setup, grid.georeference(), restore(), settings.ranks)) {
                 output = opened;
                 monitor.enter(Monitor.Phase.RUN);
                 Driver driver = new Driver(setup, engine, output);
@@ -96,7 +92,7 @@ final class CaosRunner implements Driver.Saves {
             return;
         }
         Optional<SavedOutput> written = output.sync(checkpoints.get().folder());
-        SavedRun run = new SavedRun(grid.setup(), grid.settings().caos.fastMath, engine.timestep(), List.of(), written);
+        SavedRun run = grid.savedAt(engine.timestep(), List.of(), written);
         checkpoints.get().save(writer -> SavedGrid.write(run, engine, grid.setup(), writer, memory));
         if (written.isPresent()) {
             SavedOutput.markSaved(firstFile(), engine.timestep());
@@ -116,7 +112,7 @@ final class CaosRunner implements Driver.Saves {
     private void saveStart(Checkpoints saves) {
         Optional<SavedOutput> nothingYet = folder.filter(named -> settings.ranks.isFirst())
                 .map(named -> SavedOutput.of(named, List.of(), saves.folder()));
-        saves.saveStart(new SavedRun(grid.setup(), settings.caos.fastMath, 0, settings.infiles, nothingYet)::writeTo);
+        saves.saveStart(grid.savedAt(0, settings.infiles, nothingYet)::writeTo);
     }
 
     /** Whether rank 0 has found files from before the checkpoint to add to. */

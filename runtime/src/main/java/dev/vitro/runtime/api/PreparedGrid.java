@@ -18,6 +18,8 @@ import dev.vitro.runtime.caos.saved.SavedDatasets;
 import dev.vitro.runtime.caos.saved.SavedGrid;
 import dev.vitro.runtime.caos.saved.SavedRun;
 import dev.vitro.runtime.checkpoint.Checkpoint;
+import dev.vitro.runtime.checkpoint.SavedOutput;
+import dev.vitro.runtime.format.gis.Georeference;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -80,6 +82,16 @@ final class PreparedGrid implements AutoCloseable {
 
     Optional<SavedRun> saved() {
         return saved;
+    }
+
+    /** That of the rasters from which the run, or one that it goes on from, started. */
+    Optional<Georeference> georeference() {
+        return saved.flatMap(SavedRun::georeference).or(inputs::georeference);
+    }
+
+    /** What a checkpoint says of the run at a time step. */
+    SavedRun savedAt(int timestep, List<String> infiles, Optional<SavedOutput> output) {
+        return new SavedRun(setup, settings.caos.fastMath, georeference(), timestep, infiles, output);
     }
 
     List<Path> inputFiles() {

@@ -22,6 +22,7 @@ import dev.vitro.runtime.caos.picture.Cells;
 import dev.vitro.runtime.caos.saved.SavedGrid;
 import dev.vitro.runtime.caos.saved.SavedRun;
 import dev.vitro.runtime.format.PathLock;
+import dev.vitro.runtime.format.gis.Georeference;
 import dev.vitro.runtime.opencl.HostMemory;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -43,6 +44,7 @@ public final class Simulation implements Run {
     private CaosProgram program;
     private Settings settings;
     private Setup setup;
+    private Optional<Georeference> georeference;
     private Engine engine;
     private Driver driver;
     private Optional<Path> ownCheckpoint;
@@ -215,13 +217,14 @@ public final class Simulation implements Run {
     /** Writes every field as a snapshot of one frame, which {@link Settings#infile} reads. */
     public void saveSnapshot(Path folder) {
         requireOpen();
-        SnapshotWriter.save(folder, GridArray.fieldsOf(setup.program()), setup, engine);
+        SnapshotWriter.save(folder, GridArray.fieldsOf(setup.program()), setup, georeference, engine);
     }
 
     @Override
     public void checkpoint(Path folder) {
         requireSettled();
-        SavedRun run = new SavedRun(setup, settings.caos.fastMath, timestep(), List.of(), Optional.empty());
+        SavedRun run =
+                new SavedRun(setup, settings.caos.fastMath, georeference, timestep(), List.of(), Optional.empty());
         PathLock lock = PathLock.onFolder(folder);
         try (lock) {
             program.checkpointsIn(folder, settings, ownCheckpoint)
@@ -296,6 +299,7 @@ public final class Simulation implements Run {
         program = grid.program();
         settings = grid.settings();
         setup = grid.setup();
+        georeference = grid.georeference();
         driver = new Driver(setup, engine, subscribers);
         over = false;
         unsettled = false;

@@ -15,6 +15,10 @@ public final class Packer {
         return this;
     }
 
+    public Packer real(double value) {
+        return number(Double.doubleToLongBits(value));
+    }
+
     public Packer truth(boolean value) {
         return number(value ? 1 : 0);
     }

@@ -12,6 +12,10 @@ public record Unpacker(ByteBuffer bytes) {
         return bytes.getLong();
     }
 
+    public double real() {
+        return bytes.getDouble();
+    }
+
     /** Whether more follows: a later version of a format may add to its end. */
     public boolean hasMore() {
         return bytes.hasRemaining();

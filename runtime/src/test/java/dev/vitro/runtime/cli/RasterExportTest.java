@@ -2,6 +2,9 @@ package dev.vitro.runtime.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.vitro.runtime.api.CaosProgram;
+import dev.vitro.runtime.api.Settings;
+import dev.vitro.runtime.api.Simulation;
 import dev.vitro.runtime.format.gis.Gdal;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,6 +43,30 @@ class RasterExportTest {
                 .contains("ID[\"EPSG\",32633]", "Type=Float32", "NoData Value=nan", "MEAN=3.8");
         assertThat(vitro("export @/second/s @/z.asc --field=z")).contains("not its coordinate system");
         assertThat(Gdal.run(folder, "gdalinfo -stats z.asc")).contains(PLACE).contains("MEAN=3.8");
+    }
+
+    @Test
+    void checkpointsAndTheApiKeepThePlace() throws Exception {
+        Gdal.run(folder, "gdal_translate -a_srs EPSG:32633 dem.asc dem.tif");
+        run("--infile=z=@/dem.tif --out=@/first --checkpoint=@/saved");
+        Files.delete(folder.resolve("dem.tif"));
+        run("--fork=@/saved --out=@/forked");
+        run("--resume=@/saved --out=@/resumed");
+        Settings settings = new Settings().device("reference").resume(folder.resolve("saved"));
+        try (Simulation simulation =
+                CaosProgram.compile(folder.resolve("p.caos")).open(settings)) {
+            simulation.write("z", new double[6]);
+            simulation.saveSnapshot(folder.resolve("api/s"));
+            simulation.checkpoint(folder.resolve("again"));
+        }
+        run("--fork=@/again --out=@/twice");
+        for (String out : new String[] {"forked", "resumed", "api", "twice"}) {
+            vitro("export @/" + out + "/s @/z.tif --field=z");
+            assertThat(Gdal.run(folder, "gdalinfo z.tif"))
+                    .as(out)
+                    .contains(PLACE)
+                    .contains("ID[\"EPSG\",32633]");
+        }
     }
 
     @Test

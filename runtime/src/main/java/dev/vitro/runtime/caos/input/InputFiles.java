@@ -23,6 +23,7 @@ import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.GreyImage;
 import dev.vitro.runtime.format.InputFile;
 import dev.vitro.runtime.format.NpyReader;
+import dev.vitro.runtime.format.gis.Georeference;
 import dev.vitro.runtime.format.gis.RasterFile;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -56,6 +57,7 @@ public final class InputFiles implements AutoCloseable {
     private final Map<Field, Input> fromSnapshot = new LinkedHashMap<>();
     private final List<Path> files = new ArrayList<>();
     private final List<Runnable> closers = new ArrayList<>();
+    private final RasterPlaces places = new RasterPlaces();
     private final AgentFiles agents;
     private Optional<LastFrame> snapshot = Optional.empty();
     private int streamOffset;
@@ -114,13 +116,18 @@ public final class InputFiles implements AutoCloseable {
                                 + Spelling.ofSize(agreed.get()));
             }
         }
-        agreed.ifPresent(new RasterPlaces(files)::requireLinedUp);
+        agreed.ifPresent(places::requireLinedUp);
         return agreed;
     }
 
     /** How far the random stream had got in the run that a snapshot, or an array of one, comes from. */
     public int streamOffset() {
         return snapshot.map(LastFrame::streamOffset).orElse(streamOffset);
+    }
+
+    /** Where the rasters lie, or those from which a snapshot's run started. */
+    public Optional<Georeference> georeference() {
+        return places.georeference();
     }
 
     /** Checks every value. */
@@ -208,6 +215,7 @@ public final class InputFiles implements AutoCloseable {
         if (array.shape().size() == program.rank() + 1 && Files.exists(SnapshotIndex.fileIn(folder))) {
             LastFrame last = LastFrame.of(folder);
             files.add(SnapshotIndex.fileIn(folder));
+            places.add(SnapshotIndex.fileIn(folder), last.index().georeference());
             streamOffset = Math.max(streamOffset, last.streamOffset());
             List<String> states = last.index().entries().stream()
                     .filter(entry -> file.endsWith(entry.name() + ".npy"))
@@ -274,6 +282,7 @@ public final class InputFiles implements AutoCloseable {
         List<Long> shape;
         try (RasterFile raster = RasterFile.open(file)) {
             shape = List.of((long) raster.height(), (long) raster.width());
+            places.add(file, raster.georeference());
         }
         return dense(file, shape, setup -> {
             RasterValues values = new RasterValues(
@@ -310,6 +319,7 @@ public final class InputFiles implements AutoCloseable {
         }
         LastFrame last = LastFrame.of(folder);
         snapshot = Optional.of(last);
+        places.add(SnapshotIndex.fileIn(folder), last.index().georeference());
         files.addAll(List.of(
                 SnapshotIndex.fileIn(folder), SnapshotIndex.timestepsIn(folder), SnapshotIndex.censusIn(folder)));
         List<SnapshotIndex.Entry> entries = last.index().entries();

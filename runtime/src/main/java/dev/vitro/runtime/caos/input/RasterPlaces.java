@@ -2,9 +2,7 @@ package dev.vitro.runtime.caos.input;
 
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
-import dev.vitro.runtime.caos.snapshot.SnapshotIndex;
 import dev.vitro.runtime.format.gis.Georeference;
-import dev.vitro.runtime.format.gis.RasterFile;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,15 +10,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Where a run's inputs lie: its rasters, and those from which a snapshot's run started. */
-public final class RasterPlaces {
+final class RasterPlaces {
     private final Map<Path, Georeference> places = new LinkedHashMap<>();
 
-    /** Reads the headers of such of {@link InputFiles#files} as may have a georeference. */
-    public RasterPlaces(List<Path> files) {
-        files.forEach(file -> georeferenceOf(file).ifPresent(place -> places.put(file, place)));
+    void add(Path file, Optional<Georeference> place) {
+        place.ifPresent(known -> places.put(file, known));
     }
 
-    public Optional<Georeference> georeference() {
+    Optional<Georeference> georeference() {
         return places.values().stream().reduce(Georeference::orBetter);
     }
 
@@ -33,17 +30,5 @@ public final class RasterPlaces {
                         .withHelp("resample one onto the other's grid, as gdalwarp does"));
             }
         }));
-    }
-
-    private static Optional<Georeference> georeferenceOf(Path file) {
-        if (RasterFile.isNamedBy(file)) {
-            try (RasterFile raster = RasterFile.open(file)) {
-                return raster.georeference();
-            }
-        }
-        Path folder = file.resolveSibling("");
-        return file.equals(SnapshotIndex.fileIn(folder))
-                ? SnapshotIndex.read(folder).georeference()
-                : Optional.empty();
     }
 }

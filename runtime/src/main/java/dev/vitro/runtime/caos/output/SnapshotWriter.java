@@ -70,14 +70,15 @@ public final class SnapshotWriter implements AutoCloseable {
     }
 
     /** Writes some arrays of an engine as a snapshot of one frame. */
-    public static void save(Path folder, List<GridArray> entries, Setup setup, Engine engine) {
+    public static void save(
+            Path folder, List<GridArray> entries, Setup setup, Optional<Georeference> georeference, Engine engine) {
         BackgroundWriter background = new BackgroundWriter();
         PathLock lock = PathLock.onFolder(folder);
         try (lock;
                 StagedFiles files = new StagedFiles(replacedIn(folder, entries))) {
             // The background closes first, as the writer needs it to be done.
             try (SnapshotWriter writer = new SnapshotWriter(
-                            folder, entries, List.of(), setup, Optional.empty(), files, background, false);
+                            folder, entries, List.of(), setup, georeference, files, background, false);
                     background) {
                 writer.addFrame(engine, censusOf(engine, setup));
             }

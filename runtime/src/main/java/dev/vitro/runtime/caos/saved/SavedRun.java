@@ -6,6 +6,7 @@ import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.checkpoint.CheckpointWriter;
 import dev.vitro.runtime.checkpoint.SavedOutput;
 import dev.vitro.runtime.format.Unpacker;
+import dev.vitro.runtime.format.gis.Georeference;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,10 +25,17 @@ public record SavedRun(
         Optional<SavedOutput> output,
         int streamOffset,
         Precision precision,
-        boolean fastMath) {
+        boolean fastMath,
+        Optional<Georeference> georeference) {
     private static final String PART = "run";
 
-    public SavedRun(Setup setup, boolean fastMath, int timestep, List<String> infiles, Optional<SavedOutput> output) {
+    public SavedRun(
+            Setup setup,
+            boolean fastMath,
+            Optional<Georeference> georeference,
+            int timestep,
+            List<String> infiles,
+            Optional<SavedOutput> output) {
         this(
                 setup.extents(),
                 setup.timesteps(),
@@ -36,7 +44,8 @@ public record SavedRun(
                 output,
                 setup.streamOffset(),
                 setup.program().precision(),
-                fastMath);
+                fastMath,
+                georeference);
     }
 
     /** Format 1 ends after the output. */
@@ -50,7 +59,8 @@ public record SavedRun(
                 in.list(SavedOutput::readFrom).stream().findFirst(),
                 in.hasMore() ? (int) in.number() : 0,
                 in.hasMore() && in.truth() ? Precision.SINGLE : Precision.DOUBLE,
-                in.hasMore() && in.truth());
+                in.hasMore() && in.truth(),
+                in.hasMore() ? in.list(Georeference::readFrom).stream().findFirst() : Optional.empty());
     }
 
     public void writeTo(CheckpointWriter writer) {
@@ -63,6 +73,7 @@ public record SavedRun(
                         .list(output.stream().toList(), files -> files.writeTo(out))
                         .number(streamOffset)
                         .truth(precision == Precision.SINGLE)
-                        .truth(fastMath));
+                        .truth(fastMath)
+                        .list(georeference.stream().toList(), place -> place.writeTo(out)));
     }
 }

@@ -4,7 +4,9 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.vitro.runtime.format.Packer;
 import dev.vitro.runtime.format.TableWriter;
+import dev.vitro.runtime.format.Unpacker;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +38,20 @@ public record Georeference(double left, double top, double cellWidth, double cel
         return "its top left corner at " + TableWriter.spell(left) + ", " + TableWriter.spell(top) + " and cells of "
                 + TableWriter.spell(cellWidth) + " by " + TableWriter.spell(cellHeight)
                 + (system.code() == 0 ? "" : " in EPSG:" + system.code());
+    }
+
+    public void writeTo(Packer out) {
+        out.real(left).real(top).real(cellWidth).real(cellHeight);
+        out.numbers(system.keys()).list(system.numbers(), out::real).text(system.text());
+    }
+
+    public static Georeference readFrom(Unpacker in) {
+        return new Georeference(
+                in.real(),
+                in.real(),
+                in.real(),
+                in.real(),
+                new CoordinateSystem(in.list(key -> (int) key.number()), in.list(Unpacker::real), in.text()));
     }
 
     public void writeTo(JsonGenerator json) throws IOException {
