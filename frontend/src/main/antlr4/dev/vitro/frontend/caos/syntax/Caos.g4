@@ -2,7 +2,7 @@
 grammar Caos;
 
 @lexer::members {
-private static final java.util.regex.Pattern KIND_FOLLOWS = java.util.regex.Pattern.compile("\\s+\\w+\\s*[{/]");
+private static final java.util.regex.Pattern KIND_FOLLOWS = java.util.regex.Pattern.compile("\\s+\\w+\\s*[{/#]");
 private static final int LOOKAHEAD = 256;
 
 /** The agents' words are reserved only from the first `agent NAME {` on. */
@@ -34,24 +34,27 @@ private boolean follows(String word) {
 program : item* EOF ;
 
 item
-    : ENUM name=ID '{' values+=ID (',' values+=ID)* ','? '}' ';'? { enums.add($name.text); }  # enumeration
+    : ENUM name=ID '{' coloured (',' coloured)* ','? '}' ';'? { enums.add($name.text); }  # enumeration
     | 'const' type declarator (',' declarator)* ';'                                # constants
     | 'param' STRING? type ID '=' expression ';'                                   # parameter
     | 'param' STRING? type ID dimension+ ';'                                       # dataset
     | 'extern' type ID '(' (prototypeArgument (',' prototypeArgument)*)? ')' ';'   # extern
     | type ID '(' (argument (',' argument)*)? ')' block                            # function
     | 'timesteps' expression ';'                                                   # length
-    | 'grid' ':'? axis (',' axis)* ';'                                             # grid
+    | 'grid' ({follows("hex")}? hex=ID)? ':'? axis (',' axis)* ';'                 # grid
     | 'cell' '{' variables* '}' ';'?                                               # cell
-    | AGENT ID '{' variables* '}' ';'?                                             # agent
+    | AGENT coloured '{' variables* '}' ';'?                                       # agent
     | 'let' type ID '=' expression ';'                                             # let
     | 'init' ('[' edges+=ID ('^' edges+=ID)* ']')? block                           # init
     | ('behaviour' | 'behavior') ID? block                                             # behaviour
     | ('observe' | all='observeall') ID? '(' STRING ',' test ')' key? '{' entry+ '}'   # observer
     | 'until' '(' test ')' STRING? ';'                                             # until
+    | {follows("show")}? ID '(' expression ')' ';'                                 # show
     ;
 
 type : 'bool' | INT_TYPE | 'float' | 'double' | 'dir' | ID ;
+
+coloured : ID COLOUR? ;
 
 argument : type ID ;
 
@@ -125,6 +128,7 @@ unary
     | '(' expression ')'                                                           # group
     | op=(MINUS | PLUS | '!' | '~') unary                                          # prefix
     | (INTEGER | DECIMAL | 'true' | 'false' | '.' | 'timesteps')                   # literal
+    | COLOUR                                                                       # colour
     | 'choose' '(' binding ')'                                                     # choose
     | name=(ID | 'dir') '(' (expression (',' expression)*)? ')'                    # call
     | reference                                                                    # read
@@ -151,6 +155,7 @@ DECIMAL
     | DIGITS '.' {_input.LA(1) != '.'}?
     ;
 STRING : '"' (~["\\\r\n] | '\\' ["\\])* '"' ;
+COLOUR : '#' [0-9a-fA-F]+ {!Character.isLetter(_input.LA(1))}? ;
 SPACE : [ \t\r\n\f]+ -> skip ;
 LINE_COMMENT : '//' ~[\r\n]* -> skip ;
 BLOCK_COMMENT : '/*' .*? '*/' -> skip ;

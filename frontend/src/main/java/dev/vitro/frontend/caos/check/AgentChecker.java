@@ -1,5 +1,6 @@
 package dev.vitro.frontend.caos.check;
 
+import dev.vitro.frontend.caos.model.Colour;
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Stmt;
@@ -51,8 +52,8 @@ final class AgentChecker {
         return self.isPresent() && self.get().kind().attributes().contains(attribute);
     }
 
-    void declare(Word name, List<Symbol.Attribute> attributes) {
-        Symbol.Kind kind = new Symbol.Kind(name.text(), kinds.size(), attributes, name.span());
+    void declare(Word name, Optional<Colour> colour, List<Symbol.Attribute> attributes) {
+        Symbol.Kind kind = new Symbol.Kind(name.text(), kinds.size(), colour, attributes, name.span());
         kinds.add(kind);
         if (kinds.size() == Limits.KINDS + 1) {
             diagnostics.error(name.span(), "a program may have at most " + Limits.KINDS + " kinds of agent");

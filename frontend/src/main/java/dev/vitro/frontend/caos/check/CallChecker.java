@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** Checks calls of the program's functions, of built-in ones and of reductions. */
 final class CallChecker {
-    static final List<String> NEIGHBOURHOODS = List.of("moore", "neumann");
+    static final List<String> NEIGHBOURHOODS = List.of("moore", "neumann", "hex");
 
     private static final List<String> BUILT_IN = List.of("size", "offset", "dir", "random", "normal");
     /** Those that any declared name hides. */
@@ -235,6 +235,9 @@ final class CallChecker {
             if (NEIGHBOURHOODS.contains(text)) {
                 return diagnostics.error(
                         name.span(), name + " is a set, not a value", "write `foreach (dir d in " + text + "(1))`");
+            }
+            if (text.equals("rgb")) {
+                return AppearanceChecker.misplacedColour(diagnostics, name.span());
             }
             if (REDUCTIONS.contains(text)) {
                 return diagnostics.error(name.span(), name + " is a reduction over all cells, and takes 1 argument");

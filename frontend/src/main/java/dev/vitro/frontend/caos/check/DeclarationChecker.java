@@ -1,5 +1,6 @@
 package dev.vitro.frontend.caos.check;
 
+import dev.vitro.frontend.caos.model.Colour;
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Reads;
 import dev.vitro.frontend.caos.model.Stmt;
@@ -10,7 +11,9 @@ import dev.vitro.frontend.caos.syntax.Declarator;
 import dev.vitro.frontend.caos.syntax.Item;
 import dev.vitro.frontend.caos.syntax.Word;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -39,9 +42,16 @@ final class DeclarationChecker {
     }
 
     void enumeration(Item.Enumeration written) {
-        List<Word> values = written.values();
+        List<Word> values = written.values().stream().map(Item.Coloured::name).toList();
+        Map<Integer, Colour> colours = new HashMap<>();
+        for (int i = 0; i < values.size(); i++) {
+            Optional<Word> colour = written.values().get(i).colour();
+            if (colour.isPresent()) {
+                colours.put(i, AppearanceChecker.colour(diagnostics, colour.get()));
+            }
+        }
         Type.Enumeration type = new Type.Enumeration(
-                written.name().text(), values.stream().map(Word::text).toList());
+                written.name().text(), values.stream().map(Word::text).toList(), Map.copyOf(colours));
         scope.declare(written.name(), new Meaning.EnumType(type));
         for (int i = 0; i < values.size(); i++) {
             scope.declare(

@@ -81,6 +81,8 @@ final class ExpressionChecker {
             return Numerals.read(numeral, false, state);
         } else if (syntax instanceof Expression.Truth truth) {
             return truth.value() ? OperatorChecker.TRUE : OperatorChecker.FALSE;
+        } else if (syntax instanceof Expression.Colour) {
+            throw AppearanceChecker.misplacedColour(diagnostics, syntax.span());
         } else if (syntax instanceof Expression.Here) {
             return new Expr.Literal(Type.Basic.DIR, Value.Direction.here(state.rank()));
         } else if (syntax instanceof Expression.Call call) {
@@ -179,6 +181,9 @@ final class ExpressionChecker {
                 && CallChecker.NEIGHBOURHOODS.contains(call.name().text())) {
             requireMemberType(binding, type, Type.Basic.DIR);
             calls.requireCount(call, 1);
+            if (call.name().text().equals("hex") && state.rank() != 2) {
+                throw AppearanceChecker.hexNeedsTwoAxes(diagnostics, call.name());
+            }
             return new ValueSet.Neighbourhood(
                     ValueSet.Metric.valueOf(call.name().text().toUpperCase(Locale.ROOT)),
                     fixed(CodeKind.BOUND, call.arguments().get(0), Type.Basic.INT, "a radius"),

@@ -1,5 +1,6 @@
 package dev.vitro.frontend.caos.check;
 
+import dev.vitro.frontend.caos.model.Appearance;
 import dev.vitro.frontend.caos.model.BinaryOp;
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Limits;
@@ -45,6 +46,7 @@ public final class ProgramChecker {
     private final List<Observer> observers = new ArrayList<>();
     private List<Item.Axis> writtenAxes = List.of();
     private Optional<Expr> timesteps = Optional.empty();
+    private Appearance appearance = new Appearance(false, Optional.empty());
 
     private ProgramChecker(Diagnostics diagnostics, List<Item> items, List<Source> linked, Precision precision) {
         this.diagnostics = diagnostics;
@@ -83,6 +85,7 @@ public final class ProgramChecker {
                 List.copyOf(inits),
                 List.copyOf(behaviours),
                 List.copyOf(observers),
+                appearance,
                 externs.linked(),
                 scope.precision() == Precision.SINGLE
                         ? linked.stream().map(LinkedFile::inSinglePrecision).toList()
@@ -125,6 +128,8 @@ public final class ProgramChecker {
             inits.add(new Program.Init(Diagnostics.needed(edges), body));
         } else if (item instanceof Item.Behaviour behaviour) {
             behaviours.add(behaviour(behaviour));
+        } else if (item instanceof Item.Show show) {
+            show(show);
         } else if (item instanceof Item.Observe observe) {
             observers.add(observerChecker.observe(observe));
         } else {
@@ -143,7 +148,19 @@ public final class ProgramChecker {
         timesteps = Optional.of(value);
     }
 
+    private void show(Item.Show show) {
+        if (appearance.show().isPresent()) {
+            throw diagnostics.error(
+                    show.keyword().span(),
+                    "there is already a `show`, on line "
+                            + appearance.show().get().entry().span().line());
+        }
+        appearance = new Appearance(
+                appearance.hexagonal(), Optional.of(new AppearanceChecker(state, expressions).show(show)));
+    }
+
     private void grid(Item.Grid grid) {
+        appearance = new Appearance(grid.hex().isPresent(), appearance.show());
         writtenAxes = grid.axes();
         for (Item.Axis axis : writtenAxes) {
             diagnostics.attempt(() -> axis(axis)).ifPresent(axes::add);
@@ -153,6 +170,9 @@ public final class ProgramChecker {
             scope.declare(axis.name(), new Meaning.Axis(index));
             scope.declare(axis.lower(), direction(index, -1));
             scope.declare(axis.upper(), direction(index, 1));
+        }
+        if (appearance.hexagonal() && state.rank() != 2) {
+            throw AppearanceChecker.hexNeedsTwoAxes(diagnostics, grid.hex().get());
         }
     }
 
@@ -199,7 +219,12 @@ public final class ProgramChecker {
         if (own.size() < agent.attributes().size()) {
             scope.declare(agent.name(), new Meaning.Invalid());
         } else {
-            expressions.agents().declare(agent.name(), own);
+            expressions
+                    .agents()
+                    .declare(
+                            agent.name(),
+                            agent.colour().map(colour -> AppearanceChecker.colour(diagnostics, colour)),
+                            own);
         }
     }
 

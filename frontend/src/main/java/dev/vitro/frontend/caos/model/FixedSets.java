@@ -37,6 +37,9 @@ final class FixedSets {
             throw VitroException.refused(
                     Diagnostic.error(set.span(), "the radius is " + radius + "; it must be from 0 to " + Limits.REACH));
         }
+        if (set.metric() == ValueSet.Metric.HEX) {
+            return limited(3 * radius * (radius + 1), Limits.NEIGHBOURHOOD_MEMBERS, set.span());
+        }
         double total = 0;
         double axes = 1;
         double distances = 1;
@@ -58,12 +61,14 @@ final class FixedSets {
 
     private static void collect(ValueSet.Metric metric, int radius, Integer[] offsets, int axis, List<Value> members) {
         if (axis < 0) {
-            members.add(new Value.Direction(List.of(offsets)));
+            if (metric != ValueSet.Metric.HEX || Math.abs(offsets[0] - offsets[1]) <= radius) {
+                members.add(new Value.Direction(List.of(offsets)));
+            }
             return;
         }
         for (int offset = -radius; offset <= radius; offset++) {
             offsets[axis] = offset;
-            int left = metric == ValueSet.Metric.MOORE ? radius : radius - Math.abs(offset);
+            int left = metric == ValueSet.Metric.NEUMANN ? radius - Math.abs(offset) : radius;
             collect(metric, left, offsets, axis - 1, members);
         }
     }

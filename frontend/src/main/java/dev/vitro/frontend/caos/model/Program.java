@@ -18,6 +18,7 @@ public record Program(
         List<Init> inits,
         List<Stmt> behaviours,
         List<Observer> observers,
+        Appearance appearance,
         List<Symbol.Linked> linked,
         List<Source> linkedSources,
         Precision precision) {

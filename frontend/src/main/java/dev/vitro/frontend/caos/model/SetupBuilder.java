@@ -163,6 +163,7 @@ final class SetupBuilder {
         program.inits().forEach(init -> reads.add(init.body()));
         program.behaviours().forEach(reads::add);
         program.observers().forEach(reads::add);
+        program.appearance().show().ifPresent(show -> reads.add(show.entry().value()));
         return reads.all(Expr.ParameterValue.class).stream().anyMatch(read -> read.parameter() == parameter);
     }
 

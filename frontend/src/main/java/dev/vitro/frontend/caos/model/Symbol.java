@@ -2,6 +2,7 @@ package dev.vitro.frontend.caos.model;
 
 import dev.vitro.frontend.source.Span;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -123,7 +124,8 @@ public sealed interface Symbol {
     }
 
     /** A kind of agent, with its position among the program's. */
-    record Kind(String name, int number, List<Attribute> attributes, Span span) implements Symbol {
+    record Kind(String name, int number, Optional<Colour> colour, List<Attribute> attributes, Span span)
+            implements Symbol {
         /** The agent whose code is running. */
         public Agent self() {
             return new Agent("self", this, span);

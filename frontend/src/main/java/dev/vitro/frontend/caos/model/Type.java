@@ -2,6 +2,7 @@ package dev.vitro.frontend.caos.model;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** The type of a CAOS value. */
 public sealed interface Type {
@@ -20,7 +21,12 @@ public sealed interface Type {
         }
     }
 
-    record Enumeration(String name, List<String> values) implements Type {
+    /** The colours are by the values' positions, and have no part in the type's identity. */
+    record Enumeration(String name, List<String> values, Map<Integer, Colour> colours) implements Type {
+        public Enumeration(String name, List<String> values) {
+            this(name, values, Map.of());
+        }
+
         // Written out because linking a record's own takes milliseconds at start-up.
         @Override
         public boolean equals(Object other) {

@@ -65,6 +65,8 @@ public sealed interface ValueSet extends Construct {
 
     enum Metric {
         MOORE,
-        NEUMANN
+        NEUMANN,
+        /** On two axes, where a step along both in the same sense is one step. */
+        HEX
     }
 }

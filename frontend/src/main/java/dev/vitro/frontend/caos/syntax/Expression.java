@@ -10,6 +10,8 @@ public sealed interface Expression {
 
     record Numeral(String text, boolean decimal, Span span) implements Expression {}
 
+    record Colour(Word text, Span span) implements Expression {}
+
     record Truth(boolean value, Span span) implements Expression {}
 
     /** The direction {@code .}. */

@@ -140,6 +140,11 @@ final class ExpressionBuilder extends CaosBaseVisitor<Expression> {
     }
 
     @Override
+    public Expression visitColour(CaosParser.ColourContext context) {
+        return new Expression.Colour(word(context.COLOUR()), span(context));
+    }
+
+    @Override
     public Expression visitChoose(CaosParser.ChooseContext context) {
         return new Expression.Choose(binding(context.binding()), span(context));
     }

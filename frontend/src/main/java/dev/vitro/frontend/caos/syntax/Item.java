@@ -50,7 +50,10 @@ public sealed interface Item {
         }
     }
 
-    record Enumeration(Word keyword, Word name, List<Word> values) implements Item {
+    /** An enum's value or a kind of agent, with the colour that follows it. */
+    record Coloured(Word name, Optional<Word> colour) {}
+
+    record Enumeration(Word keyword, Word name, List<Coloured> values) implements Item {
         @Override
         public Stage stage() {
             return Stage.DECLARATIONS;
@@ -58,8 +61,8 @@ public sealed interface Item {
 
         @Override
         public List<Word> names() {
-            List<Word> names = new ArrayList<>(values);
-            names.add(0, name);
+            List<Word> names = new ArrayList<>(List.of(name));
+            values.forEach(value -> names.add(value.name));
             return names;
         }
     }
@@ -110,7 +113,7 @@ public sealed interface Item {
         }
     }
 
-    record Grid(Word keyword, List<Axis> axes) implements Item {
+    record Grid(Word keyword, Optional<Word> hex, List<Axis> axes) implements Item {
         @Override
         public Stage stage() {
             return Stage.GRID;
@@ -148,7 +151,7 @@ public sealed interface Item {
         }
     }
 
-    record Agent(Word keyword, Word name, List<Declarator> attributes) implements Definition {
+    record Agent(Word keyword, Word name, Optional<Word> colour, List<Declarator> attributes) implements Definition {
         @Override
         public Stage stage() {
             return Stage.AGENTS;
@@ -187,6 +190,13 @@ public sealed interface Item {
     }
 
     record Entry(Word type, Word name, Expression value) {}
+
+    record Show(Word keyword, Expression value) implements Section {
+        @Override
+        public Stage stage() {
+            return Stage.OBSERVERS;
+        }
+    }
 
     record Until(Word keyword, Expression condition, Optional<Word> message) implements Section {
         @Override

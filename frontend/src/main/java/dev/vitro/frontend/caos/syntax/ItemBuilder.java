@@ -23,7 +23,9 @@ final class ItemBuilder extends CaosBaseVisitor<Item> {
     @Override
     public Item visitEnumeration(CaosParser.EnumerationContext context) {
         return new Item.Enumeration(
-                expressions.word(context.start), expressions.word(context.name), words(context.values));
+                expressions.word(context.start),
+                expressions.word(context.name),
+                context.coloured().stream().map(this::coloured).toList());
     }
 
     @Override
@@ -101,7 +103,10 @@ final class ItemBuilder extends CaosBaseVisitor<Item> {
                     expressions.word(axis.boundary),
                     expressions.span(axis)));
         }
-        return new Item.Grid(expressions.word(context.start), axes);
+        return new Item.Grid(
+                expressions.word(context.start),
+                Optional.ofNullable(context.hex).map(expressions::word),
+                axes);
     }
 
     @Override
@@ -111,8 +116,9 @@ final class ItemBuilder extends CaosBaseVisitor<Item> {
 
     @Override
     public Item visitAgent(CaosParser.AgentContext context) {
+        Item.Coloured kind = coloured(context.coloured());
         return new Item.Agent(
-                expressions.word(context.start), expressions.word(context.ID()), attributes(context.variables()));
+                expressions.word(context.start), kind.name(), kind.colour(), attributes(context.variables()));
     }
 
     private List<Declarator> attributes(List<CaosParser.VariablesContext> lines) {
@@ -175,6 +181,17 @@ final class ItemBuilder extends CaosBaseVisitor<Item> {
                 expressions.word(context.start),
                 expressions.visit(context.test()),
                 Optional.ofNullable(context.STRING()).map(expressions::word));
+    }
+
+    @Override
+    public Item visitShow(CaosParser.ShowContext context) {
+        return new Item.Show(expressions.word(context.start), expressions.visit(context.expression()));
+    }
+
+    private Item.Coloured coloured(CaosParser.ColouredContext context) {
+        return new Item.Coloured(
+                expressions.word(context.ID()),
+                Optional.ofNullable(context.COLOUR()).map(expressions::word));
     }
 
     private List<Word> words(List<Token> tokens) {

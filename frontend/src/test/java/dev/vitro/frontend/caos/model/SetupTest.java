@@ -98,7 +98,7 @@ class SetupTest {
     @Test
     void aNeighbourhoodHasAsManyMembersAsItsFormulaSays() {
         for (ValueSet.Metric metric : ValueSet.Metric.values()) {
-            for (int rank = 1; rank <= 4; rank++) {
+            for (int rank : metric == ValueSet.Metric.HEX ? List.of(2) : List.of(1, 2, 3, 4)) {
                 for (int radius = 0; radius <= 5; radius++) {
                     assertThat(FixedSets.neighbourhood(new ValueSet.Neighbourhood(metric, null, rank, null), radius)
                                     .size())
