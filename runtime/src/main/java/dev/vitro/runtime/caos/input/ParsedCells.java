@@ -17,6 +17,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * Keeps a share of the cells of a file that can only be parsed from its start. They wait in a temporary array, as the
@@ -34,6 +36,18 @@ final class ParsedCells {
             List<Box> stripes = Stripes.shareOf(grid, type.bytes(), ranks);
             long from = stripes.isEmpty() ? 0 : grid.cellsBefore(stripes.get(0));
             return new Share(from, from + stripes.stream().mapToLong(Box::cells).sum());
+        }
+
+        /** At most so many parts of about one size, cut at multiples of a number of cells. */
+        List<Share> split(int most, long multiple) {
+            long[] cuts = LongStream.rangeClosed(0, most)
+                    .map(nth ->
+                            nth == most ? to : Math.max(from, (from + (to - from) * nth / most) / multiple * multiple))
+                    .distinct()
+                    .toArray();
+            return IntStream.range(1, cuts.length)
+                    .mapToObj(nth -> new Share(cuts[nth - 1], cuts[nth]))
+                    .toList();
         }
     }
 

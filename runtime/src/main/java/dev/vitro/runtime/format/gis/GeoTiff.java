@@ -10,10 +10,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
 import javax.imageio.stream.FileImageInputStream;
 import javax.imageio.stream.ImageInputStream;
 
@@ -38,7 +40,7 @@ final class GeoTiff implements RasterFile {
     private final double[] lengths;
     private final double noData;
     private final Optional<Georeference> georeference;
-    private final TiffRow row;
+    private final Supplier<TiffRow> rows;
 
     private GeoTiff(Path file, RandomAccessFile data) throws IOException {
         this.file = file;
@@ -75,7 +77,8 @@ final class GeoTiff implements RasterFile {
         noData = type == NpyType.FLOAT32 ? (float) tags.noData() : tags.noData();
         georeference = tags.georeference();
         int predictor = compression.takesPredictor() ? size(TIFF.TAG_PREDICTOR, 1, 3) : 1;
-        row = new TiffRow(type, input.getByteOrder(), TiffRow.Predictor.values()[predictor - 1], bands, tileWidth);
+        ByteOrder order = input.getByteOrder();
+        rows = () -> new TiffRow(type, order, TiffRow.Predictor.values()[predictor - 1], bands, tileWidth);
     }
 
     static RasterFile open(Path file) {
@@ -108,8 +111,14 @@ final class GeoTiff implements RasterFile {
     }
 
     @Override
+    public int rowsTogether() {
+        return tileHeight;
+    }
+
+    @Override
     public void eachRow(int from, int to, ObjIntConsumer<double[]> action) {
         double[] values = new double[width];
+        TiffRow row = rows.get();
         InputStream[] tiles = new InputStream[across];
         for (int y = from - from % tileHeight; y < to; y++) {
             for (int i = 0; i < across; i++) {
@@ -118,7 +127,7 @@ final class GeoTiff implements RasterFile {
                     if (y % tileHeight == 0) {
                         tiles[i] = compression.unpack(new Stored(tile));
                     }
-                    readRow(tile, tiles[i], values, i * tileWidth);
+                    readRow(row, tile, tiles[i], values, i * tileWidth);
                     if (y % tileHeight == tileHeight - 1 || y == height - 1) {
                         finish(tiles[i], lengths[tile] > 0);
                     }
@@ -126,10 +135,8 @@ final class GeoTiff implements RasterFile {
                     throw FileErrors.malformed(file, nameOf(tile) + " is damaged, at row " + (y + 1) + " of the image");
                 }
             }
-            for (int x = 0; x < width; x++) {
-                values[x] = values[x] == noData ? Double.NaN : values[x];
-            }
             if (y >= from) {
+                markMissing(values);
                 action.accept(values, y);
             }
         }
@@ -144,8 +151,16 @@ final class GeoTiff implements RasterFile {
         }
     }
 
+    private void markMissing(double[] values) {
+        for (int x = 0; x < values.length; x++) {
+            if (values[x] == noData) {
+                values[x] = Double.NaN;
+            }
+        }
+    }
+
     /** GDAL leaves out a tile that has no data, or only zeros if no value stands for that. */
-    private void readRow(int tile, InputStream in, double[] values, int left) throws IOException {
+    private void readRow(TiffRow row, int tile, InputStream in, double[] values, int left) throws IOException {
         int count = Math.min(tileWidth, width - left);
         if (lengths[tile] == 0) {
             Arrays.fill(values, left, left + count, tags.has(TiffTags.NO_DATA) ? Double.NaN : 0);
@@ -175,12 +190,12 @@ final class GeoTiff implements RasterFile {
         }
         long size = data.length();
         for (int tile = 0; tile < count; tile++) {
-            long rows = Math.min(tileHeight, height - tile / across * tileHeight);
+            long lines = Math.min(tileHeight, height - tile / across * tileHeight);
             if (!(offsets[tile] >= 0 && lengths[tile] >= 0 && offsets[tile] + lengths[tile] <= size)) {
                 throw FileErrors.malformed(file, "the file is cut short: " + nameOf(tile) + " lies past its end");
             }
             if ((lengths[tile] > 0 || offsets[tile] > 0)
-                    && lengths[tile] * compression.greatestRatio < rows * rowBytes) {
+                    && lengths[tile] * compression.greatestRatio < lines * rowBytes) {
                 throw FileErrors.malformed(
                         file, nameOf(tile) + " is too short for the header's size of " + width + "x" + height);
             }
@@ -199,8 +214,8 @@ final class GeoTiff implements RasterFile {
 
     /** The greatest number, which may be read as -1, means one strip. */
     private int rowsPerStrip() {
-        long rows = tags.whole(TIFF.TAG_ROWS_PER_STRIP, height);
-        return rows < 1 || rows > height ? height : (int) rows;
+        long count = tags.whole(TIFF.TAG_ROWS_PER_STRIP, height);
+        return count < 1 || count > height ? height : (int) count;
     }
 
     private int size(int tag, int otherwise, int greatest) {

@@ -2,6 +2,9 @@ package dev.vitro.runtime.format.gis;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** TIFF's variant of LZW, which the library keeps to its own reader of images. */
@@ -9,26 +12,28 @@ final class LzwInputStream extends InputStream {
     private static final int CLEAR = 256;
     private static final int END = 257;
     private static final int CODES = 1 << 12;
-    private static final int LEAST_BITS = 9;
     private static final int MOST_BITS = 12;
+    private static final int LITERALS = 256;
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     private final InputStream in;
-    private final byte[] packed = new byte[1 << 12];
-    private int position;
-    private int filled;
-    private int bits;
-    private int bitCount;
+    private final byte[] packed = new byte[1 << 13];
+    private int bit;
+    private int filledBits;
 
-    /** All that was decoded since the table was cleared. Every code stands for a stretch of it. */
+    /** Each byte's value, and then all that was decoded since the table was cleared. Every code stands for a stretch of it. */
     private byte[] history = new byte[1 << 14];
 
     private final int[] starts = new int[CODES + 1];
-    private int nextCode = END;
     private int written;
     private int given;
 
     LzwInputStream(InputStream in) {
         this.in = in;
+        for (int value = 0; value <= LITERALS; value++) {
+            history[value] = (byte) value;
+            starts[value] = value;
+        }
     }
 
     @Override
@@ -49,10 +54,9 @@ final class LzwInputStream extends InputStream {
 
     /** Decodes up to the next clearing of the table, and says whether that gave anything. */
     private boolean decode() throws IOException {
-        given = 0;
-        written = 0;
-        nextCode = END;
-        for (int code = code(); code != END && (code != CLEAR || written == 0); code = code()) {
+        int end = LITERALS;
+        int nextCode = END;
+        for (int code = code(nextCode); code != END && (code != CLEAR || end == LITERALS); code = code(nextCode)) {
             if (code == CLEAR) {
                 continue;
             }
@@ -60,38 +64,48 @@ final class LzwInputStream extends InputStream {
                 throw new IOException("a code is not in the table");
             }
             // Each code's string is the one that was written for it, and the first byte of the next.
-            starts[++nextCode] = written;
-            int length = code < CLEAR ? 1 : starts[code + 1] - starts[code] + 1;
-            if (written + length > history.length) {
+            starts[++nextCode] = end;
+            int from = starts[code];
+            int length = starts[code + 1] - from + (CLEAR - code >>> Integer.SIZE - 1);
+            if (end + length + Long.BYTES > history.length) {
                 history = Arrays.copyOf(history, 2 * history.length);
             }
-            if (code < CLEAR) {
-                history[written++] = (byte) code;
-            } else {
-                for (int from = starts[code], end = from + length; from < end; from++) {
-                    history[written++] = history[from];
-                }
-            }
+            copy(history, from, end, length);
+            end += length;
         }
-        return written > 0;
+        given = LITERALS;
+        written = end;
+        return written > given;
+    }
+
+    /** Copies whole words, so that most strings need no loop. Only a string's last byte can lie in its own copy. */
+    private static void copy(byte[] bytes, int from, int to, int length) {
+        if (length <= Long.BYTES) {
+            WORDS.set(bytes, to, (long) WORDS.get(bytes, from));
+        } else {
+            System.arraycopy(bytes, from, bytes, to, length);
+        }
+        if (from + length > to) {
+            bytes[to + length - 1] = bytes[to];
+        }
     }
 
     /** Codes widen one step before they must. */
-    private int code() throws IOException {
-        int width =
-                Math.min(MOST_BITS, Math.max(LEAST_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(nextCode + 1)));
-        while (bitCount < width) {
-            if (position == filled) {
-                position = 0;
-                filled = in.readNBytes(packed, 0, packed.length);
-                if (filled == 0) {
-                    return END;
-                }
-            }
-            bits = bits << Byte.SIZE | packed[position++] & 0xff;
-            bitCount += Byte.SIZE;
+    private int code(int nextCode) throws IOException {
+        int width = Math.min(MOST_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(nextCode + 1));
+        if (bit + width > filledBits && !refill(width)) {
+            return END;
         }
-        bitCount -= width;
-        return bits >>> bitCount & (1 << width) - 1;
+        int code = (int) ((long) WORDS.get(packed, bit >> 3) << (bit & 7) >>> Long.SIZE - width);
+        bit += width;
+        return code;
+    }
+
+    private boolean refill(int width) throws IOException {
+        int kept = (filledBits >> 3) - (bit >> 3);
+        System.arraycopy(packed, bit >> 3, packed, 0, kept);
+        filledBits = Byte.SIZE * (kept + in.readNBytes(packed, kept, packed.length - Long.BYTES - kept));
+        bit &= 7;
+        return bit + width <= filledBits;
     }
 }

@@ -36,7 +36,15 @@ public sealed interface RasterFile extends AutoCloseable permits AsciiGrid, GeoT
 
     Optional<Georeference> georeference();
 
-    /** Gives the values, with NaN for no data, and the number of each row from one up to another. It serves once. */
+    /** The rows come in groups of so many, each of which can only be decoded from its start. */
+    default int rowsTogether() {
+        return height();
+    }
+
+    /**
+     * Gives the values, with NaN for no data, and the number of each row from one up to another. Threads may ask for
+     * different groups of rows at once. A raster of one group serves once.
+     */
     void eachRow(int from, int to, ObjIntConsumer<double[]> action);
 
     @Override

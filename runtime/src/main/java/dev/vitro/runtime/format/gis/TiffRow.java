@@ -19,6 +19,7 @@ final class TiffRow {
     private final NpyType type;
     private final Predictor predictor;
     private final int bands;
+    private final int width;
     private final byte[] stored;
     private final ByteBuffer samples;
     private final double[] numbers;
@@ -28,11 +29,12 @@ final class TiffRow {
         this.type = type;
         this.predictor = predictor;
         this.bands = bands;
+        this.width = width;
         stored = new byte[width * bands * type.bytes()];
         samples = predictor == Predictor.FLOATING_POINT
-                ? ByteBuffer.allocate(stored.length).order(ByteOrder.LITTLE_ENDIAN)
+                ? ByteBuffer.allocate(width * type.bytes()).order(ByteOrder.BIG_ENDIAN)
                 : ByteBuffer.wrap(stored).order(order);
-        numbers = new double[width * bands];
+        numbers = new double[width];
     }
 
     /** Reads the next row, and keeps its first {@code count} cells. */
@@ -40,47 +42,62 @@ final class TiffRow {
         if (in.readNBytes(stored, 0, stored.length) < stored.length) {
             throw new EOFException();
         }
-        if (predictor == Predictor.HORIZONTAL) {
-            accumulate();
-        } else if (predictor == Predictor.FLOATING_POINT) {
+        int unit = predictor == Predictor.FLOATING_POINT ? 1 : type.bytes();
+        for (int at = unit; bands > 1 && at < width * type.bytes(); at += unit) {
+            System.arraycopy(stored, at * bands, stored, at, unit);
+        }
+        if (predictor != Predictor.NONE) {
+            accumulate(unit, width * type.bytes() / unit);
+        }
+        if (predictor == Predictor.FLOATING_POINT) {
             gatherBytes();
         }
-        type.decode(samples, numbers, count * bands);
-        for (int i = 1; bands > 1 && i < count; i++) {
-            numbers[i] = numbers[i * bands];
-        }
+        type.decode(samples, numbers, count);
         System.arraycopy(numbers, 0, into, offset, count);
     }
 
-    /** Each sample was stored as its difference from the one before it. */
-    private void accumulate() {
-        int size = type.bytes();
-        long sum = 0;
-        for (int at = 0; at < stored.length; at += bands * size) {
-            switch (size) {
-                case 1 -> sum += stored[at];
-                case 2 -> sum += samples.getShort(at);
-                case 4 -> sum += samples.getInt(at);
-                default -> sum += samples.getLong(at);
+    /** Each unit was stored as its difference from the one before it. A loop for each size is several times as fast. */
+    private void accumulate(int unit, int count) {
+        if (unit == Byte.BYTES) {
+            for (int i = 0, sum = 0; i < count; i++) {
+                sum += stored[i];
+                stored[i] = (byte) sum;
             }
-            switch (size) {
-                case 1 -> stored[at] = (byte) sum;
-                case 2 -> samples.putShort(at, (short) sum);
-                case 4 -> samples.putInt(at, (int) sum);
-                default -> samples.putLong(at, sum);
+        } else if (unit == Short.BYTES) {
+            for (int i = 0, sum = 0; i < count; i++) {
+                sum += samples.getShort(2 * i);
+                samples.putShort(2 * i, (short) sum);
+            }
+        } else if (unit == Integer.BYTES) {
+            for (int i = 0, sum = 0; i < count; i++) {
+                sum += samples.getInt(4 * i);
+                samples.putInt(4 * i, sum);
+            }
+        } else {
+            for (int i = 1; i < count; i++) {
+                samples.putLong(8 * i, samples.getLong(8 * i) + samples.getLong(8 * i - 8));
             }
         }
     }
 
-    /** The row has every sample's highest byte first, then the next ones, all as differences. */
+    /** The row has every sample's highest byte first, then the next ones. */
     private void gatherBytes() {
         byte[] whole = samples.array();
         int size = type.bytes();
-        byte sum = 0;
+        if (size == Float.BYTES) {
+            for (int i = 0; i < width; i++) {
+                samples.putInt(
+                        4 * i,
+                        stored[i] << 24
+                                | (stored[width + i] & 0xff) << 16
+                                | (stored[2 * width + i] & 0xff) << 8
+                                | stored[3 * width + i] & 0xff);
+            }
+            return;
+        }
         for (int plane = 0; plane < size; plane++) {
-            for (int i = 0; i < numbers.length; i += bands) {
-                sum += stored[plane * numbers.length + i];
-                whole[i * size + size - 1 - plane] = sum;
+            for (int i = 0; i < width; i++) {
+                whole[i * size + plane] = stored[plane * width + i];
             }
         }
     }
