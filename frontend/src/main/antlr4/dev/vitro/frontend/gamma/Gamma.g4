@@ -2,15 +2,18 @@
 // explain them. ContextualLexer gives tokens the types that no lexer rule makes.
 grammar Gamma;
 
-tokens { SIGN, CALL, FOR, IN }
+tokens { SIGN, CALL, FOR, IN, SOUGHT }
 
 program   : item* EOF;
 
 item      : PARAM TEXT? PARAMETER '=' expr                     # parameter
           | INIT terms (FOR loop (',' loop)*)?                 # init
           | PACKET name (',' name)* '{' item* '}'              # packet
-          | (RULE template=term)? reaction                     # plainRule
-          | DIRECTIVE ~(WHEN | PARAM | INIT | PACKET | RULE)* # unknownDirective
+          | STAGE '{' item* '}'                                # stage
+          | REPEAT expr '{' item* '}'                          # repeat
+          | (SET | LEAST | GREATEST) name (',' name)*          # declaration
+          | (ONCE? RULE template=term | (RULE template=term)? ONCE)? reaction  # plainRule
+          | DIRECTIVE ~(WHEN | PARAM | INIT | PACKET | RULE | STAGE | REPEAT | SET | LEAST | GREATEST | ONCE)*  # unknownDirective
           ;
 
 reaction  : WHEN filter (commas+=','? filter)* (IF expr)? (THEN terms?)?;
@@ -22,6 +25,7 @@ name      : NAME | TEXT;
 
 expr      : '(' expr ')'                                                  # group
           | CALL '(' (expr (',' expr)*)? ')'                              # call
+          | expr SOUGHT (expr (',' expr)*)? ']'                           # presence
           | (INTEGER | REAL | NAME | TEXT | VARIABLE | PARAMETER)         # atom
           | op=(MINUS | SIGN) expr                                        # prefix
           | expr op=('*' | '/' | '%' | 'mod' | 'div') expr                # infix
@@ -39,6 +43,12 @@ PARAM     : '@param';
 INIT      : '@init';
 PACKET    : '@packet';
 RULE      : '@rule';
+STAGE     : '@stage';
+REPEAT    : '@repeat';
+SET       : '@set';
+LEAST     : '@least';
+GREATEST  : '@greatest';
+ONCE      : '@once';
 MINUS     : '-';
 OPEN      : '(';
 

@@ -2,6 +2,7 @@ package dev.vitro.frontend.gamma;
 
 import dev.vitro.frontend.gamma.GammaParser.TermContext;
 import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.gamma.model.Declaration;
 import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.frontend.gamma.model.Filter;
 import dev.vitro.frontend.gamma.model.Init;
@@ -9,7 +10,7 @@ import dev.vitro.frontend.gamma.model.Operator;
 import dev.vitro.frontend.gamma.model.Pattern;
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.gamma.model.Rule;
-import dev.vitro.frontend.gamma.model.Term;
+import dev.vitro.frontend.gamma.model.Step;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Span;
 import dev.vitro.frontend.source.Suggestions;
@@ -34,41 +35,153 @@ final class Checker {
     private final List<Program.Parameter> parameters = new ArrayList<>();
     private final List<Init> inits = new ArrayList<>();
     private final List<Rule> rules = new ArrayList<>();
+    private final Map<Constant, Declaration> declarations = new LinkedHashMap<>();
 
     Checker(Spans spans) {
         this.spans = spans;
     }
 
     Program check(GammaParser.ProgramContext tree) {
-        tree.item().forEach(item -> item(item, List.of()));
+        List<Step> steps = steps(tree.item(), false);
+        List<Rule> staged = steps.stream()
+                .flatMap(Step::stages)
+                .flatMap(stage -> stage.rules().stream())
+                .toList();
+        List<Rule> shared =
+                rules.stream().filter(rule -> !staged.contains(rule)).toList();
+        for (Rule rule : shared) {
+            if (rule.once() && !steps.isEmpty()) {
+                errors.add(Diagnostic.error(rule.span(), "in a program with stages, a `@once` rule must be inside one")
+                        .withHelp("move it into the `@stage` in which it should fire"));
+            }
+        }
+        Program program = new Program(
+                List.copyOf(parameters),
+                List.copyOf(inits),
+                List.copyOf(rules),
+                List.copyOf(declarations.values()),
+                sharing(steps, shared));
+        if (errors.isEmpty()) {
+            errors.addAll(Stratification.errors(program));
+        }
         if (!errors.isEmpty()) {
             throw VitroException.refused(Diagnostic.inSourceOrder(errors));
         }
-        return new Program(List.copyOf(parameters), List.copyOf(inits), List.copyOf(rules));
+        return program;
     }
 
-    private void item(GammaParser.ItemContext item, List<Filter> switches) {
+    /** Gives each stage the rules that are outside any. */
+    private List<Step> sharing(List<Step> steps, List<Rule> shared) {
+        List<Step> result = new ArrayList<>();
+        for (Step step : steps) {
+            if (step instanceof Step.Repeat repeat) {
+                result.add(new Step.Repeat(repeat.span(), repeat.count(), sharing(repeat.body(), shared)));
+            } else if (step instanceof Step.Stage stage) {
+                result.add(new Step.Stage(
+                        stage.span(),
+                        rules.stream()
+                                .filter(rule ->
+                                        shared.contains(rule) || stage.rules().contains(rule))
+                                .toList()));
+            }
+        }
+        return List.copyOf(result);
+    }
+
+    /** Checks the items of the program or of a {@code @repeat}. */
+    private List<Step> steps(List<GammaParser.ItemContext> items, boolean repeated) {
+        List<Step> steps = new ArrayList<>();
+        for (GammaParser.ItemContext item : items) {
+            if (item instanceof GammaParser.StageContext stage) {
+                int first = rules.size();
+                stage.item().forEach(inner -> item(inner, List.of(), true));
+                steps.add(new Step.Stage(spans.of(stage.start), List.copyOf(rules.subList(first, rules.size()))));
+            } else if (item instanceof GammaParser.RepeatContext repeat) {
+                steps.add(repeat(repeat));
+            } else if (repeated && !(item instanceof GammaParser.UnknownDirectiveContext)) {
+                errors.add(Diagnostic.error(spans.of(item.start), "`@repeat` holds only stages and other repeats")
+                        .withHelp("put rules in a `@stage { }`, and anything else outside the braces"));
+            } else {
+                item(item, List.of(), false);
+            }
+        }
+        return steps;
+    }
+
+    private Step repeat(GammaParser.RepeatContext tree) {
+        int earlierErrors = errors.size();
+        Expr count = scope("the count of `@repeat` uses only constants and parameters")
+                .value(tree.expr());
+        Step.Repeat head = new Step.Repeat(spans.of(tree.expr()), count, List.of());
+        if (errors.size() == earlierErrors) {
+            try {
+                head.replace(Program.substitution(presets)).times();
+            } catch (VitroException refusal) {
+                errors.addAll(refusal.diagnostics());
+            }
+        }
+        if (tree.item().isEmpty()) {
+            errors.add(Diagnostic.error(spans.of(tree.start), "this repeats nothing")
+                    .withHelp("put a `@stage { }` in its braces"));
+        }
+        return new Step.Repeat(head.span(), count, steps(tree.item(), true));
+    }
+
+    private void item(GammaParser.ItemContext item, List<Filter> switches, boolean inStage) {
         if (item instanceof GammaParser.PlainRuleContext rule) {
             rule(rule, switches);
         } else if (item instanceof GammaParser.UnknownDirectiveContext) {
             errors.add(Suggestions.offer(
                     Diagnostic.error(spans.of(item.start), "unknown word `" + item.start.getText() + "`"),
                     item.start.getText(),
-                    List.of("@init", "@param", "@packet", "@rule")));
-        } else if (!switches.isEmpty()) {
-            errors.add(Diagnostic.error(spans.of(item.start), "a packet holds only rules")
-                    .withHelp("move this `" + item.start.getText() + "` outside the braces"));
-        } else if (item instanceof GammaParser.ParameterContext parameter) {
-            parameter(parameter);
-        } else if (item instanceof GammaParser.InitContext init) {
-            init(init);
-        } else if (item instanceof GammaParser.PacketContext packet) {
+                    List.of(
+                            "@init",
+                            "@param",
+                            "@packet",
+                            "@rule",
+                            "@stage",
+                            "@repeat",
+                            "@set",
+                            "@least",
+                            "@greatest",
+                            "@once")));
+        } else if (item instanceof GammaParser.PacketContext packet && switches.isEmpty()) {
             List<Filter> own = new ArrayList<>();
             for (GammaParser.NameContext name : packet.name()) {
                 Pattern active = new Pattern(List.of(new Constant.Name("active"), RuleScope.name(name.start)));
                 own.add(new Filter(active, true, spans.of(name)));
             }
-            packet.item().forEach(inner -> item(inner, own));
+            packet.item().forEach(inner -> item(inner, own, inStage));
+        } else if (inStage || !switches.isEmpty()) {
+            errors.add(Diagnostic.error(
+                            spans.of(item.start),
+                            switches.isEmpty() ? "a stage holds only rules and packets" : "a packet holds only rules")
+                    .withHelp("move this `" + item.start.getText() + "` outside the braces"));
+        } else if (item instanceof GammaParser.ParameterContext parameter) {
+            parameter(parameter);
+        } else if (item instanceof GammaParser.InitContext init) {
+            init(init);
+        } else if (item instanceof GammaParser.DeclarationContext declaration) {
+            declaration(declaration);
+        }
+    }
+
+    private void declaration(GammaParser.DeclarationContext tree) {
+        Declaration.Kind kind = tree.SET() != null
+                ? Declaration.Kind.SET
+                : tree.LEAST() != null ? Declaration.Kind.LEAST : Declaration.Kind.GREATEST;
+        for (GammaParser.NameContext name : tree.name()) {
+            Constant relation = RuleScope.name(name.start);
+            Declaration earlier = declarations.putIfAbsent(relation, new Declaration(relation, kind, spans.of(name)));
+            if (relation.equals(Constant.FROZEN)) {
+                errors.add(error(name, "`frozen` cannot be declared").withHelp("give the relation another name"));
+            } else if (earlier != null && earlier.kind() != kind) {
+                errors.add(error(
+                                name,
+                                "`" + relation + "` is already declared with `" + earlier.kind() + "` at "
+                                        + earlier.span())
+                        .withHelp("keep one of the two"));
+            }
         }
     }
 
@@ -111,7 +224,7 @@ final class Checker {
         for (TermContext term : tree.terms().term()) {
             // A range is one more loop, for its term alone.
             List<Init.Loop> own = new ArrayList<>(loops);
-            Pattern pattern = pattern(term, part -> {
+            Pattern pattern = pattern(term, scope, part -> {
                 Expr first = scope.value(part.expr(0));
                 if (part.expr(1) == null) {
                     return first;
@@ -151,6 +264,10 @@ final class Checker {
         refuseCommas(reaction.commas);
         for (GammaParser.FilterContext filter : reaction.filter()) {
             filters.add(new Filter(filter(filter.term(), scope), filter.kept != null, spans.of(filter)));
+            if (tree.ONCE() != null && filter.kept == null) {
+                errors.add(error(filter, "a `@once` rule keeps all its terms")
+                        .withHelp("put a `!` before this filter, and consume the terms in a later `@stage`"));
+            }
         }
         if (reaction.filter().size() > MOST_FILTERS) {
             errors.add(error(reaction.filter(MOST_FILTERS), "a rule may have at most " + MOST_FILTERS + " filters"));
@@ -163,14 +280,19 @@ final class Checker {
         if (reaction.terms() != null) {
             refuseCommas(reaction.terms().commas);
             for (TermContext term : reaction.terms().term()) {
-                products.add(pattern(term, part -> scope.value(single(part))));
+                products.add(pattern(term, scope, part -> scope.value(single(part))));
             }
         }
         for (int packet = 0; packet < Math.max(1, switches.size()); packet++) {
             List<Filter> all = new ArrayList<>(switches.isEmpty() ? List.of() : List.of(switches.get(packet)));
             all.addAll(filters);
             rules.add(new Rule(
-                    spans.of(reaction), List.copyOf(all), List.copyOf(tests), List.copyOf(products), scope.size()));
+                    spans.of(reaction),
+                    List.copyOf(all),
+                    List.copyOf(tests),
+                    List.copyOf(products),
+                    scope.size(),
+                    tree.ONCE() != null));
         }
     }
 
@@ -183,15 +305,14 @@ final class Checker {
     }
 
     private Pattern filter(TermContext term, RuleScope scope) {
-        return pattern(term, part -> scope.matcher(single(part)));
+        return pattern(term, scope, part -> scope.matcher(single(part)));
     }
 
     /** The reader is given the term itself for its relation, and then each argument. */
-    private Pattern pattern(TermContext term, Function<TermContext, Expr> reader) {
+    private Pattern pattern(TermContext term, RuleScope scope, Function<TermContext, Expr> reader) {
         List<Expr> parts = new ArrayList<>(List.of(reader.apply(term)));
-        Token relationEnd = term.expr(term.expr().size() - 1).stop;
-        if (term.bracket != null && term.bracket.getStartIndex() > relationEnd.getStopIndex() + 1) {
-            errors.add(Diagnostic.error(spans.of(term.bracket), "a `[` follows its relation with no space"));
+        if (term.bracket != null) {
+            scope.checkArguments(term.expr(term.expr().size() - 1).stop, term.bracket, term.term());
         }
         for (TermContext argument : term.term()) {
             if (argument.bracket != null) {
@@ -200,10 +321,6 @@ final class Checker {
                 argument.term().forEach(reader::apply);
             }
             parts.add(reader.apply(argument));
-        }
-        if (term.term().size() > Term.MOST_ARGUMENTS) {
-            errors.add(error(
-                    term.term(Term.MOST_ARGUMENTS), "a term may have at most " + Term.MOST_ARGUMENTS + " arguments"));
         }
         return new Pattern(List.copyOf(parts));
     }

@@ -6,7 +6,7 @@ import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
 
-/** The lexer, with the token types that depend on white space and on context: a sign, a call, {@code for} and {@code in}. */
+/** The lexer, with the token types that depend on white space and on context: a sign, a call, {@code for}, {@code in} and a test's {@code [}. */
 final class ContextualLexer extends GammaLexer {
     private final List<CommonToken> tokens = new ArrayList<>();
     private int next;
@@ -32,7 +32,7 @@ final class ContextualLexer extends GammaLexer {
         for (int at = 0; at < tokens.size() - 1; at++) {
             CommonToken token = tokens.get(at);
             switch (token.getType()) {
-                case WHEN, IF, THEN, PARAM, INIT, PACKET, RULE -> {
+                case WHEN, IF, THEN, PARAM, INIT, PACKET, RULE, STAGE, REPEAT, SET, LEAST, GREATEST, ONCE -> {
                     clause = token.getType();
                     depth = 0;
                 }
@@ -52,12 +52,16 @@ final class ContextualLexer extends GammaLexer {
                         token.setType(GammaParser.CALL);
                     }
                 }
-                default ->
+                default -> {
+                    if (clause == IF && token.getText().equals("[")) {
+                        token.setType(GammaParser.SOUGHT);
+                    }
                     depth += switch (token.getText()) {
                         case "(", "[" -> 1;
                         case ")", "]" -> -1;
                         default -> 0;
                     };
+                }
             }
         }
     }

@@ -15,7 +15,7 @@ public final class Gamma {
             GammaParser.NAME,
             List.of(
                     new Grammar.Phrase(GammaParser.INTEGER, "a term or a value"),
-                    new Grammar.Phrase(GammaParser.WHEN, "`when`, `@init`, `@param`, `@packet` or `@rule`"),
+                    new Grammar.Phrase(GammaParser.WHEN, "`when` or a word such as `@init` or `@stage`"),
                     new Grammar.Phrase(GammaParser.PARAMETER, "a parameter such as `$n`"),
                     new Grammar.Phrase(GammaParser.IN, "`in`"),
                     new Grammar.Phrase(GammaParser.NAME, "a name")));

@@ -4,6 +4,8 @@ import dev.vitro.frontend.gamma.GammaParser.ExprContext;
 import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.frontend.gamma.model.Operator;
+import dev.vitro.frontend.gamma.model.Pattern;
+import dev.vitro.frontend.gamma.model.Term;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Suggestions;
 import dev.vitro.frontend.syntax.Spans;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 
 /** The variables of one rule or {@code @init}, and the checking of the expressions that use them. */
@@ -102,18 +105,59 @@ final class RuleScope {
     Expr test(ExprContext tree) {
         int earlierErrors = errors.size();
         Expr expr = expr(tree);
+        if (expr instanceof Constant.Name) {
+            return presence(tree, List.of(expr));
+        }
         return isTest(expr) || errors.size() > earlierErrors
                 ? expr
                 : mistake(tree, "expected a test, found a value", "compare it, as in `" + expr + " != 0`");
     }
 
     private static boolean isTest(Expr expr) {
-        return expr instanceof Expr.Apply apply && apply.operator().isTest();
+        return expr instanceof Expr.Presence
+                || expr instanceof Expr.Apply apply && apply.operator().isTest();
+    }
+
+    private Expr presence(GammaParser.PresenceContext tree) {
+        checkArguments(
+                tree.expr(0).stop,
+                tree.SOUGHT().getSymbol(),
+                tree.expr().subList(1, tree.expr().size()));
+        return presence(
+                tree,
+                tree.expr().stream()
+                        .map(part -> part.getText().equals("_") ? Expr.ANY : value(part))
+                        .toList());
+    }
+
+    private Expr presence(ExprContext tree, List<Expr> parts) {
+        Pattern pattern = new Pattern(parts);
+        return pattern.isFrozen()
+                ? mistake(
+                        tree,
+                        "a test cannot look for `frozen`",
+                        "match it with the filter `!frozen`, or use a `@stage`")
+                : new Expr.Presence(pattern);
+    }
+
+    /** Checks the {@code [} of a term, and the number of its arguments. */
+    void checkArguments(Token relationEnd, Token bracket, List<? extends ParserRuleContext> arguments) {
+        if (bracket.getStartIndex() > relationEnd.getStopIndex() + 1) {
+            errors.add(Diagnostic.error(spans.of(bracket), "a `[` follows its relation with no space"));
+        }
+        if (arguments.size() > Term.MOST_ARGUMENTS) {
+            errors.add(Diagnostic.error(
+                    spans.of(arguments.get(Term.MOST_ARGUMENTS)),
+                    "a term may have at most " + Term.MOST_ARGUMENTS + " arguments"));
+        }
     }
 
     private Expr expr(ExprContext tree) {
         if (tree instanceof GammaParser.GroupContext group) {
             return expr(group.expr());
+        }
+        if (tree instanceof GammaParser.PresenceContext presence) {
+            return presence(presence);
         }
         if (tree instanceof GammaParser.CallContext call) {
             return call(call);

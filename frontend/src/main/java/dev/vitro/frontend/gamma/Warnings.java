@@ -1,54 +1,142 @@
 package dev.vitro.frontend.gamma;
 
 import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.frontend.gamma.model.Filter;
+import dev.vitro.frontend.gamma.model.Init;
 import dev.vitro.frontend.gamma.model.Pattern;
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.gamma.model.Rule;
 import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Span;
 import dev.vitro.frontend.source.Suggestions;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Finds what is legal but unlikely to be meant. */
 final class Warnings {
-    private Warnings() {}
+    private static final Constant ELSE = new Constant.Name("else");
+
+    private final Program program;
+    private final boolean hasInput;
+    private final List<Pattern> made;
+    private final Set<Diagnostic> warnings = new LinkedHashSet<>();
+
+    private Warnings(Program program, boolean hasInput) {
+        this.program = program;
+        this.hasInput = hasInput;
+        made = program.made();
+    }
 
     static List<Diagnostic> of(Program program, boolean hasInput) {
-        Set<Diagnostic> warnings = new LinkedHashSet<>();
-        List<Pattern> made = program.made();
-        for (Rule rule : program.rules()) {
-            if (rule.filters().stream().allMatch(Filter::kept)) {
-                warnings.add(Diagnostic.warning(
-                                rule.span(),
-                                "this rule keeps all its terms, so it fires for ever unless another stops it")
-                        .withHelp("remove a `!`, so that the rule consumes something"));
+        Warnings found = new Warnings(program, hasInput);
+        for (Init init : program.inits()) {
+            init.terms().forEach(term -> term.parts().forEach(part -> found.arithmetic(part, init.span(), Set.of())));
+        }
+        program.rules().forEach(found::rule);
+        return List.copyOf(found.warnings);
+    }
+
+    private void rule(Rule rule) {
+        boolean fillsSets = !rule.products().isEmpty()
+                && rule.products().stream()
+                        .allMatch(product ->
+                                program.declarationOf(product.relation()).isPresent());
+        if (rule.consumed().isEmpty() && !rule.once() && !fillsSets) {
+            warn(
+                    rule.span(),
+                    "this rule keeps all its terms, so it fires for ever unless another stops it",
+                    "declare what it makes with `@set`, put `@once` before it, or remove a `!` so that it consumes something");
+        }
+        rule.filters().forEach(filter -> unmatched(filter.pattern(), filter.span()));
+        rule.presences().forEach(sought -> unmatched(sought, rule.span()));
+        products(rule);
+        Set<Expr> names = alwaysNames(rule);
+        rule.tests().forEach(test -> arithmetic(test, rule.span(), names));
+        rule.products().forEach(product -> product.parts().forEach(part -> arithmetic(part, rule.span(), names)));
+    }
+
+    private void products(Rule rule) {
+        Pattern previous = null;
+        for (Pattern product : rule.products()) {
+            if (product.relation().equals(ELSE)) {
+                warn(
+                        rule.span(),
+                        "`else` is an ordinary name, so this rule produces it as a term",
+                        "write a second rule with the opposite test");
+            } else if (previous != null
+                    && previous.arity() == 0
+                    && previous.relation() instanceof Constant.Int count
+                    && count.value() > 1
+                    && product.relation() instanceof Constant.Name) {
+                warn(
+                        rule.span(),
+                        "`" + count + " " + product + "` is two terms, the number " + count + " and one `" + product
+                                + "`",
+                        "write the term once for each copy; if the number is meant as a term, put it last");
             }
-            for (Filter filter : rule.filters()) {
-                Pattern wanted = filter.pattern();
-                if (!hasInput && !wanted.isFrozen() && made.stream().noneMatch(term -> mayMatch(wanted, term))) {
-                    warnings.add(unmatched(filter, made));
+            previous = product;
+        }
+    }
+
+    /** The variables that a filter can bind only to names. */
+    private Set<Expr> alwaysNames(Rule rule) {
+        Set<Expr> names = new HashSet<>();
+        for (Filter filter : hasInput ? List.<Filter>of() : rule.filters()) {
+            List<Pattern> sources =
+                    made.stream().filter(filter.pattern()::overlaps).toList();
+            IntStream.rangeClosed(0, filter.pattern().arity())
+                    .filter(part -> !sources.isEmpty()
+                            && sources.stream()
+                                    .allMatch(source -> isName(source.parts().get(part))))
+                    .forEach(part -> names.add(filter.pattern().parts().get(part)));
+        }
+        return names;
+    }
+
+    private boolean isName(Expr expr) {
+        return expr instanceof Constant.Name
+                || expr instanceof Expr.Parameter used
+                        && program.parameters().stream()
+                                .anyMatch(parameter ->
+                                        parameter.name().equals(used.name()) && isName(parameter.preset()));
+    }
+
+    private void arithmetic(Expr expr, Span span, Set<Expr> names) {
+        if (expr instanceof Expr.Presence presence) {
+            presence.pattern().parts().forEach(part -> arithmetic(part, span, names));
+        } else if (expr instanceof Expr.Apply apply) {
+            for (Expr operand : apply.operands()) {
+                if (!apply.operator().isTest() && (isName(operand) || names.contains(operand))) {
+                    warn(
+                            span,
+                            "`" + apply + "` never has a value, because `" + operand + "` is a name",
+                            operand instanceof Constant
+                                    ? "a variable starts with an upper-case letter, and a name with a `-` in it needs quotes"
+                                    : "arithmetic needs numbers");
+                    return;
                 }
+                arithmetic(operand, span, names);
             }
         }
-        return List.copyOf(warnings);
     }
 
-    private static boolean mayMatch(Pattern filter, Pattern made) {
-        boolean possible = filter.arity() == made.arity() && !made.isFrozen();
-        for (int part = 0; possible && part <= filter.arity(); part++) {
-            possible = !(filter.parts().get(part) instanceof Constant wanted
-                    && made.parts().get(part) instanceof Constant given
-                    && !wanted.equals(given));
+    private void warn(Span span, String message, String help) {
+        warnings.add(Diagnostic.warning(span, message).withHelp(help));
+    }
+
+    private void unmatched(Pattern wanted, Span span) {
+        if (!hasInput && !wanted.isFrozen() && made.stream().noneMatch(wanted::overlaps)) {
+            warnings.add(explained(wanted, span));
         }
-        return possible;
     }
 
-    private static Diagnostic unmatched(Filter filter, List<Pattern> made) {
-        Pattern wanted = filter.pattern();
-        Diagnostic warning = Diagnostic.warning(filter.span(), "nothing produces a term that matches `" + wanted + "`")
+    private Diagnostic explained(Pattern wanted, Span span) {
+        Diagnostic warning = Diagnostic.warning(span, "nothing produces a term that matches `" + wanted + "`")
                 .withHelp("add one with `@init`, or read terms with --infile");
         List<String> relations = new ArrayList<>();
         for (Pattern term : made) {

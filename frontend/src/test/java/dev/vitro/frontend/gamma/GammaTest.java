@@ -42,6 +42,8 @@ class GammaTest {
             when -9223372036854775808 1e3 /* c */   | when -9223372036854775808 1000.0
             @rule r[P] when n[P]                    | when !rule[r, P] n[P]
             @packet p { @rule r when n }            | when !active[p] !rule[r] n
+            @once @rule r when !n[X] then m         | @once when !rule[r] !n[X] then m
+            when n[X] if not e[X+1, _] and (a or X[]) | when n[X] if not e[X + 1, _] and (a or X)
             @param $k = 2 when a[$k] then $k*2      | when a[2] then 4
             """)
     void readsRules(String text, String meaning) {
@@ -71,6 +73,17 @@ class GammaTest {
             @init a for i in 1..3        | i         | upper-case
             @param $a = 1 / 0            | $a        | division by zero
             @packet p { @packet q { } }  | @packet   | only rules
+            @stage { @init a }           | @init     | only rules and packets
+            @stage { @stage { } }        | @stage    | only rules and packets
+            @repeat 2 { when a }         | when      | only stages
+            @repeat 1.5 { @stage { } }   | 1.5       | cannot run 1.5 times
+            @repeat N { @stage { } }     | N         | constants and parameters
+            @sett a                      | @sett     | did you mean `@set`?
+            @set a @least b, a           | a         | already declared with `@set`
+            @once when a[X] then b       | a[X]      | keeps all its terms
+            @once when !a @stage { }     | when !a   | must be inside one
+            when a if not frozen         | frozen    | cannot look for
+            when a[X] if b[c[X]]         | c[X]      | not a value
             wehn a then b                | wehn      | did you mean `when`?
             """)
     void explainsAMistakeOnce(String text, String marked, String explanation) {
@@ -78,6 +91,66 @@ class GammaTest {
             assertThat(((Diagnostic.InSource) error.position()).span().text()).isEqualTo(marked);
             assertThat(error.render()).contains(explanation);
         });
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                     | when a[X] if not p[X]         | when b[X] then p[X, 1]     | produces `p[X, 1]`
+                     | when a[X] if X > 1 or p[_]    | when p[3]                  | consumes `p[3]`
+                     | when a[X] if not p[X]         | when b[R, X] then R[X]     | any relation
+                     | when a[R, S] if not R[1]      | when b then c[1]           | produces `c[1]`
+                     | @once when !a[X] then b       | when c then a[1]           | produces `a[1]`
+                     | @once when !a[X, 1] then b    | when R[_, _]               | any relation
+            @least d | @once when !d[X, 5] then b    | when c then d[1, 3]        | produces `d[1, 3]`
+            @set s   | when s[X] then t              | when !a[X] then s[X, X]    | declared with `@set`
+            @set s   | when R[_]                     | when a then s[1]           | declared with `@set`
+            """)
+    void refusesRulesThatNeedStagesOfTheirOwn(String declarations, String first, String second, String explanation) {
+        String head = (declarations == null ? "" : declarations) + "\n";
+        assertThat(errors(head + first + "\n" + second))
+                .singleElement()
+                .satisfies(error -> assertThat(error.render())
+                        .contains("p.gamma:2:", "the rule at p.gamma:3:", explanation, "@stage"));
+        assertThat(check(head + "@stage { " + first + " } @stage { " + second + " }")
+                        .program()
+                        .stages())
+                .hasSize(2);
+        assertThat(errors(head + "@stage { " + first + " } @stage { } " + second))
+                .hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            @once when !a[1, X] then a[2, X]
+            @packet p { @once when !a then active[q] }
+            @set path @init path[1, 2] when X Y if X > Y and not path[X, Y] then X
+            @set s when !s[X] then s[X mod 7] (X + 1)[0] when 3[_]
+            """)
+    void acceptsRulesThatCannotMeet(String text) {
+        assertThat(check(text).program().stages()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            @init 1 when X if X > 0 then yes else no | ordinary name
+            @init h2 o2 when h2 o2 then 2 h2o        | two terms
+            @init n[1] when n[X] then m[x + 1]       | upper-case
+            @init n[a] n[b] when n[X] if X * 2 > 3   | `X` is a name
+            @init left-right                         | quotes
+            @init a[1] when !a[X] then b[X]          | `@set`, put `@once`
+            @init a[1] edge[1] when a[X] if egde[X]  | did you mean `edge`?
+            """)
+    void warnsOfWhatIsProbablyMeantOtherwise(String text, String explanation) {
+        assertThat(check(text).warnings())
+                .singleElement()
+                .satisfies(warning -> assertThat(warning.render()).contains(explanation));
+    }
+
+    @Test
+    void doesNotWarnOfKeepingRulesThatEnd() {
+        assertThat(check("@set s @init a[1] when !a[X] then s[X] @once when !a[X] then b[X]")
+                        .warnings())
+                .isEmpty();
     }
 
     @Test
@@ -120,14 +193,15 @@ class GammaTest {
             1.5 mod 2 != 7                                  | false
             """)
     void evaluatesTests(String test, boolean passes) {
-        assertThat(rule("when X if " + test).passes(new Constant[1])).isEqualTo(passes);
+        assertThat(rule("when X if " + test).passes(new Constant[1], sought -> false))
+                .isEqualTo(passes);
     }
 
     @Test
     void anOverflowThatIsReachedIsAFault() {
-        assertThatThrownBy(() -> rule("when X if 9223372036854775807 + 1 > 0").passes(new Constant[1]))
+        assertThatThrownBy(() -> rule("when X if 9223372036854775807 + 1 > 0").passes(new Constant[1], sought -> false))
                 .isInstanceOf(Fault.class);
-        assertThat(rule("when X if 1 > 2 and 9223372036854775807 + 1 > 0").passes(new Constant[1]))
+        assertThat(rule("when X if 1 > 2 and 9223372036854775807 + 1 > 0").passes(new Constant[1], sought -> false))
                 .isFalse();
     }
 }

@@ -195,7 +195,7 @@ public final class Solution implements Run {
     /** Starts again with these terms alone. Kernels are built for the values that terms can have, so this plans anew. */
     public void write(Iterable<Term> terms) {
         requireOpen();
-        Program rules = new Program(List.of(), List.of(), prepared.program().rules());
+        Program rules = prepared.program().stage(prepared.program().rules());
         PreparedRun next = new PreparedRun(
                 rules, input -> terms.forEach(term -> input.add(term.inMemory())), prepared.seed(), settings.ranks);
         if (placement instanceof Placement.Devices devices) {

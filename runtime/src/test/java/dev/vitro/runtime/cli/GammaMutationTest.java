@@ -95,7 +95,7 @@ class GammaMutationTest {
     @ParameterizedTest
     @MethodSource("inputs")
     void everyFileOfTermsOrTableIsReadOrExplained(String infile, String original) {
-        Program empty = new Program(List.of(), List.of(), List.of());
+        Program empty = Program.EMPTY;
         int accepted = 0;
         for (int seed = 0; seed < MUTANTS; seed++) {
             SplittableRandom random = new SplittableRandom(seed);

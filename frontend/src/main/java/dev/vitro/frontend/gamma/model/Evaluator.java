@@ -3,15 +3,27 @@ package dev.vitro.frontend.gamma.model;
 import dev.vitro.frontend.gamma.model.Constant.Int;
 import dev.vitro.frontend.gamma.model.Constant.Name;
 import dev.vitro.frontend.gamma.model.Constant.Real;
+import java.util.function.Predicate;
 
 /** The meaning of expressions, given their variables' values by index. Each method may throw a {@link Fault}. */
 public final class Evaluator {
     private Evaluator() {}
 
-    /** Whether the test holds. A part that cannot be evaluated fails it; only an overflow is thrown. */
+    /** For a test with no {@link Expr.Presence}. */
     public static boolean passes(Expr test, Constant[] values) {
+        return passes(test, values, sought -> {
+            throw new IllegalArgumentException(test + " reads the memory");
+        });
+    }
+
+    /**
+     * Whether the test holds. A part that cannot be evaluated fails it; only an overflow is thrown.
+     *
+     * @param memory whether some term fits a pattern of constants and {@link Expr#ANY}
+     */
+    public static boolean passes(Expr test, Constant[] values, Predicate<Pattern> memory) {
         try {
-            return holds((Expr.Apply) test, values);
+            return holds(test, values, memory);
         } catch (Fault fault) {
             if (fault.isOverflow()) {
                 throw fault;
@@ -55,13 +67,19 @@ public final class Evaluator {
         return new Real(result);
     }
 
-    private static boolean holds(Expr.Apply test, Constant[] values) {
+    private static boolean holds(Expr expr, Constant[] values, Predicate<Pattern> memory) {
+        if (expr instanceof Expr.Presence presence) {
+            return memory.test(new Pattern(presence.pattern().parts().stream()
+                    .map(part -> part instanceof Expr.Any ? part : value(part, values))
+                    .toList()));
+        }
+        Expr.Apply test = (Expr.Apply) expr;
         if (!test.operator().isComparison()) {
-            boolean first = holds((Expr.Apply) test.left(), values);
+            boolean first = holds(test.left(), values, memory);
             return switch (test.operator()) {
                 case NOT -> !first;
-                case AND -> first && holds((Expr.Apply) test.right(), values);
-                case OR -> first || holds((Expr.Apply) test.right(), values);
+                case AND -> first && holds(test.right(), values, memory);
+                case OR -> first || holds(test.right(), values, memory);
                 default -> throw new IllegalArgumentException(test + " is no test");
             };
         }

@@ -8,11 +8,23 @@ import java.util.function.UnaryOperator;
 
 /** A value or, if its operator says so, a test. It prints as a program would write it. */
 public sealed interface Expr {
+    Any ANY = new Any();
+
     /** The variables that it reads, in order of appearance. */
     Set<Variable> variables();
 
     /** With its leaves replaced, and the values that then have no variables computed, unless that fails. */
     Expr replace(UnaryOperator<Expr> leaves);
+
+    /** The patterns of the {@link Presence} tests in it. */
+    default List<Pattern> presences() {
+        if (this instanceof Apply apply) {
+            return apply.operands.stream()
+                    .flatMap(operand -> operand.presences().stream())
+                    .toList();
+        }
+        return this instanceof Presence presence ? List.of(presence.pattern) : List.of();
+    }
 
     static Set<Variable> variablesOf(List<Expr> expressions) {
         Set<Variable> found = new LinkedHashSet<>();
@@ -22,7 +34,7 @@ public sealed interface Expr {
         return found;
     }
 
-    sealed interface Leaf extends Expr permits Constant, Variable, Parameter {
+    sealed interface Leaf extends Expr permits Constant, Variable, Parameter, Any {
         @Override
         default Set<Variable> variables() {
             return new LinkedHashSet<>(this instanceof Variable variable ? Set.of(variable) : Set.of());
@@ -47,6 +59,32 @@ public sealed interface Expr {
         @Override
         public String toString() {
             return "$" + name;
+        }
+    }
+
+    /** The {@code _} of a {@link Presence}. */
+    record Any() implements Leaf {
+        @Override
+        public String toString() {
+            return "_";
+        }
+    }
+
+    /** The test that some term in memory fits a pattern, whose parts are values or {@link #ANY}. */
+    record Presence(Pattern pattern) implements Expr {
+        @Override
+        public Set<Variable> variables() {
+            return pattern.variables();
+        }
+
+        @Override
+        public Expr replace(UnaryOperator<Expr> leaves) {
+            return new Presence(pattern.replace(leaves));
+        }
+
+        @Override
+        public String toString() {
+            return pattern.toString();
         }
     }
 

@@ -19,6 +19,33 @@ public record Pattern(List<Expr> parts) {
         return arity() == 0 && relation().equals(Constant.FROZEN);
     }
 
+    /** Whether the two could stand for one term, going by their constants. */
+    public boolean overlaps(Pattern other) {
+        return overlaps(other, parts.size());
+    }
+
+    /** The same, going by their first few parts. */
+    public boolean overlaps(Pattern other, int firstParts) {
+        boolean possible = arity() == other.arity() && isFrozen() == other.isFrozen();
+        for (int part = 0; possible && part < firstParts; part++) {
+            possible = mayEqual(parts.get(part), other.parts.get(part));
+        }
+        return possible;
+    }
+
+    /** Whether its relation could be that one. */
+    public boolean mayHave(Expr relation) {
+        return mayEqual(relation(), relation);
+    }
+
+    private static boolean mayEqual(Expr a, Expr b) {
+        // No operator gives a name.
+        return a instanceof Constant && b instanceof Constant
+                ? a.equals(b)
+                : !(a instanceof Constant.Name && b instanceof Expr.Apply
+                        || b instanceof Constant.Name && a instanceof Expr.Apply);
+    }
+
     public Set<Expr.Variable> variables() {
         return Expr.variablesOf(parts);
     }

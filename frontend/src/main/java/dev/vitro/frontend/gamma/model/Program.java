@@ -7,10 +7,23 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** A checked Gamma program. */
-public record Program(List<Parameter> parameters, List<Init> inits, List<Rule> rules) {
+/**
+ * A checked Gamma program.
+ *
+ * @param rules those of all stages, each once
+ * @param steps none, if it has no {@code @stage}
+ */
+public record Program(
+        List<Parameter> parameters,
+        List<Init> inits,
+        List<Rule> rules,
+        List<Declaration> declarations,
+        List<Step> steps) {
+    public static final Program EMPTY = new Program(List.of(), List.of(), List.of(), List.of(), List.of());
+
     /**
      * @param formula the default, which may use earlier parameters
      * @param preset the formula's value when no parameter is set; it fixes the type
@@ -61,14 +74,35 @@ public record Program(List<Parameter> parameters, List<Init> inits, List<Rule> r
         return new Program(
                 List.of(),
                 inits.stream().map(init -> init.replace(leaves)).toList(),
-                rules.stream().map(rule -> rule.replace(leaves)).toList());
+                rules.stream().map(rule -> rule.replace(leaves)).toList(),
+                declarations,
+                steps.stream().map(step -> step.replace(leaves)).toList());
+    }
+
+    /** The rules of each stage, in the order of the text. */
+    public List<List<Rule>> stages() {
+        return steps.isEmpty()
+                ? List.of(rules)
+                : steps.stream().flatMap(Step::stages).map(Step.Stage::rules).toList();
+    }
+
+    /** A program of one stage, with these rules and the same declarations. */
+    public Program stage(List<Rule> ofStage) {
+        return new Program(parameters, List.of(), ofStage, declarations, List.of());
+    }
+
+    public Optional<Declaration> declarationOf(Expr relation) {
+        for (Declaration declaration : declarations) {
+            if (declaration.relation().equals(relation)) {
+                return Optional.of(declaration);
+            }
+        }
+        return Optional.empty();
     }
 
     /** Whether some filter names {@code frozen}; only then is it ever added. */
     public boolean awaitsFrozen() {
-        return rules.stream()
-                .flatMap(rule -> rule.filters().stream())
-                .anyMatch(filter -> filter.pattern().isFrozen());
+        return rules.stream().anyMatch(Rule::awaitsFrozen);
     }
 
     /** What {@code @init} and the rules can put in memory. */
@@ -79,7 +113,16 @@ public record Program(List<Parameter> parameters, List<Init> inits, List<Rule> r
         return made;
     }
 
-    private static UnaryOperator<Expr> substitution(Map<String, Constant> values) {
+    /** What it makes, matches and looks for. */
+    public List<Pattern> patterns() {
+        List<Pattern> patterns = made();
+        rules.forEach(rule -> rule.filters().forEach(filter -> patterns.add(filter.pattern())));
+        rules.forEach(rule -> patterns.addAll(rule.presences()));
+        return patterns;
+    }
+
+    /** Replaces each parameter by its value. */
+    public static UnaryOperator<Expr> substitution(Map<String, Constant> values) {
         return leaf -> leaf instanceof Expr.Parameter parameter ? values.get(parameter.name()) : leaf;
     }
 }

@@ -3,6 +3,7 @@ package dev.vitro.frontend.gamma.model;
 import dev.vitro.frontend.source.Span;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
@@ -11,8 +12,10 @@ import java.util.function.UnaryOperator;
  *
  * @param tests what the written test joins with {@code and}, in order
  * @param variables how many it has, each {@code _} included
+ * @param once whether it fires exactly once for each match
  */
-public record Rule(Span span, List<Filter> filters, List<Expr> tests, List<Pattern> products, int variables) {
+public record Rule(
+        Span span, List<Filter> filters, List<Expr> tests, List<Pattern> products, int variables, boolean once) {
     public Rule replace(UnaryOperator<Expr> leaves) {
         return new Rule(
                 span,
@@ -21,13 +24,30 @@ public record Rule(Span span, List<Filter> filters, List<Expr> tests, List<Patte
                         .toList(),
                 tests.stream().map(test -> test.replace(leaves)).toList(),
                 products.stream().map(product -> product.replace(leaves)).toList(),
-                variables);
+                variables,
+                once);
+    }
+
+    /** What its tests look for in memory. */
+    public List<Pattern> presences() {
+        return tests.stream().flatMap(test -> test.presences().stream()).toList();
+    }
+
+    public List<Pattern> consumed() {
+        return filters.stream()
+                .filter(filter -> !filter.kept())
+                .map(Filter::pattern)
+                .toList();
+    }
+
+    public boolean awaitsFrozen() {
+        return filters.stream().anyMatch(filter -> filter.pattern().isFrozen());
     }
 
     /** Throws a {@link Fault} if the test reaches an overflow. */
-    public boolean passes(Constant[] values) {
+    public boolean passes(Constant[] values, Predicate<Pattern> memory) {
         for (Expr test : tests) {
-            if (!Evaluator.passes(test, values)) {
+            if (!Evaluator.passes(test, values, memory)) {
                 return false;
             }
         }
@@ -36,7 +56,9 @@ public record Rule(Span span, List<Filter> filters, List<Expr> tests, List<Patte
 
     @Override
     public String toString() {
-        return joined("when ", filters, " ") + joined(" if ", tests, " and ") + joined(" then ", products, " ");
+        return joined(once ? "@once when " : "when ", filters, " ")
+                + joined(" if ", tests, " and ")
+                + joined(" then ", products, " ");
     }
 
     private static String joined(String prefix, List<?> items, String separator) {

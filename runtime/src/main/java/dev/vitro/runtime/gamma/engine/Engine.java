@@ -53,6 +53,11 @@ public interface Engine extends AutoCloseable {
      */
     State advance(long mostReactions);
 
+    /** Whether a {@code @once} rule has a match that has yet to fire. Until none has, the memory is not all of the state. */
+    default boolean owesOnce() {
+        return false;
+    }
+
     /** Whether {@code frozen} is in memory. */
     boolean isFrozen();
 

@@ -28,7 +28,7 @@ public final class Firings {
     /** The products of a match, or nothing if it fails the test. A fault stops the run. */
     public static Optional<List<Term>> products(Rule rule, Constant[] variables) {
         try {
-            if (!rule.passes(variables)) {
+            if (!rule.passes(variables, sought -> false)) {
                 return Optional.empty();
             }
             List<Term> products = new ArrayList<>();

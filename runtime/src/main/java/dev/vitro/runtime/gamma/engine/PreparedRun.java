@@ -50,6 +50,12 @@ public final class PreparedRun implements Placement.Requirements {
     public PreparedRun(Program program, Consumer<Input> reader, long seed, Communicator ranks) {
         this.program = program;
         this.seed = seed;
+        if (!program.steps().isEmpty()
+                || !program.declarations().isEmpty()
+                || program.rules().stream()
+                        .anyMatch(rule -> rule.once() || !rule.presences().isEmpty())) {
+            throw VitroException.refused(Diagnostic.error("no engine runs stages, sets, `@once` or absence yet"));
+        }
         Input input = new Input(ranks);
         if (ranks.isFirst()) {
             reader.accept(input);

@@ -253,7 +253,7 @@ public final class ReferenceEngine implements SingleDeviceEngine {
         }
         if (chosen.size() == filters.size() - 1) {
             try {
-                return rule.passes(variables) ? variables : null;
+                return rule.passes(variables, sought -> false) ? variables : null;
             } catch (Fault overflow) {
                 return variables; // Firing it reports the fault.
             }
