@@ -1,5 +1,6 @@
 package dev.vitro.kernels.gamma;
 
+import static dev.vitro.kernels.gamma.Parameters.CONTROL;
 import static dev.vitro.kernels.gamma.Parameters.KEYS;
 import static dev.vitro.kernels.gamma.Parameters.QUEUE_TURNS;
 import static dev.vitro.kernels.gamma.Parameters.SEED;
@@ -9,6 +10,7 @@ import static dev.vitro.kernels.ir.Scalar.BOOL;
 import static dev.vitro.kernels.ir.Scalar.INT;
 import static dev.vitro.kernels.ir.Scalar.LONG;
 
+import dev.vitro.kernels.gamma.ControlBlock.Entry;
 import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.plan.Ranking;
 import dev.vitro.kernels.ir.Block;
@@ -27,6 +29,9 @@ import java.util.function.UnaryOperator;
 final class BestFirst {
     /** A bucket ends at the best of so many drivers. */
     private static final int SAMPLES = 4;
+
+    /** A round samples so many of its drivers, and lets at least one in {@link #SAMPLES} search. */
+    private static final int ROUND_SAMPLES = 16;
 
     private static final CExpr WORST = C.named(LONG, "LONG_MAX");
 
@@ -85,8 +90,24 @@ final class BestFirst {
         unit.kernel(EntryPoint.BACKLOG_KEYS, body, table.number());
     }
 
+    /** Has the round that was just opened defer its worse drivers, if the better ones keep the device busy. */
+    static void writeBar(GammaUnit unit, TableCode table, CFunction rank) {
+        Block out = unit.out;
+        CExpr size = StoreCode.entry(CONTROL, Entry.ROUND_SIZE);
+        Variable wanted = out.let("wanted", C.max(size.dividedBy(SAMPLES), C.of(unit.schedule.items() / 2)));
+        out.when(wanted.lt(size), () -> {
+            Variable ranks = out.declare(new Variable("ranks", LONG.array(ROUND_SAMPLES)));
+            out.count("sample", ZERO, C.of(ROUND_SAMPLES), sample -> {
+                CExpr place = C.call(INT, "random_below", STORE, size);
+                Variable row = out.let("row", C.call(INT, "driver_at", table.self, place, C.FALSE));
+                out.store(ranks.at(sample), rank.call(table.self, row));
+            });
+            out.call("set_bar", CONTROL, ranks, C.of(ROUND_SAMPLES), wanted);
+        });
+    }
+
     /** A function of a row that is less for a better one. */
-    private static Optional<CFunction> rank(GammaUnit unit, TableCode table) {
+    static Optional<CFunction> rank(GammaUnit unit, TableCode table) {
         Variable row = new Variable("row", INT);
         return Ranking.of(unit.plan, table.number())
                 .map(ranking -> unit.code.inline(LONG, table.functionName("rank"), List.of(table.self, row), () -> {

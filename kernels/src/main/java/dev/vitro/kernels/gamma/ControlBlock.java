@@ -27,7 +27,28 @@ public record ControlBlock(int reactions, int tables) {
         /** The least place at which a kernel met a fault. */
         FIRST_FAULT,
         /** Searches of a round that have run out of probes. */
-        SUSPENDED
+        SUSPENDED,
+        /** The {@link Phase} of the present round, the table of its drivers, and how many it takes from where. */
+        PHASE,
+        ROUND_TABLE,
+        ROUND_SIZE,
+        FROM_BACKLOG,
+        /** The halves of the worst rank that drives in it; see {@code BestFirst}. */
+        BAR_LOW,
+        BAR_HIGH,
+        /** The rounds that have been completed since the host opened one, and about how many matches they found. */
+        ROUNDS,
+        MATCHES
+    }
+
+    /** How a round stands. The kernels that are queued do nothing unless it is open. */
+    public enum Phase {
+        OPEN,
+        /** Some of its searches must be resumed. */
+        SEARCHING,
+        /** Its winners wait for tables to grow by their {@link Field#WANTED_ROWS}. */
+        NO_ROOM,
+        CLOSED
     }
 
     public enum Field {
@@ -55,7 +76,8 @@ public record ControlBlock(int reactions, int tables) {
         /** The state of rows that are added in bulk. */
         BULK_STATE,
         /** A bit for each of the table's first 31 roles. */
-        DELEGATED_ROLES
+        DELEGATED_ROLES,
+        WANTED_ROWS
     }
 
     /** Why a slice ended. */
@@ -96,16 +118,20 @@ public record ControlBlock(int reactions, int tables) {
         return field(tables, Field.OFFSET);
     }
 
-    /** A round's outputs are, in this order, the firings of each reaction, each table's new rows, and its drivers. */
-    public int rowOutput(int table) {
+    /** A round's outputs are each reaction's firings, then each table's new rows, its drivers and its removed rows. */
+    int rowOutput(int table) {
         return reactions + table;
     }
 
-    public int driverOutput(int table) {
+    int driverOutput(int table) {
         return rowOutput(tables) + table;
     }
 
+    int removalOutput(int table) {
+        return driverOutput(tables) + table;
+    }
+
     public int outputs() {
-        return driverOutput(tables);
+        return removalOutput(tables);
     }
 }

@@ -12,7 +12,6 @@ import static dev.vitro.kernels.gamma.Parameters.COUNT;
 import static dev.vitro.kernels.gamma.Parameters.COUNTS;
 import static dev.vitro.kernels.gamma.Parameters.END;
 import static dev.vitro.kernels.gamma.Parameters.FIRST;
-import static dev.vitro.kernels.gamma.Parameters.FROM_BACKLOG;
 import static dev.vitro.kernels.gamma.Parameters.FRONT;
 import static dev.vitro.kernels.gamma.Parameters.ITEMS;
 import static dev.vitro.kernels.gamma.Parameters.KEYS;
@@ -29,10 +28,8 @@ import static dev.vitro.kernels.gamma.Parameters.ROWS;
 import static dev.vitro.kernels.gamma.Parameters.SEED;
 import static dev.vitro.kernels.gamma.Parameters.SHARE;
 import static dev.vitro.kernels.gamma.Parameters.SHIFT;
-import static dev.vitro.kernels.gamma.Parameters.STARTS;
 import static dev.vitro.kernels.gamma.Parameters.STAYS;
 import static dev.vitro.kernels.gamma.Parameters.STRIDE;
-import static dev.vitro.kernels.gamma.Parameters.TABLE;
 import static dev.vitro.kernels.gamma.Parameters.WRITING;
 
 import dev.vitro.kernels.ir.Signature;
@@ -48,11 +45,12 @@ public enum EntryPoint {
     GENERATE(Part.MAIN, FIRST, COUNT, SHARE),
     /** Numbered by exchange. */
     STRIDED(Part.MAIN, RECORDS, STRIDE, SHIFT, FIRST, COUNT, SHARE),
-    MATCH(Part.ROUNDS, BUFFER, TABLE, CANDIDATES, RECORDS, COUNT, SHARE, SEED, FROM_BACKLOG, AFRESH, PROBES),
-    DECIDE(Part.ROUNDS, BUFFER, TABLE, CANDIDATES, RECORDS, COUNT, SHARE, SEED, ALLOWED),
-    REACT(Part.ROUNDS, BUFFER, TABLE, CANDIDATES, RECORDS, COUNT, SHARE, COUNTS, STARTS, ITEMS, WRITING),
-    OUTPUT_STARTS(Part.ROUNDS, COUNTS, ITEMS, COUNT, STARTS),
-    REACT_LOCALLY(Part.LOCAL, BLOCKS, REPORTS, COUNT, FIRST, SHARE, END, RECORDS, SEED, PROBES, ALLOWED),
+    MATCH(Part.ROUNDS, CANDIDATES, RECORDS, ITEMS, SEED, AFRESH, PROBES),
+    DECIDE(Part.ROUNDS, CANDIDATES, RECORDS, ITEMS, SEED, ALLOWED),
+    REACT(Part.ROUNDS, CANDIDATES, RECORDS, ITEMS, COUNTS, WRITING),
+    CLOSE_ROUND(Part.ROUNDS, COUNTS, ITEMS, SEED, ALLOWED, COUNT),
+
+REACT_LOCALLY(Part.LOCAL, BLOCKS, REPORTS, COUNT, FIRST, SHARE, END, RECORDS, SEED, PROBES, ALLOWED),
     FLUSH(Part.LOCAL, BLOCKS, REPORTS, COUNT, FIRST, SHARE, END),
     /** Numbered by table and index. */
     HASH_ROWS(Part.INDEXING, FIRST, BUCKETS),

@@ -2,8 +2,6 @@ package dev.vitro.kernels.gamma;
 
 import static dev.vitro.kernels.gamma.StoreCode.FAULT;
 import static dev.vitro.kernels.gamma.StoreCode.FIRED;
-import static dev.vitro.kernels.gamma.StoreCode.IMPROVED;
-import static dev.vitro.kernels.gamma.StoreCode.LEADS;
 import static dev.vitro.kernels.gamma.StoreCode.REACTIONS_LEFT;
 import static dev.vitro.kernels.gamma.StoreCode.RECORD;
 import static dev.vitro.kernels.gamma.StoreCode.RECORD_LENGTH;
@@ -14,13 +12,11 @@ import static dev.vitro.kernels.ir.Scalar.INT;
 
 import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.ControlBlock.Status;
-import dev.vitro.kernels.gamma.plan.Relaxation;
 import dev.vitro.kernels.gamma.plan.Role;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
 import dev.vitro.kernels.ir.CExpr;
 import dev.vitro.kernels.ir.Operator;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
@@ -51,7 +47,7 @@ record FireAtOnce(GammaUnit unit) implements Search.Use {
         }
         firing.forOverwritten((table, row, store) -> {
             store.run();
-            out.evaluate(unit.functions(table).changed.call(table.self, row, skippingStates(role)));
+            out.evaluate(unit.functions(table).changed.call(table.self, row, firing.skippingStates()));
         });
         // Rows are added before any is removed, so that a loop can still step on from a removed one.
         firing.forAdded((table, row, store) -> {
@@ -82,19 +78,6 @@ record FireAtOnce(GammaUnit unit) implements Search.Use {
                 && role.overwrites().contains(OptionalInt.of(role.steps().get(0).slot()))
                 && role.slot(role.steps().get(1)).kept()
                 && !role.steps().get(1).once();
-    }
-
-    /** See requeue in store.cl. A reaction that improves a row overwrites no other. */
-    private CExpr skippingStates(Role role) {
-        for (int product = 0; product < role.overwrites().size(); product++) {
-            Optional<Relaxation> way = Relaxation.of(role, product);
-            if (way.isPresent() && way.equals(Relaxation.of(unit.plan, way.get().table()))) {
-                boolean skipsLeader = unit.roles.stream()
-                        .anyMatch(other -> way.get().skips(other) && unit.schedule.leads(unit.plan, other));
-                return skipsLeader ? IMPROVED : IMPROVED.bitOr(LEADS);
-            }
-        }
-        return ZERO;
     }
 
     private void stop(Search search, CExpr status, int detail) {

@@ -1,11 +1,15 @@
 package dev.vitro.kernels.gamma;
 
 import static dev.vitro.kernels.gamma.StoreCode.FAULT;
+import static dev.vitro.kernels.gamma.StoreCode.IMPROVED;
+import static dev.vitro.kernels.gamma.StoreCode.LEADS;
 import static dev.vitro.kernels.gamma.StoreCode.RECORD;
+import static dev.vitro.kernels.gamma.StoreCode.ZERO;
 import static dev.vitro.kernels.ir.Scalar.INT;
 
 import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.kernels.gamma.plan.Domain;
+import dev.vitro.kernels.gamma.plan.Relaxation;
 import dev.vitro.kernels.gamma.plan.Role;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
@@ -15,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -129,6 +134,19 @@ final class Firing {
                 action.accept(unit.table(role.slot(step).table()), row(step.slot()));
             }
         }
+    }
+
+    /** See requeue in store.cl. A reaction that improves a row overwrites no other. */
+    CExpr skippingStates() {
+        for (int product = 0; product < role.overwrites().size(); product++) {
+            Optional<Relaxation> way = Relaxation.of(role, product);
+            if (way.isPresent() && way.equals(Relaxation.of(unit.plan, way.get().table()))) {
+                boolean skipsLeader = unit.roles.stream()
+                        .anyMatch(other -> way.get().skips(other) && unit.schedule.leads(unit.plan, other));
+                return skipsLeader ? IMPROVED : IMPROVED.bitOr(LEADS);
+            }
+        }
+        return ZERO;
     }
 
     private List<Integer> changes(int product) {

@@ -3,6 +3,7 @@ package dev.vitro.kernels.gamma;
 import static dev.vitro.kernels.gamma.Parameters.CONTROL;
 import static dev.vitro.kernels.gamma.Parameters.COUNT;
 import static dev.vitro.kernels.gamma.Parameters.SHARE;
+import static dev.vitro.kernels.gamma.StoreCode.ALIVE;
 import static dev.vitro.kernels.gamma.StoreCode.STORE;
 import static dev.vitro.kernels.gamma.StoreCode.STORE_TYPE;
 import static dev.vitro.kernels.gamma.StoreCode.TABLE_TYPE;
@@ -151,6 +152,19 @@ final class GammaUnit {
         tables.forEach(table -> out.store(table.self.dereferenced(), table.loaded()));
     }
 
+    /** Has one work item link the rows that were added in bulk. */
+    void indexNewRows() {
+        for (TableCode table : tables) {
+            out.count(
+                    "row",
+                    table.get(Field.INDEXED),
+                    table.get(Field.ROWS),
+                    row -> out.when(
+                            table.state(row).bitAnd(ALIVE),
+                            () -> out.evaluate(functions(table).link.call(table.self, row))));
+        }
+    }
+
     void reportFault(CExpr place) {
         out.call("atomic_min", StoreCode.entry(CONTROL, Entry.FIRST_FAULT).address(), place.to(INT));
     }
@@ -190,9 +204,13 @@ final class GammaUnit {
         code.define("CLAIMS_PLACE", Layout.CLAIMS);
         code.define("TABLE_FIELDS", control.field(0, Field.OFFSET));
         code.define("FIELDS", ControlBlock.FIELDS);
+        code.define("FIRINGS", control.fired(0));
+        code.define("ROW_OUTPUTS", control.rowOutput(0));
         code.define("DRIVER_OUTPUTS", control.driverOutput(0));
+        code.define("REMOVAL_OUTPUTS", control.removalOutput(0));
+        code.define("OUTPUTS", control.outputs());
         defineStates(code);
-        for (Enum<?>[] constants : List.of(Kind.values(), Status.values(), Entry.values(), Field.values())) {
+        for (Enum<?>[] constants : List.of(Kind.values(), Status.values(), ControlBlock.Phase.values(), Entry.values(), Field.values())) {
             for (Enum<?> constant : constants) {
                 code.define(StoreCode.macro(constant), constant.ordinal());
             }

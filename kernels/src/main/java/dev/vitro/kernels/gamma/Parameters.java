@@ -29,18 +29,16 @@ public final class Parameters {
     public static final Variable STRIDE = new Variable("stride", INT);
     public static final Variable SHIFT = new Variable("shift", INT);
 
-    /** The table that a round's drivers come from, or that is maintained, and the buffer that holds it. */
-    public static final Variable TABLE = new Variable("table", INT);
-
+    /** The buffer that holds the table that is maintained. */
     public static final Variable BUFFER = new Variable("buffer", UCHAR.global());
     public static final Variable CANDIDATES = new Variable("candidates", new CType.Named("Candidate").global());
-    public static final Variable FROM_BACKLOG = new Variable("from_backlog", INT);
+    
     public static final Variable AFRESH = new Variable("afresh", INT);
 
     /** See Outputs in round.cl. */
     public static final Variable COUNTS = new Variable("counts", INT.global());
 
-    public static final Variable STARTS = new Variable("starts", INT.global());
+    
     public static final Variable ITEMS = new Variable("items", INT);
     public static final Variable WRITING = new Variable("writing", INT);
 

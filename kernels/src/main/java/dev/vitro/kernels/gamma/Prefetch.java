@@ -1,6 +1,5 @@
 package dev.vitro.kernels.gamma;
 
-import static dev.vitro.kernels.gamma.Parameters.FROM_BACKLOG;
 import static dev.vitro.kernels.gamma.StoreCode.ALIVE;
 import static dev.vitro.kernels.gamma.StoreCode.FAULT;
 import static dev.vitro.kernels.gamma.StoreCode.WAITING;
@@ -28,6 +27,7 @@ import java.util.stream.IntStream;
  */
 final class Prefetch {
     private static final int MOST_LOOKUPS = 3;
+    private static final Variable FROM_BACKLOG = new Variable("from_backlog", INT);
 
     private final GammaUnit unit;
     private final Block out;

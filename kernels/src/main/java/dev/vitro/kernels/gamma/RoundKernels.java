@@ -2,17 +2,15 @@ package dev.vitro.kernels.gamma;
 
 import static dev.vitro.kernels.gamma.Parameters.AFRESH;
 import static dev.vitro.kernels.gamma.Parameters.ALLOWED;
-import static dev.vitro.kernels.gamma.Parameters.BUFFER;
 import static dev.vitro.kernels.gamma.Parameters.CANDIDATES;
 import static dev.vitro.kernels.gamma.Parameters.CONTROL;
+import static dev.vitro.kernels.gamma.Parameters.COUNT;
 import static dev.vitro.kernels.gamma.Parameters.COUNTS;
-import static dev.vitro.kernels.gamma.Parameters.FROM_BACKLOG;
 import static dev.vitro.kernels.gamma.Parameters.ITEMS;
 import static dev.vitro.kernels.gamma.Parameters.PROBES;
 import static dev.vitro.kernels.gamma.Parameters.RECORDS;
 import static dev.vitro.kernels.gamma.Parameters.SEED;
-import static dev.vitro.kernels.gamma.Parameters.STARTS;
-import static dev.vitro.kernels.gamma.Parameters.TABLE;
+import static dev.vitro.kernels.gamma.Parameters.SHARE;
 import static dev.vitro.kernels.gamma.Parameters.WRITING;
 import static dev.vitro.kernels.gamma.StoreCode.ALIVE;
 import static dev.vitro.kernels.gamma.StoreCode.FAULT;
@@ -25,9 +23,11 @@ import static dev.vitro.kernels.gamma.StoreCode.RECORD_LENGTH;
 import static dev.vitro.kernels.gamma.StoreCode.STORE;
 import static dev.vitro.kernels.gamma.StoreCode.TABLE_TYPE;
 import static dev.vitro.kernels.gamma.StoreCode.ZERO;
+import static dev.vitro.kernels.ir.Scalar.BOOL;
 import static dev.vitro.kernels.ir.Scalar.INT;
 import static dev.vitro.kernels.ir.Scalar.LONG;
 import static dev.vitro.kernels.ir.Scalar.UINT;
+import static dev.vitro.kernels.ir.Scalar.ULONG;
 
 import dev.vitro.kernels.gamma.ControlBlock.Entry;
 import dev.vitro.kernels.gamma.ControlBlock.Field;
@@ -46,7 +46,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Writes the kernels of a round, which match, decide and react; round.cl explains them. */
+/** Writes the kernels of a round, which match, decide, react and close it; round.cl explains them. */
 final class RoundKernels implements Search.Use {
     private static final Variable CANDIDATE = new Variable("c", CANDIDATES.type());
     private static final Variable DRIVERS = new Variable("drivers", TABLE_TYPE);
@@ -57,30 +57,47 @@ final class RoundKernels implements Search.Use {
     private static final CExpr MATCHED_ROWS = CANDIDATE.member("rows", INT.global());
     private static final CExpr UNDECIDED = C.named(INT, "UNDECIDED");
 
+    private static final CExpr TABLE = StoreCode.entry(CONTROL, Entry.ROUND_TABLE);
+    private static final CExpr IS_MATCHED = C.call(BOOL, "is_matched", CONTROL);
+    private static final CExpr ITEM = C.GLOBAL_ID.to(INT);
+    /** It differs from one queued round to the next. */
+    private static final CExpr ROUND_SEED =
+            SEED.plus(StoreCode.entry(CONTROL, Entry.ROUNDS).times(C.named(ULONG, "GOLDEN")));
+
     private final GammaUnit unit;
     private final Block out;
+    private final ControlBlock control;
+    private final Map<TableCode, CFunction> drives = new LinkedHashMap<>();
+    private final Map<TableCode, CFunction> ranks = new LinkedHashMap<>();
 
     private RoundKernels(GammaUnit unit) {
         this.unit = unit;
         out = unit.out;
+        control = new ControlBlock(unit.plan);
     }
 
     static void write(GammaUnit unit) {
         RoundKernels kernels = new RoundKernels(unit);
+        unit.code.define("FEWEST_DRIVERS", unit.schedule.fewestDrivers());
+        unit.code.define("LAUNCH_PROBES", unit.schedule.launchProbes());
+        unit.code.define("MOST_DEAD_ROWS", unit.schedule.items());
         unit.code.include(RoundKernels.class, "round.cl");
-        Map<TableCode, CFunction> drives = new LinkedHashMap<>();
         for (TableCode table : unit.tables) {
             if (table.drives()) {
-                drives.put(table, RoleDispatch.write(unit, table, kernels));
+                kernels.drives.put(table, RoleDispatch.write(unit, table, kernels));
+                BestFirst.rank(unit, table).ifPresent(rank -> kernels.ranks.put(table, rank));
             }
         }
-        unit.kernel(EntryPoint.MATCH, () -> kernels.writeMatch(drives));
-        unit.kernel(EntryPoint.DECIDE, () -> kernels.forCandidates(kernels::writeDecision));
+        unit.kernel(EntryPoint.MATCH, kernels::writeMatch);
+        unit.kernel(EntryPoint.DECIDE, () -> {
+            kernels.begin(IS_MATCHED);
+            kernels.forCandidates(kernels::writeDecision);
+        });
         unit.kernel(EntryPoint.REACT, kernels::writeReact);
-        GammaUnit.fixedKernel(unit.code, EntryPoint.OUTPUT_STARTS, unit.tables.size());
+        unit.kernel(EntryPoint.CLOSE_ROUND, kernels::writeClose);
     }
 
-    @Override
+@Override
     public Optional<Variable> candidate() {
         return Optional.of(CANDIDATE);
     }
@@ -115,15 +132,23 @@ final class RoundKernels implements Search.Use {
         out.returns(C.TRUE);
     }
 
-    private void writeMatch(Map<TableCode, CFunction> drives) {
+    private void writeMatch() {
+        begin(StoreCode.entry(CONTROL, Entry.PHASE).eq(StoreCode.constant(ControlBlock.Phase.OPEN)));
         Variable spent = out.let("spent", ZERO);
         Variable suspended = out.let("suspended", ZERO);
         forCandidates(i -> {
-            out.when(AFRESH, () -> out.call("open_candidate", DRIVERS.address(), CANDIDATE, i, FROM_BACKLOG));
+            CExpr fromBacklog = StoreCode.entry(CONTROL, Entry.FROM_BACKLOG);
+            out.when(AFRESH, () -> out.call("open_candidate", DRIVERS.address(), CANDIDATE, i, fromBacklog));
             out.when(ROLE.ne(UNDECIDED), out::continueLoop);
             Variable row = out.let("row", MATCHED_ROWS.at(0));
+            ranks.forEach((table, rank) -> out.when(
+                    TABLE.eq(table.number()).and(rank.call(table.self, row).gt(C.call(LONG, "bar_of", CONTROL))),
+                    () -> {
+                        out.store(ROLE, C.named(INT, "DEFERRED"));
+                        out.continueLoop();
+                    }));
             Variable state = out.let(new Variable("state", INT), StoreCode.state(DRIVERS.address(), row));
-            out.store(RANDOM, StoreCode.scrambled(SEED.plus(i)));
+            out.store(RANDOM, StoreCode.scrambled(ROUND_SEED.plus(i)));
             out.store(PROBES_LEFT, PROBES);
             out.store(RECORD.at(1), priority(i));
             unit.select(
@@ -139,7 +164,7 @@ final class RoundKernels implements Search.Use {
         unit.report(StoreCode.entry(CONTROL, Entry.PROBES), spent);
         unit.report(StoreCode.entry(CONTROL, Entry.SUSPENDED), suspended);
         for (int reaction = 0; reaction < unit.plan.reactions().size(); reaction++) {
-            unit.report(CONTROL.at(new ControlBlock(unit.plan).probes(reaction)), PROBED.at(reaction));
+            unit.report(CONTROL.at(control.probes(reaction)), PROBED.at(reaction));
         }
     }
 
@@ -161,14 +186,37 @@ final class RoundKernels implements Search.Use {
     }
 
     private void writeReact() {
-        out.let(OUTPUTS, C.compound(OUTPUTS.type(), List.of(COUNTS.plus(C.GLOBAL_ID), STARTS, ITEMS, WRITING)));
+        begin(IS_MATCHED);
+        out.when(WRITING.and(C.call(BOOL, "has_room", STORE, COUNTS, ITEMS).not()), out::returns);
+        out.declare(OUTPUTS);
+        out.call("open_outputs", OUTPUTS.address(), COUNTS, ITEMS, ITEM, WRITING);
         forCandidates(i -> {
             out.when(CANDIDATE.member("drives_again", INT), () -> queue(DRIVERS.address(), TABLE, MATCHED_ROWS.at(0)));
             forRoles(role -> writeReaction(role, i));
         });
+        out.when(WRITING.not(), () -> out.call("save_counts", OUTPUTS.address(), COUNTS, ITEMS, ITEM));
     }
 
-    private void writeReaction(Role role, Variable i) {
+    /** One work item does this. The next round takes at most COUNT drivers, so with 0 there is none. */
+    private void writeClose() {
+        unit.loadStore();
+        List<CExpr> conditions = new ArrayList<>(List.of(C.call(BOOL, "complete_round", STORE, CONTROL, COUNTS, ITEMS)));
+        for (TableCode table : unit.tables) {
+            if (!table.table.indexes().isEmpty()) {
+                conditions.add(table.get(Field.ROWS).minus(table.get(Field.INDEXED)).le(C.of(unit.schedule.serialRows())));
+            }
+        }
+        conditions.add(C.call(BOOL, "open_round", STORE, CONTROL, COUNT, ALLOWED));
+        out.when(C.join(Operator.AND, conditions).not(), out::returns);
+        unit.indexNewRows();
+        for (TableCode table : unit.tables) {
+            out.store(CONTROL.at(control.field(table.number(), Field.INDEXED)), table.get(Field.ROWS));
+        }
+        out.store(RANDOM, StoreCode.scrambled(ROUND_SEED));
+        ranks.forEach((table, rank) -> out.when(TABLE.eq(table.number()), () -> BestFirst.writeBar(unit, table, rank)));
+    }
+
+private void writeReaction(Role role, Variable i) {
         List<Variable> rows = unit.rows(role);
         for (int step = 0; step < rows.size(); step++) {
             CExpr claim = claim(role, step, out.let(rows.get(step), MATCHED_ROWS.at(step)));
@@ -184,35 +232,46 @@ final class RoundKernels implements Search.Use {
         out.when(FAULT, () -> unit.reportFault(i));
         firing.forOverwritten((table, row, store) -> {
             out.when(table.state(row).bitAnd(QUEUED).not(), () -> queue(table.self, C.of(table.number()), row));
-            writeRow(table, row, store);
+            writeRow(table, row, store, C.call(INT, "requeued", table.state(row), firing.skippingStates()));
         });
         firing.forAdded((table, row, store) -> {
-            out.let(row, table.get(Field.ROWS).plus(nextPlace(new ControlBlock(unit.plan).rowOutput(table.number()))));
+            out.let(row, table.get(Field.ROWS).plus(nextPlace(control.rowOutput(table.number()))));
             if (table.drives()) {
                 queue(table.self, C.of(table.number()), row);
             }
-            writeRow(table, row, store);
+            writeRow(table, row, store, ALIVE.bitOr(QUEUED));
         });
-        firing.forRemoved(
-                (table, row) -> out.when(WRITING, () -> out.update(table.state(row), Operator.BIT_AND, QUEUED)));
+        firing.forRemoved((table, row) -> {
+            out.evaluate(nextPlace(control.removalOutput(table.number())));
+            out.when(WRITING, () -> out.update(table.state(row), Operator.BIT_AND, QUEUED));
+        });
     }
 
-    private void writeRow(TableCode table, Variable row, Runnable store) {
+    private void writeRow(TableCode table, Variable row, Runnable store, CExpr asDriver) {
         out.when(WRITING, () -> {
             store.run();
-            out.store(table.state(row), table.drives() ? ALIVE.bitOr(QUEUED) : ALIVE);
+            out.store(table.state(row), table.drives() ? asDriver : ALIVE);
         });
     }
 
-    private void queue(CExpr table, CExpr number, CExpr row) {
+private void queue(CExpr table, CExpr number, CExpr row) {
         out.call("output_driver", OUTPUTS.address(), table, number, row);
     }
 
+    /** Ends the work item unless the round is ready for its kernel. */
+    private void begin(CExpr ready) {
+        out.when(ITEM.ge(ITEMS).or(ready.not()), out::returns);
+        unit.loadStore();
+        out.let(DRIVERS, unit.table(0).self.dereferenced());
+        drives.keySet().forEach(table -> out.when(TABLE.eq(table.number()), () -> out.store(DRIVERS, table.self.dereferenced())));
+    }
+
     private void forCandidates(Consumer<Variable> body) {
-        Variable from = unit.beginShare();
-        out.let(DRIVERS, C.call(TABLE_TYPE, "load_table", BUFFER, CONTROL, TABLE));
-        unit.forShare(from, i -> {
-            out.let(CANDIDATE, CANDIDATES.plus(i));
+        out.let(COUNT, StoreCode.entry(CONTROL, Entry.ROUND_SIZE));
+        out.let(SHARE, COUNT.plus(ITEMS).minus(1).dividedBy(ITEMS));
+        unit.forShare(out.let("from", ITEM.times(SHARE)), i -> {
+
+out.let(CANDIDATE, CANDIDATES.plus(i));
             out.store(RECORD, RECORDS.plus(i.to(LONG).times(RECORD_LENGTH)));
             body.accept(i);
         });
@@ -235,6 +294,6 @@ final class RoundKernels implements Search.Use {
     }
 
     private static CExpr priority(CExpr candidate) {
-        return C.call(UINT, "priority_of", candidate, SEED);
+        return C.call(UINT, "priority_of", candidate, ROUND_SEED);
     }
 }

@@ -7,7 +7,6 @@ import static dev.vitro.kernels.gamma.Parameters.PROBES;
 import static dev.vitro.kernels.gamma.Parameters.QUEUE_TURNS;
 import static dev.vitro.kernels.gamma.Parameters.RECORDS;
 import static dev.vitro.kernels.gamma.Parameters.SEED;
-import static dev.vitro.kernels.gamma.StoreCode.ALIVE;
 import static dev.vitro.kernels.gamma.StoreCode.FIRED;
 import static dev.vitro.kernels.gamma.StoreCode.PROBED;
 import static dev.vitro.kernels.gamma.StoreCode.PROBES_LEFT;
@@ -74,16 +73,9 @@ final class SerialLoop {
     void writeSliceKernel() {
         unit.kernel(EntryPoint.SLICE, () -> {
             unit.loadStore();
-            for (TableCode table : tables) {
-                out.count(
-                        "row",
-                        table.get(Field.INDEXED),
-                        table.get(Field.ROWS),
-                        row -> out.when(
-                                table.state(row).bitAnd(ALIVE),
-                                () -> out.evaluate(unit.functions(table).link.call(table.self, row))));
-            }
-            out.store(RANDOM, SEED);
+            unit.indexNewRows();
+
+out.store(RANDOM, SEED);
             out.store(RECORD, RECORDS);
             out.store(STORE.member("queue_turns", INT), StoreCode.entry(CONTROL, Entry.QUEUE_TURNS));
             write(CONTROL, StoreCode.entry(CONTROL, Entry.NEXT_TABLE), any(SerialLoop::hasBacklog), backlogsTurn -> {});

@@ -83,10 +83,14 @@ INLINE void enqueue(Table* t, int row) {
 
 // `skipping` is 0 unless the row has just been improved. Then it has the states, IMPROVED among them, in which the row
 // had no need to try the roles that an improved row skips.
+INLINE int requeued(int state, int skipping) {
+  return ALIVE | QUEUED | (state == ALIVE || state & skipping ? skipping & IMPROVED : 0);
+}
+
 INLINE void requeue(Table* t, int row, int skipping) {
   const int state = STATE(t)[row];
   if (!(state & QUEUED)) enqueue(t, row);
-  STATE(t)[row] = ALIVE | QUEUED | (state == ALIVE || state & skipping ? skipping & IMPROVED : 0);
+  STATE(t)[row] = requeued(state, skipping);
 }
 
 INLINE bool is_driver(const Table* t, long row) { return STATE(t)[row] & ALIVE && STATE(t)[row] != ALIVE; }

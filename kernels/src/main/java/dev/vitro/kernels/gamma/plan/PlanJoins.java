@@ -245,8 +245,7 @@ final class PlanJoins {
         return role.reaction() == reaction
                 && role.steps().stream()
                         .anyMatch(step -> pair.contains(step.slot())
-                                && step.access() instanceof Role.Scan scan
-                                && !scan.summaryTests().isEmpty());
+                                && step.readsSummaries());
     }
 
     private static List<Integer> consumed(Reaction reaction) {

@@ -19,7 +19,11 @@ public record Role(Reaction reaction, List<Step> steps, List<OptionalInt> overwr
      * @param randomStart whether it matters which term is found, so that the search starts at a random one
      * @param once whether the later steps would fare the same with any other term
      */
-    public record Step(int slot, Access access, List<Expr> tests, boolean randomStart, boolean once) {}
+    public record Step(int slot, Access access, List<Expr> tests, boolean randomStart, boolean once) {
+        public boolean readsSummaries() {
+            return access instanceof Scan scan && !scan.summaryTests.isEmpty();
+        }
+    }
 
     public sealed interface Access {}
 

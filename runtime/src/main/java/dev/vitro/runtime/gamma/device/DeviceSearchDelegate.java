@@ -2,6 +2,7 @@ package dev.vitro.runtime.gamma.device;
 
 import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.Layout;
+import dev.vitro.runtime.gamma.device.policy.Choice;
 import dev.vitro.runtime.gamma.engine.SearchDelegate;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -73,7 +74,7 @@ final class DeviceSearchDelegate implements SearchDelegate {
         int searched = (int) IntStream.range(first, first + count)
                 .filter(place -> (drivers.states()[place] & Layout.WAITING) != 0)
                 .count();
-        Round round = new Round(run, drivers.table(), true, count, 0);
+        Round round = new Round(run, new Choice.Round(drivers.table(), true, count, 1), count, 0);
         BitSet retired = searched == 0 ? new BitSet() : unmatched(round, drivers.table(), from);
         long probesEach = round.probes() / Math.max(1, count) + 1;
         long nextCount = Math.min(run.schedule.launchProbes() / 2 / probesEach, GROWTH * (long) count);

@@ -2,23 +2,19 @@ package dev.vitro.runtime.gamma.device;
 
 import static dev.vitro.kernels.gamma.Parameters.AFRESH;
 import static dev.vitro.kernels.gamma.Parameters.ALLOWED;
-import static dev.vitro.kernels.gamma.Parameters.BUFFER;
 import static dev.vitro.kernels.gamma.Parameters.CANDIDATES;
+import static dev.vitro.kernels.gamma.Parameters.COUNT;
 import static dev.vitro.kernels.gamma.Parameters.COUNTS;
-import static dev.vitro.kernels.gamma.Parameters.FROM_BACKLOG;
 import static dev.vitro.kernels.gamma.Parameters.ITEMS;
 import static dev.vitro.kernels.gamma.Parameters.PROBES;
 import static dev.vitro.kernels.gamma.Parameters.RECORDS;
 import static dev.vitro.kernels.gamma.Parameters.SEED;
-import static dev.vitro.kernels.gamma.Parameters.STARTS;
-import static dev.vitro.kernels.gamma.Parameters.TABLE;
 import static dev.vitro.kernels.gamma.Parameters.WRITING;
 
-import dev.vitro.kernels.gamma.ControlBlock;
 import dev.vitro.kernels.gamma.ControlBlock.Entry;
 import dev.vitro.kernels.gamma.ControlBlock.Field;
+import dev.vitro.kernels.gamma.ControlBlock.Phase;
 import dev.vitro.kernels.gamma.EntryPoint;
-import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.kernels.gamma.plan.Role;
 import dev.vitro.runtime.gamma.device.policy.Choice;
 import dev.vitro.runtime.gamma.device.policy.Outcome;
@@ -27,38 +23,52 @@ import dev.vitro.runtime.opencl.KernelArguments;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.IntUnaryOperator;
 
-/** A batch of one table's drivers match in parallel, claim their terms, and the winners react. */
+/**
+ * A batch of one table's drivers match in parallel, claim their terms, and the winners react. The host opens one such
+ * round and queues the kernels of several. The device opens the others, on its longest queue, for as long as it can.
+ */
 final class Round implements Strategy {
     /** However large the batch, a search gets this far in one launch. */
     private static final int LEAST_PROBES = 256;
-
     /** Bounds the counts that a round scans, however many tables and rules there are. */
     private static final int MOST_COUNTS = 1 << 22;
-
     /** A Candidate's role in round.cl, if its driver has no match. */
     private static final int NO_MATCH = -1;
+    /** A later round may take this many times the drivers of the first. */
+    private static final int GROWTH = 4;
 
     private final DeviceRun run;
     private final Store store;
-    private final int table;
-    private final boolean fromBacklog;
-    private final int size;
+    private final int mostDrivers;
+    private final int countingItems;
     private final long seed;
+    private int rounds;
     private int searching;
     private boolean begun;
+    private int tracedRounds;
     private long probes;
+    private long reactions;
 
-    Round(DeviceRun run, int table, boolean fromBacklog, int size, long seed) {
+    /** @param choice its drivers are the most that any of the rounds takes */
+    Round(DeviceRun run, Choice.Round choice, int size, long seed) {
         this.run = run;
-        this.table = table;
-        this.fromBacklog = fromBacklog;
-        this.size = size;
         this.seed = seed;
         store = run.store;
-        searching = size;
+        rounds = choice.rounds();
+        long room = rounds == 1 ? size : Math.max(run.schedule.items(), (long) GROWTH * size);
+        mostDrivers = (int) Math.min(room, Math.min(choice.drivers(), mostDrivers(run)));
+        countingItems = Math.min(searchingItems(), MOST_COUNTS / store.control.outputs());
+        searching = mostDrivers;
+        store.set(Entry.ROUND_TABLE, choice.table());
+        store.set(Entry.ROUND_SIZE, Math.min(size, mostDrivers));
+        store.set(Entry.FROM_BACKLOG, choice.fromBacklog() ? 1 : 0);
+        // The first round defers no driver, so none starves.
+        store.set(Entry.BAR_LOW, -1);
+        store.set(Entry.BAR_HIGH, Integer.MAX_VALUE);
+        List.of(Entry.ROUNDS, Entry.DRIVES, Entry.MATCHES).forEach(entry -> store.set(entry, 0));
     }
 
     static Round begin(DeviceRun run, Choice.Round choice) {
@@ -66,16 +76,13 @@ final class Round implements Strategy {
         int table = choice.table();
         for (Role role : run.plan.rolesOf(table)) {
             for (Role.Step step : role.steps().subList(1, role.steps().size())) {
-                boolean summarised = step.access() instanceof Role.Scan scan
-                        && !scan.summaryTests().isEmpty();
-                run.maintenance.requestRebuildIfStale(role.slot(step).table(), summarised, choice.drivers());
+                run.maintenance.requestRebuildIfStale(role.slot(step).table(), step.readsSummaries(), choice.drivers());
             }
         }
         run.maintenance.complete();
         run.store.clearClaims();
         int available = choice.fromBacklog() ? run.store.backlog(table) : run.store.get(table, Field.QUEUED);
-        int size = (int) Math.min(Math.min(choice.drivers(), available), mostDrivers(run));
-        return new Round(run, table, choice.fromBacklog(), size, run.random.nextLong());
+        return new Round(run, choice, available, run.random.nextLong());
     }
 
     static int mostDrivers(DeviceRun run) {
@@ -84,20 +91,35 @@ final class Round implements Strategy {
 
     @Override
     public Optional<Outcome> advance(long mostReactions) {
-        if (size == 0) {
-            return Optional.of(new Outcome.Round(Outcome.Work.NONE, 0));
+        if (store.get(Entry.ROUND_SIZE) == 0) {
+            return Optional.of(new Outcome.Round(Outcome.Work.NONE, 0, 0));
         }
-        if (!search()) {
+        int allowed = (int) Math.min(mostReactions, Integer.MAX_VALUE);
+        send();
+        for (int round = 1; round <= rounds; round++) {
+            match();
+            launch(EntryPoint.DECIDE, arguments().set(ALLOWED, allowed), searchingItems());
+            react(round < rounds ? mostDrivers : 0, allowed);
+        }
+        receive();
+        if (is(Phase.SEARCHING)) {
+            rounds = 1;
+            begun = true;
             return Optional.empty();
         }
-        run.launchShares(EntryPoint.DECIDE, arguments().set(ALLOWED, mostReactions > 0 ? 1 : 0), size, run.share(size));
-        if (fromBacklog) {
-            store.change(table, Field.BACKLOG_START, size);
-        } else {
-            store.set(table, Field.FRONT, (store.get(table, Field.FRONT) + size) % store.capacity(table));
-            store.change(table, Field.QUEUED, -size);
+        if (is(Phase.NO_ROOM)) {
+            for (int table = 0; table < store.tables(); table++) {
+                store.reserve(table, store.get(table, Field.WANTED_ROWS));
+            }
+            send();
+            react(0, allowed);
+            receive();
         }
-        return Optional.of(react());
+        if (store.get(Entry.ROUNDS) > 1) {
+            run.count(Event.QUEUED_ROUNDS);
+        }
+        Outcome.Work work = new Outcome.Work(probes, store.get(Entry.DRIVES), reactions);
+        return Optional.of(new Outcome.Round(work, store.get(Entry.MATCHES), store.get(Entry.ROUNDS)));
     }
 
     @Override
@@ -111,84 +133,92 @@ final class Round implements Strategy {
 
     /** One launch of the searches; whether they are all over. It changes nothing but claims. */
     boolean search() {
-        int each = Math.min(run.schedule.sliceProbes(), run.schedule.launchProbes() / searching);
-        KernelArguments arguments = arguments()
-                .set(FROM_BACKLOG, fromBacklog ? 1 : 0)
-                .set(AFRESH, begun ? 0 : 1)
-                .set(PROBES, Math.max(LEAST_PROBES, each));
-        if (begun) {
-            run.count(Event.RESUMED_SEARCH);
-        }
+        send();
+        match();
+        receive();
         begun = true;
-        store.send();
-        run.launchShares(EntryPoint.MATCH, arguments, size, run.share(size));
-        store.receive();
-        probes += store.get(Entry.PROBES);
-        run.countProbes(store::get);
-        searching = store.get(Entry.SUSPENDED);
         return searching == 0;
     }
 
     /** The places in the batch of the drivers that are known to have no match. */
     BitSet unmatched() {
         int bytes = run.kernels.candidateBytes();
-        ByteBuffer candidates = ByteBuffer.allocate(size * bytes).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer candidates = ByteBuffer.allocate(mostDrivers * bytes).order(ByteOrder.LITTLE_ENDIAN);
         run.scratch(DeviceRun.Scratch.CANDIDATES, 0).read(0, candidates);
         BitSet unmatched = new BitSet();
-        for (int place = 0; place < size; place++) {
+        for (int place = 0; place < mostDrivers; place++) {
             unmatched.set(place, candidates.getInt(place * bytes) == NO_MATCH);
         }
         return unmatched;
     }
 
-    private Outcome react() {
-        ControlBlock control = store.control;
-        int outputs = control.outputs();
-        int share = Math.max(run.share(size), (int) ((long) size * outputs / MOST_COUNTS) + 1);
-        int items = (size + share - 1) / share;
-        Buffer counts = run.scratch(DeviceRun.Scratch.COUNTS, (outputs * items + 1L) * Integer.BYTES);
-        Buffer starts = run.scratch(DeviceRun.Scratch.STARTS, (outputs + 1L) * Integer.BYTES);
-        KernelArguments arguments =
-                arguments().set(COUNTS, counts).set(STARTS, starts).set(ITEMS, items);
-        counts.fill(0, (outputs * items + 1L) * Integer.BYTES, 0);
-        run.launchShares(EntryPoint.REACT, arguments.set(WRITING, 0), size, share);
-        run.primitives().scan(counts, outputs * items + 1);
-        run.launchEach(EntryPoint.OUTPUT_STARTS, arguments, outputs + 1);
-        ByteBuffer sums = ByteBuffer.allocate((outputs + 1) * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        starts.read(0, sums);
-        IntUnaryOperator total =
-                output -> sums.getInt((output + 1) * Integer.BYTES) - sums.getInt(output * Integer.BYTES);
-        for (int changed = 0; changed < store.tables(); changed++) {
-            store.reserve(changed, total.applyAsInt(control.rowOutput(changed)));
+    private void match() {
+        if (begun) {
+            run.count(Event.RESUMED_SEARCH);
         }
+        int each = Math.min(run.schedule.sliceProbes(), run.schedule.launchProbes() / searching);
+        KernelArguments arguments = arguments().set(AFRESH, begun ? 0 : 1).set(PROBES, Math.max(LEAST_PROBES, each));
+        launch(EntryPoint.MATCH, arguments, searchingItems());
+    }
+
+    /** @param nextDrivers the most that the next round may take */
+    private void react(int nextDrivers, int allowed) {
+        int length = store.control.outputs() * countingItems + 1;
+        Buffer counts = run.scratch(DeviceRun.Scratch.COUNTS, (long) length * Integer.BYTES);
+        KernelArguments arguments = arguments().set(COUNTS, counts);
+        counts.fill(0, (long) length * Integer.BYTES, 0);
+        launch(EntryPoint.REACT, arguments.set(WRITING, 0), countingItems);
+        run.primitives().scan(counts, length);
+        launch(EntryPoint.REACT, arguments.set(WRITING, 1), countingItems);
+        arguments.set(COUNT, nextDrivers).set(ALLOWED, allowed);
+        if (run.kernels.traced()) {
+            store.receive();
+        }
+        int size = store.get(Entry.ROUND_SIZE);
+        run.launch(run.kernel(EntryPoint.CLOSE_ROUND), EntryPoint.CLOSE_ROUND, arguments, 1, 1);
+        if (run.kernels.traced()) {
+            // The next round overwrites the records.
+            store.receive();
+            if (store.get(Entry.ROUNDS) > tracedRounds && store.firstFault().isEmpty()) {
+                tracedRounds++;
+                run.log.trace(0, size, true);
+            }
+        }
+    }
+
+    private void send() {
+        store.set(Entry.PHASE, Phase.OPEN.ordinal());
         store.send();
-        // The drivers' table may have moved as it grew.
-        run.launchShares(
-                EntryPoint.REACT, arguments.set(BUFFER, store.buffer(table)).set(WRITING, 1), size, share);
+    }
+
+    private void receive() {
         store.receive();
         if (store.firstFault().isPresent()) {
             throw run.log.failure(store.firstFault().getAsInt());
         }
-        for (int changed = 0; changed < store.tables(); changed++) {
-            store.change(changed, Field.ROWS, total.applyAsInt(control.rowOutput(changed)));
-            store.change(changed, Field.QUEUED, total.applyAsInt(control.driverOutput(changed)));
-            for (Reaction reaction : run.plan.reactions()) {
-                int fired = total.applyAsInt(reaction.number());
-                store.change(changed, Field.LIVE, fired == 0 ? 0 : fired * reaction.growth(changed));
-            }
-        }
-        run.log.trace(0, size, true);
-        long reactions = run.log.count(total);
-        long drivingAgain = Math.min(size, total.applyAsInt(control.driverOutput(table)));
-        return new Outcome.Round(new Outcome.Work(probes, size, reactions), Math.max(reactions, drivingAgain));
+        probes += store.get(Entry.PROBES);
+        run.countProbes(store::get);
+        reactions += run.log.count(store::fired);
+        searching = store.get(Entry.SUSPENDED);
+    }
+
+    private boolean is(Phase phase) {
+        return store.get(Entry.PHASE) == phase.ordinal();
+    }
+
+    private int searchingItems() {
+        return Math.min(mostDrivers, run.schedule.items());
+    }
+
+    private void launch(EntryPoint entry, KernelArguments arguments, int items) {
+        run.launch(run.kernel(entry), entry, arguments.set(ITEMS, items), items, run.schedule.shareGroup());
     }
 
     private KernelArguments arguments() {
+        long bytes = (long) mostDrivers * run.kernels.candidateBytes();
         return new KernelArguments()
-                .set(BUFFER, store.buffer(table))
-                .set(TABLE, table)
-                .set(CANDIDATES, run.scratch(DeviceRun.Scratch.CANDIDATES, (long) size * run.kernels.candidateBytes()))
-                .set(RECORDS, run.log.records(size))
+                .set(CANDIDATES, run.scratch(DeviceRun.Scratch.CANDIDATES, bytes))
+                .set(RECORDS, run.log.records(mostDrivers))
                 .set(SEED, seed);
     }
 }

@@ -7,8 +7,12 @@ public sealed interface Choice {
     /** @param queueTurns after so many turns of the queue in a row, the backlog gets every other one */
     record Slice(int probes, int queueTurns) implements Choice {}
 
-    /** Of at most so many drivers, from the table's backlog or else from its queue. */
-    record Round(int table, boolean fromBacklog, long drivers) implements Choice {}
+    /**
+     * Of at most so many drivers, from the table's backlog or else from its queue.
+     *
+     * @param rounds how many are queued before the host waits
+     */
+    record Round(int table, boolean fromBacklog, long drivers, int rounds) implements Choice {}
 
     record Local(int table, LocalBlock block) implements Choice {}
 

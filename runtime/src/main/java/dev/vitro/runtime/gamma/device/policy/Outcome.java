@@ -45,8 +45,11 @@ public sealed interface Outcome {
         }
     }
 
-    /** @param matches how many drivers found one, or about that many */
-    record Round(Work work, long matches) implements Outcome {
+    /**
+     * @param matches how many drivers found one, or about that many
+     * @param rounds how many were completed
+     */
+    record Round(Work work, long matches, int rounds) implements Outcome {
         @Override
         public boolean wouldFire() {
             return matches > 0;

@@ -1,6 +1,7 @@
 package dev.vitro.runtime.gamma.device.policy;
 
 import dev.vitro.kernels.gamma.Schedule;
+import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.runtime.gamma.device.policy.Counters.TableCounts;
 import dev.vitro.runtime.gamma.engine.Backoff;
 import java.util.Optional;
@@ -13,11 +14,16 @@ final class RoundPolicy {
     private Outcome.Work last = Outcome.Work.NONE;
     private long fromBacklog;
     private boolean prefersBacklog;
+    private final int mostQueued;
+    private int queuedRounds = 1;
 
-    RoundPolicy(Schedule schedule, Thresholds.Rounds thresholds) {
+    RoundPolicy(Plan plan, Schedule schedule, Thresholds.Rounds thresholds) {
         this.schedule = schedule;
         this.thresholds = thresholds;
         fromBacklog = schedule.fewestDrivers();
+        // A CPU's waits are cheap, and only the host can tell when summaries are out of date.
+        boolean summarised = plan.tables().stream().anyMatch(table -> !table.summarised().isEmpty());
+        mostQueued = schedule.isCpu() || summarised ? 1 : thresholds.mostQueued();
     }
 
     Optional<Choice> choose(Counters counters) {
@@ -34,9 +40,9 @@ final class RoundPolicy {
         if (backlog >= fewest && (queued == 0 || prefersBacklog || schedule.isCpu() && queued < fewest)) {
             // Old terms come in a few at a time at first, as what they start may do the work of the rest.
             fromBacklog = Math.min(2 * fromBacklog, schedule.mostDrivers());
-            return Optional.of(new Choice.Round(longestBacklog, true, Math.min(affordable, fromBacklog)));
+            return Optional.of(new Choice.Round(longestBacklog, true, Math.min(affordable, fromBacklog), 1));
         }
-        return queued < fewest ? Optional.empty() : Optional.of(new Choice.Round(longestQueue, false, affordable));
+        return queued < fewest ? Optional.empty() : Optional.of(new Choice.Round(longestQueue, false, affordable, queuedRounds));
     }
 
     /** Until the backlog is short, rounds take it even though drivers are queued. */
@@ -51,6 +57,8 @@ final class RoundPolicy {
 
     /** Drivers that all want the same few terms are served better one at a time. */
     void observe(Outcome.Round round) {
+        // Kernels that find no open round are wasted, so the host queues at most twice what was last used.
+        queuedRounds = Math.min(mostQueued, Math.max(Math.max(1, queuedRounds / 2), 2 * round.rounds()));
         backoff.report(
                 round.matches() <= schedule.fewestDrivers() * (round.work().reactions() + 1));
     }

@@ -48,7 +48,7 @@ public final class SchedulingPolicy {
         this.plan = plan;
         this.schedule = schedule;
         this.thresholds = thresholds;
-        rounds = new RoundPolicy(schedule, thresholds.rounds());
+        rounds = new RoundPolicy(plan, schedule, thresholds.rounds());
         local = new LocalPolicy(plan, schedule, thresholds.local());
         sorts = new SortPolicy(plan, schedule, thresholds.sorts());
         sharing = new SharingPolicy(plan, schedule, thresholds.sharing());
@@ -92,6 +92,7 @@ public final class SchedulingPolicy {
         } else if (outcome instanceof Outcome.Round round) {
             searched(round.work(), counters);
             rounds.observe(round);
+            stepsSinceSlice += round.rounds() - 1;
         } else if (outcome instanceof Outcome.Local pass) {
             local.observe(pass);
             // A slice thins out what the blocks have left, before a round searches from all of it.
@@ -159,7 +160,7 @@ public final class SchedulingPolicy {
             // starve.
             postponed = !postponed && mayFire && local.sparesNestedScans(role.table(), counters);
             if (delegation.isEmpty() && !postponed) {
-                longSearch = Optional.of(new Choice.Round(role.table(), false, schedule.items()));
+                longSearch = Optional.of(new Choice.Round(role.table(), false, schedule.items(), 1));
             }
         }
         return delegation;

@@ -4,7 +4,7 @@ package dev.vitro.runtime.gamma.device.policy;
 record Thresholds(Slices slices, Rounds rounds, Local local, Strides strides, Sorts sorts, Sharing sharing) {
     static final Thresholds DEFAULT = new Thresholds(
             new Slices(1024, 4, 8, 4),
-            new Rounds(8, 64, 2),
+            new Rounds(8, 64, 2, 128),
             new Local(16, 4, 32, 32, 1024, 8, 24, 2, 8),
             new Strides(0.8, 4, 2, 4),
             new Sorts(128, 16, 16, 4, 4),
@@ -22,8 +22,9 @@ record Thresholds(Slices slices, Rounds rounds, Local local, Strides strides, So
      * @param driveCost what a round on a CPU adds to each drive, in probes
      * @param reactionCost and to each reaction
      * @param drivesPerReaction with fewer, a round on a CPU loses too many claims
+     * @param mostQueued rounds between two waits on a GPU
      */
-    record Rounds(int driveCost, int reactionCost, int drivesPerReaction) {}
+    record Rounds(int driveCost, int reactionCost, int drivesPerReaction, int mostQueued) {}
 
     /**
      * @param fewestDrivers for a pass over a table
