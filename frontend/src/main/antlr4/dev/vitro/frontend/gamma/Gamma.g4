@@ -30,6 +30,10 @@ expr      : '(' expr ')'                                                  # grou
           | op=(MINUS | SIGN) expr                                        # prefix
           | expr op=('*' | '/' | '%' | 'mod' | 'div') expr                # infix
           | expr op=('+' | MINUS) expr                                    # infix
+          | expr op=('<<' | '>>') expr                                    # infix
+          | expr op='&' expr                                              # infix
+          | expr op='^' expr                                              # infix
+          | expr op='|' expr                                              # infix
           | expr op=('<' | '<=' | '>' | '>=' | '=' | '==' | '!=' | '<>') expr  # infix
           | op='not' expr                                                 # prefix
           | expr op=('and' | '&&') expr                                   # infix

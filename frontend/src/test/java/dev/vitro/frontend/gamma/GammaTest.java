@@ -154,6 +154,19 @@ class GammaTest {
     }
 
     @Test
+    void bitOperatorsBindBetweenSumsAndComparisons() {
+        assertThat(rule("when X if X | X ^ X & X << X + 1 > 0")).hasToString("when X if X | (X ^ (X & (X << (X + 1)))) > 0");
+        assertThat(rule("when X then 6 & 3 6 | 3 6 ^ 3 (-1 << 63) (-9 >> 1) (-9 >> 99) 0 << 99"))
+                .hasToString("when X then 2 7 5 -9223372036854775808 -5 -1 0");
+        assertThat(errors("@param $a = 1 << 63\n@param $b = 1 >> -1\n@param $c = 1.0 & 1"))
+                .map(Diagnostic::render)
+                .satisfiesExactly(
+                        a -> assertThat(a).contains("overflows"),
+                        b -> assertThat(b).contains("negative"),
+                        c -> assertThat(c).contains("needs integers"));
+    }
+
+    @Test
     void reportsIndependentErrorsTogether() {
         assertThat(errors("when a then X\nwhen b\nwhen c then Y")).hasSize(2);
         assertThat(errors("when a[X then b\nwhen b\nwhen c if then d")).hasSize(2);

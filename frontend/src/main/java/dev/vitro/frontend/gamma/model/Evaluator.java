@@ -110,6 +110,10 @@ public final class Evaluator {
             case MULTIPLY -> Math.multiplyExact(a, b);
             case DIVIDE, DIV -> b == -1 ? Math.negateExact(a) : a / b;
             case MOD -> a % b;
+            case BIT_AND -> a & b;
+            case BIT_OR -> a | b;
+            case BIT_XOR -> a ^ b;
+            case SHIFT_LEFT, SHIFT_RIGHT -> shifted(operator, a, b);
             case NEGATE -> Math.negateExact(a);
             case ABS -> Math.absExact(a);
             case MIN -> Math.min(a, b);
@@ -118,6 +122,19 @@ public final class Evaluator {
             case SQRT, EXP, LOG, POW, LESS, AT_MOST, GREATER, AT_LEAST, EQUAL, UNEQUAL, AND, OR, NOT ->
                 throw new IllegalArgumentException(operator + " gives no integer");
         };
+    }
+
+    private static long shifted(Operator operator, long a, long count) {
+        if (count < 0) {
+            throw new Fault(a + " " + operator + " " + count + " shifts by a negative count", false);
+        }
+        if (operator == Operator.SHIFT_RIGHT) {
+            return a >> Math.min(count, Long.SIZE - 1);
+        }
+        if (a != 0 && (count >= Long.SIZE || a << count >> count != a)) {
+            throw new ArithmeticException();
+        }
+        return a << count;
     }
 
     private static double real(Operator operator, double a, double b) {
@@ -134,7 +151,7 @@ public final class Evaluator {
             case EXP -> StrictMath.exp(a);
             case LOG -> StrictMath.log(a);
             case POW -> StrictMath.pow(a, b);
-            case DIV, MOD -> throw new Fault("`" + operator + "` needs integers", false);
+            case DIV, MOD, BIT_AND, BIT_OR, BIT_XOR, SHIFT_LEFT, SHIFT_RIGHT -> throw new Fault("`" + operator + "` needs integers", false);
             case FLOOR, LESS, AT_MOST, GREATER, AT_LEAST, EQUAL, UNEQUAL, AND, OR, NOT ->
                 throw new IllegalArgumentException(operator + " gives no double");
         };

@@ -6,8 +6,13 @@ public enum Operator {
     SUBTRACT("-", 2, Category.ARITHMETIC),
     MULTIPLY("*", 2, Category.ARITHMETIC),
     DIVIDE("/", 2, Category.ARITHMETIC),
-    DIV("div", 2, Category.ARITHMETIC),
-    MOD("mod", 2, Category.ARITHMETIC),
+    DIV("div", 2, Category.INTEGER),
+    MOD("mod", 2, Category.INTEGER),
+    BIT_AND("&", 2, Category.INTEGER),
+    BIT_OR("|", 2, Category.INTEGER),
+    BIT_XOR("^", 2, Category.INTEGER),
+    SHIFT_LEFT("<<", 2, Category.INTEGER),
+    SHIFT_RIGHT(">>", 2, Category.INTEGER),
     NEGATE("-", 1, Category.ARITHMETIC),
     ABS("abs", 1, Category.FUNCTION),
     MIN("min", 2, Category.FUNCTION),
@@ -29,6 +34,7 @@ public enum Operator {
 
     private enum Category {
         ARITHMETIC,
+        INTEGER,
         FUNCTION,
         REAL_FUNCTION,
         COMPARISON,
@@ -60,6 +66,10 @@ public enum Operator {
     /** Whether it gives a truth, not a value. */
     public boolean isTest() {
         return isComparison() || category == Category.CONNECTIVE;
+    }
+
+    public boolean needsIntegers() {
+        return category == Category.INTEGER;
     }
 
     /** Whether it always gives a double. */
