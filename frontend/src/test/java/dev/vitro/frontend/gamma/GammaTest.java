@@ -155,7 +155,8 @@ class GammaTest {
 
     @Test
     void bitOperatorsBindBetweenSumsAndComparisons() {
-        assertThat(rule("when X if X | X ^ X & X << X + 1 > 0")).hasToString("when X if X | (X ^ (X & (X << (X + 1)))) > 0");
+        assertThat(rule("when X if X | X ^ X & X << X + 1 > 0"))
+                .hasToString("when X if X | (X ^ (X & (X << (X + 1)))) > 0");
         assertThat(rule("when X then 6 & 3 6 | 3 6 ^ 3 (-1 << 63) (-9 >> 1) (-9 >> 99) 0 << 99"))
                 .hasToString("when X then 2 7 5 -9223372036854775808 -5 -1 0");
         assertThat(errors("@param $a = 1 << 63\n@param $b = 1 >> -1\n@param $c = 1.0 & 1"))

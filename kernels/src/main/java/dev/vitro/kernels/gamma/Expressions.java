@@ -1,6 +1,5 @@
 package dev.vitro.kernels.gamma;
 
-import static dev.vitro.kernels.gamma.StoreCode.FAULT;
 import static dev.vitro.kernels.gamma.StoreCode.VALUE;
 import static dev.vitro.kernels.gamma.StoreCode.ZERO;
 import static dev.vitro.kernels.ir.Scalar.DOUBLE;
@@ -12,6 +11,7 @@ import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.frontend.gamma.model.Operator;
 import dev.vitro.kernels.gamma.plan.Domain;
+import dev.vitro.kernels.gamma.plan.Kind;
 import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.kernels.gamma.plan.Range;
@@ -20,21 +20,45 @@ import dev.vitro.kernels.ir.C;
 import dev.vitro.kernels.ir.CExpr;
 import dev.vitro.kernels.ir.CType;
 import dev.vitro.kernels.ir.Scalar;
+import dev.vitro.kernels.ir.TranslationUnit;
+import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Lowers Gamma's expressions, with only the checks that their domains call for. A failure is noted in FAULT. */
-final class Expressions {
-    private final Names names;
-    private final Map<Expr.Variable, Operand> variables = new LinkedHashMap<>();
+public final class Expressions {
+    /** The first failure of the arithmetic since it was last cleared. Generated code must declare it. */
+    public static final Variable FAULT = new Variable("fault", INT);
 
-    Expressions(Names names) {
-        this.names = names;
+    /** Writes the test that a term is in memory, which each kind of store looks up in its own way. */
+    public interface Presences {
+        CExpr test(Expr.Presence presence, Expressions variables);
     }
 
-    static boolean mayFault(CExpr code) {
+    private final Names names;
+    private final Presences presences;
+    private final Map<Expr.Variable, Operand> variables = new LinkedHashMap<>();
+
+    public Expressions(Names names, Presences presences) {
+        this.names = names;
+        this.presences = presences;
+    }
+
+    /** Adds the definitions that the lowered code needs. */
+    public static void include(TranslationUnit code, boolean usesDouble) {
+        for (Kind kind : Kind.values()) {
+            code.define(StoreCode.macro(kind), kind.ordinal());
+        }
+        code.include(Expressions.class, "values.cl");
+        if (usesDouble) {
+            code.include(Expressions.class, "reals.cl");
+        }
+    }
+
+    public static boolean mayFault(CExpr code) {
         return code == FAULT || code.operands().stream().anyMatch(Expressions::mayFault);
     }
 
@@ -46,6 +70,11 @@ final class Expressions {
             case MULTIPLY -> a.times(b);
             case DIVIDE, DIV -> a.dividedBy(b);
             case MOD -> a.modulo(b);
+            case BIT_AND -> a.bitAnd(b);
+            case BIT_OR -> a.bitOr(b);
+            case BIT_XOR -> a.apply(dev.vitro.kernels.ir.Operator.BIT_XOR, b);
+            case SHIFT_LEFT -> a.apply(dev.vitro.kernels.ir.Operator.SHIFT_LEFT, b);
+            case SHIFT_RIGHT -> a.apply(dev.vitro.kernels.ir.Operator.SHIFT_RIGHT, b);
             case LESS -> a.lt(b);
             case AT_MOST -> a.le(b);
             case GREATER -> a.gt(b);
@@ -65,20 +94,20 @@ final class Expressions {
     }
 
     /** Gives a variable its value, under the program's name for it. */
-    void declare(Block out, Expr.Variable variable, Operand value) {
+    public void declare(Block out, Expr.Variable variable, Operand value) {
         bind(variable, value.declare(out, variable.name()));
     }
 
-    void bind(Expr.Variable variable, Operand value) {
+    public void bind(Expr.Variable variable, Operand value) {
         variables.put(variable, value);
     }
 
-    Map<Expr.Variable, Operand> variables() {
+    public Map<Expr.Variable, Operand> variables() {
         return variables;
     }
 
     /** The parts of a term. Those that take computing are put in variables. */
-    List<Operand> compute(Block out, Plan.Atom term) {
+    public List<Operand> compute(Block out, Plan.Atom term) {
         List<Operand> parts = new ArrayList<>();
         for (Expr part : term.parts()) {
             parts.add(part instanceof Expr.Apply ? value(part).declare(out, "made") : value(part));
@@ -86,7 +115,22 @@ final class Expressions {
         return parts;
     }
 
-    CExpr test(Expr expr) {
+    /** Runs {@code reject} unless the test passes. An overflow passes, and is then in the flag that this gives. */
+    public Optional<CExpr> require(Block out, Expr test, Runnable reject) {
+        CExpr passes = test(test);
+        if (!mayFault(passes)) {
+            out.when(passes.not(), reject);
+            return Optional.empty();
+        }
+        out.store(FAULT, ZERO);
+        out.when(passes.select(FAULT.eq(C.named(INT, "UNDEFINED")), FAULT.ne(C.named(INT, "OVERFLOW"))), reject);
+        return Optional.of(out.let("overflow", FAULT));
+    }
+
+    public CExpr test(Expr expr) {
+        if (expr instanceof Expr.Presence presence) {
+            return presences.test(presence, this);
+        }
         Expr.Apply test = (Expr.Apply) expr;
         Operator operator = test.operator();
         if (!operator.isComparison()) {
@@ -106,7 +150,7 @@ final class Expressions {
                 : operator == Operator.AT_LEAST ? order.to(UINT).lt(2) : plain(operator, order, ZERO);
     }
 
-    Operand value(Expr expr) {
+    public Operand value(Expr expr) {
         if (expr instanceof Expr.Variable variable) {
             return variables.get(variable);
         }
@@ -153,6 +197,11 @@ final class Expressions {
             case NEGATE -> safe ? a.negated() : checked(LONG, "negate", a);
             case ADD, SUBTRACT, MULTIPLY ->
                 safe ? plain(operator, a, b) : checked(LONG, StoreCode.lowerCase(operator), a, b);
+            case BIT_AND, BIT_OR, BIT_XOR -> plain(operator, a, b);
+            case SHIFT_LEFT, SHIFT_RIGHT ->
+                operator == Operator.SHIFT_RIGHT && y.within(new Range(0, Long.SIZE - 1))
+                        ? plain(operator, a, b)
+                        : checked(LONG, StoreCode.lowerCase(operator), a, b);
             case DIVIDE, DIV, MOD -> {
                 if (x.contains(Long.MIN_VALUE) && y.contains(-1)) {
                     yield checked(LONG, operator == Operator.MOD ? "modulo" : "quotient", a, b);

@@ -1,6 +1,6 @@
 package dev.vitro.kernels.gamma;
 
-import static dev.vitro.kernels.gamma.StoreCode.FAULT;
+import static dev.vitro.kernels.gamma.Expressions.FAULT;
 import static dev.vitro.kernels.gamma.StoreCode.FIRED;
 import static dev.vitro.kernels.gamma.StoreCode.REACTIONS_LEFT;
 import static dev.vitro.kernels.gamma.StoreCode.RECORD;

@@ -1,6 +1,6 @@
 package dev.vitro.kernels.gamma;
 
-import static dev.vitro.kernels.gamma.StoreCode.FAULT;
+import static dev.vitro.kernels.gamma.Expressions.FAULT;
 import static dev.vitro.kernels.gamma.StoreCode.IMPROVED;
 import static dev.vitro.kernels.gamma.StoreCode.LEADS;
 import static dev.vitro.kernels.gamma.StoreCode.RECORD;

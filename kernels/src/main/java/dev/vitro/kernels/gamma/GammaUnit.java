@@ -13,7 +13,6 @@ import static dev.vitro.kernels.ir.Scalar.INT;
 import dev.vitro.kernels.gamma.ControlBlock.Entry;
 import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.ControlBlock.Status;
-import dev.vitro.kernels.gamma.plan.Kind;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.kernels.gamma.plan.Role;
 import dev.vitro.kernels.gamma.plan.Table;
@@ -53,11 +52,9 @@ final class GammaUnit {
         this.local = local;
         this.roles = roles;
         writeDefinitions(kernels);
-        code.include(GammaUnit.class, "values.cl");
+        Expressions.include(code, plan.usesDouble());
         code.include(GammaUnit.class, "store.cl");
-        if (plan.usesDouble()) {
-            code.include(GammaUnit.class, "reals.cl");
-        }
+
         for (Table table : plan.tables()) {
             TableCode access = new TableCode(table, !rolesOf(table.number()).isEmpty(), !local);
             tables.add(access);
@@ -112,7 +109,9 @@ final class GammaUnit {
     }
 
     Expressions expressions() {
-        return new Expressions(plan.names());
+        return new Expressions(plan.names(), (presence, variables) -> {
+            throw new UnsupportedOperationException(presence.toString());
+        });
     }
 
     /** Defines a function that takes the store and then its own parameters. */
@@ -196,6 +195,7 @@ final class GammaUnit {
         code.define("SLOTS", kernels.slots());
         code.define("RECORD", kernels.recordLength());
         code.define("CHAIN_SAMPLE", schedule.isCpu() ? 8 : 64);
+        code.define("USES_DOUBLE", plan.usesDouble());
         code.define("TILE", Layout.TILE);
         code.define("FAN_BITS", Layout.FAN_BITS);
         code.define("PADDING", Layout.PADDING);
@@ -210,7 +210,8 @@ final class GammaUnit {
         code.define("REMOVAL_OUTPUTS", control.removalOutput(0));
         code.define("OUTPUTS", control.outputs());
         defineStates(code);
-        for (Enum<?>[] constants : List.of(Kind.values(), Status.values(), ControlBlock.Phase.values(), Entry.values(), Field.values())) {
+        for (Enum<?>[] constants :
+                List.of(Status.values(), ControlBlock.Phase.values(), Entry.values(), Field.values())) {
             for (Enum<?> constant : constants) {
                 code.define(StoreCode.macro(constant), constant.ordinal());
             }

@@ -1,17 +1,12 @@
 package dev.vitro.kernels.gamma;
 
+import static dev.vitro.kernels.gamma.Expressions.FAULT;
 import static dev.vitro.kernels.gamma.Parameters.FIRST;
-import static dev.vitro.kernels.gamma.StoreCode.FAULT;
 import static dev.vitro.kernels.gamma.StoreCode.ZERO;
-import static dev.vitro.kernels.ir.Scalar.LONG;
-import static dev.vitro.kernels.ir.Scalar.ULONG;
 
 import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.kernels.gamma.ControlBlock.Field;
-import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Plan;
-import dev.vitro.kernels.gamma.plan.Range;
-import dev.vitro.kernels.ir.C;
 import dev.vitro.kernels.ir.CExpr;
 import dev.vitro.kernels.ir.Operator;
 import dev.vitro.kernels.ir.Variable;
@@ -55,7 +50,7 @@ record GenerateKernel(GammaUnit unit, int number) {
         for (Plan.Atom term : terms) {
             for (Expr.Variable variable : term.pattern().variables()) {
                 if (!variables.variables().containsKey(variable)) {
-                    variables.declare(unit.out, variable, loopValue(variable.index(), place));
+                    variables.declare(unit.out, variable, Operand.ofLoop(generator(), variable.index(), place));
                 }
             }
         }
@@ -68,14 +63,5 @@ record GenerateKernel(GammaUnit unit, int number) {
             table.writeAll(unit.out, table.get(Field.ROWS), values.get(term));
             complete.accept(table);
         }
-    }
-
-    private Operand loopValue(int loop, CExpr place) {
-        List<Range> loops = generator().loops();
-        CExpr steps = place.to(ULONG).dividedBy(Plan.Generator.count(loops.subList(loop + 1, loops.size())));
-        CExpr step = loop == 0 ? steps : steps.modulo(Plan.Generator.count(List.of(loops.get(loop))));
-        return new Operand(
-                Domain.of(loops.get(loop)),
-                C.of(loops.get(loop).least()).plus(step).to(LONG));
     }
 }

@@ -31,14 +31,14 @@ public final class Parameters {
 
     /** The buffer that holds the table that is maintained. */
     public static final Variable BUFFER = new Variable("buffer", UCHAR.global());
+
     public static final Variable CANDIDATES = new Variable("candidates", new CType.Named("Candidate").global());
-    
+
     public static final Variable AFRESH = new Variable("afresh", INT);
 
     /** See Outputs in round.cl. */
     public static final Variable COUNTS = new Variable("counts", INT.global());
 
-    
     public static final Variable ITEMS = new Variable("items", INT);
     public static final Variable WRITING = new Variable("writing", INT);
 

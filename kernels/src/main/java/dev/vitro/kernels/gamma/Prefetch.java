@@ -1,7 +1,7 @@
 package dev.vitro.kernels.gamma;
 
+import static dev.vitro.kernels.gamma.Expressions.FAULT;
 import static dev.vitro.kernels.gamma.StoreCode.ALIVE;
-import static dev.vitro.kernels.gamma.StoreCode.FAULT;
 import static dev.vitro.kernels.gamma.StoreCode.WAITING;
 import static dev.vitro.kernels.gamma.StoreCode.ZERO;
 import static dev.vitro.kernels.ir.Scalar.INT;

@@ -1,5 +1,6 @@
 package dev.vitro.kernels.gamma;
 
+import static dev.vitro.kernels.gamma.Expressions.FAULT;
 import static dev.vitro.kernels.gamma.Parameters.AFRESH;
 import static dev.vitro.kernels.gamma.Parameters.ALLOWED;
 import static dev.vitro.kernels.gamma.Parameters.CANDIDATES;
@@ -13,7 +14,6 @@ import static dev.vitro.kernels.gamma.Parameters.SEED;
 import static dev.vitro.kernels.gamma.Parameters.SHARE;
 import static dev.vitro.kernels.gamma.Parameters.WRITING;
 import static dev.vitro.kernels.gamma.StoreCode.ALIVE;
-import static dev.vitro.kernels.gamma.StoreCode.FAULT;
 import static dev.vitro.kernels.gamma.StoreCode.PROBED;
 import static dev.vitro.kernels.gamma.StoreCode.PROBES_LEFT;
 import static dev.vitro.kernels.gamma.StoreCode.QUEUED;
@@ -97,7 +97,7 @@ final class RoundKernels implements Search.Use {
         unit.kernel(EntryPoint.CLOSE_ROUND, kernels::writeClose);
     }
 
-@Override
+    @Override
     public Optional<Variable> candidate() {
         return Optional.of(CANDIDATE);
     }
@@ -200,10 +200,12 @@ final class RoundKernels implements Search.Use {
     /** One work item does this. The next round takes at most COUNT drivers, so with 0 there is none. */
     private void writeClose() {
         unit.loadStore();
-        List<CExpr> conditions = new ArrayList<>(List.of(C.call(BOOL, "complete_round", STORE, CONTROL, COUNTS, ITEMS)));
+        List<CExpr> conditions =
+                new ArrayList<>(List.of(C.call(BOOL, "complete_round", STORE, CONTROL, COUNTS, ITEMS)));
         for (TableCode table : unit.tables) {
             if (!table.table.indexes().isEmpty()) {
-                conditions.add(table.get(Field.ROWS).minus(table.get(Field.INDEXED)).le(C.of(unit.schedule.serialRows())));
+                conditions.add(
+                        table.get(Field.ROWS).minus(table.get(Field.INDEXED)).le(C.of(unit.schedule.serialRows())));
             }
         }
         conditions.add(C.call(BOOL, "open_round", STORE, CONTROL, COUNT, ALLOWED));
@@ -216,7 +218,7 @@ final class RoundKernels implements Search.Use {
         ranks.forEach((table, rank) -> out.when(TABLE.eq(table.number()), () -> BestFirst.writeBar(unit, table, rank)));
     }
 
-private void writeReaction(Role role, Variable i) {
+    private void writeReaction(Role role, Variable i) {
         List<Variable> rows = unit.rows(role);
         for (int step = 0; step < rows.size(); step++) {
             CExpr claim = claim(role, step, out.let(rows.get(step), MATCHED_ROWS.at(step)));
@@ -254,7 +256,7 @@ private void writeReaction(Role role, Variable i) {
         });
     }
 
-private void queue(CExpr table, CExpr number, CExpr row) {
+    private void queue(CExpr table, CExpr number, CExpr row) {
         out.call("output_driver", OUTPUTS.address(), table, number, row);
     }
 
@@ -263,15 +265,16 @@ private void queue(CExpr table, CExpr number, CExpr row) {
         out.when(ITEM.ge(ITEMS).or(ready.not()), out::returns);
         unit.loadStore();
         out.let(DRIVERS, unit.table(0).self.dereferenced());
-        drives.keySet().forEach(table -> out.when(TABLE.eq(table.number()), () -> out.store(DRIVERS, table.self.dereferenced())));
+        drives.keySet()
+                .forEach(table ->
+                        out.when(TABLE.eq(table.number()), () -> out.store(DRIVERS, table.self.dereferenced())));
     }
 
     private void forCandidates(Consumer<Variable> body) {
         out.let(COUNT, StoreCode.entry(CONTROL, Entry.ROUND_SIZE));
         out.let(SHARE, COUNT.plus(ITEMS).minus(1).dividedBy(ITEMS));
         unit.forShare(out.let("from", ITEM.times(SHARE)), i -> {
-
-out.let(CANDIDATE, CANDIDATES.plus(i));
+            out.let(CANDIDATE, CANDIDATES.plus(i));
             out.store(RECORD, RECORDS.plus(i.to(LONG).times(RECORD_LENGTH)));
             body.accept(i);
         });

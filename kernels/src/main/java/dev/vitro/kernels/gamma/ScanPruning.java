@@ -1,6 +1,6 @@
 package dev.vitro.kernels.gamma;
 
-import static dev.vitro.kernels.gamma.StoreCode.FAULT;
+import static dev.vitro.kernels.gamma.Expressions.FAULT;
 import static dev.vitro.kernels.gamma.StoreCode.PROBES_LEFT;
 import static dev.vitro.kernels.gamma.StoreCode.PROBE_FLOOR;
 import static dev.vitro.kernels.gamma.StoreCode.TILE;

@@ -1,7 +1,7 @@
 package dev.vitro.kernels.gamma;
 
+import static dev.vitro.kernels.gamma.Expressions.FAULT;
 import static dev.vitro.kernels.gamma.StoreCode.ALIVE;
-import static dev.vitro.kernels.gamma.StoreCode.FAULT;
 import static dev.vitro.kernels.gamma.StoreCode.PROBES_LEFT;
 import static dev.vitro.kernels.gamma.StoreCode.PROBE_FLOOR;
 import static dev.vitro.kernels.gamma.StoreCode.STORE;
@@ -268,16 +268,8 @@ final class Search {
             }
         }
         for (Expr test : role.steps().get(step).tests()) {
-            CExpr passes = variables.test(test);
-            if (Expressions.mayFault(passes)) {
-                // An overflow counts only if the match is completed.
-                out.store(FAULT, ZERO);
-                out.when(
-                        passes.select(FAULT.eq(C.named(INT, "UNDEFINED")), FAULT.ne(C.named(INT, "OVERFLOW"))), reject);
-                overflows.add(out.let("overflow", FAULT));
-            } else {
-                out.when(passes.not(), reject);
-            }
+            // An overflow counts only if the match is completed.
+            variables.require(out, test, reject).ifPresent(overflows::add);
         }
     }
 }

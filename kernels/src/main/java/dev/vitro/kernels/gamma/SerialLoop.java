@@ -75,7 +75,7 @@ final class SerialLoop {
             unit.loadStore();
             unit.indexNewRows();
 
-out.store(RANDOM, SEED);
+            out.store(RANDOM, SEED);
             out.store(RECORD, RECORDS);
             out.store(STORE.member("queue_turns", INT), StoreCode.entry(CONTROL, Entry.QUEUE_TURNS));
             write(CONTROL, StoreCode.entry(CONTROL, Entry.NEXT_TABLE), any(SerialLoop::hasBacklog), backlogsTurn -> {});

@@ -18,9 +18,6 @@ final class StoreCode {
     static final CType STORE_TYPE = new CType.Named("Store");
     static final Variable STORE = new Variable("s", STORE_TYPE.pointer());
 
-    /** The first failure of the arithmetic since it was last cleared. */
-    static final Variable FAULT = new Variable("fault", INT);
-
     static final CExpr PROBES_LEFT = STORE.member("probes_left", INT);
     static final CExpr PROBE_FLOOR = STORE.member("probe_floor", INT);
     static final CExpr REACTIONS_LEFT = STORE.member("reactions_left", INT);

@@ -1,5 +1,6 @@
 package dev.vitro.kernels.gamma;
 
+import static dev.vitro.kernels.gamma.Expressions.FAULT;
 import static dev.vitro.kernels.gamma.Parameters.CONTROL;
 import static dev.vitro.kernels.gamma.Parameters.COUNT;
 import static dev.vitro.kernels.gamma.Parameters.FIRST;
@@ -8,7 +9,6 @@ import static dev.vitro.kernels.gamma.Parameters.SHARE;
 import static dev.vitro.kernels.gamma.Parameters.SHIFT;
 import static dev.vitro.kernels.gamma.Parameters.STRIDE;
 import static dev.vitro.kernels.gamma.StoreCode.ALIVE;
-import static dev.vitro.kernels.gamma.StoreCode.FAULT;
 import static dev.vitro.kernels.gamma.StoreCode.PROBES_LEFT;
 import static dev.vitro.kernels.gamma.StoreCode.QUEUED;
 import static dev.vitro.kernels.gamma.StoreCode.RECORD;

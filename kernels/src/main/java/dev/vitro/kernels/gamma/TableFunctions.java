@@ -1,9 +1,9 @@
 package dev.vitro.kernels.gamma;
 
+import static dev.vitro.kernels.gamma.Expressions.FAULT;
 import static dev.vitro.kernels.gamma.Parameters.FIRST;
 import static dev.vitro.kernels.gamma.Parameters.LEVEL;
 import static dev.vitro.kernels.gamma.StoreCode.ALIVE;
-import static dev.vitro.kernels.gamma.StoreCode.FAULT;
 import static dev.vitro.kernels.gamma.StoreCode.QUEUED;
 import static dev.vitro.kernels.gamma.StoreCode.TABLE_TYPE;
 import static dev.vitro.kernels.gamma.StoreCode.TILE;

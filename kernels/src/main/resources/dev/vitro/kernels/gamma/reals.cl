@@ -58,5 +58,3 @@ INLINE int order_with_reals(Value a, Value b) {
   if (a.kind == REAL) return b.kind == REAL ? (x > y) - (x < y) : -order_exactly(b.bits, x);
   return b.kind == REAL ? order_exactly(a.bits, y) : order(a, b);
 }
-
-SUMMARY_FUNCTIONS(double, -DBL_MAX, DBL_MAX, widen_double, summarise_double, double)

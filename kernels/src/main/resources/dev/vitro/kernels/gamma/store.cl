@@ -358,6 +358,9 @@ INLINE int top_level(const Table* t, int row) {
   }
 SUMMARY_FUNCTIONS(long, LONG_MIN, LONG_MAX, widen_int, summarise_int, int)
 SUMMARY_FUNCTIONS(long, LONG_MIN, LONG_MAX, widen_long, summarise_long, long)
+#if USES_DOUBLE
+SUMMARY_FUNCTIONS(double, -DBL_MAX, DBL_MAX, widen_double, summarise_double, double)
+#endif
 
 // ---- Tiles in vectors. Some CPU drivers make a call of every built-in function, so this uses none.
 

@@ -42,6 +42,18 @@ INLINE long divisor(long b, int* fault) { fail_if(b == 0, UNDEFINED, fault); ret
 INLINE long quotient(long a, long b, int* fault) { return b == -1 ? negate(a, fault) : a / divisor(b, fault); }
 INLINE long modulo(long a, long b, int* fault) { return b == -1 ? 0 : a % divisor(b, fault); }
 
+INLINE long shift_right(long a, long count, int* fault) {
+  fail_if(count < 0, UNDEFINED, fault);
+  return a >> MIN(count, 63);
+}
+
+INLINE long shift_left(long a, long count, int* fault) {
+  const long shifted = (ulong)a << (count & 63);
+  fail_if(count < 0, UNDEFINED, fault);
+  fail_if(a != 0 && (count > 63 || shifted >> (count & 63) != a), OVERFLOW, fault);
+  return shifted;
+}
+
 // For the bounds of runs of rows, which stop at the ends of the range.
 #define SATURATING(name, operation, is_negative)                   \
   INLINE long name(long a, long b) {                               \

@@ -151,7 +151,8 @@ public final class Evaluator {
             case EXP -> StrictMath.exp(a);
             case LOG -> StrictMath.log(a);
             case POW -> StrictMath.pow(a, b);
-            case DIV, MOD, BIT_AND, BIT_OR, BIT_XOR, SHIFT_LEFT, SHIFT_RIGHT -> throw new Fault("`" + operator + "` needs integers", false);
+            case DIV, MOD, BIT_AND, BIT_OR, BIT_XOR, SHIFT_LEFT, SHIFT_RIGHT ->
+                throw new Fault("`" + operator + "` needs integers", false);
             case FLOOR, LESS, AT_MOST, GREATER, AT_LEAST, EQUAL, UNEQUAL, AND, OR, NOT ->
                 throw new IllegalArgumentException(operator + " gives no double");
         };

@@ -44,11 +44,11 @@ final class BoundedDifferences {
         this.columns = columns;
         this.domains = domains;
         for (Expr test : tests) {
-            Expr.Apply comparison = (Expr.Apply) test;
-            Operator operator = comparison.operator();
-            if (operator.isComparison() && comparison.operands().stream().allMatch(this::isExact)) {
+            if (test instanceof Expr.Apply comparison
+                    && comparison.operator().isComparison()
+                    && comparison.operands().stream().allMatch(this::isExact)) {
                 Expr excess = new Expr.Apply(Operator.SUBTRACT, comparison.left(), comparison.right());
-                switch (operator) {
+                switch (comparison.operator()) {
                     case LESS -> atMost(excess, false, -1);
                     case AT_MOST -> atMost(excess, false, 0);
                     case GREATER -> atMost(excess, true, -1);

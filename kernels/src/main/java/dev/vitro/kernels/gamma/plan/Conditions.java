@@ -14,9 +14,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What is known of one slot's term when a search reaches it, and which of that an index or a scan can use. */
-final class Conditions {
+public final class Conditions {
     /** The row's side, over {@link Table#column}s, must be one of {@code span} values from one known beforehand. */
-    record KeyPart(Expr ofRow, Expr known, int span) {
+    public record KeyPart(Expr ofRow, Expr known, int span) {
         KeyPart(Expr ofRow, Expr known) {
             this(ofRow, known, 1);
         }
@@ -30,7 +30,7 @@ final class Conditions {
     private final List<Expr> necessary = new ArrayList<>();
 
     /** @param bound the domains of the variables that earlier steps bind */
-    Conditions(
+    public Conditions(
             Names names, Reaction.Slot slot, List<Domain> held, Map<Expr.Variable, Domain> bound, List<Expr> untested) {
         this.names = names;
         domains = new HashMap<>(bound);
@@ -51,18 +51,18 @@ final class Conditions {
             if (domains.keySet().containsAll(test.variables())) {
                 tests.add(test);
                 necessary.add(test);
-                separate((Expr.Apply) test).ifPresent(equalities::add);
+                separate(test).ifPresent(equalities::add);
             }
         }
     }
 
     /** The tests that can be made once the term is found. */
-    List<Expr> tests() {
+    public List<Expr> tests() {
         return tests;
     }
 
     /** In a fixed order, so that equal keys share an index. */
-    List<KeyPart> equalities() {
+    public List<KeyPart> equalities() {
         return equalities.stream()
                 .sorted(Comparator.comparing(equality -> equality.ofRow.toString()))
                 .toList();
@@ -78,7 +78,7 @@ final class Conditions {
     }
 
     /** The domains of the variables that are bound afterwards. */
-    Map<Expr.Variable, Domain> bound() {
+    public Map<Expr.Variable, Domain> bound() {
         Map<Expr.Variable, Domain> bound = new HashMap<>(domains);
         bound.keySet().removeIf(variable -> variable.index() < 0);
         return bound;
@@ -88,10 +88,9 @@ final class Conditions {
      * The tests of order between this term and earlier ones that summaries can settle. An equation that no
      * index serves is one too.
      */
-    List<Expr> inequalities() {
+    public List<Expr> inequalities() {
         return tests.stream()
-                .filter(test -> ((Expr.Apply) test).operator() != Operator.EQUAL
-                        || separate((Expr.Apply) test).isEmpty())
+                .filter(test -> separate(test).isEmpty())
                 .filter(test -> readsRow(test) && !columns.keySet().containsAll(test.variables()) && fits(test, false))
                 .toList();
     }
@@ -107,8 +106,8 @@ final class Conditions {
     }
 
     /** Moves the addends of an equation so that one side reads only the row, and the other does not read it. */
-    private Optional<KeyPart> separate(Expr.Apply test) {
-        if (test.operator() != Operator.EQUAL) {
+    private Optional<KeyPart> separate(Expr equation) {
+        if (!(equation instanceof Expr.Apply test) || test.operator() != Operator.EQUAL) {
             return Optional.empty();
         }
         List<Expr> plus = new ArrayList<>();
@@ -161,6 +160,9 @@ final class Conditions {
 
     /** Whether it can be computed for many rows at once: in vectors, or else on the bounds of a summary. */
     private boolean fits(Expr expr, boolean inVectors) {
+        if (expr instanceof Expr.Presence) {
+            return false;
+        }
         if (!(expr instanceof Expr.Apply apply) || !apply.operator().isTest() && !readsRow(expr)) {
             return !domain(expr).isMixed() && !domain(expr).isEmpty();
         }

@@ -42,7 +42,7 @@ public record Domain(Range integers, boolean reals, Range names) {
         if (operator == Operator.FLOOR) {
             return of(a.reals ? Range.ALL : a.integers);
         }
-        boolean takesReals = operator != Operator.DIV && operator != Operator.MOD;
+        boolean takesReals = !operator.needsIntegers();
         return new Domain(
                 Range.image(operator, a.integers, b.integers).range(), takesReals && (a.reals || b.reals), Range.NONE);
     }
@@ -91,7 +91,7 @@ public record Domain(Range integers, boolean reals, Range names) {
         return new Domain(range, reals, names);
     }
 
-    double size() {
+    public double size() {
         return reals ? Double.POSITIVE_INFINITY : integers.size() + names.size();
     }
 }

@@ -75,8 +75,9 @@ final class InferDomains {
             }
         }
         for (Expr test : reaction.tests()) {
-            Expr.Apply comparison = (Expr.Apply) test;
-            if (comparison.operator().isComparison() && comparison.operator() != Operator.UNEQUAL) {
+            if (test instanceof Expr.Apply comparison
+                    && comparison.operator().isComparison()
+                    && comparison.operator() != Operator.UNEQUAL) {
                 boolean rising = comparison.operator() == Operator.LESS || comparison.operator() == Operator.AT_MOST;
                 Expr lower = rising ? comparison.left() : comparison.right();
                 Expr upper = rising ? comparison.right() : comparison.left();

@@ -105,6 +105,8 @@ public record Plan(
 
     private static boolean usesDouble(Expr expr) {
         return expr instanceof Constant.Real
+                || expr instanceof Expr.Presence presence
+                        && presence.pattern().parts().stream().anyMatch(Plan::usesDouble)
                 || expr instanceof Expr.Apply apply
                         && (apply.operator().isReal()
                                 || apply.operands().stream().anyMatch(Plan::usesDouble));

@@ -243,9 +243,7 @@ final class PlanJoins {
 
     private static boolean scansInOrder(Role role, Reaction reaction, List<Integer> pair) {
         return role.reaction() == reaction
-                && role.steps().stream()
-                        .anyMatch(step -> pair.contains(step.slot())
-                                && step.readsSummaries());
+                && role.steps().stream().anyMatch(step -> pair.contains(step.slot()) && step.readsSummaries());
     }
 
     private static List<Integer> consumed(Reaction reaction) {

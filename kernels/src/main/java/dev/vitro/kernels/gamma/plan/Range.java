@@ -32,7 +32,7 @@ public record Range(long least, long most) {
         return isEmpty() || other.least <= least && most <= other.most;
     }
 
-    double size() {
+    public double size() {
         return isEmpty() ? 0 : (double) most - least + 1;
     }
 
@@ -83,8 +83,24 @@ public record Range(long least, long most) {
                 long largest = Math.max(b.most > 0 ? b.most - 1 : 0, b.least < 0 ? -(b.least + 1) : 0);
                 yield new Image(a.join(new Range(0, 0)).meet(new Range(-largest, largest)), false);
             }
+            case BIT_AND, BIT_OR, BIT_XOR -> new Image(bitwise(operator, a, b), false);
+            case SHIFT_LEFT, SHIFT_RIGHT ->
+                corners(a, b.meet(new Range(0, Long.MAX_VALUE)), (value, count) -> {
+                    int bits = count.min(BigInteger.valueOf(Long.SIZE)).intValue();
+                    return operator == Operator.SHIFT_LEFT ? value.shiftLeft(bits) : value.shiftRight(bits);
+                });
             default -> new Image(a, false);
         };
+    }
+
+    private static Range bitwise(Operator operator, Range a, Range b) {
+        if (operator == Operator.BIT_AND && (a.least >= 0 || b.least >= 0)) {
+            return new Range(0, Math.min(a.least < 0 ? b.most : a.most, b.least < 0 ? a.most : b.most));
+        }
+        Range both = a.join(b);
+        long magnitude = Math.max(0, Math.max(both.most, ~both.least));
+        long ones = magnitude == 0 ? 0 : -1L >>> Long.numberOfLeadingZeros(magnitude);
+        return new Range(both.least < 0 ? ~ones : 0, ones);
     }
 
     private static Image corners(Range a, Range b, BinaryOperator<BigInteger> operation) {

@@ -61,12 +61,12 @@ public record Ranking(int table, int column, boolean falls) {
     }
 
     private boolean prefers(Expr test, Expr source, Expr old) {
-        Expr.Apply comparison = (Expr.Apply) test;
-        return switch (comparison.operator()) {
-            case LESS, AT_MOST -> ascend(comparison.left(), comparison.right(), source, old);
-            case GREATER, AT_LEAST -> ascend(comparison.right(), comparison.left(), source, old);
-            default -> false;
-        };
+        return test instanceof Expr.Apply comparison
+                && switch (comparison.operator()) {
+                    case LESS, AT_MOST -> ascend(comparison.left(), comparison.right(), source, old);
+                    case GREATER, AT_LEAST -> ascend(comparison.right(), comparison.left(), source, old);
+                    default -> false;
+                };
     }
 
     private boolean ascend(Expr lesser, Expr greater, Expr source, Expr old) {

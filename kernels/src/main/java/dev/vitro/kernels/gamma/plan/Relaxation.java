@@ -72,8 +72,8 @@ public record Relaxation(int table, int column, boolean falls) {
 
     /** The value that the test finds strictly better than the present one. */
     private Optional<Expr> betterValue(Expr test, Expr present) {
-        Expr.Apply comparison = (Expr.Apply) test;
-        if (comparison.operator() != Operator.LESS && comparison.operator() != Operator.GREATER) {
+        if (!(test instanceof Expr.Apply comparison)
+                || comparison.operator() != Operator.LESS && comparison.operator() != Operator.GREATER) {
             return Optional.empty();
         }
         boolean betterOnLeft = comparison.operator() == Operator.LESS == falls;

@@ -46,10 +46,13 @@ final class Symmetry {
             if (expr instanceof Expr.Apply apply) {
                 List<String> operands = canonical(apply.operands());
                 switch (apply.operator()) {
-                    case ADD, MULTIPLY, MIN, MAX, EQUAL, UNEQUAL -> Collections.sort(operands);
+                    case ADD, MULTIPLY, MIN, MAX, BIT_AND, BIT_OR, BIT_XOR, EQUAL, UNEQUAL ->
+                        Collections.sort(operands);
                     default -> {}
                 }
                 texts.add(apply.operator().name() + operands);
+            } else if (expr instanceof Expr.Presence presence) {
+                texts.add("?" + canonical(presence.pattern().parts()));
             } else {
                 texts.add(
                         expr instanceof Expr.Variable

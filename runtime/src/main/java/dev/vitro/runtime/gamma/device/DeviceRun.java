@@ -34,7 +34,7 @@ final class DeviceRun {
         RECORDS,
         CANDIDATES,
         COUNTS,
-        
+
         BLOCKS,
         REPORTS
     }

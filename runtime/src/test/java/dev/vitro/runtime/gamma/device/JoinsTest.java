@@ -68,6 +68,17 @@ class JoinsTest {
     }
 
     @Test
+    void bitOperatorsAgreeWithTheReference() {
+        String program = """
+                @init v[I * I * 7919 mod 4099 - 2000, I mod 70 - 2] for I in 1..300
+                @init mask[0..7]
+                when v[X, N] !mask[M] if X & 7 = M and X >> N != 3
+                  then r[X | N, X ^ -M, X >> N, X << (N & 31), 0 << N, M >> (N & 63), X & -N]
+                """;
+        assertThat(finish(program, DeviceInfo.Kind.CPU).reactions()).isBetween(250L, 299L);
+    }
+
+    @Test
     void fewDistancesAreImprovedTwice() {
         String program = """
                 @init road[I, I + 1, 1 + I * I mod 97] road[I + 1, I, 1 + I * I mod 97] for I in 0..898
@@ -76,5 +87,8 @@ class JoinsTest {
                 when !d[A, D, _] !road[A, B, W] d[B, E, _] if E > D + W then d[B, D + W, A]
                 """;
         assertThat(finish(program, DeviceInfo.Kind.CPU).reactions()).isBetween(899L, 1500L);
+        Replay.Run inRounds = finish(program, DeviceInfo.Kind.GPU);
+        assertThat(inRounds.events()).contains(Event.QUEUED_ROUNDS);
+        assertThat(inRounds.reactions()).isBetween(899L, 1800L);
     }
 }

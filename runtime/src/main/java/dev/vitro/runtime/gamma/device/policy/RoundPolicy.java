@@ -22,7 +22,8 @@ final class RoundPolicy {
         this.thresholds = thresholds;
         fromBacklog = schedule.fewestDrivers();
         // A CPU's waits are cheap, and only the host can tell when summaries are out of date.
-        boolean summarised = plan.tables().stream().anyMatch(table -> !table.summarised().isEmpty());
+        boolean summarised =
+                plan.tables().stream().anyMatch(table -> !table.summarised().isEmpty());
         mostQueued = schedule.isCpu() || summarised ? 1 : thresholds.mostQueued();
     }
 
@@ -42,7 +43,9 @@ final class RoundPolicy {
             fromBacklog = Math.min(2 * fromBacklog, schedule.mostDrivers());
             return Optional.of(new Choice.Round(longestBacklog, true, Math.min(affordable, fromBacklog), 1));
         }
-        return queued < fewest ? Optional.empty() : Optional.of(new Choice.Round(longestQueue, false, affordable, queuedRounds));
+        return queued < fewest
+                ? Optional.empty()
+                : Optional.of(new Choice.Round(longestQueue, false, affordable, queuedRounds));
     }
 
     /** Until the backlog is short, rounds take it even though drivers are queued. */
