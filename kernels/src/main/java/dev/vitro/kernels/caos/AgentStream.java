@@ -17,6 +17,9 @@ public record AgentStream(long key, long drawer, int timestep, int salt) {
     /** Folds the turns of nested loops into one salt. */
     public static final int SALT_MULTIPLIER = 0x9E3779B1;
 
+    /** The cells that a sequential {@code claim any} tries at random, before it draws among the empty ones. */
+    public static final int CLAIM_TRIES = 32;
+
     public static long drawerAt(int[] cell) {
         long drawer = 0;
         for (int axis = cell.length - 1; axis >= 0; axis--) {

@@ -46,7 +46,7 @@ item
     | AGENT coloured '{' variables* '}' ';'?                                       # agent
     | 'let' type ID '=' expression ';'                                             # let
     | 'init' ('[' edges+=ID ('^' edges+=ID)* ']')? block                           # init
-    | ('behaviour' | 'behavior') ID? block                                             # behaviour
+    | ('behaviour' | 'behavior') (ID ID?)? block                                   # behaviour
     | ('observe' | all='observeall') ID? '(' STRING ',' test ')' key? '{' entry+ '}'   # observer
     | 'until' '(' test ')' STRING? ';'                                             # until
     | {follows("show")}? ID '(' expression ')' ';'                                 # show
@@ -89,7 +89,7 @@ statement
     | {follows("while")}? ID '(' test ')' statement                                # repeat
     | {follows("break")}? ID ';'                                                   # leave
     | op=(MOVE | CLAIM) expression ';'                                             # move
-    | DIE ';'                                                                      # die
+    | DIE ID? ';'                                                                  # die
     | SPAWN ID (block | ';')                                                       # spawn
     | 'return' expression ';'                                                      # return
     | ';'                                                                          # empty

@@ -157,20 +157,56 @@ final class AgentChecker {
                 && listed.members().stream().allMatch(Expression.Here.class::isInstance))) {
             state.require(CodeKind.Capability.NEIGHBOURS, "a neighbour's agents", span);
         }
-        return expressions.set(binding, Type.Basic.DIR);
+        ValueSet cells = expressions.set(binding, Type.Basic.DIR);
+        if (cells instanceof ValueSet.Listed listed) {
+            listed.members().forEach(member -> expressions.references().requireWithinReach(member, span));
+        }
+        return cells;
     }
 
     Stmt move(Statement.Move move) {
         Word keyword = move.keyword();
         requireSelf(keyword);
+        if (move.direction() instanceof Expression.Reference any
+                && isBare(any)
+                && any.name().text().equals("any")
+                && scope.find(any.name()).isEmpty()) {
+            if (!keyword.text().equals("claim")) {
+                throw diagnostics.error(any.span(), "only `claim` takes `any`", "write `claim any;`");
+            }
+            return new Stmt.ClaimAny();
+        }
         return new Stmt.Move(
                 expressions.check(move.direction(), Type.Basic.DIR, keyword.toString()),
                 keyword.text().equals("claim"));
     }
 
     Stmt die(Statement.Die die) {
-        requireSelf(die.keyword());
-        return new Stmt.Die();
+        Optional<Symbol.Agent> other = die.agent().map(this::named).filter(agent -> !self.equals(Optional.of(agent)));
+        if (other.isEmpty()) {
+            requireSelf(die.keyword());
+            return new Stmt.Die();
+        }
+        if (state.codeKind() != CodeKind.SEQUENTIAL) {
+            throw diagnostics.error(
+                    die.agent().get().span(),
+                    "only a `sequential` behaviour can remove a visited agent",
+                    "write `behaviour "
+                            + self.map(agent -> agent.kind().name() + " ").orElse("")
+                            + "sequential { ... }`, in which they act one at a time");
+        }
+        return new Stmt.Kill(other.get());
+    }
+
+    private Symbol.Agent named(Word name) {
+        Meaning meaning = scope.value(name);
+        if (!(meaning instanceof Meaning.Agent agent)) {
+            throw diagnostics.error(
+                    name.span(),
+                    name + " is " + meaning.kind() + ", not a visited agent",
+                    "visit one, as in `forone (KIND a in [.]) die a;`");
+        }
+        return agent.symbol();
     }
 
     Stmt spawn(Statement.Spawn spawn) {

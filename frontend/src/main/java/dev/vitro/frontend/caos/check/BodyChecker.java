@@ -26,6 +26,7 @@ final class BodyChecker {
     private final Optional<Type> result;
     private final Set<Symbol.Variable> assigned = Collections.newSetFromMap(new IdentityHashMap<>());
     private final LoopChecker loops;
+    private final WriteChecker writes;
     private boolean incomplete;
 
     /** The result is a function's type, and empty elsewhere. */
@@ -36,6 +37,7 @@ final class BodyChecker {
         diagnostics = state.diagnostics();
         scope = state.scope();
         loops = new LoopChecker(state, expressions, this, result.isPresent());
+        writes = new WriteChecker(state, expressions);
     }
 
     /** Checks the whole body, and is abandoned at the end if any statement was. */
@@ -88,7 +90,9 @@ final class BodyChecker {
     }
 
     Stmt check(Statement statement) {
-        if (statement instanceof Statement.Assign assign) {
+        if (statement instanceof Statement.Assign assign && writes.handles(assign.target())) {
+            return writes.check(assign);
+        } else if (statement instanceof Statement.Assign assign) {
             Stmt.Assign checked = expressions.assignment(
                     assign, () -> expressions.references().target(assign.target()));
             assigned.add(checked.target());

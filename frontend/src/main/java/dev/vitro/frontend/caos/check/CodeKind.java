@@ -40,6 +40,15 @@ enum CodeKind {
             Capability.NEIGHBOURS,
             Capability.LOCALS,
             Capability.LINKED,
+            Capability.DRAW),
+    SEQUENTIAL(
+            "a sequential behaviour",
+            "its own cell and the neighbours",
+            Capability.TIME,
+            Capability.CELL,
+            Capability.NEIGHBOURS,
+            Capability.LOCALS,
+            Capability.LINKED,
             Capability.DRAW);
 
     enum Capability {

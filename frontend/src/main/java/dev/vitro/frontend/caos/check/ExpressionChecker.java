@@ -140,23 +140,25 @@ final class ExpressionChecker {
         OperatorChecker.Operand operand = operand(assign.value());
         ReferenceChecker.Target target = Diagnostics.needed(attempted);
         Symbol.Variable variable = target.variable();
+        Expr old = variable instanceof Symbol.Local local
+                ? new Expr.LocalValue(local, target.index())
+                : new Expr.Pending(variable.type());
+        return new Stmt.Assign(variable, target.index(), assigned(assign, variable, old, operand));
+    }
+
+    /** The value that an assignment gives a variable, from its old one and the right side. */
+    Expr assigned(Statement.Assign assign, Symbol.Variable variable, Expr old, OperatorChecker.Operand operand) {
         String operator = assign.operator().text();
         Expr value = operand.value();
         Span span = operand.span();
         if (!operator.equals("=")) {
-            Expr old = variable instanceof Symbol.Local local
-                    ? new Expr.LocalValue(local, target.index())
-                    : new Expr.Pending(variable.type());
             Word infix = new Word(
                     operator.substring(0, operator.length() - 1),
                     assign.operator().span());
             value = operators.infix(infix, new OperatorChecker.Operand(old, assign.target()), operand);
             span = assign.span();
         }
-        return new Stmt.Assign(
-                variable,
-                target.index(),
-                conversions.implicit(value, variable.type(), span, "`" + variable.name() + "`"));
+        return conversions.implicit(value, variable.type(), span, "`" + variable.name() + "`");
     }
 
     /** A set whose members have the type. */

@@ -256,15 +256,34 @@ public final class ProgramChecker {
     }
 
     private Stmt behaviour(Item.Behaviour written) {
-        Supplier<Stmt> body = () -> section(CodeKind.BEHAVIOUR, written.keyword(), written.body());
-        if (written.kind().isEmpty()) {
-            return body.get();
+        AgentChecker agents = expressions.agents();
+        List<Word> words = written.words();
+        // A kind may be called `sequential`.
+        boolean isSequential = words.size() == 2
+                || words.size() == 1
+                        && words.get(0).text().equals("sequential")
+                        && agents.kindNamed(words.get(0)).isEmpty();
+        if (words.size() == 2 && !words.get(1).text().equals("sequential")) {
+            throw diagnostics.error(
+                    words.get(1).span(),
+                    "only `sequential` may follow a behaviour's kind, not " + words.get(1),
+                    "write `behaviour KIND sequential { ... }`");
         }
-        Symbol.Kind kind = expressions.agents().kind(written.kind().get());
-        int site = state.within(
-                CodeKind.BEHAVIOUR,
-                () -> state.draw("a claim", written.keyword().span()));
-        return new Stmt.OfAgents(kind, site, expressions.agents().as(kind, body));
+        Optional<Symbol.Kind> kind = words.stream()
+                .limit(words.size() - (isSequential ? 1 : 0))
+                .findFirst()
+                .map(agents::kind);
+        CodeKind code = isSequential ? CodeKind.SEQUENTIAL : CodeKind.BEHAVIOUR;
+        Supplier<Stmt> check = () -> section(code, written.keyword(), written.body());
+        if (words.isEmpty()) {
+            return check.get();
+        }
+        int site =
+                state.within(code, () -> state.draw("a claim", written.keyword().span()));
+        Stmt body = kind.isPresent() ? agents.as(kind.get(), check) : check.get();
+        return isSequential
+                ? new Stmt.Sequential(kind, site, body, written.keyword().span())
+                : new Stmt.OfAgents(kind.orElseThrow(), site, body);
     }
 
     private Stmt section(CodeKind kind, Word keyword, Statement.Block written) {

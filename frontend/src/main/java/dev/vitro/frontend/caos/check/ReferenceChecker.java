@@ -96,34 +96,16 @@ final class ReferenceChecker {
     Target target(Expression.Reference reference) {
         Word name = reference.name();
         Meaning meaning = state.scope().value(name);
-        if (reference.member().isPresent()) {
-            throw diagnostics.error(
-                    reference.span(),
-                    "an attribute after a dot can only be read",
-                    "an agent assigns its own attributes, by their bare names, in `behaviour KIND`");
-        }
         if (!(meaning instanceof Meaning.Variable variable && variable.assignable())) {
             throw diagnostics.error(name.span(), "cannot assign to " + name + ", which is " + meaning.kind());
         }
         int indices = variable.symbol().length().isPresent() ? 1 : 0;
         if (variable.symbol() instanceof Symbol.Attribute attribute
                 && expressions.agents().self().isPresent()) {
-            if (!expressions.agents().owns(attribute)) {
-                throw diagnostics.error(
-                        name.span(),
-                        "an agent cannot assign " + name + ", which is its cell's",
-                        "let a cell's behaviour look at its agents, with `count(KIND)` or `foreach (KIND a in [.])`");
-            }
             return element(attribute, reference);
         }
         if (variable.symbol() instanceof Symbol.Attribute) {
             state.require(CodeKind.Capability.CELL, "the attribute " + name, name.span());
-            if (reference.subscripts().size() > indices) {
-                throw diagnostics.error(
-                        reference.span(),
-                        "a cell can assign only its own attributes",
-                        "let each cell read its neighbours and decide for itself");
-            }
         }
         refuseSubscriptsFrom(indices, reference, meaning);
         return new Target(variable.symbol(), index(reference, variable.symbol().length()));
@@ -201,7 +183,14 @@ final class ReferenceChecker {
         }
         Expr direction = expressions.check(subscripts.get(position), Type.Basic.DIR, "a selector");
         state.require(CodeKind.Capability.NEIGHBOURS, "a neighbour's " + reference.name(), reference.span());
+        requireWithinReach(direction, subscripts.get(position).span());
         return Optional.of(direction);
+    }
+
+    void requireWithinReach(Expr direction, Span span) {
+        if (direction instanceof Expr.Literal literal && !((Value.Direction) literal.value()).isWithinReach()) {
+            throw diagnostics.error(span, "this direction reaches further than " + Limits.REACH + " cells");
+        }
     }
 
     private void refuseSubscriptsFrom(int position, Expression.Reference reference, Meaning meaning) {

@@ -92,6 +92,13 @@ public sealed interface Expr extends Construct {
         }
     }
 
+    /** An attribute of a cell or of an agent. */
+    sealed interface Stored extends AtCell {
+        Symbol.Attribute attribute();
+
+        Optional<Index> index();
+    }
+
     sealed interface Leaf extends Expr {
         @Override
         default List<Expr> children() {
@@ -367,9 +374,9 @@ public sealed interface Expr extends Construct {
         }
     }
 
-    /** An attribute as it was before this section, at the cell itself or in a direction. */
+    /** An attribute as it was before this section, or in a sequential one as it is, at the cell itself or in a direction. */
     record AttributeValue(Symbol.Attribute attribute, Optional<Index> index, Optional<Expr> direction)
-            implements AtCell {
+            implements Stored {
         @Override
         public Type type() {
             return attribute.type();
@@ -408,8 +415,8 @@ public sealed interface Expr extends Construct {
         }
     }
 
-    /** An agent's attribute as it was before this section. */
-    record AgentValue(Symbol.Agent agent, Symbol.Attribute attribute, Optional<Index> index) implements AtCell {
+    /** An agent's attribute as it was before this section, or in a sequential one as it is. */
+    record AgentValue(Symbol.Agent agent, Symbol.Attribute attribute, Optional<Index> index) implements Stored {
         @Override
         public Type type() {
             return attribute.type();

@@ -122,9 +122,7 @@ public class Interpreter implements Expr.Visitor<Value>, Stmt.Visitor {
         List<Integer> offsets = values(displacement.offsets()).stream()
                 .map(offset -> (int) offset.asLong())
                 .toList();
-        if (offsets.stream().anyMatch(offset -> offset < -Limits.REACH || offset > Limits.REACH)) {
-            throw failure(new Fault(Fault.Kind.BEYOND_REACH, displacement.span()));
-        }
+
         return new Value.Direction(offsets);
     }
 
@@ -266,6 +264,11 @@ public class Interpreter implements Expr.Visitor<Value>, Stmt.Visitor {
 
     @Override
     public void visit(Stmt.OfAgents behaviour) {
+        behaviour.body().accept(this);
+    }
+
+    @Override
+    public void visit(Stmt.Sequential behaviour) {
         behaviour.body().accept(this);
     }
 

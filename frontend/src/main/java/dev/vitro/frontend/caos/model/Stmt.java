@@ -33,6 +33,8 @@ public sealed interface Stmt extends Construct {
 
         void visit(OfAgents statement);
 
+        void visit(Sequential statement);
+
         void visit(WithAgents statement);
     }
 
@@ -44,9 +46,17 @@ public sealed interface Stmt extends Construct {
         void visit(Die statement);
 
         void visit(Spawn statement);
+
+        void visit(ClaimAny statement);
+
+        void visit(Kill statement);
+
+        void visit(Put statement);
+
+        void visit(Give statement);
     }
 
-    /** What only a program with agents does. */
+    /** What only code that meets agents does, or a {@link Sequential} section. */
     sealed interface WithAgents extends Stmt {
         void dispatch(AgentVisitor visitor);
 
@@ -232,6 +242,71 @@ public sealed interface Stmt extends Construct {
         @Override
         public List<? extends Construct> children() {
             return assignments;
+        }
+
+        @Override
+        public void dispatch(AgentVisitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
+    /** A whole behaviour that the agents of a kind, or else the cells, run one at a time. Its site is where their order is drawn. */
+    record Sequential(Optional<Symbol.Kind> kind, int site, Stmt body, Span span) implements Stmt {
+        @Override
+        public List<? extends Construct> children() {
+            return List.of(body);
+        }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
+    /** {@code claim any}, which draws at the site of its section. */
+    record ClaimAny() implements WithAgents {
+        @Override
+        public List<? extends Construct> children() {
+            return List.of();
+        }
+
+        @Override
+        public void dispatch(AgentVisitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
+    /** {@code die other}, which removes a visited agent at once. */
+    record Kill(Symbol.Agent agent) implements WithAgents {
+        @Override
+        public List<? extends Construct> children() {
+            return List.of();
+        }
+
+        @Override
+        public void dispatch(AgentVisitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
+    /** Any assignment to an attribute in a {@link Sequential} section. It takes effect at once. */
+    record Put(Expr.Stored target, Expr value) implements WithAgents {
+        @Override
+        public List<? extends Construct> children() {
+            return List.of(target, value);
+        }
+
+        @Override
+        public void dispatch(AgentVisitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
+    /** An agent's {@code +=} or {@code -=} on what is not its own. The amount has the target's type, and is added when the section ends. */
+    record Give(Expr.Stored target, Expr amount) implements WithAgents {
+        @Override
+        public List<? extends Construct> children() {
+            return List.of(target, amount);
         }
 
         @Override

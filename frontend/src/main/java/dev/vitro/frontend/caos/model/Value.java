@@ -39,6 +39,11 @@ public sealed interface Value {
                     .toList());
         }
 
+        /** Whether the cell there may be read. An agent may move further. */
+        public boolean isWithinReach() {
+            return offsets.stream().allMatch(offset -> Math.abs((long) offset) <= Limits.REACH);
+        }
+
         public Direction opposite() {
             return new Direction(offsets.stream().map(offset -> -offset).toList());
         }

@@ -167,7 +167,8 @@ public sealed interface Item {
         }
     }
 
-    record Behaviour(Word keyword, Optional<Word> kind, Statement.Block body) implements Section {
+    /** The words are those before the body: a kind, {@code sequential}, or both. */
+    record Behaviour(Word keyword, List<Word> words, Statement.Block body) implements Section {
         @Override
         public Stage stage() {
             return Stage.BEHAVIOURS;

@@ -148,7 +148,7 @@ final class ItemBuilder extends CaosBaseVisitor<Item> {
     public Item visitBehaviour(CaosParser.BehaviourContext context) {
         return new Item.Behaviour(
                 expressions.word(context.start),
-                Optional.ofNullable(context.ID()).map(expressions::word),
+                context.ID().stream().map(expressions::word).toList(),
                 statements.visitBlock(context.block()));
     }
 

@@ -35,7 +35,7 @@ public sealed interface Statement {
     /** A {@code move} or a {@code claim}. */
     record Move(Word keyword, Expression direction) implements Statement {}
 
-    record Die(Word keyword) implements Statement {}
+    record Die(Word keyword, Optional<Word> agent) implements Statement {}
 
     record Spawn(Word keyword, Word kind, List<Statement> assignments) implements Statement {}
 

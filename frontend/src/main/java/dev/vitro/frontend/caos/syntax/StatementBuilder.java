@@ -2,6 +2,7 @@ package dev.vitro.frontend.caos.syntax;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.antlr.v4.runtime.ParserRuleContext;
 
 /** Turns parsed statements into syntax trees. */
@@ -112,7 +113,9 @@ final class StatementBuilder extends CaosBaseVisitor<Statement> {
 
     @Override
     public Statement visitDie(CaosParser.DieContext context) {
-        return new Statement.Die(expressions.word(context.start));
+        return new Statement.Die(
+                expressions.word(context.start),
+                Optional.ofNullable(context.ID()).map(expressions::word));
     }
 
     @Override

@@ -50,6 +50,21 @@ record ActionWriter(List<LaneValues> rows, BiConsumer<LaneValues, Action.Spawn> 
     }
 
     @Override
+    public void visit(Action.Give give) {
+        throw new IllegalArgumentException("only the reference engine gives and takes");
+    }
+
+    @Override
+    public void visit(Action.Write write) {
+        throw new IllegalArgumentException("only the reference engine runs sequential sections");
+    }
+
+    @Override
+    public void visit(Action.Remove remove) {
+        throw new IllegalArgumentException("only the reference engine runs sequential sections");
+    }
+
+    @Override
     public void visit(Action.Loop loop) {
         for (LaneValues values : rows) {
             values.keep(invariants(loop, values));

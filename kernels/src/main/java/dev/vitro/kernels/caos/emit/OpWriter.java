@@ -24,6 +24,7 @@ import dev.vitro.kernels.caos.graph.AgentOp;
 import dev.vitro.kernels.caos.graph.Node;
 import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Range;
+import dev.vitro.kernels.caos.graph.TurnOp;
 import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.AgentPlan;
 import dev.vitro.kernels.ir.C;
@@ -251,6 +252,11 @@ final class OpWriter implements Op.Visitor<CExpr>, AgentOp.AgentVisitor<CExpr> {
     @Override
     public CExpr visit(AgentOp op) {
         return op.dispatch(this);
+    }
+
+    @Override
+    public CExpr visit(TurnOp op) {
+        throw new IllegalArgumentException("only the reference engine runs sequential sections");
     }
 
     @Override

@@ -22,6 +22,12 @@ public sealed interface Action {
         void visit(Spawn action);
 
         void visit(Loop action);
+
+        void visit(Give action);
+
+        void visit(Write action);
+
+        void visit(Remove action);
     }
 
     /** Computes a node now: an array that is about to take stores, or an element that they could change. */
@@ -63,11 +69,55 @@ public sealed interface Action {
         }
     }
 
+    /**
+     * Where the condition holds, which it never does for a boundary cell, an amount is added when the section ends.
+     *
+     * @param receiver an agent's row, or the offset of a cell along each of the program's axes
+     */
+    record Give(Node condition, Slot slot, List<Node> receiver, Node amount) implements Action {
+        @Override
+        public List<Node> roots() {
+            return Stream.concat(Stream.of(condition, amount), receiver.stream())
+                    .toList();
+        }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
+    /** In a {@link Turn}, where the condition holds, stores a value of this range at a cell's index or in an agent's row. */
+    record Write(Node condition, Slot slot, Node owner, Node value, Range range) implements Action {
+        @Override
+        public List<Node> roots() {
+            return List.of(condition, owner, value);
+        }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
+    /** In a {@link Turn}, where the condition holds, removes the agent in a row unless it is gone already. */
+    record Remove(Node condition, Symbol.Kind kind, Node row) implements Action {
+        @Override
+        public List<Node> roots() {
+            return List.of(condition, row);
+        }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
     /** A variable, with its value before the loop. Each turn changes it, and it keeps its last value afterwards. */
     record Carried(Node variable, Node initial) {}
 
-    /** The variable that holds the row of the agent that a turn visits. */
-    record Cursor(Symbol.Kind kind, Node row) {}
+    /** The variable that holds the row of the agent that a turn visits. In a {@link Turn} the list is live: agents may leave it meanwhile. */
+    record Cursor(Symbol.Kind kind, Node row, boolean isLive) {}
 
     /**
      * Ends a loop early, once {@code going} holds for no cell. If it still holds after the last turn, that is the fault.

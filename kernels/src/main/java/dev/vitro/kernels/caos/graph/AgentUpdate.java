@@ -12,6 +12,9 @@ import java.util.SortedMap;
  * @param positions the new ones, by axis
  * @param backs by axis, the way back from a move that must still be won against rivals, whose lots are drawn at {@code
  *     place}
+ * @param claimsFar whether some claims go too far for their targets to be read, so that they move before it is known
+ *     whether those were empty
+ * @param claimsAny whether it claims any empty cell; its position and way back then say that it stays
  */
 public record AgentUpdate(
         Symbol.Kind kind,
@@ -19,6 +22,8 @@ public record AgentUpdate(
         Node dies,
         SortedMap<Integer, Node> positions,
         SortedMap<Integer, Node> backs,
+        boolean claimsFar,
+        Node claimsAny,
         long place) {
     public boolean mayDie() {
         return !dies.is(0);
@@ -37,6 +42,7 @@ public record AgentUpdate(
         roots.addAll(positions.values());
         roots.addAll(backs.values());
         roots.add(dies);
+        roots.add(claimsAny);
         return roots;
     }
 }

@@ -53,7 +53,7 @@ public record Bin(Symbol.Kind kind, boolean lists) {
         int field = field(dataflow.setup().program());
         Predicate<Node> isRead = node -> node.loads().stream().anyMatch(load -> load.field() == field);
         boolean tested = false;
-        for (Flow flow : dataflow.readers()) {
+        for (Flow flow : dataflow.binReaders()) {
             if (flow.roots().stream().anyMatch(isRead)) {
                 return ANY;
             }

@@ -66,8 +66,8 @@ final class Carries {
         boolean widen() {
             Set<Value.Direction> all = new LinkedHashSet<>(directions);
             if (!isNumber()) {
-                all.addAll(Choices.possible(initial));
-                all.addAll(Choices.possible(next));
+                all.addAll(state.choices.possible(initial));
+                all.addAll(state.choices.possible(next));
                 range = Range.between(0, all.size() - 1);
             }
             boolean grew = all.size() > directions.size();

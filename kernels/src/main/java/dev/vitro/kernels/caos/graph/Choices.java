@@ -2,6 +2,7 @@ package dev.vitro.kernels.caos.graph;
 
 import dev.vitro.frontend.caos.model.BinaryOp;
 import dev.vitro.frontend.caos.model.Limits;
+import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.Diagnostic;
@@ -12,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -26,10 +28,15 @@ final class Choices {
 
     private static final int FEW_FOR_VECTORS = 128;
 
+    /** A {@code dir(...)} of more values than this stays a number for each axis. */
+    private static final int MOST_LISTED = 4096;
+
     private final Graph graph;
+    private final Program program;
     private final int few;
 
-    Choices(Graph graph, boolean isScalar) {
+    Choices(Graph graph, Program program, boolean isScalar) {
+        this.program = program;
         this.graph = graph;
         few = isScalar ? FEW_FOR_SCALARS : FEW_FOR_VECTORS;
     }
@@ -58,6 +65,8 @@ final class Choices {
             return condition.is(1) ? then : otherwise;
         } else if (then instanceof Lowered.Scalar) {
             return new Lowered.Scalar(graph.select(condition, then.node(), otherwise.node()));
+        } else if (then instanceof Lowered.Offsets || otherwise instanceof Lowered.Offsets) {
+            return byAxis(then, otherwise, (a, b) -> graph.select(condition, a, b), Range::join);
         } else if (then instanceof Lowered.Cases && otherwise instanceof Lowered.Cases) {
             Map<Value.Direction, Node> cases = new LinkedHashMap<>();
             include(cases, condition, then);
@@ -97,6 +106,13 @@ final class Choices {
     }
 
     private Lowered direction(Node index, int first, List<Lowered> options, boolean computed) {
+        if (options.stream().anyMatch(Lowered.Offsets.class::isInstance)) {
+            Lowered result = options.get(0);
+            for (int i = 1; i < options.size(); i++) {
+                result = select(graph.equal(index, first + i), options.get(i), result);
+            }
+            return result;
+        }
         if (computed && options.stream().allMatch(option -> possible(option).size() == 1)) {
             return new DirectionTable(
                     index,
@@ -112,6 +128,66 @@ final class Choices {
     /** The direction at an index into a list. */
     Lowered among(Node index, List<Value.Direction> options) {
         return indexed(index, options.size(), i -> constant(Type.Basic.DIR, options.get(i)));
+    }
+
+    /** {@code dir(...)}, whose offsets lie in these ranges wherever it matters. */
+    Lowered displacement(List<Node> offsets, List<Range> ranges, Span span) {
+        boolean isSmall = ranges.stream().allMatch(range -> range.magnitude() <= Limits.REACH)
+                && ranges.stream().mapToDouble(Range::count).reduce(1, (a, b) -> a * b) <= MOST_LISTED;
+        return isSmall ? withOffsets(offsets, ranges, span) : new Lowered.Offsets(offsets, ranges, span);
+    }
+
+    /** Whether it is one of few directions, each of which a selector may take. */
+    boolean isNear(Lowered direction) {
+        return !(direction instanceof Lowered.Offsets)
+                && possible(direction).stream().allMatch(Value.Direction::isWithinReach);
+    }
+
+    /** A direction that must be within reach, as one among a list. */
+    Lowered near(Lowered direction, Span span) {
+        Lowered listed = listed(direction);
+        if (!isNear(listed)) {
+            throw VitroException.refused(
+                    Diagnostic.error(span, "this reaches further than " + Limits.REACH + " cells"));
+        }
+        return listed;
+    }
+
+    private Lowered listed(Lowered direction) {
+        if (!(direction instanceof Lowered.Offsets offsets)) {
+            return direction;
+        }
+        for (int axis = 0; axis < program.rank(); axis++) {
+            if (offsets.ranges().get(axis).magnitude() > Limits.REACH) {
+                throw VitroException.refused(Diagnostic.error(
+                                offsets.span(),
+                                "the offset along `" + program.axes().get(axis).name()
+                                        + "` is not known to stay within " + Limits.REACH + " cells")
+                        .withHelp("bound it, as in `clamp(OFFSET, -10, 10)`"));
+            }
+        }
+        return withOffsets(offsets.nodes(), offsets.ranges(), offsets.span());
+    }
+
+    /** Combines two directions, at least one of which is held as offsets. */
+    private Lowered byAxis(Lowered a, Lowered b, BinaryOperator<Node> ofNodes, BinaryOperator<Range> ofRanges) {
+        List<Node> nodes = new ArrayList<>();
+        List<Range> ranges = new ArrayList<>();
+        for (int axis = 0; axis < program.rank(); axis++) {
+            nodes.add(ofNodes.apply(offset(a, axis), offset(b, axis)));
+            ranges.add(ofRanges.apply(range(a, axis), range(b, axis)));
+        }
+        return new Lowered.Offsets(nodes, ranges, ((Lowered.Offsets) (a instanceof Lowered.Offsets ? a : b)).span());
+    }
+
+    private Lowered byAxis(BinaryOp operator, Lowered a, Lowered b) {
+        return byAxis(a, b, (x, y) -> graph.binary(operator, x, y), (x, y) -> Bounds.of(operator, x, y));
+    }
+
+    private Range range(Lowered direction, int axis) {
+        return direction instanceof Lowered.Offsets offsets
+                ? offsets.ranges().get(axis)
+                : offset(direction, axis).range();
     }
 
     /** The direction with these offsets, each of which lies in its range wherever it matters. */
@@ -148,7 +224,8 @@ final class Choices {
     }
 
     /** A function of whichever direction holds, which is also told the truth of its holding. */
-    Lowered byDirection(Lowered direction, BiFunction<DirectionTable, Node, Lowered> function) {
+    Lowered byDirection(Lowered any, BiFunction<DirectionTable, Node, Lowered> function) {
+        Lowered direction = listed(any);
         if (direction instanceof DirectionTable table) {
             return function.apply(table, graph.truth(true));
         }
@@ -167,12 +244,16 @@ final class Choices {
     }
 
     Node offset(Lowered direction, int axis) {
-        return number(direction, table -> table.lookUp(graph, option -> option.along(axis)));
+        return direction instanceof Lowered.Offsets offsets
+                ? offsets.nodes().get(axis)
+                : number(direction, table -> table.lookUp(graph, option -> option.along(axis)));
     }
 
     Lowered opposite(Lowered direction) {
         if (direction instanceof DirectionTable table) {
             return table.opposite();
+        } else if (direction instanceof Lowered.Offsets) {
+            return byAxis(BinaryOp.SUBTRACT, constant(Type.Basic.DIR, Value.Direction.here(program.rank())), direction);
         }
         Map<Value.Direction, Node> cases = new LinkedHashMap<>();
         cases(direction).forEach((option, truth) -> cases.put(option.opposite(), truth));
@@ -180,7 +261,9 @@ final class Choices {
     }
 
     Lowered sum(Lowered a, Lowered b, Span span) {
-        if (!(a instanceof Lowered.Cases && b instanceof Lowered.Cases)) {
+        if (a instanceof Lowered.Offsets || b instanceof Lowered.Offsets) {
+            return byAxis(BinaryOp.ADD, a, b);
+        } else if (!(a instanceof Lowered.Cases && b instanceof Lowered.Cases)) {
             return table(a).plus(graph, table(b), span);
         }
         Map<Value.Direction, Node> cases = new LinkedHashMap<>();
@@ -199,14 +282,15 @@ final class Choices {
             return same;
         }
         Node same = graph.truth(true);
-        for (int axis = 0; axis < possible(a).get(0).offsets().size(); axis++) {
+        for (int axis = 0; axis < program.rank(); axis++) {
             same = graph.and(same, graph.binary(BinaryOp.EQUAL, offset(a, axis), offset(b, axis)));
         }
         return same;
     }
 
     /** All that a direction may be. */
-    static List<Value.Direction> possible(Lowered direction) {
+    List<Value.Direction> possible(Lowered any) {
+        Lowered direction = listed(any);
         return direction instanceof Lowered.Cases cases
                 ? List.copyOf(cases.truths().keySet())
                 : ((DirectionTable) direction).options();

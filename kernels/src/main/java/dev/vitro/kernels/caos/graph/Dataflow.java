@@ -9,6 +9,7 @@ import dev.vitro.kernels.caos.Shape;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 
 /**
@@ -51,6 +52,34 @@ public record Dataflow(
         return flows;
     }
 
+    /** Those that may read {@link Bin}s. Sequential sections keep track of the agents themselves. */
+    List<Flow> binReaders() {
+        List<Flow> flows = readers();
+        turns().forEach(turn -> flows.removeIf(flow -> flow == turn.flow()));
+        return flows;
+    }
+
+    /** Those of the sequential sections. */
+    public List<Turn> turns() {
+        return behaviours.stream().flatMap(section -> section.turn().stream()).toList();
+    }
+
+    /** What the program does that only the reference engine can, if anything. */
+    public Optional<String> unsupported() {
+        for (Section section : behaviours) {
+            if (section.turn().isPresent()) {
+                return Optional.of("`sequential`");
+            } else if (section.flow().allActions().stream().anyMatch(Action.Give.class::isInstance)) {
+                return Optional.of("giving and taking");
+            } else if (section.conduct()
+                    .filter(update -> update.claimsFar() || !update.claimsAny().is(0))
+                    .isPresent()) {
+                return Optional.of("`claim any` or a claim of unbounded length");
+            }
+        }
+        return Optional.empty();
+    }
+
     /** The farthest that anything reads along each axis, which is how deep a static boundary lies. */
     public List<Integer> reach() {
         List<Integer> reach = new ArrayList<>(Collections.nCopies(shape.rank(), 0));
@@ -65,7 +94,7 @@ public record Dataflow(
     /** The farthest that a bin is read along an axis. */
     public int reach(Bin bin, int axis) {
         int field = bin.field(setup.program());
-        return readers().stream()
+        return binReaders().stream()
                 .flatMap(flow -> flow.loads().stream())
                 .filter(load -> load.field() == field)
                 .mapToInt(load -> Math.abs(load.offset().get(axis)))

@@ -4,14 +4,11 @@ import dev.vitro.frontend.caos.model.BinaryOp;
 import dev.vitro.frontend.caos.model.DatasetValues;
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Fault;
-import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.caos.model.ValueSet;
-import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Span;
-import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -164,17 +161,7 @@ final class Expressions implements Expr.Visitor<Lowered>, Expr.CellVisitor<Lower
         }
         Assumption here = new Assumption(state.taken(), true);
         List<Range> ranges = offsets.stream().map(here::rangeOf).toList();
-        for (int axis = 0; axis < ranges.size(); axis++) {
-            if (ranges.get(axis).magnitude() > Limits.REACH) {
-                throw VitroException.refused(Diagnostic.error(
-                                displacement.span(),
-                                "the offset along `"
-                                        + setup.program().axes().get(axis).name() + "` is not known to stay within "
-                                        + Limits.REACH + " cells")
-                        .withHelp("bound it, as in `clamp(OFFSET, -10, 10)`"));
-            }
-        }
-        return choices.withOffsets(offsets, ranges, displacement.span());
+        return choices.displacement(offsets, ranges, displacement.span());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.vitro.kernels.caos.graph;
 
+import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.Field;
 import java.util.HashMap;
@@ -41,6 +42,10 @@ final class GraphPrinter implements Action.Visitor {
                 title
                         + section.conduct()
                                 .map(update -> " of each " + update.kind().name())
+                                .orElse("")
+                        + section.turn()
+                                .map(turn -> " of each "
+                                        + turn.actor().map(Symbol.Kind::name).orElse("cell") + ", one at a time")
                                 .orElse(""),
                 section.flow(),
                 fields);
@@ -72,6 +77,30 @@ final class GraphPrinter implements Action.Visitor {
     public void visit(Action.Spawn spawn) {
         line("spawn " + spawn.kind().name()
                 + spawn.values().stream().map(this::name).toList() + " if " + name(spawn.condition()));
+    }
+
+    @Override
+    public void visit(Action.Give give) {
+        line("give " + name(give.amount()) + " to " + name(give.slot()) + " at "
+                + give.receiver().stream().map(this::name).toList() + " if " + name(give.condition()));
+    }
+
+    @Override
+    public void visit(Action.Write write) {
+        line(name(write.slot()) + " at " + name(write.owner()) + " <- " + name(write.value()) + " if "
+                + name(write.condition()));
+    }
+
+    @Override
+    public void visit(Action.Remove remove) {
+        line("remove " + remove.kind().name() + " " + name(remove.row()) + " if " + name(remove.condition()));
+    }
+
+    private String name(Slot slot) {
+        return slot instanceof Slot.OfAgent member
+                ? member.kind().name() + "."
+                        + Field.of(member.kind().attributes()).get(member.value())
+                : dataflow.fields().get(((Slot.OfCell) slot).field()).toString();
     }
 
     @Override
@@ -120,6 +149,8 @@ final class GraphPrinter implements Action.Visitor {
         } else if (op instanceof Op.Gather gather) {
             return "load " + dataflow.fields().get(gather.loads().get(0).field()) + " at one of "
                     + gather.loads().size() + " offsets, by";
+        } else if (op instanceof TurnOp.Read read) {
+            return "read " + name(read.slot()) + " at";
         } else if (op instanceof Op.Binary binary) {
             return binary.operator().symbol();
         } else if (op instanceof Op.Call call) {

@@ -134,8 +134,8 @@ final class Loops {
     }
 
     /** A loop along the list of agents that starts at a row. The body is given each one's row. */
-    void alongList(Node head, Symbol.Agent variable, Consumer<Node> body) {
-        Action.Cursor cursor = new Action.Cursor(variable.kind(), graph.variable(Type.Basic.INT, Bin.ANY));
+    void alongList(Node head, Symbol.Agent variable, boolean isLive, Consumer<Node> body) {
+        Action.Cursor cursor = new Action.Cursor(variable.kind(), graph.variable(Type.Basic.INT, Bin.ANY), isLive);
         salted(
                 new Turns(head, graph.variable(Type.Basic.INT, Bin.ANY), Optional.of(cursor), Optional.empty()),
                 variable,
@@ -202,6 +202,7 @@ final class Loops {
         for (int pass = 0; pass < passes && !settled; pass++) {
             state.reset(new SymbolicState.Mark(before.bindings(), Map.of(), List.of(), before.work()));
             carries.bindVariables();
+            state.version++;
             Bindings entry = state.bindings.copy();
             body.run();
             state.dropLocalsSince(entry);
@@ -223,6 +224,7 @@ final class Loops {
             }
         }
         indexed.pop();
+        state.version++;
         arrays.keySet().forEach(inMemory::remove);
         if (settled) {
             finish(before, arrays, carries, turns);

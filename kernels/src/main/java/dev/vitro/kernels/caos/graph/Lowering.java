@@ -97,7 +97,9 @@ final class Lowering {
         for (Stmt body : program.behaviours()) {
             (body instanceof Stmt.OfAgents own
                             ? ofAgents(own)
-                            : ofCells(body, body.contains(Stmt.WithAgents.class), Set.of()))
+                            : body instanceof Stmt.Sequential turns
+                                    ? sequential(turns)
+                                    : ofCells(body, body.contains(Stmt.WithAgents.class), Set.of()))
                     .ifPresent(sections::add);
         }
         return sections;
@@ -133,6 +135,16 @@ final class Lowering {
                 statements.section(graph.truth(true), behaviour),
                 statements.state.place(behaviour.site()).known());
         return Optional.of(new Section(List.of(), statements.state.flow(conduct.roots()), true, Optional.of(conduct)));
+    }
+
+    private Optional<Section> sequential(Stmt.Sequential behaviour) {
+        Statements statements = new Statements(graph, setup, present(), behaviour.kind());
+        statements.section(graph.truth(true), behaviour);
+        Turn.Ending ending = statements.agents.ending();
+        Flow flow = statements.state.flow(ending.roots());
+        long place = statements.state.place(behaviour.site()).known();
+        Turn turn = new Turn(program, behaviour.kind(), flow, ending, place, behaviour.span());
+        return Optional.of(new Section(List.of(), flow, true, Optional.empty(), Optional.of(turn)));
     }
 
     /** The whole program, given sections from this lowering that keep within its ranges. */
@@ -175,6 +187,7 @@ final class Lowering {
                 ((Observer.Snapshot) observer).entries().forEach(entry -> entries.add(entry(entry)));
             }
         }
+        program.appearance().show().ifPresent(show -> entries.add(entry(show.entry())));
         List<Section> regrouped = new ArrayList<>();
         for (Section section : behaviours) {
             regrouped.add(

@@ -3,6 +3,7 @@ package dev.vitro.kernels.caos.graph;
 import dev.vitro.frontend.caos.model.BinaryOp;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.kernels.caos.Shape;
 import dev.vitro.kernels.ir.Scalar;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -138,6 +139,13 @@ public final class Node {
 
     /** The reads of cells that it may make itself. */
     public List<Op.Load> loads() {
+        if (op instanceof TurnOp.Read read
+                && read.slot() instanceof Slot.OfCell slot
+                && operand(0).op instanceof TurnOp.Cell cell) {
+            return cell.options().stream()
+                    .map(option -> new Op.Load(slot.field(), Shape.padded(option.offsets(), 0)))
+                    .toList();
+        }
         return op instanceof Op.Load load ? List.of(load) : op instanceof Op.Gather gather ? gather.loads() : List.of();
     }
 

@@ -23,7 +23,8 @@ public sealed interface Op
                 Op.Element,
                 Op.LinkedCall,
                 Op.Draw,
-                AgentOp {
+                AgentOp,
+                TurnOp {
     <T> T accept(Visitor<T> visitor);
 
     interface Visitor<T> {
@@ -62,6 +63,8 @@ public sealed interface Op
         T visit(Sample op);
 
         T visit(AgentOp op);
+
+        T visit(TurnOp op);
     }
 
     record Constant(Value value) implements Op {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
@@ -52,11 +53,10 @@ public final class RangeInference {
             TreeSet<Long> bounds = bounds(round < GUIDED_ROUNDS ? lowering.limits() : Set.of());
             boolean stable = true;
             for (Section section : sections) {
-                for (int i = 0; i < section.fields().size(); i++) {
-                    int field = section.fields().get(i);
+                for (Map.Entry<Integer, Range> written : written(section).entrySet()) {
+                    int field = written.getKey();
                     Range old = ranges.get(field);
-                    Range needed = old.join(allowed(
-                            fields.get(field), section.flow().results().get(i).range()));
+                    Range needed = old.join(allowed(fields.get(field), written.getValue()));
                     if (!needed.equals(old)) {
                         stable = false;
                         ranges.set(
@@ -71,6 +71,22 @@ public final class RangeInference {
                 return lowering.complete(preset, withoutConstants(inits, ranges), withoutConstants(behaviours, ranges));
             }
         }
+    }
+
+    /** By field, all that a section may store there. */
+    private static Map<Integer, Range> written(Section section) {
+        Map<Integer, Range> written = new TreeMap<>();
+        for (int i = 0; i < section.fields().size(); i++) {
+            written.put(section.fields().get(i), section.flow().results().get(i).range());
+        }
+        for (Action action : section.flow().allActions()) {
+            if (action instanceof Action.Write write && write.slot() instanceof Slot.OfCell slot) {
+                written.merge(slot.field(), write.range(), Range::join);
+            } else if (action instanceof Action.Give give && give.slot() instanceof Slot.OfCell slot) {
+                written.put(slot.field(), Range.ANY);
+            }
+        }
+        return written;
     }
 
     private static Range allowed(Field field, Range range) {
@@ -108,7 +124,7 @@ public final class RangeInference {
                 }
             }
             kept.add(
-                    section.conduct().isPresent()
+                    section.conduct().isPresent() || section.turn().isPresent()
                             ? section
                             : new Section(
                                     fields,

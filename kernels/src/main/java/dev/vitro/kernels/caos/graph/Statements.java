@@ -25,19 +25,37 @@ final class Statements implements Stmt.Visitor {
 
     /** Code that meets agents is that of each agent of a kind or, without one, a cell's. */
     Statements(Graph graph, Setup setup, CellInputs cell, boolean meetsAgents, Optional<Symbol.Kind> self) {
+        this(graph, setup, cell, meetsAgents, self, false);
+    }
+
+    /** For a {@link Turn}. */
+    Statements(Graph graph, Setup setup, CellInputs cell, Optional<Symbol.Kind> self) {
+        this(graph, setup, cell, true, self, true);
+    }
+
+    private Statements(
+            Graph graph,
+            Setup setup,
+            CellInputs cell,
+            boolean meetsAgents,
+            Optional<Symbol.Kind> self,
+            boolean isTurn) {
         this.setup = setup;
         Draws draws = meetsAgents ? new Draws.Salted(graph, graph.integer(0)) : new Draws.OfCells(graph);
-        state = new SymbolicState(graph, draws, this::unassigned);
+        state = new SymbolicState(graph, setup.program(), draws, this::unassigned);
         loops = new Loops(state);
-        expressions = new Expressions(setup, cell, this);
-        agents = new AgentStatements(setup, cell, this, self);
+        Optional<LiveState> live = isTurn ? Optional.of(new LiveState(setup.program(), cell, state)) : Optional.empty();
+        CellInputs inputs = live.isPresent() ? live.get() : cell;
+        expressions = new Expressions(setup, inputs, this);
+        agents = new AgentStatements(setup, inputs, this, self, live);
     }
 
     /** Runs a section where a condition holds, and gives the stored values of the fields that it assigns, by number. */
     SortedMap<Integer, Node> section(Node condition, Stmt body) {
         state.bindings = new Bindings();
         agents.startSection();
-        changesPopulation = body.contains(Stmt.Spawn.class) || body.contains(Stmt.Die.class);
+        changesPopulation = !(body instanceof Stmt.Sequential)
+                && (body.contains(Stmt.Spawn.class) || body.contains(Stmt.Die.class));
         return state.given(condition, () -> {
             body.accept(this);
             SortedMap<Integer, Node> assigned = new TreeMap<>();
@@ -166,6 +184,11 @@ final class Statements implements Stmt.Visitor {
 
     @Override
     public void visit(Stmt.OfAgents behaviour) {
+        behaviour.body().accept(this);
+    }
+
+    @Override
+    public void visit(Stmt.Sequential behaviour) {
         behaviour.body().accept(this);
     }
 

@@ -1,6 +1,7 @@
 package dev.vitro.kernels.caos.graph;
 
 import dev.vitro.frontend.caos.model.Fault;
+import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import java.util.ArrayList;
@@ -35,15 +36,18 @@ final class SymbolicState {
     Map<Fault, Node> faults = new LinkedHashMap<>();
     List<Action> actions = new ArrayList<>();
 
+    /** Grows wherever what a {@link Turn} has read may change: at a write, and around a rolled loop's body. */
+    int version;
+
     /** All that a trial of a loop may change. */
     record Mark(Bindings bindings, Map<Fault, Node> faults, List<Action> actions, long work) {}
 
     /** The function gives an attribute's element, as it is stored, until something is assigned to it. */
-    SymbolicState(Graph graph, Draws draws, BiFunction<Symbol.Attribute, Integer, Node> unassigned) {
+    SymbolicState(Graph graph, Program program, Draws draws, BiFunction<Symbol.Attribute, Integer, Node> unassigned) {
         this.graph = graph;
         this.draws = draws;
         this.unassigned = unassigned;
-        choices = new Choices(graph, meetsAgents());
+        choices = new Choices(graph, program, meetsAgents());
     }
 
     /** A variable that no program declares. */

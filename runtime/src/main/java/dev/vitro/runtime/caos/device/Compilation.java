@@ -55,6 +55,9 @@ public final class Compilation implements Placement.Requirements {
 
     @Override
     public Optional<String> obstacle(DeviceInfo device) {
+        if (dataflow().unsupported().isPresent()) {
+            return dataflow().unsupported().map(feature -> "only the reference engine runs " + feature);
+        }
         return !device.hasDouble() && dataflow().usesDouble()
                 ? Optional.of("it has no `double` arithmetic\n"
                         + "  help: --precision single runs the program with `float` in its place")

@@ -10,6 +10,7 @@ final class AgentDecision {
     final Value[] values;
     int[] position;
     boolean claims;
+    boolean claimsAny;
     boolean dies;
 
     AgentDecision(Symbol.Kind kind, AgentState agent) {

@@ -2,5 +2,5 @@ package dev.vitro.runtime.caos.reference;
 
 import dev.vitro.frontend.caos.model.Value;
 
-/** An agent between two sections. Its arrays never change. */
+/** An agent. Only a sequential section changes its arrays. */
 record AgentState(long identity, int[] position, Value[] values) {}

@@ -10,11 +10,16 @@ import dev.vitro.runtime.caos.engine.Population;
 import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.Region;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.ToLongFunction;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -29,6 +34,23 @@ final class AgentStore {
     private final Map<Symbol.Kind, Map<Integer, List<AgentState>>> bins = new HashMap<>();
 
     private long nextIdentity;
+
+    /** In a sequential section: the agents that have been removed, and the children that stand on their cells already. */
+    private final Set<AgentState> removed = new HashSet<>();
+
+    private final Map<AgentState, Birth> births = new HashMap<>();
+
+    /** A child's place in the order in which children are numbered. */
+    private record Birth(int kind, long parent, int serial) {
+        static final Comparator<Birth> ORDER = Comparator.comparingInt(Birth::kind)
+                .thenComparingLong(Birth::parent)
+                .thenComparingInt(Birth::serial);
+    }
+
+    /** The lots by which claims are settled; the lowest wins. */
+    interface Lots {
+        long of(long drawer, int round);
+    }
 
     AgentStore(Program program, GridShape grid, Population initial) {
         this.program = program;
@@ -63,27 +85,117 @@ final class AgentStore {
         return living.get(kind);
     }
 
+    Optional<AgentState> find(Symbol.Kind kind, long identity) {
+        int index = Collections.binarySearch(of(kind), new AgentState(identity, null, null), this::compare);
+        return index < 0 ? Optional.empty() : Optional.of(of(kind).get(index));
+    }
+
     List<AgentState> at(Symbol.Kind kind, int[] position) {
+        return binsOf(kind).getOrDefault(grid.number(position), List.of());
+    }
+
+    /** The cells that hold an agent of a kind. */
+    int occupiedCells(Symbol.Kind kind) {
+        return binsOf(kind).size();
+    }
+
+    /** The numbers of the others, ascending. */
+    IntStream emptyCells(Symbol.Kind kind) {
+        return IntStream.range(0, grid.cells()).filter(cell -> !binsOf(kind).containsKey(cell));
+    }
+
+    private Map<Integer, List<AgentState>> binsOf(Symbol.Kind kind) {
         return bins.computeIfAbsent(
-                        kind,
-                        same -> of(kind).stream()
-                                .collect(Collectors.groupingBy(agent -> grid.number(agent.position()))))
-                .getOrDefault(grid.number(position), List.of());
+                kind, same -> of(kind).stream().collect(Collectors.groupingBy(agent -> grid.number(agent.position()))));
+    }
+
+    /** Orders agents by their identities, and children by those that they are going to get. */
+    int compare(AgentState a, AgentState b) {
+        return a.identity() < 0 && b.identity() < 0
+                ? Birth.ORDER.compare(births.get(a), births.get(b))
+                : Long.compareUnsigned(a.identity(), b.identity());
+    }
+
+    boolean isAlive(AgentState agent) {
+        return !removed.contains(agent);
+    }
+
+    /** Removes an agent at once. */
+    void remove(Symbol.Kind kind, AgentState agent) {
+        if (removed.add(agent)) {
+            leave(kind, agent);
+        }
+    }
+
+    /** Moves an agent at once. */
+    void move(Symbol.Kind kind, AgentState agent, int[] target) {
+        leave(kind, agent);
+        System.arraycopy(target, 0, agent.position(), 0, target.length);
+        enter(kind, agent);
+    }
+
+    /** Ends a turn: the children of this agent's identity, or this cell's number, appear on their cell. */
+    void admitSpawned(long parent) {
+        for (Symbol.Kind kind : program.kinds()) {
+            for (AgentState child : spawned.get(kind)) {
+                births.put(child, new Birth(kind.number(), parent, births.size()));
+                enter(kind, child);
+            }
+            spawned.get(kind).clear();
+        }
+    }
+
+    /** Ends a sequential section. Only the children that have outlived it get identities. */
+    void endTurns() {
+        program.kinds().forEach(kind -> of(kind).removeAll(removed));
+        births.keySet().stream()
+                .filter(this::isAlive)
+                .sorted(this::compare)
+                .forEach(child ->
+                        spawned.get(program.kinds().get(births.get(child).kind)).add(child));
+        births.clear();
+        removed.clear();
+        addSpawned();
+    }
+
+    private void leave(Symbol.Kind kind, AgentState agent) {
+        List<AgentState> here = at(kind, agent.position());
+        here.remove(agent);
+        if (here.isEmpty()) {
+            binsOf(kind).remove(grid.number(agent.position()));
+        }
+    }
+
+    private void enter(Symbol.Kind kind, AgentState agent) {
+        List<AgentState> here = binsOf(kind).computeIfAbsent(grid.number(agent.position()), cell -> new ArrayList<>());
+        here.add(~Collections.binarySearch(here, agent, this::compare), agent);
     }
 
     void spawn(Symbol.Kind kind, int[] position, Value[] values) {
-        spawned.get(kind).add(new AgentState(-1, position, values));
+        spawned.get(kind).add(new AgentState(-1, position.clone(), values));
     }
 
-    /** Carries out what the agents of a kind have decided. Of rival claims, the one of the lowest priority wins. */
-    void apply(Symbol.Kind kind, List<AgentDecision> decisions, ToLongFunction<AgentState> priority) {
+    /** Carries out what the agents of a kind have decided. */
+    void apply(Symbol.Kind kind, List<AgentDecision> decisions, Lots lots) {
+        Comparator<AgentDecision> byLot = Comparator.comparingLong(decision -> lots.of(decision.agent.identity(), 0));
         Map<Integer, AgentDecision> winners = new HashMap<>();
         for (AgentDecision decision : decisions) {
             if (decision.claims && !decision.dies && at(kind, decision.position).isEmpty()) {
-                winners.merge(
-                        grid.number(decision.position),
-                        decision,
-                        (a, b) -> priority.applyAsLong(a.agent) < priority.applyAsLong(b.agent) ? a : b);
+                winners.merge(grid.number(decision.position), decision, BinaryOperator.minBy(byLot));
+            }
+        }
+        List<AgentDecision> wanderers = decisions.stream()
+                .filter(each -> each.claimsAny && !each.dies)
+                .sorted(byLot)
+                .toList();
+        if (!wanderers.isEmpty()) {
+            List<Integer> free = emptyCells(kind)
+                    .filter(cell -> !winners.containsKey(cell))
+                    .boxed()
+                    .sorted(Comparator.comparingLong(cell -> lots.of(cell, 1)))
+                    .toList();
+            for (int i = 0; i < Math.min(wanderers.size(), free.size()); i++) {
+                wanderers.get(i).position = grid.position(free.get(i));
             }
         }
         List<AgentState> survivors = new ArrayList<>();

@@ -1,8 +1,11 @@
 package dev.vitro.runtime.caos.reference;
 
+import dev.vitro.frontend.caos.model.BinaryOp;
+import dev.vitro.frontend.caos.model.Construct;
 import dev.vitro.frontend.caos.model.Evaluator;
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Fault;
+import dev.vitro.frontend.caos.model.Reads;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
@@ -10,8 +13,10 @@ import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.caos.model.ValueSet;
 import dev.vitro.frontend.source.Diagnostic;
+import dev.vitro.frontend.source.Span;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Field;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -49,6 +54,16 @@ final class CellInterpreter extends Evaluator implements Expr.CellVisitor<Value>
     private Optional<AgentDecision> decision = Optional.empty();
     private Value pending;
 
+    /** The gifts so far, in order. */
+    private final List<Gift> gifts = new ArrayList<>();
+
+    /** An amount to add to a field of the cell with a number, or to a value of the agent with an identity. */
+    record Gift(Optional<Symbol.Kind> kind, long owner, int number, Type type, Value amount) {
+        Value addedTo(Value old) {
+            return BinaryOp.ADD.apply(type, old, amount);
+        }
+    }
+
     CellInterpreter(Setup setup, GridShape grid, Storage storage, AgentStore agents, int timestep, RandomDraws draws) {
         super(setup, timestep, List.of());
         this.setup = setup;
@@ -74,6 +89,10 @@ final class CellInterpreter extends Evaluator implements Expr.CellVisitor<Value>
         namedAgents.put(agent.kind.self(), agent.agent);
         decision = Optional.of(agent);
         return this;
+    }
+
+    List<Gift> gifts() {
+        return gifts;
     }
 
     static VitroException cannotRun(Symbol.Linked function) {
@@ -132,14 +151,16 @@ final class CellInterpreter extends Evaluator implements Expr.CellVisitor<Value>
 
     @Override
     public Value visit(Expr.AttributeValue read) {
-        int field = grid.field(read.attribute(), element(read.attribute(), read.index()));
-        return typed(read.type(), storage.old(field, selected(read.direction())));
+        int field = numberOf(read);
+        return typed(
+                read.type(),
+                storage.old(field, selected(read.direction(), read.attribute().span())));
     }
 
     @Override
     public Value visit(Expr.DerivedValue read) {
         int[] reader = here;
-        here = selected(read.direction());
+        here = selected(read.direction(), read.derived().span());
         Value value = value(read.derived().definition());
         here = reader;
         return value;
@@ -147,8 +168,7 @@ final class CellInterpreter extends Evaluator implements Expr.CellVisitor<Value>
 
     @Override
     public Value visit(Expr.AgentValue read) {
-        int position = read.agent().kind().positionOf(read.attribute()) + element(read.attribute(), read.index());
-        return namedAgents.get(read.agent()).values()[position];
+        return namedAgents.get(read.agent()).values()[numberOf(read)];
     }
 
     @Override
@@ -163,9 +183,8 @@ final class CellInterpreter extends Evaluator implements Expr.CellVisitor<Value>
 
     @Override
     public Value visit(Expr.Order order) {
-        return new Value.Int(Long.compare(
-                namedAgents.get(order.first()).identity(),
-                namedAgents.get(order.second()).identity()));
+        return new Value.Int(
+                Integer.signum(agents.compare(namedAgents.get(order.first()), namedAgents.get(order.second()))));
     }
 
     @Override
@@ -204,7 +223,9 @@ final class CellInterpreter extends Evaluator implements Expr.CellVisitor<Value>
     @Override
     public void visit(Stmt.Visit visit) {
         List<List<AgentState>> byCell = members(visit.cells()).stream()
-                .map(direction -> agents.at(visit.variable().kind(), grid.neighbour(home, (Value.Direction) direction)))
+                .map(direction ->
+                        withinReach(direction, visit.cells(), visit.variable().span()))
+                .map(direction -> List.copyOf(agents.at(visit.variable().kind(), grid.neighbour(home, direction))))
                 .toList();
         if (visit.site().isPresent()) {
             List<AgentState> candidates = byCell.stream().flatMap(List::stream).toList();
@@ -218,9 +239,12 @@ final class CellInterpreter extends Evaluator implements Expr.CellVisitor<Value>
         for (int cell = 0; cell < byCell.size(); cell++) {
             List<AgentState> visited = byCell.get(cell);
             draws.inTurn(cell, () -> {
-                for (int turn = 0; turn < visited.size(); turn++) {
-                    namedAgents.put(visit.variable(), visited.get(turn));
-                    draws.inSaltedTurn(turn, () -> visit.body().accept(this));
+                int turn = 0;
+                for (AgentState agent : visited) {
+                    if (agents.isAlive(agent)) {
+                        namedAgents.put(visit.variable(), agent);
+                        draws.inSaltedTurn(turn++, () -> visit.body().accept(this));
+                    }
                 }
             });
         }
@@ -230,6 +254,52 @@ final class CellInterpreter extends Evaluator implements Expr.CellVisitor<Value>
     public void visit(Stmt.Move move) {
         decision.orElseThrow().position = grid.neighbour(home, (Value.Direction) value(move.direction()));
         decision.orElseThrow().claims = move.claims();
+        decision.orElseThrow().claimsAny = false;
+    }
+
+    @Override
+    public void visit(Stmt.ClaimAny claim) {
+        decision.orElseThrow().position = home;
+        decision.orElseThrow().claims = false;
+        decision.orElseThrow().claimsAny = true;
+    }
+
+    @Override
+    public void visit(Stmt.Kill kill) {
+        agents.remove(kill.agent().kind(), namedAgents.get(kill.agent()));
+    }
+
+    @Override
+    public void visit(Stmt.Put put) {
+        int number = numberOf(put.target());
+        if (put.target() instanceof Expr.AgentValue member) {
+            namedAgents.get(member.agent()).values()[number] = value(put.value());
+            return;
+        }
+        int[] cell = aimedAt((Expr.AttributeValue) put.target());
+        double value = value(put.value()).asDouble();
+        if (grid.number(cell) >= 0) {
+            storage.assign(number, cell, value);
+        }
+    }
+
+    @Override
+    public void visit(Stmt.Give give) {
+        int number = numberOf(give.target());
+        Optional<Symbol.Agent> receiver =
+                give.target() instanceof Expr.AgentValue member ? Optional.of(member.agent()) : Optional.empty();
+        long owner = receiver.isPresent()
+                ? namedAgents.get(receiver.get()).identity()
+                : grid.number(aimedAt((Expr.AttributeValue) give.target()));
+        Value amount = value(give.amount());
+        if (owner >= 0) {
+            gifts.add(new Gift(
+                    receiver.map(Symbol.Agent::kind),
+                    owner,
+                    number,
+                    give.target().type(),
+                    amount));
+        }
     }
 
     @Override
@@ -263,11 +333,39 @@ final class CellInterpreter extends Evaluator implements Expr.CellVisitor<Value>
         return members.isEmpty() ? Optional.empty() : Optional.of(members.get(draws.pick(site, members.size())));
     }
 
-    private int[] selected(Optional<Expr> direction) {
-        return direction.isEmpty() ? here : grid.seen(here, (Value.Direction) value(direction.get()));
+    /** The number of a cell's field, or of an agent's value. */
+    private int numberOf(Expr.Stored stored) {
+        int element = element(stored.attribute(), stored.index());
+        return stored instanceof Expr.AgentValue member
+                ? member.agent().kind().positionOf(member.attribute()) + element
+                : grid.field(stored.attribute(), element);
     }
 
-    private static Value typed(Type type, double stored) {
+    private int[] selected(Optional<Expr> direction, Span span) {
+        return direction.isEmpty() ? here : grid.seen(here, withinReach(value(direction.get()), direction.get(), span));
+    }
+
+    /** Unlike a read, a write is not reflected by a mirror. */
+    private int[] aimedAt(Expr.AttributeValue target) {
+        return target.direction()
+                .map(direction -> grid.neighbour(
+                        home,
+                        withinReach(
+                                value(direction), direction, target.attribute().span())))
+                .orElse(home);
+    }
+
+    /** Fails at the {@code dir} in the code, or else at the span. */
+    private Value.Direction withinReach(Value direction, Construct code, Span span) {
+        if (((Value.Direction) direction).isWithinReach()) {
+            return (Value.Direction) direction;
+        }
+        List<Expr.Displacement> made = new Reads().add(code).all(Expr.Displacement.class);
+        throw failure(new Fault(
+                Fault.Kind.BEYOND_REACH, made.isEmpty() ? span : made.get(0).span()));
+    }
+
+    static Value typed(Type type, double stored) {
         return type.isReal() ? new Value.Real(stored) : new Value.Int((long) stored);
     }
 }

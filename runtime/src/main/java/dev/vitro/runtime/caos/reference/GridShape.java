@@ -33,6 +33,15 @@ final class GridShape {
         return firstFields.get(attribute) + element;
     }
 
+    int cells() {
+        return setup.extents().stream().reduce(1, Math::multiplyExact);
+    }
+
+    /** The position of the cell with a number. */
+    int[] position(int number) {
+        return position(Box.whole(setup.extents()), number);
+    }
+
     /** The position of a box's nth cell. */
     static int[] position(Box box, int nth) {
         int[] position = new int[box.rank()];
@@ -48,10 +57,10 @@ final class GridShape {
     int[] neighbour(int[] position, Value.Direction direction) {
         int[] moved = new int[position.length];
         for (int axis = 0; axis < moved.length; axis++) {
-            int along = position[axis] + direction.along(axis);
+            long along = (long) position[axis] + direction.along(axis);
             moved[axis] = setup.program().axes().get(axis).cyclic()
                     ? Math.floorMod(along, setup.extents().get(axis))
-                    : along;
+                    : (int) Math.min(along, Integer.MAX_VALUE);
         }
         return moved;
     }

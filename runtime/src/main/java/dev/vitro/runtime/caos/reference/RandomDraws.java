@@ -76,10 +76,9 @@ final class RandomDraws {
         };
     }
 
-    /** Of the agents that claim one cell, the one with the lowest priority gets it. */
-    long claimPriority(int site, AgentState agent) {
-        forAgent(agent);
-        return agentStream().bits(place(site));
+    /** Bits that differ for every drawer: an agent's identity, or a cell's number. */
+    long lot(int site, long of, int round) {
+        return new AgentStream(cellStream.key(), of, timestep, round).bits(place(site));
     }
 
     private int digits(int site) {

@@ -155,6 +155,11 @@ public final class ReferenceEngine implements Engine {
             for (Stmt behaviour : setup.program().behaviours()) {
                 if (behaviour instanceof Stmt.OfAgents own) {
                     section(own);
+                } else if (behaviour instanceof Stmt.Sequential turns) {
+                    RandomDraws draws = draws(true);
+                    CellInterpreter interpreter =
+                            new CellInterpreter(setup, grid, new GridStorage(state), agents, timestep, draws);
+                    new SequentialSection(turns, grid, agents, draws, interpreter).run();
                 } else {
                     section(behaviour, draws(behaviour.contains(Stmt.WithAgents.class)), Set.of());
                 }
@@ -171,8 +176,23 @@ public final class ReferenceEngine implements Engine {
             behaviour.accept(interpreter.as(decision));
             decisions.add(decision);
         }
-        agents.apply(behaviour.kind(), decisions, agent -> draws.claimPriority(behaviour.site(), agent));
+        agents.apply(behaviour.kind(), decisions, (drawer, round) -> draws.lot(behaviour.site(), drawer, round));
+        interpreter.gifts().forEach(this::deliver);
         agents.addSpawned();
+    }
+
+    /** A gift to an agent that has died is lost. */
+    private void deliver(CellInterpreter.Gift gift) {
+        if (gift.kind().isPresent()) {
+            agents.find(gift.kind().get(), gift.owner())
+                    .map(AgentState::values)
+                    .ifPresent(values -> values[gift.number()] = gift.addedTo(values[gift.number()]));
+        } else {
+            double[] values = state[gift.number()];
+            int cell = (int) gift.owner();
+            values[cell] = gift.addedTo(CellInterpreter.typed(gift.type(), values[cell]))
+                    .asDouble();
+        }
     }
 
     /** Runs the body for every cell, ignoring what it assigns to the kept fields. */
@@ -204,7 +224,7 @@ public final class ReferenceEngine implements Engine {
     }
 
     private CellInterpreter interpreter(RandomDraws draws) {
-        return new CellInterpreter(setup, grid, new GridStorage(), agents, timestep, draws);
+        return new CellInterpreter(setup, grid, new GridStorage(next), agents, timestep, draws);
     }
 
     private Value total(Observer.Reducing observer, Reduction reduction) {
@@ -259,8 +279,14 @@ public final class ReferenceEngine implements Engine {
         }
     }
 
-    /** Reads the present state and writes the next. */
+    /** Reads the present state, and writes the next or, in a sequential section, the same. */
     private final class GridStorage implements CellInterpreter.Storage {
+        private final double[][] target;
+
+        GridStorage(double[][] target) {
+            this.target = target;
+        }
+
         @Override
         public double old(int field, int[] position) {
             int number = grid.number(position);
@@ -269,12 +295,12 @@ public final class ReferenceEngine implements Engine {
 
         @Override
         public double pending(int field, int[] position) {
-            return next[field][grid.number(position)];
+            return target[field][grid.number(position)];
         }
 
         @Override
         public void assign(int field, int[] position, double value) {
-            next[field][grid.number(position)] = value;
+            target[field][grid.number(position)] = value;
         }
     }
 }
