@@ -85,7 +85,7 @@ class StepPlanTest {
                   settle the claims of ant
                   migrate ant
                 """);
-        assertThat(print(program, "steps=0", 1)).doesNotContain("ghosts", "newborn", "migrate");
+        assertThat(print(program, "steps=0", 1)).doesNotContain("ghosts", "across", "migrate");
     }
 
     @Test

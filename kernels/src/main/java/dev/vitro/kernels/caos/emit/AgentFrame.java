@@ -2,16 +2,23 @@ package dev.vitro.kernels.caos.emit;
 
 import static dev.vitro.kernels.caos.emit.Variables.BEGIN;
 import static dev.vitro.kernels.caos.emit.Variables.CELL;
+import static dev.vitro.kernels.caos.emit.Variables.CENSUS;
 import static dev.vitro.kernels.caos.emit.Variables.COUNT;
+import static dev.vitro.kernels.caos.emit.Variables.COUNTED;
 import static dev.vitro.kernels.caos.emit.Variables.DRAWER;
 import static dev.vitro.kernels.caos.emit.Variables.END;
 import static dev.vitro.kernels.caos.emit.Variables.FIRST;
+import static dev.vitro.kernels.caos.emit.Variables.GIVEN;
 import static dev.vitro.kernels.caos.emit.Variables.ITEM;
 import static dev.vitro.kernels.caos.emit.Variables.ITEMS;
+import static dev.vitro.kernels.caos.emit.Variables.MOST_ITEMS;
 import static dev.vitro.kernels.caos.emit.Variables.SCRATCH;
 import static dev.vitro.kernels.caos.emit.Variables.SELF;
 import static dev.vitro.kernels.caos.emit.Variables.SHARE;
+import static dev.vitro.kernels.caos.emit.Variables.SHARES;
 import static dev.vitro.kernels.caos.emit.Variables.X;
+import static dev.vitro.kernels.ir.Scalar.INT;
+import static dev.vitro.kernels.ir.Scalar.LONG;
 import static dev.vitro.kernels.ir.Scalar.ULONG;
 
 import dev.vitro.frontend.caos.model.Program;
@@ -21,8 +28,10 @@ import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.plan.AgentLayout;
+import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
+import dev.vitro.kernels.caos.plan.Threading;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
 import dev.vitro.kernels.ir.CExpr;
@@ -52,7 +61,8 @@ final class AgentFrame implements CellAccess {
         plan = grid.plan;
         code = grid.code;
         program = plan.dataflow().setup().program();
-        List<Variable> parameters = new ArrayList<>(List.of(SCRATCH, FIRST, COUNT, SHARE));
+        List<Variable> parameters =
+                new ArrayList<>(List.of(SCRATCH, CENSUS, FIRST, GIVEN, COUNTED, SHARES, MOST_ITEMS));
         program.kinds().forEach(kind -> parameters.addAll(Variables.table(kind).parameters()));
         signature = grid.signature.extended("vitro_agent", parameters);
     }
@@ -86,9 +96,38 @@ final class AgentFrame implements CellAccess {
                 }
             }
             grid.declareOneStep(section);
-            code.let(ITEMS, COUNT.plus(SHARE).minus(1).dividedBy(SHARE));
+            divideWork();
             body.run();
         });
+    }
+
+    /** A kernel for one work item, which may change the census. */
+    void singleKernel(String comment, String name, Runnable body) {
+        grid.kernel(
+                comment,
+                name,
+                signature,
+                0,
+                () -> code.when(C.GLOBAL_ID.eq(0), () -> {
+                    divideWork();
+                    body.run();
+                }));
+    }
+
+    private void divideWork() {
+        Threading threading = plan.schedule().threading();
+        code.let(COUNT, CENSUS.at(Census.FULL).ne(0).select(C.of(0L), GIVEN.plus(CENSUS.at(COUNTED))));
+        CExpr shares = threading == Threading.CPU ? SHARES : C.of(Threading.MOST_GPU_ITEMS);
+        // A work item stores whole vectors of agents.
+        int lanes = threading.grain(Layout.LANES, 1);
+        Variable even = code.let(
+                "even",
+                COUNT.plus(shares).minus(1).dividedBy(shares).plus(lanes - 1).bitAnd(-lanes));
+        code.let(
+                SHARE,
+                C.min(C.of(Threading.MOST_SHARE), C.max(C.of(threading.leastShare()), even))
+                        .to(INT));
+        code.let(ITEMS, COUNT.plus(SHARE).minus(1).dividedBy(SHARE));
     }
 
     /** A kernel in which nothing lasts from one agent to the next. */
@@ -118,7 +157,34 @@ final class AgentFrame implements CellAccess {
 
     /** The index of the cell at the present position. */
     CExpr cell() {
-        return grid.cell(GridFrame.position(Collections.nCopies(grid.rank, 0)));
+        return grid.cell(GridFrame.position(here()));
+    }
+
+    /** The offset of the present cell. */
+    List<Integer> here() {
+        return Collections.nCopies(grid.rank, 0);
+    }
+
+    /** Whether the present position lies outside the launch's box. */
+    CExpr isOutside() {
+        return C.join(
+                Operator.BIT_OR,
+                grid.axes(0).stream()
+                        .map(axis -> axis.position.lt(axis.start).bitOr(axis.position.ge(axis.end)))
+                        .toList());
+    }
+
+    /** The number of the block that holds a position of the grid, as {@code Partition.holder} finds it. */
+    CExpr holder(List<CExpr> position) {
+        CExpr block = C.of(0L);
+        for (int axis = grid.rank - 1; axis >= 0; axis--) {
+            int parts = plan.partition().parts().get(axis);
+            CExpr part = position.get(axis).to(LONG).plus(1).times(parts).minus(1);
+            block = parts == 1
+                    ? block
+                    : block.times(parts).plus(part.dividedBy(plan.shape().extent(axis)));
+        }
+        return block;
     }
 
     /** Declares where the agent is, and whose draws it makes. */

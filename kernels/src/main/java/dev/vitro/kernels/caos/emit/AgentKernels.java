@@ -7,8 +7,6 @@ import static dev.vitro.kernels.caos.emit.Variables.SELF;
 import static dev.vitro.kernels.caos.emit.Variables.SPARE;
 import static dev.vitro.kernels.caos.emit.Variables.STEPS;
 import static dev.vitro.kernels.caos.emit.Variables.X;
-import static dev.vitro.kernels.ir.Scalar.CHAR;
-import static dev.vitro.kernels.ir.Scalar.INT;
 import static dev.vitro.kernels.ir.Scalar.ULONG;
 
 import dev.vitro.frontend.caos.model.Symbol;
@@ -17,12 +15,10 @@ import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.graph.Node;
-import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
 import dev.vitro.kernels.ir.CExpr;
-import dev.vitro.kernels.ir.Operator;
 import dev.vitro.kernels.ir.Scalar;
 import dev.vitro.kernels.ir.TranslationUnit;
 import dev.vitro.kernels.ir.Variable;
@@ -39,11 +35,14 @@ public final class AgentKernels {
 
     public static final int WIPES = 2;
 
-    public static final String PACK = "vitro_pack";
+    /** Those of {@code children.cl}. */
     public static final String PARENT_KEYS = "vitro_parent_keys";
+
+    public static final String COUNT_CHILDREN = "vitro_count_children";
+    public static final String MOVE_CHILDREN = "vitro_move_children";
     public static final String NUMBER = "vitro_number";
     public static final String NUMBER_ALONE = "vitro_number_alone";
-    public static final String UNPACK = "vitro_unpack";
+    public static final String COPY_IDENTITIES = "vitro_copy_identities";
 
     private final AgentFrame frame;
     private final Block code;
@@ -61,10 +60,18 @@ public final class AgentKernels {
         unit.define("SCANS_TALLIES", plan.schedule().threading().scansTallies());
         Algorithms.includeIn(unit);
         frame.library.include("agents", 1);
+        if (plan.agents().sortsChildren()) {
+            unit.define("CENSUS_FULL", Census.FULL);
+            Stream.of(Census.BORN, Census.FIRST_CHILD).forEach(each -> unit.define("CENSUS_" + each, each.ordinal()));
+            frame.library.include("children", 1);
+        }
         Stream.concat(plan.agents().inits().stream(), plan.agents().behaviours().stream())
                 .forEach(pass -> new SectionKernels(frame, pass).write());
         plan.binning().bins().forEach(bin -> new BinKernels(frame, bin, code).write());
-        frame.program.kinds().forEach(this::searches);
+        for (Symbol.Kind kind : frame.program.kinds()) {
+            paint(kind);
+            new RecordKernels(frame, kind, code).write();
+        }
         for (int i = 0; i < plan.measures().size(); i++) {
             if (plan.measures().get(i).observer().kind().isPresent()) {
                 measure(i, plan.measures().get(i));
@@ -95,6 +102,14 @@ public final class AgentKernels {
         return "vitro_paint_" + kind.number();
     }
 
+    public static String pack(Symbol.Kind kind) {
+        return "vitro_pack_" + kind.number();
+    }
+
+    public static String unpack(Symbol.Kind kind) {
+        return "vitro_unpack_" + kind.number();
+    }
+
     public static String outside(Symbol.Kind kind) {
         return "vitro_outside_" + kind.number();
     }
@@ -103,13 +118,7 @@ public final class AgentKernels {
         return "vitro_list_" + number;
     }
 
-    /** The kernels that test agents against the launch's box. */
-    private void searches(Symbol.Kind kind) {
-        CExpr outside = C.join(
-                Operator.BIT_OR,
-                frame.grid.axes(0).stream()
-                        .map(axis -> axis.position.lt(axis.start).bitOr(axis.position.ge(axis.end)))
-                        .toList());
+    private void paint(Symbol.Kind kind) {
         frame.agentKernel(
                 "Sets the pixels that have agents under them; `steps` is the logarithm of a pixel's side.",
                 draw(kind),
@@ -123,45 +132,8 @@ public final class AgentKernels {
                             .shiftRight(STEPS)
                             .times(width)
                             .plus(X.minus(x.start).shiftRight(STEPS));
-                    code.when(outside.not(), () -> code.store(SPARE.at(pixel), C.of(1)));
+                    code.when(frame.isOutside().not(), () -> code.store(SPARE.at(pixel), C.of(1)));
                 });
-        if (frame.plan.partition().count() > 1) {
-            frame.kernel(
-                    "Counts and lists the agents outside a box.",
-                    outside(kind),
-                    -1,
-                    () -> frame.eachItem(() -> frame.eachRow(() -> {
-                        if (frame.plan.schedule().threading().batchesAgents()) {
-                            code.when(SELF.minus(FIRST).modulo(Layout.LANES).eq(0), () -> skipInside(kind));
-                        }
-                        frame.identify(code, kind, frame.cell());
-                        code.when(
-                                outside,
-                                () -> code.store(
-                                        SCRATCH.at(C.call(INT, "INCREMENT", SCRATCH)
-                                                .plus(1)),
-                                        SELF));
-                    })));
-        }
-    }
-
-    /** Few agents are outside, so a CPU passes over the others a vector at a time. */
-    private void skipInside(Symbol.Kind kind) {
-        List<CExpr> outside = new ArrayList<>();
-        for (int number = 0; number < frame.program.rank(); number++) {
-            CExpr positions = frame.own(frame.layout(kind).position(number)).vector(Layout.LANES);
-            Variables.Axis axis = Variables.axis(number);
-            Scalar type = positions.type().scalar();
-            outside.add(positions
-                    .lt(axis.start.to(type))
-                    .bitOr(positions.ge(axis.end.to(type)))
-                    .lanesTo(CHAR));
-        }
-        Variable any = code.let("any_outside", C.join(Operator.BIT_OR, outside).bitsAs(ULONG.of(2)));
-        code.when(any.lane(0).bitOr(any.lane(1)).eq(0), () -> {
-            code.update(SELF, Operator.ADD, C.of(Layout.LANES - 1));
-            code.continueLoop();
-        });
     }
 
     private void measure(int number, Measure measure) {

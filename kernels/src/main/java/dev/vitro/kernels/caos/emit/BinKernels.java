@@ -216,15 +216,14 @@ record BinKernels(AgentFrame frame, Bin bin, Block code) {
             frame.prefetch(bin.kind(), loads);
             perAgent.run();
         };
-        if (isSliced()) {
-            frame.kernel(
-                    "Fills " + subject() + ".",
-                    AgentKernels.BinKernel.FILL.of(bin),
-                    -1,
-                    () -> fillSlice(touched, body));
-        } else {
-            frame.agentKernel("Fills " + subject() + ".", AgentKernels.BinKernel.FILL.of(bin), bin.kind(), body);
-        }
+        frame.kernel("Fills " + subject() + ".", AgentKernels.BinKernel.FILL.of(bin), -1, () -> {
+            noteRemembered();
+            if (isSliced()) {
+                fillSlice(touched, body);
+            } else {
+                frame.eachItem(() -> frame.eachAgent(bin.kind(), body));
+            }
+        });
     }
 
     /** Each work item looks at all the agents, and serves those in its own slice of the block. No two items then touch one cell. */
@@ -257,6 +256,13 @@ record BinKernels(AgentFrame frame, Bin bin, Block code) {
 
     private void remember() {
         code.when(STEPS.eq(AgentKernels.REMEMBERS), () -> code.store(SCRATCH.at(SELF.minus(FIRST)), CELL));
+    }
+
+    /** Notes how many cells the kernel remembers, if it does. */
+    void noteRemembered() {
+        code.when(
+                STEPS.eq(AgentKernels.REMEMBERS).and(C.GLOBAL_ID.eq(0)),
+                () -> code.store(Census.REMEMBERED.at(bin.kind()), COUNT));
     }
 
     /** Puts the agent at the head of its cell's list, with one of its links to the old head. */

@@ -4,12 +4,8 @@ import static dev.vitro.kernels.caos.emit.Variables.BEGIN;
 import static dev.vitro.kernels.caos.emit.Variables.CELL;
 import static dev.vitro.kernels.caos.emit.Variables.DRAWER;
 import static dev.vitro.kernels.caos.emit.Variables.FIRST;
-import static dev.vitro.kernels.caos.emit.Variables.ITEM;
-import static dev.vitro.kernels.caos.emit.Variables.ITEMS;
-import static dev.vitro.kernels.caos.emit.Variables.SCRATCH;
 import static dev.vitro.kernels.caos.emit.Variables.SELF;
 import static dev.vitro.kernels.caos.emit.Variables.SPARE;
-import static dev.vitro.kernels.caos.emit.Variables.STEPS;
 import static dev.vitro.kernels.ir.Scalar.INT;
 import static dev.vitro.kernels.ir.Scalar.LONG;
 import static dev.vitro.kernels.ir.Scalar.UINT;
@@ -48,11 +44,8 @@ final class SectionKernels {
     private final AgentPass pass;
     private final Section section;
     private final Flow flow;
-
-    /** A work item's births of each kind, and then its survivors, with their children if they are staged. */
-    private final List<Variable> tallies = new ArrayList<>();
-
-    private final Variable survivors = new Variable("survivors", LONG);
+    private final Tallies tallies;
+    private final Variable survivors;
 
     SectionKernels(AgentFrame frame, AgentPass pass) {
         this.frame = frame;
@@ -60,48 +53,62 @@ final class SectionKernels {
         code = frame.code;
         section = pass.section();
         flow = section.flow();
-        pass.born().forEach(kind -> tallies.add(Variable.named("born_" + kind.name(), LONG)));
-        if (pass.tallies() > tallies.size()) {
-            tallies.add(survivors);
-        }
+        tallies = new Tallies(frame, pass);
+        survivors = tallies.survivors;
     }
 
     void write() {
         String subject = (pass.isInit() ? "An init" : "A behaviour") + " of each "
                 + pass.actor().map(Symbol.Kind::name).orElse("cell");
-        if (pass.tallies() > 0 && !pass.isStaged()) {
-            kernel(subject + ", for its numbers of births and survivors only.", pass.tallyKernel(), this::tally);
+        boolean talliesFirst = pass.tallies() > 0 && !pass.isStaged();
+        if (talliesFirst) {
+            kernel(
+                    subject + ", for its numbers of births and survivors only.",
+                    pass.tallyKernel(),
+                    () -> frame.eachItem(this::tally));
         }
-        kernel(subject + ".", pass.kernel(), this::run);
+        kernel(subject + ".", pass.kernel(), () -> {
+            if (talliesFirst) {
+                code.when(tallies.declareOutcomes().not(), code::returns);
+            }
+            frame.plan.agents().markedBy(pass).ifPresent(bin -> new BinKernels(frame, bin, code).noteRemembered());
+            frame.eachItem(this::run);
+        });
         if (pass.isStaged()) {
             kernel(
-                    "Closes the gaps between the work items' agents, and lists `steps` children's rows in `spare`, as far as there is room.",
+                    "Closes the gaps between the work items' agents, and lists the children's rows in `spare`.",
                     pass.gatherKernel(),
-                    this::gather);
+                    () -> {
+                        code.when(tallies.declareOutcomes().not(), code::returns);
+                        frame.eachItem(this::gather);
+                    });
+        }
+        if (pass.tallies() > 0) {
+            frame.singleKernel("Counts the agents that are left, if they fit.", pass.commitKernel(), tallies::commit);
         }
         section.conduct().filter(AgentUpdate::mayClaim).ifPresent(this::award);
     }
 
-    private void kernel(String comment, String name, Runnable perItem) {
-        frame.kernel(comment, name, pass.isInit() ? -1 : pass.number(), () -> frame.eachItem(perItem));
+    private void kernel(String comment, String name, Runnable body) {
+        frame.kernel(comment, name, pass.isInit() ? -1 : pass.number(), body);
     }
 
     private void tally() {
-        declareTallies(true);
+        tallies.declare(true);
         List<Node> dies = section.conduct().map(AgentUpdate::dies).stream().toList();
         BiConsumer<LaneValues, Action.Spawn> count = (values, spawn) ->
-                values.body.code.update(births(spawn), Operator.ADD, values.scalar(spawn.condition()));
+                values.body.code.update(tallies.births(spawn.kind()), Operator.ADD, values.scalar(spawn.condition()));
         each(new AgentCode(new Flow(List.of(), List.of(), flow.actions()), count, Map.of(), dies, values -> {
             if (pass.kills()) {
                 values.body.code.update(
                         survivors, Operator.ADD, values.scalar(dies.get(0)).not());
             }
         }));
-        storeTallies();
+        tallies.store();
     }
 
     private void run() {
-        declareTallies(pass.isStaged());
+        tallies.declare(pass.isStaged());
         if (section.conduct().isEmpty()) {
             each(new AgentCode(flow, this::spawn, Map.of(), List.of(), this::storeCell));
         } else if (isBatched() && !pass.rewrites() && pass.born().isEmpty()) {
@@ -113,7 +120,7 @@ final class SectionKernels {
             }));
         }
         if (pass.isStaged()) {
-            storeTallies();
+            tallies.store();
         }
     }
 
@@ -140,10 +147,6 @@ final class SectionKernels {
         return pass.actor().isPresent() && frame.plan.schedule().threading().batchesAgents() && AgentBatches.suit(flow);
     }
 
-    private Variable births(Action.Spawn spawn) {
-        return tallies.get(pass.born().indexOf(spawn.kind()));
-    }
-
     /** The row from which a work item's agents are staged. */
     private CExpr firstStaged() {
         return FIRST.plus(BEGIN.times(1 + pass.born().size()));
@@ -151,28 +154,32 @@ final class SectionKernels {
 
     /** Where the scratch buffer notes, after the tallies, how far after that row one of a work item's children lies. */
     private CExpr stagedChild(CExpr number) {
-        return SCRATCH.at(ITEMS.times(pass.tallies()).plus(1).plus(BEGIN).plus(number));
+        return tallies.after(BEGIN.plus(number));
     }
 
     /** A child that cannot be numbered yet holds the complement of its parent's place in the order. */
     private void spawn(LaneValues outer, Action.Spawn spawn) {
         Block into = outer.body.code;
         Variables.Table table = Variables.table(spawn.kind());
-        Variable born = births(spawn);
+        Variable born = tallies.births(spawn.kind());
+        Tallies.Outcome all = tallies.outcome(spawn.kind());
         into.when(outer.scalar(spawn.condition()), outer.body.scoped(() -> {
             LaneValues values = outer.nested();
             CExpr parent = pass.actor().isPresent()
                     ? DRAWER
                     : frame.folded(axis -> C.of(frame.plan.shape().extent(axis)));
             List<CExpr> words = new ArrayList<>(List.of(
-                    frame.plan.agents().numbersChildren(pass) ? table.identity.plus(born) : parent.complement()));
+                    frame.plan.agents().numbersChildren(pass) ? all.firstChild().plus(born) : parent.complement()));
             IntStream.range(0, frame.program.rank()).forEach(axis -> words.add(Variables.axis(axis).position));
             spawn.values().forEach(node -> words.add(values.scalar(node)));
             if (pass.isStaged()) {
                 into.store(stagedChild(born), survivors);
             }
             Variable row = into.let(
-                    "row", pass.isStaged() ? firstStaged().plus(survivors.incremented()) : table.end.plus(born));
+                    "row",
+                    pass.isStaged()
+                            ? firstStaged().plus(survivors.incremented())
+                            : table.first.plus(all.count()).minus(all.born()).plus(born));
             List<AgentLayout.Column> columns = frame.layout(spawn.kind()).columns();
             for (int i = 0; i < columns.size(); i++) {
                 into.store(
@@ -256,13 +263,11 @@ final class SectionKernels {
     }
 
     private void gather() {
-        declareTallies(false);
+        tallies.declare(false);
         Symbol.Kind kind = pass.actor().orElseThrow();
         Variable from = code.let("from", firstStaged());
         Variable row = code.let("row", FIRST.plus(survivors));
-        Variable length =
-                code.let("length", tallyAt("OWN_TALLY", pass.born().size()).to(INT));
-        code.when(row.plus(length).gt(Variables.table(kind).room), code::continueLoop);
+        Variable length = code.let("length", tallies.stored(survivors).to(INT));
         for (AgentLayout.Column column : frame.layout(kind).columns()) {
             CExpr to = frame.library.column(column).plus(row);
             CExpr staged = frame.library.targetColumn(column).plus(from);
@@ -274,28 +279,12 @@ final class SectionKernels {
             }
         }
         if (!pass.born().isEmpty()) {
-            Variable born = tallies.get(0);
+            Variable born = tallies.births(kind);
             code.count(
                     "i",
                     C.of(0),
-                    C.min(code.let("own", tallyAt("OWN_TALLY", 0)), STEPS.minus(born)),
+                    code.let("own", tallies.stored(born)),
                     i -> code.store(SPARE.to(INT.global()).at(born.plus(i)), row.plus(stagedChild(i))));
-        }
-    }
-
-    private CExpr tallyAt(String function, int number) {
-        return C.call(LONG, function, SCRATCH.plus(ITEMS.times(number)), ITEM);
-    }
-
-    private void declareTallies(boolean fromZero) {
-        for (int i = 0; i < tallies.size(); i++) {
-            code.let(tallies.get(i), fromZero ? C.of(0) : tallyAt("TALLIES_BEFORE", i));
-        }
-    }
-
-    private void storeTallies() {
-        for (int i = 0; i < tallies.size(); i++) {
-            code.store(SCRATCH.at(ITEMS.times(i).plus(ITEM)), C.min(tallies.get(i), C.of(Integer.MAX_VALUE)));
         }
     }
 

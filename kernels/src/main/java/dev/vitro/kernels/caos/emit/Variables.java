@@ -56,11 +56,27 @@ public final class Variables {
 
     public static final Variable SCRATCH = new Variable("scratch", INT.global());
 
-    /** The work is {@link #COUNT} agents from this row, or that many cells. Each work item takes a {@link #SHARE} of them. */
+    /** Laid out as {@link Census} says. */
+    public static final Variable CENSUS = new Variable("census", LONG.global());
+
+    /** The work is {@link #COUNT} agents from this row, or that many cells. */
     public static final Variable FIRST = new Variable("first", INT);
 
-    public static final Variable COUNT = new Variable("count", LONG);
-    public static final Variable SHARE = new Variable("share", INT);
+    /** The count is this many, and the number of the census that has the index {@link #COUNTED}. */
+    public static final Variable GIVEN = new Variable("given", LONG);
+
+    public static final Variable COUNTED = new Variable("counted", INT);
+
+    /** The parts that a CPU cuts the work into, unless they would be too small or too large. */
+    public static final Variable SHARES = new Variable("shares", INT);
+
+    /** No count that the tables have room for gives more {@link #ITEMS}. */
+    public static final Variable MOST_ITEMS = new Variable("most_items", LONG);
+
+    static final Variable COUNT = new Variable("count", LONG);
+
+    /** The agents or cells that a work item takes. */
+    static final Variable SHARE = new Variable("share", INT);
 
     /** The time step within the launch, and within the run. */
     static final Variable STEP = new Variable("step", INT);
@@ -173,10 +189,10 @@ public final class Variables {
         /** Is added to the row that starts a list, so that earlier lists need no wiping. */
         public final Variable epoch;
 
-        /** Children go from this row on, with identities from {@link #identity} on. */
-        public final Variable end;
+        /** The row of the block's first own agent, and how many it may have. */
+        public final Variable first;
 
-        public final Variable identity;
+        public final Variable capacity;
 
         private Table(String prefix) {
             source = new Variable(prefix + "source", UCHAR.global());
@@ -185,12 +201,12 @@ public final class Variables {
             room = new Variable(prefix + "room", UINT);
             targetRoom = new Variable(prefix + "target_room", UINT);
             epoch = new Variable(prefix + "epoch", INT);
-            end = new Variable(prefix + "end", INT);
-            identity = new Variable(prefix + "identity", LONG);
+            first = new Variable(prefix + "first", INT);
+            capacity = new Variable(prefix + "capacity", INT);
         }
 
         List<Variable> parameters() {
-            return List.of(source, target, links, room, targetRoom, epoch, end, identity);
+            return List.of(source, target, links, room, targetRoom, epoch, first, capacity);
         }
 
         /** The row after one in its cell's list. */

@@ -7,8 +7,8 @@ import dev.vitro.kernels.caos.graph.AgentUpdate;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Section;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -86,6 +86,10 @@ public record AgentPass(Section section, boolean isInit, int number, List<Symbol
         return kernel() + "_tally";
     }
 
+    public String commitKernel() {
+        return kernel() + "_commit";
+    }
+
     public String awardKernel() {
         return kernel() + "_award";
     }
@@ -94,14 +98,16 @@ public record AgentPass(Section section, boolean isInit, int number, List<Symbol
         return section.conduct().filter(AgentUpdate::mayDie).isPresent();
     }
 
+    /** The kinds whose numbers it may change, those that it spawns being first. */
+    public List<Symbol.Kind> resized() {
+        List<Symbol.Kind> kinds = new ArrayList<>(born);
+        actor().filter(kind -> kills() && !born.contains(kind)).ifPresent(kinds::add);
+        return kinds;
+    }
+
     /** The sums that are kept for each work item: the births of each kind, and then any survivors, with their children if it is staged. */
     public int tallies() {
         return born.size() + (kills() || isStaged() ? 1 : 0);
-    }
-
-    /** The most children of one cell or agent. */
-    public double mostBirths() {
-        return mostBirths(section.flow(), new HashSet<>());
     }
 
     private static double mostBirths(Flow flow, Set<Symbol.Kind> kinds) {

@@ -46,6 +46,11 @@ public final class AgentPlan {
         return isOneBlock && pass.actor().map(this::isStoredInOrder).orElse(true);
     }
 
+    /** Whether some section's children are numbered after it. */
+    public boolean sortsChildren() {
+        return !isOneBlock || dataflow.setup().program().kinds().stream().anyMatch(kind -> !isStoredInOrder(kind));
+    }
+
     /** Whether a kind's rows are in order of identity, and must start so. */
     public boolean isStoredInOrder(Symbol.Kind kind) {
         return isOneBlock

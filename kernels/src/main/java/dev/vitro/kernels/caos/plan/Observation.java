@@ -83,9 +83,12 @@ record Observation(boolean isFrequent, int stepsBetweenStops, boolean looksAhead
         for (int extent : dataflow.shape().extents()) {
             bytes *= extent;
         }
-        return !dataflow.hasAgents()
-                && dataflow.setup().program().observers().stream().anyMatch(Observer.Until.class::isInstance)
-                && bytes <= Math.min(LARGEST_COPY, device.memory() / 16);
+        return dataflow.setup().program().observers().stream().anyMatch(Observer.Until.class::isInstance)
+                && bytes <= largestCopy(device);
+    }
+
+    static long largestCopy(DeviceInfo device) {
+        return Math.min(LARGEST_COPY, device.memory() / 16);
     }
 
     /** Between batches an {@code until} is reduced on its own, and must come to the very same totals there. */

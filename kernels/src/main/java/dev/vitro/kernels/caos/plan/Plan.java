@@ -152,6 +152,11 @@ public final class Plan {
         return problem.observation().looksAhead();
     }
 
+    /** The most bytes of a state that is copied so that time steps can be undone. */
+    public long largestCopy() {
+        return Observation.largestCopy(device());
+    }
+
     public Overlap overlap() {
         return overlap;
     }

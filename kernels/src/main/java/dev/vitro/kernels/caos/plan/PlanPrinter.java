@@ -146,7 +146,8 @@ public final class PlanPrinter implements Step.Visitor {
 
     @Override
     public void numberChildren(Step.NumberChildren step) {
-        text.append("number the newborn " + step.kind().name() + " across the blocks");
+        text.append("number the newborn " + step.kind().name()
+                + (plan.partition().count() > 1 ? " across the blocks" : ""));
     }
 
     @Override

@@ -156,18 +156,16 @@ public sealed interface Step {
      *
      * @param changed the kinds whose bins and ghosts are stale afterwards
      * @param filled the bin that is current all the same, since the section fills it
-     * @param numbersChildren whether its kernel gives its children their identities
      */
-    record RunAgents(AgentPass pass, List<Symbol.Kind> changed, Optional<Bin> filled, boolean numbersChildren)
-            implements Step {
+    record RunAgents(AgentPass pass, List<Symbol.Kind> changed, Optional<Bin> filled) implements Step {
         @Override
         public void accept(Visitor visitor) {
             visitor.runAgents(this);
         }
     }
 
-    /** Gives the children just born in several blocks the identities that one block would have. */
-    record NumberChildren(Symbol.Kind kind) implements Step {
+    /** Gives the children of a section identities, in the order of their parents in all blocks. */
+    record NumberChildren(AgentPass pass, Symbol.Kind kind) implements Step {
         @Override
         public void accept(Visitor visitor) {
             visitor.numberChildren(this);

@@ -142,10 +142,9 @@ public final class StepPlan {
                 .filter(own -> !changed.contains(own.kind()))
                 .ifPresent(own -> changed.add(own.kind()));
         refreshBins(pass.section().flow(), steps);
-        steps.add(new Step.RunAgents(
-                pass, changed, plan.agents().markedBy(pass), plan.agents().numbersChildren(pass)));
-        if (isCut) {
-            pass.born().forEach(kind -> steps.add(new Step.NumberChildren(kind)));
+        steps.add(new Step.RunAgents(pass, changed, plan.agents().markedBy(pass)));
+        if (!plan.agents().numbersChildren(pass)) {
+            pass.born().forEach(kind -> steps.add(new Step.NumberChildren(pass, kind)));
         }
         if (update.isPresent() && update.get().mayMove()) {
             List<Step> migration = isCut ? List.of(new Step.Migrate(update.get().kind())) : List.of();

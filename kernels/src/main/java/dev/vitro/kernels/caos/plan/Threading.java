@@ -20,10 +20,10 @@ public enum Threading {
     private static final int MOST_CPU_SHARES = 32;
 
     /** Keeps a work item's sums within 32 bits. */
-    private static final int MOST_SHARE = 1 << 22;
+    public static final int MOST_SHARE = 1 << 22;
 
     /** Keeps the tallies few. */
-    private static final int MOST_GPU_ITEMS = 1 << 24;
+    public static final int MOST_GPU_ITEMS = 1 << 24;
 
     static Threading of(DeviceInfo.Kind kind) {
         return kind == DeviceInfo.Kind.GPU ? GPU : CPU;
@@ -63,15 +63,16 @@ public enum Threading {
         return this == CPU ? many : few;
     }
 
-    /** The consecutive agents, or cells, that one work item takes out of {@code count}. */
-    public int share(long count, int groups) {
-        if (this == GPU) {
-            return (int) Math.min(MOST_SHARE, (count - 1) / MOST_GPU_ITEMS + 1);
-        }
-        long shares = groups * Math.max(1, Math.min(MOST_CPU_SHARES, count / groups / BALANCED_CPU_SHARE));
-        // A work item stores whole vectors of agents.
-        long even = Layout.roundUp((count - 1) / shares + 1, Layout.LANES);
-        return (int) Math.min(MOST_SHARE, Math.max(LEAST_CPU_SHARE, even));
+    /** The fewest consecutive agents, or cells, that a work item takes. */
+    public int leastShare() {
+        return grain(LEAST_CPU_SHARE, 1);
+    }
+
+    /** The parts to cut so many agents or cells into. */
+    public int shares(long count, int groups) {
+        return grain(
+                groups * (int) Math.max(1, Math.min(MOST_CPU_SHARES, count / groups / BALANCED_CPU_SHARE)),
+                MOST_GPU_ITEMS);
     }
 
     @Override

@@ -25,8 +25,17 @@ INLINE void vitro_set_bit(global uint* plane, long cell, uint value) {
 
 // A GPU has a work item for each agent, so their tallies are scanned between launches. A CPU's few add them up.
 #if SCANS_TALLIES
-#define TALLIES_BEFORE(tallies, item) ((tallies)[item] - (tallies)[0])
-#define OWN_TALLY(tallies, item) ((tallies)[item + 1] - (tallies)[item])
+#define TALLIES_BEFORE(tallies, item) (long)((uint)(tallies)[item] - (uint)(tallies)[0])
+#define OWN_TALLY(tallies, item) TALLIES_BEFORE((tallies) + (item), 1)
+
+// Adds up the work items' births in units of 64, and flags a sum that no table could hold. Below that, the prefix sums
+// of 2^24 items are exact.
+INLINE void vitro_note_births(global long* bound, long births) {
+  const uint units = MIN(births >> 6, 1 << 24);
+  if (units > 0 && atomic_add((global uint*)bound, units) + units >= 1 << 24) atomic_or((global uint*)bound + 1, 1);
+}
+
+INLINE long vitro_births(global const long* bound, long sum) { return ((global const uint*)bound)[1] ? INT_MAX : sum; }
 #else
 INLINE long vitro_tallies_before(global const int* tallies, long item) {
   long sum = 0;
@@ -114,55 +123,4 @@ static int vitro_sorted(global int* links, global const long* identities, int la
     }
   }
   return head;
-}
-
-// Some bits of the identities of the parents of the children in the listed rows.
-kernel void vitro_parent_keys(global const long* identities, global const int* rows, int count, int shift, global uint* keys) {
-  const int i = get_global_id(0);
-  if (i < count) keys[i] = ~identities[rows[i]] >> shift;
-}
-
-kernel void vitro_number(global long* identities, global const int* rows, int count, long first) {
-  const int i = get_global_id(0);
-  if (i < count) identities[rows[i]] = first + i;
-}
-
-// All the numbering in one work item, for few children. `rows` has room for 4 ints for each and 256 more.
-kernel void vitro_number_alone(global long* identities, global int* rows, int count, long first, int bits) {
-  global int *from = rows, *to = rows + 2 * count, *const counts = rows + 4 * count;
-  for (int shift = 0; shift < bits; shift += 8) {
-    global uint* const keys = (global uint*)from + count;
-    if (shift % 32 == 0) for (int i = 0; i < count; i++) keys[i] = ~identities[from[i]] >> shift;
-    count_digits_of(0, keys, count, count, 1, shift % 32, counts);
-    scan_from(0, counts, 0, 256);
-    move_digits_of(0, keys, from, count, count, 1, shift % 32, counts, (global uint*)to + count, to);
-    global int* const sorted = to;
-    to = from;
-    from = sorted;
-  }
-  for (int i = 0; i < count; i++) identities[from[i]] = first + i;
-}
-
-// Between a column and one word of each of `count` records. They are of the listed rows, or else of those from `first`.
-kernel void vitro_pack(global const uchar* table, long offset, int bytes, int first, global const int* rows, int count,
-                       global ulong* records, int word, int words) {
-  const long i = get_global_id(0);
-  if (i >= count) return;
-  global const uchar* const element = table + offset + (first != 0 ? first + i : rows[i]) * bytes;
-  records[i * words + word] = bytes == 1   ? *element
-                              : bytes == 2 ? (uint) * (global const short*)element
-                              : bytes == 4 ? *(global const uint*)element
-                                           : *(global const ulong*)element;
-}
-
-kernel void vitro_unpack(global uchar* table, long offset, int bytes, int first, global const int* rows, int count,
-                         global const ulong* records, int word, int words) {
-  const long i = get_global_id(0);
-  if (i >= count) return;
-  global uchar* const element = table + offset + (first != 0 ? first + i : rows[i]) * bytes;
-  const ulong value = records[i * words + word];
-  if (bytes == 1) *element = value;
-  else if (bytes == 2) *(global ushort*)element = value;
-  else if (bytes == 4) *(global uint*)element = value;
-  else *(global ulong*)element = value;
 }

@@ -1,31 +1,30 @@
 package dev.vitro.runtime.caos.agents;
 
+import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
-import dev.vitro.kernels.caos.emit.AgentKernels;
+import dev.vitro.kernels.caos.emit.Census;
 import dev.vitro.kernels.caos.emit.Variables;
 import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.Layout;
-import dev.vitro.runtime.caos.blocks.Workspace;
 import dev.vitro.runtime.caos.engine.AgentRecords;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.KernelArguments;
-import dev.vitro.runtime.opencl.Primitives;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.Arrays;
-import java.util.List;
+import dev.vitro.runtime.opencl.Queue;
 import java.util.Locale;
-import java.util.stream.IntStream;
 
 /**
  * The agents of one kind in one block, by columns. Row 0 stands for no agent, the rows before {@code first} are for ghosts, and
- * the block's own agents follow. A section that cannot work in place writes a spare table, which then takes over.
+ * the block's own agents follow. A section that cannot work in place writes a spare table.
  */
 final class AgentTable {
     private static final int MOST_ROWS = 1 << 30;
-    private static final int RECORDS_BYTES = 8 << 20;
+
+    /** A table has room for its agents to double, within these bounds, and always for an eighth more. */
+    private static final int LEAST_HEADROOM = 1 << 10;
+
+    private static final int MOST_HEADROOM = 1 << 20;
 
     private record Storage(Buffer buffer, long room) {
         boolean lacks(long rows) {
@@ -34,43 +33,86 @@ final class AgentTable {
     }
 
     private final AgentLayout layout;
-    private final Workspace workspace;
+    private final Queue queue;
+    private final BlockCensus census;
+    private final long mostRows;
+    private final GrowingBuffer links;
     private Storage table;
     private Storage spare;
-    private Buffer links;
+    private Storage saved;
     private boolean rewriting;
     private int first = 1;
-    private int count;
+    private int capacity;
     private int ghosts;
-    private int[] children = new int[0];
     private int epoch;
 
     /** No list is stored with more than this. */
     private long lastHead = Integer.MAX_VALUE;
 
-    /** Where the present section's children go, and the identity of the first. */
-    private int end;
-
-    private long identity;
-
-    AgentTable(AgentLayout layout, Workspace workspace) {
+    AgentTable(AgentLayout layout, Queue queue, BlockCensus census) {
         this.layout = layout;
-        this.workspace = workspace;
+        this.queue = queue;
+        this.census = census;
+        DeviceInfo device = queue.device().info();
+        mostRows = Math.min(
+                MOST_ROWS, Math.min(device.largestAllocation(), device.memory() / 3) / layout.rowBytes() - 512);
         table = allocate(first);
         spare = allocate(first);
-        links = workspace.queue().allocate(0);
+        saved = allocate(first);
+        links = new GrowingBuffer(queue);
+    }
+
+    Symbol.Kind kind() {
+        return layout.kind();
+    }
+
+    Buffer buffer() {
+        return table.buffer;
+    }
+
+    long room() {
+        return table.room;
     }
 
     int first() {
         return first;
     }
 
+    /** It may wait for the device. */
     int count() {
-        return count;
+        return (int) census.get(Census.COUNT.of(kind()));
+    }
+
+    /** The count when the host last looked. */
+    int estimate() {
+        return (int) census.lastSeen(Census.COUNT.of(kind()));
+    }
+
+    /** What the host can tell, without waiting, that the count does not exceed. */
+    int most() {
+        return census.isStale() ? capacity : estimate();
+    }
+
+    int capacity() {
+        return capacity;
+    }
+
+    /** There must be room. */
+    void setCount(int count) {
+        census.set(Census.COUNT.of(kind()), count);
     }
 
     int ghosts() {
         return ghosts;
+    }
+
+    /** Makes room for so many ghosts before the first row. */
+    void setGhosts(int number) {
+        ghosts = number;
+        if (ghosts >= first) {
+            replace(allocate(2L * ghosts + 1 + capacity), first, 2 * ghosts + 1, count());
+            first = 2 * ghosts + 1;
+        }
     }
 
     /** Records with a word for each column. */
@@ -78,279 +120,127 @@ final class AgentTable {
         return new AgentRecords(layout.rank(), layout.columns().size() - 1 - layout.rank());
     }
 
+    int recordBytes() {
+        return layout.columns().size() * Long.BYTES;
+    }
+
     void bind(KernelArguments arguments) {
         Storage target = rewriting ? spare : table;
-        Variables.Table own = Variables.table(layout.kind());
+        Variables.Table own = Variables.table(kind());
         arguments.set(own.source, table.buffer).set(own.room, table.room);
         arguments.set(own.target, target.buffer).set(own.targetRoom, target.room);
-        arguments.set(own.links, links).set(own.epoch, epoch).set(own.end, end).set(own.identity, identity);
+        arguments.set(own.links, links.of(0)).set(own.epoch, epoch);
+        arguments.set(own.first, first).set(own.capacity, capacity);
     }
 
     /** Outdates the lists, and says whether their bin must be wiped because the epochs have started again. */
     boolean renewLists() {
-        reserveLinks();
-        boolean wraps = lastHead + first + count > Integer.MAX_VALUE;
+        links.of(2L * Integer.BYTES * table.room);
+        boolean wraps = lastHead + first + capacity > Integer.MAX_VALUE;
         epoch = wraps ? 0 : (int) lastHead;
-        lastHead = epoch + first + count;
+        lastHead = epoch + first + capacity;
         return wraps;
     }
 
-    /** Makes room for a section to stage this many agents. */
-    void stage(long staged) {
-        expect(true, staged, 0, 0);
-    }
-
-    /** Makes room for the staged agents to come back, in place of those that were here. Says whether it had to grow. */
-    boolean gather(int gathered) {
-        boolean grows = table.lacks(first + gathered);
-        if (grows) {
-            table.buffer.close();
-            table = allocate(first + gathered);
-        }
-        count = gathered;
-        ghosts = 0;
-        return grows;
-    }
-
-    /** Numbers the children in the listed rows in the order of their parents, whose identities are below {@code from}. */
-    void number(Buffer rows, int children, long from, Primitives sorter) {
-        int bits = bitsBelow(from);
-        try (Buffer keys = sorter.ints(children)) {
-            for (int shift = 0; shift < bits; shift += Integer.SIZE) {
-
-                workspace
-                        .kernel(AgentKernels.PARENT_KEYS)
-                        .with(table.buffer)
-                        .with(rows)
-                        .with(children)
-                        .with(shift)
-                        .with(keys)
-                        .launchUpTo(children, Workspace.USUAL_GROUP);
-                sorter.sort(keys, rows, children, Math.min(bits - shift, Integer.SIZE));
-            }
-        }
-
-        workspace
-                .kernel(AgentKernels.NUMBER)
-                .with(table.buffer)
-                .with(rows)
-                .with(children)
-                .with(from)
-                .launchUpTo(children, Workspace.USUAL_GROUP);
-    }
-
-    /** The same in one work item, with {@link #intsToNumberAlone} in {@code rows}. */
-    void numberAlone(Buffer rows, int children, long from) {
-        workspace
-                .kernel(AgentKernels.NUMBER_ALONE)
-                .with(table.buffer)
-                .with(rows)
-                .with(children)
-                .with(from)
-                .with(bitsBelow(from))
-                .launch(1, 1);
-    }
-
-    static long intsToNumberAlone(int children) {
-        return 4L * children + 256;
-    }
-
-    private static int bitsBelow(long identity) {
-        return Long.SIZE - Long.numberOfLeadingZeros(identity);
-    }
-
-    private void reserveLinks() {
-        if (links.bytes() < 2L * Integer.BYTES * (first + count)) {
-            links.close();
-            links = workspace.queue().allocate(2L * Integer.BYTES * table.room);
-        }
-    }
-
-    /** Makes room for the outcome of a section. */
-    void expect(boolean rewrites, long survivors, long children, long firstIdentity) {
-        long rows = first + survivors + children;
-        rewriting = rewrites;
-        if (!rewrites) {
-            reserve(rows);
-        } else if (spare.lacks(rows)) {
+    /** Has the kernels write so many agents to the spare table, until the section ends. */
+    void beginRewrite(long agents) {
+        rewriting = true;
+        if (spare.lacks(first + agents)) {
             spare.buffer.close();
-            spare = allocate(rows);
+            spare = allocate(first + withHeadroom(agents));
         }
-        end = (int) (first + survivors);
-        identity = firstIdentity;
     }
 
-    void endStaging() {
-        rewriting = false;
-    }
-
-    /** Takes on the outcome of the section. */
-    void commit(int born) {
-        if (rewriting) {
+    /** The agents are now in the spare table, if it {@code takesOver}, or else they have come back. */
+    void endRewrite(boolean takesOver) {
+        if (takesOver) {
             Storage old = table;
             table = spare;
             spare = old;
-            ghosts = 0;
         }
         rewriting = false;
-        count = end - first + born;
+        ghosts = 0;
     }
 
-    /** Among several blocks, keeps the rows of the last section's children until the host numbers them. */
-    void noteChildren(int[] rows) {
-        children = rows;
+    boolean canHold(long agents) {
+        return first + agents <= mostRows;
     }
 
-    long[] identitiesOfChildren() {
-        ByteBuffer bytes = ByteBuffer.allocate(Math.multiplyExact(children.length, Long.BYTES))
-                .order(ByteOrder.LITTLE_ENDIAN);
-        Buffer staged = workspace.staging(bytes.capacity());
-        transfer(AgentKernels.PACK, List.of(layout.identity()), 0, children, 0, children.length, staged);
-        staged.read(0, bytes);
-        long[] identities = new long[children.length];
-        bytes.asLongBuffer().get(identities);
-        return identities;
-    }
-
-    void setIdentitiesOfChildren(long[] identities) {
-        ByteBuffer bytes = ByteBuffer.allocate(identities.length * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        bytes.asLongBuffer().put(identities);
-        Buffer staged = workspace.staging(bytes.capacity());
-        staged.write(0, bytes);
-        transfer(AgentKernels.UNPACK, List.of(layout.identity()), 0, children, 0, children.length, staged);
-    }
-
-    AgentRecords readAll() {
-        return read(first, new int[0], count);
-    }
-
-    AgentRecords read(int[] rows) {
-        return read(0, rows, rows.length);
-    }
-
-    void append(AgentRecords agents) {
-        reserve((long) first + count + agents.size());
-        write(first + count, new int[0], agents);
-        count += agents.size();
-    }
-
-    /** Removes the agents in some rows, which ascend, by moving the last agents into their place. */
-    void remove(int[] rows) {
-        int kept = first + count - rows.length;
-        int[] last = IntStream.range(kept, first + count)
-                .filter(row -> Arrays.binarySearch(rows, row) < 0)
-                .toArray();
-        write(0, Arrays.copyOf(rows, last.length), read(last));
-        count -= rows.length;
-    }
-
-    void setGhosts(AgentRecords agents) {
-        ghosts = agents.size();
-        if (ghosts >= first) {
-            relocate(2 * ghosts + 1, 2L * ghosts + 1 + count);
-        }
-        write(first - ghosts, new int[0], agents);
-    }
-
-    /** How many records of this size pass between the host and the device at once. */
-    static int batch(int recordBytes) {
-        return Math.max(1, RECORDS_BYTES / recordBytes);
-    }
-
-    /** The rows are those from {@code from} or, if that is 0, the listed ones. */
-    private AgentRecords read(int from, int[] rows, int number) {
-        AgentRecords agents = newRecords();
-        int batch = batch(agents.recordBytes());
-        ByteBuffer bytes = Buffer.onHost(Math.min(number, batch) * agents.recordBytes());
-        for (int done = 0; done < number; done += batch) {
-            int size = Math.min(batch, number - done);
-            Buffer staged = workspace.staging(bytes.capacity());
-            transfer(AgentKernels.PACK, layout.columns(), from, rows, done, size, staged);
-            staged.read(0, bytes.limit(size * agents.recordBytes()));
-            agents.addAll(bytes);
-        }
-        return agents;
-    }
-
-    private void write(int from, int[] rows, AgentRecords agents) {
-        int batch = batch(agents.recordBytes());
-        for (int done = 0; done < agents.size(); done += batch) {
-            int size = Math.min(batch, agents.size() - done);
-            Buffer staged = workspace.staging((long) size * agents.recordBytes());
-            staged.write(0, agents.bytes(done, size));
-            transfer(AgentKernels.UNPACK, layout.columns(), from, rows, done, size, staged);
+    /** Makes room for so many agents. Every row stays where it is, as the lists may be in use. */
+    void reserve(long agents) {
+        if (agents > capacity) {
+            grow(agents);
         }
     }
 
-    private void transfer(
-            String kernel, List<AgentLayout.Column> columns, int from, int[] rows, int done, int size, Buffer records) {
-        try (Buffer list = workspace.queue().allocate(from == 0 ? (long) size * Integer.BYTES : 0)) {
-            if (from == 0) {
-                ByteBuffer bytes = Buffer.onHost(size * Integer.BYTES);
-                bytes.asIntBuffer().put(rows, done, size);
-                list.write(0, bytes);
-            }
-            for (int word = 0; word < columns.size(); word++) {
-                AgentLayout.Column column = columns.get(word);
-
-                workspace
-                        .kernel(kernel)
-                        .with(table.buffer)
-                        .with(table.room * column.offset())
-                        .with(column.element().bytes())
-                        .with(from == 0 ? 0 : from + done)
-                        .with(list)
-                        .with(size)
-                        .with(records)
-                        .with(word)
-                        .with(columns.size())
-                        .launchUpTo(size, Workspace.USUAL_GROUP);
-            }
+    /** Grows a table that might soon be full. */
+    void keepHeadroom() {
+        if (2L * capacity < count() + withHeadroom(count())) {
+            grow(count());
         }
     }
 
-    /** Keeps every row where it is, as the lists may be in use. */
-    private void reserve(long rows) {
-        if (table.lacks(rows)) {
-            replace(allocate(rows), first - ghosts, first - ghosts, ghosts + count);
+    private void grow(long agents) {
+        long more = withHeadroom(agents);
+        if (table.lacks(first + more)) {
+            replace(allocate(first + more), first - ghosts, first - ghosts, ghosts + count());
         }
+        capacity = (int) more;
     }
 
-    private void relocate(int newFirst, long rows) {
-        replace(allocate(rows), first, newFirst, count);
-        first = newFirst;
+    private long withHeadroom(long agents) {
+        long headroom = Math.max(agents / 8, Math.max(LEAST_HEADROOM, Math.min(agents, MOST_HEADROOM)));
+        return Math.max(agents, Math.min(agents + headroom, mostRows - first));
+    }
+
+    long bytesInUse() {
+        return (long) count() * layout.rowBytes();
+    }
+
+    void save() {
+        if (saved.lacks(first + count())) {
+            saved.buffer.close();
+            saved = allocate(first + capacity);
+        }
+        copy(table, first, saved, first, count());
+    }
+
+    /** The census must have been restored. */
+    void restore() {
+        copy(saved, first, table, first, count());
     }
 
     private void replace(Storage larger, int from, int to, int rows) {
-        for (AgentLayout.Column column : layout.columns()) {
-            long bytes = column.element().bytes();
-            table.buffer.copy(
-                    table.room * column.offset() + from * bytes,
-                    larger.buffer,
-                    larger.room * column.offset() + to * bytes,
-                    rows * bytes);
-        }
+        copy(table, from, larger, to, rows);
         table.buffer.close();
         table = larger;
     }
 
-    /** With an eighth to spare, and an odd number of cache lines between columns. */
+    private void copy(Storage source, int from, Storage target, int to, int rows) {
+        for (AgentLayout.Column column : layout.columns()) {
+            long bytes = column.element().bytes();
+            source.buffer.copy(
+                    source.room * column.offset() + from * bytes,
+                    target.buffer,
+                    target.room * column.offset() + to * bytes,
+                    rows * bytes);
+        }
+    }
+
+    /** With an odd number of cache lines between columns. */
     private Storage allocate(long rows) {
-        DeviceInfo device = workspace.queue().device().info();
-        long most = Math.min(
-                MOST_ROWS, Math.min(device.largestAllocation(), device.memory() / 3) / layout.rowBytes() - 512);
-        if (rows > most) {
+        if (rows > mostRows) {
             throw VitroException.failed(Diagnostic.error(
-                            layout.kind().span(),
+                            kind().span(),
                             String.format(
                                     Locale.ROOT,
                                     "the agents of this kind no longer fit: there would be %,d or more in one part of the grid, and %s has room for %,d",
-                                    rows - first,
-                                    device.name(),
-                                    most))
+                                    Math.min(rows - first, Integer.MAX_VALUE),
+                                    queue.device().info().name(),
+                                    mostRows))
                     .withHelp("limit their births, or use more devices"));
         }
-        long room = Layout.roundUp(Math.min(most, rows + rows / 8) + AgentLayout.SLACK, 128) + 64;
-        return new Storage(workspace.queue().allocate(room * layout.rowBytes()), room);
+        long room = Layout.roundUp(rows + AgentLayout.SLACK, 128) + 64;
+        return new Storage(queue.allocate(room * layout.rowBytes()), room);
     }
 }

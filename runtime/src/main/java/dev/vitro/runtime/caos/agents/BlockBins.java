@@ -2,6 +2,7 @@ package dev.vitro.runtime.caos.agents;
 
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.emit.AgentKernels;
+import dev.vitro.kernels.caos.emit.Census;
 import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.plan.AgentPass;
 import dev.vitro.kernels.caos.plan.Binning;
@@ -26,11 +27,13 @@ final class BlockBins {
     private final AgentLauncher launcher;
     private final Binning binning;
 
-    /** The indices of the cells at which each count was last filled; the others must be wiped whole. */
+    /** The counts that remember the cells at which they were last filled; the others must be wiped whole. */
     private final Map<Bin, Marks> filled = new HashMap<>();
 
-    /** A buffer of so many cells' indices. */
-    record Marks(Buffer cells, int count) {}
+    private final Map<Bin, GrowingBuffer> buffers = new HashMap<>();
+
+    /** A buffer with the indices of so many cells at most. */
+    private record Marks(Buffer cells, long most) {}
 
     BlockBins(Plan plan, GridBlock block, AgentLauncher launcher) {
         this.plan = plan;
@@ -59,25 +62,19 @@ final class BlockBins {
     /** Brings a bin up to date with the agents and their ghosts, and with lists also the count if it comes from them. */
     void fill(Bin bin, boolean counts, LaunchState state) {
         AgentTable table = launcher.table(bin.kind());
-        Work all = new Work(table.first() - table.ghosts(), table.ghosts() + table.count());
+        Work all = launcher.withGhosts(bin.kind());
         Bin count = new Bin(bin.kind(), false);
-        boolean wipes = counts
-                && binning.wipesItself(count)
-                && all.count() > 0
-                && !filled.containsKey(count)
-                && !isSparse(count, all);
-        Optional<Marks> marks = counts && !wipes ? emptied(count, all, state) : Optional.empty();
+        boolean wipes = counts && binning.wipesItself(count) && !filled.containsKey(count) && !isSparse(count);
+        Optional<Buffer> marks = counts && !wipes ? emptied(count, state) : Optional.empty();
         if (bin.lists() && table.renewLists()) {
             wipe(bin, state);
         }
         // Slices beyond one for each core would only repeat the reading.
-        Work sliced = binning.isSliced(bin)
-                ? new Work(all.first(), all.count(), plan.device().computeUnits())
-                : all;
+        Work sliced = binning.isSliced(bin) ? all.inGroups(plan.device().computeUnits()) : all;
         launcher.launch(
                 AgentKernels.BinKernel.FILL.of(bin),
                 sliced,
-                marks.map(Marks::cells).orElse(launcher.scratch()),
+                marks.orElse(launcher.scratch()),
                 wipes ? AgentKernels.WIPES : marks.isPresent() ? AgentKernels.REMEMBERS : 0,
                 state);
         if (bin.lists() && binning.sorts(bin.kind())) {
@@ -99,31 +96,33 @@ final class BlockBins {
     }
 
     /** Empties a count, and gives the room in which to remember the cells of the agents to come, if they are few. */
-    Optional<Marks> emptied(Bin bin, Work agents, LaunchState state) {
-        Optional<Marks> old = Optional.ofNullable(filled.remove(bin));
-        old.ifPresentOrElse(
-                marks -> launcher.launch(
-                        AgentKernels.BinKernel.CLEAR.of(bin), new Work(0, marks.count()), marks.cells(), 1, state),
-                () -> wipe(bin, state));
-        boolean sparse = isSparse(bin, agents);
-        Optional<Buffer> kept =
-                old.map(Marks::cells).filter(cells -> sparse && cells.bytes() >= agents.count() * Integer.BYTES);
-        if (kept.isEmpty()) {
-            old.ifPresent(marks -> marks.cells().close());
+    Optional<Buffer> emptied(Bin bin, LaunchState state) {
+        Marks old = filled.remove(bin);
+        if (old == null) {
+            wipe(bin, state);
+        } else {
+            Work remembered = new Work(0, 0, Census.REMEMBERED.of(bin.kind()), old.most, Integer.MAX_VALUE);
+            launcher.launch(AgentKernels.BinKernel.CLEAR.of(bin), remembered, old.cells, 1, state);
         }
-        if (sparse) {
-            filled.put(
-                    bin,
-                    new Marks(
-                            kept.orElseGet(
-                                    () -> block.workspace().queue().allocate(2 * agents.count() * Integer.BYTES)),
-                            (int) agents.count()));
+        if (!isSparse(bin)) {
+            return Optional.empty();
         }
-        return Optional.ofNullable(filled.get(bin));
+        long most = launcher.withGhosts(bin.kind()).most();
+        Buffer cells = buffers.computeIfAbsent(
+                        bin, same -> new GrowingBuffer(block.workspace().queue()))
+                .of(most * Integer.BYTES);
+        filled.put(bin, new Marks(cells, most));
+        return Optional.of(cells);
     }
 
-    private boolean isSparse(Bin bin, Work agents) {
-        return agents.count() * WIPED_BYTES < bytes(bin)
+    /** For when the cells that it remembers may not be those that were filled. */
+    void forget() {
+        filled.clear();
+    }
+
+    private boolean isSparse(Bin bin) {
+        AgentTable table = launcher.table(bin.kind());
+        return ((long) table.ghosts() + table.estimate()) * WIPED_BYTES < bytes(bin)
                 && plan.layout().cellPitch(plan.shape().rank()) <= Integer.MAX_VALUE;
     }
 

@@ -3,7 +3,9 @@ package dev.vitro.runtime.caos.agents;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.emit.AgentKernels;
+import dev.vitro.kernels.caos.emit.Census;
 import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Step;
@@ -14,10 +16,13 @@ import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.caos.engine.Population;
 import dev.vitro.runtime.caos.picture.Region;
 import dev.vitro.runtime.cluster.Communicator;
+import dev.vitro.runtime.opencl.Buffer;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +30,9 @@ import java.util.stream.IntStream;
 
 /** A run's agents on this rank's devices. The methods that take a step are collective. */
 public final class DeviceAgents {
+    /** A block's own agents of a kind, in a table whose columns lie as {@code AgentLayout} says. */
+    public record Rows(Buffer table, long room, int first, int count) {}
+
     private final Plan plan;
     private final Program program;
     private final GridBlocks blocks;
@@ -35,6 +43,11 @@ public final class DeviceAgents {
     private final Set<Bin> currentBins = new HashSet<>();
 
     private final Set<Symbol.Kind> currentGhosts = new HashSet<>();
+
+    /** The kinds that behaviours spawn. */
+    private final Set<Symbol.Kind> growing = new LinkedHashSet<>();
+
+    /** Of several blocks. One block's kernels keep it in its census. */
     private long nextIdentity;
 
     public DeviceAgents(Plan plan, GridBlocks blocks) {
@@ -43,11 +56,12 @@ public final class DeviceAgents {
         program = plan.dataflow().setup().program();
         blocks.own().forEach(block -> own.add(new BlockAgents(plan, block)));
         migration = new Migration(plan, blocks, own);
+        plan.agents().behaviours().forEach(pass -> growing.addAll(pass.born()));
     }
 
     /** Each block takes its own. */
     public void load(Population population) {
-        nextIdentity = population.nextIdentity();
+        setNextIdentity(population.nextIdentity());
         population.agents().forEach((kind, given) -> {
             AgentRecords agents = plan.agents().isStoredInOrder(kind) ? given.sorted() : given;
             List<AgentRecords> shares =
@@ -59,14 +73,14 @@ public final class DeviceAgents {
                 }
             }
             for (int i = 0; i < own.size(); i++) {
-                own.get(i).table(kind).append(shares.get(i));
+                own.get(i).records().append(kind, shares.get(i));
             }
         });
     }
 
-    public void exchangeGhosts(Step.ExchangeGhosts step, LaunchState state) {
+    public void exchangeGhosts(Step.ExchangeGhosts step) {
         if (currentGhosts.add(step.kind())) {
-            migration.exchangeGhosts(step.kind(), step.depth(), state);
+            migration.exchangeGhosts(step.kind(), step.depth());
         }
     }
 
@@ -78,25 +92,118 @@ public final class DeviceAgents {
         }
     }
 
-    public void run(Step.RunAgents step, LaunchState state) {
-        for (BlockAgents block : own) {
-            int[] children = block.run(step, nextIdentity, state);
-            // Those of several blocks are numbered by a step of their own.
-            nextIdentity += plan.partition().count() == 1
-                    ? Arrays.stream(children).asLongStream().sum()
-                    : 0;
-        }
-        currentBins.removeIf(bin -> step.changed().contains(bin.kind()));
-        currentGhosts.removeAll(step.changed());
+    /** Unless the host {@code waits} for a section's births, it must ask later whether a table {@link #hasOverflowed}. */
+    public void run(Step.RunAgents step, boolean waits, LaunchState state) {
+        own.forEach(block -> block.run(step, waits, state));
+        step.changed().forEach(this::outdate);
         step.filled().ifPresent(currentBins::add);
     }
 
-    public void numberChildren(Step.NumberChildren step) {
-        nextIdentity += migration.numberChildren(step.kind(), nextIdentity);
+    private void outdate(Symbol.Kind kind) {
+        currentBins.removeIf(bin -> bin.kind() == kind);
+        currentGhosts.remove(kind);
     }
 
-    public void migrate(Step.Migrate step, LaunchState state) {
-        migration.migrate(step.kind(), state);
+    public void numberChildren(Step.NumberChildren step) {
+        number(step.kind(), step.pass().isStaged());
+    }
+
+    private void number(Symbol.Kind kind, boolean areListed) {
+        long cells = Box.whole(plan.shape().extents()).cells();
+        for (BlockAgents block : own) {
+            block.children()
+                    .sort(kind, areListed, Math.max(cells, block.census().identityBound()));
+        }
+        if (plan.partition().count() > 1) {
+            List<LongBuffer> parents =
+                    own.stream().map(block -> block.children().parents(kind)).toList();
+            long born = new IdentityOrder(blocks.ranks()).number(parents, nextIdentity);
+            own.forEach(block -> block.children().identify(kind));
+            setNextIdentity(nextIdentity + born);
+        }
+    }
+
+    private long nextIdentity() {
+        return plan.partition().count() > 1 ? nextIdentity : own.get(0).census().get(Census.NEXT_IDENTITY);
+    }
+
+    private void setNextIdentity(long identity) {
+        nextIdentity = identity;
+        own.forEach(block -> block.census().set(Census.NEXT_IDENTITY, identity));
+    }
+
+    /** Of one of this rank's blocks. It may wait for the device. */
+    public Rows rows(int block, Symbol.Kind kind) {
+        AgentTable table = own.get(block).table(kind);
+        return new Rows(table.buffer(), table.room(), table.first(), table.count());
+    }
+
+    /** The same with a new count, for a caller that fills every column and then says that the kind is {@link #rewritten}. */
+    public Rows resize(int block, Symbol.Kind kind, int count) {
+        own.get(block).table(kind).reserve(count);
+        own.get(block).table(kind).setCount(count);
+        return rows(block, kind);
+    }
+
+    /** Collective. The last so many rows of each of this rank's blocks are children that hold their parents' complements. */
+    public void rewritten(Symbol.Kind kind, int[] children) {
+        outdate(kind);
+        long born = Arrays.stream(children).asLongStream().sum();
+        if (blocks.ranks().any(born > 0)) {
+            long identity = nextIdentity();
+            for (int i = 0; i < own.size(); i++) {
+                own.get(i).census().set(Census.BORN.of(kind), children[i]);
+                own.get(i).census().set(Census.FIRST_CHILD.of(kind), identity);
+            }
+            number(kind, false);
+            if (plan.partition().count() == 1) {
+                setNextIdentity(identity + born);
+            }
+        }
+    }
+
+    public void migrate(Step.Migrate step) {
+        migration.migrate(step.kind());
+    }
+
+    /** Whether the host gains by not waiting for births. It waits for sequential sections in any case. */
+    public boolean mayRunAhead() {
+        return !growing.isEmpty()
+                && plan.dataflow().behaviours().stream()
+                        .allMatch(section -> section.turn().isEmpty());
+    }
+
+    /** Whether they can be saved in so many bytes. Those of several blocks wait for the host at every step anyway. */
+    public boolean canSave(long mostBytes) {
+        return plan.partition().count() == 1 && own.get(0).canSave(mostBytes);
+    }
+
+    /** Gives the tables that might soon be full more room. */
+    public void keepHeadroom() {
+        growing.forEach(kind -> own.get(0).table(kind).keepHeadroom());
+    }
+
+    public void save() {
+        own.get(0).save();
+    }
+
+    /** Waits for the device. If so, all that has been computed since they were saved is void. */
+    public boolean hasOverflowed() {
+        return own.get(0).isFull();
+    }
+
+    /** Goes back to the agents that were saved, with room for any that did not fit, and says whether there is that room. */
+    public boolean restore() {
+        BlockAgents block = own.get(0);
+        Map<AgentTable, Long> wanted = new HashMap<>();
+        growing.forEach(kind -> wanted.put(block.table(kind), block.census().get(Census.WANTED.of(kind))));
+        block.restore();
+        currentBins.clear();
+        if (!wanted.entrySet().stream().allMatch(each -> each.getKey().canHold(each.getValue()))) {
+            return false;
+        }
+        wanted.forEach(AgentTable::reserve);
+        return true;
     }
 
     public void settleClaims(Step.SettleClaims step, LaunchState state) {
@@ -110,7 +217,7 @@ public final class DeviceAgents {
             own.forEach(block -> counts[kind.number()] += block.table(kind).count());
         }
         long[] all = blocks.ranks().reduce(Communicator.Reduction.SUM, counts);
-        return new Engine.Census(Arrays.stream(all).boxed().toList(), nextIdentity);
+        return new Engine.Census(Arrays.stream(all).boxed().toList(), nextIdentity());
     }
 
     /** Launches an observer's reductions in one of this rank's blocks, and gives the number of its groups. */
@@ -122,7 +229,7 @@ public final class DeviceAgents {
     public AgentRecords list(int number, LaunchState state) {
         Observer.Roster roster = plan.dataflow().listings().get(number).roster();
         AgentRecords mine = new AgentRecords(program.rank(), roster.entries().size());
-        own.forEach(block -> block.list(AgentKernels.listing(number), roster.kind(), mine, state));
+        own.forEach(block -> block.records().list(AgentKernels.listing(number), roster.kind(), mine, state));
         Communicator ranks = blocks.ranks();
         if (ranks.size() == 1) {
             return mine.sorted();
@@ -150,13 +257,13 @@ public final class DeviceAgents {
         for (Symbol.Kind kind : program.kinds()) {
             AgentRecords all = new AgentRecords(program.rank(), kind.values());
             for (BlockAgents block : own) {
-                AgentRecords records = block.table(kind).readAll();
+                AgentRecords records = block.records().readAll(kind);
                 for (int agent = 0; agent < records.size(); agent++) {
                     all.add(records, agent);
                 }
             }
             agents.put(kind, all);
         }
-        return new Population(agents, nextIdentity);
+        return new Population(agents, nextIdentity());
     }
 }

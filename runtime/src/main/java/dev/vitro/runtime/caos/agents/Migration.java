@@ -5,27 +5,25 @@ import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.plan.Partition;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.caos.blocks.GridBlocks;
-import dev.vitro.runtime.caos.blocks.LaunchState;
 import dev.vitro.runtime.caos.engine.AgentRecords;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Buffer;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.LongBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
-/**
- * What passes between the agents of several blocks: migrants, ghosts, and the numbering of children. It goes through
- * the host, and every method is collective.
- */
+/** Passes migrants and ghosts between blocks, in buffers of records that go through the host. Its steps are collective. */
 final class Migration {
     /** A block's part along one axis, and the position at which it sees some cell. */
     private record View(int part, int position) {}
+
+    /** Records for the block with a number. */
+    private record Parcel(int block, ByteBuffer records) {}
 
     private final Plan plan;
     private final Partition partition;
@@ -52,24 +50,31 @@ final class Migration {
     }
 
     /** Hands the agents that have left their block to the one that they are in now. */
-    void migrate(Symbol.Kind kind, LaunchState state) {
-        Map<Integer, AgentRecords> byBlock = new HashMap<>();
+    void migrate(Symbol.Kind kind) {
+        List<Parcel> parcels = new ArrayList<>();
+        List<int[]> vacated = new ArrayList<>();
         for (BlockAgents block : own) {
-            AgentTable table = block.table(kind);
-            int[] rows = block.outside(kind, block.box(), state);
-            AgentRecords leavers = table.read(rows);
-            table.remove(rows);
-            for (int agent = 0; agent < leavers.size(); agent++) {
-                byBlock.computeIfAbsent(blockOf(leavers, agent), number -> table.newRecords())
-                        .add(leavers, agent);
+            BlockRecords.Found leavers = block.records().outside(kind, block.box());
+            ByteBuffer records = block.records().read(kind, leavers.rows());
+            int bytes = block.table(kind).recordBytes();
+            int[] holders = leavers.blocks();
+            for (int from = 0, to = 1; from < holders.length; to++) {
+                if (to == holders.length || holders[to] != holders[from]) {
+                    parcels.add(new Parcel(holders[from], records.slice(from * bytes, (to - from) * bytes)));
+                    from = to;
+                }
             }
+            vacated.add(leavers.rows());
         }
-        deliver(kind, byBlock, AgentTable::append);
+        List<List<ByteBuffer>> arrivals = deliver(parcels);
+        for (int i = 0; i < own.size(); i++) {
+            own.get(i).records().replace(kind, vacated.get(i), arrivals.get(i));
+        }
     }
 
     /** Gives each block a copy of every agent in its halo, which is this deep along each axis. */
-    void exchangeGhosts(Symbol.Kind kind, List<Integer> reach, LaunchState state) {
-        Map<Integer, AgentRecords> byBlock = new HashMap<>();
+    void exchangeGhosts(Symbol.Kind kind, List<Integer> reach) {
+        Map<Integer, AgentRecords> byBlock = new TreeMap<>();
         for (BlockAgents block : own) {
             Box inner = block.box();
             for (int axis = 0; axis < rank; axis++) {
@@ -77,7 +82,9 @@ final class Migration {
                         axis, inner.start(axis) + reach.get(axis), inner.extent(axis) - 2 * reach.get(axis));
             }
             AgentTable table = block.table(kind);
-            AgentRecords near = table.read(block.outside(kind, inner, state));
+            AgentRecords near = table.newRecords();
+            near.addAll(block.records()
+                    .read(kind, block.records().outside(kind, inner).rows()));
             for (int i = 0; i < near.size(); i++) {
                 int agent = i;
                 eachImage(near, agent, reach, 0, 0, new int[rank], (number, position) -> {
@@ -89,7 +96,12 @@ final class Migration {
                 });
             }
         }
-        deliver(kind, byBlock, AgentTable::setGhosts);
+        List<Parcel> parcels = new ArrayList<>();
+        byBlock.forEach((number, ghosts) -> parcels.add(new Parcel(number, ghosts.bytes(0, ghosts.size()))));
+        List<List<ByteBuffer>> ghosts = deliver(parcels);
+        for (int i = 0; i < own.size(); i++) {
+            own.get(i).records().setGhosts(kind, ghosts.get(i));
+        }
     }
 
     /** Finds each block whose halo shows an agent, with the agent's position there, from this axis on. */
@@ -121,77 +133,30 @@ final class Migration {
         }
     }
 
-    /** Sends records to the blocks with these numbers, and gives each of this rank's blocks all that it has received. */
-    private void deliver(
-            Symbol.Kind kind, Map<Integer, AgentRecords> byBlock, BiConsumer<AgentTable, AgentRecords> receiver) {
+    /** Gives the records that have come for each of this rank's blocks, in order of the blocks that sent them. */
+    private List<List<ByteBuffer>> deliver(List<Parcel> parcels) {
         int[] sizes = new int[ranks.size()];
-        byBlock.forEach((number, agents) -> sizes[blocks.rankOf(number)] +=
-                2 * Integer.BYTES + Math.multiplyExact(agents.size(), agents.recordBytes()));
+        for (Parcel parcel : parcels) {
+            int peer = blocks.rankOf(parcel.block);
+            sizes[peer] = Math.addExact(sizes[peer], 2 * Integer.BYTES + parcel.records.remaining());
+        }
         List<ByteBuffer> outgoing =
                 Arrays.stream(sizes).mapToObj(Buffer::onHost).toList();
-        byBlock.forEach((number, agents) -> outgoing.get(blocks.rankOf(number))
-                .putInt(number)
-                .putInt(agents.size())
-                .put(agents.bytes(0, agents.size())));
+        parcels.forEach(parcel -> outgoing.get(blocks.rankOf(parcel.block))
+                .putInt(parcel.block)
+                .putInt(parcel.records.remaining())
+                .put(parcel.records));
         outgoing.forEach(ByteBuffer::flip);
-        List<AgentRecords> received =
-                own.stream().map(block -> block.table(kind).newRecords()).toList();
+        List<List<ByteBuffer>> received = new ArrayList<>();
+        own.forEach(block -> received.add(new ArrayList<>()));
         for (ByteBuffer message : ranks.allToAll(outgoing)) {
             while (message.hasRemaining()) {
-                AgentRecords agents = received.get(blocks.indexOf(message.getInt()));
-                int bytes = message.getInt() * agents.recordBytes();
-                agents.addAll(message.slice(message.position(), bytes));
+                List<ByteBuffer> ofBlock = received.get(blocks.indexOf(message.getInt()));
+                int bytes = message.getInt();
+                ofBlock.add(message.slice(message.position(), bytes));
                 message.position(message.position() + bytes);
             }
         }
-        for (int i = 0; i < own.size(); i++) {
-            receiver.accept(own.get(i).table(kind), received.get(i));
-        }
-    }
-
-    /**
-     * Numbers the children of each block, whose identities are the complements of their parents', as one block would have.
-     *
-     * @return how many there are in all
-     */
-    long numberChildren(Symbol.Kind kind, long identity) {
-        List<long[]> parents = own.stream()
-                .map(block -> block.table(kind).identitiesOfChildren())
-                .toList();
-        LongBuffer places = LongBuffer.allocate(
-                parents.stream().mapToInt(each -> each.length).sum());
-        for (long[] each : parents) {
-            Arrays.setAll(each, i -> ~each[i]);
-            places.put(each);
-        }
-        long[] mine = places.array();
-        Arrays.sort(mine);
-        ByteBuffer message = Buffer.onHost(Math.multiplyExact(mine.length, Long.BYTES));
-        message.asLongBuffer().put(mine);
-
-        long[] earlier = new long[mine.length];
-        long all = 0;
-        for (ByteBuffer bytes : ranks.allGather(message)) {
-            LongBuffer theirs = bytes.order(ByteOrder.LITTLE_ENDIAN).asLongBuffer();
-            all += theirs.limit();
-            int before = 0;
-            for (int i = 0; i < mine.length; i++) {
-                while (before < theirs.limit() && theirs.get(before) < mine[i]) {
-                    before++;
-                }
-                earlier[i] += before;
-            }
-        }
-        for (int block = 0; block < own.size(); block++) {
-            long[] ofBlock = parents.get(block);
-            long[] identities = new long[ofBlock.length];
-            for (int i = 0; i < ofBlock.length; i++) {
-                identities[i] = i > 0 && ofBlock[i] == ofBlock[i - 1]
-                        ? identities[i - 1] + 1
-                        : identity + earlier[Arrays.binarySearch(mine, ofBlock[i])];
-            }
-            own.get(block).table(kind).setIdentitiesOfChildren(identities);
-        }
-        return all;
+        return received;
     }
 }

@@ -1,6 +1,7 @@
 package dev.vitro.runtime.caos.blocks;
 
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.RandomStream;
 import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.emit.Variables;
@@ -102,15 +103,42 @@ public final class GridBlock {
         }
     }
 
-    /** Saves a copy of the cells, halos included. */
-    public void save() {
-        saved = saved == null ? workspace.queue().allocate(cells.bytes()) : saved;
-        cells.copy(0, saved, 0, cells.bytes());
+    /** Saves the cells, halos included, as they are at a parity. */
+    public void save(int parity) {
+        saved = saved == null ? workspace.queue().allocate(savedBytes()) : saved;
+        copySaved(parity, false);
     }
 
     /** Goes back to the cells that were saved. */
-    public void restore() {
-        saved.copy(0, cells, 0, cells.bytes());
+    public void restore(int parity) {
+        copySaved(parity, true);
+    }
+
+    public long savedBytes() {
+        Layout layout = plan.layout();
+        return layout.planes().stream()
+                .filter(this::isSaved)
+                .mapToLong(layout::bytes)
+                .sum();
+    }
+
+    private void copySaved(int parity, boolean restores) {
+        long at = 0;
+        for (Plane plane : plan.layout().planes().stream().filter(this::isSaved).toList()) {
+            long offset = plan.layout().offset(plane, parity, 0);
+            long bytes = plan.layout().bytes(plane);
+            if (restores) {
+                saved.copy(at, cells, offset, bytes);
+            } else {
+                cells.copy(offset, saved, at, bytes);
+            }
+            at += bytes;
+        }
+    }
+
+    /** The agents' bins follow from the agents. */
+    private boolean isSaved(Plane plane) {
+        return plane.field() < Field.of(plan.dataflow().setup().program()).size();
     }
 
     /** Launches a kernel that visits each cell of a part of the block once, and gives the number of its groups. */

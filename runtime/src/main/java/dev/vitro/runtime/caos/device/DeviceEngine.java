@@ -11,7 +11,6 @@ import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.caos.agents.DeviceAgents;
 import dev.vitro.runtime.caos.blocks.Downsampler;
-import dev.vitro.runtime.caos.blocks.GridBlock;
 import dev.vitro.runtime.caos.blocks.GridBlocks;
 import dev.vitro.runtime.caos.blocks.LaunchState;
 import dev.vitro.runtime.caos.blocks.Staging;
@@ -25,6 +24,7 @@ import dev.vitro.runtime.caos.engine.Population;
 import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.HostMemory;
+import dev.vitro.runtime.opencl.Queue;
 import dev.vitro.runtime.opencl.UserCaches;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -36,6 +36,9 @@ import java.util.stream.Collectors;
 final class DeviceEngine implements Engine {
     /** Bounds the queue's length, and the numbers that order faults. */
     private static final int MOST_QUEUED = 2048;
+
+    /** Waiting for the births of fewer time steps costs less than a copy of the state. */
+    private static final int FEWEST_AHEAD = 8;
 
     private static final Answers UNASKED = (probe, totals) -> false;
 
@@ -49,7 +52,6 @@ final class DeviceEngine implements Engine {
     private final Optional<FusionTuner> tuner;
     private final HostMemory forFields = new HostMemory();
     private Downsampler downsampler;
-    private int queued;
     private long nanosecondsRun;
 
     private DeviceEngine(BuiltProgram program) {
@@ -89,7 +91,7 @@ final class DeviceEngine implements Engine {
 
     @Override
     public void advance(int target, List<Probe> asked, BiConsumer<Probe, List<Value>> answers) {
-        run(target, asked, (probe, totals) -> {
+        run(target, asked, false, (probe, totals) -> {
             answers.accept(probe, totals);
             return false;
         });
@@ -97,28 +99,65 @@ final class DeviceEngine implements Engine {
 
     @Override
     public boolean looksAhead() {
-        return plan.looksAhead();
+        return plan.looksAhead() && executor.canSave();
     }
 
     @Override
     public void advanceUntil(int target, List<Probe> asked, Answers answers) {
-        LaunchState start = executor.state();
-        blocks.own().forEach(GridBlock::save);
-        run(target, asked, answers).ifPresent(last -> {
-            executor.restore(start);
-            program.workspaces().forEach(Workspace::forgetFaults);
-
-            run(last.timestep(), List.of(), UNASKED);
+        run(target, asked, true, answers).ifPresent(last -> {
+            undo();
+            run(last.timestep(), List.of(), false, UNASKED);
         });
     }
 
-    /** Stops soon after an answer has ended the run, and gives that probe. */
-    private Optional<Probe> run(int target, List<Probe> asked, Answers answers) {
+    /**
+     * Stops soon after an answer has ended the run, and gives that probe.
+     *
+     * @param mayEnd whether a state from before that probe must then have been saved
+     */
+    private Optional<Probe> run(int target, List<Probe> asked, boolean mayEnd, Answers answers) {
         int first = timestep();
         long started = System.nanoTime();
         long sparseBefore = sparseLaunches();
+        boolean mayRunAhead = agents.filter(DeviceAgents::mayRunAhead).isPresent();
         int next = 0;
-        while (next < asked.size() || timestep() < target) {
+        do {
+            boolean runsAhead = mayRunAhead && target - timestep() >= FEWEST_AHEAD && executor.canSave();
+            if (runsAhead || mayEnd) {
+                executor.save();
+            }
+            executor.setRunsAhead(runsAhead);
+            int queued;
+            try {
+                queued = queue(target, asked, next);
+            } catch (VitroException tooManyAgents) {
+                // The earlier steps' observations, or their fault, come first. Other ranks would not join in.
+                Optional<Probe> last = ranks().size() == 1 ? collect(answers) : Optional.empty();
+                return Optional.of(last.orElseThrow(() -> tooManyAgents));
+            }
+            if (runsAhead && agents.get().hasOverflowed()) {
+                mayRunAhead = undo();
+                continue;
+            }
+            next = queued;
+            Optional<Probe> last = collect(answers);
+            if (last.isPresent()) {
+                return last;
+            }
+        } while (next < asked.size() || timestep() < target);
+        if (sparseLaunches() == sparseBefore) {
+            tune(timestep() - first, System.nanoTime() - started);
+        }
+        return Optional.empty();
+    }
+
+    /** Queues time steps and the probes from {@code first} on until the host must look, and gives the next probe. */
+    private int queue(int target, List<Probe> asked, int first) {
+        int next = first;
+        for (int queued = 0; queued < MOST_QUEUED && !reductions.isFull(); queued++) {
+            if (next == asked.size() && timestep() >= target) {
+                break;
+            }
             int end = launchEnd(target, asked, next);
             if (end == timestep()) {
                 executor.measure(asked.get(next++));
@@ -127,28 +166,17 @@ final class DeviceEngine implements Engine {
                 while (next < asked.size() && asked.get(next).timestep() < end) {
                     next++;
                 }
-                try {
-                    executor.advance(end - timestep(), asked.subList(earliest, next));
-                } catch (VitroException tooManyAgents) {
-                    // The earlier steps' observations, or their fault, come first. Other ranks would not join in.
-                    if (ranks().size() == 1) {
-                        collect(answers);
-                    }
-                    throw tooManyAgents;
-                }
-            }
-            if (++queued == MOST_QUEUED || reductions.isFull()) {
-                Optional<Probe> last = collect(answers);
-                if (last.isPresent()) {
-                    return last;
-                }
+                executor.advance(end - timestep(), asked.subList(earliest, next));
             }
         }
-        Optional<Probe> last = collect(answers);
-        if (last.isEmpty() && sparseLaunches() == sparseBefore) {
-            tune(timestep() - first, System.nanoTime() - started);
-        }
-        return last;
+        return next;
+    }
+
+    /** Goes back to the state that was saved, and says whether any agents that did not fit now will. */
+    private boolean undo() {
+        reductions.discard();
+        program.workspaces().forEach(Workspace::forgetFaults);
+        return executor.restore();
     }
 
     /** How far one launch can step: up to the first probe that needs a kernel of its own. */
@@ -190,7 +218,6 @@ final class DeviceEngine implements Engine {
     private Optional<Probe> collect(Answers answers) {
         Optional<Workspace.Failure> failure = program.earliestFailure();
         executor.setState(executor.state().withOrder(0));
-        queued = 0;
         long own = (long) failure.map(Workspace.Failure::order).orElse(Workspace.NO_FAULT) << Integer.SIZE
                 | ranks().rank();
         long earliest = ranks().min(own);
@@ -316,6 +343,14 @@ final class DeviceEngine implements Engine {
                         + (sparseLaunches() > 0 ? "; " + sparseLaunches() + " launches left out quiet tiles" : "")
                         + ")",
                 plan.partition().count());
+    }
+
+    @Override
+    public Effort effort() {
+        List<Queue> queues = program.workspaces().stream().map(Workspace::queue).toList();
+        return new Effort(
+                queues.stream().mapToLong(Queue::launches).sum(),
+                queues.stream().mapToLong(Queue::waits).sum());
     }
 
     @Override

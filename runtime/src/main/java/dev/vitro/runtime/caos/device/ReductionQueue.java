@@ -118,6 +118,12 @@ final class ReductionQueue {
                 .launch((long) totals.steps * totals.count * size, size);
     }
 
+    /** Forgets the probes that have not been answered. */
+    void discard() {
+        pending.clear();
+        used = 0;
+    }
+
     /** Answers, in the order of asking, the probes that came before a failure of this order, and gives the one that was the last. */
     Optional<Engine.Probe> answer(int failure, Engine.Answers answers) {
         List<Pending> valid =
@@ -136,8 +142,7 @@ final class ReductionQueue {
         if (ranks.size() > 1 && !valid.isEmpty()) {
             foldRanks(valid, totals);
         }
-        pending.clear();
-        used = 0;
+        discard();
         long cells = Box.whole(plan.shape().extents()).cells();
         for (int i = 0; i < valid.size(); i++) {
             Engine.Probe probe = valid.get(i).probe;

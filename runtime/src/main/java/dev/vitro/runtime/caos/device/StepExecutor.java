@@ -42,6 +42,8 @@ final class StepExecutor implements Step.Visitor {
     private final Map<Flow, List<Step>> preparations = new IdentityHashMap<>();
 
     private LaunchState state;
+    private LaunchState saved;
+    private boolean runsAhead;
 
     /** The most time steps in a launch, for which the halos are filled. */
     private int stride;
@@ -69,11 +71,33 @@ final class StepExecutor implements Step.Visitor {
         return state;
     }
 
-    /** Goes back to a state and the cells that the blocks saved in it. */
-    void restore(LaunchState saved) {
-        blocks.own().forEach(GridBlock::restore);
+    /** Whether the state is small enough to {@link #save}. */
+    boolean canSave() {
+        return agents.isEmpty()
+                || agents.get().canSave(plan.largestCopy() - blocks.own().get(0).savedBytes());
+    }
+
+    /** Copies the present state. */
+    void save() {
+        saved = state;
+        blocks.own().forEach(block -> block.save(state.parity()));
+        agents.ifPresent(DeviceAgents::save);
+    }
+
+    /** Has the host queue sections without waiting to see that their children fit, or wait again. The state must have been saved. */
+    void setRunsAhead(boolean ahead) {
+        runsAhead = ahead;
+        if (ahead) {
+            agents.orElseThrow().keepHeadroom();
+        }
+    }
+
+    /** Goes back to the state that was saved, and says whether any agents that did not fit now will. */
+    boolean restore() {
+        blocks.own().forEach(block -> block.restore(saved.parity()));
         sparse.ifPresent(SparseStepping::forget);
         state = saved;
+        return agents.isEmpty() || agents.get().restore();
     }
 
     /** For a caller that has shortened the run, or collected the faults. */
@@ -245,7 +269,7 @@ final class StepExecutor implements Step.Visitor {
     public void runAgents(Step.RunAgents step) {
         // Each init is a stage of its own in the order of faults.
         state = step.pass().isInit() ? state.withOrder(state.order() + 1) : state;
-        agents.orElseThrow().run(step, state);
+        agents.orElseThrow().run(step, !runsAhead, state);
     }
 
     @Override
@@ -255,7 +279,7 @@ final class StepExecutor implements Step.Visitor {
 
     @Override
     public void migrate(Step.Migrate step) {
-        agents.orElseThrow().migrate(step, state);
+        agents.orElseThrow().migrate(step);
     }
 
     @Override
@@ -265,7 +289,7 @@ final class StepExecutor implements Step.Visitor {
 
     @Override
     public void exchangeGhosts(Step.ExchangeGhosts step) {
-        agents.orElseThrow().exchangeGhosts(step, state);
+        agents.orElseThrow().exchangeGhosts(step);
     }
 
     @Override

@@ -140,6 +140,13 @@ public interface Engine extends AutoCloseable {
     /** {@code parts} is the number of blocks that the grid is cut into. */
     record Description(String device, String schedule, int parts) {}
 
+    /** The kernels that have been queued, and the times that the host has blocked on a device. */
+    record Effort(long launches, long waits) {}
+
+    default Effort effort() {
+        return new Effort(0, 0);
+    }
+
     @Override
     void close();
 }
