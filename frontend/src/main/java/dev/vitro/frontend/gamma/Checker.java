@@ -21,6 +21,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 
@@ -43,13 +45,9 @@ final class Checker {
 
     Program check(GammaParser.ProgramContext tree) {
         List<Step> steps = steps(tree.item(), false);
-        List<Rule> staged = steps.stream()
-                .flatMap(Step::stages)
-                .flatMap(stage -> stage.rules().stream())
-                .toList();
-        List<Rule> shared =
-                rules.stream().filter(rule -> !staged.contains(rule)).toList();
-        for (Rule rule : shared) {
+        List<Integer> shared = new ArrayList<>(places(0));
+        steps.stream().flatMap(Step::stages).forEach(stage -> shared.removeAll(stage.rules()));
+        for (Rule rule : shared.stream().map(rules::get).toList()) {
             if (rule.once() && !steps.isEmpty()) {
                 errors.add(Diagnostic.error(rule.span(), "in a program with stages, a `@once` rule must be inside one")
                         .withHelp("move it into the `@stage` in which it should fire"));
@@ -71,7 +69,7 @@ final class Checker {
     }
 
     /** Gives each stage the rules that are outside any. */
-    private List<Step> sharing(List<Step> steps, List<Rule> shared) {
+    private static List<Step> sharing(List<Step> steps, List<Integer> shared) {
         List<Step> result = new ArrayList<>();
         for (Step step : steps) {
             if (step instanceof Step.Repeat repeat) {
@@ -79,13 +77,17 @@ final class Checker {
             } else if (step instanceof Step.Stage stage) {
                 result.add(new Step.Stage(
                         stage.span(),
-                        rules.stream()
-                                .filter(rule ->
-                                        shared.contains(rule) || stage.rules().contains(rule))
+                        Stream.concat(shared.stream(), stage.rules().stream())
+                                .sorted()
                                 .toList()));
             }
         }
         return List.copyOf(result);
+    }
+
+    /** Of the rules so far, from one on. */
+    private List<Integer> places(int first) {
+        return IntStream.range(first, rules.size()).boxed().toList();
     }
 
     /** Checks the items of the program or of a {@code @repeat}. */
@@ -95,7 +97,7 @@ final class Checker {
             if (item instanceof GammaParser.StageContext stage) {
                 int first = rules.size();
                 stage.item().forEach(inner -> item(inner, List.of(), true));
-                steps.add(new Step.Stage(spans.of(stage.start), List.copyOf(rules.subList(first, rules.size()))));
+                steps.add(new Step.Stage(spans.of(stage.start), places(first)));
             } else if (item instanceof GammaParser.RepeatContext repeat) {
                 steps.add(repeat(repeat));
             } else if (repeated && !(item instanceof GammaParser.UnknownDirectiveContext)) {

@@ -42,11 +42,7 @@ final class Warnings {
     }
 
     private void rule(Rule rule) {
-        boolean fillsSets = !rule.products().isEmpty()
-                && rule.products().stream()
-                        .allMatch(product ->
-                                program.declarationOf(product.relation()).isPresent());
-        if (rule.consumed().isEmpty() && !rule.once() && !fillsSets) {
+        if (rule.consumed().isEmpty() && !rule.once() && !program.onlyFillsSets(rule)) {
             warn(
                     rule.span(),
                     "this rule keeps all its terms, so it fires for ever unless another stops it",

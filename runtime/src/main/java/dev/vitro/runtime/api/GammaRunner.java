@@ -71,7 +71,7 @@ final class GammaRunner {
             monitor.enter(Monitor.Phase.RUN);
             Optional<String> stopped = solution.run(Long.MAX_VALUE, () -> beforeRound(solution, prepared));
             monitor.enter(Monitor.Phase.WRITE);
-            checkpoints.ifPresent(solution::save);
+            checkpoints.ifPresent(folder -> saveAtEnd(solution, folder));
             result = solution.result();
             String missing = result.missing() == 0
                     ? ""
@@ -85,13 +85,31 @@ final class GammaRunner {
         return outcome;
     }
 
+    /** Collective. */
+    private void saveAtEnd(Solution solution, Checkpoints folder) {
+        if (solution.owesOnce()) {
+            note("finishing a `@once` rule, as a checkpoint cannot hold part of one");
+        }
+        if (solution.finishOnce().isEmpty()) {
+            solution.save(folder);
+        } else {
+            note("there is no room to finish it, so " + folder.folder() + " stays as it was");
+        }
+    }
+
+    private void note(String text) {
+        if (settings.ranks.isFirst()) {
+            settings.notices.accept("note: " + text);
+        }
+    }
+
     /** Collective: shows progress, saves the run if that is due, and says whether to stop. */
     private boolean beforeRound(Solution solution, PreparedRun prepared) {
         monitor.progress("reactions", solution.reactions(), OptionalLong.empty(), solution.size() + " terms");
         if (settings.ranks.isFirst()) {
             noteCostlyRules(solution, prepared);
         }
-        if (solution.rounds() >= due) {
+        if (solution.rounds() >= due && !solution.owesOnce()) {
             solution.save(checkpoints.orElseThrow());
             due = checkpoints.get().dueAfter(solution.rounds());
         }
@@ -110,7 +128,7 @@ final class GammaRunner {
                     .sum();
             if (probes / (1 + reactions + solution.size()) >= NOTABLE_PROBES_EACH) {
                 noted.add(span);
-                settings.notices.accept("note: the rule at " + span + " has tried " + Counts.of(probes, "partner")
+                note("the rule at " + span + " has tried " + Counts.of(probes, "partner")
                         + " for " + Counts.of(reactions, "reaction")
                         + "; `vitro emit --stage plan` shows how it searches");
             }

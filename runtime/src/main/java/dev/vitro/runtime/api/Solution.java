@@ -195,7 +195,7 @@ public final class Solution implements Run {
     /** Starts again with these terms alone. Kernels are built for the values that terms can have, so this plans anew. */
     public void write(Iterable<Term> terms) {
         requireOpen();
-        Program rules = prepared.program().stage(prepared.program().rules());
+        Program rules = prepared.program().withoutInits();
         PreparedRun next = new PreparedRun(
                 rules, input -> terms.forEach(term -> input.add(term.inMemory())), prepared.seed(), settings.ranks);
         if (placement instanceof Placement.Devices devices) {
@@ -210,12 +210,16 @@ public final class Solution implements Run {
         rewritten = true;
     }
 
-    /** Not after {@link #write}, whose terms the program's plan may not hold. */
+    /** Not after {@link #write}, whose terms the program's plan may not hold. It first finishes any {@code @once} rule that has begun. */
     @Override
     public void checkpoint(Path folder) {
         if (rewritten) {
             throw new IllegalStateException("a solution that has been written cannot be saved");
         }
+        finishOnce().ifPresent(reason -> {
+            throw VitroException.failed(
+                    Diagnostic.error("cannot save part of a `@once` rule, nor finish it: " + reason));
+        });
         PathLock lock = PathLock.onFolder(folder);
         try (lock) {
             save(program.checkpointsIn(folder, settings, ownCheckpoint));
@@ -223,7 +227,19 @@ public final class Solution implements Run {
         ownCheckpoint = Optional.of(folder);
     }
 
-    /** Collective. */
+    /** Collective: whether saving it now would first have to fire the rest of a {@code @once} rule. */
+    boolean owesOnce() {
+        return engine.owesOnce();
+    }
+
+    /** Collective: fires that rest, and gives why it cannot, if so. */
+    Optional<String> finishOnce() {
+        Optional<String> obstacle = loop.finishOnce();
+        commitTrace();
+        return obstacle;
+    }
+
+    /** Collective. A checkpoint does not say which matches have fired, so no {@code @once} rule may be under way. */
     void save(Checkpoints checkpoints) {
         Optional<SavedOutput> traced = trace.flatMap(file -> file.sync(checkpoints.folder()));
         checkpoints.save(writer -> SavedMemory.write(writer, prepared, engine, rounds(), traced));

@@ -14,9 +14,13 @@ import dev.vitro.runtime.gamma.engine.Engine;
 import dev.vitro.runtime.gamma.engine.EngineFactory;
 import dev.vitro.runtime.gamma.engine.InitRange;
 import dev.vitro.runtime.gamma.engine.InitialMemory;
+import dev.vitro.runtime.gamma.engine.MultiStageEngine;
 import dev.vitro.runtime.gamma.engine.PreparedRun;
+import dev.vitro.runtime.gamma.engine.Progress;
 import dev.vitro.runtime.gamma.engine.ReferenceEngine;
+import dev.vitro.runtime.gamma.engine.ReusableEngine;
 import dev.vitro.runtime.gamma.files.SavedMemory;
+import dev.vitro.runtime.gamma.stages.StagedEngine;
 import dev.vitro.runtime.opencl.Device;
 import java.util.List;
 import java.util.Locale;
@@ -28,15 +32,21 @@ public final class Engines {
 
     /** Collective: an engine that holds the initial memory. Every rank passes a trace or none, and rank 0's is written. */
     public static Engine open(PreparedRun run, Placement placement, Optional<Engine.Trace> trace) {
-        return placement.each().size() * placement.ranks().size() > 1
-                ? distributed(run, run.initialMemory(), placement, trace)
-                : run.start(factory(run, placement).opener().open(InitRange.all(run.plan()), run.seed(), trace));
+        if (StagedEngine.isNeededFor(run.program())) {
+            return staged(run, run.initialMemory(), Progress.START, placement, trace);
+        }
+        return isAlone(placement)
+                ? run.start(factory(run, placement).opener().open(InitRange.all(run.plan()), run.seed(), trace))
+                : distributed(run, run.initialMemory(), placement, trace);
     }
 
     /** Collective: an engine that goes on from a checkpoint. */
     public static Engine resume(
             Checkpoint checkpoint, PreparedRun run, Placement placement, Optional<Engine.Trace> trace) {
-        return distributed(run, SavedMemory.read(checkpoint, run.program(), placement.ranks()), placement, trace);
+        InitialMemory memory = SavedMemory.read(checkpoint, run.program(), placement.ranks());
+        return StagedEngine.isNeededFor(run.program())
+                ? staged(run, memory, SavedMemory.progressIn(checkpoint), placement, trace)
+                : distributed(run, memory, placement, trace);
     }
 
     /** The plan, and the OpenCL that the first device may build. */
@@ -49,8 +59,48 @@ public final class Engines {
         return new GammaKernels(run.plan(), schedule(placement), false).describePlan();
     }
 
-    private static Engine distributed(
+    private static void refuseRelations(PreparedRun run) {
+        if (!run.program().declarations().isEmpty()
+                || run.program().rules().stream()
+                        .anyMatch(rule -> rule.once() || !rule.presences().isEmpty())) {
+            throw VitroException.refused(
+                    Diagnostic.error("sets, `@once` and absence run only on one reference engine"));
+        }
+    }
+
+    private static boolean isAlone(Placement placement) {
+        return placement.each().size() * placement.ranks().size() == 1;
+    }
+
+    private static Engine staged(
+            PreparedRun run,
+            InitialMemory memory,
+            Progress progress,
+            Placement placement,
+            Optional<Engine.Trace> trace) {
+        StagedEngine.Opener opener = new StagedEngine.Opener() {
+            @Override
+            public ReusableEngine open(PreparedRun stage, InitialMemory terms) {
+                return distributed(stage, terms, placement, trace);
+            }
+
+            @Override
+            public Optional<MultiStageEngine> openBulk(List<InitRange> unmade) {
+                return Optional.empty();
+            }
+        };
+        try {
+            return new StagedEngine(run, memory, progress, opener, placement.ranks());
+        } catch (Engine.Full full) {
+            throw PreparedRun.doesNotFit(full);
+        }
+    }
+
+    private static ReusableEngine distributed(
             PreparedRun run, InitialMemory memory, Placement placement, Optional<Engine.Trace> trace) {
+        if (!isAlone(placement)) {
+            refuseRelations(run);
+        }
         List<EngineFactory> factories =
                 placement.each().stream().map(place -> factory(run, place)).toList();
         Optional<DeviceInfo> weakest = placement instanceof Placement.Devices devices
@@ -64,6 +114,7 @@ public final class Engines {
         if (!(placement instanceof Placement.Devices devices)) {
             return ReferenceEngine.factory(run);
         }
+        refuseRelations(run);
         Device device = devices.devices().get(0);
         Schedule schedule = schedule(devices);
         return new EngineFactory(device.info().name(), schedule.toString(), (unmade, seed, trace) -> {

@@ -83,7 +83,16 @@ public record Program(
     public List<List<Rule>> stages() {
         return steps.isEmpty()
                 ? List.of(rules)
-                : steps.stream().flatMap(Step::stages).map(Step.Stage::rules).toList();
+                : steps.stream().flatMap(Step::stages).map(this::rulesOf).toList();
+    }
+
+    public List<Rule> rulesOf(Step.Stage stage) {
+        return stage.rules().stream().map(rules::get).toList();
+    }
+
+    /** The same program with no {@code @init}. */
+    public Program withoutInits() {
+        return new Program(parameters, List.of(), rules, declarations, steps);
     }
 
     /** A program of one stage, with these rules and the same declarations. */
@@ -98,6 +107,14 @@ public record Program(
             }
         }
         return Optional.empty();
+    }
+
+    /** Whether a rule keeps all its terms and makes only those of declared relations, as a rule of Datalog does. */
+    public boolean onlyFillsSets(Rule rule) {
+        return rule.consumed().isEmpty()
+                && !rule.products().isEmpty()
+                && rule.products().stream()
+                        .allMatch(product -> declarationOf(product.relation()).isPresent());
     }
 
     /** Whether some filter names {@code frozen}; only then is it ever added. */

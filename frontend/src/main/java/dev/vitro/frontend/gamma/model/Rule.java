@@ -28,6 +28,10 @@ public record Rule(
                 once);
     }
 
+    public Rule withTests(List<Expr> others) {
+        return new Rule(span, filters, others, products, variables, once);
+    }
+
     /** What its tests look for in memory. */
     public List<Pattern> presences() {
         return tests.stream().flatMap(test -> test.presences().stream()).toList();

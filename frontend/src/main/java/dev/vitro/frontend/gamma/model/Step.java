@@ -14,12 +14,11 @@ public sealed interface Step {
     /** In the order of the text, each once. */
     Stream<Stage> stages();
 
-    /** @param rules its own, and those outside any stage */
-    record Stage(Span span, List<Rule> rules) implements Step {
+    /** @param rules the places among the program's rules of its own, and of those outside any stage */
+    record Stage(Span span, List<Integer> rules) implements Step {
         @Override
         public Stage replace(UnaryOperator<Expr> leaves) {
-            return new Stage(
-                    span, rules.stream().map(rule -> rule.replace(leaves)).toList());
+            return this;
         }
 
         @Override

@@ -36,8 +36,7 @@ public final class Catalog {
     private final Map<Shape, Integer> tables = new LinkedHashMap<>();
 
     public Catalog(Program program, Collection<Integer> aritiesOfInput) {
-        List<Pattern> patterns = program.made();
-        program.rules().forEach(rule -> rule.filters().forEach(filter -> patterns.add(filter.pattern())));
+        List<Pattern> patterns = program.patterns();
         Set<Integer> shared = new HashSet<>();
         for (Pattern pattern : patterns) {
             if (!(pattern.relation() instanceof Constant)) {

@@ -10,15 +10,16 @@ import dev.vitro.runtime.format.Packer;
 import dev.vitro.runtime.format.Unpacker;
 import dev.vitro.runtime.gamma.distributed.Shard.Status;
 import dev.vitro.runtime.gamma.engine.Backoff;
-import dev.vitro.runtime.gamma.engine.Engine;
 import dev.vitro.runtime.gamma.engine.EngineFactory;
 import dev.vitro.runtime.gamma.engine.InitRange;
 import dev.vitro.runtime.gamma.engine.InitialMemory;
 import dev.vitro.runtime.gamma.engine.PreparedRun;
+import dev.vitro.runtime.gamma.engine.ReusableEngine;
 import dev.vitro.runtime.gamma.engine.Router;
 import dev.vitro.runtime.gamma.engine.SearchDelegate;
 import dev.vitro.runtime.gamma.terms.Terms;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ import java.util.stream.Collectors;
  * an ordinary engine. Between rounds, {@link Redistribution} has terms moved so that matches which span shards are found
  * too. Every method is collective.
  */
-public final class DistributedEngine implements Engine {
+public final class DistributedEngine implements ReusableEngine {
     private final Plan plan;
     private final List<EngineFactory> devices;
     private final Communicator ranks;
@@ -43,7 +44,7 @@ public final class DistributedEngine implements Engine {
     private final List<TraceBuffer> traceBuffers = new ArrayList<>();
     private final DeviceThreads threads = new DeviceThreads();
     private final Backoff searchBackoff = new Backoff();
-    private final Redistribution redistribution;
+    private Redistribution redistribution;
     private Optional<SharedSearch> sharedSearch = Optional.empty();
     private Totals totals;
 
@@ -70,8 +71,12 @@ public final class DistributedEngine implements Engine {
             shards.add(shard);
             traceBuffers.add(buffer);
         }
-        for (int batch = 0; !memory.terms().isEmpty(); batch++) {
-            shards.get(batch % shards.size()).add(memory.terms().remove());
+        fill(memory.terms(), policy);
+    }
+
+    private void fill(Deque<Terms> terms, PartitioningPolicy policy) {
+        for (int batch = 0; !terms.isEmpty(); batch++) {
+            shards.get(batch % shards.size()).add(terms.remove());
         }
         count();
         redistribution = new Redistribution(plan, policy, totals);
@@ -82,7 +87,7 @@ public final class DistributedEngine implements Engine {
      * @param devices this rank's
      * @param weakest of the job's devices; absent for reference engines
      */
-    public static Engine open(
+    public static ReusableEngine open(
             PreparedRun run,
             InitialMemory memory,
             List<EngineFactory> devices,
@@ -101,6 +106,18 @@ public final class DistributedEngine implements Engine {
     @Override
     public int parts() {
         return devices.size() * ranks.size();
+    }
+
+    @Override
+    public void clear() {
+        endSharedSearch();
+        shards.forEach(Shard::clear);
+        count();
+    }
+
+    @Override
+    public void refill(Deque<Terms> terms) {
+        fill(terms, redistribution.policy());
     }
 
     /** Every rank passes the same terms, which are added once. */
@@ -137,6 +154,11 @@ public final class DistributedEngine implements Engine {
         }
         considerSharedSearch();
         return totals.any(Status.RUNNING) ? State.RUNNING : State.AT_REST;
+    }
+
+    @Override
+    public boolean owesOnce() {
+        return totals.any(Status.OWING_ONCE);
     }
 
     @Override

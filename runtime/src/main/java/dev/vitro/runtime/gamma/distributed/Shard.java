@@ -34,6 +34,7 @@ final class Shard implements AutoCloseable {
         LOADING,
         /** It has terms of {@code @init} to make. */
         GENERATING,
+        OWING_ONCE,
         /** It is about to make many that do not react readily. */
         INERT
     }
@@ -105,6 +106,7 @@ final class Shard implements AutoCloseable {
             case FULL -> exceededLimit.isPresent();
             case LOADING -> !pending.isEmpty();
             case GENERATING -> !unmade().isEmpty();
+            case OWING_ONCE -> engine.filter(Engine::owesOnce).isPresent();
             case INERT -> engine.filter(SingleDeviceEngine::generatesInertTerms).isPresent();
         };
     }

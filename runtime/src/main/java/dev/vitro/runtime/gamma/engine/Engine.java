@@ -1,6 +1,7 @@
 package dev.vitro.runtime.gamma.engine;
 
 import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.gamma.model.Rule;
 import dev.vitro.frontend.source.Span;
 import dev.vitro.kernels.gamma.plan.Catalog;
@@ -56,6 +57,21 @@ public interface Engine extends AutoCloseable {
     /** Whether a {@code @once} rule has a match that has yet to fire. Until none has, the memory is not all of the state. */
     default boolean owesOnce() {
         return false;
+    }
+
+    /** Whether {@code frozen} should be added when it next rests, given the program of the run. */
+    default boolean awaitsFrozen(Program program) {
+        return program.awaitsFrozen() && !isFrozen();
+    }
+
+    /** At rest: goes on to the next stage, and gives whether there is one. */
+    default boolean enterNextStage() {
+        return false;
+    }
+
+    /** Not while it {@link #owesOnce}. */
+    default Progress progress() {
+        return Progress.START;
     }
 
     /** Whether {@code frozen} is in memory. */

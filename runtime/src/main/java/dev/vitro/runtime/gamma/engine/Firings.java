@@ -1,6 +1,7 @@
 package dev.vitro.runtime.gamma.engine;
 
 import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.frontend.gamma.model.Fault;
 import dev.vitro.frontend.gamma.model.Pattern;
 import dev.vitro.frontend.gamma.model.Rule;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 
 /** What a rule does with given values of its variables. */
 public final class Firings {
@@ -25,10 +27,17 @@ public final class Firings {
         return terms.toString();
     }
 
-    /** The products of a match, or nothing if it fails the test. A fault stops the run. */
+    /** For a match that a device has made, and so has settled the tests that read the memory. */
     public static Optional<List<Term>> products(Rule rule, Constant[] variables) {
+        List<Expr> local =
+                rule.tests().stream().filter(test -> test.presences().isEmpty()).toList();
+        return products(rule.withTests(local), variables, sought -> false);
+    }
+
+    /** The products of a match, or nothing if it fails the test. A fault stops the run. */
+    static Optional<List<Term>> products(Rule rule, Constant[] variables, Predicate<Pattern> memory) {
         try {
-            if (!rule.passes(variables, sought -> false)) {
+            if (!rule.passes(variables, memory)) {
                 return Optional.empty();
             }
             List<Term> products = new ArrayList<>();

@@ -14,6 +14,7 @@ import dev.vitro.kernels.gamma.plan.Census;
 import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.kernels.gamma.plan.Plan;
+import dev.vitro.kernels.gamma.plan.Table;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.gamma.terms.Terms;
@@ -39,7 +40,7 @@ public final class PreparedRun implements Placement.Requirements {
     private final InputSummary summary;
     private final Plan plan;
     private final Deque<Terms> inputTerms = new ArrayDeque<>();
-    private final List<Supplier<Effort>> efforts = new CopyOnWriteArrayList<>();
+    private final List<Supplier<Effort>> efforts;
 
     /**
      * Collective: each rank gets a share of the input.
@@ -50,12 +51,7 @@ public final class PreparedRun implements Placement.Requirements {
     public PreparedRun(Program program, Consumer<Input> reader, long seed, Communicator ranks) {
         this.program = program;
         this.seed = seed;
-        if (!program.steps().isEmpty()
-                || !program.declarations().isEmpty()
-                || program.rules().stream()
-                        .anyMatch(rule -> rule.once() || !rule.presences().isEmpty())) {
-            throw VitroException.refused(Diagnostic.error("no engine runs stages, sets, `@once` or absence yet"));
-        }
+        efforts = new CopyOnWriteArrayList<>();
         Input input = new Input(ranks);
         if (ranks.isFirst()) {
             reader.accept(input);
@@ -82,7 +78,38 @@ public final class PreparedRun implements Placement.Requirements {
         this.program = program;
         this.summary = summary;
         this.seed = seed;
+        efforts = new CopyOnWriteArrayList<>();
         plan = plan(new Names(program, summary.names()), new Catalog(program, summary.arities()));
+    }
+
+    private PreparedRun(PreparedRun whole, Program stage, Plan plan) {
+        program = stage;
+        summary = whole.summary;
+        seed = whole.seed;
+        efforts = whole.efforts;
+        this.plan = plan;
+    }
+
+    /**
+     * One of its stages, without any input. The plan has this one's tables and names, and allows for any values that the
+     * whole program can make, so that its kernels serve each time that the stage runs.
+     *
+     * @param terms how many it starts with, for each table that it will be given
+     * @param generates whether it is to make the large {@code @init}s
+     */
+    public PreparedRun stage(Program stage, Map<Integer, Long> terms, boolean generates) {
+        List<Census> census = new ArrayList<>();
+        for (Table table : plan.tables()) {
+            census.add(
+                    terms.containsKey(table.number()) && !table.columns().get(0).isEmpty()
+                            ? new Census(Math.max(1, terms.get(table.number())), table.columns())
+                            : Census.empty(table.shape().arity()));
+        }
+        List<Init> inits = plan.generators().stream()
+                .filter(generator -> generates)
+                .map(Plan.Generator::source)
+                .toList();
+        return new PreparedRun(this, stage, Plan.of(stage, inits, plan.names(), plan.catalog(), census));
     }
 
     /** Has a device's effort counted in {@link #effort}. Any thread may call it. */
@@ -113,9 +140,7 @@ public final class PreparedRun implements Placement.Requirements {
 
     /** Refuses a relation that the program does not name and no term can have. One that is merely empty passes. */
     public void requireRelation(Constant relation) {
-        List<Pattern> patterns = program.made();
-        program.rules().forEach(rule -> rule.filters().forEach(filter -> patterns.add(filter.pattern())));
-        List<String> named = patterns.stream()
+        List<String> named = program.patterns().stream()
                 .map(Pattern::relation)
                 .filter(Constant.class::isInstance)
                 .map(Object::toString)
@@ -158,8 +183,12 @@ public final class PreparedRun implements Placement.Requirements {
             return engine;
         } catch (Engine.Full full) {
             engine.close();
-            throw VitroException.refused(Diagnostic.error("the initial terms do not fit: " + full.getMessage()));
+            throw doesNotFit(full);
         }
+    }
+
+    public static VitroException doesNotFit(Engine.Full full) {
+        return VitroException.refused(Diagnostic.error("the initial terms do not fit: " + full.getMessage()));
     }
 
     private static void expandIfSmall(Init init, Input input) {

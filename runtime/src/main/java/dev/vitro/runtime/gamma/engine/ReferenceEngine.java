@@ -1,10 +1,6 @@
 package dev.vitro.runtime.gamma.engine;
 
 import dev.vitro.frontend.gamma.model.Constant;
-import dev.vitro.frontend.gamma.model.Evaluator;
-import dev.vitro.frontend.gamma.model.Expr;
-import dev.vitro.frontend.gamma.model.Fault;
-import dev.vitro.frontend.gamma.model.Filter;
 import dev.vitro.frontend.gamma.model.Pattern;
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.gamma.model.Rule;
@@ -15,8 +11,11 @@ import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.gamma.plan.Catalog;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.runtime.gamma.terms.Terms;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -33,65 +32,58 @@ public final class ReferenceEngine implements SingleDeviceEngine {
     private static final String DEVICE = "reference engine";
     private static final int PROBES_A_ROUND = 1 << 16;
 
-    /** What a distinct term costs with its entries in the maps, for each of its parts and once more. */
-    private static final int BYTES_A_PART = 320;
-
-    /** The terms of an arity that have this constant as a part; with part -1, all of them. */
-    private record Key(int arity, int part, Constant constant) {}
-
-    /** A set from which a member can be drawn by number. */
-    private static final class Bucket {
-        final List<Term> terms = new ArrayList<>();
-        final Map<Term, Integer> places = new HashMap<>();
-
-        void add(Term term) {
-            places.put(term, terms.size());
-            terms.add(term);
+    private record Match(Rule rule, List<Constant> values) {
+        Match(Rule rule, Constant[] variables) {
+            this(rule, List.of(variables));
         }
 
-        void remove(Term term) {
-            Term last = terms.get(terms.size() - 1);
-            terms.set(places.get(term), last);
-            places.put(last, places.get(term));
-            places.remove(term);
-            terms.remove(terms.size() - 1);
+        Constant[] variables() {
+            return values.toArray(Constant[]::new);
         }
     }
 
-    private record Match(Rule rule, Constant[] variables) {}
+    /** The matches of a {@code @once} rule that have a term in one of its filters. */
+    private record OnceSearch(Rule rule, int filter, Term term) {}
 
     private final Program program;
     private final Plan plan;
     private final SplittableRandom random;
     private final Optional<Trace> trace;
-    private final Map<Term, Long> copies = new LinkedHashMap<>();
-    private final Map<Key, Bucket> buckets = new HashMap<>();
+    private final ReferenceMemory memory;
+    private final ReferenceSearch search;
     private final Map<Span, Long> reactions = new LinkedHashMap<>();
-    private final Map<Catalog.Shape, Long> counts = new LinkedHashMap<>();
-    private final List<Catalog.Shape> shapes;
 
-    /** Every match holds one of these. */
+    /** Every match that is not due holds one of these, unless its rule is {@code @once}. */
     private final Set<Term> drivers = new LinkedHashSet<>();
 
-    private long room = Result.room();
-    private int probes;
+    /** Matches that have been found, and fire in turn if they still can. */
+    private final Deque<Match> due = new ArrayDeque<>();
+
+    private final List<Rule> unstartedOnce = new ArrayList<>();
+    private final Deque<OnceSearch> onceSearches = new ArrayDeque<>();
+
+    /** How often matches of {@code @once} rules have fired. One is forgotten when it is no longer due. */
+    private final Map<Match, Long> fired = new HashMap<>();
 
     public ReferenceEngine(Program program, Plan plan, List<InitRange> unmade, long seed, Optional<Trace> trace) {
         this.program = program;
         this.plan = plan;
         this.trace = trace;
         random = new SplittableRandom(seed);
-        shapes = plan.catalog().shapes();
+        memory = new ReferenceMemory(program, plan.catalog());
+        search = new ReferenceSearch(memory, random);
         program.rules().forEach(rule -> reactions.put(rule.span(), 0L));
+        program.rules().stream().filter(Rule::once).forEach(unstartedOnce::add);
         for (InitRange range : unmade) {
             Plan.Generator generator = plan.generators().get(range.generator());
-            if ((double) (range.end() - range.first()) * generator.terms().size() > (double) room / BYTES_A_PART) {
+            if (!memory.hasRoomFor(
+                    (double) (range.end() - range.first()) * generator.terms().size())) {
                 throw VitroException.refused(
                         Diagnostic.error(generator.source().span(), "these are too many terms for the reference engine")
                                 .withHelp("run on an OpenCL device; `vitro devices` lists them"));
             }
             for (long iteration = range.first(); iteration < range.end(); iteration++) {
-                Inits.expand(generator, iteration, term -> change(term, 1));
+                Inits.expand(generator, iteration, this::add);
             }
         }
     }
@@ -106,59 +98,53 @@ public final class ReferenceEngine implements SingleDeviceEngine {
     @Override
     public void add(Terms terms) {
         for (int row = 0; row < terms.size(); row++) {
-            change(terms.term(row, plan.names()), 1);
+            add(terms.term(row, plan.names()));
         }
     }
 
     @Override
     public State advance(long mostReactions) {
-        if (room < 0) {
+        if (!memory.hasRoomFor(0)) {
             throw new Full("the reference engine has used up Java's memory");
         }
+        startOnce();
+        boolean owed = owesOnce();
         long allowed = mostReactions;
-        for (probes = 0; probes < PROBES_A_ROUND && !drivers.isEmpty(); probes += 8) {
-            Term driver = drivers.iterator().next();
-            Optional<Match> match = find(driver);
-            if (match.isPresent() && allowed-- == 0) {
+        for (long end = search.probes() + PROBES_A_ROUND; search.probes() < end && owed == owesOnce(); end -= 8) {
+            if (due.isEmpty()) {
+                if (!searchNext()) {
+                    return State.AT_REST;
+                }
+            } else if (!canFire(due.element())) {
+                fired.remove(due.remove());
+            } else if (allowed-- == 0) {
                 return mostReactions == 0 ? State.AT_LIMIT : State.RUNNING;
-            }
-            drivers.remove(driver);
-            if (match.isPresent()) {
-                drivers.add(driver);
-                fire(match.get().rule, match.get().variables);
+            } else {
+                react(due.element().rule.once() ? due.element() : due.remove());
             }
         }
-        return drivers.isEmpty() ? State.AT_REST : State.RUNNING;
+        return State.RUNNING;
     }
 
     /** Throws an {@code IllegalStateException} unless the reaction is legal now. */
     public void fire(Rule rule, Constant[] variables) {
-        List<Term> support = rule.filters().stream()
-                .map(filter -> filter.pattern().evaluate(variables))
-                .toList();
-        Optional<List<Term>> products = Firings.products(rule, variables);
-        for (int filter = 0; filter < support.size(); filter++) {
-            Term term = support.get(filter);
-            if (products.isEmpty()
-                    || copies.getOrDefault(term, 0L) < Collections.frequency(support, term)
-                    || term.equals(Term.FROZEN)
-                            && !rule.filters().get(filter).pattern().isFrozen()) {
-                throw new IllegalStateException("`" + rule + "` cannot fire on " + support);
-            }
+        Match match = new Match(rule, variables);
+        if (!canFire(match)) {
+            throw new IllegalStateException("`" + rule + "` cannot fire on " + Firings.support(rule, variables));
         }
-        for (int filter = 0; filter < support.size(); filter++) {
-            if (!rule.filters().get(filter).kept()) {
-                change(support.get(filter), -1);
-            }
-        }
-        products.orElseThrow().forEach(product -> change(product, 1));
-        reactions.merge(rule.span(), 1L, Long::sum);
-        trace.ifPresent(listener -> listener.reaction(rule, variables));
+        react(match);
+    }
+
+    @Override
+    public boolean owesOnce() {
+        return !onceSearches.isEmpty()
+                || !due.isEmpty() && due.getLast().rule.once()
+                || unstartedOnce.stream().anyMatch(this::mayStart);
     }
 
     @Override
     public boolean isFrozen() {
-        return copies.containsKey(Term.FROZEN);
+        return memory.copies(Term.FROZEN) > 0;
     }
 
     @Override
@@ -168,12 +154,12 @@ public final class ReferenceEngine implements SingleDeviceEngine {
 
     @Override
     public Map<Catalog.Shape, Long> terms() {
-        return new LinkedHashMap<>(counts);
+        return memory.counts();
     }
 
     @Override
     public void stream(Consumer<Terms> sink) {
-        copies.forEach((term, count) -> {
+        memory.forEach((term, count) -> {
             Terms batch = new Terms(term.arity());
             LongStream.range(0, count).forEach(copy -> batch.add(term, plan.names()::bits));
             sink.accept(batch);
@@ -200,98 +186,83 @@ public final class ReferenceEngine implements SingleDeviceEngine {
         // It holds nothing but Java objects.
     }
 
-    private void change(Term term, int by) {
-        long count = copies.merge(term, (long) by, Long::sum);
-        counts.merge(shapes.get(plan.catalog().table(term.parts().get(0), term.arity())), (long) by, Long::sum);
-        room -= by * Result.bytesPerTerm(term.parts().size());
-        if (count == (by > 0 ? 1 : 0)) {
-            room -= (long) by * BYTES_A_PART * (term.parts().size() + 1);
-            for (int part = -1; part <= term.arity(); part++) {
-                Key key = new Key(
-                        term.arity(), part, part < 0 ? null : term.parts().get(part));
-                if (by > 0) {
-                    buckets.computeIfAbsent(key, unused -> new Bucket()).add(term);
-                } else if (buckets.get(key).terms.size() == 1) {
-                    buckets.remove(key);
-                } else {
-                    buckets.get(key).remove(term);
-                }
-            }
-        }
-        if (count == 0) {
-            copies.remove(term);
-            drivers.remove(term);
-        } else if (by > 0) {
+    private void add(Term term) {
+        if (memory.add(term)) {
             drivers.add(term);
         }
     }
 
-    private Optional<Match> find(Term driver) {
+    private boolean canFire(Match match) {
+        return search.ways(match.rule, match.variables()) > (match.rule.once() ? fired.getOrDefault(match, 0L) : 0);
+    }
+
+    private void react(Match match) {
+        Rule rule = match.rule;
+        Constant[] variables = match.variables();
+        List<Term> products = Firings.products(rule, variables, memory::has).orElseThrow();
+        for (Pattern filter : rule.consumed()) {
+            Term term = filter.evaluate(variables);
+            memory.remove(term);
+            if (memory.copies(term) == 0) {
+                drivers.remove(term);
+            }
+        }
+        products.forEach(this::add);
+        if (rule.once()) {
+            fired.merge(match, 1L, Long::sum);
+        }
+        reactions.merge(rule.span(), 1L, Long::sum);
+        trace.ifPresent(listener -> listener.reaction(rule, variables));
+    }
+
+    /** Of the terms that a {@code @once} rule matches, only {@code frozen} can come later. */
+    private boolean mayStart(Rule once) {
+        return !once.awaitsFrozen() || isFrozen();
+    }
+
+    /** Splits each rule's matches by the filter that has most terms, so that few are due at a time. */
+    private void startOnce() {
+        for (Rule rule : unstartedOnce.stream().filter(this::mayStart).toList()) {
+            List<List<Term>> candidates = rule.filters().stream()
+                    .map(filter -> memory.candidates(filter.pattern(), new Constant[rule.variables()]))
+                    .toList();
+            List<Term> most = Collections.max(candidates, Comparator.comparingInt(List::size));
+            int filter = candidates.indexOf(most);
+            most.forEach(term -> onceSearches.add(new OnceSearch(rule, filter, term)));
+            unstartedOnce.remove(rule);
+        }
+    }
+
+    /** Gives whether any search was left to make. */
+    private boolean searchNext() {
+        if (!onceSearches.isEmpty()) {
+            OnceSearch next = onceSearches.remove();
+            collect(next.rule, next.filter, next.term, true);
+            return true;
+        }
+        if (drivers.isEmpty()) {
+            return false;
+        }
+        Term driver = drivers.iterator().next();
+        drivers.remove(driver);
         List<Rule> rules = program.rules();
         int firstRule = random.nextInt(Math.max(1, rules.size()));
-        for (int turn = 0; turn < rules.size(); turn++) {
+        for (int turn = 0; turn < rules.size() && due.isEmpty(); turn++) {
             Rule rule = rules.get((firstRule + turn) % rules.size());
-            List<Filter> filters = new ArrayList<>(rule.filters());
-            Collections.rotate(filters, random.nextInt(filters.size()));
-            for (int role = 0; role < filters.size(); role++) {
-                Constant[] variables = extend(rule, filters, new ArrayList<>(), driver, new Constant[rule.variables()]);
-                if (variables != null) {
-                    return Optional.of(new Match(rule, variables));
-                }
-                Collections.rotate(filters, 1);
+            int filters = rule.once() ? 0 : rule.filters().size();
+            int firstFilter = random.nextInt(Math.max(1, filters));
+            for (int role = 0; role < filters && due.isEmpty(); role++) {
+                // Finding one match at a time would pass over those that have fired, again and again.
+                collect(rule, (firstFilter + role) % filters, driver, program.onlyFillsSets(rule));
             }
         }
-        return Optional.empty();
+        if (!due.isEmpty()) {
+            drivers.add(driver);
+        }
+        return true;
     }
 
-    /** Tries a term in the first filter that has none, and completes the match. Null if that cannot be done. */
-    private Constant[] extend(Rule rule, List<Filter> filters, List<Term> chosen, Term term, Constant[] bound) {
-        probes++;
-        Constant[] variables = unify(filters.get(chosen.size()).pattern(), term, bound);
-        if (variables == null || chosen.contains(term) && copies.get(term) <= Collections.frequency(chosen, term)) {
-            return null;
-        }
-        if (chosen.size() == filters.size() - 1) {
-            try {
-                return rule.passes(variables, sought -> false) ? variables : null;
-            } catch (Fault overflow) {
-                return variables; // Firing it reports the fault.
-            }
-        }
-        chosen.add(term);
-        List<Term> candidates = candidates(filters.get(chosen.size()).pattern(), variables);
-        Constant[] complete = null;
-        int first = random.nextInt(Math.max(1, candidates.size()));
-        for (int step = 0; step < candidates.size() && complete == null; step++) {
-            complete = extend(rule, filters, chosen, candidates.get((first + step) % candidates.size()), variables);
-        }
-        chosen.remove(chosen.size() - 1);
-        return complete;
-    }
-
-    private List<Term> candidates(Pattern filter, Constant[] variables) {
-        Bucket fewest = buckets.get(new Key(filter.arity(), -1, null));
-        for (int part = 0; part <= filter.arity() && fewest != null; part++) {
-            Constant known = Evaluator.value(filter.parts().get(part), variables);
-            Bucket bucket = known == null ? fewest : buckets.get(new Key(filter.arity(), part, known));
-            fewest = bucket == null || bucket.terms.size() < fewest.terms.size() ? bucket : fewest;
-        }
-        return fewest == null ? List.of() : fewest.terms;
-    }
-
-    private static Constant[] unify(Pattern filter, Term term, Constant[] bound) {
-        if (filter.arity() != term.arity() || term.arity() == 0 && term.equals(Term.FROZEN) && !filter.isFrozen()) {
-            return null;
-        }
-        Constant[] variables = bound.clone();
-        for (int part = 0; part <= term.arity(); part++) {
-            Constant actual = term.parts().get(part);
-            if (filter.parts().get(part) instanceof Expr.Variable variable && variables[variable.index()] == null) {
-                variables[variable.index()] = actual;
-            } else if (!actual.equals(Evaluator.value(filter.parts().get(part), variables))) {
-                return null;
-            }
-        }
-        return variables;
+    private void collect(Rule rule, int filter, Term term, boolean all) {
+        search.find(rule, filter, term, variables -> due.add(new Match(rule, variables)) && !all);
     }
 }

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
-/** Runs an engine to the program's end, adding {@code frozen} whenever that is due. */
+/** Runs an engine to the program's end, adding {@code frozen} and changing stages whenever that is due. */
 public final class RunLoop {
     private static final int MOST_CAUSES = 3;
 
@@ -63,12 +63,27 @@ public final class RunLoop {
         }
     }
 
-    /** At rest only when no {@code frozen} is due. */
+    /** Advances until every match of the {@code @once} rules that have begun has fired. Gives why it cannot, if so. */
+    public Optional<String> finishOnce() {
+        try {
+            while (engine.owesOnce()) {
+                advance(Long.MAX_VALUE);
+            }
+            return Optional.empty();
+        } catch (Engine.Full full) {
+            return Optional.of(explained(full));
+        }
+    }
+
+    /** At rest only when neither {@code frozen} nor another stage is due. */
     private Engine.State advance(long mostReactions) {
         Engine.State state = engine.advance(Math.max(0, mostReactions - reactions()));
         rounds++;
-        if (state != Engine.State.AT_REST || !run.program().awaitsFrozen() || engine.isFrozen()) {
+        if (state != Engine.State.AT_REST) {
             return state;
+        }
+        if (!engine.awaitsFrozen(run.program())) {
+            return engine.enterNextStage() ? Engine.State.RUNNING : state;
         }
         engine.add(Terms.of(Term.FROZEN, run.plan().names()));
         trace.ifPresent(Engine.Trace::frozenAdded);
@@ -108,11 +123,10 @@ public final class RunLoop {
         Map<String, Long> rules = new LinkedHashMap<>();
         Map<Span, Long> reactions = engine.reactions();
         for (Rule rule : run.program().rules()) {
-            long consumed =
-                    rule.filters().stream().filter(filter -> !filter.kept()).count();
             rules.put(
                     "the rule at " + rule.span() + " added ",
-                    reactions.getOrDefault(rule.span(), 0L) * (rule.products().size() - consumed));
+                    reactions.getOrDefault(rule.span(), 0L)
+                            * (rule.products().size() - rule.consumed().size()));
         }
         return largest(relations) + largest(rules);
     }

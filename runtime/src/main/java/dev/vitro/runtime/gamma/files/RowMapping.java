@@ -1,14 +1,17 @@
 package dev.vitro.runtime.gamma.files;
 
 import dev.vitro.frontend.gamma.model.Constant;
-import dev.vitro.frontend.gamma.model.Filter;
+import dev.vitro.frontend.gamma.model.Pattern;
 import dev.vitro.frontend.gamma.model.Program;
+import dev.vitro.frontend.gamma.model.Rule;
 import dev.vitro.frontend.gamma.model.Term;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.format.Counts;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -42,17 +45,23 @@ record RowMapping(Constant relation, List<ColumnChoice> chosen, Path file) {
                         .withHelp(tooFew));
             }
         }
-        List<Filter> filters = program.rules().stream()
-                .flatMap(rule -> rule.filters().stream())
-                .toList();
-        Optional<Filter> named = filters.stream()
-                .filter(filter -> filter.pattern().relation().equals(relation))
+        Map<Pattern, String> readers = new LinkedHashMap<>();
+        for (Rule rule : program.rules()) {
+            rule.filters()
+                    .forEach(filter ->
+                            readers.putIfAbsent(filter.pattern(), "filter `" + filter + "` at " + filter.span()));
+            rule.presences().forEach(sought -> readers.putIfAbsent(sought, "test `" + sought + "` at " + rule.span()));
+        }
+        Optional<Pattern> named = readers.keySet().stream()
+                .filter(pattern -> pattern.relation().equals(relation))
                 .findFirst();
         String taken = chosen.isEmpty() ? rows : "--infile takes " + Counts.of(arity, "column");
-        if (named.isPresent() && filters.stream().noneMatch(filter -> mayMatch(filter, arity))) {
-            int wanted = named.get().pattern().arity();
-            throw VitroException.refused(error.apply(taken + ", but the filter `" + named.get() + "` at "
-                            + named.get().span() + " has " + Counts.of(wanted, "argument"))
+        if (named.isPresent()
+                && readers.keySet().stream()
+                        .noneMatch(pattern -> pattern.arity() == arity && pattern.mayHave(relation))) {
+            int wanted = named.get().arity();
+            throw VitroException.refused(error.apply(
+                            taken + ", but the " + readers.get(named.get()) + " has " + Counts.of(wanted, "argument"))
                     .withHelp(wanted > width ? tooFew : howToChoose(wanted)));
         }
         if (arity > Term.MOST_ARGUMENTS) {
@@ -70,10 +79,5 @@ record RowMapping(Constant relation, List<ColumnChoice> chosen, Path file) {
 
     private String howToChoose(int count) {
         return "choose columns by header or by number, as in " + option(ColumnChoice.first(Math.max(1, count)));
-    }
-
-    private boolean mayMatch(Filter filter, int arity) {
-        return filter.pattern().arity() == arity
-                && (!(filter.pattern().relation() instanceof Constant other) || other.equals(relation));
     }
 }

@@ -13,6 +13,7 @@ import dev.vitro.runtime.gamma.engine.InitRange;
 import dev.vitro.runtime.gamma.engine.InitialMemory;
 import dev.vitro.runtime.gamma.engine.InputSummary;
 import dev.vitro.runtime.gamma.engine.PreparedRun;
+import dev.vitro.runtime.gamma.engine.Progress;
 import dev.vitro.runtime.gamma.engine.Router;
 import dev.vitro.runtime.gamma.terms.Batcher;
 import dev.vitro.runtime.gamma.terms.Terms;
@@ -26,7 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A Gamma run in a checkpoint: what the plan was made from, the counts so far, the terms, and the ranges of
+ * A Gamma run in a checkpoint: what the plan was made from, the counts and stages so far, the terms, and the ranges of
  * {@code @init} that are yet to be made.
  *
  * @param reactions by rule, in the order of the program
@@ -35,6 +36,7 @@ import java.util.Optional;
 public record SavedMemory(long rounds, List<Long> reactions, Optional<SavedOutput> trace) {
     private static final String RUN = "run";
     private static final String INPUT_SUMMARY = "survey";
+    private static final String PROGRESS = "progress";
     private static final String TERMS = "terms";
     private static final String UNMADE = "unmade";
 
@@ -50,6 +52,11 @@ public record SavedMemory(long rounds, List<Long> reactions, Optional<SavedOutpu
         return InputSummary.readFrom(checkpoint.note(INPUT_SUMMARY));
     }
 
+    /** Checkpoints from before there were stages have none. */
+    public static Progress progressIn(Checkpoint checkpoint) {
+        return checkpoint.pieces(PROGRESS).isEmpty() ? Progress.START : Progress.readFrom(checkpoint.note(PROGRESS));
+    }
+
     public static void write(
             CheckpointWriter writer, PreparedRun run, Engine engine, long rounds, Optional<SavedOutput> trace) {
         Map<Span, Long> fired = engine.reactions();
@@ -59,6 +66,7 @@ public record SavedMemory(long rounds, List<Long> reactions, Optional<SavedOutpu
                         .list(run.program().rules(), rule -> out.number(fired.getOrDefault(rule.span(), 0L)))
                         .list(trace.stream().toList(), file -> file.writeTo(out)));
         writer.note(INPUT_SUMMARY, run.summary()::writeTo);
+        writer.note(PROGRESS, engine.progress()::writeTo);
         for (InitRange range : engine.unmade()) {
             writer.add(UNMADE, range.numbers(), ByteBuffer.allocate(0));
         }
