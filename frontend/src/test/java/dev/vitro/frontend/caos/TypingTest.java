@@ -126,7 +126,7 @@ class TypingTest {
         List<Value> totals = LongStream.of(-1L << 40, 1, 7, 2)
                 .<Value>mapToObj(Value.Int::new)
                 .toList();
-        Evaluator evaluator = new Evaluator(Setup.of(program, Overrides.NONE), 0, totals);
+        Evaluator evaluator = new Evaluator(Setup.of(program, Overrides.NONE), 0, totals, List.of());
 
         assertThat(((Observer.Series) program.observers().get(0)).entries())
                 .extracting(entry -> entry.value().type() + " "

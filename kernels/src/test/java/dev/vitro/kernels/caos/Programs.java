@@ -51,7 +51,7 @@ final class Programs {
     static Dataflow lower(String text) {
         Program program = Caos.check(new Source("test.caos", text), List.of()).program();
         Setup setup = Setup.of(program, new Overrides(Map.of(), Optional.empty(), OptionalInt.of(1000), 0));
-        return RangeInference.lower(setup, new Preset(Map.of(), true));
+        return RangeInference.lower(setup, Preset.NOTHING);
     }
 
     static Plan plan(String text, DeviceInfo device) {

@@ -4,6 +4,7 @@ import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.graph.Range;
@@ -62,7 +63,19 @@ record CarriedState(Setup setup, Engine engine) {
                 values,
                 values.size() < wanted.size(),
                 engine.timestep(),
-                new Population(agents, population.nextIdentity()));
+                new Population(agents, population.nextIdentity()),
+                globalsIn(program));
+    }
+
+    private Map<Symbol.Global, List<Value>> globalsIn(Program program) {
+        Map<Symbol.Global, List<Value>> carried = new HashMap<>();
+        InitialState.byGlobal(setup.program(), engine.globals())
+                .forEach((own, values) -> program.globals().stream()
+                        .filter(next -> next.name().equals(own.name())
+                                && next.length().equals(own.length())
+                                && carries(own.type(), next.type()))
+                        .forEach(next -> carried.put(next, values)));
+        return carried;
     }
 
     /** A field's present values, for an engine that must also be able to hold another. */

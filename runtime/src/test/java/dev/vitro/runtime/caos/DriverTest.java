@@ -110,6 +110,11 @@ class DriverTest {
 
     /** An engine whose every reduction gives the time step. */
     private final class Clock implements Engine {
+        @Override
+        public List<Value> globals() {
+            return List.of();
+        }
+
         private int timestep;
 
         @Override

@@ -29,6 +29,10 @@ private boolean castFollows() {
 private boolean follows(String word) {
     return _input.LT(1).getText().equals(word);
 }
+
+private boolean comesSecond(String word) {
+    return _input.LT(2).getText().equals(word);
+}
 }
 
 program : item* EOF ;
@@ -36,6 +40,7 @@ program : item* EOF ;
 item
     : ENUM name=ID '{' coloured (',' coloured)* ','? '}' ';'? { enums.add($name.text); }  # enumeration
     | 'const' type declarator (',' declarator)* ';'                                # constants
+    | {follows("global")}? ID variables                                            # globals
     | 'param' STRING? type ID '=' expression ';'                                   # parameter
     | 'param' STRING? type ID dimension+ ';'                                       # dataset
     | 'extern' type ID '(' (prototypeArgument (',' prototypeArgument)*)? ')' ';'   # extern
@@ -45,7 +50,8 @@ item
     | 'cell' '{' variables* '}' ';'?                                               # cell
     | AGENT coloured '{' variables* '}' ';'?                                       # agent
     | 'let' type ID '=' expression ';'                                             # let
-    | 'init' ('[' edges+=ID ('^' edges+=ID)* ']')? block                           # init
+    | 'init' ('[' edges+=ID ('^' edges+=ID)* ']' | pick)? block                    # init
+    | {comesSecond("global")}? op=('init' | 'behaviour' | 'behavior') ID kind=ID? block  # global
     | ('behaviour' | 'behavior') (ID ID?)? block                                   # behaviour
     | ('observe' | all='observeall') ID? '(' STRING ',' test ')' key? '{' entry+ '}'   # observer
     | 'until' '(' test ')' STRING? ';'                                             # until
@@ -55,6 +61,8 @@ item
 type : 'bool' | INT_TYPE | 'float' | 'double' | 'dir' | ID ;
 
 coloured : ID COLOUR? ;
+
+pick : {follows("pick")}? ID '(' operand ('|' test)? ')' ;
 
 argument : type ID ;
 

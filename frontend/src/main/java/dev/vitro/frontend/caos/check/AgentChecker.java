@@ -231,7 +231,7 @@ final class AgentChecker {
     }
 
     private void requireSelf(Word keyword) {
-        if (self.isEmpty()) {
+        if (self.isEmpty() || state.codeKind() == CodeKind.GLOBAL) {
             throw diagnostics.error(
                     keyword.span(), "only an agent can " + keyword, "put this in a `behaviour KIND { ... }`");
         }

@@ -224,7 +224,10 @@ final class CallChecker {
                 };
         Reduction reduction = new Reduction(kind, operand, call.span());
         reductions.add(reduction);
-        Expr total = new Expr.Total(reduction.type(), reductions.size() - 1);
+        // A device combines a global section's totals, and may have no `double`.
+        Type type =
+                state.codeKind() == CodeKind.GLOBAL ? state.scope().precision().of(reduction.type()) : reduction.type();
+        Expr total = new Expr.Total(type, reductions.size() - 1);
         boolean extreme = kind == Reduction.Kind.MIN || kind == Reduction.Kind.MAX;
         return extreme ? conversions.cast(total, value.type(), call.span()) : total;
     }

@@ -145,7 +145,12 @@ final class CheckerState {
 
     /** Whether the expression's value is known before the run. */
     static boolean isFixed(Expr expression) {
-        return Stream.of(Expr.LocalValue.class, Expr.Total.class, Expr.Timestep.class, Expr.Timesteps.class)
+        return Stream.of(
+                                Expr.LocalValue.class,
+                                Expr.GlobalValue.class,
+                                Expr.Total.class,
+                                Expr.Timestep.class,
+                                Expr.Timesteps.class)
                         .noneMatch(expression::contains)
                 && new Reads().add(expression).all(Expr.AtCell.class).isEmpty();
     }

@@ -13,21 +13,46 @@ enum CodeKind {
     TIME_CONDITION("a time condition", "`timestep`, `timesteps`, constants and parameters", Capability.TIME),
     TOTALS(
             "an observer outside a reduction",
-            "reductions such as `sum(...)`, the time, constants and parameters",
+            "reductions such as `sum(...)`, globals, the time, constants and parameters",
             Capability.TIME,
+            Capability.GLOBALS,
             Capability.REDUCE),
+    GLOBAL(
+            "a global section outside a reduction",
+            "reductions such as `sum(...)`, globals, locals, the time, constants and parameters",
+            Capability.TIME,
+            Capability.GLOBALS,
+            Capability.LOCALS,
+            Capability.DRAW,
+            Capability.REDUCE),
+    GUARD(
+            "the guard of a `pick`",
+            "its own cell only",
+            Capability.TIME,
+            Capability.GLOBALS,
+            Capability.CELL,
+            Capability.LINKED),
     OBSERVED(
             "an observer",
             "the cells as they are",
             Capability.TIME,
+            Capability.GLOBALS,
             Capability.CELL,
             Capability.NEIGHBOURS,
             Capability.LINKED),
-    LET("a `let`", "the cells as they are", Capability.TIME, Capability.CELL, Capability.NEIGHBOURS, Capability.LINKED),
+    LET(
+            "a `let`",
+            "the cells as they are",
+            Capability.TIME,
+            Capability.GLOBALS,
+            Capability.CELL,
+            Capability.NEIGHBOURS,
+            Capability.LINKED),
     INIT(
             "an `init`",
             "its own cell only",
             Capability.TIME,
+            Capability.GLOBALS,
             Capability.CELL,
             Capability.LOCALS,
             Capability.LINKED,
@@ -36,6 +61,7 @@ enum CodeKind {
             "a behaviour",
             "its own cell and the neighbours",
             Capability.TIME,
+            Capability.GLOBALS,
             Capability.CELL,
             Capability.NEIGHBOURS,
             Capability.LOCALS,
@@ -45,6 +71,7 @@ enum CodeKind {
             "a sequential behaviour",
             "its own cell and the neighbours",
             Capability.TIME,
+            Capability.GLOBALS,
             Capability.CELL,
             Capability.NEIGHBOURS,
             Capability.LOCALS,
@@ -53,6 +80,7 @@ enum CodeKind {
 
     enum Capability {
         TIME,
+        GLOBALS,
         CELL,
         NEIGHBOURS,
         LOCALS,
@@ -80,7 +108,7 @@ enum CodeKind {
                 switch (capability) {
                     case DRAW -> "draw in an `init` or a behaviour, and pass or store the result";
                     case REDUCE ->
-                        "a reduction belongs in an `observe` entry or an `until`, outside any other reduction";
+                        "a reduction belongs in an `observe` entry, an `until` or a global section, outside any other reduction";
                     case LINKED -> "linked functions run on the device, for a cell";
                     default -> "code here may read " + inputs;
                 };

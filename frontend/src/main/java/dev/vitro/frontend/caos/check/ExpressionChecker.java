@@ -142,7 +142,9 @@ final class ExpressionChecker {
         Symbol.Variable variable = target.variable();
         Expr old = variable instanceof Symbol.Local local
                 ? new Expr.LocalValue(local, target.index())
-                : new Expr.Pending(variable.type());
+                : variable instanceof Symbol.Global global
+                        ? new Expr.GlobalValue(global, target.index())
+                        : new Expr.Pending(variable.type());
         return new Stmt.Assign(variable, target.index(), assigned(assign, variable, old, operand));
     }
 

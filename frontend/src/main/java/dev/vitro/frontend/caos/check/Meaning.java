@@ -31,6 +31,13 @@ sealed interface Meaning {
 
     record Variable(String kind, Symbol.Variable symbol, boolean assignable) implements Meaning {}
 
+    record Global(Symbol.Global symbol) implements Meaning {
+        @Override
+        public String kind() {
+            return "a global";
+        }
+    }
+
     record Table(Symbol.Table symbol) implements Meaning {
         @Override
         public String kind() {

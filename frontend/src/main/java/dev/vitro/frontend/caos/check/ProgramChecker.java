@@ -27,6 +27,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Checks a program's items in order, and assembles its model. */
 public final class ProgramChecker {
@@ -39,6 +40,7 @@ public final class ProgramChecker {
     private final DeclarationChecker declarations;
     private final ExternChecker externs;
     private final ObserverChecker observerChecker;
+    private final GlobalChecker globals;
     private final List<Program.Axis> axes = new ArrayList<>();
     private final List<Symbol.Attribute> attributes = new ArrayList<>();
     private final List<Program.Init> inits = new ArrayList<>();
@@ -56,6 +58,7 @@ public final class ProgramChecker {
         declarations = new DeclarationChecker(state, expressions);
         externs = new ExternChecker(state, linked);
         observerChecker = new ObserverChecker(state, expressions);
+        globals = new GlobalChecker(state, expressions);
     }
 
     public static Checked<Program> check(Source source, List<Item> items, List<Source> linked, Precision precision) {
@@ -69,6 +72,7 @@ public final class ProgramChecker {
                 continue;
             }
         }
+        checker.globals.refuseChangingBoundaries(checker.inits, checker.behaviours);
         diagnostics.throwIfErrors();
         return new Checked<>(checker.program(source, linked), diagnostics.warnings());
     }
@@ -78,6 +82,7 @@ public final class ProgramChecker {
                 source,
                 declarations.parameters(),
                 declarations.datasets(),
+                globals.globals(),
                 timesteps.orElse(Numerals.of(DEFAULT_TIMESTEPS)),
                 List.copyOf(axes),
                 List.copyOf(attributes),
@@ -98,6 +103,10 @@ public final class ProgramChecker {
             declarations.enumeration(enumeration);
         } else if (item instanceof Item.Constants constants) {
             constants.declarators().forEach(declarations::constant);
+        } else if (item instanceof Item.Globals declared) {
+            declared.declarators().forEach(globals::declare);
+        } else if (item instanceof Item.GlobalSection section) {
+            globalSection(section);
         } else if (item instanceof Item.Parameter parameter) {
             declarations.parameter(parameter);
         } else if (item instanceof Item.Dataset dataset) {
@@ -117,15 +126,7 @@ public final class ProgramChecker {
         } else if (item instanceof Item.Agent agent) {
             agent(agent);
         } else if (item instanceof Item.Init init) {
-            Optional<List<Program.Edge>> edges = diagnostics.attempt(() -> edges(init.edges()));
-            Stmt body = section(CodeKind.INIT, init.keyword(), init.body());
-            if (!init.edges().isEmpty() && body.contains(Stmt.WithAgents.class)) {
-                throw diagnostics.error(
-                        init.keyword().span(),
-                        "no agent lives on a boundary cell, so this `init` cannot spawn or visit one",
-                        "use a plain `init`, and test the coordinates");
-            }
-            inits.add(new Program.Init(Diagnostics.needed(edges), body));
+            inits.add(init(init));
         } else if (item instanceof Item.Behaviour behaviour) {
             behaviours.add(behaviour(behaviour));
         } else if (item instanceof Item.Show show) {
@@ -134,6 +135,49 @@ public final class ProgramChecker {
             observers.add(observerChecker.observe(observe));
         } else {
             observers.add(observerChecker.until((Item.Until) item));
+        }
+    }
+
+    private Program.Init init(Item.Init init) {
+        Optional<List<Program.Edge>> edges = diagnostics.attempt(() -> edges(init.edges()));
+        Optional<Optional<Program.Pick>> pick =
+                diagnostics.attempt(() -> init.pick().map(this::pick));
+        Stmt body = section(CodeKind.INIT, init.keyword(), init.body());
+        if (!init.edges().isEmpty() && body.contains(Stmt.WithAgents.class)) {
+            throw diagnostics.error(
+                    init.keyword().span(),
+                    "no agent lives on a boundary cell, so this `init` cannot spawn or visit one",
+                    "use a plain `init`, and test the coordinates");
+        }
+        return new Program.Init(Diagnostics.needed(edges), Diagnostics.needed(pick), body);
+    }
+
+    private Program.Pick pick(Item.Pick written) {
+        Word keyword = written.keyword();
+        Expr count = expressions.fixed(CodeKind.CONSTANT, written.count(), Type.Basic.INT, keyword.toString());
+        Expr guard = written.guard()
+                .map(test -> state.within(CodeKind.GUARD, () -> expressions.condition(test)))
+                .orElse(OperatorChecker.TRUE);
+        state.limit(guard, "this guard", keyword.span());
+        return new Program.Pick(
+                count,
+                guard,
+                state.within(CodeKind.INIT, () -> state.draw("`pick`", keyword.span())),
+                written.count().span());
+    }
+
+    private void globalSection(Item.GlobalSection written) {
+        if (written.stage() == Item.Stage.INITS) {
+            inits.add(new Program.Init(List.of(), Optional.empty(), globals.section(written)));
+        } else if (expressions.agents().kindNamed(written.global()).isPresent()) {
+            // The word is not reserved, so a kind may have it as its name.
+            behaviours.add(behaviour(new Item.Behaviour(
+                    written.keyword(),
+                    Stream.concat(Stream.of(written.global()), written.kind().stream())
+                            .toList(),
+                    written.body())));
+        } else {
+            behaviours.add(globals.section(written));
         }
     }
 

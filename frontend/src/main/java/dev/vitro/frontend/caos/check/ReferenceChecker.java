@@ -50,6 +50,12 @@ final class ReferenceChecker {
         }
         if (meaning instanceof Meaning.Variable variable) {
             if (variable.symbol() instanceof Symbol.Local local) {
+                if (state.codeKind() == CodeKind.OBSERVED) {
+                    throw diagnostics.error(
+                            name.span(),
+                            "a reduction cannot read " + name + ", " + meaning.kind(),
+                            GlobalChecker.SECOND_SECTION);
+                }
                 state.require(CodeKind.Capability.LOCALS, name + ", " + meaning.kind() + ",", name.span());
                 refuseSubscriptsFrom(local.length().isPresent() ? 1 : 0, reference, meaning);
                 return new Expr.LocalValue(local, index(reference, local.length()));
@@ -65,6 +71,10 @@ final class ReferenceChecker {
             Optional<Expr.Index> index = index(reference, attribute.length());
             noteInitRead(attribute, name);
             return new Expr.AttributeValue(attribute, index, selector(reference, index.isPresent() ? 1 : 0));
+        }
+        if (meaning instanceof Meaning.Global global) {
+            state.require(CodeKind.Capability.GLOBALS, "the global " + name, name.span());
+            return new Expr.GlobalValue(global.symbol(), element(global, reference));
         }
         if (meaning instanceof Meaning.Derived derived) {
             return derived(derived.symbol(), reference);
@@ -96,16 +106,25 @@ final class ReferenceChecker {
     Target target(Expression.Reference reference) {
         Word name = reference.name();
         Meaning meaning = state.scope().value(name);
+        if (meaning instanceof Meaning.Global global) {
+            if (state.codeKind() != CodeKind.GLOBAL) {
+                throw diagnostics.error(
+                        name.span(),
+                        "only a global section can assign the global " + name,
+                        "add `behaviour global { " + name.text() + " = sum(...); }` with a reduction over the cells");
+            }
+            return new Target(global.symbol(), element(global, reference));
+        }
         if (!(meaning instanceof Meaning.Variable variable && variable.assignable())) {
             throw diagnostics.error(name.span(), "cannot assign to " + name + ", which is " + meaning.kind());
         }
         int indices = variable.symbol().length().isPresent() ? 1 : 0;
+        if (variable.symbol() instanceof Symbol.Attribute) {
+            state.require(CodeKind.Capability.CELL, "the attribute " + name, name.span());
+        }
         if (variable.symbol() instanceof Symbol.Attribute attribute
                 && expressions.agents().self().isPresent()) {
             return element(attribute, reference);
-        }
-        if (variable.symbol() instanceof Symbol.Attribute) {
-            state.require(CodeKind.Capability.CELL, "the attribute " + name, name.span());
         }
         refuseSubscriptsFrom(indices, reference, meaning);
         return new Target(variable.symbol(), index(reference, variable.symbol().length()));
@@ -121,6 +140,11 @@ final class ReferenceChecker {
                     "visit the agents there with `foreach (KIND a in [DIRECTION])`");
         }
         return new Target(attribute, index(reference, attribute.length()));
+    }
+
+    private Optional<Expr.Index> element(Meaning.Global global, Expression.Reference reference) {
+        refuseSubscriptsFrom(global.symbol().length().isPresent() ? 1 : 0, reference, global);
+        return index(reference, global.symbol().length());
     }
 
     private static Expr tableElement(Symbol.Table table, List<Expr.Index> indices) {
@@ -149,7 +173,7 @@ final class ReferenceChecker {
     private Expr derived(Symbol.Derived derived, Expression.Reference reference) {
         Word name = reference.name();
         state.require(CodeKind.Capability.CELL, name + ", a `let`,", name.span());
-        if (state.codeKind() == CodeKind.INIT) {
+        if (!state.codeKind().allows(CodeKind.Capability.NEIGHBOURS)) {
             Reads reads = new Reads().add(derived.definition());
             boolean far = reads.all(Expr.DerivedValue.class).stream()
                     .anyMatch(read -> read.direction().isPresent());

@@ -7,13 +7,20 @@ public class Evaluator extends Interpreter {
     private final Setup setup;
     private final int timestep;
     private final List<Value> totals;
+    private final List<Value> globals;
 
-    /** The totals are the results of the observer's reductions; a time condition has none. */
-    public Evaluator(Setup setup, int timestep, List<Value> totals) {
+    /** For a time condition. */
+    public Evaluator(Setup setup, int timestep) {
+        this(setup, timestep, List.of(), List.of());
+    }
+
+    /** The totals are the results of the observer's reductions. */
+    public Evaluator(Setup setup, int timestep, List<Value> totals, List<Value> globals) {
         super(setup.program().rank(), setup.parameters(), setup.datasets(), setup.extents());
         this.setup = setup;
         this.timestep = timestep;
         this.totals = totals;
+        this.globals = globals;
     }
 
     /** An entry's value, which is absent if it needs a total that is. */
@@ -41,6 +48,11 @@ public class Evaluator extends Interpreter {
             throw new Missing();
         }
         return totals.get(total.reduction());
+    }
+
+    @Override
+    public Value visit(Expr.GlobalValue read) {
+        return globals.get(setup.program().positionOf(read.global()) + element(read.global(), read.index()));
     }
 
     @Override

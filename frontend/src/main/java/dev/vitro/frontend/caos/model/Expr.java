@@ -39,6 +39,8 @@ public sealed interface Expr extends Construct {
 
         R visit(LocalValue expression);
 
+        R visit(GlobalValue expression);
+
         R visit(TableValue expression);
 
         R visit(DatasetValue expression);
@@ -175,7 +177,7 @@ public sealed interface Expr extends Construct {
         }
     }
 
-    /** In an observer, the result of the reduction with this position in its list. */
+    /** In an observer or a global section, the result of the reduction with this position in its list. */
     record Total(Type type, int reduction) implements Leaf {
         @Override
         public <R> R accept(Visitor<R> visitor) {
@@ -217,6 +219,23 @@ public sealed interface Expr extends Construct {
         @Override
         public Type type() {
             return local.type();
+        }
+
+        @Override
+        public List<Expr> children() {
+            return Index.and(index, Optional.empty());
+        }
+
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    record GlobalValue(Symbol.Global global, Optional<Index> index) implements Expr {
+        @Override
+        public Type type() {
+            return global.type();
         }
 
         @Override

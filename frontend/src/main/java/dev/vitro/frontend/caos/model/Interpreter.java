@@ -56,6 +56,10 @@ public class Interpreter implements Expr.Visitor<Value>, Stmt.Visitor {
         throw unavailable(attribute);
     }
 
+    protected void assign(Symbol.Global global, int element, Value value) {
+        throw unavailable(global);
+    }
+
     protected void iterate(Stmt.ForEach loop, int turn) {
         loop.body().accept(this);
     }
@@ -105,6 +109,11 @@ public class Interpreter implements Expr.Visitor<Value>, Stmt.Visitor {
     @Override
     public Value visit(Expr.Total total) {
         throw unavailable(total);
+    }
+
+    @Override
+    public Value visit(Expr.GlobalValue read) {
+        throw unavailable(read);
     }
 
     @Override
@@ -225,6 +234,8 @@ public class Interpreter implements Expr.Visitor<Value>, Stmt.Visitor {
         int element = element(assign.target(), assign.index());
         if (assign.target() instanceof Symbol.Attribute attribute) {
             assign(attribute, element, assign.value());
+        } else if (assign.target() instanceof Symbol.Global global) {
+            assign(global, element, value(assign.value()));
         } else {
             locals.get(assign.target())[element] = value(assign.value());
         }
@@ -270,6 +281,11 @@ public class Interpreter implements Expr.Visitor<Value>, Stmt.Visitor {
     @Override
     public void visit(Stmt.Sequential behaviour) {
         behaviour.body().accept(this);
+    }
+
+    @Override
+    public void visit(Stmt.OfGlobals section) {
+        section.body().accept(this);
     }
 
     @Override

@@ -2,6 +2,9 @@ package dev.vitro.frontend.caos.model;
 
 /** The largest programs that Vitro accepts. Anything past these is refused before it costs time or memory. */
 public final class Limits {
+    /** Every observation takes a copy of them. */
+    public static final int GLOBAL_VALUES = 4096;
+
     public static final int RANK = 16;
 
     /** Kinds of agent, each of which adds to the arguments of the kernels. */

@@ -55,6 +55,14 @@ public sealed interface Observer extends Construct {
         }
     }
 
+    /** The reductions whose results the program itself goes on with. It is never among a program's observers. */
+    record Feedback(Optional<Symbol.Kind> kind, List<Reduction> reductions) implements Reducing {
+        @Override
+        public List<Expr> children() {
+            return reductions.stream().map(Reduction::operand).toList();
+        }
+    }
+
     /** {@code observeall}: each entry's value at every cell. */
     record Snapshot(String name, Expr when, List<Entry> entries, Span span) implements Observer {
         @Override

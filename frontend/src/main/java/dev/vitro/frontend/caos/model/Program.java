@@ -3,6 +3,7 @@ package dev.vitro.frontend.caos.model;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.Span;
+import dev.vitro.frontend.source.VitroException;
 import java.util.List;
 import java.util.Optional;
 
@@ -11,6 +12,7 @@ public record Program(
         Source source,
         List<Symbol.Parameter> parameters,
         List<Symbol.Dataset> datasets,
+        List<Symbol.Global> globals,
         Expr timesteps,
         List<Axis> axes,
         List<Symbol.Attribute> attributes,
@@ -63,7 +65,43 @@ public record Program(
      * With no edges, an init of the grid's cells; with some, of the boundary cells beyond all of them. It reads
      * attributes of its own cell only.
      */
-    public record Init(List<Edge> edges, Stmt body) {}
+    public record Init(List<Edge> edges, Optional<Pick> pick, Stmt body) {
+        /** Whether it is the cells' own, and so is left out when files give the whole state. */
+        public boolean isPlain() {
+            return edges.isEmpty() && !(body instanceof Stmt.OfGlobals);
+        }
+
+        public List<Construct> code() {
+            return pick.isEmpty() ? List.of(body) : List.of(pick.get().count, pick.get().guard, body);
+        }
+    }
+
+    /** Confines an init to so many of the cells where the guard holds: those with the least lots, which are drawn at the site. */
+    public record Pick(Expr count, Expr guard, int site, Span span) {
+        /** The number of cells to pick from so many. */
+        public long among(long eligible, Setup setup) {
+            long wanted = setup.constant(count).asLong();
+            if (wanted < 0 || wanted > eligible) {
+                throw VitroException.failed(Diagnostic.error(
+                        span,
+                        "cannot pick " + wanted + " cells from the " + eligible + " that there are to pick from"));
+            }
+            return wanted;
+        }
+    }
+
+    /** The number of values that the globals hold. */
+    public int globalValues() {
+        return globals.stream().mapToInt(Symbol.Global::elements).sum();
+    }
+
+    /** The position, among those, of a global's first. */
+    public int positionOf(Symbol.Global global) {
+        return globals.stream()
+                .takeWhile(other -> other != global)
+                .mapToInt(Symbol.Global::elements)
+                .sum();
+    }
 
     public int rank() {
         return axes.size();

@@ -26,7 +26,17 @@ public final class Reads {
         return found.stream().anyMatch(code -> code instanceof Expr.DatasetValue || code instanceof Expr.DatasetLength);
     }
 
-    public <E extends Expr> List<E> all(Class<E> kind) {
+    /** The globals that any of it may assign. */
+    public List<Symbol.Global> assignedGlobals() {
+        return all(Stmt.Assign.class).stream()
+                .map(Stmt.Assign::target)
+                .filter(Symbol.Global.class::isInstance)
+                .map(Symbol.Global.class::cast)
+                .distinct()
+                .toList();
+    }
+
+    public <E extends Construct> List<E> all(Class<E> kind) {
         return found.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 }

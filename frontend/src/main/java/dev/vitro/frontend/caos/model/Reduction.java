@@ -26,6 +26,11 @@ public record Reduction(Kind kind, Expr operand, Span span) {
         };
     }
 
+    /** Whether a global section must add it up as an {@link OrderlessSum}. */
+    public boolean addsReals() {
+        return (kind == Kind.SUM || kind == Kind.AVG) && operand.type().isReal();
+    }
+
     /** Whether it has no result over no agents. */
     public boolean needsMembers() {
         return kind == Kind.AVG || kind == Kind.MIN || kind == Kind.MAX;

@@ -1,5 +1,6 @@
 package dev.vitro.frontend.caos.model;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -40,6 +41,13 @@ public record Setup(
     /** The value of an expression over constants, parameters and extents. */
     public Value constant(Expr expression) {
         return constants().value(expression);
+    }
+
+    /** The values with which a global is declared. */
+    public List<Value> initial(Symbol.Global global) {
+        return global.initial().isEmpty()
+                ? Collections.nCopies(global.elements(), Value.zero(global.type(), 0))
+                : global.initial().stream().map(this::constant).toList();
     }
 
     /** The members of a set, in the order in which a {@code foreach} visits them. */

@@ -66,7 +66,7 @@ final class SetupBuilder {
     /** Parameters decide the lengths of loops, so only now can a section's whole size be known. */
     private void limitCodeSize() {
         for (Program.Init init : program.inits()) {
-            codeSize.check(init.body(), "with these parameters, an init");
+            init.code().forEach(code -> codeSize.check(code, "with these parameters, an init"));
         }
         for (Stmt behaviour : program.behaviours()) {
             codeSize.check(behaviour, "with these parameters, a behaviour");
@@ -160,7 +160,8 @@ final class SetupBuilder {
             reads.add(program.timesteps());
         }
         program.axes().forEach(axis -> reads.add(axis.first()));
-        program.inits().forEach(init -> reads.add(init.body()));
+        program.globals().forEach(global -> global.initial().forEach(reads::add));
+        program.inits().forEach(init -> init.code().forEach(reads::add));
         program.behaviours().forEach(reads::add);
         program.observers().forEach(reads::add);
         program.appearance().show().ifPresent(show -> reads.add(show.entry().value()));

@@ -35,6 +35,8 @@ public sealed interface Stmt extends Construct {
 
         void visit(Sequential statement);
 
+        void visit(OfGlobals statement);
+
         void visit(WithAgents statement);
     }
 
@@ -192,6 +194,20 @@ public sealed interface Stmt extends Construct {
         @Override
         public List<? extends Construct> children() {
             return List.of(body);
+        }
+
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.visit(this);
+        }
+    }
+
+    /** A whole section that runs once, after its reductions have been made. Only it assigns globals. */
+    record OfGlobals(Observer.Feedback feedback, Stmt body) implements Stmt {
+
+        @Override
+        public List<? extends Construct> children() {
+            return List.of(feedback, body);
         }
 
         @Override

@@ -84,6 +84,19 @@ public sealed interface Symbol {
 
     record Attribute(String name, Type type, OptionalInt length, Span span) implements Variable {}
 
+    /** One value, or an array, for the whole run. It starts with these expressions over constants and parameters, or else with zeros. */
+    record Global(String name, Type type, OptionalInt length, List<Expr> initial, Span span) implements Variable {
+        @Override
+        public boolean equals(Object other) {
+            return this == other;
+        }
+
+        @Override
+        public int hashCode() {
+            return span.start();
+        }
+    }
+
     /** A local, a loop's variable or a function's argument. */
     record Local(String name, Type type, OptionalInt length, Span span) implements Variable {}
 

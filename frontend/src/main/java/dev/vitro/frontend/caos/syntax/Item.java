@@ -79,6 +79,18 @@ public sealed interface Item {
         }
     }
 
+    record Globals(Word keyword, List<Declarator> declarators) implements Item {
+        @Override
+        public Stage stage() {
+            return Stage.DECLARATIONS;
+        }
+
+        @Override
+        public List<Word> names() {
+            return Declarator.names(declarators);
+        }
+    }
+
     record Parameter(Word keyword, String description, Word type, Word name, Expression value) implements Definition {
         @Override
         public Stage stage() {
@@ -160,7 +172,9 @@ public sealed interface Item {
 
     record Let(Word keyword, Word type, Word name, Expression value) implements Definition {}
 
-    record Init(Word keyword, List<Word> edges, Statement.Block body) implements Section {
+    record Pick(Word keyword, Expression count, Optional<Expression> guard) {}
+
+    record Init(Word keyword, List<Word> edges, Optional<Pick> pick, Statement.Block body) implements Section {
         @Override
         public Stage stage() {
             return Stage.INITS;
@@ -172,6 +186,14 @@ public sealed interface Item {
         @Override
         public Stage stage() {
             return Stage.BEHAVIOURS;
+        }
+    }
+
+    /** {@code init global} or {@code behaviour global}. */
+    record GlobalSection(Word keyword, Word global, Optional<Word> kind, Statement.Block body) implements Section {
+        @Override
+        public Stage stage() {
+            return keyword.text().equals("init") ? Stage.INITS : Stage.BEHAVIOURS;
         }
     }
 

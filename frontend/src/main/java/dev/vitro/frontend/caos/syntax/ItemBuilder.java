@@ -35,6 +35,11 @@ final class ItemBuilder extends CaosBaseVisitor<Item> {
     }
 
     @Override
+    public Item visitGlobals(CaosParser.GlobalsContext context) {
+        return new Item.Globals(expressions.word(context.start), attributes(List.of(context.variables())));
+    }
+
+    @Override
     public Item visitParameter(CaosParser.ParameterContext context) {
         return new Item.Parameter(
                 expressions.word(context.start),
@@ -141,7 +146,23 @@ final class ItemBuilder extends CaosBaseVisitor<Item> {
     @Override
     public Item visitInit(CaosParser.InitContext context) {
         return new Item.Init(
-                expressions.word(context.start), words(context.edges), statements.visitBlock(context.block()));
+                expressions.word(context.start),
+                words(context.edges),
+                Optional.ofNullable(context.pick())
+                        .map(pick -> new Item.Pick(
+                                expressions.word(pick.start),
+                                expressions.visit(pick.operand()),
+                                expressions.optional(pick.test()))),
+                statements.visitBlock(context.block()));
+    }
+
+    @Override
+    public Item visitGlobal(CaosParser.GlobalContext context) {
+        return new Item.GlobalSection(
+                expressions.word(context.op),
+                expressions.word(context.ID(0)),
+                Optional.ofNullable(context.kind).map(expressions::word),
+                statements.visitBlock(context.block()));
     }
 
     @Override

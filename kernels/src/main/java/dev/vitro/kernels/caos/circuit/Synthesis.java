@@ -131,9 +131,10 @@ public final class Synthesis {
             uniform.add(node);
             return true;
         }
-        if (node.isReal()
+        if (!node.hasRange()
                 || op instanceof Op.LinkedCall
-                || node.operands().stream().anyMatch(Node::isReal)) {
+                || op instanceof Op.Uniform
+                || !node.operands().stream().allMatch(Node::hasRange)) {
             return false;
         }
         Optional<int[]> bits = op instanceof Op.Lookup

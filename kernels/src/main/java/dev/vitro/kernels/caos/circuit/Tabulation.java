@@ -40,7 +40,7 @@ final class Tabulation {
             }
             if (node.isPure()
                     && node.op() != Op.Basic.SUM
-                    && node.operands().stream().noneMatch(Node::isReal)) {
+                    && node.operands().stream().allMatch(Node::hasRange)) {
                 pending.addAll(node.operands());
             } else {
                 subjects.add(node);

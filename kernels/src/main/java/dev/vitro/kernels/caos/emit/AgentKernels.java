@@ -139,7 +139,7 @@ public final class AgentKernels {
     private void measure(int number, Measure measure) {
         Evaluation evaluation = new LaneEvaluation(measure.flow(), 1);
         Totals totals = new Totals(frame.grid, List.of(measure), 1, 1);
-        frame.kernel("An observer's reductions over agents.", CaosKernels.measure(number), -1, () -> {
+        frame.kernel("Reductions over agents.", CaosKernels.measure(number), measure.section(), () -> {
             for (Variables.Axis axis : frame.grid.axes(0)) {
                 code.let(axis.lo, axis.start);
                 code.let(axis.hi, axis.end);

@@ -3,6 +3,8 @@ package dev.vitro.kernels.caos.emit;
 import dev.vitro.frontend.caos.model.Fault;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.kernels.caos.graph.Dataflow;
+import dev.vitro.kernels.caos.graph.GlobalUpdate;
+import dev.vitro.kernels.caos.graph.Section;
 import dev.vitro.kernels.caos.plan.DirectTiles;
 import dev.vitro.kernels.caos.plan.FusedTiles;
 import dev.vitro.kernels.caos.plan.Lockstep;
@@ -11,6 +13,7 @@ import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.QuietTiles;
 import dev.vitro.kernels.caos.plan.Schedule;
 import dev.vitro.kernels.caos.plan.Step;
+import dev.vitro.kernels.caos.plan.StepPlan;
 import dev.vitro.kernels.caos.plan.Sweep;
 import dev.vitro.kernels.caos.plan.Wavefront;
 import dev.vitro.kernels.ir.Signature;
@@ -25,7 +28,7 @@ import java.util.Optional;
  * @param cells the parameters of the generated kernels that meet no agents; {@link Variables} has them
  * @param agents those of the others
  * @param requests for each fused observer, the parameter whose bits say at which of a launch's steps it is asked for
- * @param tables those that do not fit constant memory
+ * @param tables the dataflow's slots, and then those that do not fit constant memory
  * @param faults by the numbers that kernels report
  */
 public record CaosKernels(
@@ -35,7 +38,10 @@ public record CaosKernels(
         List<Variable> requests,
         ByteBuffer tables,
         List<Fault> faults) {
-    public static final String INIT = "vitro_init";
+
+    /** The position of a fault that belongs to no cell. */
+    public static final int NO_CELL = Integer.MIN_VALUE;
+
     public static final String EXCHANGE = "vitro_exchange";
     public static final String FINISH = "vitro_finish";
     public static final String SURVEY = "vitro_survey";
@@ -61,7 +67,17 @@ public record CaosKernels(
                                 plan.schedule().fusedSteps() > 0 ? Optional.of(plan.rings(lazy)) : Optional.empty())
                         .write("The behaviour where few cells stir, with only the draws that they need.", LAZY));
         CellKernels cells = new CellKernels(frame);
-        cells.init();
+        cells.init(StepPlan.INIT, dataflow.init());
+        for (int i = 0; i < dataflow.agentInits().size(); i++) {
+            Section init = dataflow.agentInits().get(i);
+            if (init.isScheduled()) {
+                cells.init(Pass.kernel(true, i), init);
+            }
+            writeIfGlobal(frame, init, Pass.kernel(true, i), -1);
+        }
+        for (int i = 0; i < dataflow.behaviours().size(); i++) {
+            writeIfGlobal(frame, dataflow.behaviours().get(i), Pass.kernel(false, i), i);
+        }
         dataflow.loaders().forEach(cells::load);
         for (int i = 0; i < plan.measures().size(); i++) {
             if (plan.measures().get(i).observer().kind().isEmpty()) {
@@ -87,6 +103,12 @@ public record CaosKernels(
                 frame.requests,
                 library.largeTables(),
                 library.faults());
+    }
+
+    private static void writeIfGlobal(GridFrame frame, Section section, String name, int number) {
+        if (section.global().orElse(null) instanceof GlobalUpdate.Assignment update) {
+            new GlobalCode(frame, section.flow(), update).kernel(name, number);
+        }
     }
 
     /** What writes a launch's kernel under each schedule. */

@@ -33,11 +33,10 @@ import java.util.function.Consumer;
  * enter or leave are staged in {@code spare}, row after row, each row widened to the layout's alignment.
  */
 record CellKernels(GridFrame frame) {
-    void init() {
-        Section init = frame.plan.dataflow().init();
+    void init(String name, Section init) {
         kernel(
                 "The inits, of the grid and its boundary.",
-                CaosKernels.INIT,
+                name,
                 body -> lanes(init.flow()).update(body, 1, init.fields()));
     }
 
@@ -69,13 +68,14 @@ record CellKernels(GridFrame frame) {
     void measure(int number, Measure measure) {
         Evaluation evaluation = Evaluation.of(frame.plan, measure.flow(), frame.library.lanes());
         Totals totals = new Totals(frame, List.of(measure), 1, 1);
-        frame.kernel("An observer's reductions.", CaosKernels.measure(number), 0, () -> {
+        frame.kernel("Reductions over the cells.", CaosKernels.measure(number), Math.max(0, measure.section()), () -> {
             totals.declare();
             Runnable reduce = () -> totals.during(
                     0, evaluation, () -> sweep(evaluation.cells(), body -> totals.accumulate(body, 0, 0, evaluation)));
             Optional<KeptTotals> kept =
                     frame.plan.quietTiles().map(QuietTiles::totals).filter(all -> all.keeps(measure));
             eachTile(
+                    measure.section(),
                     kept.isEmpty()
                             ? reduce
                             : () -> reduceIfStale(totals, kept.get().before(measure), reduce));
@@ -101,11 +101,11 @@ record CellKernels(GridFrame frame) {
     }
 
     private void kernel(String comment, String name, Consumer<Body> statements) {
-        frame.kernel(comment, name, 0, () -> eachTile(() -> sweep(frame.library.lanes(), statements)));
+        frame.kernel(comment, name, 0, () -> eachTile(-1, () -> sweep(frame.library.lanes(), statements)));
     }
 
-    private void eachTile(Runnable perTile) {
-        frame.declareOneStep(-1);
+    private void eachTile(int section, Runnable perTile) {
+        frame.declareOneStep(section);
         frame.eachTile(C.GLOBAL_ID, C.GLOBAL_SIZE, frame.plan.layout().alignment(), perTile);
     }
 

@@ -118,6 +118,7 @@ final class GridFrame {
 
     void declarePlanes(int sectionsDone) {
         Layout layout = plan.layout();
+        library.uniforms().declare(code);
         code.let(CROWDED, crowdedFlag());
         for (Plane plane : layout.planes()) {
             long even = layout.offset(plane, 0, sectionsDone);

@@ -131,7 +131,7 @@ final class LaneValues {
 
     /** The type of the lanes in which a node is kept. */
     static Scalar natural(Node node, int width) {
-        return node.isReal() || width > 1 ? node.type() == Type.Basic.BOOL ? CHAR : node.narrowest() : INT;
+        return !node.hasRange() || width > 1 ? node.type() == Type.Basic.BOOL ? CHAR : node.narrowest() : INT;
     }
 
     /** An evaluated index into so many entries, as a scalar if it is the same in all lanes, and 0 wherever it is outside. */

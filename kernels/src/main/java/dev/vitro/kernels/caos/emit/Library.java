@@ -48,12 +48,15 @@ final class Library {
     private final Map<Integer, CFunction> logic = new HashMap<>();
     private final Map<Integer, CFunction> linked = new TreeMap<>();
     private final Map<String, Variable> columns = new HashMap<>();
-    private ByteBuffer largeTables = ByteBuffer.allocate(0);
+    private final Uniforms uniforms;
+    private ByteBuffer largeTables;
     private long constantBytes;
     private int constants = OTHER_CONSTANTS;
 
     Library(Plan plan, boolean fastMath) {
         this.plan = plan;
+        uniforms = new Uniforms(plan.dataflow(), realTotal());
+        largeTables = uniforms.contents();
         describeStorage();
         unit.define("FAST_MATH", fastMath);
         unit.define("RANK", plan.shape().rank());
@@ -93,6 +96,10 @@ final class Library {
 
     TranslationUnit unit() {
         return unit;
+    }
+
+    Uniforms uniforms() {
+        return uniforms;
     }
 
     List<Fault> faults() {

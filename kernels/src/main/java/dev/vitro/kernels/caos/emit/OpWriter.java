@@ -12,7 +12,6 @@ import static dev.vitro.kernels.ir.Scalar.FLOAT;
 import static dev.vitro.kernels.ir.Scalar.INT;
 import static dev.vitro.kernels.ir.Scalar.LONG;
 import static dev.vitro.kernels.ir.Scalar.SHORT;
-import static dev.vitro.kernels.ir.Scalar.UINT;
 import static dev.vitro.kernels.ir.Scalar.ULONG;
 
 import dev.vitro.frontend.caos.model.BinaryOp;
@@ -97,6 +96,26 @@ final class OpWriter implements Op.Visitor<CExpr>, AgentOp.AgentVisitor<CExpr> {
     }
 
     @Override
+    public CExpr visit(Op.Uniform op) {
+        Uniforms uniforms = body.library.uniforms();
+        if (node.operands().isEmpty()) {
+            return uniforms.read(op.slot());
+        }
+        CExpr index = values.index(node.operand(0), Range.between(0, op.count() - 1));
+        return Body.byLane(natural, lanes, lane -> uniforms.load(op.slot(), index.lane(lane)));
+    }
+
+    @Override
+    public CExpr visit(Op.Lot op) {
+        CExpr drawers = variable(node.operand(0), ULONG);
+        return Body.byLane(
+                LONG,
+                lanes,
+                lane -> agentBits(C.literal(ULONG, op.place()), drawers.lane(lane), C.of(0))
+                        .to(LONG));
+    }
+
+    @Override
     public CExpr visit(Op.Variable op) {
         throw new IllegalArgumentException("a variable outside its loop");
     }
@@ -151,6 +170,15 @@ final class OpWriter implements Op.Visitor<CExpr>, AgentOp.AgentVisitor<CExpr> {
             case SUM -> wrapping(Operator.ADD);
             case SELECT -> select();
             case CONVERT -> convert(node.operand(0));
+            case LEADING_BIT -> {
+                long exponent = natural == FLOAT
+                        ? Float.floatToIntBits(Float.POSITIVE_INFINITY)
+                        : Double.doubleToLongBits(Double.POSITIVE_INFINITY);
+                yield as(node.operand(0), natural)
+                        .bitsAs(natural.unsigned().of(lanes))
+                        .bitAnd(exponent)
+                        .bitsAs(natural.of(lanes));
+            }
             case THRESHOLD -> {
                 CExpr p = variable(node.operand(0), node.operand(0).narrowest());
                 yield p.gt(0)
@@ -171,17 +199,19 @@ final class OpWriter implements Op.Visitor<CExpr>, AgentOp.AgentVisitor<CExpr> {
         if (a.type() == Type.Basic.BOOL) {
             return joined(operator, narrowestMask());
         } else if (a.isReal() || op.operator().compares()) {
-            return joined(
-                    operator, a.isReal() ? a.narrowest() : holding(a.range().join(b.range())));
+            return joined(operator, a.hasRange() ? holding(a.range().join(b.range())) : a.narrowest());
         }
         return switch (op.operator()) {
             case DIVIDE, REMAINDER -> divide(operator, a, b);
             case SHIFT_RIGHT -> {
                 Scalar narrow = holding(a.range());
                 yield joined(
-                        operator, b.isConstant() && b.range().within(0, Byte.SIZE * narrow.bytes() - 1) ? narrow : INT);
+                        operator,
+                        a.hasRange() && b.isConstant() && b.range().within(0, Byte.SIZE * narrow.bytes() - 1)
+                                ? narrow
+                                : full());
             }
-            case SHIFT_LEFT -> joined(operator, UINT).lanesTo(INT);
+            case SHIFT_LEFT -> joined(operator, full().unsigned()).lanesTo(full());
             case AND, OR, XOR -> joined(operator, natural);
             default -> wrapping(operator);
         };
@@ -319,7 +349,7 @@ final class OpWriter implements Op.Visitor<CExpr>, AgentOp.AgentVisitor<CExpr> {
 
     /** Scalar code would choose by branches. */
     private CExpr select() {
-        if (lanes == 1 && !node.isReal() && body.cells.isScattered()) {
+        if (lanes == 1 && node.hasRange() && body.cells.isScattered()) {
             return C.call(INT, "vitro_select", operands(INT));
         }
         Scalar type = node.type() == Type.Basic.BOOL ? narrowestMask() : natural;
@@ -345,23 +375,23 @@ final class OpWriter implements Op.Visitor<CExpr>, AgentOp.AgentVisitor<CExpr> {
     }
 
     private CExpr divide(Operator operator, Node dividend, Node divisor) {
-        if (divisor.isConstant() && divisor.range().magnitude() > 1) {
+        if (node.hasRange() && divisor.isConstant() && divisor.range().magnitude() > 1) {
             return joined(
                     operator, holding(dividend.range().join(divisor.range()).join(node.range())));
         }
         // Dividing by 0, or the least int by -1, traps on x86.
-        CExpr a = variable(dividend, INT);
-        CExpr b = variable(divisor, INT);
+        CExpr a = variable(dividend, full());
+        CExpr b = variable(divisor, full());
         CExpr result = a.apply(operator, b.eq(0).bitOr(b.eq(-1)).select(b.constant(1), b));
         return operator == Operator.DIVIDE
-                ? b.eq(-1).select(a.lanesTo(UINT).negated().lanesTo(INT), result)
+                ? b.eq(-1).select(a.lanesTo(full().unsigned()).negated().lanesTo(full()), result)
                 : result;
     }
 
     private CExpr convert(Node operand) {
         if (operand.type() == Type.Basic.BOOL) {
             return lanes > 1 ? operand(0).negated() : operand(0);
-        } else if (node.isReal()) {
+        } else if (!node.hasRange() || !operand.isReal()) {
             return as(operand, natural);
         }
         CExpr value = variable(operand, operand.narrowest());
@@ -391,6 +421,11 @@ final class OpWriter implements Op.Visitor<CExpr>, AgentOp.AgentVisitor<CExpr> {
             case GREATER -> Operator.GREATER;
             case GREATER_EQUAL -> Operator.GREATER_EQUAL;
         };
+    }
+
+    /** What holds any integer of the node's type. */
+    private Scalar full() {
+        return node.hasRange() ? INT : LONG;
     }
 
     private Scalar holding(Range range) {

@@ -103,7 +103,7 @@ final class Totals {
         return fold.isReal() ? library.realTotal() : fold == Fold.MAGNITUDE ? ULONG : LONG;
     }
 
-    private static CExpr toBits(CExpr value) {
+    static CExpr toBits(CExpr value) {
         return value.bitsAs(value.type().scalar().unsigned()).to(ULONG);
     }
 

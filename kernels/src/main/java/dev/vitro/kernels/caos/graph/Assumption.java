@@ -30,9 +30,9 @@ final class Assumption {
         } else if (condition.is(holds ? BinaryOp.AND : BinaryOp.OR)) {
             assume(condition.operand(0), holds, depth - 1);
             assume(condition.operand(1), holds, depth - 1);
-        } else if (condition.is(BinaryOp.LESS) && !condition.operand(0).isReal()) {
+        } else if (condition.is(BinaryOp.LESS) && condition.operand(0).hasRange()) {
             order(condition.operand(holds ? 0 : 1), condition.operand(holds ? 1 : 0), holds ? 1 : 0);
-        } else if (condition.is(BinaryOp.EQUAL) && !condition.operand(0).isReal()) {
+        } else if (condition.is(BinaryOp.EQUAL) && condition.operand(0).hasRange()) {
             Node a = condition.operand(0);
             Node b = condition.operand(1);
             if (holds) {
@@ -61,7 +61,7 @@ final class Assumption {
     }
 
     private Range rangeOf(Node node, int depth) {
-        if (depth == 0 || node.isReal()) {
+        if (depth == 0 || !node.hasRange()) {
             return known(node);
         }
         Range range = derived.get(node);
@@ -80,7 +80,7 @@ final class Assumption {
                     ? rangeOf(node.operand(condition.lo() == 1 ? 1 : 2), depth)
                     : rangeOf(node.operand(1), depth).join(rangeOf(node.operand(2), depth));
         }
-        if (node.operands().isEmpty() || node.operand(0).isReal()) {
+        if (node.operands().isEmpty() || !node.operand(0).hasRange()) {
             return node.range();
         }
         if (node.op() instanceof Op.Binary binary) {

@@ -21,7 +21,7 @@ import java.util.SortedMap;
  * @param init writes every stored field, of boundary cells too, in place
  * @param loaders for each stored field that a file supplies, by number, what copies staged values into it
  * @param entries what each of the snapshots' entries shows, with truths as integers
- * @param agentInits in a program with agents, the plain inits, which run in place after {@code init}
+ * @param agentInits those that meet agents or need the whole grid, and any after them; they run in place
  */
 public record Dataflow(
         Setup setup,
@@ -29,6 +29,7 @@ public record Dataflow(
         int rowAxis,
         List<Field> fields,
         List<Range> ranges,
+        List<UniformSlot> slots,
         Section init,
         SortedMap<Integer, Section> loaders,
         List<Section> behaviours,
@@ -109,6 +110,11 @@ public record Dataflow(
 
     public boolean hasAgents() {
         return !setup.program().kinds().isEmpty();
+    }
+
+    /** Whether a time step may change a global. */
+    public boolean changesGlobals() {
+        return behaviours.stream().anyMatch(section -> section.global().isPresent());
     }
 
     /** Whether agents of a kind ever claim a cell. */

@@ -5,6 +5,7 @@ import dev.vitro.frontend.caos.model.DatasetValues;
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Fault;
 import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.caos.model.ValueSet;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Lowers expressions, in the state that the {@link Statements} around them have reached. */
 final class Expressions implements Expr.Visitor<Lowered>, Expr.CellVisitor<Lowered> {
@@ -145,7 +147,43 @@ final class Expressions implements Expr.Visitor<Lowered>, Expr.CellVisitor<Lower
 
     @Override
     public Lowered visit(Expr.Total total) {
-        throw new IllegalArgumentException("only the host combines reductions");
+        return new Lowered.Scalar(statements.totals.get(total.reduction()));
+    }
+
+    @Override
+    public Lowered visit(Expr.GlobalValue value) {
+        Node index = index(value.index(), value.global().elements());
+        return state.bindings.has(value.global())
+                ? statements.loops.read(value.global(), index)
+                : stored(value.global(), index);
+    }
+
+    /** Makes a global a variable of the section, which is about to assign it. */
+    void hold(Symbol.Global global) {
+        state.bindings.put(
+                global,
+                IntStream.range(0, global.elements())
+                        .mapToObj(i -> stored(global, graph.integer(i)))
+                        .toList());
+    }
+
+    private Lowered stored(Symbol.Global global, Node index) {
+        int first = setup.program().positionOf(global);
+        Op op = index.isConstant()
+                ? new Op.Uniform(first + Choices.first(index, global.elements()), 1)
+                : new Op.Uniform(first, global.elements());
+        return converted(
+                global.type(),
+                graph.opaque(
+                        op,
+                        Graph.stored(global.type()),
+                        index.isConstant() ? List.of() : List.of(index),
+                        Range.of(global.type())));
+    }
+
+    /** Of the cell that is being updated, from 0. */
+    Node position(int axis) {
+        return cell.position(axis);
     }
 
     @Override
@@ -232,13 +270,19 @@ final class Expressions implements Expr.Visitor<Lowered>, Expr.CellVisitor<Lower
 
     @Override
     public Lowered visit(Expr.Convert convert) {
-        Lowered value = converted(convert.type(), scalar(convert.operand()));
+        Node operand = scalar(convert.operand());
+        Lowered value = converted(convert.type(), operand);
+        Node overflows = operand.type() == Type.Basic.LONG && value.node().type() == Type.Basic.INT
+                ? graph.binary(BinaryOp.NOT_EQUAL, graph.convert(operand.type(), value.node()), operand)
+                : graph.truth(false);
         if (convert.type() instanceof Type.Enumeration enumeration) {
-            Node missing = outside(value.node(), enumeration.values().size());
+            Node missing = graph.or(
+                    overflows, outside(value.node(), enumeration.values().size()));
             state.check(missing, new Fault(Fault.Kind.NO_SUCH_ENUM_VALUE, convert.span()));
             // The run stops, but what follows may rely on the enum's range.
             return new Lowered.Scalar(graph.select(missing, graph.integer(0), value.node()));
         }
+        state.check(overflows, new Fault(Fault.Kind.TOTAL_TOO_LARGE, convert.span()));
         return value;
     }
 

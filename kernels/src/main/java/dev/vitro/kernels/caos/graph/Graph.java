@@ -67,6 +67,15 @@ public final class Graph {
         return constant(INT, new Value.Int((int) value));
     }
 
+    Node wide(long value) {
+        return constant(Type.Basic.LONG, new Value.Int(value));
+    }
+
+    /** An integer as wide as the node. */
+    private Node beside(Node node, long value) {
+        return node.type() == Type.Basic.LONG ? wide(value) : integer(value);
+    }
+
     public Node truth(boolean value) {
         return constant(BOOL, Value.of(value));
     }
@@ -95,7 +104,7 @@ public final class Graph {
     }
 
     public Node equal(Node a, long b) {
-        return binary(BinaryOp.EQUAL, a, integer(b));
+        return binary(BinaryOp.EQUAL, a, beside(a, b));
     }
 
     public Node add(Node a, long b) {
@@ -108,11 +117,11 @@ public final class Graph {
         }
         return operator == UnaryOp.NOT
                 ? not(operand)
-                : binary(BinaryOp.SUBTRACT, integer(operator == UnaryOp.NEGATE ? 0 : -1), convert(INT, operand));
+                : binary(BinaryOp.SUBTRACT, beside(operand, operator == UnaryOp.NEGATE ? 0 : -1), stored(operand));
     }
 
     public Node binary(BinaryOp operator, Node a, Node b) {
-        if (a.isReal()) {
+        if (!a.hasRange()) {
             return pure(
                     new Op.Binary(operator),
                     operator.compares() ? BOOL : a.type(),
@@ -209,6 +218,9 @@ public final class Graph {
         if (then.type() == BOOL && otherwise.isConstant()) {
             return otherwise.is(1) ? or(not(condition), then) : and(condition, then);
         }
+        if (then.type() == Type.Basic.LONG) {
+            return opaque(Op.Basic.SELECT, then.type(), List.of(condition, then, otherwise), Range.ANY);
+        }
         if (then.is(1) && otherwise.is(0) || then.is(0) && otherwise.is(1)) {
             return convert(INT, then.is(1) ? condition : not(condition));
         }
@@ -251,13 +263,13 @@ public final class Graph {
     Node call(MathFunction function, Type.Basic type, List<Node> arguments) {
         Node first = arguments.get(0);
         return function == MathFunction.ABS
-                ? select(less(first, integer(0)), unary(UnaryOp.NEGATE, first), first)
+                ? select(less(first, beside(first, 0)), unary(UnaryOp.NEGATE, first), first)
                 : pure(new Op.Call(function), type, Range.ANY, arguments.toArray(new Node[0]));
     }
 
     /** A value as fields hold it, with a truth as an integer. */
     Node stored(Node value) {
-        return value.isReal() ? value : convert(INT, value);
+        return value.hasRange() ? convert(INT, value) : value;
     }
 
     /** A new variable of a loop. */
@@ -282,6 +294,10 @@ public final class Graph {
     Node element(Node array, Node index) {
         int version = ((Op.Array) array.op()).number() == 0 ? 0 : nodes.size();
         return opaque(new Op.Element(version), array.type(), List.of(array, index), array.range());
+    }
+
+    Node leadingBit(Node real) {
+        return pure(Op.Basic.LEADING_BIT, real.type(), Range.ANY, real);
     }
 
     Node threshold(Node probability) {
@@ -335,7 +351,7 @@ public final class Graph {
         if (turn.isPresent()) {
             return lookup(type, turn.get().range(), turnTables.values(op, type, operands, turn.get()), turn.get());
         }
-        if (operands.get(0).isReal() && (!type.isReal() || op instanceof Op.Call)) {
+        if (operands.get(0).isReal() && type != Type.Basic.LONG && (!type.isReal() || op instanceof Op.Call)) {
             Optional<Folding.Table> table = Folding.tabulate(op, type, operands);
             if (table.isPresent()) {
                 return lookup(type, table.get());

@@ -43,6 +43,7 @@ final class GraphPrinter implements Action.Visitor {
                         + section.conduct()
                                 .map(update -> " of each " + update.kind().name())
                                 .orElse("")
+                        + section.global().map(update -> " of the globals").orElse("")
                         + section.turn()
                                 .map(turn -> " of each "
                                         + turn.actor().map(Symbol.Kind::name).orElse("cell") + ", one at a time")
@@ -151,6 +152,8 @@ final class GraphPrinter implements Action.Visitor {
                     + gather.loads().size() + " offsets, by";
         } else if (op instanceof TurnOp.Read read) {
             return "read " + name(read.slot()) + " at";
+        } else if (op instanceof Op.Uniform uniform) {
+            return dataflow.slots().get(uniform.slot()).name() + " in slot " + uniform.slot();
         } else if (op instanceof Op.Binary binary) {
             return binary.operator().symbol();
         } else if (op instanceof Op.Call call) {

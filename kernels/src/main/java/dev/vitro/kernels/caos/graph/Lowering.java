@@ -1,7 +1,9 @@
 package dev.vitro.kernels.caos.graph;
 
+import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Reads;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
@@ -9,8 +11,10 @@ import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.Shape;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +22,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Lowers the parts of a program into one graph, taking each field to stay within a given range. */
 final class Lowering {
@@ -35,16 +40,31 @@ final class Lowering {
     private final Program program;
     private final List<Field> fields;
     private final List<Range> ranges;
+    private final GlobalSections globals;
 
     Lowering(Setup setup, List<Range> ranges) {
         this.setup = setup;
         this.ranges = ranges;
         program = setup.program();
         fields = Bin.allFields(program);
+        globals = new GlobalSections(graph, setup, kind -> kind.isPresent() ? meeting(kind) : running());
     }
 
-    /** Every field's first value, stored or not. */
+    /** Every field's first value, stored or not, as far as no init needs the whole grid. */
     Flow init(Preset preset) {
+        List<Program.Init> inits = innerInits(preset).stream()
+                .takeWhile(init -> !needsWholeGrid(init) && program.kinds().isEmpty())
+                .toList();
+        return init(preset, inits, preset.fields().keySet(), 0);
+    }
+
+    /**
+     * Every field's value after some inits of the cells, and after those of the boundary.
+     *
+     * @param stored the fields that have values already
+     * @param cutoff the slot that the first init needs, if it picks
+     */
+    private Flow init(Preset preset, List<Program.Init> ofCells, Set<Field> stored, int cutoff) {
         Start start = new Start();
         Statements statements = new Statements(graph, setup, start, false, Optional.empty());
         Node inside = graph.truth(true);
@@ -54,17 +74,16 @@ final class Lowering {
         List<Node> zeros = new ArrayList<>();
         for (int field = 0; field < fields.size(); field++) {
             zeros.add(graph.constant(stored(field), Value.zero(stored(field), 0)));
-            start.values.add(preset.fields().containsKey(fields.get(field)) ? load(field) : zeros.get(field));
+            start.values.add(stored.contains(fields.get(field)) ? load(field) : zeros.get(field));
+        }
+        for (Program.Init init : ofCells) {
+            Map<Integer, Node> assigned =
+                    statements.section(inside, () -> isChosen(init, cutoff, statements), init.body());
+            assigned.keySet().removeIf(field -> preset.fields().containsKey(fields.get(field)));
+            assigned.forEach(start.values::set);
         }
         List<Program.Init> inits = new ArrayList<>(program.inits());
         inits.sort(Comparator.comparingInt(init -> init.edges().size()));
-        for (Program.Init init : inits) {
-            if (init.edges().isEmpty() && preset.plainInits() && program.kinds().isEmpty()) {
-                Map<Integer, Node> assigned = statements.section(inside, init.body());
-                assigned.keySet().removeIf(field -> preset.fields().containsKey(fields.get(field)));
-                assigned.forEach(start.values::set);
-            }
-        }
         List<Node> interior = start.values;
         start.values = zeros;
         start.beyond = true;
@@ -95,38 +114,104 @@ final class Lowering {
     List<Section> behaviours() {
         List<Section> sections = new ArrayList<>();
         for (Stmt body : program.behaviours()) {
-            (body instanceof Stmt.OfAgents own
-                            ? ofAgents(own)
-                            : body instanceof Stmt.Sequential turns
-                                    ? sequential(turns)
-                                    : ofCells(body, body.contains(Stmt.WithAgents.class), Set.of()))
-                    .ifPresent(sections::add);
-        }
-        return sections;
-    }
-
-    /** The plain inits of a program with agents. Each is a section, as it may meet those that earlier ones spawned. */
-    List<Section> agentInits(Preset preset) {
-        List<Section> sections = new ArrayList<>();
-        for (Program.Init init : program.inits()) {
-            if (init.edges().isEmpty()
-                    && preset.plainInits()
-                    && !program.kinds().isEmpty()) {
-                ofCells(init.body(), true, preset.fields().keySet()).ifPresent(sections::add);
+            if (body instanceof Stmt.OfGlobals global) {
+                globals.lower(global, sections.size(), Set.of(), meeting(Optional.empty()))
+                        .ifPresent(sections::add);
+            } else if (body instanceof Stmt.OfAgents own) {
+                ofAgents(own).ifPresent(sections::add);
+            } else if (body instanceof Stmt.Sequential turns) {
+                sequential(turns).ifPresent(sections::add);
+            } else {
+                boolean meetsAgents = body.contains(Stmt.WithAgents.class);
+                Statements statements = meetsAgents ? meeting(Optional.empty()) : running();
+                ofCells(statements, statements.section(graph.truth(true), body), Set.of())
+                        .ifPresent(sections::add);
             }
         }
         return sections;
     }
 
+    /** What follows {@link #init}. With agents, each init is a section, as it may meet those that earlier ones spawned. */
+    List<Section> laterInits(Preset preset) {
+        List<Section> sections = new ArrayList<>();
+        Deque<Program.Init> rest = new ArrayDeque<>(innerInits(preset));
+        if (program.kinds().isEmpty()) {
+            takeLocal(rest, new ArrayList<>());
+        }
+        while (!rest.isEmpty()) {
+            Program.Init first = rest.pop();
+            Optional<GlobalUpdate.Cutoff> search = first.pick().map(globals::cutoff);
+            search.ifPresent(own -> sections.add(new Section(new Flow(List.of()), own)));
+            int cutoff = search.map(GlobalUpdate.Cutoff::slot).orElse(0);
+            if (first.body() instanceof Stmt.OfGlobals global) {
+                globals.lower(global, -1, preset.globals(), meeting(Optional.empty()))
+                        .ifPresent(sections::add);
+                if (boundaryReadsGlobals()) {
+                    sections.add(inPlace(preset, List.of(), 0));
+                }
+            } else if (program.kinds().isEmpty()) {
+                sections.add(inPlace(preset, takeLocal(rest, new ArrayList<>(List.of(first))), cutoff));
+            } else {
+                Statements statements = meeting(Optional.empty());
+                ofCells(
+                                statements,
+                                statements.section(
+                                        graph.truth(true), () -> isChosen(first, cutoff, statements), first.body()),
+                                preset.fields().keySet())
+                        .ifPresent(sections::add);
+            }
+        }
+        return sections;
+    }
+
+    /** Those of this run that are not the boundary's. */
+    private List<Program.Init> innerInits(Preset preset) {
+        return program.inits().stream()
+                .filter(init -> init.edges().isEmpty() && (preset.plainInits() || !init.isPlain()))
+                .toList();
+    }
+
+    private static boolean needsWholeGrid(Program.Init init) {
+        return init.pick().isPresent() || !init.isPlain();
+    }
+
+    /** Moves over the leading inits that can join a kernel. */
+    private static List<Program.Init> takeLocal(Deque<Program.Init> from, List<Program.Init> into) {
+        while (!from.isEmpty() && !needsWholeGrid(from.peek())) {
+            into.add(from.pop());
+        }
+        return into;
+    }
+
+    private boolean boundaryReadsGlobals() {
+        return program.inits().stream()
+                .anyMatch(init -> !init.edges().isEmpty()
+                        && !new Reads()
+                                .add(init.body())
+                                .all(Expr.GlobalValue.class)
+                                .isEmpty());
+    }
+
+    private Node isChosen(Program.Init init, int cutoff, Statements cell) {
+        return init.pick().map(pick -> globals.isPicked(pick, cutoff, cell)).orElse(graph.truth(true));
+    }
+
+    private Section inPlace(Preset preset, List<Program.Init> inits, int cutoff) {
+        List<Field> declared = Field.of(program);
+        Flow flow = init(preset, inits, Set.copyOf(declared), cutoff);
+        return new Section(
+                IntStream.range(0, declared.size()).boxed().toList(),
+                flow.withResults(flow.results().subList(0, declared.size())));
+    }
+
     /** Absent if it does nothing. What it assigns to the kept fields is ignored. */
-    private Optional<Section> ofCells(Stmt body, boolean meetsAgents, Set<Field> kept) {
-        Statements statements = meetsAgents ? meeting(Optional.empty()) : running();
-        SortedMap<Integer, Node> assigned = statements.section(graph.truth(true), body);
+    private Optional<Section> ofCells(Statements statements, SortedMap<Integer, Node> assigned, Set<Field> kept) {
         assigned.keySet().removeIf(field -> !kept.isEmpty() && kept.contains(fields.get(field)));
         Flow flow = statements.state.flow(List.copyOf(assigned.values()));
         return flow.roots().isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Section(List.copyOf(assigned.keySet()), flow, meetsAgents, Optional.empty()));
+                : Optional.of(new Section(
+                        List.copyOf(assigned.keySet()), flow, statements.state.meetsAgents(), Optional.empty()));
     }
 
     private Optional<Section> ofAgents(Stmt.OfAgents behaviour) {
@@ -144,7 +229,7 @@ final class Lowering {
         Flow flow = statements.state.flow(ending.roots());
         long place = statements.state.place(behaviour.site()).known();
         Turn turn = new Turn(program, behaviour.kind(), flow, ending, place, behaviour.span());
-        return Optional.of(new Section(List.of(), flow, true, Optional.empty(), Optional.of(turn)));
+        return Optional.of(new Section(flow, turn));
     }
 
     /** The whole program, given sections from this lowering that keep within its ranges. */
@@ -174,8 +259,9 @@ final class Lowering {
         }
         for (Observer observer : observers) {
             if (observer instanceof Observer.Reducing reducing) {
-                measures.add(Measure.of(
-                        reducing, graph, rowAxis, reducing.kind().isPresent() ? meeting(reducing.kind()) : running()));
+                Measure measure =
+                        Measure.of(reducing, -1, reducing.kind().isPresent() ? meeting(reducing.kind()) : running());
+                measures.add(measure.withFlow(RowSums.regroup(graph, measure.flow(), rowAxis)));
             } else if (observer instanceof Observer.Roster roster) {
                 Statements statements = meeting(Optional.of(roster.kind()));
                 listings.add(new Dataflow.Listing(
@@ -188,12 +274,15 @@ final class Lowering {
             }
         }
         program.appearance().show().ifPresent(show -> entries.add(entry(show.entry())));
+        Stream.concat(agentInits.stream(), behaviours.stream())
+                .flatMap(section -> section.global().stream())
+                .forEach(update -> update.reductions().forEach(reduced -> measures.add(reduced.measure())));
         List<Section> regrouped = new ArrayList<>();
         for (Section section : behaviours) {
             regrouped.add(
-                    section.meetsAgents()
-                            ? section
-                            : section.withFlow(RowSums.regroup(graph, section.flow(), rowAxis)));
+                    section.isScheduled()
+                            ? section.withFlow(RowSums.regroup(graph, section.flow(), rowAxis))
+                            : section);
         }
         Section init = new Section(storedFields, first.withResults(values));
         return new Dataflow(
@@ -202,6 +291,7 @@ final class Lowering {
                 rowAxis,
                 fields,
                 ranges,
+                globals.slots(),
                 init,
                 loaders,
                 regrouped,

@@ -8,9 +8,13 @@ import dev.vitro.frontend.caos.model.Value;
 import java.util.ArrayList;
 import java.util.List;
 
-/** An observer's reductions as folds: the flow has an integer or floating-point result for each fold. Over agents, a last fold counts them. */
-public record Measure(Observer.Reducing observer, List<Fold> folds, Flow flow) {
-    static Measure of(Observer.Reducing observer, Graph graph, int rowAxis, Statements lowering) {
+/** An observer's reductions as folds: the flow has an integer or floating-point result for each fold. Over agents, a last fold counts them.
+ *
+ * @param section the position among the behaviours of the global section that it serves, or -1
+ */
+public record Measure(Observer.Reducing observer, int section, List<Fold> folds, Flow flow) {
+    static Measure of(Observer.Reducing observer, int section, Statements lowering) {
+        Graph graph = lowering.state.graph;
         List<Fold> folds = new ArrayList<>();
         List<Node> operands = new ArrayList<>();
         for (Reduction reduction : observer.reductions()) {
@@ -29,7 +33,11 @@ public record Measure(Observer.Reducing observer, List<Fold> folds, Flow flow) {
             folds.add(Fold.ADD);
             operands.add(graph.integer(1));
         }
-        return new Measure(observer, folds, RowSums.regroup(graph, lowering.state.flow(operands), rowAxis));
+        return new Measure(observer, section, folds, lowering.state.flow(operands));
+    }
+
+    Measure withFlow(Flow other) {
+        return new Measure(observer, section, folds, other);
     }
 
     /** After a {@link Fold#MAGNITUDE} comes a sum that counts the negative factors. */

@@ -41,7 +41,11 @@ public final class Node {
         this.range = range;
         Variation most = op instanceof Op.Variable variable && variable.isSameForAll()
                 ? Variation.TURN
-                : isConstant() || isPure() || op == Op.Given.TIMESTEP || op == Op.Given.TIMESTEPS
+                : isConstant()
+                                || isPure()
+                                || op == Op.Given.TIMESTEP
+                                || op == Op.Given.TIMESTEPS
+                                || op instanceof Op.Uniform
                         ? Variation.STEP
                         : Variation.CELL;
         for (Node operand : operands) {
@@ -118,6 +122,11 @@ public final class Node {
 
     public boolean isReal() {
         return type.isReal();
+    }
+
+    /** A real has none, and nor has a {@code long}, which only totals and lots are. */
+    public boolean hasRange() {
+        return !isReal() && type != Type.Basic.LONG;
     }
 
     public boolean isConstant() {

@@ -18,6 +18,8 @@ public sealed interface Op
                 Op.Gather,
                 Op.Position,
                 Op.Given,
+                Op.Uniform,
+                Op.Lot,
                 Op.Variable,
                 Op.Array,
                 Op.Element,
@@ -37,6 +39,10 @@ public sealed interface Op
         T visit(Position op);
 
         T visit(Given op);
+
+        T visit(Uniform op);
+
+        T visit(Lot op);
 
         T visit(Variable op);
 
@@ -115,6 +121,22 @@ public sealed interface Op
         }
     }
 
+    /** What a {@link UniformSlot} holds. With an operand, it is the one so many further on, among {@code count}; any of them for an index outside. */
+    record Uniform(int slot, int count) implements Op {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
+    /** The {@link AgentStream#bits} of the drawer in the operand, which no other drawer gets. */
+    record Lot(long place) implements Op {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.visit(this);
+        }
+    }
+
     /** Belongs to an {@link Action.Loop}. The turn of one over a set is the same for all cells. */
     record Variable(int number, boolean isSameForAll) implements Op {
         @Override
@@ -179,8 +201,10 @@ public sealed interface Op
         SUM,
         /** Operands: a truth, the value if it holds, the value if not. */
         SELECT,
-        /** To an integer, it truncates and saturates. */
+        /** A real is truncated, and saturates an {@code int}. A {@code long} must hold it, and keeps its low bits as an {@code int}. */
         CONVERT,
+        /** The greatest power of two that a positive, normal number reaches. */
+        LEADING_BIT,
         /** A probability as the number of draws of {@link RandomStream#DIGITS} bits that fall below it. */
         THRESHOLD,
         /** Which of so many, the second operand, a draw of that many bits in the first picks. */
@@ -196,6 +220,7 @@ public sealed interface Op
                             (int) operands.stream().mapToLong(Value::asLong).sum());
                 case SELECT -> operands.get(first.isTrue() ? 1 : 2);
                 case CONVERT -> first.convertedTo(type);
+                case LEADING_BIT -> new Value.Real(Math.scalb(1.0, Math.getExponent(first.asDouble())));
                 case THRESHOLD ->
                     new Value.Int((int) (Math.max(0, Math.min(first.asDouble(), 1)) * (1 << RandomStream.DIGITS)));
                 case SCALE -> new Value.Int(first.asLong() * operands.get(1).asLong() >> RandomStream.DIGITS);

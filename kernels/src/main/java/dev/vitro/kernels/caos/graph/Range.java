@@ -28,12 +28,15 @@ public record Range(long lo, long hi, int shift) {
         return new Range(lo, hi, lo == hi ? Integer.SIZE : shift);
     }
 
+    /** All the values of a type. */
+    static Range of(Type type) {
+        return type.states().isEmpty() ? ANY : between(0, type.states().size() - 1);
+    }
+
     /** What a file's values lie in. It is coarse, so that other files of the kind get the same kernels. */
     static Range held(DatasetValues values, Type type) {
-        if (type.isReal()) {
-            return ANY;
-        } else if (!type.states().isEmpty()) {
-            return between(0, type.states().size() - 1);
+        if (type != Type.Basic.INT) {
+            return of(type);
         }
         long ones =
                 (1L << Long.SIZE - Long.numberOfLeadingZeros(Math.max(1, Math.max(~values.least(), values.greatest()))))
@@ -81,7 +84,10 @@ public record Range(long lo, long hi, int shift) {
 
     /** The same for values of a type, which if it is real have no range. */
     public Scalar narrowest(Type type) {
-        return type == Type.Basic.DOUBLE ? Scalar.DOUBLE : type == Type.Basic.FLOAT ? Scalar.FLOAT : narrowest();
+        if (type.isReal()) {
+            return type == Type.Basic.DOUBLE ? Scalar.DOUBLE : Scalar.FLOAT;
+        }
+        return type == Type.Basic.LONG ? Scalar.LONG : narrowest();
     }
 
     /** How files and snapshots hold a value. */

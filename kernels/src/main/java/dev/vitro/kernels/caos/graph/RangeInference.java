@@ -47,7 +47,7 @@ public final class RangeInference {
         for (int round = 0; ; round++) {
             Lowering lowering = new Lowering(setup, List.copyOf(ranges));
             List<Section> behaviours = lowering.behaviours();
-            List<Section> inits = lowering.agentInits(preset);
+            List<Section> inits = lowering.laterInits(preset);
             List<Section> sections = new ArrayList<>(inits);
             sections.addAll(behaviours);
             TreeSet<Long> bounds = bounds(round < GUIDED_ROUNDS ? lowering.limits() : Set.of());
@@ -124,7 +124,9 @@ public final class RangeInference {
                 }
             }
             kept.add(
-                    section.conduct().isPresent() || section.turn().isPresent()
+                    section.conduct().isPresent()
+                                    || section.turn().isPresent()
+                                    || section.global().isPresent()
                             ? section
                             : new Section(
                                     fields,

@@ -59,7 +59,7 @@ final class RowSums {
     }
 
     private static boolean isAddition(Node node) {
-        return node.is(BinaryOp.ADD) && !node.isReal();
+        return node.is(BinaryOp.ADD) && node.hasRange();
     }
 
     private void survey(Node node) {

@@ -5,16 +5,34 @@ import java.util.Optional;
 
 /**
  * New values for some fields: the flow has a result for each of these field numbers. An agents' behaviour has no
- * fields, and the results are its conduct's. Nor has a sequential one, whose turns write in place.
+ * fields, and the results are its conduct's. Nor has a global one, or a sequential one, whose turns write in place.
  */
 public record Section(
-        List<Integer> fields, Flow flow, boolean meetsAgents, Optional<AgentUpdate> conduct, Optional<Turn> turn) {
+        List<Integer> fields,
+        Flow flow,
+        boolean meetsAgents,
+        Optional<AgentUpdate> conduct,
+        Optional<Turn> turn,
+        Optional<GlobalUpdate> global) {
     public Section(List<Integer> fields, Flow flow, boolean meetsAgents, Optional<AgentUpdate> conduct) {
-        this(fields, flow, meetsAgents, conduct, Optional.empty());
+        this(fields, flow, meetsAgents, conduct, Optional.empty(), Optional.empty());
+    }
+
+    Section(Flow flow, Turn turn) {
+        this(List.of(), flow, true, Optional.empty(), Optional.of(turn), Optional.empty());
+    }
+
+    Section(Flow flow, GlobalUpdate global) {
+        this(List.of(), flow, false, Optional.empty(), Optional.empty(), Optional.of(global));
     }
 
     public Section(List<Integer> fields, Flow flow) {
         this(fields, flow, false, Optional.empty());
+    }
+
+    /** Whether a schedule computes it, for many cells at once. */
+    public boolean isScheduled() {
+        return !meetsAgents && global.isEmpty();
     }
 
     Section withFlow(Flow other) {

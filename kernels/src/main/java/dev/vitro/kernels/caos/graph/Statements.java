@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Lowers statements by running them on nodes: calls inline, and both sides of a branch meet in selects. */
 final class Statements implements Stmt.Visitor {
@@ -17,6 +18,9 @@ final class Statements implements Stmt.Visitor {
     final Loops loops;
     final Expressions expressions;
     final AgentStatements agents;
+
+    /** In a global section, the results of its reductions. */
+    List<Node> totals = List.of();
 
     private final Setup setup;
 
@@ -52,12 +56,17 @@ final class Statements implements Stmt.Visitor {
 
     /** Runs a section where a condition holds, and gives the stored values of the fields that it assigns, by number. */
     SortedMap<Integer, Node> section(Node condition, Stmt body) {
+        return section(condition, () -> state.graph.truth(true), body);
+    }
+
+    /** The same, where the cells that are not chosen keep their values. */
+    SortedMap<Integer, Node> section(Node condition, Supplier<Node> chosen, Stmt body) {
         state.bindings = new Bindings();
         agents.startSection();
         changesPopulation = !(body instanceof Stmt.Sequential)
                 && (body.contains(Stmt.Spawn.class) || body.contains(Stmt.Die.class));
         return state.given(condition, () -> {
-            body.accept(this);
+            state.branch(chosen.get(), () -> body.accept(this), () -> {});
             SortedMap<Integer, Node> assigned = new TreeMap<>();
             for (Symbol.Variable variable : state.bindings.variables()) {
                 for (int i = 0; variable instanceof Symbol.Attribute attribute && i < variable.elements(); i++) {
@@ -190,6 +199,11 @@ final class Statements implements Stmt.Visitor {
     @Override
     public void visit(Stmt.Sequential behaviour) {
         behaviour.body().accept(this);
+    }
+
+    @Override
+    public void visit(Stmt.OfGlobals section) {
+        section.body().accept(this);
     }
 
     @Override

@@ -79,7 +79,7 @@ public record AgentPass(Section section, boolean isInit, int number, List<Symbol
     }
 
     public String kernel() {
-        return (isInit ? "vitro_init_" : "vitro_behaviour_") + number;
+        return Pass.kernel(isInit, number);
     }
 
     public String tallyKernel() {

@@ -43,7 +43,7 @@ record CellCost(
         Set<Integer> read = new HashSet<>();
         List<Plane> planes = Plane.of(dataflow, representation);
         for (Section section : dataflow.behaviours()) {
-            if (section.meetsAgents()) {
+            if (!section.isScheduled()) {
                 instructions += SCATTERED_READ * furtherPlanes(planes, fieldsRead(section));
                 continue;
             }

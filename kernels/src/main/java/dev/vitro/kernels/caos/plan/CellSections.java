@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The behaviours that a {@link Schedule} computes: those that meet no agents, though they may count them.
+ * The behaviours that a {@link Schedule} computes: the cells' that meet no agents, though they may count them.
  *
  * @param single a pass for each
  * @param runs a pass for each unbroken sequence of them
@@ -18,7 +18,7 @@ record CellSections(List<Pass> single, List<Pass> runs, List<Pass> fused) {
         List<Section> all = dataflow.behaviours();
         CellSections sections = new CellSections(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         for (int first = 0, end = 0; first < all.size(); first = ++end) {
-            while (end < all.size() && !all.get(end).meetsAgents()) {
+            while (end < all.size() && all.get(end).isScheduled()) {
                 end++;
             }
             if (end > first) {

@@ -34,9 +34,9 @@ public final class Circuits {
         for (Section section : dataflow.behaviours()) {
             List<Range> ranges =
                     section.fields().stream().map(dataflow.ranges()::get).toList();
-            if (section.meetsAgents()
-                    ? !ranges.isEmpty()
-                    : !all.include(section.flow(), ranges, dataflow, instructions)) {
+            if (section.isScheduled()
+                    ? !all.include(section.flow(), ranges, dataflow, instructions)
+                    : !ranges.isEmpty()) {
                 return Optional.empty();
             }
         }

@@ -1,5 +1,6 @@
 package dev.vitro.kernels.caos.plan;
 
+import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.kernels.caos.graph.Fold;
 import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.graph.Unrest;
@@ -36,7 +37,8 @@ public record KeptTotals(List<Measure> measures, List<Integer> patch) {
     }
 
     private static boolean canKeep(Measure measure, int rank) {
-        return !measure.folds().isEmpty()
+        return !(measure.observer() instanceof Observer.Feedback)
+                && !measure.folds().isEmpty()
                 && measure.folds().stream().noneMatch(Fold::rounds)
                 && Unrest.isRepeatable(measure.flow())
                 && IntStream.range(0, rank).allMatch(axis -> measure.flow().reach(axis) == 0);

@@ -95,8 +95,11 @@ record Observation(boolean isFrequent, int stepsBetweenStops, boolean looksAhead
     private static boolean isFusable(Measure measure, Dataflow dataflow, boolean looksAhead) {
         Flow flow = measure.flow();
         return !dataflow.hasAgents()
+                && !dataflow.changesGlobals()
                 && (measure.observer() instanceof Observer.Series
-                        || looksAhead && measure.folds().stream().noneMatch(Fold::rounds))
+                        || measure.observer() instanceof Observer.Until
+                                && looksAhead
+                                && measure.folds().stream().noneMatch(Fold::rounds))
                 && interval(dataflow.setup(), measure.observer()) < RARE
                 && !measure.folds().isEmpty()
                 && flow.checks().isEmpty()
@@ -126,7 +129,7 @@ record Observation(boolean isFrequent, int stepsBetweenStops, boolean looksAhead
 
     private static boolean fires(Setup setup, Expr when, int timestep) {
         try {
-            return new Evaluator(setup, timestep, List.of()).holds(when);
+            return new Evaluator(setup, timestep).holds(when);
         } catch (VitroException reportedWhenReached) {
             return false;
         }

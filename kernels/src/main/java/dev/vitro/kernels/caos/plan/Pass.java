@@ -33,7 +33,12 @@ public record Pass(int first, List<Section> sections) {
     }
 
     public String kernel() {
-        return "vitro_behaviour_" + first;
+        return kernel(false, first);
+    }
+
+    /** Of any section, by its position among the behaviours or the later inits. */
+    public static String kernel(boolean isInit, int number) {
+        return (isInit ? "vitro_init_" : "vitro_behaviour_") + number;
     }
 
     /** The number of the behaviour after the last. */

@@ -207,6 +207,11 @@ public final class Plan {
         return measures;
     }
 
+    /** The position of one among {@link #measures}. */
+    public int numberOf(Measure measure) {
+        return (int) measures.stream().takeWhile(other -> other != measure).count();
+    }
+
     /** The most totals that one group of a launch hands on. */
     public int mostTotalsOfLaunch() {
         int most = schedule.steps() * totalsBefore(fusedMeasures.size());

@@ -29,7 +29,9 @@ public final class PlanPrinter implements Step.Visitor {
                         + plan.schedule().tiling().tile() + "\n");
         printer.print("at the start", steps.start());
         printer.print(most == 1 ? "each time step" : "up to " + most + " time steps at once", steps.timestep());
-        for (int i = 0; i < plan.measures().size(); i++) {
+        for (int i = 0;
+                i < plan.measures().size() && !(plan.measures().get(i).observer() instanceof Observer.Feedback);
+                i++) {
             printer.print(
                     "for " + name(plan.measures().get(i).observer())
                             + (i < plan.fusedMeasures().size() ? ", unless the launch reduces it on its way" : ""),
@@ -73,8 +75,8 @@ public final class PlanPrinter implements Step.Visitor {
     }
 
     @Override
-    public void initialise() {
-        text.append("initialise the cells");
+    public void initialise(Step.Initialise step) {
+        text.append("launch " + step.kernel() + ": initialise the cells");
     }
 
     @Override
@@ -135,6 +137,22 @@ public final class PlanPrinter implements Step.Visitor {
     }
 
     @Override
+    public void feedBack(Step.FeedBack step) {
+        reduce(step.reduce());
+        text.append(" into the slots from " + step.firstSlot());
+    }
+
+    @Override
+    public void assignGlobals(Step.AssignGlobals step) {
+        text.append("launch " + step.kernel() + ": assign the globals");
+    }
+
+    @Override
+    public void findCutoff(Step.FindCutoff step) {
+        text.append("find the greatest lot to pick");
+    }
+
+    @Override
     public void runAgents(Step.RunAgents step) {
         AgentPass pass = step.pass();
         text.append("launch " + pass.kernel() + (pass.isInit() ? ": init " : ": behaviour ") + (pass.number() + 1))
@@ -175,6 +193,9 @@ public final class PlanPrinter implements Step.Visitor {
     }
 
     private static String name(Observer observer) {
+        if (observer instanceof Observer.Feedback) {
+            return "reductions that the program reads";
+        }
         return observer instanceof Observer.Series series ? "observer \"" + series.name() + "\"" : "an `until`";
     }
 }

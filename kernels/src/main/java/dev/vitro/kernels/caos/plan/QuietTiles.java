@@ -54,6 +54,7 @@ public record QuietTiles(
         Schedule schedule = plan.schedule();
         if (!(schedule instanceof Sweep || schedule instanceof Wavefront)
                 || dataflow.hasAgents()
+                || dataflow.changesGlobals()
                 || plan.launches().size() != 1
                 || plan.partition().count() > 1
                 || plan.fusesRoundedTotals()

@@ -61,9 +61,9 @@ record ScheduleProblem(
         return new Tiling(representation, rows, rowAxis(), tile);
     }
 
-    /** The most time steps in a launch. Agents act between one and the next. */
+    /** The most time steps in a launch. Agents and global sections act between one and the next. */
     int mostSteps() {
-        return dataflow.hasAgents() ? 1 : Integer.MAX_VALUE;
+        return dataflow.hasAgents() || dataflow.changesGlobals() ? 1 : Integer.MAX_VALUE;
     }
 
     /** The cells at each side of a tile that so many fused time steps read beyond it. */

@@ -3,6 +3,7 @@ package dev.vitro.kernels.caos.plan;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.graph.Bin;
+import dev.vitro.kernels.caos.graph.GlobalUpdate;
 import dev.vitro.kernels.caos.graph.Measure;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +18,7 @@ public sealed interface Step {
     interface Visitor {
         void load(Load step);
 
-        void initialise();
+        void initialise(Initialise step);
 
         void loadAgents();
 
@@ -34,6 +35,12 @@ public sealed interface Step {
         void surveyed(Surveyed step);
 
         void reduce(Reduce step);
+
+        void feedBack(FeedBack step);
+
+        void assignGlobals(AssignGlobals step);
+
+        void findCutoff(FindCutoff step);
 
         void runAgents(RunAgents step);
 
@@ -58,11 +65,11 @@ public sealed interface Step {
         }
     }
 
-    /** Runs the inits that meet no agents, on the grid and its boundary. */
-    record Initialise() implements Step {
+    /** Runs inits that meet no agents, on the grid and its boundary. */
+    record Initialise(String kernel) implements Step {
         @Override
         public void accept(Visitor visitor) {
-            visitor.initialise();
+            visitor.initialise(this);
         }
     }
 
@@ -148,6 +155,30 @@ public sealed interface Step {
         @Override
         public void accept(Visitor visitor) {
             visitor.reduce(this);
+        }
+    }
+
+    /** Makes a reduction over all ranks, and leaves its totals on every device, in the slots from this one on. */
+    record FeedBack(Reduce reduce, int firstSlot) implements Step {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.feedBack(this);
+        }
+    }
+
+    /** Runs a global section on every device. */
+    record AssignGlobals(String kernel, boolean isInit) implements Step {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.assignGlobals(this);
+        }
+    }
+
+    /** Repeats a count until it has found the cutoff at which just enough cells are picked. */
+    record FindCutoff(GlobalUpdate.Cutoff cutoff, FeedBack count) implements Step {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.findCutoff(this);
         }
     }
 

@@ -7,6 +7,7 @@ import dev.vitro.kernels.caos.graph.AgentUpdate;
 import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Flow;
+import dev.vitro.kernels.caos.graph.GlobalUpdate;
 import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Section;
@@ -17,6 +18,9 @@ import java.util.function.IntPredicate;
 
 /** The order of everything that a run does on its devices. */
 public final class StepPlan {
+    /** The kernel of the first inits. */
+    public static final String INIT = "vitro_init";
+
     private final Plan plan;
     private final Dataflow dataflow;
     private final Program program;
@@ -100,12 +104,21 @@ public final class StepPlan {
         for (int field : dataflow.loaders().keySet()) {
             start.add(new Step.Load(field, dataflow.fields().get(field)));
         }
-        start.add(new Step.Initialise());
+        start.add(new Step.Initialise(INIT));
         if (dataflow.hasAgents()) {
             start.add(new Step.LoadAgents());
         }
-        for (AgentPass init : plan.agents().inits()) {
-            planAgents(init, start);
+        int agentPasses = 0;
+        for (int number = 0; number < dataflow.agentInits().size(); number++) {
+            Section init = dataflow.agentInits().get(number);
+            if (init.meetsAgents()) {
+                planAgents(plan.agents().inits().get(agentPasses++), start);
+            } else if (init.global().isPresent()) {
+                start.addAll(refill);
+                planGlobal(init.global().get(), true, number, start);
+            } else {
+                start.add(new Step.Initialise(Pass.kernel(true, number)));
+            }
         }
         start.addAll(refill);
         if (plan.shape().hasBoundary()) {
@@ -121,6 +134,8 @@ public final class StepPlan {
             if (next.meetsAgents()) {
                 planAgents(plan.agents().behaviours().get(agentPasses++), timestep);
                 exchange(next.fields()::contains, ++done).ifPresent(timestep::add);
+            } else if (next.global().isPresent()) {
+                planGlobal(next.global().get(), false, done++, timestep);
             } else {
                 Step.Launch launch = plan.launches().get(launches++);
                 Pass whole = launch.whole();
@@ -132,6 +147,21 @@ public final class StepPlan {
                                 ? List.of(new Step.Surveyed(launch, exchange))
                                 : plan.schedule().lower(launch, exchange, plan.overlap()));
             }
+        }
+    }
+
+    private void planGlobal(GlobalUpdate update, boolean isInit, int number, List<Step> steps) {
+        List<Step.FeedBack> made = new ArrayList<>();
+        for (GlobalUpdate.Reduced reduced : update.reductions()) {
+            Measure measure = reduced.measure();
+            refreshBins(measure.flow(), steps);
+            made.add(new Step.FeedBack(new Step.Reduce(plan.numberOf(measure), measure), reduced.firstSlot()));
+        }
+        if (update instanceof GlobalUpdate.Cutoff cutoff) {
+            steps.add(new Step.FindCutoff(cutoff, made.get(0)));
+        } else {
+            steps.addAll(made);
+            steps.add(new Step.AssignGlobals(Pass.kernel(isInit, number), isInit));
         }
     }
 

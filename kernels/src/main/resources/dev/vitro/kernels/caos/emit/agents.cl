@@ -1,8 +1,3 @@
-// The draws of code that meets agents. AgentStream.java defines them.
-INLINE ulong vitro_bits(ulong key, ulong drawer, uint timestep, uint salt) {
-  return vitro_mix(vitro_mix(key + ((ulong)timestep << 32 | salt)) + drawer * 0x9E3779B97F4A7C15ul);
-}
-
 // On PoCL, the compiler's own built-ins take the place of calls into the OpenCL library.
 #if POCL_CPU
 #define PREFETCH_NEAR(element) __builtin_prefetch((const void*)(size_t)&(element))

@@ -24,6 +24,11 @@ INLINE ulong vitro_mix(ulong value) {
   return z ^ z >> 31;
 }
 
+// The draws of scalar code. AgentStream.java defines them.
+INLINE ulong vitro_bits(ulong key, ulong drawer, uint timestep, uint salt) {
+  return vitro_mix(vitro_mix(key + ((ulong)timestep << 32 | salt)) + drawer * 0x9E3779B97F4A7C15ul);
+}
+
 // Where a draw is made, apart from its position along the first axis.
 typedef struct {
   ulong key;

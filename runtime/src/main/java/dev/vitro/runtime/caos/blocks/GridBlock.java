@@ -3,7 +3,6 @@ package dev.vitro.runtime.caos.blocks;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.RandomStream;
-import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.emit.Variables;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Overlap;
@@ -82,7 +81,7 @@ public final class GridBlock {
     }
 
     /** Runs the inits on the block, and on the boundary cells that lie beside it. */
-    public void initialise(LaunchState state) {
+    public void initialise(String kernel, LaunchState state) {
         Box covered = box;
         for (int axis = 0; axis < box.rank(); axis++) {
             int depth = plan.shape().isCyclic(axis) ? 0 : plan.boundary(axis);
@@ -90,7 +89,7 @@ public final class GridBlock {
             int end = box.end(axis) + (box.end(axis) == plan.shape().extent(axis) ? depth : 0);
             covered = covered.along(axis, start, end - start);
         }
-        visit(CaosKernels.INIT, covered, workspace.scratch(), state);
+        visit(kernel, covered, workspace.scratch(), state);
     }
 
     /** Gives both copies of each plane the boundary cells, which no pass writes. */

@@ -81,6 +81,11 @@ public final class Workspace {
         return scratch;
     }
 
+    /** It starts with the dataflow's slots. */
+    public Buffer tables() {
+        return tables;
+    }
+
     public Buffer partials() {
         return partials;
     }
@@ -104,6 +109,24 @@ public final class Workspace {
             staging = queue.allocate(bytes);
         }
         return staging;
+    }
+
+    /**
+     * Folds what the groups of the last launch have found: {@code count} totals, from number {@code first}, for each time step.
+     *
+     * @param adds whether the results, from this slot on, hold totals already
+     */
+    public void finish(int groups, int first, int count, int steps, Buffer results, int slot, boolean adds) {
+        int size = plan.schedule().groupSize();
+        kernel(CaosKernels.FINISH)
+                .with(partials)
+                .with(groups)
+                .with(first)
+                .with(count)
+                .with(results)
+                .with(slot)
+                .with(adds ? 1 : 0)
+                .launch((long) steps * count * size, size);
     }
 
     public void forgetFaults() {

@@ -1,5 +1,6 @@
 package dev.vitro.runtime.caos.device;
 
+import dev.vitro.frontend.caos.model.Fault;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.plan.Plan;
@@ -87,7 +88,10 @@ final class BuiltProgram implements AutoCloseable {
     }
 
     VitroException explained(Workspace.Failure failure) {
-        return kernels.faults().get(failure.fault()).at(plan.dataflow().setup(), failure.cell(), failure.timestep());
+        Fault fault = kernels.faults().get(failure.fault());
+        return failure.cell().get(0) == CaosKernels.NO_CELL
+                ? fault.at(failure.timestep())
+                : fault.at(plan.dataflow().setup(), failure.cell(), failure.timestep());
     }
 
     @Override

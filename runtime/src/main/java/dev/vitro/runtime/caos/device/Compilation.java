@@ -107,7 +107,8 @@ public final class Compilation implements Placement.Requirements {
             Map<Field, Range> loaded = new HashMap<>();
             state.fields()
                     .forEach((field, values) -> loaded.put(field, field.type().isReal() ? Range.ANY : values.range()));
-            dataflow = RangeInference.lower(setup, new Preset(loaded, state.plainInits()));
+            dataflow = RangeInference.lower(
+                    setup, new Preset(loaded, state.globals().keySet(), state.plainInits()));
         }
         return dataflow;
     }

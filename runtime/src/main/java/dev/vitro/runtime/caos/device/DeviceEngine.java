@@ -5,6 +5,7 @@ import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.emit.CaosKernels;
+import dev.vitro.kernels.caos.emit.Census;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Range;
@@ -45,6 +46,7 @@ final class DeviceEngine implements Engine {
     private final BuiltProgram program;
     private final Plan plan;
     private final GridBlocks blocks;
+    private final DeviceGlobals globals;
     private final ReductionQueue reductions;
     private final Staging staging;
     private final Optional<DeviceAgents> agents;
@@ -58,10 +60,11 @@ final class DeviceEngine implements Engine {
         this.program = program;
         plan = program.plan();
         blocks = new GridBlocks(plan, program.workspaces(), program.ranks());
-        reductions = new ReductionQueue(plan, blocks);
+        globals = new DeviceGlobals(plan, blocks);
+        reductions = new ReductionQueue(plan, blocks, globals);
         staging = new Staging(plan, blocks.own());
         agents = plan.dataflow().hasAgents() ? Optional.of(new DeviceAgents(plan, blocks)) : Optional.empty();
-        executor = new StepExecutor(plan, blocks, staging, reductions, agents);
+        executor = new StepExecutor(plan, blocks, staging, reductions, globals, agents);
         TuningCache cache = new TuningCache(() -> UserCaches.entry("fusion", plan.device() + program.source()));
         tuner = plan.isTunable() ? Optional.of(new FusionTuner(executor.stride(), ranks(), cache)) : Optional.empty();
     }
@@ -184,7 +187,9 @@ final class DeviceEngine implements Engine {
         Optional<SparseStepping> sparse = executor.sparse();
         // A launch that leaves cells out cannot total them.
         boolean reduces = sparse.filter(SparseStepping::isSparse).isEmpty();
-        int end = plan.passes().isEmpty() || !reduces ? target : timestep() + Math.min(stride(), target - timestep());
+        int end = plan.dataflow().behaviours().isEmpty() || !reduces
+                ? target
+                : timestep() + Math.min(stride(), target - timestep());
         for (int i = next; i < asked.size() && asked.get(i).timestep() < end; i++) {
             end = reduces && reductions.isFused(asked.get(i))
                     ? end
@@ -233,6 +238,11 @@ final class DeviceEngine implements Engine {
             throw program.explained(failure.orElseThrow());
         }
         return last;
+    }
+
+    @Override
+    public List<Value> globals() {
+        return globals.read();
     }
 
     @Override

@@ -9,10 +9,10 @@ import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.caos.blocks.GridBlock;
 import dev.vitro.runtime.caos.blocks.GridBlocks;
 import dev.vitro.runtime.caos.blocks.LaunchState;
-import dev.vitro.runtime.caos.blocks.Workspace;
 import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Buffer;
+import dev.vitro.runtime.opencl.HostMemory;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,23 +31,26 @@ final class ReductionQueue {
     record Slots(int first, int count, int steps, int slot, long[] asked) {}
 
     /** A probe whose totals start at a slot. It is void if the run failed before {@code order}. */
-    private record Pending(Engine.Probe probe, Measure measure, int slot, int order) {}
+    private record Pending(Engine.Probe probe, Measure measure, int slot, int globalsSlot, int order) {}
 
     private final Plan plan;
     private final List<Measure> measures;
     private final List<GridBlock> blocks;
     private final Communicator ranks;
+    private final DeviceGlobals globals;
     private final List<Buffer> results = new ArrayList<>();
     private final List<Pending> pending = new ArrayList<>();
     private final ByteBuffer onHost;
+    private final HostMemory forGlobals = new HostMemory();
     private int used;
 
-    ReductionQueue(Plan plan, GridBlocks all) {
+    ReductionQueue(Plan plan, GridBlocks all, DeviceGlobals globals) {
+        this.globals = globals;
         this.plan = plan;
         measures = plan.measures();
         blocks = all.own();
         ranks = all.ranks();
-        int slots = SLOTS + plan.mostTotalsOfLaunch() + plan.totalsBefore(measures.size());
+        int slots = SLOTS + plan.mostTotalsOfLaunch() + plan.totalsBefore(measures.size()) + globals.count();
         onHost = Buffer.onHost(2 * slots * Long.BYTES);
         blocks.forEach(block -> results.add(block.workspace().queue().allocate(onHost.capacity())));
     }
@@ -77,13 +80,18 @@ final class ReductionQueue {
         for (int block = 0; block < blocks.size() && totals.count > 0; block++) {
             finish(block, launch.applyAsInt(block), totals, false);
         }
-        pending.add(new Pending(probe, measures.get(number), used, state.order() + 1));
+        pending.add(new Pending(probe, measures.get(number), used, used + totals.count, state.order() + 1));
         used += totals.count;
+        copyGlobals();
     }
 
     /** Queues the probes that a launch of so many time steps reduces on its way. Each launch must then be finished. */
     Slots queueFused(List<Engine.Probe> probes, LaunchState state, int steps) {
         int fused = plan.fusedMeasures().size();
+        int globalsSlot = used;
+        if (!probes.isEmpty()) {
+            copyGlobals();
+        }
         Slots totals = new Slots(0, probes.isEmpty() ? 0 : plan.totalsBefore(fused), steps, used, new long[fused]);
         for (Engine.Probe probe : probes) {
             int number = numberOf(probe);
@@ -93,29 +101,27 @@ final class ReductionQueue {
                     probe,
                     measures.get(number),
                     used + step * totals.count + plan.totalsBefore(number),
+                    globalsSlot,
                     state.order() + step * CaosKernels.stagesPerStep(plan)));
         }
         used += steps * totals.count;
         return totals;
     }
 
+    private void copyGlobals() {
+        if (globals.count() > 0 && ranks.isFirst()) {
+            globals.copyTo(results.get(0), used);
+        }
+        used += globals.count();
+    }
+
     /** Folds what the groups of the last launch on a block have found; it {@code adds} if that was not the block's first. */
     void finish(int block, int groups, Slots totals, boolean adds) {
-        if (totals.count == 0) {
-            return;
+        if (totals.count > 0) {
+            blocks.get(block)
+                    .workspace()
+                    .finish(groups, totals.first, totals.count, totals.steps, results.get(block), totals.slot, adds);
         }
-        Workspace workspace = blocks.get(block).workspace();
-        int size = plan.schedule().groupSize();
-        workspace
-                .kernel(CaosKernels.FINISH)
-                .with(workspace.partials())
-                .with(groups)
-                .with(totals.first)
-                .with(totals.count)
-                .with(results.get(block))
-                .with(totals.slot)
-                .with(adds ? 1 : 0)
-                .launch((long) totals.steps * totals.count * size, size);
     }
 
     /** Forgets the probes that have not been answered. */
@@ -128,25 +134,33 @@ final class ReductionQueue {
     Optional<Engine.Probe> answer(int failure, Engine.Answers answers) {
         List<Pending> valid =
                 pending.stream().takeWhile(each -> each.order <= failure).toList();
+
         List<List<Value>> totals = new ArrayList<>();
         for (Pending each : valid) {
             totals.add(new ArrayList<>(
                     each.measure.folds().stream().map(Fold::identity).toList()));
         }
+        ByteBuffer copies = forGlobals.of(globals.count() == 0 ? 0 : used * Long.BYTES);
         for (int block = 0; block < blocks.size() && !valid.isEmpty(); block++) {
             results.get(block).read(0, onHost.clear().limit(used * Long.BYTES));
+            if (block == 0) {
+                copies.put(0, onHost, 0, copies.limit());
+            }
             for (int i = 0; i < valid.size(); i++) {
                 fold(valid.get(i), totals.get(i));
             }
         }
         if (ranks.size() > 1 && !valid.isEmpty()) {
             foldRanks(valid, totals);
+            copies = copies.hasRemaining() ? ranks.broadcast(copies) : copies;
         }
         discard();
         long cells = Box.whole(plan.shape().extents()).cells();
         for (int i = 0; i < valid.size(); i++) {
             Engine.Probe probe = valid.get(i).probe;
-            if (answers.ends(probe, valid.get(i).measure.results(totals.get(i), cells, probe.timestep()))) {
+            List<Value> answer = new ArrayList<>(valid.get(i).measure.results(totals.get(i), cells, probe.timestep()));
+            answer.addAll(globals.decode(copies, valid.get(i).globalsSlot));
+            if (answers.ends(probe, answer)) {
                 return Optional.of(probe);
             }
         }

@@ -1,6 +1,7 @@
 package dev.vitro.runtime.caos.device;
 
 import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.graph.Flow;
@@ -32,6 +33,7 @@ final class StepExecutor implements Step.Visitor {
     private final GridBlocks blocks;
     private final Staging staging;
     private final ReductionQueue reductions;
+    private final DeviceGlobals globals;
     private final Optional<DeviceAgents> agents;
     private final Optional<SparseStepping> sparse;
 
@@ -43,6 +45,7 @@ final class StepExecutor implements Step.Visitor {
 
     private LaunchState state;
     private LaunchState saved;
+    private List<Value> savedGlobals;
     private boolean runsAhead;
 
     /** The most time steps in a launch, for which the halos are filled. */
@@ -55,7 +58,13 @@ final class StepExecutor implements Step.Visitor {
     private List<Engine.Probe> probes;
 
     StepExecutor(
-            Plan plan, GridBlocks blocks, Staging staging, ReductionQueue reductions, Optional<DeviceAgents> agents) {
+            Plan plan,
+            GridBlocks blocks,
+            Staging staging,
+            ReductionQueue reductions,
+            DeviceGlobals globals,
+            Optional<DeviceAgents> agents) {
+        this.globals = globals;
         this.plan = plan;
         this.blocks = blocks;
         this.staging = staging;
@@ -80,6 +89,7 @@ final class StepExecutor implements Step.Visitor {
     /** Copies the present state. */
     void save() {
         saved = state;
+        savedGlobals = globals.read();
         blocks.own().forEach(block -> block.save(state.parity()));
         agents.ifPresent(DeviceAgents::save);
     }
@@ -96,6 +106,7 @@ final class StepExecutor implements Step.Visitor {
     boolean restore() {
         blocks.own().forEach(block -> block.restore(saved.parity()));
         sparse.ifPresent(SparseStepping::forget);
+        globals.write(savedGlobals);
         state = saved;
         return agents.isEmpty() || agents.get().restore();
     }
@@ -116,6 +127,7 @@ final class StepExecutor implements Step.Visitor {
     /** Makes the first state. Inits run at time step 0, even in a resumed run. */
     void start(InitialState from) {
         initial = from;
+        globals.write(from.firstGlobals(plan.dataflow().setup()));
         run(steps.start());
         initial = InitialState.FROM_INITS;
         closeExchanges();
@@ -183,8 +195,9 @@ final class StepExecutor implements Step.Visitor {
     }
 
     @Override
-    public void initialise() {
-        blocks.own().forEach(block -> block.initialise(state));
+    public void initialise(Step.Initialise step) {
+        beginInit();
+        blocks.own().forEach(block -> block.initialise(step.kernel(), state));
     }
 
     @Override
@@ -252,23 +265,53 @@ final class StepExecutor implements Step.Visitor {
 
     @Override
     public void reduce(Step.Reduce step) {
+        reductions.queue(probes.get(0), state, block -> reduce(step, block));
+    }
+
+    /** Gives the number of the launch's groups. */
+    private int reduce(Step.Reduce step, int number) {
         String kernel = CaosKernels.measure(step.number());
         Optional<Symbol.Kind> kind = step.measure().observer().kind();
-        reductions.queue(probes.get(0), state, number -> {
-            if (sparse.isPresent() && sparse.get().keeps(step.measure())) {
-                return sparse.get().reduce(kernel, step.measure(), state);
-            }
-            GridBlock block = blocks.own().get(number);
-            return kind.isPresent()
-                    ? agents.orElseThrow().measure(number, kernel, kind.get(), state)
-                    : block.visit(kernel, block.box(), block.workspace().scratch(), state);
-        });
+        if (sparse.isPresent() && sparse.get().keeps(step.measure())) {
+            return sparse.get().reduce(kernel, step.measure(), state);
+        }
+        GridBlock block = blocks.own().get(number);
+        return kind.isPresent()
+                ? agents.orElseThrow().measure(number, kernel, kind.get(), state)
+                : block.visit(kernel, block.box(), block.workspace().scratch(), state);
+    }
+
+    @Override
+    public void feedBack(Step.FeedBack step) {
+        if (step.reduce().measure().section() < 0) {
+            beginInit();
+        }
+        globals.feedBack(step, block -> reduce(step.reduce(), block));
+    }
+
+    @Override
+    public void assignGlobals(Step.AssignGlobals step) {
+        if (step.isInit()) {
+            beginInit();
+        }
+        globals.assign(step.kernel(), state);
+    }
+
+    @Override
+    public void findCutoff(Step.FindCutoff step) {
+        globals.findCutoff(step, () -> feedBack(step.count()));
+    }
+
+    /** Each init is a stage of its own in the order of faults. */
+    private void beginInit() {
+        state = state.withOrder(state.order() + 1);
     }
 
     @Override
     public void runAgents(Step.RunAgents step) {
-        // Each init is a stage of its own in the order of faults.
-        state = step.pass().isInit() ? state.withOrder(state.order() + 1) : state;
+        if (step.pass().isInit()) {
+            beginInit();
+        }
         agents.orElseThrow().run(step, !runsAhead, state);
     }
 

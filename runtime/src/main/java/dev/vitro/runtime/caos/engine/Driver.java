@@ -244,7 +244,7 @@ public final class Driver {
     }
 
     private void plan(int timestep, List<Engine.Probe> probes, List<Observer> frames) {
-        Evaluator now = new Evaluator(setup, timestep, List.of());
+        Evaluator now = new Evaluator(setup, timestep);
         for (Observer.Series observer : series) {
             if (!now.holds(observer.when())) {
                 continue;
@@ -267,7 +267,11 @@ public final class Driver {
     }
 
     private void answer(Engine.Probe probe, List<Value> totals) {
-        Evaluator evaluator = new Evaluator(setup, probe.timestep(), totals);
+        Evaluator evaluator = new Evaluator(
+                setup,
+                probe.timestep(),
+                totals,
+                totals.subList(totals.size() - setup.program().globalValues(), totals.size()));
         if (probe.observer() instanceof Observer.Series observer) {
             List<Value> values = new ArrayList<>(observer.entries().size());
             for (Observer.Entry entry : observer.entries()) {

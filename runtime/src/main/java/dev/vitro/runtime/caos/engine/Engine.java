@@ -37,7 +37,7 @@ public interface Engine extends AutoCloseable {
 
     /**
      * Steps until {@code target}, which may be the present time step, and answers each probe in turn with the results
-     * of its observer's reductions. The probes are in time order, from the present time step to the target. Those
+     * of its observer's reductions, followed by the globals. The probes are in time order, from the present time step to the target. Those
      * before a fault are still answered.
      */
     void advance(int target, List<Probe> probes, BiConsumer<Probe, List<Value>> answers);
@@ -54,6 +54,9 @@ public interface Engine extends AutoCloseable {
     default void advanceUntil(int target, List<Probe> probes, Answers answers) {
         throw new UnsupportedOperationException();
     }
+
+    /** The values of the program's globals now, in order. */
+    List<Value> globals();
 
     /** Shortens the run to the present time step, which is what {@code timesteps} reads from now on. */
     void endHere();

@@ -34,7 +34,7 @@ final class Groups {
         folds.add(Fold.ADD);
     }
 
-    /** Collective: on rank 0, for each key in ascending order, the reductions' results and then the key. */
+    /** Collective: on rank 0, for each key in ascending order, the reductions' results, the key and the globals. */
     static List<List<Value>> of(Observer.Grouping grouping, Engine engine, Box grid) {
         Groups own = new Groups(grouping.reductions());
         if (grouping.members() instanceof Observer.Roster roster) {
@@ -43,11 +43,11 @@ final class Groups {
             own.addCells((Observer.Snapshot) grouping.members(), engine, grid);
         }
         if (engine.ranks().size() == 1) {
-            return own.results(engine.timestep());
+            return own.results(engine);
         }
         Groups all = new Groups(grouping.reductions());
         engine.ranks().gather(own.packed()).forEach(all::merge);
-        return all.results(engine.timestep());
+        return all.results(engine);
     }
 
     private void addAgents(List<Observer.Entry> entries, AgentRecords agents) {
@@ -134,12 +134,14 @@ final class Groups {
         }
     }
 
-    private List<List<Value>> results(int timestep) {
+    private List<List<Value>> results(Engine engine) {
+        List<Value> globals = engine.globals();
         List<List<Value>> rows = new ArrayList<>();
         new TreeMap<>(totals).forEach((key, group) -> {
             List<Value> row = new ArrayList<>(
-                    Measure.results(reductions, List.of(group), group[group.length - 1].asLong(), timestep));
+                    Measure.results(reductions, List.of(group), group[group.length - 1].asLong(), engine.timestep()));
             row.add(new Value.Int(key));
+            row.addAll(globals);
             rows.add(row);
         });
         return rows;

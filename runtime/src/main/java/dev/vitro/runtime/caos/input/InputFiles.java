@@ -150,7 +150,7 @@ public final class InputFiles implements AutoCloseable {
                     "the input overrides what `init` assigns to",
                     values.keySet().stream().filter(field -> assigned.contains(field.attribute())));
         }
-        return new InitialState(values, snapshot.isEmpty(), 0, agents.read(setup, snapshot));
+        return new InitialState(values, snapshot.isEmpty(), 0, agents.read(setup, snapshot), Map.of());
     }
 
     /** Says something of a list of names, unless it is empty. */

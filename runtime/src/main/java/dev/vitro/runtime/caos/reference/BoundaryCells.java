@@ -2,6 +2,7 @@ package dev.vitro.runtime.caos.reference;
 
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Value;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -13,17 +14,24 @@ final class BoundaryCells {
     private final Setup setup;
     private final GridShape grid;
     private final AgentStore agents;
+    private final List<Value> globals;
     private final List<Program.Init> inits;
     private final Map<List<Integer>, double[]> cells = new HashMap<>();
 
-    BoundaryCells(Setup setup, GridShape grid, AgentStore agents) {
+    BoundaryCells(Setup setup, GridShape grid, AgentStore agents, List<Value> globals) {
         this.agents = agents;
+        this.globals = globals;
         this.setup = setup;
         this.grid = grid;
         inits = setup.program().inits().stream()
                 .filter(init -> !init.edges().isEmpty())
                 .sorted(Comparator.comparingInt(init -> init.edges().size()))
                 .toList();
+    }
+
+    /** After an init has changed the globals. */
+    void forget() {
+        cells.clear();
     }
 
     double value(int field, int[] position) {
@@ -51,7 +59,7 @@ final class BoundaryCells {
             }
         };
         CellInterpreter cell =
-                new CellInterpreter(setup, grid, storage, agents, 0, new RandomDraws(setup.seed(), 0, false));
+                new CellInterpreter(setup, grid, storage, agents, globals, 0, new RandomDraws(setup.seed(), 0, false));
         for (Program.Init init : inits) {
             if (init.edges().stream().allMatch(edge -> grid.isBeyond(position, edge))) {
                 init.body().accept(cell.at(position));

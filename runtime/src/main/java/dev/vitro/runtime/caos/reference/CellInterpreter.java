@@ -40,12 +40,13 @@ final class CellInterpreter extends Evaluator implements Expr.CellVisitor<Value>
     private final GridShape grid;
     private final Storage storage;
     private final AgentStore agents;
+    private final List<Value> globals;
     private final int timestep;
     private final RandomDraws draws;
     private final Map<ValueSet.Fixed, List<Value>> fixedSets = new IdentityHashMap<>();
     private final Map<Symbol.Agent, AgentState> namedAgents = new HashMap<>();
 
-    /** The cell whose code, or whose agent's, is running. */
+    /** The cell whose code, or whose agent's, is running; none in a global section. */
     private int[] home;
 
     /** Differs from the home while a {@code let} is evaluated at a neighbour. */
@@ -64,8 +65,29 @@ final class CellInterpreter extends Evaluator implements Expr.CellVisitor<Value>
         }
     }
 
-    CellInterpreter(Setup setup, GridShape grid, Storage storage, AgentStore agents, int timestep, RandomDraws draws) {
-        super(setup, timestep, List.of());
+    CellInterpreter(
+            Setup setup,
+            GridShape grid,
+            Storage storage,
+            AgentStore agents,
+            List<Value> globals,
+            int timestep,
+            RandomDraws draws) {
+        this(setup, grid, storage, agents, globals, List.of(), timestep, draws);
+    }
+
+    /** For a global section, which has the results of its reductions, and assigns the globals in their list. */
+    CellInterpreter(
+            Setup setup,
+            GridShape grid,
+            Storage storage,
+            AgentStore agents,
+            List<Value> globals,
+            List<Value> totals,
+            int timestep,
+            RandomDraws draws) {
+        super(setup, timestep, totals, globals);
+        this.globals = globals;
         this.setup = setup;
         this.grid = grid;
         this.storage = storage;
@@ -104,7 +126,9 @@ final class CellInterpreter extends Evaluator implements Expr.CellVisitor<Value>
 
     @Override
     protected RuntimeException failure(Fault fault) {
-        return fault.at(setup, Arrays.stream(home).boxed().toList(), timestep);
+        return home == null
+                ? fault.at(timestep)
+                : fault.at(setup, Arrays.stream(home).boxed().toList(), timestep);
     }
 
     @Override
@@ -116,6 +140,11 @@ final class CellInterpreter extends Evaluator implements Expr.CellVisitor<Value>
             pending = typed(attribute.type(), storage.pending(field, home));
             storage.assign(field, home, value(value).asDouble());
         }
+    }
+
+    @Override
+    protected void assign(Symbol.Global global, int element, Value value) {
+        globals.set(setup.program().positionOf(global) + element, value);
     }
 
     @Override

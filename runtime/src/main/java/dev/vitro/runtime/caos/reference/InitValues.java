@@ -3,6 +3,7 @@ package dev.vitro.runtime.caos.reference;
 import dev.vitro.frontend.caos.model.Construct;
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Reads;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
@@ -54,6 +55,15 @@ public final class InitValues {
         if (code.stream().anyMatch(Expr.LinkedCall.class::isInstance)) {
             throw refusal("linked OpenCL");
         }
+        if (code.stream()
+                .anyMatch(node ->
+                        !new Reads().add(node).all(Expr.GlobalValue.class).isEmpty())) {
+            throw refusal("a global");
+        }
+        if (program.inits().stream()
+                .anyMatch(init -> init.pick().isPresent() && nodes(init.body()).anyMatch(code::contains))) {
+            throw refusal("a `pick`");
+        }
         isUniform = code.stream()
                 .noneMatch(node ->
                         node instanceof Expr.AtCell || node instanceof Stmt.With || node instanceof Stmt.ForOne);
@@ -62,6 +72,7 @@ public final class InitValues {
                 grid,
                 new OneCell(),
                 new AgentStore(program, grid, Population.NONE),
+                List.of(),
                 0,
                 new RandomDraws(setup.seed(), 0, !program.kinds().isEmpty()));
     }
@@ -94,7 +105,7 @@ public final class InitValues {
         Set<Symbol> needed = new HashSet<>(Set.of(attribute));
         while (true) {
             List<List<Stmt>> sections = program.inits().stream()
-                    .filter(init -> init.edges().isEmpty())
+                    .filter(Program.Init::isPlain)
                     .map(init -> statements(init.body())
                             .filter(statement -> nodes(statement).anyMatch(node -> sets(node, needed)))
                             .toList())

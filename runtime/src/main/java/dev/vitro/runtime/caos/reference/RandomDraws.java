@@ -81,6 +81,12 @@ final class RandomDraws {
         return new AgentStream(cellStream.key(), of, timestep, round).bits(place(site));
     }
 
+    /** A {@code pick} takes the cells with the least. */
+    long lot(int site, int[] position) {
+        forCell(position);
+        return agentStream().bits(place(site));
+    }
+
     private int digits(int site) {
         return agentStream().digits(place(site));
     }

@@ -1,9 +1,14 @@
 package dev.vitro.runtime.caos.reference;
 
+import dev.vitro.frontend.caos.model.BinaryOp;
 import dev.vitro.frontend.caos.model.Fault;
+import dev.vitro.frontend.caos.model.OrderlessSum;
 import dev.vitro.frontend.caos.model.Reduction;
+import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import java.math.BigInteger;
+import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -36,6 +41,52 @@ final class Reductions {
             case AVG -> new Value.Real((double) integers.sum() / cells);
             case PROD -> product(integers, reduction, timestep);
         };
+    }
+
+    /** As a global section has it: of the run's precision, the same in any order, and never absent. */
+    static Value fedBack(Reduction reduction, List<Value> values, Setup setup, int timestep) {
+        Type type = setup.program().precision().of(reduction.type());
+        if (values.isEmpty() && reduction.needsMembers()) {
+            return type.isReal() ? new Value.Real(Double.NaN) : new Value.Int(0);
+        }
+        boolean averages = reduction.kind() == Reduction.Kind.AVG;
+        Value total = reduction.addsReals()
+                ? orderless(OrderlessSum.of(reduction, setup), values, type)
+                : of(
+                        averages ? new Reduction(Reduction.Kind.SUM, reduction.operand(), reduction.span()) : reduction,
+                        values.stream(),
+                        values.size(),
+                        timestep);
+        return averages
+                ? BinaryOp.DIVIDE.apply(type, total.convertedTo(type), new Value.Int(values.size()).convertedTo(type))
+                : total;
+    }
+
+    private static Value orderless(OrderlessSum sum, List<Value> terms, Type type) {
+        double magnitude = terms.stream()
+                .mapToDouble(term -> Math.abs(term.asDouble()))
+                .max()
+                .orElse(0);
+        if (!Double.isFinite(magnitude)) {
+            return new Value.Real(terms.stream()
+                    .mapToDouble(Value::asDouble)
+                    .filter(term -> !Double.isFinite(term))
+                    .sum());
+        }
+        double scale = Math.scalb(sum.leadingBit(), -Math.getExponent(Math.max(magnitude, sum.leastMagnitude())));
+        long high = 0;
+        long low = 0;
+        for (Value term : terms) {
+            long whole = (long) (term.asDouble() * scale);
+            high += whole >> sum.digitBits();
+            low += whole & (1L << sum.digitBits()) - 1;
+        }
+        Value shifted =
+                new Value.Real(Math.scalb(new Value.Int(high).convertedTo(type).asDouble(), sum.digitBits()));
+        return BinaryOp.MULTIPLY.apply(
+                type,
+                BinaryOp.ADD.apply(type, shifted, new Value.Int(low).convertedTo(type)),
+                new Value.Real(1 / scale));
     }
 
     /** Once a product is too large, only a zero can change that. */

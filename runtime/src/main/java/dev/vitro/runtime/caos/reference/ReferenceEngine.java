@@ -3,6 +3,7 @@ package dev.vitro.runtime.caos.reference;
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Reads;
 import dev.vitro.frontend.caos.model.Reduction;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Stmt;
@@ -24,10 +25,14 @@ import dev.vitro.runtime.caos.picture.LiveCells;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -44,6 +49,7 @@ public final class ReferenceEngine implements Engine {
     private final int cells;
     private final BoundaryCells boundary;
     private final AgentStore agents;
+    private final List<Value> globals;
     private Setup setup;
     private int timestep;
 
@@ -62,14 +68,18 @@ public final class ReferenceEngine implements Engine {
         whole = Box.whole(setup.extents());
         cells = (int) whole.cells();
         agents = new AgentStore(setup.program(), grid, initial.population());
-        boundary = new BoundaryCells(setup, grid, agents);
+        globals = new ArrayList<>(initial.firstGlobals(setup));
+        boundary = new BoundaryCells(setup, grid, agents, globals);
         state = new double[grid.fields()][cells];
         next = new double[grid.fields()][cells];
         load(initial);
         for (Program.Init init : setup.program().inits()) {
-            if (initial.plainInits() && init.edges().isEmpty()) {
+            if (init.body() instanceof Stmt.OfGlobals section) {
+                initGlobals(section, initial.globals());
+            } else if (initial.plainInits() && init.isPlain()) {
                 section(
                         init.body(),
+                        init.pick().map(this::picked).orElse(cell -> true),
                         new RandomDraws(
                                 setup.seed(), 0, !setup.program().kinds().isEmpty()),
                         initial.fields().keySet());
@@ -92,13 +102,16 @@ public final class ReferenceEngine implements Engine {
     public void advance(int target, List<Probe> probes, BiConsumer<Probe, List<Value>> answers) {
         for (Probe probe : probes) {
             stepUntil(probe.timestep());
-            answers.accept(
-                    probe,
-                    probe.observer().reductions().stream()
-                            .map(reduction -> total(probe.observer(), reduction))
-                            .toList());
+            Stream<Value> totals =
+                    probe.observer().reductions().stream().map(reduction -> total(probe.observer(), reduction));
+            answers.accept(probe, Stream.concat(totals, globals.stream()).toList());
         }
         stepUntil(target);
+    }
+
+    @Override
+    public List<Value> globals() {
+        return List.copyOf(globals);
     }
 
     @Override
@@ -158,10 +171,12 @@ public final class ReferenceEngine implements Engine {
                 } else if (behaviour instanceof Stmt.Sequential turns) {
                     RandomDraws draws = draws(true);
                     CellInterpreter interpreter =
-                            new CellInterpreter(setup, grid, new GridStorage(state), agents, timestep, draws);
+                            new CellInterpreter(setup, grid, new GridStorage(state), agents, globals, timestep, draws);
                     new SequentialSection(turns, grid, agents, draws, interpreter).run();
+                } else if (behaviour instanceof Stmt.OfGlobals own) {
+                    section(own, draws(true));
                 } else {
-                    section(behaviour, draws(behaviour.contains(Stmt.WithAgents.class)), Set.of());
+                    section(behaviour, cell -> true, draws(behaviour.contains(Stmt.WithAgents.class)), Set.of());
                 }
             }
         }
@@ -195,14 +210,47 @@ public final class ReferenceEngine implements Engine {
         }
     }
 
-    /** Runs the body for every cell, ignoring what it assigns to the kept fields. */
-    private void section(Stmt body, RandomDraws draws, Set<Field> kept) {
+    private void section(Stmt.OfGlobals section, RandomDraws draws) {
+        List<Value> totals = section.feedback().reductions().stream()
+                .map(reduction -> Reductions.fedBack(
+                        reduction, operands(section.feedback(), reduction).toList(), setup, timestep))
+                .toList();
+        section.accept(
+                new CellInterpreter(setup, grid, new GridStorage(next), agents, globals, totals, timestep, draws));
+    }
+
+    private void initGlobals(Stmt.OfGlobals section, Map<Symbol.Global, List<Value>> kept) {
+        List<Symbol.Global> assigned = new Reads().add(section.body()).assignedGlobals();
+        if (assigned.isEmpty() || !kept.keySet().containsAll(assigned)) {
+            section(section, new RandomDraws(setup.seed(), 0, true));
+            kept.forEach((global, values) ->
+                    Collections.copy(globals.subList(setup.program().positionOf(global), globals.size()), values));
+            boundary.forget();
+        }
+    }
+
+    /** By the cells' numbers. */
+    private IntPredicate picked(Program.Pick pick) {
+        CellInterpreter cell = interpreter();
+        RandomDraws draws = new RandomDraws(setup.seed(), 0, true);
+        List<Integer> eligible = IntStream.range(0, cells)
+                .filter(number -> cell.at(GridShape.position(whole, number)).holds(pick.guard()))
+                .boxed()
+                .sorted(Comparator.comparingLong(number -> draws.lot(pick.site(), GridShape.position(whole, number))))
+                .toList();
+        return Set.copyOf(eligible.subList(0, (int) pick.among(eligible.size(), setup)))::contains;
+    }
+
+    /** Runs the body for the chosen cells, ignoring what it assigns to the kept fields. */
+    private void section(Stmt body, IntPredicate chosen, RandomDraws draws, Set<Field> kept) {
         for (int field = 0; field < state.length; field++) {
             System.arraycopy(state[field], 0, next[field], 0, cells);
         }
         CellInterpreter cell = interpreter(draws);
         for (int number = 0; number < cells; number++) {
-            body.accept(cell.at(GridShape.position(whole, number)));
+            if (chosen.test(number)) {
+                body.accept(cell.at(GridShape.position(whole, number)));
+            }
         }
         for (Field each : kept) {
             int field = grid.field(each.attribute(), each.element());
@@ -224,18 +272,22 @@ public final class ReferenceEngine implements Engine {
     }
 
     private CellInterpreter interpreter(RandomDraws draws) {
-        return new CellInterpreter(setup, grid, new GridStorage(next), agents, timestep, draws);
+        return new CellInterpreter(setup, grid, new GridStorage(next), agents, globals, timestep, draws);
     }
 
     private Value total(Observer.Reducing observer, Reduction reduction) {
-        if (observer.kind().isPresent()) {
-            Symbol.Kind kind = observer.kind().get();
-            CellInterpreter interpreter = interpreter();
-            Stream<Value> values = agents.of(kind).stream()
-                    .map(agent -> interpreter.as(new AgentDecision(kind, agent)).value(reduction.operand()));
-            return Reductions.of(reduction, values, agents.of(kind).size(), timestep);
+        long members = observer.kind().map(kind -> agents.of(kind).size()).orElse(cells);
+        return Reductions.of(reduction, operands(observer, reduction), members, timestep);
+    }
+
+    private Stream<Value> operands(Observer.Reducing observer, Reduction reduction) {
+        if (observer.kind().isEmpty()) {
+            return values(reduction.operand(), whole);
         }
-        return Reductions.of(reduction, values(reduction.operand(), whole), cells, timestep);
+        Symbol.Kind kind = observer.kind().get();
+        CellInterpreter interpreter = interpreter();
+        return agents.of(kind).stream()
+                .map(agent -> interpreter.as(new AgentDecision(kind, agent)).value(reduction.operand()));
     }
 
     private Stream<Value> values(Expr expression, Box box) {

@@ -36,7 +36,8 @@ public final class SavedGrid {
                     .findFirst();
             values.put(field, new SavedValues(checkpoint, partOf(field.toString()), field.type(), planned, ranks));
         }
-        return new InitialState(values, false, timestep, SavedAgents.read(checkpoint, program));
+        return new InitialState(
+                values, false, timestep, SavedAgents.read(checkpoint, program), SavedGlobals.read(checkpoint, program));
     }
 
     /** Collective: saves the run with this rank's cells and agents. */
@@ -45,6 +46,7 @@ public final class SavedGrid {
         if (engine.ranks().isFirst()) {
             SavedDatasets.write(setup, writer);
         }
+        SavedGlobals.write(engine.globals(), writer);
         SavedAgents.write(engine, setup.program(), writer);
         List<GridArray> fields = GridArray.fieldsOf(setup.program());
         for (int number = 0; number < fields.size(); number++) {

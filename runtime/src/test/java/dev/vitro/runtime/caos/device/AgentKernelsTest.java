@@ -127,10 +127,8 @@ class AgentKernelsTest {
                 }
                 observeall ant ("ants", true) { int "load" = load; }""");
         assertAgrees(new EngineComparison(setup), List.of(2, 2));
-        Flow flow = RangeInference.lower(setup, new Preset(Map.of(), true))
-                .behaviours()
-                .get(0)
-                .flow();
+        Flow flow =
+                RangeInference.lower(setup, Preset.NOTHING).behaviours().get(0).flow();
         assertThat(flow.nodes()).hasSizeLessThan(flow.loads().size() / 2);
     }
 
@@ -149,7 +147,7 @@ class AgentKernelsTest {
         tells.forEach((loop, expected) -> {
             Setup setup = Engines.setup(PLANE.formatted(9, 9) + "behaviour { int n = 0; " + loop + " mark = n; }");
             assertThat(VisitOrder.matters(
-                            RangeInference.lower(setup, new Preset(Map.of(), true)),
+                            RangeInference.lower(setup, Preset.NOTHING),
                             setup.program().kinds().get(0)))
                     .as(loop)
                     .isEqualTo(expected);

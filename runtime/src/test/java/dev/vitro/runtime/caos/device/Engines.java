@@ -66,7 +66,7 @@ final class Engines {
 
     /** In one block. */
     static Plan plan(Setup setup, String schedule, DeviceInfo device) {
-        Dataflow dataflow = RangeInference.lower(setup, new Preset(Map.of(), true));
+        Dataflow dataflow = RangeInference.lower(setup, Preset.NOTHING);
         Partition whole = Partition.into(1, dataflow.shape(), dataflow.reach()).orElseThrow();
         return new Plan(dataflow, device, Preference.parse(Optional.of(schedule)), whole);
     }

@@ -8,7 +8,6 @@ import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Preset;
 import dev.vitro.kernels.caos.graph.RangeInference;
 import dev.vitro.runtime.caos.generated.EngineComparison;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Rolled loops and computed reads give the reference engine's results. */
@@ -18,7 +17,7 @@ class LoopKernelsTest {
 
     private static void assertAgrees(String declarations, String rest, String... schedules) {
         Setup setup = Engines.setup(GRID.formatted(declarations) + rest.replace("NOISE", NOISE));
-        Dataflow dataflow = RangeInference.lower(setup, new Preset(Map.of(), true));
+        Dataflow dataflow = RangeInference.lower(setup, Preset.NOTHING);
         assertThat(dataflow.behaviours().get(0).flow().actions()).hasAtLeastOneElementOfType(Action.Loop.class);
         EngineComparison comparison = new EngineComparison(setup);
         for (String schedule : schedules) {

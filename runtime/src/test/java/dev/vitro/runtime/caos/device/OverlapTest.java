@@ -75,7 +75,7 @@ class OverlapTest {
             GridBlocks blocks = new GridBlocks(plan, program.workspaces(), mirror(events));
             GridBlock block = blocks.own().get(0);
             StepPlan steps = new StepPlan(plan);
-            block.initialise(start);
+            block.initialise(StepPlan.INIT, start);
             new HaloExchange(plan, blocks, (Step.Exchange) steps.refill().get(0), 0, 1).run();
             events.clear();
 
@@ -121,7 +121,7 @@ class OverlapTest {
     }
 
     private static Plan planAsAsked(Setup setup, String schedule, List<Integer> parts) {
-        Dataflow dataflow = RangeInference.lower(setup, new Preset(Map.of(), true));
+        Dataflow dataflow = RangeInference.lower(setup, Preset.NOTHING);
         return new Plan(
                 dataflow,
                 Engines.cpu().info(),

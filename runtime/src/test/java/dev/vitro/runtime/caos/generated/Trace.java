@@ -68,7 +68,12 @@ public record Trace(List<Reading> readings, Optional<String> fault) {
             }
         }
         engine.advance(target, probes, (probe, totals) -> {
-            for (int i = 0; i < totals.size(); i++) {
+            int reductions = probe.observer().reductions().size();
+            if (totals.size() > reductions) {
+                readings.add(new Reading(
+                        probe.timestep(), "the globals", Optional.empty(), totals.subList(reductions, totals.size())));
+            }
+            for (int i = 0; i < reductions; i++) {
                 Reduction reduction = probe.observer().reductions().get(i);
                 readings.add(new Reading(
                         probe.timestep(), reduction.span().text(), Optional.of(reduction), List.of(totals.get(i))));
