@@ -9,6 +9,7 @@ import dev.vitro.runtime.gamma.terms.Terms;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Holds a multiset and fires rules on it. Names in {@link Terms} go by the numbers of the run's {@code Names}. */
 public interface Engine extends AutoCloseable {
@@ -94,6 +95,11 @@ public interface Engine extends AutoCloseable {
 
     /** Hands over a copy of this rank's terms that have been made, in batches and in no order. */
     void stream(Consumer<Terms> sink);
+
+    /** The same, but it may leave out the tables that are not wanted. */
+    default void stream(Predicate<Catalog.Shape> wanted, Consumer<Terms> sink) {
+        stream(sink);
+    }
 
     /** What {@code @init} has yet to make. */
     default List<InitRange> unmade() {

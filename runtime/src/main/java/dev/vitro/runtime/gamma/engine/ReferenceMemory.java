@@ -77,6 +77,10 @@ final class ReferenceMemory {
         copies.forEach(sink);
     }
 
+    boolean hasDeclarations() {
+        return !program.declarations().isEmpty();
+    }
+
     boolean isDeclared(Term term) {
         return declaration(term).isPresent();
     }

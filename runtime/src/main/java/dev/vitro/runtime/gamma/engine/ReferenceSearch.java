@@ -93,7 +93,8 @@ final class ReferenceSearch {
 
     private boolean mayFire(Rule rule, Term[] chosen, Constant[] variables) {
         try {
-            return rule.passes(variables, memory::has) && (rule.once() || !isIdle(rule, chosen, variables));
+            return rule.passes(variables, memory::has)
+                    && (rule.once() || !memory.hasDeclarations() || !isIdle(rule, chosen, variables));
         } catch (Fault fault) {
             return true; // Firing it reports the fault.
         }

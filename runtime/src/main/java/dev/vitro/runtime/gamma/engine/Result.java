@@ -50,18 +50,19 @@ public final class Result {
         });
         expected.forEach((arity, rows) -> byArity.put(arity, withRoom(arity, rows)));
         long frozen = names.bits(Constant.FROZEN);
-        engine.stream(batch -> {
-            Column relations = batch.column(0);
-            IntPredicate wanted =
-                    row -> !(batch.arity() == 0 && relations.bits(row) == frozen && relations.kind(row) == Kind.NAME)
-                            && (only.isEmpty() || only.contains(batch.constant(0, row, names)));
-            Terms all = byArity.get(batch.arity());
-            if (!relations.isUniform()) {
-                IntStream.range(0, batch.size()).filter(wanted).forEach(row -> all.add(batch, row));
-            } else if (batch.size() > 0 && wanted.test(0)) {
-                all.addAll(batch);
-            }
-        });
+        engine.stream(
+                shape -> only.isEmpty() || shape.relation().map(only::contains).orElse(true), batch -> {
+                    Column relations = batch.column(0);
+                    IntPredicate wanted = row ->
+                            !(batch.arity() == 0 && relations.bits(row) == frozen && relations.kind(row) == Kind.NAME)
+                                    && (only.isEmpty() || only.contains(batch.constant(0, row, names)));
+                    Terms all = byArity.get(batch.arity());
+                    if (!relations.isUniform()) {
+                        IntStream.range(0, batch.size()).filter(wanted).forEach(row -> all.add(batch, row));
+                    } else if (batch.size() > 0 && wanted.test(0)) {
+                        all.addAll(batch);
+                    }
+                });
     }
 
     /** The bytes of Java's heap that terms may take. */

@@ -1,5 +1,6 @@
 package dev.vitro.runtime.gamma.stages;
 
+import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Pattern;
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.gamma.model.Rule;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
@@ -182,7 +184,12 @@ public final class StagedEngine implements Engine {
 
     @Override
     public void stream(Consumer<Terms> sink) {
-        engines().forEach(engine -> engine.stream(sink));
+        stream(shape -> true, sink);
+    }
+
+    @Override
+    public void stream(Predicate<Catalog.Shape> wanted, Consumer<Terms> sink) {
+        engines().forEach(engine -> engine.stream(wanted, sink));
         host.stream(sink);
     }
 
@@ -300,7 +307,16 @@ public final class StagedEngine implements Engine {
                     .filter(product -> program.declarations().stream().anyMatch(set -> product.mayHave(set.relation())))
                     .forEach(patterns::add);
         }
-        patterns.forEach(pattern -> tables.set(catalog.table(pattern.relation(), pattern.arity())));
+        List<Catalog.Shape> shapes = catalog.shapes();
+        for (Pattern pattern : patterns) {
+            if (pattern.relation() instanceof Constant) {
+                tables.set(catalog.table(pattern.relation(), pattern.arity()));
+            } else {
+                IntStream.range(0, shapes.size())
+                        .filter(table -> shapes.get(table).arity() == pattern.arity())
+                        .forEach(tables::set);
+            }
+        }
         return tables;
     }
 }
