@@ -193,20 +193,22 @@ public final class Simulation implements Run {
 
     /**
      * What a picture can show, by name, until the simulation next changes: the fields, which are pooled on their
-     * devices, and then the entries that an {@code observeall} computes.
+     * devices, and then what an {@code observeall} or the {@code show} computes.
      */
     public Map<String, Cells> layers() {
         Map<String, Cells> layers = new LinkedHashMap<>();
         fields().forEach(field -> layers.put(field, engine.cells(layers.size())));
-        for (Observer observer : setup.program().observers()) {
-            if (observer instanceof Observer.Snapshot snapshot) {
-                snapshot.entries().stream()
-                        .filter(entry -> !(entry.value() instanceof Expr.AttributeValue))
-                        .forEach(entry -> layers.putIfAbsent(
-                                entry.name(), GridArray.of(entry).in(engine)));
-            }
+        for (GridArray array : GridArray.withShow(namedArrays(), setup.program())) {
+            layers.computeIfAbsent(GridArray.label(array.name(), List.copyOf(layers.keySet())), name -> array.in(engine));
         }
         return layers;
+    }
+
+    /** The one of the {@link #layers} that the program's {@code show} gives, if it has one. */
+    public Optional<String> shown() {
+        List<GridArray> arrays = namedArrays();
+        return GridArray.shownAmong(arrays, setup.program())
+                .map(array -> GridArray.label(array.name(), arrays.stream().map(GridArray::name).toList()));
     }
 
     /** Where a picture shows the agents, until the simulation next changes. */
@@ -255,6 +257,20 @@ public final class Simulation implements Run {
                 Optional.empty(),
                 Optional.empty(),
                 List.of(new Outcome.Count("timesteps", engine.timestep()), new Outcome.Count("cells", cells)));
+    }
+
+    /** The fields and the entries that are computed, as far as their names differ. */
+    private List<GridArray> namedArrays() {
+        Map<String, GridArray> arrays = new LinkedHashMap<>();
+        GridArray.fieldsOf(setup.program()).forEach(field -> arrays.put(field.name(), field));
+        for (Observer observer : setup.program().observers()) {
+            if (observer instanceof Observer.Snapshot snapshot) {
+                snapshot.entries().stream()
+                        .filter(entry -> !(entry.value() instanceof Expr.AttributeValue))
+                        .forEach(entry -> arrays.putIfAbsent(entry.name(), GridArray.of(entry)));
+            }
+        }
+        return List.copyOf(arrays.values());
     }
 
     private void advance(BooleanSupplier reachesEnd) {

@@ -32,17 +32,18 @@ final class ExportCommand implements Command {
                 "The most pixels along a side, or a plot's width (default: a pixel for each cell).");
         static final Option<Long> FPS = Option.whole("--fps", 1, 50, "A GIF's frames a second (default 10).");
         static final Option<Boolean> NO_AGENTS = Option.flag("--no-agents", "Leave the agents out of a picture.");
+        static final Option<Boolean> LEGEND = Option.flag("--legend", "Say beside a .png what its colours stand for.");
         static final Option<Long> FROM = Option.whole(
                 "--from",
                 0,
                 Integer.MAX_VALUE,
                 "For a study's table, average each run from this time step (default: its last row).");
         static final List<Option<?>> ALL = List.of(
-                PictureOptions.FIELD, TIMESTEP, PictureOptions.SLICE, SIZE, PictureOptions.RANGE, FPS, NO_AGENTS, FROM);
+                PictureOptions.FIELD, TIMESTEP, PictureOptions.SLICE, SIZE, PictureOptions.RANGE, FPS, NO_AGENTS, LEGEND, FROM);
     }
 
     private enum Format {
-        PNG(Own.NO_AGENTS, Own.SIZE, PictureOptions.RANGE),
+        PNG(Own.NO_AGENTS, Own.SIZE, PictureOptions.RANGE, Own.LEGEND),
         GIF(Own.NO_AGENTS, Own.SIZE, PictureOptions.RANGE, Own.FPS),
         VTI,
         RLE,
@@ -121,7 +122,7 @@ final class ExportCommand implements Command {
             Export export = new Export(
                     snapshot,
                     new Export.Choice(
-                            entries(snapshot.names(), format, arguments, terminal),
+                            entries(snapshot, format, arguments, terminal),
                             arguments.get(Own.TIMESTEP).map(snapshot::frameAt).orElse(snapshot.frames() - 1),
                             arguments.get(PictureOptions.SLICE),
                             arguments.get(Own.SIZE).map(Long::intValue),
@@ -129,7 +130,7 @@ final class ExportCommand implements Command {
                             arguments.get(Own.NO_AGENTS).isEmpty()),
                     terminal.err()::println);
             switch (format) {
-                case PNG -> export.png(file);
+                case PNG -> export.png(file, arguments.has(Own.LEGEND));
                 case GIF ->
                     export.gif(file, arguments.get(Own.FPS).map(Long::intValue).orElse(FRAMES_PER_SECOND));
                 case VTI -> export.vti(file);
@@ -141,17 +142,23 @@ final class ExportCommand implements Command {
         }
     }
 
-    private static List<Integer> entries(List<String> names, Format format, Arguments arguments, Terminal terminal) {
+    private static List<Integer> entries(SnapshotFolder snapshot, Format format, Arguments arguments, Terminal terminal) {
+        List<String> layers = snapshot.layers();
         List<String> chosen = arguments.all(PictureOptions.FIELD);
         if (format != Format.VTI && chosen.size() > 1) {
             throw VitroException.refused(Diagnostic.error("only a .vti holds several entries"));
         }
-        if (format != Format.VTI && chosen.isEmpty() && names.size() > 1) {
-            terminal.err()
-                    .println("note: taking `" + names.get(0) + "`; --field chooses among " + String.join(", ", names));
+        if (format == Format.VTI || !chosen.isEmpty()) {
+            return (chosen.isEmpty() ? snapshot.names() : chosen)
+                    .stream().map(name -> PictureOptions.field(name, layers)).toList();
         }
-        return (chosen.isEmpty() ? names : chosen)
-                .stream().map(name -> PictureOptions.field(name, names)).toList();
+        boolean isPicture = format == Format.PNG || format == Format.GIF;
+        int first = isPicture ? snapshot.shown() : 0;
+        List<String> offered = isPicture ? layers : snapshot.names();
+        if (offered.size() > 1) {
+            terminal.err().println("note: taking `" + layers.get(first) + "`; --field chooses among " + String.join(", ", offered));
+        }
+        return List.of(first);
     }
 
     private static void refuseOthers(Arguments arguments, List<Option<?>> taken, String result) {

@@ -3,6 +3,7 @@ package dev.vitro.runtime.format;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 import javax.imageio.IIOImage;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageTypeSpecifier;
@@ -13,7 +14,7 @@ import javax.imageio.metadata.IIOMetadataNode;
 import javax.imageio.stream.FileImageOutputStream;
 import javax.imageio.stream.ImageOutputStream;
 
-/** Streams an animated GIF that loops. Frames have one size, and indexed colours. */
+/** Streams an animated GIF that loops. Frames have one size. One whose colours are not indexed is reduced to 256. */
 public final class GifWriter implements AutoCloseable {
     private static final String FORMAT = "javax_imageio_gif_image_1.0";
 
@@ -49,7 +50,7 @@ public final class GifWriter implements AutoCloseable {
         ((IIOMetadataNode) root.getElementsByTagName("GraphicControlExtension").item(0))
                 .setAttribute("delayTime", Integer.toString(hundredths));
         // The default metadata has a web palette, which would replace the frame's own.
-        root.removeChild(root.getElementsByTagName("LocalColorTable").item(0));
+        Optional.ofNullable(root.getElementsByTagName("LocalColorTable").item(0)).ifPresent(root::removeChild);
         if (frames++ == 0) {
             root.appendChild(looping());
         }

@@ -31,6 +31,11 @@ record LifeLike(States states, List<LifeMap> maps, boolean complemented) impleme
     }
 
     @Override
+    public boolean isHexagonal() {
+        return maps.get(0).neighbourhood() == Neighbourhood.HEXAGONAL;
+    }
+
+    @Override
     public String declarations() {
         if (maps.get(0).isTotalistic()) {
             return "";

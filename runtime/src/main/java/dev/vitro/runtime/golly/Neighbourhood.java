@@ -39,6 +39,7 @@ enum Neighbourhood {
         return switch (this) {
             case MOORE -> "moore(1)";
             case VON_NEUMANN -> "neumann(1)";
+            case HEXAGONAL -> "hex(1)";
             default -> Compass.set(ring);
         };
     }

@@ -30,7 +30,7 @@ final class ProgramWriter {
 
     String program(String title) {
         States states = rule.states();
-        String names = CaosText.list(states.names(), 1);
+        String names = CaosText.list(states.declarations(), 1);
         String declarations = rule.declarations();
         return CaosText.comment("Golly's rule " + title)
                 + CaosText.comment("Give it a pattern with --infile.")
@@ -48,7 +48,7 @@ final class ProgramWriter {
                 %sobserve ("population", timestep %% every == 0 || timestep == timesteps) { int "cells" = cnt(state != %s); }
                 observeall ("final", timestep == timesteps) { %3$s "state" = state; }
                 """.formatted(
-                                declaration(axes.get(0)),
+                                (rule.isHexagonal() ? "hex " : "") + declaration(axes.get(0)),
                                 declaration(axes.get(1)),
                                 States.TYPE,
                                 rule.statements().indent(2),

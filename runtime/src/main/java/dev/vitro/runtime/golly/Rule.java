@@ -11,6 +11,10 @@ sealed interface Rule permits LifeLike, LargerThanLife, RuleTree {
         return 1;
     }
 
+    default boolean isHexagonal() {
+        return false;
+    }
+
     /** The constants and functions that its statements use. */
     String declarations();
 

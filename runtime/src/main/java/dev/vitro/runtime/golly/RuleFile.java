@@ -3,6 +3,8 @@ package dev.vitro.runtime.golly;
 import dev.vitro.runtime.format.FileErrors;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** A {@code .rule} file. */
 record RuleFile(String name, Rule rule) {
@@ -14,16 +16,20 @@ record RuleFile(String name, Rule rule) {
         }
         String name = lines.get(0).text().substring("@RULE".length()).strip();
         // As in Golly, the first of a table and a tree counts.
-        for (int i = 1; i < lines.size(); i++) {
-            Line heading = lines.get(i).withoutComment();
-            if (heading.text().equals("@TABLE")) {
-                return new RuleFile(name, TableSection.read(heading, body(lines, i)));
-            }
-            if (heading.text().equals("@TREE")) {
-                return new RuleFile(name, TreeSection.read(heading, body(lines, i)));
-            }
-        }
-        throw FileErrors.malformed(file, "there is no @TABLE or @TREE section");
+        int start = find(lines, "@TABLE", "@TREE").orElseThrow(() -> FileErrors.malformed(file, "there is no @TABLE or @TREE section"));
+        Line heading = lines.get(start).withoutComment();
+        RuleTree tree = heading.text().equals("@TABLE")
+                ? TableSection.read(heading, body(lines, start))
+                : TreeSection.read(heading, body(lines, start));
+        List<Line> colours = find(lines, "@COLORS").map(at -> body(lines, at)).orElse(List.of());
+        return new RuleFile(name, tree.withColours(ColoursSection.read(colours, tree.states().count())));
+    }
+
+    private static Optional<Integer> find(List<Line> lines, String... headings) {
+        return IntStream.range(1, lines.size())
+                .filter(i -> List.of(headings).contains(lines.get(i).withoutComment().text()))
+                .boxed()
+                .findFirst();
     }
 
     private static List<Line> body(List<Line> lines, int heading) {

@@ -1,5 +1,6 @@
 package dev.vitro.runtime.golly;
 
+import dev.vitro.frontend.caos.model.Colour;
 import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.source.VitroException;
 import java.util.ArrayList;
@@ -55,8 +56,17 @@ record RuleTree(States states, List<Level> levels, List<String> source) implemen
         return new RuleTree(states, levels, table.stream().map(Line::text).toList());
     }
 
+    RuleTree withColours(Map<Integer, Colour> colours) {
+        return new RuleTree(new States(states.names(), colours), levels, source);
+    }
+
     static VitroException tooLarge(Place place) {
         return place.error("the rule's decision tree is too large for a CAOS program", "write the rule in CAOS itself");
+    }
+
+    @Override
+    public boolean isHexagonal() {
+        return levels.stream().map(Level::cell).sorted().toList().equals(Neighbourhood.HEXAGONAL.cells());
     }
 
     @Override

@@ -23,6 +23,11 @@ public final class Colours {
     /** Brightens early, since a pixel with a single live cell is a quarter of the way along. */
     private static final int[] SHARES = {EMPTY, 0x2f6fbe, 0x7cd0f2, 0xc6eefa, 0xf4fbff};
 
+    private static final int[] AGENTS = {0x00e05a, 0x2979ff, 0xff2d55, 0xd500f9, 0xffc400, 0xffffff};
+
+    /** The sum of the channels below which a line is lost on a panel. */
+    private static final int DIMMEST_LINE = 240;
+
     private static final double GOLDEN_TURN = 0.618034;
 
     private Colours() {}
@@ -33,6 +38,16 @@ public final class Colours {
                 ? DISTINCT[nth]
                 : Color.HSBtoRGB((float) (nth * GOLDEN_TURN), 0.45f + nth % 3 * 0.2f, 0.95f - nth % 2 * 0.2f)
                         & 0xffffff;
+    }
+
+    /** The colour of the nth kind of agent. */
+    public static int agent(int nth) {
+        return AGENTS[nth % AGENTS.length];
+    }
+
+    /** The colour, lightened if it would not show on a panel. */
+    public static int legible(int colour) {
+        return (colour >> 16) + (colour >> 8 & 0xff) + (colour & 0xff) < DIMMEST_LINE ? between(colour, TEXT, 0.3) : colour;
     }
 
     /** For a number that lies a fraction of the way through its range. */
@@ -48,11 +63,15 @@ public final class Colours {
     private static int along(int[] stops, double fraction) {
         double position = fraction * (stops.length - 1);
         int stop = Math.min((int) position, stops.length - 2);
+        return between(stops[stop], stops[stop + 1], position - stop);
+    }
+
+    public static int between(int first, int second, double fraction) {
         int colour = 0;
         for (int shift = 0; shift < 24; shift += 8) {
-            int from = stops[stop] >> shift & 0xff;
-            int to = stops[stop + 1] >> shift & 0xff;
-            colour |= (int) Math.round(from + (to - from) * (position - stop)) << shift;
+            int from = first >> shift & 0xff;
+            int to = second >> shift & 0xff;
+            colour |= (int) Math.round(from + (to - from) * fraction) << shift;
         }
         return colour;
     }

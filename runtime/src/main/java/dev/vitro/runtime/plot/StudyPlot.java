@@ -52,7 +52,7 @@ public final class StudyPlot {
      */
     public static BufferedImage of(Path file, List<String> wanted, Optional<Long> from, int pixelsWide) {
         Drawing drawing = drawing(file, wanted, from);
-        return ChartImage.of(drawing.charts, drawing.across, pixelsWide);
+        return ImageSurface.of(drawing.charts, drawing.across, pixelsWide);
     }
 
     record Drawing(List<Chart> charts, String across) {}

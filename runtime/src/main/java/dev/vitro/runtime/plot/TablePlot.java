@@ -56,7 +56,7 @@ public final class TablePlot {
     public static BufferedImage of(Path file, List<String> wanted, int pixelsWide, Consumer<String> notices) {
         try (TableReader table = TableReader.open(file)) {
             List<Trace.Line> lines = new TablePlot(file, table).read(wanted, notices);
-            return ChartImage.of(Chart.each(lines), "timestep", pixelsWide);
+            return ImageSurface.of(Chart.each(lines), "timestep", pixelsWide);
         }
     }
 

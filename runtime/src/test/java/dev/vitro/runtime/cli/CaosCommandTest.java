@@ -148,7 +148,7 @@ class CaosCommandTest {
             run(ExitCode.DONE, "--timesteps=0 --infile=" + input);
             assertThat(folder.resolve("out/o.csv")).hasContent("timestep,a,b\n0,15,3");
         }
-        Files.writeString(folder.resolve("out/named/index.json"), "{\"version\": 2}");
+        Files.writeString(folder.resolve("out/named/index.json"), "{\"version\": 3}");
         run(ExitCode.REFUSED, "--infile=@/out/named");
         assertThat(err).contains("newer Vitro");
     }

@@ -20,7 +20,7 @@ class GollyImportTest {
     private static final String TABLE =
             "@RULE t\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\nvar a={1,2}\n0,a,0,0,0,a\n120002\n";
     private static final String TREE =
-            "@RULE t\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 1\n2 0 0\n3 1 1\n4 2 2\n5 3 3\n";
+            "@RULE t\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 1\n2 0 0\n3 1 1\n4 2 2\n5 3 3\n@COLORS\n1 9 8 7\n0 0 0 9 9 9\n";
 
     private final GollyImport golly = new GollyImport(List.of());
 
@@ -49,6 +49,25 @@ class GollyImportTest {
             """)
     void aPatternGivesItsRule(String name, String text, String rule) throws IOException {
         assertThat(imported(name, text.replace('~', '\n'))).startsWith("// Golly's rule " + rule + "\n");
+    }
+
+    @Test
+    void coloursAndHexagonsAreCarriedOver() throws IOException {
+        assertThat(imported("t.rule", """
+                @RULE t
+                @COLORS
+                0 0 255  255 0 0   blue to red
+                2 1 2 3 4 fingers
+                5 9 9 9
+                @TABLE
+                n_states:5
+                neighborhood:hexagonal
+                symmetries:none
+                0,1,0,0,0,0,0,2
+                """))
+                .contains("{ s0, s1 #0000ff, s2 #010203, s3 #aa0055, s4 #ff0000 }", "grid hex X");
+        assertThat(golly.program("B2/S34H")).contains("grid hex X", "hex(1)");
+        assertThat(golly.program("WireWorld")).contains("s1 #0080ff", "grid X");
     }
 
     @Test

@@ -1,6 +1,6 @@
 package dev.vitro.viewer.play;
 
-import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.caos.picture.Tiling;
 import dev.vitro.runtime.plot.Area;
 
 /**
@@ -15,16 +15,16 @@ public record Camera(double zoom, double across, double down) {
     private static final double MARGIN = 0.97;
     private static final double LARGEST_CELL = 96;
 
-    public Projection on(Area stage, Box grid) {
+    public Projection on(Area stage, Tiling grid) {
         double scale = zoom * fit(stage, grid);
         return new Projection(
-                stage.x() + stage.width() / 2 - across * grid.extent(0) * scale,
-                stage.y() + stage.height() / 2 - down * grid.extent(1) * scale,
-                scale);
+                stage.x() + stage.width() / 2 - across * grid.width() * scale,
+                stage.y() + stage.height() / 2 - down * grid.height() * scale,
+                scale, grid);
     }
 
     /** Keeps the cell at a point where it is. */
-    public Camera zoomed(double factor, double x, double y, Area stage, Box grid) {
+    public Camera zoomed(double factor, double x, double y, Area stage, Tiling grid) {
         double next = Math.max(0.5, Math.min(zoom * factor, Math.max(1, LARGEST_CELL / fit(stage, grid))));
         double drift = 1 - next / zoom;
         return new Camera(next, across, down)
@@ -36,15 +36,15 @@ public record Camera(double zoom, double across, double down) {
     }
 
     /** Moves the grid on the screen. The centre of the view stays on it, so that it cannot be lost. */
-    public Camera moved(double right, double downwards, Area stage, Box grid) {
+    public Camera moved(double right, double downwards, Area stage, Tiling grid) {
         double scale = zoom * fit(stage, grid);
         return new Camera(
                 zoom,
-                Math.max(0, Math.min(1, across - right / scale / grid.extent(0))),
-                Math.max(0, Math.min(1, down - downwards / scale / grid.extent(1))));
+                Math.max(0, Math.min(1, across - right / scale / grid.width())),
+                Math.max(0, Math.min(1, down - downwards / scale / grid.height())));
     }
 
-    private static double fit(Area stage, Box grid) {
-        return MARGIN * Math.min(stage.width() / (double) grid.extent(0), stage.height() / (double) grid.extent(1));
+    private static double fit(Area stage, Tiling grid) {
+        return MARGIN * Math.min(stage.width() / grid.width(), stage.height() / grid.height());
     }
 }

@@ -1,7 +1,6 @@
 package dev.vitro.viewer.play;
 
 import dev.vitro.frontend.caos.model.Setup;
-import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.Diagnostic;
@@ -12,6 +11,7 @@ import dev.vitro.runtime.api.Simulation;
 import dev.vitro.runtime.caos.engine.Spelling;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.caos.picture.Cells;
+import dev.vitro.runtime.caos.picture.Swatch;
 import dev.vitro.runtime.cli.Invocation;
 import dev.vitro.runtime.plot.Numbers;
 import java.nio.file.Path;
@@ -47,13 +47,14 @@ public final class CaosRun implements Run, GridSubject {
         boolean stored = simulation.fields().contains(stroke.field());
         if (!stored && renderer.outline().names().contains(stroke.field())) {
             throw VitroException.refused(
-                    Diagnostic.error("`" + stroke.field() + "` is computed, so it cannot be painted"));
+                    Diagnostic.error("`" + stroke.field() + "` is computed, so it cannot be painted")
+.withHelp("press A to show an attribute"));
         }
         if (!stored || faulted || !isOnGrid(stroke.slice())) {
             return;
         }
 
-        List<Box> runs = stroke.runs().stream()
+        List<Box> runs = stroke.runs(renderer.outline().axes().tiling()).stream()
                 .map(run -> history.map(rows -> rows.cellsUnder(run)).orElse(run))
                 .distinct()
                 .toList();
@@ -197,7 +198,7 @@ public final class CaosRun implements Run, GridSubject {
         }
         observations.follow(setup.program(), kept);
         history = setup.program().rank() == 1
-                ? history.filter(rows -> kept && rows.suits(setup)).or(() -> Optional.of(new SpaceTime(setup)))
+                ? history.filter(rows -> kept && rows.follow(simulation)).or(() -> Optional.of(new SpaceTime(simulation)))
                 : Optional.empty();
 
         observe();
@@ -215,18 +216,17 @@ public final class CaosRun implements Run, GridSubject {
     private void show() {
         Setup setup = simulation.setup();
         List<String> fields = simulation.fields();
-        List<String> kinds =
-                setup.program().kinds().stream().map(Symbol.Kind::name).toList();
+        List<Swatch> kinds = Swatch.ofKinds(setup.program());
         if (history.isPresent()) {
             history.get().record(simulation);
-            renderer.show(history.get().frame(fields, kinds));
+            renderer.show(history.get().frame(simulation.shown(), kinds));
         } else {
             Axes axes = Axes.of(setup);
             Map<String, Cells> layers = simulation.layers();
             List<String> names =
                     axes.slice(2, Optional.empty()).cells() <= MOST_COMPUTED ? List.copyOf(layers.keySet()) : fields;
             renderer.show(GridFrame.of(
-                    new GridFrame.Outline(axes, names, kinds), nth -> layers.get(names.get(nth)), simulation.agents()));
+                    new GridFrame.Outline(axes, names, simulation.shown(), kinds), nth -> layers.get(names.get(nth)), simulation.agents()));
         }
     }
 }

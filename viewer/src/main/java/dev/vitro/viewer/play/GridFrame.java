@@ -3,7 +3,9 @@ package dev.vitro.viewer.play;
 import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.caos.picture.Cells;
+import dev.vitro.runtime.caos.picture.Swatch;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 
 /**
@@ -12,8 +14,16 @@ import java.util.function.IntFunction;
  * @param rows how many of the rows have values yet
  */
 public record GridFrame(GridFrame.Outline outline, int rows, IntFunction<Cells> fields, AgentMarks agents) {
-    /** The names of the fields, and of the kinds of agent. */
-    public record Outline(Axes axes, List<String> names, List<String> kinds) {}
+    /**
+     * @param names those of the fields
+     * @param shown the one that is seen until the user chooses another
+     */
+    public record Outline(Axes axes, List<String> names, Optional<String> shown, List<Swatch> kinds) {
+        /** The field of this name or, if there is none, the one that is shown first. */
+        public int numberOf(String name) {
+            return Math.max(0, names.indexOf(names.contains(name) ? name : shown.orElse(name)));
+        }
+    }
 
     static GridFrame of(Outline outline, IntFunction<Cells> fields, AgentMarks agents) {
         return new GridFrame(outline, outline.axes().get(1).extent(), fields, agents);

@@ -2,6 +2,7 @@ package dev.vitro.viewer.play;
 
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.caos.picture.Axes;
+import dev.vitro.runtime.caos.picture.Tiling;
 import dev.vitro.runtime.plot.Area;
 import java.util.Map;
 import java.util.Optional;
@@ -9,7 +10,7 @@ import java.util.Optional;
 /**
  * What the window wants to see of a grid. It may be out of date, as the program can change under it.
  *
- * @param field by name; if there is none such, the first
+ * @param field by name; if there is none such, the program's choice
  * @param depths the position along each axis past the second; by default the middle
  * @param density the pixels in a unit of the window's coordinates
  */
@@ -19,7 +20,7 @@ public record Look(
         Camera camera,
         Area stage,
         float density,
-        Optional<Projection.Spot> pointer) {
+        Optional<Tiling.Spot> pointer) {
 
     Box slice(Axes axes) {
         Box slice = axes.slice(2, Optional.empty());

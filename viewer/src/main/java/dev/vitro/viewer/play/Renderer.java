@@ -1,11 +1,13 @@
 package dev.vitro.viewer.play;
 
+import dev.vitro.frontend.caos.model.Colour;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.caos.picture.Cells;
 import dev.vitro.runtime.caos.picture.Palette;
+import dev.vitro.runtime.caos.picture.Picture;
 import dev.vitro.runtime.caos.picture.Raster;
 import dev.vitro.runtime.caos.picture.Region;
 import dev.vitro.runtime.format.GifWriter;
@@ -74,9 +76,9 @@ public final class Renderer implements AutoCloseable {
 
     /** Saves the cells in view. */
     public String savePng(long position) {
-        Framing wanted = new Framing(fieldInView(), Region.covering(inView.orElseThrow(), LARGEST_PNG));
+        Framing wanted = new Framing(fieldInView(), regionInView(LARGEST_PNG));
         Path file = captures.unused(position, ".png");
-        PngWriter.write(file, image(wanted));
+        PngWriter.write(file, image(wanted, LARGEST_PNG));
         return "Saved " + file;
     }
 
@@ -87,7 +89,7 @@ public final class Renderer implements AutoCloseable {
             close();
             return "Saved " + file;
         }
-        Framing wanted = new Framing(fieldInView(), Region.covering(inView.orElseThrow(), LARGEST_GIF));
+        Framing wanted = new Framing(fieldInView(), regionInView(LARGEST_GIF));
         Path file = captures.unused(position, ".gif");
         recording = Optional.of(new Recording(file, new GifWriter(file, GIF_RATE), wanted));
         addFrame();
@@ -123,6 +125,7 @@ public final class Renderer implements AutoCloseable {
         recorded = false;
         if (before != null
                 && !(before.outline().names().equals(outline().names())
+                        && before.outline().axes().hexagonal() == outline().axes().hexagonal()
                         && before.outline()
                                 .axes()
                                 .extents()
@@ -133,10 +136,10 @@ public final class Renderer implements AutoCloseable {
     }
 
     Scene scene(Look look, List<Chart> observations) {
-        int field = Math.max(0, outline().names().indexOf(look.field()));
+        int field = outline().numberOf(look.field());
         Box slice = look.slice(outline().axes());
         Box filled = slice.along(1, 0, frame.rows());
-        Projection projection = look.camera().on(look.stage(), slice);
+        Projection projection = look.camera().on(look.stage(), outline().axes().tiling());
         // The nearest power of two: the screen's filter blends what is left, and drops no pixel.
         int shift = Math.max(0, Math.getExponent(Math.sqrt(2) / (projection.scale() * look.density())));
         inView = projection.visible(slice, look.stage());
@@ -173,11 +176,15 @@ public final class Renderer implements AutoCloseable {
         return shownField;
     }
 
+    private Region regionInView(int largest) {
+        return Picture.regionOf(inView.orElseThrow(), outline().axes().hexagonal(), largest);
+    }
+
     private void addFrame() {
         Recording active = recording.orElseThrow();
         recorded = true;
         try {
-            active.gif.add(image(active.framing));
+            active.gif.add(image(active.framing, LARGEST_GIF));
         } catch (VitroException unwritable) {
             recording = Optional.empty();
             active.gif.close();
@@ -188,23 +195,23 @@ public final class Renderer implements AutoCloseable {
     private Raster rasterOf(Framing wanted) {
         Cells cells = frame.fields().apply(wanted.field);
         Raster pixels = cells.view(wanted.region);
-        if (cells.type().states().isEmpty()) {
+        if (Palette.scaleOf(cells) == Palette.Scale.NUMBERS) {
             seenRanges.merge(outline().names().get(wanted.field), pixels.range(), Interval::join);
         }
         return showsAgents ? pixels.with(frame.agents()) : pixels;
     }
 
-    private BufferedImage image(Framing wanted) {
+    private BufferedImage image(Framing wanted, int largest) {
         Raster pixels = rasterOf(wanted);
-        int side = Math.max(wanted.region.width(), wanted.region.height());
-        return palette(wanted.field).image(pixels, Math.max(1, SMALLEST_SIDE / side));
+        Picture picture = new Picture(palette(wanted.field), pixels, outline().axes().hexagonal());
+        return picture.draw(Math.max(SMALLEST_SIDE, Math.min(largest, picture.naturalSide())));
     }
 
     private Palette palette(int field) {
         String name = outline().names().get(field);
         return new Palette(
-                frame.fields().apply(field).type(),
-                fixedRanges.getOrDefault(name, seenRanges.getOrDefault(name, Interval.EMPTY)));
+                frame.fields().apply(field),
+                fixedRanges.getOrDefault(name, seenRanges.getOrDefault(name, Interval.EMPTY)), outline().kinds());
     }
 
     private String describe(Box cell) {
@@ -219,12 +226,18 @@ public final class Renderer implements AutoCloseable {
             int field = (shownField + nth) % names.size();
             Cells cells = frame.fields().apply(field);
             cells.read(cell, value);
-            List<String> states = cells.type().states();
-            text.add(names.get(field) + " = "
-                    + (value[0] >= 0 && value[0] < states.size()
-                            ? states.get((int) value[0])
-                            : cells.type().isReal() ? Numbers.rounded(value[0], 6) : Long.toString((long) value[0])));
+            text.add(names.get(field) + " = " + spelled(cells, value[0]));
         }
         return text.toString();
+    }
+
+    private static String spelled(Cells cells, double value) {
+        List<String> states = cells.type().states();
+        if (cells.isColour()) {
+            return new Colour((int) value).toString();
+        }
+        return value >= 0 && value < states.size()
+                ? states.get((int) value)
+                : cells.type().isReal() ? Numbers.rounded(value, 6) : Long.toString((long) value);
     }
 }

@@ -3,6 +3,7 @@ package dev.vitro.viewer.play;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.caos.snapshot.SnapshotFolder;
 import java.util.List;
+import java.util.Optional;
 
 /** Plays the frames of a snapshot folder. */
 public final class Replay implements GridSubject {
@@ -22,13 +23,13 @@ public final class Replay implements GridSubject {
         if (axes.rank() == 1) {
             Axes overTime = new Axes(List.of(axes.get(0), new Axes.Axis("frame", 0, snapshot.frames())));
             renderer.show(new GridFrame(
-                    new GridFrame.Outline(overTime, snapshot.names(), snapshot.kinds()),
+                    outline(overTime),
                     frame + 1,
                     entry -> snapshot.cells(entry, 0),
                     snapshot.agents(0)));
         } else {
             renderer.show(GridFrame.of(
-                    new GridFrame.Outline(axes, snapshot.names(), snapshot.kinds()),
+                    outline(axes),
                     entry -> snapshot.cells(entry, frame),
                     snapshot.agents(frame)));
         }
@@ -88,5 +89,10 @@ public final class Replay implements GridSubject {
     @Override
     public void close() {
         renderer.close();
+    }
+
+    private GridFrame.Outline outline(Axes axes) {
+        List<String> names = snapshot.layers();
+        return new GridFrame.Outline(axes, names, Optional.of(names.get(snapshot.shown())), snapshot.kinds());
     }
 }

@@ -3,14 +3,17 @@ package dev.vitro.viewer.play;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.kernels.caos.Field;
 import dev.vitro.runtime.api.Simulation;
 import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.caos.picture.Cells;
 import dev.vitro.runtime.caos.picture.Region;
+import dev.vitro.runtime.caos.picture.Swatch;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The latest states of a grid of one axis, a row for each time step. A very long axis is kept in pooled columns. */
 final class SpaceTime {
@@ -18,9 +21,12 @@ final class SpaceTime {
     private static final int MOST_VALUES = 1 << 24;
     private static final int FEWEST_ROWS = 256;
 
+    /** A field, or what the program shows. */
+    private record Layer(String name, Type type, boolean isColour) {}
+
     private final Region line;
     private final Axes.Axis across;
-    private final List<Field> fields;
+    private List<Layer> fields;
     /** By field, a ring of rows. */
     private final double[][] values;
 
@@ -31,7 +37,8 @@ final class SpaceTime {
     private int first = -1;
     private int last;
 
-    SpaceTime(Setup setup) {
+    SpaceTime(Simulation simulation) {
+        Setup setup = simulation.setup();
         Axes axes = Axes.of(setup);
         line = Region.covering(axes.whole(), MOST_COLUMNS);
         across = line.shift() == 0
@@ -40,19 +47,19 @@ final class SpaceTime {
                         axes.get(0).name() + " / " + (1 << line.shift()),
                         axes.get(0).first() >> line.shift(),
                         line.width());
-        fields = Field.of(setup.program());
+        fields = layersOf(simulation);
         long wanted = Math.min(setup.timesteps() + 1L, Math.max(FEWEST_ROWS, line.width()));
         height = (int) Math.max(1, Math.min(wanted, MOST_VALUES / ((long) line.width() * fields.size())));
         values = new double[fields.size()][height * line.width()];
         marks = new byte[setup.program().kinds().isEmpty() ? 0 : height * line.width()];
     }
 
-    /** Whether it can go on with another version of the program, on a grid of the same size. */
-    boolean suits(Setup setup) {
-        return Field.of(setup.program()).stream()
-                .map(field -> field + " " + field.type())
-                .toList()
-                .equals(fields.stream().map(field -> field + " " + field.type()).toList());
+    /** Goes on with another version of the program, on a grid of the same size, and says whether it can. */
+    boolean follow(Simulation simulation) {
+        List<Layer> before = fields;
+        // An enum's colours may have changed, which its type's equality ignores.
+        fields = layersOf(simulation);
+        return fields.equals(before);
     }
 
     /** Adds the present state, or replaces it if its time step is the last one's. */
@@ -63,12 +70,13 @@ final class SpaceTime {
             System.arraycopy(simulation.agents().in(line), 0, marks, last % height * line.width(), line.width());
         }
         double[] row = new double[line.width()];
-        List<Cells> layers = List.copyOf(simulation.layers().values());
+        Map<String, Cells> layers = simulation.layers();
         for (int field = 0; field < values.length; field++) {
+            Cells cells = layers.get(fields.get(field).name);
             if (line.shift() == 0) {
-                layers.get(field).read(line.box(), row);
+                cells.read(line.box(), row);
             } else {
-                Arrays.setAll(row, layers.get(field).view(line).values()::get);
+                Arrays.setAll(row, cells.view(line).values()::get);
             }
             System.arraycopy(row, 0, values[field], last % height * row.length, row.length);
         }
@@ -84,13 +92,21 @@ final class SpaceTime {
                         Math.min(run.extent(0) << line.shift(), line.box().extent(0) - start));
     }
 
-    GridFrame frame(List<String> names, List<String> kinds) {
+    GridFrame frame(Optional<String> shown, List<Swatch> kinds) {
         Axes axes = new Axes(List.of(across, new Axes.Axis("timestep", first, height)));
         return new GridFrame(
-                new GridFrame.Outline(axes, names, kinds),
+                new GridFrame.Outline(axes, fields.stream().map(Layer::name).toList(), shown, kinds),
                 last - first + 1,
                 Rows::new,
                 marks.length > 0 ? this::marksIn : AgentMarks.NONE);
+    }
+
+    private static List<Layer> layersOf(Simulation simulation) {
+        Map<String, Cells> layers = simulation.layers();
+        return Stream.concat(simulation.fields().stream(), simulation.shown().stream())
+                .distinct()
+                .map(name -> new Layer(name, layers.get(name).type(), layers.get(name).isColour()))
+                .toList();
     }
 
     private byte[] marksIn(Region region) {
@@ -116,6 +132,11 @@ final class SpaceTime {
         @Override
         public Type type() {
             return fields.get(field).type();
+        }
+
+        @Override
+        public boolean isColour() {
+            return fields.get(field).isColour;
         }
 
         @Override

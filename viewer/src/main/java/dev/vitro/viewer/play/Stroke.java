@@ -1,6 +1,7 @@
 package dev.vitro.viewer.play;
 
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.caos.picture.Tiling;
 import dev.vitro.runtime.plot.Interval;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,20 +14,24 @@ import java.util.TreeMap;
  * @param width in cells
  * @param value as the user wrote it
  */
-public record Stroke(String field, Box slice, Projection.Spot from, Projection.Spot to, int width, String value) {
+public record Stroke(String field, Box slice, Tiling.Spot from, Tiling.Spot to, int width, String value) {
     /** The cells that it covers, a run for each row. */
-    List<Box> runs() {
+    List<Box> runs(Tiling tiling) {
         SortedMap<Integer, Interval> rows = new TreeMap<>();
         int length = Math.max(Math.abs(to.x() - from.x()), Math.abs(to.y() - from.y()));
-        int radius = width / 2;
+        int radius = (int) (width / 2.0 / tiling.rowHeight());
         int dabs = length / Math.max(1, radius / 4);
         for (int dab = 0; dab <= dabs; dab++) {
             double along = dabs == 0 ? 1 : dab / (double) dabs;
             long x = Math.round(from.x() + along * (to.x() - from.x()));
             int y = (int) Math.round(from.y() + along * (to.y() - from.y()));
             for (int row = -radius; row <= radius; row++) {
-                long reach = (long) Math.sqrt(width * (width / 4.0) - (double) row * row);
-                rows.merge(y + row, new Interval(x - reach, x + reach), Interval::join);
+                double reach = Math.sqrt(width * (width / 4.0) - Math.pow(row * tiling.rowHeight(), 2));
+                double middle = x + row * tiling.shear();
+                Interval span = new Interval(Math.ceil(middle - reach), Math.floor(middle + reach));
+                if (span.least() <= span.greatest()) {
+                    rows.merge(y + row, span, Interval::join);
+                }
             }
         }
         List<Box> runs = new ArrayList<>();

@@ -1,5 +1,6 @@
 package dev.vitro.viewer.window;
 
+import dev.vitro.runtime.caos.picture.Swatch;
 import dev.vitro.viewer.play.Scene;
 import java.util.HashMap;
 import java.util.List;
@@ -36,9 +37,9 @@ final class Brush {
 
     /** What it paints in the field that is shown: the second state, or 1, until the user picks a value. */
     String value(Scene.Grid scene) {
-        List<String> states = scene.palette().states();
+        List<Swatch> states = scene.palette().states();
         return values.getOrDefault(
-                scene.fieldName(), states.isEmpty() ? "1" : states.get(Math.min(1, states.size() - 1)));
+                scene.fieldName(), states.isEmpty() ? "1" : states.get(Math.min(1, states.size() - 1)).name());
     }
 
     void paintWith(Scene.Grid scene, String value) {

@@ -1,5 +1,6 @@
 package dev.vitro.viewer.window;
 
+import dev.vitro.runtime.caos.picture.Tiling;
 import dev.vitro.runtime.plot.Area;
 import dev.vitro.runtime.plot.Colours;
 import dev.vitro.viewer.play.Camera;
@@ -18,6 +19,9 @@ import org.lwjgl.glfw.GLFW;
 /** The part of the window that shows a grid: what is in view, and what the pointer does there. */
 final class GridView {
     private static final double ZOOM_PER_TURN = 1.25;
+
+    /** The width from which a cell is seen on its own. */
+    private static final double CLEAR_CELL = 6;
 
     private enum Drag {
         NONE,
@@ -92,17 +96,16 @@ final class GridView {
                 Math.pow(ZOOM_PER_TURN, turns),
                 pointed ? x : area.x() + area.width() / 2,
                 pointed ? y : area.y() + area.height() / 2,
-                area,
-                scene.slice());
+                area, tiling());
     }
 
     void pan(double right, double down) {
-        camera = camera.moved(right, down, area, scene.slice());
+        camera = camera.moved(right, down, area, tiling());
     }
 
     void handle(Event event) {
         if (event instanceof Event.Move move) {
-            Projection.Spot from = projection().spotAt(x, y);
+            Tiling.Spot from = projection().spotAt(x, y);
             if (drag == Drag.PAN) {
                 pan(move.x() - x, move.y() - y);
             }
@@ -133,32 +136,57 @@ final class GridView {
     /** Draws the grid's border and the outline of the brush or of the cell under the pointer. */
     void drawOverlay(Widgets widgets) {
         Projection projection = projection();
+        Tiling tiling = tiling();
         widgets.within(area, () -> {
-            widgets.outline(
-                    projection.areaOf(
-                            0, 0, scene.slice().extent(0), scene.slice().extent(1)),
-                    Colours.RULE);
-            int width = brush.isOn() && canPaint() ? brush.width() : projection.scale() >= 6 ? 1 : 0;
+            // A straight border would cut the corners of hexagons.
+            if (!tiling.hexagonal() || projection.scale() < CLEAR_CELL) {
+                widgets.polygon(corners(projection, 0, 0, tiling.columns(), tiling.rows()), Colours.RULE);
+            }
+            int width = brush.isOn() && canPaint() ? brush.width() : projection.scale() >= CLEAR_CELL ? 1 : 0;
             if (width > 0 && !scene.pointed().isEmpty()) {
-                pointer()
-                        .ifPresent(spot -> widgets.outline(
-                                projection.areaOf(spot.x() - width / 2, spot.y() - width / 2, width, width),
-                                brush.isOn() ? Colours.distinct(1) : Colours.FAINT));
+                pointer().ifPresent(spot -> widgets.polygon(around(projection, spot, width), brush.isOn() ? Colours.distinct(1) : Colours.FAINT));
             }
         });
     }
 
-    private void paint(Projection.Spot from) {
+    private static float[] corners(Projection on, double left, double top, double right, double bottom) {
+        return new float[] {
+            on.x(left, top), on.y(top), on.x(right, top), on.y(top),
+            on.x(right, bottom), on.y(bottom), on.x(left, bottom), on.y(bottom)
+        };
+    }
+
+    /** The corners of a cell that is magnified to a width. */
+    private static float[] around(Projection on, Tiling.Spot spot, int width) {
+        double column = spot.x() + 0.5;
+        double row = spot.y() + 0.5;
+        if (!on.tiling().hexagonal()) {
+            return corners(on, column - width / 2.0, row - width / 2.0, column + width / 2.0, row + width / 2.0);
+        }
+        double radius = width * on.scale() / Math.sqrt(3);
+        float[] points = new float[12];
+        for (int i = 0; i < points.length; i += 2) {
+            points[i] = (float) (on.x(column, row) + radius * Math.sin(i * Math.PI / 6));
+            points[i + 1] = (float) (on.y(row) + radius * Math.cos(i * Math.PI / 6));
+        }
+        return points;
+    }
+
+    private Tiling tiling() {
+        return scene.outline().axes().tiling();
+    }
+
+    private void paint(Tiling.Spot from) {
         Stroke stroke = new Stroke(
                 scene.fieldName(), scene.slice(), from, projection().spotAt(x, y), brush.width(), brush.value(scene));
         player.with(CaosRun.class, run -> run.paint(stroke));
     }
 
-    private Optional<Projection.Spot> pointer() {
+    private Optional<Tiling.Spot> pointer() {
         return area.contains(x, y) ? Optional.of(projection().spotAt(x, y)) : Optional.empty();
     }
 
     private Projection projection() {
-        return camera.on(area, scene.slice());
+        return camera.on(area, tiling());
     }
 }

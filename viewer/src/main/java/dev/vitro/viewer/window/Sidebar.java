@@ -1,7 +1,9 @@
 package dev.vitro.viewer.window;
 
 import dev.vitro.runtime.caos.picture.Axes;
+import dev.vitro.runtime.caos.picture.Legend;
 import dev.vitro.runtime.caos.picture.Palette;
+import dev.vitro.runtime.caos.picture.Swatch;
 import dev.vitro.runtime.plot.Area;
 import dev.vitro.runtime.plot.Chart;
 import dev.vitro.runtime.plot.Colours;
@@ -20,6 +22,7 @@ final class Sidebar {
     private static final float SCROLL_PER_TURN = 48;
     private static final float CHART_HEIGHT = 124;
     private static final int MOST_STATES = 64;
+    private static final int FRAME = Colours.between(Colours.RULE, Colours.FAINT, 0.4);
 
     private final Widgets widgets;
     private final Player player;
@@ -77,7 +80,7 @@ final class Sidebar {
                 }
             }
         }
-        if (scene.palette().states().isEmpty()) {
+        if (scene.palette().scale() == Palette.Scale.NUMBERS) {
             colourMap(layout, scene.palette());
         } else {
             legend(layout, view);
@@ -91,13 +94,8 @@ final class Sidebar {
     }
 
     private void colourMap(PanelLayout layout, Palette palette) {
-        Area bar = layout.next(14);
-        for (float x = 0; x < bar.width(); x += 2) {
-            widgets.fill(new Area(bar.x() + x, bar.y(), 2, bar.height()), Colours.magnitude(x / bar.width()));
-        }
-        Area ends = layout.next(Surface.LINE);
-        widgets.label(ends, Numbers.brief(palette.range().least()), Colours.FAINT);
-        widgets.labelRight(ends, Numbers.brief(palette.range().greatest()), Colours.FAINT);
+        Area bar = layout.next(Legend.MAP);
+        Legend.colourMap(widgets, bar, palette);
         hintOver(bar, "Click to fit the colours to what is in view");
         if (widgets.isClicked(bar)) {
             Shortcut.REFIT.perform(player, Optional.empty());
@@ -106,30 +104,33 @@ final class Sidebar {
 
     private void legend(PanelLayout layout, GridView view) {
         Scene.Grid scene = view.scene();
-        List<String> states = scene.palette().states();
+        List<Swatch> states = scene.palette().states();
         List<Area> places = swatches(layout, Math.min(states.size(), MOST_STATES));
         for (int state = 0; state < places.size(); state++) {
             Area place = places.get(state);
-
-            boolean chosen = view.brush().isOn() && view.brush().value(scene).equals(states.get(state));
-            swatch(place, states.get(state), scene.palette().colour(state), chosen);
+            String name = states.get(state).name();
+            boolean chosen = view.brush().isOn() && view.brush().value(scene).equals(name);
+            Legend.swatch(widgets, place, states.get(state), chosen ? Colours.TEXT : FRAME);
             if (view.canPaint()) {
-                hintOver(place, "Click to paint with " + states.get(state));
+                hintOver(place, "Click to paint with " + name);
                 if (widgets.isClicked(place)) {
-                    view.brush().paintWith(scene, states.get(state));
+                    view.brush().paintWith(scene, name);
                 }
             }
+        }
+        if (states.size() > MOST_STATES) {
+            widgets.label(layout.next(Surface.LINE), "and " + (states.size() - MOST_STATES) + " more", Colours.FAINT);
         }
     }
 
     private void agents(PanelLayout layout, Scene.Grid scene) {
-        List<String> kinds = scene.outline().kinds();
+        List<Swatch> kinds = scene.outline().kinds();
         if (!kinds.isEmpty()) {
             layout.heading(scene.showsAgents() ? "Agents" : "Agents (hidden)");
         }
         List<Area> places = swatches(layout, kinds.size());
         for (int kind = 0; kind < kinds.size(); kind++) {
-            swatch(places.get(kind), kinds.get(kind), Palette.ofKind(kind), false);
+            Legend.swatch(widgets, places.get(kind), kinds.get(kind), FRAME);
             hintOver(places.get(kind), "Click to " + (scene.showsAgents() ? "hide" : "show") + " the agents");
             if (widgets.isClicked(places.get(kind))) {
                 Shortcut.AGENTS.perform(player, Optional.empty());
@@ -138,14 +139,7 @@ final class Sidebar {
     }
 
     private static List<Area> swatches(PanelLayout layout, int count) {
-        return layout.grid(count, count == 3 ? 3 : 2, 20);
-    }
-
-    private void swatch(Area place, String name, int colour, boolean chosen) {
-        Area square = new Area(place.x() + 1, place.y() + 3, 14, 14);
-        widgets.fill(square, colour);
-        widgets.outline(square, chosen ? Colours.TEXT : Colours.RULE);
-        widgets.label(place.inset(22, 0, 0, 0), name, Colours.TEXT);
+        return layout.grid(count, count == 3 || count > 12 ? 3 : 2, Legend.ROW);
     }
 
     private void brush(PanelLayout layout, GridView view) {

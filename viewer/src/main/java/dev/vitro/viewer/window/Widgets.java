@@ -155,6 +155,13 @@ final class Widgets implements Surface {
         fill(new Area(area.right(), area.y(), 1, area.height()), tint);
     }
 
+    /** Joins corners, whose two coordinates alternate, and closes the line. */
+    void polygon(float[] corners, int tint) {
+        for (int i = 0, last = corners.length - 2; i < corners.length; last = i, i += 2) {
+            Nuklear.nk_stroke_line(canvas(), corners[last], corners[last + 1], corners[i], corners[i + 1], 1.5f, Theme.set(colour, tint));
+        }
+    }
+
     /** Text at the left of an area, halfway down it. */
     void label(Area area, String text, int tint) {
         text(area.x(), area.y() + (area.height() - LINE) / 2, shortened(text, area.width()), tint);

@@ -1,11 +1,13 @@
 #version 330 core
-// A strip of four corners over `place`, in clip coordinates. `extent` is how many texels that covers.
-uniform vec4 place;
-uniform vec2 extent;
+// A strip of four corners over `extent` texels, from `origin` in clip coordinates.
+// `down` leads from a row to the next, in texels' widths, and `scale` turns those into clip coordinates.
+uniform vec2 origin, extent, down, scale;
+uniform bool hexagons;
 out vec2 at;
 
 void main() {
-  vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);
-  at = corner * extent;
-  gl_Position = vec4(mix(place.xy, place.zw, corner), 0, 1);
+  // Hexagons reach past their columns and rows.
+  float margin = hexagons ? 0.5 : 0;
+  at = vec2(gl_VertexID & 1, gl_VertexID >> 1) * (extent + 2 * margin) - margin;
+  gl_Position = vec4(origin + scale * (vec2(at.x, 0) + at.y * down), 0, 1);
 }

@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.runtime.caos.picture.Palette;
+import dev.vitro.runtime.caos.picture.Swatch;
+import dev.vitro.runtime.caos.picture.Tiling;
 import dev.vitro.runtime.cli.Interrupt;
 import dev.vitro.runtime.cli.Invocation;
 import dev.vitro.runtime.cli.Terminal;
@@ -100,10 +101,10 @@ class CaosRunTest {
                 """, "--device=reference");
 
         Scene.Grid scene = scene("ground");
-        assertThat(scene.outline().kinds()).containsExactly("sheep", "wolf");
+        assertThat(scene.outline().kinds()).extracting(Swatch::name).containsExactly("sheep", "wolf");
         assertThat(scene.observations())
                 .extracting(chart -> chart.colours().applyAsInt(0))
-                .containsExactly(Palette.ofKind(1), scene.palette().colour(2), Colours.FAINT, Palette.ofKind(0));
+                .containsExactly(Colours.agent(1), scene.palette().colour(2), Colours.FAINT, Colours.agent(0));
     }
 
     @Test
@@ -140,13 +141,36 @@ class CaosRunTest {
                 observeall ("s", false) { double "half" = n / 2.0; }
                 """, "--device=reference");
         Box slice = scene("n").slice();
-        Projection.Spot corner = new Projection.Spot(0, 0);
+        Tiling.Spot corner = new Tiling.Spot(0, 0);
         run.paint(new Stroke("n", slice, corner, corner, 5, "2"));
         assertThat(shown("half")).containsExactly(1, 1, 1, 0, 0, 1, 1, 1, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0);
         assertThatThrownBy(() -> run.paint(new Stroke("n", slice, corner, corner, 1, "1.5")))
                 .hasMessageContaining("`n` must be a whole number");
         assertThatThrownBy(() -> run.paint(new Stroke("half", slice, corner, corner, 1, "1")))
                 .hasMessageContaining("cannot be painted");
+    }
+
+    @Test
+    void theShowComesFirstAndFollowsTheProgram() throws IOException {
+        String line = "enum side { near %s, far }; grid X:2:l<.>r:cyclic; cell { int n; side s; } behaviour { n++; } ";
+        open(line.formatted("#111") + "show (n > 0 ? #f00 : #00f);", "--device=reference");
+        run.advance(1);
+        assertThat(scene("").fieldName()).isEqualTo("show");
+        assertThat(shown("")).containsExactly(0xff, 0xff, 0xff0000, 0xff0000);
+        assertThat(scene("").palette().colour(0xff)).isEqualTo(0xff);
+        save(line.formatted("#111") + "show (s);");
+        save(line.formatted("#222") + "show (s);");
+        assertThat(scene("").outline().names()).containsExactly("n", "s");
+        assertThat(scene("").palette().states()).startsWith(new Swatch("near", 0x222222));
+    }
+
+    @Test
+    void aStrokeOnHexagonsCoversTheSixNeighbours() throws IOException {
+        open("grid hex X:3:l<.>r:cyclic, Y:3:u<.>d:cyclic; cell { int n; }", "--device=reference");
+        Projection projection = Camera.WHOLE.on(new Area(0, 0, 500, 500), scene("n").outline().axes().tiling());
+        Tiling.Spot middle = projection.spotAt(250, 250);
+        run.paint(new Stroke("n", scene("n").slice(), middle, middle, 3, "1"));
+        assertThat(shown("n")).containsExactly(1, 1, 0, 1, 1, 1, 0, 1, 1);
     }
 
     private void open(String program, String device) throws IOException {

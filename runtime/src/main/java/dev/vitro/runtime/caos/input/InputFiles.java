@@ -20,7 +20,7 @@ import dev.vitro.runtime.caos.snapshot.SnapshotIndex;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.Counts;
 import dev.vitro.runtime.format.FileErrors;
-import dev.vitro.runtime.format.GreyImage;
+import dev.vitro.runtime.format.PngImage;
 import dev.vitro.runtime.format.InputFile;
 import dev.vitro.runtime.format.NpyReader;
 import dev.vitro.runtime.format.gis.Georeference;
@@ -261,15 +261,19 @@ public final class InputFiles implements AutoCloseable {
     }
 
     private Input image(Field field, Path file) {
-        GreyImage image = GreyImage.of(file);
+        PngImage image = PngImage.of(file);
         int width = image.width();
+        Optional<ImageStates> states = ImageStates.suits(field.type()) ? Optional.of(new ImageStates(file, field)) : Optional.empty();
+        PngImage.Reading reading = states.isPresent() ? PngImage.Reading.COLOURS : PngImage.Reading.GREY;
         boolean lightIsSecond = field.type().states().size() == 2;
         // Any other type's levels have yet to be checked.
-        Type kept = lightIsSecond || field.type().isReal() ? field.type() : Type.Basic.DOUBLE;
+        Type kept = states.isPresent() || lightIsSecond || field.type().isReal() ? field.type() : Type.Basic.DOUBLE;
         Function<ParsedCells.Share, NpyReader> decode = share -> keep(ParsedCells.of(file, kept, share, cells -> {
             int end = (int) ((share.to() + width - 1) / width);
-            image.eachRow((int) (share.from() / width), end, (levels, row) -> {
-                if (lightIsSecond) {
+            image.eachRow((int) (share.from() / width), end, reading, (levels, row) -> {
+                if (states.isPresent()) {
+                    states.get().convert(levels, row);
+                } else if (lightIsSecond) {
                     Arrays.setAll(levels, x -> levels[x] >= 0.5 ? 1 : 0);
                 }
                 cells.add((long) row * width, levels);

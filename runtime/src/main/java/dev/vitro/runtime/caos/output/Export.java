@@ -6,9 +6,12 @@ import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.caos.engine.Encoding;
 import dev.vitro.runtime.caos.picture.Cells;
+import dev.vitro.runtime.caos.picture.Legend;
 import dev.vitro.runtime.caos.picture.Palette;
+import dev.vitro.runtime.caos.picture.Picture;
 import dev.vitro.runtime.caos.picture.Raster;
 import dev.vitro.runtime.caos.picture.Region;
+import dev.vitro.runtime.caos.picture.Swatch;
 import dev.vitro.runtime.caos.snapshot.SnapshotFolder;
 import dev.vitro.runtime.format.AtomicFile;
 import dev.vitro.runtime.format.GifWriter;
@@ -41,7 +44,7 @@ public record Export(SnapshotFolder snapshot, Export.Choice choice, Consumer<Str
     /**
      * What to take of a snapshot.
      *
-     * @param entries by number; only an image for ParaView takes more than the first
+     * @param entries by number among the snapshot's layers; only an image for ParaView takes more than the first
      * @param size the most pixels along a side; by default a pixel for each cell, within a limit
      * @param range what the colour map spans; by default all the values shown
      * @param agents whether pictures show them
@@ -55,11 +58,13 @@ public record Export(SnapshotFolder snapshot, Export.Choice choice, Consumer<Str
             boolean agents) {}
 
     /** With one axis, a space-time diagram that ends at the frame. */
-    public void png(Path file) {
+    public void png(Path file, boolean legend) {
         boolean line = snapshot.axes().rank() == 1;
         Region region = region(line ? plane().along(1, 0, choice.frame + 1) : plane(), LARGEST_PNG);
         Raster raster = cells(line ? 0 : choice.frame).view(region);
-        PngWriter.write(file, image(palette(raster::range), raster, line ? 0 : choice.frame));
+        Palette palette = palette(raster::range);
+        BufferedImage image = image(palette, raster, line ? 0 : choice.frame, LARGEST_PNG);
+        PngWriter.write(file, legend ? Legend.beside(image, name(), palette) : image);
     }
 
     /** The frames up to the chosen one, in the same colours. */
@@ -70,7 +75,7 @@ public record Export(SnapshotFolder snapshot, Export.Choice choice, Consumer<Str
                 .reduce(Interval.EMPTY, Interval::join));
         try (GifWriter gif = new GifWriter(file, framesPerSecond)) {
             for (int frame = 0; frame <= choice.frame; frame++) {
-                gif.add(image(palette, cells(frame).view(region), frame));
+                gif.add(image(palette, cells(frame).view(region), frame, LARGEST_GIF));
             }
             gif.finish();
         }
@@ -78,7 +83,7 @@ public record Export(SnapshotFolder snapshot, Export.Choice choice, Consumer<Str
 
     public void vti(Path file) {
         Map<String, Cells> fields = new LinkedHashMap<>();
-        choice.entries.forEach(entry -> fields.put(snapshot.names().get(entry), snapshot.cells(entry, choice.frame)));
+        choice.entries.forEach(entry -> fields.put(snapshot.layers().get(entry), snapshot.cells(entry, choice.frame)));
         AtomicFile.write(file, new VtiWriter(snapshot.axes(), snapshot.axes().slice(3, choice.slice), fields)::write);
     }
 
@@ -167,7 +172,7 @@ public record Export(SnapshotFolder snapshot, Export.Choice choice, Consumer<Str
     }
 
     private String name() {
-        return snapshot.names().get(choice.entries.get(0));
+        return snapshot.layers().get(choice.entries.get(0));
     }
 
     private Cells cells(int frame) {
@@ -175,29 +180,28 @@ public record Export(SnapshotFolder snapshot, Export.Choice choice, Consumer<Str
     }
 
     private Region region(Box box, int largest) {
-        Region region = Region.covering(box, choice.size.orElse(largest));
+        Region region = Picture.regionOf(box, snapshot.axes().hexagonal(), choice.size.orElse(largest));
         if (region.shift() > 0) {
             notices.accept(
-                    "note: a pixel stands for " + (1 << region.shift()) + " cells each way; --size changes that");
+                    "note: a " + (snapshot.axes().hexagonal() ? "hexagon" : "pixel") + " stands for " + (1 << region.shift()) + " cells each way; --size changes that");
         }
         return region;
     }
 
     private Palette palette(Supplier<Interval> values) {
-        Type type = cells(0).type();
-        if (!type.states().isEmpty()) {
-            return new Palette(type, Interval.EMPTY);
+        List<Swatch> kinds = choice.agents ? snapshot.kinds() : List.of();
+        if (Palette.scaleOf(cells(0)) != Palette.Scale.NUMBERS) {
+            return new Palette(cells(0), Interval.EMPTY, kinds);
         }
-        Palette palette = new Palette(type, choice.range.orElseGet(values));
+        Palette palette = new Palette(cells(0), choice.range.orElseGet(values), kinds);
         notices.accept(
                 "`" + name() + "` runs from " + Numbers.brief(palette.range().least()) + " (black) to "
                         + Numbers.brief(palette.range().greatest()) + " (pale yellow)");
         return palette;
     }
 
-    private BufferedImage image(Palette palette, Raster raster, int frame) {
-        int side = Math.max(raster.region().width(), raster.region().height());
-        return palette.image(
-                choice.agents ? raster.with(snapshot.agents(frame)) : raster, choice.size.orElse(side) / side);
+    private BufferedImage image(Palette palette, Raster raster, int frame, int largest) {
+        Picture picture = new Picture(palette, choice.agents ? raster.with(snapshot.agents(frame)) : raster, snapshot.axes().hexagonal());
+        return picture.draw(choice.size.orElse(Math.min(largest, picture.naturalSide())));
     }
 }

@@ -13,6 +13,7 @@ import dev.vitro.runtime.caos.engine.AgentRecords;
 import dev.vitro.runtime.caos.engine.Driver;
 import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.caos.engine.Spelling;
+import dev.vitro.runtime.caos.picture.Swatch;
 import dev.vitro.runtime.caos.snapshot.SnapshotFolder;
 import dev.vitro.runtime.caos.snapshot.SnapshotIndex;
 import dev.vitro.runtime.checkpoint.SavedOutput;
@@ -202,7 +203,7 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
         }
         long[] ends = ranks.isFirst()
                 ? snapshots.get(snapshot).ends()
-                : new long[snapshot.entries().size()];
+                : new long[shared.get(snapshot).arrays()];
         Box grid = Box.whole(setup.extents());
         stripes = stripes == null ? new Stripes(grid, engine.held(grid), ranks) : stripes;
         shared.get(snapshot).write(engine, stripes, ranks.reduce(Communicator.Reduction.MAX, ends));
@@ -282,14 +283,14 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
         table.flush();
     }
 
-    /** The first table of each kind of agent, relative to a snapshot's folder. */
-    private List<Path> agentTables(Observer.Snapshot snapshot) {
-        SortedMap<Integer, Path> first = new TreeMap<>();
+    /** The first table of each kind of agent. */
+    private List<SnapshotIndex.AgentTable> agentTables(Observer.Snapshot snapshot) {
+        SortedMap<Integer, SnapshotIndex.AgentTable> first = new TreeMap<>();
         for (Observer observer : setup.program().observers()) {
             if (observer instanceof Observer.Roster roster) {
                 first.putIfAbsent(
                         roster.kind().number(),
-                        Path.of(snapshot.name()).relativize(tableOf(Path.of(""), roster.name())));
+                        new SnapshotIndex.AgentTable(Path.of(snapshot.name()).relativize(tableOf(Path.of(""), roster.name())).toString(), Swatch.of(roster.kind()).colour()));
             }
         }
         return List.copyOf(first.values());

@@ -3,6 +3,7 @@ package dev.vitro.runtime.caos.output;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.caos.GridArray;
 import dev.vitro.runtime.caos.Stripes;
 import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.cluster.Communicator;
@@ -14,14 +15,18 @@ import java.util.List;
 /** The arrays of a snapshot, of which each rank writes its stripes. Rank 0 has made them, and commits the frames. */
 final class SharedFrames implements AutoCloseable {
     private final Observer.Snapshot snapshot;
+    private final List<GridArray> stored;
     private final Box grid;
     private final List<SharedFile> arrays = new ArrayList<>();
 
     /** Collective. Only rank 0 has a writer. */
     SharedFrames(SnapshotWriter writer, Observer.Snapshot snapshot, Setup setup, Communicator ranks) {
-        this.snapshot = snapshot;
+        List<Observer.Entry> read = new ArrayList<>(snapshot.entries());
+        setup.program().appearance().show().ifPresent(show -> read.add(show.entry()));
+        this.snapshot = new Observer.Snapshot(snapshot.name(), snapshot.when(), read, snapshot.span());
+        stored = GridArray.withShow(GridArray.entriesOf(snapshot), setup.program());
         grid = Box.whole(setup.extents());
-        for (int i = 0; i < snapshot.entries().size(); i++) {
+        for (int i = 0; i < stored.size(); i++) {
             int entry = i;
             arrays.add(ranks.open(
                     Path.of(ranks.fromFirst(() -> writer.pathOf(entry).toString())), SharedFile.Use.WRITE));
@@ -32,16 +37,20 @@ final class SharedFrames implements AutoCloseable {
     void write(Engine engine, Stripes stripes, long[] starts) {
         engine.prepare(snapshot);
         for (int i = 0; i < arrays.size(); i++) {
-            Observer.Entry entry = snapshot.entries().get(i);
+            GridArray entry = stored.get(i);
             SharedFile array = arrays.get(i);
             long start = starts[i];
             stripes.write(
-                    entry.value().type().bytes(),
-                    cells -> engine.read(entry, cells.box(), cells.bytes()),
+                    entry.type().bytes(),
+                    cells -> entry.reader().read(engine, cells.box(), cells.bytes()),
                     stripe -> array.write(
                             start + grid.cellsBefore(stripe.box()) * stripe.size(),
                             stripe.bytes().clear()));
         }
+    }
+
+    int arrays() {
+        return arrays.size();
     }
 
     void sync() {

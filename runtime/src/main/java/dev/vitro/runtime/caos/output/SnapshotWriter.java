@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /** Writes a snapshot's folder. A frame becomes part of its arrays only when all of it is there. */
 public final class SnapshotWriter implements AutoCloseable {
-    private final List<GridArray> entries;
+    private final List<GridArray> stored;
     private final Box grid;
     private final BackgroundWriter background;
     private final List<NpyWriter> arrays = new ArrayList<>();
@@ -34,24 +34,23 @@ public final class SnapshotWriter implements AutoCloseable {
     private final NpyWriter timesteps;
 
     /**
-     * @param agents the run's tables of agents, relative to the folder
      * @param extend whether to add to the files, which stand as they did at a checkpoint
      */
     SnapshotWriter(
             Path folder,
             List<GridArray> entries,
-            List<Path> agents,
+            List<SnapshotIndex.AgentTable> agents,
             Setup setup,
             Optional<Georeference> georeference,
             StagedFiles files,
             BackgroundWriter background,
             boolean extend) {
-        this.entries = entries;
+        stored = GridArray.withShow(entries, setup.program());
         this.background = background;
         grid = Box.whole(setup.extents());
         List<Integer> frameShape = new ArrayList<>(setup.extents());
         Collections.reverse(frameShape);
-        for (GridArray entry : entries) {
+        for (GridArray entry : stored) {
             Path path = files.place(SnapshotIndex.arrayIn(folder, entry.name()));
             paths.add(path);
             arrays.add(new NpyWriter(path, Encoding.npyType(entry.type()), frameShape, extend));
@@ -91,6 +90,7 @@ public final class SnapshotWriter implements AutoCloseable {
         List<Path> files = new ArrayList<>(List.of(
                 SnapshotIndex.fileIn(folder), SnapshotIndex.timestepsIn(folder), SnapshotIndex.censusIn(folder)));
         entries.forEach(entry -> files.add(SnapshotIndex.arrayIn(folder, entry.name())));
+        files.add(SnapshotIndex.arrayIn(folder, GridArray.SHOW));
         return files;
     }
 
@@ -121,7 +121,7 @@ public final class SnapshotWriter implements AutoCloseable {
 
     void addFrame(Engine engine, List<Long> agents) {
         for (int i = 0; i < arrays.size(); i++) {
-            GridArray entry = entries.get(i);
+            GridArray entry = stored.get(i);
             int size = entry.type().bytes();
             for (Box slab : grid.slabs(BackgroundWriter.LARGEST_BUFFER / size)) {
                 background.submit(

@@ -12,7 +12,7 @@ public interface AgentMarks {
 
     /** Stands for the nth kind's colour. */
     static byte mark(int kind) {
-        return (byte) (1 + kind % Palette.AGENT_COLOURS);
+        return (byte) (1 + kind % Byte.MAX_VALUE);
     }
 
     /** Marks the pixel over a position, which is given by axis, if that is in the region. */

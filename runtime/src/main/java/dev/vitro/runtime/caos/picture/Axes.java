@@ -13,9 +13,13 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A grid's axes, as a snapshot records them. */
-public record Axes(List<Axis> all) {
+public record Axes(List<Axis> all, boolean hexagonal) {
     /** {@code first} is the coordinate at position 0. */
     public record Axis(String name, int first, int extent) {}
+
+    public Axes(List<Axis> all) {
+        this(all, false);
+    }
 
     public static Axes of(Setup setup) {
         return new Axes(IntStream.range(0, setup.program().rank())
@@ -23,7 +27,7 @@ public record Axes(List<Axis> all) {
                         setup.program().axes().get(axis).name(),
                         setup.firstCoordinates().get(axis),
                         setup.extents().get(axis)))
-                .toList());
+                .toList(), setup.program().appearance().hexagonal());
     }
 
     public int rank() {
@@ -36,6 +40,11 @@ public record Axes(List<Axis> all) {
 
     public List<Integer> extents() {
         return all.stream().map(Axis::extent).toList();
+    }
+
+    /** Of the first two axes. */
+    public Tiling tiling() {
+        return new Tiling(hexagonal, whole().extent(0), whole().extent(1));
     }
 
     /** Every cell, in a box of at least two axes. */

@@ -29,25 +29,21 @@ public interface Cells {
 
     Type type();
 
-    /** Reads a box that is part of one row. */
+    /** Whether each value is a colour, as {@code 0xRRGGBB}. */
+    default boolean isColour() {
+        return false;
+    }
+
+    /** Reads a box that is part of one row, or is one of {@link #parts}. */
     void read(Box run, double[] into);
+
+    /** A box's cells in order, in the parts in which they are best read. */
+    default Iterable<Box> parts(Box box) {
+        return runs(box);
+    }
 
     /** The field at a region's resolution. */
     default Raster view(Region region) {
-        Pooling pooling = new Pooling(region);
-        Box box = region.box();
-        double[] values = new double[Math.min(RUN, box.extent(0))];
-        int shift = region.shift();
-        for (Box run : runs(box)) {
-            int row = (run.start(1) - box.start(1) >> shift) * region.width();
-            read(run, values);
-            int first = run.start(0) - box.start(0);
-            int count = run.extent(0);
-            for (int i = 0; i < count; i++) {
-                float value = (float) values[i];
-                pooling.add(row + (first + i >> shift), value, value, value);
-            }
-        }
-        return pooling.finish(type());
+        return isColour() && region.shift() > 0 ? Pooling.ofColours(this, region) : Pooling.of(this, region);
     }
 }

@@ -1,60 +1,81 @@
 package dev.vitro.runtime.caos.picture;
 
-import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.runtime.plot.Colours;
 import dev.vitro.runtime.plot.Interval;
-import java.awt.image.BufferedImage;
-import java.awt.image.DataBufferByte;
-import java.awt.image.IndexColorModel;
-import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** The colours of a field's values, few enough for a GIF. */
+/**
+ * The colours of a field's values and of the agents over it. They are entries of a table, which is as a rule short enough
+ * for a GIF: the values' shades, then one for what is not a number, the background, and the kinds.
+ */
 public final class Palette {
-    static final int AGENT_COLOURS = 6;
+    /** How values become colours. */
+    public enum Scale {
+        /** Along a colour map. */
+        NUMBERS,
+        /** Between the colours of two states, by the share of the second. */
+        SHARES,
+        /** Each state has its own entry. */
+        STATES,
+        /** The values are colours, and the table has no shades. */
+        COLOURS
+    }
 
-    private static final int[] AGENTS = {0x00e05a, 0x2979ff, 0xff2d55, 0xd500f9, 0xffc400, 0xffffff};
-
-    /** The entries that values take. The one after them is for what is not a number, and the rest are for agents. */
-    private static final int SHADES = 255 - AGENT_COLOURS;
-
+    private static final int SHADES = 241;
     private static final int NOT_A_NUMBER = 0x33e0ff;
 
-    private final List<String> states;
+    private final Scale scale;
+    private final List<Swatch> states;
+    private final List<Swatch> kinds;
     private final Interval range;
-    private final int[] colours = new int[SHADES + 1 + AGENT_COLOURS];
-    private final boolean distinct;
+    private final int shades;
+    private final int[] colours;
     private final double least;
     private final double shadesPerUnit;
 
-    /** @param numbers what the colour map spans, if the type is a number */
-    public Palette(Type type, Interval numbers) {
-        states = type.states();
-        range = states.isEmpty() ? numbers.withLength() : new Interval(0, 1);
-        distinct = states.size() > 2;
+    /** @param numbers what the colour map spans, if the cells hold numbers */
+    public Palette(Cells cells, Interval numbers, List<Swatch> kinds) {
+        this.kinds = kinds;
+        scale = scaleOf(cells);
+        states = Swatch.ofStates(cells.type());
+        range = scale == Scale.NUMBERS ? numbers.withLength() : new Interval(0, 1);
         least = range.least();
         shadesPerUnit = (SHADES - 1) / (range.greatest() - least);
-        for (int shade = 0; shade < SHADES; shade++) {
-            double fraction = shade / (SHADES - 1.0);
-            if (distinct) {
-                colours[shade] = shade == 0 ? Colours.EMPTY : Colours.distinct(shade - 1);
-            } else {
-                colours[shade] = states.isEmpty() ? Colours.magnitude(fraction) : Colours.share(fraction);
-            }
-        }
-        colours[SHADES] = NOT_A_NUMBER;
-        System.arraycopy(AGENTS, 0, colours, SHADES + 1, AGENT_COLOURS);
+        shades = scale == Scale.COLOURS ? 0 : scale == Scale.STATES ? states.size() : SHADES;
+        boolean declared = !Swatch.declared(cells.type()).isEmpty();
+        IntStream ofValues = IntStream.range(0, shades).map(shade -> switch (scale) {
+            case STATES -> states.get(shade).colour();
+            case SHARES ->
+                declared
+                        ? Colours.between(states.get(0).colour(), states.get(1).colour(), shade / (SHADES - 1.0))
+                        : Colours.share(shade / (SHADES - 1.0));
+            default -> Colours.magnitude(shade / (SHADES - 1.0));
+        });
+        colours = IntStream.concat(
+                        ofValues,
+                        IntStream.concat(
+                                IntStream.of(NOT_A_NUMBER, Colours.BACKGROUND),
+                                kinds.stream().mapToInt(Swatch::colour)))
+                .toArray();
     }
 
-    /** The colour of the nth kind of agent. */
-    public static int ofKind(int kind) {
-        return AGENTS[AgentMarks.mark(kind) - 1];
+    public static Scale scaleOf(Cells cells) {
+        int count = cells.type().states().size();
+        return cells.isColour() ? Scale.COLOURS : count == 0 ? Scale.NUMBERS : count == 2 ? Scale.SHARES : Scale.STATES;
     }
 
-    public List<String> states() {
+    public Scale scale() {
+        return scale;
+    }
+
+    public List<Swatch> states() {
         return states;
+    }
+
+    public List<Swatch> kinds() {
+        return kinds;
     }
 
     public Interval range() {
@@ -62,11 +83,15 @@ public final class Palette {
     }
 
     public int colour(float value) {
-        return colours[shade(value)];
+        return scale == Scale.COLOURS ? (int) value & 0xffffff : colours[shade(value)];
     }
 
-    /** Stores each pixel's colour: its agent's, if it has one. */
-    public void paint(Raster raster, IntBuffer pixels) {
+    /**
+     * Stores each pixel's colour: its agent's, if it has one.
+     *
+     * @param rims whether the cell's colour stays, with the agent's mark in the highest byte
+     */
+    public void paint(Raster raster, boolean rims, IntBuffer pixels) {
         float[] values = raster.values().array();
         int[] row = new int[raster.region().width()];
         for (int first = 0; first < values.length; first += row.length) {
@@ -78,51 +103,29 @@ public final class Palette {
         byte[] marks = raster.marks();
         for (int pixel = 0; pixel < marks.length; pixel++) {
             if (marks[pixel] != 0) {
-                pixels.put(pixel, colours[SHADES + marks[pixel]]);
+                pixels.put(pixel, rims ? marks[pixel] << 24 | pixels.get(pixel) : colours[entryOf(marks[pixel])]);
             }
         }
     }
 
-    /** The raster, each of its pixels a square of {@code magnification}. */
-    public BufferedImage image(Raster raster, int magnification) {
-        int width = raster.region().width() * magnification;
-        BufferedImage image = new BufferedImage(
-                width,
-                raster.region().height() * magnification,
-                BufferedImage.TYPE_BYTE_INDEXED,
-                new IndexColorModel(Byte.SIZE, colours.length, colours, 0, false, -1, 0));
-        byte[] shades = ((DataBufferByte) image.getRaster().getDataBuffer()).getData();
-        FloatBuffer values = raster.values().duplicate();
-        for (int row = 0; row < shades.length; row += width * magnification) {
-            for (int x = 0; x < width; x += magnification) {
-                Arrays.fill(shades, row + x, row + x + magnification, (byte) shade(values.get()));
-            }
-            for (int copy = 1; copy < magnification; copy++) {
-                System.arraycopy(shades, row, shades, row + copy * width, width);
-            }
-        }
-        drawAgents(raster, magnification, shades);
-        return image;
+    int[] table() {
+        return colours;
     }
 
-    /** Where there is room, a rim of the cell shows around its agent. */
-    private static void drawAgents(Raster raster, int magnification, byte[] shades) {
-        int across = raster.region().width();
-        int rim = magnification / 5;
-        for (int pixel = 0; pixel < raster.marks().length; pixel++) {
-            for (int y = rim; raster.marks()[pixel] != 0 && y < magnification - rim; y++) {
-                int left = ((pixel / across * magnification + y) * across + pixel % across) * magnification;
-                Arrays.fill(shades, left + rim, left + magnification - rim, (byte) (SHADES + raster.marks()[pixel]));
-            }
-        }
-    }
-
-    private int shade(float value) {
-        if (distinct) {
-            return value < 1 ? 0 : ((int) value - 1) % (SHADES - 1) + 1;
+    int shade(float value) {
+        if (scale == Scale.STATES) {
+            return value >= 0 && value < shades ? (int) value : shades;
         }
         return Float.isNaN(value)
-                ? SHADES
-                : Math.max(0, Math.min(SHADES - 1, (int) ((value - least) * shadesPerUnit + 0.5)));
+                ? shades
+                : Math.max(0, Math.min(shades - 1, (int) ((value - least) * shadesPerUnit + 0.5)));
+    }
+
+    int background() {
+        return shades + 1;
+    }
+
+    int entryOf(byte mark) {
+        return background() + mark;
     }
 }

@@ -38,6 +38,6 @@ public record LastFrame(
         Path whole = table.toAbsolutePath().normalize();
         return index.agents().stream()
                 .anyMatch(
-                        own -> folder.resolve(own).toAbsolutePath().normalize().equals(whole));
+                        own -> folder.resolve(own.path()).toAbsolutePath().normalize().equals(whole));
     }
 }

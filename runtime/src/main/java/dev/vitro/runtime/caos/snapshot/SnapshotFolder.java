@@ -4,10 +4,12 @@ import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.caos.GridArray;
 import dev.vitro.runtime.caos.engine.Spelling;
 import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.caos.picture.Cells;
+import dev.vitro.runtime.caos.picture.Swatch;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.NpyReader;
 import dev.vitro.runtime.format.NpyType;
@@ -20,12 +22,14 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads any frame of the folder that an {@code observeall} wrote. */
 public final class SnapshotFolder implements AutoCloseable {
     private final Path folder;
     private final SnapshotIndex index;
     private final Axes axes;
+    private final List<SnapshotIndex.Entry> stored;
     private final long[] timesteps;
     private final List<NpyReader> arrays = new ArrayList<>();
 
@@ -37,13 +41,14 @@ public final class SnapshotFolder implements AutoCloseable {
             throw FileErrors.reading(folder, new NoSuchFileException(folder.toString()));
         }
         index = SnapshotIndex.read(folder);
-        axes = new Axes(index.axes());
+        axes = index.axes();
+        stored = Stream.concat(index.entries().stream(), index.show().stream()).distinct().toList();
         if (axes.rank() == 0 || index.entries().isEmpty()) {
             throw FileErrors.malformed(folder, "the snapshot's index lists no axes or no entries");
         }
         timesteps = framesOf(folder);
         try {
-            index.entries().forEach(entry -> open(SnapshotIndex.arrayIn(folder, entry.name())));
+            stored.forEach(entry -> open(SnapshotIndex.arrayIn(folder, entry.name())));
         } catch (VitroException e) {
             close();
             throw e;
@@ -62,17 +67,27 @@ public final class SnapshotFolder implements AutoCloseable {
         return index.entries().stream().map(SnapshotIndex.Entry::name).toList();
     }
 
+    /** The entries, and after them what the program shows if it is none of those. */
+    public List<String> layers() {
+        return stored.stream().map(entry -> GridArray.label(entry.name(), names())).toList();
+    }
+
+    /** The number of the layer that pictures show first. */
+    public int shown() {
+        return index.show().map(stored::indexOf).orElse(0);
+    }
+
     /** The kinds of agent that it can show, by the names of their tables. */
-    public List<String> kinds() {
-        return agentTables().stream()
-                .map(table -> String.valueOf(table.getFileName()).replaceFirst("(?i)\\.csv$", ""))
+    public List<Swatch> kinds() {
+        return index.agents().stream()
+                .map(table -> new Swatch(String.valueOf(Path.of(table.path()).getFileName()).replaceFirst("(?i)\\.csv$", ""), table.colour()))
                 .toList();
     }
 
     /** Every file of the snapshot. */
     public List<Path> files() {
         List<Path> files = new ArrayList<>(List.of(SnapshotIndex.fileIn(folder), SnapshotIndex.timestepsIn(folder)));
-        names().forEach(name -> files.add(SnapshotIndex.arrayIn(folder, name)));
+        stored.forEach(entry -> files.add(SnapshotIndex.arrayIn(folder, entry.name())));
         files.addAll(agentTables());
         return files;
     }
@@ -101,18 +116,18 @@ public final class SnapshotFolder implements AutoCloseable {
     }
 
     private Type type(int entry) {
-        List<String> values = index.entries().get(entry).values();
-        NpyType stored = arrays.get(entry).type();
-        if (!values.isEmpty()) {
-            return new Type.Enumeration(names().get(entry), values);
+        SnapshotIndex.Entry listed = stored.get(entry);
+        NpyType elements = arrays.get(entry).type();
+        if (!listed.values().isEmpty()) {
+            return new Type.Enumeration(listed.name(), listed.values(), listed.colours());
         }
-        if (stored.isReal()) {
-            return stored == NpyType.FLOAT64 ? Type.Basic.DOUBLE : Type.Basic.FLOAT;
+        if (elements.isReal()) {
+            return elements == NpyType.FLOAT64 ? Type.Basic.DOUBLE : Type.Basic.FLOAT;
         }
-        return stored == NpyType.BOOL ? Type.Basic.BOOL : Type.Basic.INT;
+        return elements == NpyType.BOOL ? Type.Basic.BOOL : Type.Basic.INT;
     }
 
-    /** An entry in a frame. With one axis, the rows are that frame and the ones after it. */
+    /** A layer in a frame. With one axis, the rows are that frame and the ones after it. */
     public Cells cells(int entry, int frame) {
         Type type = type(entry);
         long start = axes.whole().cells() * frame;
@@ -121,6 +136,11 @@ public final class SnapshotFolder implements AutoCloseable {
             @Override
             public Type type() {
                 return type;
+            }
+
+            @Override
+            public boolean isColour() {
+                return stored.get(entry).isColour();
             }
 
             @Override
@@ -141,7 +161,7 @@ public final class SnapshotFolder implements AutoCloseable {
     }
 
     private List<Path> agentTables() {
-        return index.agents().stream().map(folder::resolve).toList();
+        return index.agents().stream().map(table -> folder.resolve(table.path())).toList();
     }
 
     @Override

@@ -1,9 +1,11 @@
 package dev.vitro.runtime.caos.snapshot;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.vitro.frontend.caos.model.Colour;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
@@ -16,33 +18,46 @@ import dev.vitro.runtime.caos.picture.Axes;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.Json;
 import dev.vitro.runtime.format.gis.Georeference;
+import dev.vitro.runtime.plot.Colours;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * A snapshot folder's {@code index.json}, as far as it is read back.
  *
- * @param agents the tables of agents that the same run wrote, relative to the folder
+ * @param show what pictures show first: one of the entries, or an array of its own
+ * @param agents the tables of agents that the same run wrote
  * @param kinds the kinds of agent that {@link #censusIn} counts
  * @param streamOffset how far the run's random stream was ahead of its time step
  * @param georeference that of the rasters from which the run started
  */
 public record SnapshotIndex(
-        List<Axes.Axis> axes,
+        Axes axes,
         List<Entry> entries,
-        List<String> agents,
+        Optional<Entry> show,
+        List<AgentTable> agents,
         List<String> kinds,
         int streamOffset,
         Optional<Georeference> georeference) {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
-    /** {@code values} are an enum's names, and otherwise none. */
-    public record Entry(String name, List<String> values) {}
+    private static final String COLOUR = "colour";
+
+    /** {@code values} are an enum's names, and otherwise none; {@code colours} are those that the program gives them. */
+    public record Entry(String name, List<String> values, Map<Integer, Colour> colours, boolean isColour) {}
+
+    /** @param path relative to the snapshot's folder */
+    public record AgentTable(String path, int colour) {}
 
     public static Path fileIn(Path folder) {
         return folder.resolve("index.json");
@@ -64,7 +79,7 @@ public record SnapshotIndex(
     public static void write(
             OutputStream out,
             List<GridArray> entries,
-            List<Path> agents,
+            List<AgentTable> agents,
             Setup setup,
             Optional<Georeference> georeference)
             throws IOException {
@@ -81,11 +96,19 @@ public record SnapshotIndex(
                 json.writeEndObject();
             }
             json.writeEndArray();
+            if (setup.program().appearance().hexagonal()) {
+                json.writeBooleanField("hexagonal", true);
+            }
             json.writeArrayFieldStart("entries");
             for (GridArray entry : entries) {
                 writeEntry(json, entry);
             }
             json.writeEndArray();
+            Optional<GridArray> show = GridArray.shownAmong(entries, setup.program());
+            if (show.isPresent()) {
+                json.writeFieldName("show");
+                writeEntry(json, show.get());
+            }
             json.writeObjectFieldStart("parameters");
             for (Symbol.Parameter parameter : setup.program().parameters()) {
                 writeParameter(json, parameter, setup.parameters().get(parameter));
@@ -99,7 +122,8 @@ public record SnapshotIndex(
                     json,
                     "kinds",
                     setup.program().kinds().stream().map(Symbol.Kind::name).toList());
-            writeTexts(json, "agents", agents);
+            writeTexts(json, "agents", agents.stream().map(AgentTable::path).toList());
+            writeTexts(json, "agent_colours", agents.stream().map(table -> new Colour(table.colour)).toList());
             if (georeference.isPresent()) {
                 json.writeFieldName("georeference");
                 georeference.get().writeTo(json);
@@ -118,6 +142,10 @@ public record SnapshotIndex(
         List<String> agents = new ArrayList<>();
         List<String> kinds = new ArrayList<>();
         Optional<Georeference> georeference = Optional.empty();
+        List<String> colours = new ArrayList<>();
+        List<AgentTable> tables = new ArrayList<>();
+        Optional<Entry> show = Optional.empty();
+        boolean hexagonal = false;
         int version = 0;
         int streamOffset = 0;
         try (JsonParser json = Json.parser(file)) {
@@ -132,6 +160,12 @@ public record SnapshotIndex(
                     }
                 } else if (member.equals("georeference") && value == JsonToken.START_OBJECT) {
                     georeference = Optional.of(Georeference.readFrom(json));
+                } else if (member.equals("hexagonal")) {
+                    hexagonal = json.getBooleanValue();
+                } else if (member.equals("show") && value == JsonToken.START_OBJECT) {
+                    show = Optional.of(readEntry(json));
+                } else if (member.equals("agent_colours")) {
+                    readTexts(json, colours);
                 } else if (member.equals("stream_offset")) {
                     streamOffset = (int) json.getLongValue();
                 } else if (member.equals("agents") || member.equals("kinds")) {
@@ -143,6 +177,9 @@ public record SnapshotIndex(
                 }
                 json.skipChildren();
             }
+            for (int i = 0; i < agents.size(); i++) {
+                tables.add(new AgentTable(agents.get(i), i < colours.size() ? colourOf(colours.get(i), json).rgb() : Colours.agent(i)));
+            }
         } catch (JsonProcessingException e) {
             throw FileErrors.malformed(file, "the snapshot's index is damaged");
         } catch (IOException e) {
@@ -152,12 +189,14 @@ public record SnapshotIndex(
             throw FileErrors.malformed(
                     file, "the snapshot has format version " + version + ", which needs a newer Vitro");
         }
-        if (version < VERSION
+        if (version < 1
+|| hexagonal && axes.size() != 2
+|| show.filter(shown -> !shown.name.equals(GridArray.SHOW) && !entries.contains(shown)).isPresent()
                 || !agents.stream().allMatch(table -> table.matches("\\P{Cntrl}+"))
                 || !entries.stream().allMatch(entry -> entry.name().matches("[^/\\p{Cntrl}]+"))) {
             throw FileErrors.malformed(file, "this is not the index of a snapshot");
         }
-        return new SnapshotIndex(axes, entries, agents, kinds, streamOffset, georeference);
+        return new SnapshotIndex(new Axes(axes, hexagonal), entries, show, tables, kinds, streamOffset, georeference);
     }
 
     private static Axes.Axis readAxis(JsonParser json) throws IOException {
@@ -179,24 +218,50 @@ public record SnapshotIndex(
     private static Entry readEntry(JsonParser json) throws IOException {
         String name = "";
         List<String> values = new ArrayList<>();
+        Map<String, Colour> named = new HashMap<>();
+        boolean isColour = false;
         for (String member = json.nextFieldName(); member != null; member = json.nextFieldName()) {
             json.nextToken();
             if (member.equals("name")) {
                 name = json.getText();
             } else if (member.equals("values")) {
                 readTexts(json, values);
+            } else if (member.equals("type")) {
+                isColour = json.getText().equals(COLOUR);
+            } else if (member.equals("colours") && json.isExpectedStartObjectToken()) {
+                for (String value = json.nextFieldName(); value != null; value = json.nextFieldName()) {
+                    named.put(value, colourOf(json.nextTextValue(), json));
+                }
             }
             json.skipChildren();
         }
-        return new Entry(name, values);
+        Map<Integer, Colour> colours = IntStream.range(0, values.size()).boxed()
+                .filter(state -> named.containsKey(values.get(state)))
+                .collect(Collectors.toMap(state -> state, state -> named.get(values.get(state))));
+        // An enum may be called `colour` too.
+        return new Entry(name, values, colours, isColour && values.isEmpty());
+    }
+
+    private static Colour colourOf(String text, JsonParser json) throws IOException {
+        if (text == null || !text.matches("#\\p{XDigit}{6}")) {
+            throw new JsonParseException(json, "a colour is written as #rrggbb");
+        }
+        return new Colour(Integer.parseInt(text.substring(1), 16));
     }
 
     private static void writeEntry(JsonGenerator json, GridArray entry) throws IOException {
         json.writeStartObject();
         json.writeStringField("name", entry.name());
-        json.writeStringField("type", entry.type().toString());
+        json.writeStringField("type", entry.isColour() ? COLOUR : entry.type().toString());
         if (entry.type() instanceof Type.Enumeration enumeration) {
             writeTexts(json, "values", enumeration.values());
+            if (!enumeration.colours().isEmpty()) {
+                json.writeObjectFieldStart("colours");
+                for (int state : new TreeSet<>(enumeration.colours().keySet())) {
+                    json.writeStringField(enumeration.values().get(state), enumeration.colours().get(state).toString());
+                }
+                json.writeEndObject();
+            }
         }
         json.writeEndObject();
     }

@@ -11,34 +11,44 @@ import java.awt.geom.Path2D;
 import java.awt.geom.Rectangle2D;
 import java.awt.image.BufferedImage;
 import java.util.List;
+import java.util.function.Consumer;
 
-/** Draws charts with no display, one under another. */
-final class ChartImage implements Surface {
+/** Draws with no display. */
+public final class ImageSurface implements Surface {
     private static final float WIDTH = 640;
     private static final float MARGIN = 18;
 
     private final Graphics2D graphics;
 
-    private ChartImage(Graphics2D graphics) {
+    private ImageSurface(Graphics2D graphics) {
         this.graphics = graphics;
     }
 
+    /** Charts, one under another. */
     static BufferedImage of(List<Chart> charts, String timeName, int pixelsWide) {
+        float each = Math.max(150, 340f / charts.size());
+        float height = each * charts.size() + MARGIN + LINE;
+        float scale = pixelsWide / WIDTH;
+        return draw(pixelsWide, (int) Math.ceil(height * scale), scale, surface -> {
+            for (int i = 0; i < charts.size(); i++) {
+                charts.get(i).draw(surface, new Area(0, i * each, WIDTH, each).inset(MARGIN, MARGIN, MARGIN, 0));
+            }
+            surface.text((WIDTH - surface.widthOf(timeName)) / 2, each * charts.size() + 4, timeName, Colours.FAINT);
+        });
+    }
+
+    /** An image of a size in pixels, {@code scale} of which make a unit of the surface. */
+    public static BufferedImage draw(int width, int height, float scale, Consumer<Surface> drawing) {
         try {
-            return draw(charts, timeName, pixelsWide);
+            return drawOn(new BufferedImage(width, height, BufferedImage.TYPE_INT_RGB), scale, drawing);
         } catch (InternalError | LinkageError noFonts) {
-            throw VitroException.failed(Diagnostic.error("Java finds no font for the plot's labels")
+            throw VitroException.failed(Diagnostic.error("Java finds no font for the picture's labels")
                     .withHelp(
                             "on Debian or Ubuntu, `sudo apt-get install fontconfig libharfbuzz0b fonts-dejavu-core`"));
         }
     }
 
-    private static BufferedImage draw(List<Chart> charts, String timeName, int pixelsWide) {
-        float each = Math.max(150, 340f / charts.size());
-        float height = each * charts.size() + MARGIN + LINE;
-        float scale = pixelsWide / WIDTH;
-        BufferedImage image =
-                new BufferedImage(pixelsWide, (int) Math.ceil(height * scale), BufferedImage.TYPE_INT_RGB);
+    private static BufferedImage drawOn(BufferedImage image, float scale, Consumer<Surface> drawing) {
         Graphics2D graphics = image.createGraphics();
         graphics.setBackground(new Color(Colours.BACKGROUND));
         graphics.clearRect(0, 0, image.getWidth(), image.getHeight());
@@ -47,11 +57,7 @@ final class ChartImage implements Surface {
         graphics.setRenderingHint(RenderingHints.KEY_STROKE_CONTROL, RenderingHints.VALUE_STROKE_PURE);
         graphics.setFont(new Font(Font.SANS_SERIF, Font.PLAIN, 12));
         graphics.setStroke(new BasicStroke(1.5f, BasicStroke.CAP_ROUND, BasicStroke.JOIN_ROUND));
-        Surface surface = new ChartImage(graphics);
-        for (int i = 0; i < charts.size(); i++) {
-            charts.get(i).draw(surface, new Area(0, i * each, WIDTH, each).inset(MARGIN, MARGIN, MARGIN, 0));
-        }
-        surface.text((WIDTH - surface.widthOf(timeName)) / 2, each * charts.size() + 4, timeName, Colours.FAINT);
+        drawing.accept(new ImageSurface(graphics));
         graphics.dispose();
         return image;
     }
