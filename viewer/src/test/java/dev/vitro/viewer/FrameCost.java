@@ -97,7 +97,7 @@ final class FrameCost {
             if (player.status() != status) {
                 status = player.status();
                 Scene.Grid scene = (Scene.Grid) status.scene();
-                scene.palette().paint(scene.raster().orElseThrow(), pixels);
+                scene.palette().paint(scene.raster().orElseThrow(), false, pixels);
                 frames++;
             }
         }
