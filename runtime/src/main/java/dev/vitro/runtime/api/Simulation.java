@@ -256,7 +256,7 @@ public final class Simulation implements Run {
                 "cell updates",
                 Optional.empty(),
                 Optional.empty(),
-                List.of(new Outcome.Count("timesteps", engine.timestep()), new Outcome.Count("cells", cells)));
+                List.of(new Outcome.Count("timesteps", engine.timestep()), new Outcome.Count("cells", cells), new Outcome.Count("launches", engine.effort().launches()), new Outcome.Count("waits", engine.effort().waits())));
     }
 
     /** The fields and the entries that are computed, as far as their names differ. */
