@@ -34,6 +34,7 @@ class ClusterTest {
             }
             observe ("o", timestep % every < 3) { int "n" = cnt(b); double "u" = max(u); }
             observeall ("s", timestep % every == 0) { bool "b" = b; double "u" = u; }
+            show (b[left] ? #f00 : rgb(0, u, 0));
             """;
 
     enum Library {

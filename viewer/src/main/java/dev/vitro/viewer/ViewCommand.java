@@ -147,10 +147,15 @@ public final class ViewCommand implements Command {
         if (subject instanceof GridSubject grid) {
             GridFrame.Outline outline = grid.renderer().outline();
             List<String> names = outline.names();
-            field = arguments.get(PictureOptions.FIELD).map(name -> names.get(PictureOptions.field(name, names))).orElse("");
+            field = arguments
+                    .get(PictureOptions.FIELD)
+                    .map(name -> names.get(PictureOptions.field(name, names)))
+                    .orElse("");
             if (arguments.has(PictureOptions.RANGE)) {
                 grid.renderer()
-                        .fixRange(names.get(outline.numberOf(field)), arguments.get(PictureOptions.RANGE).orElseThrow());
+                        .fixRange(
+                                names.get(outline.numberOf(field)),
+                                arguments.get(PictureOptions.RANGE).orElseThrow());
             }
             Box slice = outline.axes().slice(2, arguments.get(PictureOptions.SLICE));
             IntStream.range(2, slice.rank()).forEach(axis -> depths.put(axis, slice.start(axis)));

@@ -199,7 +199,8 @@ public final class Simulation implements Run {
         Map<String, Cells> layers = new LinkedHashMap<>();
         fields().forEach(field -> layers.put(field, engine.cells(layers.size())));
         for (GridArray array : GridArray.withShow(namedArrays(), setup.program())) {
-            layers.computeIfAbsent(GridArray.label(array.name(), List.copyOf(layers.keySet())), name -> array.in(engine));
+            layers.computeIfAbsent(
+                    GridArray.label(array.name(), List.copyOf(layers.keySet())), name -> array.in(engine));
         }
         return layers;
     }
@@ -208,7 +209,8 @@ public final class Simulation implements Run {
     public Optional<String> shown() {
         List<GridArray> arrays = namedArrays();
         return GridArray.shownAmong(arrays, setup.program())
-                .map(array -> GridArray.label(array.name(), arrays.stream().map(GridArray::name).toList()));
+                .map(array -> GridArray.label(
+                        array.name(), arrays.stream().map(GridArray::name).toList()));
     }
 
     /** Where a picture shows the agents, until the simulation next changes. */
@@ -256,7 +258,11 @@ public final class Simulation implements Run {
                 "cell updates",
                 Optional.empty(),
                 Optional.empty(),
-                List.of(new Outcome.Count("timesteps", engine.timestep()), new Outcome.Count("cells", cells), new Outcome.Count("launches", engine.effort().launches()), new Outcome.Count("waits", engine.effort().waits())));
+                List.of(
+                        new Outcome.Count("timesteps", engine.timestep()),
+                        new Outcome.Count("cells", cells),
+                        new Outcome.Count("launches", engine.effort().launches()),
+                        new Outcome.Count("waits", engine.effort().waits())));
     }
 
     /** The fields and the entries that are computed, as far as their names differ. */

@@ -39,21 +39,30 @@ public record GridArray(String name, Type type, Optional<Expr> value, boolean is
     }
 
     private static GridArray of(String name, Observer.Entry entry, boolean isColour) {
-        return new GridArray(name, entry.value().type(), Optional.of(entry.value()), isColour,
-            (engine, box, into) -> engine.read(entry, box, into));
+        return new GridArray(
+                name,
+                entry.value().type(),
+                Optional.of(entry.value()),
+                isColour,
+                (engine, box, into) -> engine.read(entry, box, into));
     }
 
     /** What the program shows: one of these arrays if it can be, and otherwise one named {@link #SHOW}. */
     public static Optional<GridArray> shownAmong(List<GridArray> arrays, Program program) {
-        return program.appearance().show().map(show -> arrays.stream()
-                .filter(array -> !show.colour() && array.value.equals(Optional.of(show.entry().value())))
-                .findFirst()
-                .orElseGet(() -> of(SHOW, show.entry(), show.colour())));
+        return program.appearance()
+                .show()
+                .map(show -> arrays.stream()
+                        .filter(array -> !show.colour()
+                                && array.value.equals(Optional.of(show.entry().value())))
+                        .findFirst()
+                        .orElseGet(() -> of(SHOW, show.entry(), show.colour())));
     }
 
     /** The arrays, and after them what the program shows if it is none of them. */
     public static List<GridArray> withShow(List<GridArray> arrays, Program program) {
-        return Stream.concat(arrays.stream(), shownAmong(arrays, program).stream()).distinct().toList();
+        return Stream.concat(arrays.stream(), shownAmong(arrays, program).stream())
+                .distinct()
+                .toList();
     }
 
     /** What users call the array of this name among others: {@link #SHOW} is {@code show}, unless that is taken. */
@@ -69,10 +78,15 @@ public record GridArray(String name, Type type, Optional<Expr> value, boolean is
         List<GridArray> arrays = new ArrayList<>();
         for (Field field : Field.of(program)) {
             int number = arrays.size();
-            Optional<Expr> value = field.attribute().length().isPresent() ? Optional.empty()
+            Optional<Expr> value = field.attribute().length().isPresent()
+                    ? Optional.empty()
                     : Optional.of(new Expr.AttributeValue(field.attribute(), Optional.empty(), Optional.empty()));
             arrays.add(new GridArray(
-                    field.toString(), field.type(), value, false, (engine, box, into) -> engine.readField(number, box, into)));
+                    field.toString(),
+                    field.type(),
+                    value,
+                    false,
+                    (engine, box, into) -> engine.readField(number, box, into)));
         }
         return arrays;
     }

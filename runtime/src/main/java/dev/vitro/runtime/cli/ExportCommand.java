@@ -39,7 +39,15 @@ final class ExportCommand implements Command {
                 Integer.MAX_VALUE,
                 "For a study's table, average each run from this time step (default: its last row).");
         static final List<Option<?>> ALL = List.of(
-                PictureOptions.FIELD, TIMESTEP, PictureOptions.SLICE, SIZE, PictureOptions.RANGE, FPS, NO_AGENTS, LEGEND, FROM);
+                PictureOptions.FIELD,
+                TIMESTEP,
+                PictureOptions.SLICE,
+                SIZE,
+                PictureOptions.RANGE,
+                FPS,
+                NO_AGENTS,
+                LEGEND,
+                FROM);
     }
 
     private enum Format {
@@ -142,7 +150,8 @@ final class ExportCommand implements Command {
         }
     }
 
-    private static List<Integer> entries(SnapshotFolder snapshot, Format format, Arguments arguments, Terminal terminal) {
+    private static List<Integer> entries(
+            SnapshotFolder snapshot, Format format, Arguments arguments, Terminal terminal) {
         List<String> layers = snapshot.layers();
         List<String> chosen = arguments.all(PictureOptions.FIELD);
         if (format != Format.VTI && chosen.size() > 1) {
@@ -156,7 +165,9 @@ final class ExportCommand implements Command {
         int first = isPicture ? snapshot.shown() : 0;
         List<String> offered = isPicture ? layers : snapshot.names();
         if (offered.size() > 1) {
-            terminal.err().println("note: taking `" + layers.get(first) + "`; --field chooses among " + String.join(", ", offered));
+            terminal.err()
+                    .println("note: taking `" + layers.get(first) + "`; --field chooses among "
+                            + String.join(", ", offered));
         }
         return List.of(first);
     }

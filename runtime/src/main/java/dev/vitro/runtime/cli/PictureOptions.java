@@ -7,8 +7,8 @@ import java.util.List;
 
 /** The options that choose what a picture of a grid shows, in a file or in the window. */
 public final class PictureOptions {
-    public static final Option<String> FIELD =
-            Option.text("--field", "NAME", "The attribute or entry to show (default: the program's `show`, or the first).");
+    public static final Option<String> FIELD = Option.text(
+            "--field", "NAME", "The attribute or entry to show (default: the program's `show`, or the first).");
     public static final Option<String> SLICE = Option.text(
             "--slice", "Z=N", "Where to cut each axis past the second, as in Z=5,W=0 (default: in the middle).");
     public static final Option<Interval> RANGE = Option.of(

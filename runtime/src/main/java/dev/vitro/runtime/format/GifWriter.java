@@ -50,7 +50,8 @@ public final class GifWriter implements AutoCloseable {
         ((IIOMetadataNode) root.getElementsByTagName("GraphicControlExtension").item(0))
                 .setAttribute("delayTime", Integer.toString(hundredths));
         // The default metadata has a web palette, which would replace the frame's own.
-        Optional.ofNullable(root.getElementsByTagName("LocalColorTable").item(0)).ifPresent(root::removeChild);
+        Optional.ofNullable(root.getElementsByTagName("LocalColorTable").item(0))
+                .ifPresent(root::removeChild);
         if (frames++ == 0) {
             root.appendChild(looping());
         }

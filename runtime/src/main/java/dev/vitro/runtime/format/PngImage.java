@@ -89,11 +89,16 @@ public record PngImage(Path file, int width, int height) {
             int strip = isInterlaced ? Math.max(1, STRIP_PIXELS / width) : height;
             ImageTypeSpecifier type = png.getImageTypes(0).next();
             // Java also makes up a palette for an image of few greys.
-            double[] palette = paletteOf(type.getColorModel(), reading, header.getAttribute("colorType").equals("Palette"));
+            double[] palette = paletteOf(
+                    type.getColorModel(),
+                    reading,
+                    header.getAttribute("colorType").equals("Palette"));
             for (int top = from; top < to; top += strip) {
                 int rows = Math.min(strip, to - top);
                 Rows raster = new Rows(
-                        type.getColorModel(), palette, reading,
+                        type.getColorModel(),
+                        palette,
+                        reading,
                         type.getSampleModel(width, 1),
                         new Rectangle(width, rows),
                         top,
@@ -114,8 +119,9 @@ public record PngImage(Path file, int width, int height) {
             return new double[0];
         }
         return IntStream.range(0, 1 << colours.getPixelSize())
-                .mapToDouble(i -> reading.of(colours.getRed(i), colours.getGreen(i), colours.getBlue(i), colours.getAlpha(i), 255)
-                        + (isStored && reading == Reading.COLOURS ? i + 1L << COLOUR_BITS : 0))
+                .mapToDouble(i ->
+                        reading.of(colours.getRed(i), colours.getGreen(i), colours.getBlue(i), colours.getAlpha(i), 255)
+                                + (isStored && reading == Reading.COLOURS ? i + 1L << COLOUR_BITS : 0))
                 .toArray();
     }
 
@@ -148,7 +154,9 @@ public record PngImage(Path file, int width, int height) {
         private int firstKept;
 
         Rows(
-                ColorModel model, double[] palette, Reading reading,
+                ColorModel model,
+                double[] palette,
+                Reading reading,
                 SampleModel row,
                 Rectangle bounds,
                 int top,

@@ -16,18 +16,22 @@ record RuleFile(String name, Rule rule) {
         }
         String name = lines.get(0).text().substring("@RULE".length()).strip();
         // As in Golly, the first of a table and a tree counts.
-        int start = find(lines, "@TABLE", "@TREE").orElseThrow(() -> FileErrors.malformed(file, "there is no @TABLE or @TREE section"));
+        int start = find(lines, "@TABLE", "@TREE")
+                .orElseThrow(() -> FileErrors.malformed(file, "there is no @TABLE or @TREE section"));
         Line heading = lines.get(start).withoutComment();
         RuleTree tree = heading.text().equals("@TABLE")
                 ? TableSection.read(heading, body(lines, start))
                 : TreeSection.read(heading, body(lines, start));
         List<Line> colours = find(lines, "@COLORS").map(at -> body(lines, at)).orElse(List.of());
-        return new RuleFile(name, tree.withColours(ColoursSection.read(colours, tree.states().count())));
+        return new RuleFile(
+                name,
+                tree.withColours(ColoursSection.read(colours, tree.states().count())));
     }
 
     private static Optional<Integer> find(List<Line> lines, String... headings) {
         return IntStream.range(1, lines.size())
-                .filter(i -> List.of(headings).contains(lines.get(i).withoutComment().text()))
+                .filter(i ->
+                        List.of(headings).contains(lines.get(i).withoutComment().text()))
                 .boxed()
                 .findFirst();
     }

@@ -16,14 +16,18 @@ record States(List<String> names, Map<Integer, Colour> colours) {
 
     /** For a rule in which a cell that does not survive passes through all the later states. */
     static States ageing(int count) {
-        return new States(IntStream.range(0, count)
-                .mapToObj(i -> i == 0 ? "dead" : i == 1 ? "alive" : "dying" + i)
-                .toList(), Map.of());
+        return new States(
+                IntStream.range(0, count)
+                        .mapToObj(i -> i == 0 ? "dead" : i == 1 ? "alive" : "dying" + i)
+                        .toList(),
+                Map.of());
     }
 
     /** Each with its colour, if it has one. */
     List<String> declarations() {
-        return IntStream.range(0, count()).mapToObj(i -> names.get(i) + (colours.containsKey(i) ? " " + colours.get(i) : "")).toList();
+        return IntStream.range(0, count())
+                .mapToObj(i -> names.get(i) + (colours.containsKey(i) ? " " + colours.get(i) : ""))
+                .toList();
     }
 
     int count() {

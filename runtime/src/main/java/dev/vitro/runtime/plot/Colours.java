@@ -47,7 +47,9 @@ public final class Colours {
 
     /** The colour, lightened if it would not show on a panel. */
     public static int legible(int colour) {
-        return (colour >> 16) + (colour >> 8 & 0xff) + (colour & 0xff) < DIMMEST_LINE ? between(colour, TEXT, 0.3) : colour;
+        return (colour >> 16) + (colour >> 8 & 0xff) + (colour & 0xff) < DIMMEST_LINE
+                ? between(colour, TEXT, 0.3)
+                : colour;
     }
 
     /** For a number that lies a fraction of the way through its range. */

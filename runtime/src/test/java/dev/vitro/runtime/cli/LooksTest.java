@@ -67,12 +67,15 @@ class LooksTest {
                 """, "--timesteps=1 --device=" + device);
         int[] last = {0x4000ff, 0x123456, 0xbf00ff, 0xff00ff};
         assertThat(row(picture(""), 2)).containsExactly(last);
-        assertThat(row(picture("--field n"), 2)).startsWith(Colours.magnitude(0)).endsWith(Colours.magnitude(1));
+        assertThat(row(picture("--field n"), 2))
+                .startsWith(Colours.magnitude(0))
+                .endsWith(Colours.magnitude(1));
         vitro(ExitCode.DONE, "export @/out/s @/x.csv");
         assertThat(folder.resolve("x.csv")).content().startsWith("1,2,3,4");
         vitro(ExitCode.DONE, "export @/out/s @/x.gif");
         ImageReader frames = ImageIO.getImageReadersByFormatName("gif").next();
-        try (ImageInputStream in = ImageIO.createImageInputStream(folder.resolve("x.gif").toFile())) {
+        try (ImageInputStream in =
+                ImageIO.createImageInputStream(folder.resolve("x.gif").toFile())) {
             frames.setInput(in);
             assertThat(row(frames.read(1), 2)).containsExactly(last);
         }
@@ -123,7 +126,9 @@ class LooksTest {
         assertThat(around).containsExactly(0x0201ff, 0x0202ff, 0x0102ff, 0x0001ff, 0x0000ff, 0x0100ff);
         Map<Integer, Long> areas = areas(image);
         areas.remove(Colours.BACKGROUND);
-        assertThat(areas.values()).hasSize(9).allSatisfy(area -> assertThat(area).isCloseTo(8660, within(100L)));
+        assertThat(areas.values())
+                .hasSize(9)
+                .allSatisfy(area -> assertThat(area).isCloseTo(8660, within(100L)));
     }
 
     @ParameterizedTest
@@ -135,7 +140,11 @@ class LooksTest {
                         .mapToObj(i -> "s" + i + " #" + (100_000 + i))
                         .collect(Collectors.joining(", "));
         String model = "enum use { " + names + " }; " + USES;
-        run(model.replace("observeall", "init { v = (use) ((X + 20 * Y) % " + names.split(",").length + "); } observeall"), "--dimsizes=20x15");
+        run(
+                model.replace(
+                        "observeall",
+                        "init { v = (use) ((X + 20 * Y) % " + names.split(",").length + "); } observeall"),
+                "--dimsizes=20x15");
         picture("");
         byte[] cells = Files.readAllBytes(folder.resolve("out/s/v.npy"));
         run(model, "--infile=@/x.png");

@@ -20,7 +20,8 @@ public record Camera(double zoom, double across, double down) {
         return new Projection(
                 stage.x() + stage.width() / 2 - across * grid.width() * scale,
                 stage.y() + stage.height() / 2 - down * grid.height() * scale,
-                scale, grid);
+                scale,
+                grid);
     }
 
     /** Keeps the cell at a point where it is. */

@@ -48,7 +48,7 @@ public final class CaosRun implements Run, GridSubject {
         if (!stored && renderer.outline().names().contains(stroke.field())) {
             throw VitroException.refused(
                     Diagnostic.error("`" + stroke.field() + "` is computed, so it cannot be painted")
-.withHelp("press A to show an attribute"));
+                            .withHelp("press A to show an attribute"));
         }
         if (!stored || faulted || !isOnGrid(stroke.slice())) {
             return;
@@ -198,7 +198,8 @@ public final class CaosRun implements Run, GridSubject {
         }
         observations.follow(setup.program(), kept);
         history = setup.program().rank() == 1
-                ? history.filter(rows -> kept && rows.follow(simulation)).or(() -> Optional.of(new SpaceTime(simulation)))
+                ? history.filter(rows -> kept && rows.follow(simulation))
+                        .or(() -> Optional.of(new SpaceTime(simulation)))
                 : Optional.empty();
 
         observe();
@@ -226,7 +227,9 @@ public final class CaosRun implements Run, GridSubject {
             List<String> names =
                     axes.slice(2, Optional.empty()).cells() <= MOST_COMPUTED ? List.copyOf(layers.keySet()) : fields;
             renderer.show(GridFrame.of(
-                    new GridFrame.Outline(axes, names, simulation.shown(), kinds), nth -> layers.get(names.get(nth)), simulation.agents()));
+                    new GridFrame.Outline(axes, names, simulation.shown(), kinds),
+                    nth -> layers.get(names.get(nth)),
+                    simulation.agents()));
         }
     }
 }

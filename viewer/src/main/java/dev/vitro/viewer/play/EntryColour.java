@@ -36,8 +36,9 @@ final class EntryColour {
         if (operand instanceof Expr.Binary test
                 && test.op() == BinaryOp.EQUAL
                 && test.right() instanceof Expr.Literal state
-                && (Swatch.declared(state.type()).containsKey((int) state.value().asLong())
-                || Pooling.takesGreatest(state.type()) && state.value().asLong() > 0)) {
+                && (Swatch.declared(state.type())
+                                .containsKey((int) state.value().asLong())
+                        || Pooling.takesGreatest(state.type()) && state.value().asLong() > 0)) {
             return of(Swatch.ofStates(state.type()).get((int) state.value().asLong()));
         }
         Reads reads = new Reads().add(operand);

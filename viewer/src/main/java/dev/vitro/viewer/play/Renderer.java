@@ -125,7 +125,8 @@ public final class Renderer implements AutoCloseable {
         recorded = false;
         if (before != null
                 && !(before.outline().names().equals(outline().names())
-                        && before.outline().axes().hexagonal() == outline().axes().hexagonal()
+                        && before.outline().axes().hexagonal()
+                                == outline().axes().hexagonal()
                         && before.outline()
                                 .axes()
                                 .extents()
@@ -203,7 +204,8 @@ public final class Renderer implements AutoCloseable {
 
     private BufferedImage image(Framing wanted, int largest) {
         Raster pixels = rasterOf(wanted);
-        Picture picture = new Picture(palette(wanted.field), pixels, outline().axes().hexagonal());
+        Picture picture =
+                new Picture(palette(wanted.field), pixels, outline().axes().hexagonal());
         return picture.draw(Math.max(SMALLEST_SIDE, Math.min(largest, picture.naturalSide())));
     }
 
@@ -211,7 +213,8 @@ public final class Renderer implements AutoCloseable {
         String name = outline().names().get(field);
         return new Palette(
                 frame.fields().apply(field),
-                fixedRanges.getOrDefault(name, seenRanges.getOrDefault(name, Interval.EMPTY)), outline().kinds());
+                fixedRanges.getOrDefault(name, seenRanges.getOrDefault(name, Interval.EMPTY)),
+                outline().kinds());
     }
 
     private String describe(Box cell) {

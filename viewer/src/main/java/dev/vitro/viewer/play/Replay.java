@@ -22,16 +22,10 @@ public final class Replay implements GridSubject {
         Axes axes = snapshot.axes();
         if (axes.rank() == 1) {
             Axes overTime = new Axes(List.of(axes.get(0), new Axes.Axis("frame", 0, snapshot.frames())));
-            renderer.show(new GridFrame(
-                    outline(overTime),
-                    frame + 1,
-                    entry -> snapshot.cells(entry, 0),
-                    snapshot.agents(0)));
+            renderer.show(
+                    new GridFrame(outline(overTime), frame + 1, entry -> snapshot.cells(entry, 0), snapshot.agents(0)));
         } else {
-            renderer.show(GridFrame.of(
-                    outline(axes),
-                    entry -> snapshot.cells(entry, frame),
-                    snapshot.agents(frame)));
+            renderer.show(GridFrame.of(outline(axes), entry -> snapshot.cells(entry, frame), snapshot.agents(frame)));
         }
     }
 

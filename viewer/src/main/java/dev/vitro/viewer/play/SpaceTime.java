@@ -105,7 +105,8 @@ final class SpaceTime {
         Map<String, Cells> layers = simulation.layers();
         return Stream.concat(simulation.fields().stream(), simulation.shown().stream())
                 .distinct()
-                .map(name -> new Layer(name, layers.get(name).type(), layers.get(name).isColour()))
+                .map(name -> new Layer(
+                        name, layers.get(name).type(), layers.get(name).isColour()))
                 .toList();
     }
 

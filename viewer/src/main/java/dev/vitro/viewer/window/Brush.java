@@ -39,7 +39,10 @@ final class Brush {
     String value(Scene.Grid scene) {
         List<Swatch> states = scene.palette().states();
         return values.getOrDefault(
-                scene.fieldName(), states.isEmpty() ? "1" : states.get(Math.min(1, states.size() - 1)).name());
+                scene.fieldName(),
+                states.isEmpty()
+                        ? "1"
+                        : states.get(Math.min(1, states.size() - 1)).name());
     }
 
     void paintWith(Scene.Grid scene, String value) {

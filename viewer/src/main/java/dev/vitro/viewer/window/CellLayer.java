@@ -67,7 +67,12 @@ final class CellLayer {
         }
         palette.paint(raster, rims, pixels.asIntBuffer());
         shader.load(raster.region().width(), raster.region().height(), GL33C.GL_BGRA, pixels);
-        GL33C.glUniform1iv(shader.uniform("kinds"), palette.kinds().stream().limit(Byte.MAX_VALUE).mapToInt(Swatch::colour).toArray());
+        GL33C.glUniform1iv(
+                shader.uniform("kinds"),
+                palette.kinds().stream()
+                        .limit(Byte.MAX_VALUE)
+                        .mapToInt(Swatch::colour)
+                        .toArray());
         loadedRims = rims;
         loaded = raster;
         loadedRange = palette.range();

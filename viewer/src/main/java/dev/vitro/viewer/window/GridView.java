@@ -96,7 +96,8 @@ final class GridView {
                 Math.pow(ZOOM_PER_TURN, turns),
                 pointed ? x : area.x() + area.width() / 2,
                 pointed ? y : area.y() + area.height() / 2,
-                area, tiling());
+                area,
+                tiling());
     }
 
     void pan(double right, double down) {
@@ -144,7 +145,9 @@ final class GridView {
             }
             int width = brush.isOn() && canPaint() ? brush.width() : projection.scale() >= CLEAR_CELL ? 1 : 0;
             if (width > 0 && !scene.pointed().isEmpty()) {
-                pointer().ifPresent(spot -> widgets.polygon(around(projection, spot, width), brush.isOn() ? Colours.distinct(1) : Colours.FAINT));
+                pointer()
+                        .ifPresent(spot -> widgets.polygon(
+                                around(projection, spot, width), brush.isOn() ? Colours.distinct(1) : Colours.FAINT));
             }
         });
     }

@@ -158,7 +158,14 @@ final class Widgets implements Surface {
     /** Joins corners, whose two coordinates alternate, and closes the line. */
     void polygon(float[] corners, int tint) {
         for (int i = 0, last = corners.length - 2; i < corners.length; last = i, i += 2) {
-            Nuklear.nk_stroke_line(canvas(), corners[last], corners[last + 1], corners[i], corners[i + 1], 1.5f, Theme.set(colour, tint));
+            Nuklear.nk_stroke_line(
+                    canvas(),
+                    corners[last],
+                    corners[last + 1],
+                    corners[i],
+                    corners[i + 1],
+                    1.5f,
+                    Theme.set(colour, tint));
         }
     }
 

@@ -167,7 +167,8 @@ class CaosRunTest {
     @Test
     void aStrokeOnHexagonsCoversTheSixNeighbours() throws IOException {
         open("grid hex X:3:l<.>r:cyclic, Y:3:u<.>d:cyclic; cell { int n; }", "--device=reference");
-        Projection projection = Camera.WHOLE.on(new Area(0, 0, 500, 500), scene("n").outline().axes().tiling());
+        Projection projection = Camera.WHOLE.on(
+                new Area(0, 0, 500, 500), scene("n").outline().axes().tiling());
         Tiling.Spot middle = projection.spotAt(250, 250);
         run.paint(new Stroke("n", scene("n").slice(), middle, middle, 3, "1"));
         assertThat(shown("n")).containsExactly(1, 1, 0, 1, 1, 1, 0, 1, 1);

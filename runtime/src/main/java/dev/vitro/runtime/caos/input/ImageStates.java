@@ -60,20 +60,33 @@ final class ImageStates {
         int colour = PngImage.colourOf(pixel);
         int index = PngImage.indexOf(pixel);
         // An export's indices also tell apart the values that share a colour.
-        if (index >= 0 && index < states.size() && (!isColoured || states.get(index).colour() == colour)) {
+        if (index >= 0
+                && index < states.size()
+                && (!isColoured || states.get(index).colour() == colour)) {
             return index;
         }
         if (index >= 0 && !isColoured) {
-            throw refusal(row, column, "has the palette's index " + index + ", but `" + field.type() + "` has " + states.size() + " values",
-                    "give the enum's values the image's colours, as in `" + states.get(0).name() + " " + new Colour(colour) + "`");
+            throw refusal(
+                    row,
+                    column,
+                    "has the palette's index " + index + ", but `" + field.type() + "` has " + states.size()
+                            + " values",
+                    "give the enum's values the image's colours, as in `"
+                            + states.get(0).name() + " " + new Colour(colour) + "`");
         }
         Integer state = byColour.get(colour);
         if (state == null) {
-            throw refusal(row, column, "is " + new Colour(colour) + ", the colour of no value of `" + field.type() + "`",
+            throw refusal(
+                    row,
+                    column,
+                    "is " + new Colour(colour) + ", the colour of no value of `" + field.type() + "`",
                     "its colours are " + listed() + "; draw without smoothing, and export without agents or a legend");
         }
         if (state == SEVERAL) {
-            throw refusal(row, column, "is " + new Colour(colour) + ", the colour of several values of `" + field.type() + "`",
+            throw refusal(
+                    row,
+                    column,
+                    "is " + new Colour(colour) + ", the colour of several values of `" + field.type() + "`",
                     "give each value a colour of its own");
         }
         return state;

@@ -20,9 +20,9 @@ import dev.vitro.runtime.caos.snapshot.SnapshotIndex;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.Counts;
 import dev.vitro.runtime.format.FileErrors;
-import dev.vitro.runtime.format.PngImage;
 import dev.vitro.runtime.format.InputFile;
 import dev.vitro.runtime.format.NpyReader;
+import dev.vitro.runtime.format.PngImage;
 import dev.vitro.runtime.format.gis.Georeference;
 import dev.vitro.runtime.format.gis.RasterFile;
 import java.nio.file.Files;
@@ -263,7 +263,8 @@ public final class InputFiles implements AutoCloseable {
     private Input image(Field field, Path file) {
         PngImage image = PngImage.of(file);
         int width = image.width();
-        Optional<ImageStates> states = ImageStates.suits(field.type()) ? Optional.of(new ImageStates(file, field)) : Optional.empty();
+        Optional<ImageStates> states =
+                ImageStates.suits(field.type()) ? Optional.of(new ImageStates(file, field)) : Optional.empty();
         PngImage.Reading reading = states.isPresent() ? PngImage.Reading.COLOURS : PngImage.Reading.GREY;
         boolean lightIsSecond = field.type().states().size() == 2;
         // Any other type's levels have yet to be checked.

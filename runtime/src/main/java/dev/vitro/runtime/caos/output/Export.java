@@ -182,8 +182,8 @@ public record Export(SnapshotFolder snapshot, Export.Choice choice, Consumer<Str
     private Region region(Box box, int largest) {
         Region region = Picture.regionOf(box, snapshot.axes().hexagonal(), choice.size.orElse(largest));
         if (region.shift() > 0) {
-            notices.accept(
-                    "note: a " + (snapshot.axes().hexagonal() ? "hexagon" : "pixel") + " stands for " + (1 << region.shift()) + " cells each way; --size changes that");
+            notices.accept("note: a " + (snapshot.axes().hexagonal() ? "hexagon" : "pixel") + " stands for "
+                    + (1 << region.shift()) + " cells each way; --size changes that");
         }
         return region;
     }
@@ -201,7 +201,10 @@ public record Export(SnapshotFolder snapshot, Export.Choice choice, Consumer<Str
     }
 
     private BufferedImage image(Palette palette, Raster raster, int frame, int largest) {
-        Picture picture = new Picture(palette, choice.agents ? raster.with(snapshot.agents(frame)) : raster, snapshot.axes().hexagonal());
+        Picture picture = new Picture(
+                palette,
+                choice.agents ? raster.with(snapshot.agents(frame)) : raster,
+                snapshot.axes().hexagonal());
         return picture.draw(choice.size.orElse(Math.min(largest, picture.naturalSide())));
     }
 }

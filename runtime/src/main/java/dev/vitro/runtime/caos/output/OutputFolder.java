@@ -290,7 +290,11 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
             if (observer instanceof Observer.Roster roster) {
                 first.putIfAbsent(
                         roster.kind().number(),
-                        new SnapshotIndex.AgentTable(Path.of(snapshot.name()).relativize(tableOf(Path.of(""), roster.name())).toString(), Swatch.of(roster.kind()).colour()));
+                        new SnapshotIndex.AgentTable(
+                                Path.of(snapshot.name())
+                                        .relativize(tableOf(Path.of(""), roster.name()))
+                                        .toString(),
+                                Swatch.of(roster.kind()).colour()));
             }
         }
         return List.copyOf(first.values());

@@ -22,12 +22,14 @@ public record Axes(List<Axis> all, boolean hexagonal) {
     }
 
     public static Axes of(Setup setup) {
-        return new Axes(IntStream.range(0, setup.program().rank())
-                .mapToObj(axis -> new Axis(
-                        setup.program().axes().get(axis).name(),
-                        setup.firstCoordinates().get(axis),
-                        setup.extents().get(axis)))
-                .toList(), setup.program().appearance().hexagonal());
+        return new Axes(
+                IntStream.range(0, setup.program().rank())
+                        .mapToObj(axis -> new Axis(
+                                setup.program().axes().get(axis).name(),
+                                setup.firstCoordinates().get(axis),
+                                setup.extents().get(axis)))
+                        .toList(),
+                setup.program().appearance().hexagonal());
     }
 
     public int rank() {

@@ -54,7 +54,8 @@ public final class Pooling {
                 }
             });
             for (int channel = 0; channel < channels.length; channel++) {
-                float[] levels = channels[channel].finish(Type.Basic.INT).values().array();
+                float[] levels =
+                        channels[channel].finish(Type.Basic.INT).values().array();
                 for (int pixel = 0; pixel < levels.length; pixel++) {
                     colours[(int) top * region.width() + pixel] += Math.round(levels[pixel]) << Byte.SIZE * channel;
                 }

@@ -37,7 +37,7 @@ public record LastFrame(
     public boolean wrote(Path table) {
         Path whole = table.toAbsolutePath().normalize();
         return index.agents().stream()
-                .anyMatch(
-                        own -> folder.resolve(own.path()).toAbsolutePath().normalize().equals(whole));
+                .anyMatch(own ->
+                        folder.resolve(own.path()).toAbsolutePath().normalize().equals(whole));
     }
 }

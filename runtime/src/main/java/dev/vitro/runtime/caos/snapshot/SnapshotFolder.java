@@ -42,7 +42,9 @@ public final class SnapshotFolder implements AutoCloseable {
         }
         index = SnapshotIndex.read(folder);
         axes = index.axes();
-        stored = Stream.concat(index.entries().stream(), index.show().stream()).distinct().toList();
+        stored = Stream.concat(index.entries().stream(), index.show().stream())
+                .distinct()
+                .toList();
         if (axes.rank() == 0 || index.entries().isEmpty()) {
             throw FileErrors.malformed(folder, "the snapshot's index lists no axes or no entries");
         }
@@ -69,7 +71,9 @@ public final class SnapshotFolder implements AutoCloseable {
 
     /** The entries, and after them what the program shows if it is none of those. */
     public List<String> layers() {
-        return stored.stream().map(entry -> GridArray.label(entry.name(), names())).toList();
+        return stored.stream()
+                .map(entry -> GridArray.label(entry.name(), names()))
+                .toList();
     }
 
     /** The number of the layer that pictures show first. */
@@ -80,7 +84,9 @@ public final class SnapshotFolder implements AutoCloseable {
     /** The kinds of agent that it can show, by the names of their tables. */
     public List<Swatch> kinds() {
         return index.agents().stream()
-                .map(table -> new Swatch(String.valueOf(Path.of(table.path()).getFileName()).replaceFirst("(?i)\\.csv$", ""), table.colour()))
+                .map(table -> new Swatch(
+                        String.valueOf(Path.of(table.path()).getFileName()).replaceFirst("(?i)\\.csv$", ""),
+                        table.colour()))
                 .toList();
     }
 
@@ -161,7 +167,9 @@ public final class SnapshotFolder implements AutoCloseable {
     }
 
     private List<Path> agentTables() {
-        return index.agents().stream().map(table -> folder.resolve(table.path())).toList();
+        return index.agents().stream()
+                .map(table -> folder.resolve(table.path()))
+                .toList();
     }
 
     @Override

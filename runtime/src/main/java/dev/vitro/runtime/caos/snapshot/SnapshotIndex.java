@@ -123,7 +123,10 @@ public record SnapshotIndex(
                     "kinds",
                     setup.program().kinds().stream().map(Symbol.Kind::name).toList());
             writeTexts(json, "agents", agents.stream().map(AgentTable::path).toList());
-            writeTexts(json, "agent_colours", agents.stream().map(table -> new Colour(table.colour)).toList());
+            writeTexts(
+                    json,
+                    "agent_colours",
+                    agents.stream().map(table -> new Colour(table.colour)).toList());
             if (georeference.isPresent()) {
                 json.writeFieldName("georeference");
                 georeference.get().writeTo(json);
@@ -178,7 +181,9 @@ public record SnapshotIndex(
                 json.skipChildren();
             }
             for (int i = 0; i < agents.size(); i++) {
-                tables.add(new AgentTable(agents.get(i), i < colours.size() ? colourOf(colours.get(i), json).rgb() : Colours.agent(i)));
+                tables.add(new AgentTable(
+                        agents.get(i),
+                        i < colours.size() ? colourOf(colours.get(i), json).rgb() : Colours.agent(i)));
             }
         } catch (JsonProcessingException e) {
             throw FileErrors.malformed(file, "the snapshot's index is damaged");
@@ -190,8 +195,9 @@ public record SnapshotIndex(
                     file, "the snapshot has format version " + version + ", which needs a newer Vitro");
         }
         if (version < 1
-|| hexagonal && axes.size() != 2
-|| show.filter(shown -> !shown.name.equals(GridArray.SHOW) && !entries.contains(shown)).isPresent()
+                || hexagonal && axes.size() != 2
+                || show.filter(shown -> !shown.name.equals(GridArray.SHOW) && !entries.contains(shown))
+                        .isPresent()
                 || !agents.stream().allMatch(table -> table.matches("\\P{Cntrl}+"))
                 || !entries.stream().allMatch(entry -> entry.name().matches("[^/\\p{Cntrl}]+"))) {
             throw FileErrors.malformed(file, "this is not the index of a snapshot");
@@ -235,7 +241,8 @@ public record SnapshotIndex(
             }
             json.skipChildren();
         }
-        Map<Integer, Colour> colours = IntStream.range(0, values.size()).boxed()
+        Map<Integer, Colour> colours = IntStream.range(0, values.size())
+                .boxed()
                 .filter(state -> named.containsKey(values.get(state)))
                 .collect(Collectors.toMap(state -> state, state -> named.get(values.get(state))));
         // An enum may be called `colour` too.
@@ -258,7 +265,9 @@ public record SnapshotIndex(
             if (!enumeration.colours().isEmpty()) {
                 json.writeObjectFieldStart("colours");
                 for (int state : new TreeSet<>(enumeration.colours().keySet())) {
-                    json.writeStringField(enumeration.values().get(state), enumeration.colours().get(state).toString());
+                    json.writeStringField(
+                            enumeration.values().get(state),
+                            enumeration.colours().get(state).toString());
                 }
                 json.writeEndObject();
             }

@@ -24,7 +24,8 @@ class PaletteTest {
 
     @Test
     void theWindowShowsAgentsAsAnExportDoes() {
-        Palette palette = new Palette(NUMBERS, new Interval(0, 9), List.of(new Swatch("a", 0x102030), new Swatch("b", 0xff)));
+        Palette palette =
+                new Palette(NUMBERS, new Interval(0, 9), List.of(new Swatch("a", 0x102030), new Swatch("b", 0xff)));
         Raster raster = new Raster(
                 new Region(Box.whole(List.of(3, 1)), 0), FloatBuffer.wrap(new float[] {4, 4, 4}), new byte[] {0, 1, 2});
         int[] shown = new int[3];
