@@ -1,7 +1,10 @@
 package dev.vitro.runtime.gamma.engine;
 
 import dev.vitro.frontend.source.Span;
+import dev.vitro.kernels.gamma.plan.Plan;
+import dev.vitro.kernels.gamma.plan.Reaction;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
@@ -12,6 +15,15 @@ import java.util.Map;
  */
 public record Effort(long launches, long waits, Map<Span, Long> probes) {
     static final Effort NONE = new Effort(0, 0, Map.of());
+
+    /** Adds up counts that go by a plan's reactions. */
+    public static Map<Span, Long> byRule(Plan plan, long[] byReaction) {
+        Map<Span, Long> byRule = new LinkedHashMap<>();
+        for (Reaction reaction : plan.reactions()) {
+            byRule.merge(reaction.source().span(), byReaction[reaction.number()], Long::sum);
+        }
+        return byRule;
+    }
 
     Effort plus(Effort other) {
         Map<Span, Long> both = new HashMap<>(probes);

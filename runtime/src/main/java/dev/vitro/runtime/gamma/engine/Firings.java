@@ -50,6 +50,17 @@ public final class Firings {
         }
     }
 
+    /** Says why a match failed on a device. */
+    public static VitroException explained(Rule rule, Constant[] variables) {
+        try {
+            products(rule, variables);
+        } catch (VitroException explained) {
+            return explained;
+        }
+        // The device's exp, log and pow may round differently from the host's.
+        return failure(rule, variables, "a result is out of range");
+    }
+
     public static VitroException failure(Rule rule, Constant[] variables, String cause) {
         return VitroException.failed(
                 Diagnostic.error(rule.span(), "this rule matched `" + support(rule, variables) + "`, but " + cause));

@@ -50,6 +50,12 @@ public final class Inits {
         expand(generator.source(), values.length, values, sink);
     }
 
+    /** Says why a device could not make the terms of an iteration. */
+    public static VitroException failure(Plan.Generator generator, long iteration) {
+        expand(generator, iteration, term -> {});
+        return VitroException.failed(Diagnostic.error(generator.source().span(), "a result is out of range"));
+    }
+
     private static double length(long first, long last) {
         return last - first < 0 ? 0x1p63 : last - first + 1.0;
     }
