@@ -123,7 +123,9 @@ public final class Simulation implements Run {
 
     /** A field's value at every cell, the first axis fastest. A {@code bool} is 0 or 1, and an enum value its position. */
     public double[] read(String field) {
-        Cells cells = GridArray.fieldsOf(setup.program()).get(numberOf(field)).in(engine);
+        Cells cells = GridArray.fieldsOf(setup.program())
+                .get(numberOf(field))
+                .in(engine, extents().size());
         Box whole = Box.whole(extents());
         if (whole.cells() > MOST_IN_ARRAY) {
             throw VitroException.refused(Diagnostic.error("the grid has more cells than a Java array can hold"));
@@ -200,7 +202,8 @@ public final class Simulation implements Run {
         fields().forEach(field -> layers.put(field, engine.cells(layers.size())));
         for (GridArray array : GridArray.withShow(namedArrays(), setup.program())) {
             layers.computeIfAbsent(
-                    GridArray.label(array.name(), List.copyOf(layers.keySet())), name -> array.in(engine));
+                    GridArray.label(array.name(), List.copyOf(layers.keySet())),
+                    name -> array.in(engine, extents().size()));
         }
         return layers;
     }

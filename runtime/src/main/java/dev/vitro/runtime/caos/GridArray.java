@@ -92,7 +92,7 @@ public record GridArray(String name, Type type, Optional<Expr> value, boolean is
     }
 
     /** The array as it stands in an engine, for pictures. It is pooled on the host. */
-    public Cells in(Engine engine) {
+    public Cells in(Engine engine, int rank) {
         HostMemory memory = new HostMemory();
         return new Cells() {
             @Override
@@ -113,7 +113,7 @@ public record GridArray(String name, Type type, Optional<Expr> value, boolean is
             @Override
             public void read(Box run, double[] into) {
                 ByteBuffer bytes = memory.of((int) run.cells() * type.bytes());
-                reader.read(engine, run, bytes);
+                reader.read(engine, run.firstAxes(rank), bytes);
                 Encoding.get(type, bytes.flip(), into, (int) run.cells());
             }
         };
