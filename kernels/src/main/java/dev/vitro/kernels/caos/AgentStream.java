@@ -1,6 +1,7 @@
 package dev.vitro.kernels.caos;
 
 import dev.vitro.frontend.caos.model.Type;
+import java.util.function.LongUnaryOperator;
 
 /**
  * The draws of code that meets agents, which {@code agents.cl} follows bit for bit. Agents do not lie side by side as
@@ -26,6 +27,27 @@ public record AgentStream(long key, long drawer, int timestep, int salt) {
             drawer = drawer * AXIS_MULTIPLIER + cell[axis];
         }
         return drawer;
+    }
+
+    /**
+     * The image of an index under a random permutation of those below a size: a Feistel network with cycle walking,
+     * and a rotation that makes each image equally likely.
+     */
+    public static long shuffled(long index, long size, LongUnaryOperator bits) {
+        int half = Math.max(4, (Long.SIZE - Long.numberOfLeadingZeros(size - 1) + 1) / 2);
+        long mask = (1L << half) - 1;
+        long image = index;
+        do {
+            long left = image >>> half;
+            long right = image & mask;
+            for (long round = 0; round < 6; round++) {
+                long mixed = left ^ bits.applyAsLong(round << 32 | right) & mask;
+                left = right;
+                right = mixed;
+            }
+            image = left << half | right;
+        } while (image >= size);
+        return (image + Long.remainderUnsigned(bits.applyAsLong(-1), size)) % size;
     }
 
     /** Different drawers never get the same bits. */

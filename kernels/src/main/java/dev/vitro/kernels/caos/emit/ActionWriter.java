@@ -7,6 +7,7 @@ import dev.vitro.kernels.caos.graph.Action;
 import dev.vitro.kernels.caos.graph.Check;
 import dev.vitro.kernels.caos.graph.Node;
 import dev.vitro.kernels.caos.graph.Op;
+import dev.vitro.kernels.caos.graph.TurnOp;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
 import dev.vitro.kernels.ir.CExpr;
@@ -19,7 +20,14 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** Writes a flow's actions, for cells and agents alike. The rows of a body go through each loop together. */
-record ActionWriter(List<LaneValues> rows, BiConsumer<LaneValues, Action.Spawn> births) implements Action.Visitor {
+record ActionWriter(
+        List<LaneValues> rows, BiConsumer<LaneValues, Action.Spawn> births, BiConsumer<LaneValues, Action.Give> gifts)
+        implements Action.Visitor {
+    /** Leaves the gifts to a kernel of their own. */
+    ActionWriter(List<LaneValues> rows, BiConsumer<LaneValues, Action.Spawn> births) {
+        this(rows, births, (values, give) -> {});
+    }
+
     /** For code that meets no agents. */
     static void perform(List<Action> actions, List<LaneValues> rows) {
         new ActionWriter(rows, (values, spawn) -> {
@@ -51,17 +59,17 @@ record ActionWriter(List<LaneValues> rows, BiConsumer<LaneValues, Action.Spawn> 
 
     @Override
     public void visit(Action.Give give) {
-        throw new IllegalArgumentException("only the reference engine gives and takes");
+        rows.forEach(values -> gifts.accept(values, give));
     }
 
     @Override
     public void visit(Action.Write write) {
-        throw new IllegalArgumentException("only the reference engine runs sequential sections");
+        rows.forEach(values -> values.body.cells.turn().write(values, write));
     }
 
     @Override
     public void visit(Action.Remove remove) {
-        throw new IllegalArgumentException("only the reference engine runs sequential sections");
+        rows.forEach(values -> values.body.cells.turn().remove(values, remove));
     }
 
     @Override
@@ -82,8 +90,10 @@ record ActionWriter(List<LaneValues> rows, BiConsumer<LaneValues, Action.Spawn> 
         }
         Variables.Table table = Variables.table(loop.cursor().get().kind());
         Variable row = new Variable("other", INT);
-        CExpr advance = row.assign(table.next(row));
-        if (body.plan.binning().hasRings(loop.cursor().get().kind())) {
+        boolean isLive = loop.cursor().get().isLive();
+        CExpr advance =
+                row.assign(isLive ? body.cells.turn().next(loop.cursor().get().kind(), row) : table.next(row));
+        if (!isLive && body.plan.binning().hasRings(loop.cursor().get().kind())) {
             // Most agents are alone, and the compiler can simplify the turn in which one meets itself.
             body.code.when(start.ne(0), () -> {
                 body.code.scope(turn(loop, C.of(0), SELF));
@@ -126,7 +136,7 @@ record ActionWriter(List<LaneValues> rows, BiConsumer<LaneValues, Action.Spawn> 
                 values.provide(loop.turn(), number);
                 loop.cursor().ifPresent(cursor -> values.provide(cursor.row(), row));
             }
-            new ActionWriter(inner, births).perform(loop.body().actions());
+            new ActionWriter(inner, births, gifts).perform(loop.body().actions());
             Block assignments = new Block();
             for (LaneValues values : inner) {
                 values.evaluate(loop.body().results());
@@ -152,6 +162,7 @@ record ActionWriter(List<LaneValues> rows, BiConsumer<LaneValues, Action.Spawn> 
         List<Node> invariants = new ArrayList<>();
         for (Node node : Node.cone(loop.body().roots(), values::has)) {
             boolean isOwn = node.op() instanceof Op.Variable
+                    || node.op() instanceof TurnOp
                     || node.op() instanceof Op.Array array && array.number() != 0
                     || node.op() instanceof Op.Element element && element.version() != 0;
             if (!values.has(node) && (isOwn || node.operands().stream().anyMatch(changing::contains))) {

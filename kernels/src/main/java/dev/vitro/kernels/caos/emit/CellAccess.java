@@ -16,4 +16,9 @@ interface CellAccess {
     default boolean isScattered() {
         return false;
     }
+
+    /** For the code of a sequential section. */
+    default TurnFrame turn() {
+        throw new IllegalArgumentException("only a sequential section takes turns");
+    }
 }

@@ -286,7 +286,7 @@ final class OpWriter implements Op.Visitor<CExpr>, AgentOp.AgentVisitor<CExpr> {
 
     @Override
     public CExpr visit(TurnOp op) {
-        throw new IllegalArgumentException("only the reference engine runs sequential sections");
+        return op.dispatch(body.cells.turn().writerOf(values, node));
     }
 
     @Override

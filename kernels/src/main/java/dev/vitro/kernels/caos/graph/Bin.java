@@ -52,7 +52,11 @@ public record Bin(Symbol.Kind kind, boolean lists) {
     Range needed(Dataflow dataflow) {
         int field = field(dataflow.setup().program());
         Predicate<Node> isRead = node -> node.loads().stream().anyMatch(load -> load.field() == field);
-        boolean tested = false;
+        boolean tested = !lists
+                && dataflow.behaviours().stream()
+                        .flatMap(section -> section.conduct().stream())
+                        .anyMatch(update -> update.kind() == kind
+                                && (update.claimsFar() || !update.claimsAny().is(0)));
         for (Flow flow : dataflow.binReaders()) {
             if (flow.roots().stream().anyMatch(isRead)) {
                 return ANY;

@@ -68,9 +68,7 @@ public record Dataflow(
     /** What the program does that only the reference engine can, if anything. */
     public Optional<String> unsupported() {
         for (Section section : behaviours) {
-            if (section.turn().isPresent()) {
-                return Optional.of("`sequential`");
-            } else if (section.flow().allActions().stream().anyMatch(Action.Give.class::isInstance)) {
+            if (section.flow().allActions().stream().anyMatch(Action.Give.class::isInstance)) {
                 return Optional.of("giving and taking");
             } else if (section.conduct()
                     .filter(update -> update.claimsFar() || !update.claimsAny().is(0))
@@ -115,6 +113,11 @@ public record Dataflow(
     /** Whether a time step may change a global. */
     public boolean changesGlobals() {
         return behaviours.stream().anyMatch(section -> section.global().isPresent());
+    }
+
+    /** Whether anything but the cells' own rule changes the state: agents, or a sequential section. */
+    public boolean interacts() {
+        return hasAgents() || !turns().isEmpty();
     }
 
     /** Whether agents of a kind ever claim a cell. */

@@ -52,6 +52,11 @@ public record Turn(Program program, Optional<Symbol.Kind> actor, Flow flow, Endi
         return used;
     }
 
+    /** Whether it claims any empty cell for an agent of this kind. */
+    public boolean claimsAny(Symbol.Kind kind) {
+        return acts(kind) && !ending.claimsAny.is(0);
+    }
+
     /** The kinds that it spawns. */
     public List<Symbol.Kind> born() {
         return kinds(kind -> actions(Action.Spawn.class).anyMatch(spawn -> spawn.kind() == kind));
@@ -102,8 +107,10 @@ public record Turn(Program program, Optional<Symbol.Kind> actor, Flow flow, Endi
     /**
      * The cells, its own among them, at which it may meet another turn: where it reads or writes anything that turns
      * change. Absent if there is no bound on them.
+     *
+     * @param withMoves whether to count where it goes even if no turn can tell
      */
-    public Optional<Set<Value.Direction>> footprint() {
+    public Optional<Set<Value.Direction>> footprint(boolean withMoves) {
         Set<Integer> changing = new HashSet<>(fields());
         for (Symbol.Kind kind : changed()) {
             changing.addAll(List.of(new Bin(kind, false).field(program), new Bin(kind, true).field(program)));
@@ -117,6 +124,9 @@ public record Turn(Program program, Optional<Symbol.Kind> actor, Flow flow, Endi
                     && changing.contains(slot.field())) {
                 cells.addAll(options(Stream.of(node.operand(0))));
             }
+        }
+        if (!withMoves && actor.filter(this::finds).isEmpty()) {
+            return Optional.of(cells);
         }
         ending.moves.ifPresent(cells::addAll);
         return ending.moves.map(bounded -> cells);

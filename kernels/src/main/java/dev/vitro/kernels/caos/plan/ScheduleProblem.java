@@ -63,7 +63,7 @@ record ScheduleProblem(
 
     /** The most time steps in a launch. Agents and global sections act between one and the next. */
     int mostSteps() {
-        return dataflow.hasAgents() || dataflow.changesGlobals() ? 1 : Integer.MAX_VALUE;
+        return dataflow.interacts() || dataflow.changesGlobals() ? 1 : Integer.MAX_VALUE;
     }
 
     /** The cells at each side of a tile that so many fused time steps read beyond it. */

@@ -55,6 +55,9 @@ public final class Compilation implements Placement.Requirements {
 
     @Override
     public Optional<String> obstacle(DeviceInfo device) {
+        if (!dataflow().turns().isEmpty()) {
+            return Optional.of("only the reference engine runs `sequential`");
+        }
         if (dataflow().unsupported().isPresent()) {
             return dataflow().unsupported().map(feature -> "only the reference engine runs " + feature);
         }

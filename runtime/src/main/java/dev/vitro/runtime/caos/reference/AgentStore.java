@@ -4,6 +4,7 @@ import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.kernels.caos.AgentStream;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.runtime.caos.engine.AgentRecords;
 import dev.vitro.runtime.caos.engine.Population;
@@ -184,18 +185,17 @@ final class AgentStore {
                 winners.merge(grid.number(decision.position), decision, BinaryOperator.minBy(byLot));
             }
         }
-        List<AgentDecision> wanderers = decisions.stream()
-                .filter(each -> each.claimsAny && !each.dies)
-                .sorted(byLot)
-                .toList();
+        List<AgentDecision> wanderers =
+                decisions.stream().filter(each -> each.claimsAny && !each.dies).toList();
         if (!wanderers.isEmpty()) {
-            List<Integer> free = emptyCells(kind)
-                    .filter(cell -> !winners.containsKey(cell))
-                    .boxed()
-                    .sorted(Comparator.comparingLong(cell -> lots.of(cell, 1)))
-                    .toList();
-            for (int i = 0; i < Math.min(wanderers.size(), free.size()); i++) {
-                wanderers.get(i).position = grid.position(free.get(i));
+            int[] free =
+                    emptyCells(kind).filter(cell -> !winners.containsKey(cell)).toArray();
+            for (int i = 0; i < wanderers.size(); i++) {
+                long drawn =
+                        AgentStream.shuffled(i, Math.max(wanderers.size(), free.length), drawer -> lots.of(drawer, 1));
+                if (drawn < free.length) {
+                    wanderers.get(i).position = grid.position(free[(int) drawn]);
+                }
             }
         }
         List<AgentState> survivors = new ArrayList<>();
