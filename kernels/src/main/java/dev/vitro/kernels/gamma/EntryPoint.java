@@ -50,6 +50,8 @@ public enum EntryPoint {
     REACT(Part.ROUNDS, CANDIDATES, RECORDS, ITEMS, COUNTS, WRITING),
     CLOSE_ROUND(Part.ROUNDS, COUNTS, ITEMS, SEED, ALLOWED, COUNT),
 
+    /** Numbered by enumeration. */
+    ENUMERATE(Part.ENUMERATIONS, CANDIDATES, RECORDS, COUNTS, COUNT, ITEMS, PROBES, ALLOWED, WRITING),
     REACT_LOCALLY(Part.LOCAL, BLOCKS, REPORTS, COUNT, FIRST, SHARE, END, RECORDS, SEED, PROBES, ALLOWED),
     FLUSH(Part.LOCAL, BLOCKS, REPORTS, COUNT, FIRST, SHARE, END),
     /** Numbered by table and index. */
@@ -58,6 +60,8 @@ public enum EntryPoint {
     SUMMARISE(Part.INDEXING, LEVEL),
     /** Numbered by table. */
     BACKLOG_KEYS(Part.INDEXING, SEED, KEYS),
+    /** Numbered by table. */
+    DROP_DUPLICATES(Part.INDEXING, ROWS, COUNT, SHARE, WRITING),
     CHAIN_ROWS(Part.MAINTENANCE, BUFFER, OFFSET, NEXT, BUCKETS, ROWS, COUNT),
     HEAD_CHAINS(Part.MAINTENANCE, BUFFER, OFFSET, BUCKETS, ROWS, COUNT),
     RENUMBER_RING(Part.MAINTENANCE, BUFFER, OFFSET, FRONT, COUNT, CAPACITY, PLACES, ROWS, STAYS),
@@ -67,6 +71,7 @@ public enum EntryPoint {
     public enum Part {
         MAIN,
         ROUNDS,
+        ENUMERATIONS,
         /** There is one for each {@link LocalBlock}. */
         LOCAL,
         INDEXING,

@@ -2,6 +2,7 @@ package dev.vitro.kernels.gamma;
 
 import static dev.vitro.kernels.gamma.StoreCode.VALUE;
 import static dev.vitro.kernels.gamma.StoreCode.ZERO;
+import static dev.vitro.kernels.ir.Scalar.BOOL;
 import static dev.vitro.kernels.ir.Scalar.DOUBLE;
 import static dev.vitro.kernels.ir.Scalar.INT;
 import static dev.vitro.kernels.ir.Scalar.LONG;
@@ -93,6 +94,14 @@ public final class Expressions {
         };
     }
 
+    /** Whether a value comes before another in the order of a run's output, by which best values are chosen. */
+    public static CExpr precedes(Operand a, Operand b) {
+        if (!a.domain().isMixed() && b.domain().is(a.domain().kind())) {
+            return a.code().lt(b.code());
+        }
+        return C.call(BOOL, "precedes", a.tagged(), b.tagged(), order(a, b));
+    }
+
     /** Gives a variable its value, under the program's name for it. */
     public void declare(Block out, Expr.Variable variable, Operand value) {
         bind(variable, value.declare(out, variable.name()));
@@ -142,9 +151,9 @@ public final class Expressions {
         if (comparesDirectly(a.domain(), b.domain())) {
             return plain(operator, a.code(), b.code());
         }
-        boolean reals = a.domain().reals() || b.domain().reals();
-        CExpr order = C.call(INT, reals ? "order_with_reals" : "order", a.tagged(), b.tagged());
-        // UNORDERED is positive too.
+        CExpr order = order(a, b);
+
+// UNORDERED is positive too.
         return operator == Operator.GREATER
                 ? order.eq(1)
                 : operator == Operator.AT_LEAST ? order.to(UINT).lt(2) : plain(operator, order, ZERO);
@@ -232,6 +241,11 @@ public final class Expressions {
         List<CExpr> arguments = new ArrayList<>(List.of(operands));
         arguments.add(FAULT.address());
         return C.call(result, function, arguments);
+    }
+
+    private static CExpr order(Operand a, Operand b) {
+        boolean reals = a.domain().reals() || b.domain().reals();
+        return C.call(INT, reals ? "order_with_reals" : "order", a.tagged(), b.tagged());
     }
 
     private static boolean comparesDirectly(Domain a, Domain b) {

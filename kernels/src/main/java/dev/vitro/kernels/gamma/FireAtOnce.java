@@ -29,16 +29,23 @@ record FireAtOnce(GammaUnit unit) implements Search.Use {
 
     @Override
     public void matched(Search search, CExpr overflowed) {
+        Firing firing = new Firing(unit, search.role, search.rows, search.variables, true);
+        firing.compute(overflowed);
+        firing.whenAble(() -> {
+            fire(search, firing);
+            goOn(search, firing);
+        });
+    }
+
+    private void fire(Search search, Firing firing) {
         Block out = unit.out;
         Role role = search.role;
-        Firing firing = new Firing(unit, role, search.rows, search.variables, true);
         out.when(REACTIONS_LEFT.eq(0), () -> stop(search, StoreCode.constant(Status.LIMITED), unit.number(role)));
         firing.newRows().forEach((number, rows) -> {
             TableCode table = unit.table(number);
             out.when(table.lacksRoomFor(rows), () -> stop(search, C.call(INT, "why_no_room", table.self), number));
         });
-        firing.compute(overflowed);
-        out.when(unit.traced ? C.TRUE : FAULT, () -> Firing.record(out, search));
+ out.when(unit.traced ? C.TRUE : FAULT, () -> Firing.record(out, search));
         out.when(FAULT, () -> stop(search, StoreCode.constant(Status.FAULT), 0));
         out.evaluate(REACTIONS_LEFT.decremented());
         out.evaluate(FIRED.at(role.reaction().number()).incremented());
@@ -57,10 +64,34 @@ record FireAtOnce(GammaUnit unit) implements Search.Use {
         });
         firing.forRemoved(
                 (table, row) -> out.evaluate(unit.functions(table).remove.call(table.self, row)));
+        }
+
+    /** Takes the search on from the first step whose term has gone. */
+    private void goOn(Search search, Firing firing) {
+        Block out = unit.out;
+        Role role = search.role;
         int consumed = IntStream.range(0, role.steps().size())
                 .filter(step -> !role.slot(role.steps().get(step)).kept())
                 .findFirst()
                 .orElse(-1);
+        for (int step = 0; step < (consumed < 0 ? role.steps().size() : consumed); step++) {
+            int replaced = step;
+            for (KeyedProducts.Product product : firing.keyed.all) {
+                if (product.table() == unit.table(role, step) && product.table().table.keepsBest()) {
+                    out.when(product.target().eq(search.rows.get(step)), () -> {
+                        if (replaced == 0) {
+                            out.returns(C.TRUE);
+                        } else {
+                            search.continueAt(replaced);
+                        }
+                    });
+                }
+            }
+        }
+        if (consumed < 0 && role.reaction().mayChangeNothing()) {
+            // This match would now change nothing, so the innermost loop goes on.
+            return;
+        }
         if (consumed < 0) {
             out.call("requeue", unit.table(role.table()).self, search.rows.get(0), ZERO);
         }

@@ -9,11 +9,14 @@ import static dev.vitro.kernels.ir.Scalar.INT;
 
 import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.kernels.gamma.plan.Domain;
+import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.kernels.gamma.plan.Relaxation;
 import dev.vitro.kernels.gamma.plan.Role;
+import dev.vitro.kernels.gamma.plan.Table;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
 import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.Operator;
 import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,6 +35,9 @@ final class Firing {
         void write(TableCode table, Variable row, Runnable store);
     }
 
+    final KeyedProducts keyed;
+
+    private final boolean mayWiden;
     private final GammaUnit unit;
     private final Block out;
     private final Role role;
@@ -49,7 +55,9 @@ final class Firing {
         this.role = role;
         this.rows = rows;
         this.variables = variables;
+        this.mayWiden = mayWiden;
         out = unit.out;
+        keyed = new KeyedProducts(unit, role.reaction());
         overwrites = new ArrayList<>(role.overwrites());
         for (int product = 0; product < overwrites.size() && !mayWiden; product++) {
             if (overwrites.get(product).isPresent()
@@ -63,6 +71,21 @@ final class Firing {
     void compute(CExpr overflowed) {
         out.store(FAULT, overflowed);
         role.reaction().products().forEach(product -> values.add(variables.compute(out, product)));
+    }
+
+    /** Once the products are computed, looks up those of declared relations, and runs the body if it can fire. */
+    void whenAble(Runnable body) {
+        keyed.lookUp(values);
+        if (role.reaction().mayChangeNothing()) {
+            out.when(keyed.anyChanges().or(changesUndeclared()).or(FAULT), body);
+        } else {
+            body.run();
+        }
+    }
+
+    /** The computed values of a product. */
+    List<Operand> parts(int product) {
+        return values.get(product);
     }
 
     /** Writes down the reaction and its variables, for a trace, a message or a later kernel. */
@@ -92,7 +115,7 @@ final class Firing {
         return variables;
     }
 
-    /** How many rows each table gains. */
+    /** How many rows each table gains, at most. */
     Map<Integer, Integer> newRows() {
         Map<Integer, Integer> gains = new TreeMap<>();
         for (int product = 0; product < overwrites.size(); product++) {
@@ -114,6 +137,15 @@ final class Firing {
                         table, row, () -> changes.forEach(column -> table.write(out, column, row, parts.get(column))));
             }
         }
+        for (KeyedProducts.Product product : keyed.all) {
+            TableCode table = product.table();
+            int last = table.table.shape().arity();
+            Variable row = product.target();
+            if (improvesInPlace(table)) {
+                Runnable store = () -> table.write(out, last, row, parts(product.number()).get(last));
+                out.when(row.ge(0), () -> action.write(table, row, store));
+            }
+        }
     }
 
     /** The action declares the row before it stores the product there. */
@@ -123,7 +155,15 @@ final class Firing {
                 TableCode table = table(product);
                 Variable row = Variable.named("new_" + table.relation(), INT);
                 List<Operand> parts = values.get(product);
-                action.write(table, row, () -> table.writeAll(out, row, parts));
+                Runnable add = () -> action.write(table, row, () -> table.writeAll(out, row, parts));
+                int number = product;
+                keyed.all.stream()
+                        .filter(own -> own.number() == number)
+                        .map(own -> improvesInPlace(table)
+                                ? own.target().eq(KeyedProducts.ADDS)
+                                : own.target().ne(KeyedProducts.IS_HELD))
+                        .findAny()
+                        .ifPresentOrElse(adds -> out.when(adds, add), add);
             }
         }
     }
@@ -132,6 +172,11 @@ final class Firing {
         for (Role.Step step : role.steps()) {
             if (!role.slot(step).kept() && !overwrites.contains(OptionalInt.of(step.slot()))) {
                 action.accept(unit.table(role.slot(step).table()), row(step.slot()));
+            }
+        }
+        for (KeyedProducts.Product product : keyed.all) {
+            if (product.table().table.keepsBest() && !improvesInPlace(product.table())) {
+                out.when(product.target().ge(0), () -> action.accept(product.table(), product.target()));
             }
         }
     }
@@ -147,6 +192,47 @@ final class Firing {
             }
         }
         return ZERO;
+    }
+
+    private boolean improvesInPlace(TableCode table) {
+        int last = table.table.shape().arity();
+        return table.table.keepsBest()
+                && (mayWiden || !table.summarised().contains(last))
+                && table.table.indexes().stream().noneMatch(key -> Expr.variablesOf(key).contains(Table.column(last)));
+    }
+
+    /** Whether some term is consumed more or less often than it is made. Each table gets as many as it gives. */
+    private CExpr changesUndeclared() {
+        List<Reaction.Slot> consumed =
+                role.reaction().slots().stream().filter(slot -> !slot.kept()).toList();
+        List<CExpr> balances = new ArrayList<>();
+        for (Reaction.Slot slot : consumed) {
+            List<CExpr> copies = new ArrayList<>();
+            for (Reaction.Slot other : consumed) {
+                if (other.table() == slot.table()) {
+                    copies.add(identical(slot, other.parts().stream().map(variables::value).toList()).negated());
+                }
+            }
+            for (int product = 0; product < values.size(); product++) {
+                if (table(product).number() == slot.table()) {
+                    copies.add(identical(slot, values.get(product)));
+                }
+            }
+            balances.add(C.join(Operator.ADD, copies).ne(0));
+        }
+        return C.join(Operator.OR, balances);
+    }
+
+    /** 1 or 0. */
+    private CExpr identical(Reaction.Slot slot, List<Operand> parts) {
+        List<CExpr> differences = new ArrayList<>();
+        for (int column = 0; column < parts.size(); column++) {
+            Operand own = variables.value(slot.parts().get(column));
+            if (!own.equals(parts.get(column))) {
+                differences.add(own.differsFrom(parts.get(column)));
+            }
+        }
+        return C.join(Operator.OR, differences).select(ZERO, C.of(1));
     }
 
     private List<Integer> changes(int product) {

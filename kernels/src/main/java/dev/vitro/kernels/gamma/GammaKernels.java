@@ -9,6 +9,7 @@ import dev.vitro.kernels.ir.TranslationUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * The OpenCL programs for a plan.
@@ -30,9 +31,9 @@ public record GammaKernels(Plan plan, Schedule schedule, boolean traced) {
         return placeInRecord(variables);
     }
 
-    /** The size of a Candidate in round.cl. */
+    /** The size of a Candidate in candidate.cl. */
     public int candidateBytes() {
-        return Integer.BYTES * (5 + 3 * slots());
+        return Integer.BYTES * (5 + 3 * slots() + 2 * keyedProducts());
     }
 
     public Signature signature(EntryPoint entry) {
@@ -45,6 +46,11 @@ public record GammaKernels(Plan plan, Schedule schedule, boolean traced) {
             case ROUNDS -> {
                 GammaUnit unit = new GammaUnit(this, plan.roles(), false);
                 RoundKernels.write(unit);
+                yield unit.code.source();
+            }
+            case ENUMERATIONS -> {
+                GammaUnit unit = new GammaUnit(this, plan.roles(), false);
+                IntStream.range(0, plan.enumerations().size()).forEach(number -> EnumerateKernel.write(unit, number));
                 yield unit.code.source();
             }
             case INDEXING -> {
@@ -78,6 +84,9 @@ public record GammaKernels(Plan plan, Schedule schedule, boolean traced) {
         Map<String, String> programs = new LinkedHashMap<>();
         programs.put("slices, generators and strided passes", main().source());
         programs.put("rounds", source(EntryPoint.Part.ROUNDS));
+        if (!plan.enumerations().isEmpty()) {
+            programs.put("rules that fire once", source(EntryPoint.Part.ENUMERATIONS));
+        }
         for (int generator = 0; generator < plan.generators().size(); generator++) {
             String title = "local blocks that read generator " + generator;
             LocalBlock.of(plan, new LocalBlock.Generated(generator))
@@ -103,6 +112,16 @@ public record GammaKernels(Plan plan, Schedule schedule, boolean traced) {
             slots = Math.max(slots, reaction.slots().size());
         }
         return slots;
+    }
+
+    /** The most products of declared relations that a reaction has. */
+    int keyedProducts() {
+        return plan.reactions().stream()
+                .mapToInt(reaction -> (int) reaction.products().stream()
+                        .filter(product -> plan.catalog().declaration(product.table()).isPresent())
+                        .count())
+                .max()
+                .orElse(0);
     }
 
     private TranslationUnit main() {

@@ -43,6 +43,7 @@ final class GammaUnit {
     final List<Role> roles;
 
     final List<TableCode> tables = new ArrayList<>();
+    final Lookups lookups = new Lookups(this);
     private final List<TableFunctions> functions = new ArrayList<>();
 
     GammaUnit(GammaKernels kernels, List<Role> roles, boolean local) {
@@ -109,9 +110,16 @@ final class GammaUnit {
     }
 
     Expressions expressions() {
-        return new Expressions(plan.names(), (presence, variables) -> {
-            throw new UnsupportedOperationException(presence.toString());
-        });
+        return new Expressions(plan.names(), lookups);
+    }
+
+/** For the keys of indexes, in which variables stand for a row's columns. */
+    Expressions columns(TableCode table, CExpr row) {
+        Expressions columns = expressions();
+        for (int column = 0; column < table.table.columns().size(); column++) {
+            columns.bind(Table.column(column), table.read(column, row));
+        }
+        return columns;
     }
 
     /** Defines a function that takes the store and then its own parameters. */
@@ -151,7 +159,7 @@ final class GammaUnit {
         tables.forEach(table -> out.store(table.self.dereferenced(), table.loaded()));
     }
 
-    /** Has one work item link the rows that were added in bulk. */
+    /** Has one work item link the rows that were added in bulk. A suspended search may stand on a dropped duplicate. */
     void indexNewRows() {
         for (TableCode table : tables) {
             out.count(
@@ -159,8 +167,8 @@ final class GammaUnit {
                     table.get(Field.INDEXED),
                     table.get(Field.ROWS),
                     row -> out.when(
-                            table.state(row).bitAnd(ALIVE),
-                            () -> out.evaluate(functions(table).link.call(table.self, row))));
+                            table.table.declaration().isPresent() ? C.TRUE : table.state(row).bitAnd(ALIVE),
+ () -> out.evaluate(functions(table).link.call(table.self, row))));
         }
     }
 
@@ -193,6 +201,7 @@ final class GammaUnit {
         code.define("TABLES", plan.tables().size());
         code.define("REACTIONS", Math.max(1, plan.reactions().size()));
         code.define("SLOTS", kernels.slots());
+        code.define("KEYED_PRODUCTS", kernels.keyedProducts());
         code.define("RECORD", kernels.recordLength());
         code.define("CHAIN_SAMPLE", schedule.isCpu() ? 8 : 64);
         code.define("USES_DOUBLE", plan.usesDouble());

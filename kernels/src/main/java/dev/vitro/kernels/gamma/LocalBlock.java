@@ -33,7 +33,7 @@ public record LocalBlock(Source source, List<Integer> tables, List<Role> roles) 
         } else {
             tables.add(((Stored) source).table);
         }
-        Predicate<Role> enabled = role -> tables.contains(role.table()) && fits(role.reaction(), tables);
+        Predicate<Role> enabled = role -> tables.contains(role.table()) && plan.isLocal(role.reaction()) && fits(role.reaction(), tables);
         for (int known = 0; known < tables.size(); ) {
             known = tables.size();
             for (Role role : plan.roles()) {
@@ -43,7 +43,10 @@ public record LocalBlock(Source source, List<Integer> tables, List<Role> roles) 
             }
         }
         List<Role> roles = plan.roles().stream().filter(enabled).toList();
-        return roles.isEmpty() || plan.exchanges().stream().anyMatch(enabled)
+        // A block would move the rows that a `@once` rule is going through.
+        boolean enumerated = source instanceof Stored stored
+                && plan.enumerations().stream().anyMatch(role -> role.reads(stored.table));
+        return roles.isEmpty() || enumerated || plan.exchanges().stream().anyMatch(enabled)
                 ? Optional.empty()
                 : Optional.of(new LocalBlock(source, List.copyOf(tables), roles));
     }

@@ -27,6 +27,8 @@ final class PlanPrinter {
             for (int index = 0; index < table.indexes().size(); index++) {
                 out.add("  index " + index + " on " + table.indexes().get(index));
             }
+            table.declaration()
+                    .ifPresent(declaration -> out.add("  " + declaration.kind() + ", by index " + table.indexOn(table.keyColumns())));
             Ranking.of(plan, table.number())
                     .ifPresent(ranking -> out.add("  the " + (ranking.falls() ? "least " : "greatest ")
                             + Table.column(ranking.column()) + " drives first"));
@@ -44,6 +46,9 @@ final class PlanPrinter {
                     out.add("  " + kind + ": " + search(role));
                 }
             }
+            plan.enumerations().stream()
+                    .filter(role -> role.reaction() == reaction)
+                    .forEach(role -> out.add("  each match once: " + search(role)));
             plan.exchanges().stream()
                     .filter(exchange -> exchange.reaction() == reaction)
                     .forEach(exchange -> out.add("  strided pass: " + search(exchange)));

@@ -44,6 +44,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** Writes the kernels of a round, which match, decide, react and close it; round.cl explains them. */
@@ -55,6 +56,8 @@ final class RoundKernels implements Search.Use {
     private static final CExpr WON = CANDIDATE.member("won", INT);
     private static final CExpr OVERFLOWED = CANDIDATE.member("overflowed", INT);
     private static final CExpr MATCHED_ROWS = CANDIDATE.member("rows", INT.global());
+    private static final CExpr TARGETS = CANDIDATE.member("targets", INT.global());
+    private static final CExpr BUCKETS = CANDIDATE.member("buckets", INT.global());
     private static final CExpr UNDECIDED = C.named(INT, "UNDECIDED");
 
     private static final CExpr TABLE = StoreCode.entry(CONTROL, Entry.ROUND_TABLE);
@@ -81,6 +84,7 @@ final class RoundKernels implements Search.Use {
         unit.code.define("FEWEST_DRIVERS", unit.schedule.fewestDrivers());
         unit.code.define("LAUNCH_PROBES", unit.schedule.launchProbes());
         unit.code.define("MOST_DEAD_ROWS", unit.schedule.items());
+        unit.code.include(RoundKernels.class, "candidate.cl");
         unit.code.include(RoundKernels.class, "round.cl");
         for (TableCode table : unit.tables) {
             if (table.drives()) {
@@ -104,20 +108,38 @@ final class RoundKernels implements Search.Use {
 
     @Override
     public void exhausted(Search search, int step) {
-        for (int loop = 1; loop <= step; loop++) {
-            out.store(MATCHED_ROWS.at(loop), search.rows.get(loop));
-            out.store(CANDIDATE.member("starts", INT.global()).at(loop), search.starts.get(loop));
-            if (search.cursors.containsKey(loop)) {
-                out.store(CANDIDATE.member("cells", INT.global()).at(loop), search.cursors.get(loop));
-            }
-        }
-        out.returns(C.TRUE);
+        search.suspend(step);
     }
 
     @Override
     public void matched(Search search, CExpr overflowed) {
+        Firing firing = new Firing(unit, search.role, search.rows, search.variables, false);
+        if (!firing.keyed.all.isEmpty()) {
+            firing.compute(overflowed);
+        }
+        firing.whenAble(() -> {
+            claimKeys(firing);
+            claimRows(search, overflowed);
+        });
+    }
+
+    private void claimKeys(Firing firing) {
+        for (int place = 0; place < firing.keyed.all.size(); place++) {
+            KeyedProducts.Product product = firing.keyed.all.get(place);
+            TableCode table = product.table();
+            CExpr bucket = BUCKETS.at(place);
+            out.store(TARGETS.at(place), product.target());
+            out.store(bucket, unit.lookups.bucket(table, KeyedProducts.key(table, firing.parts(product.number()))));
+            out.when(
+                    product.target().ne(KeyedProducts.IS_HELD),
+                    () -> out.call("atomic_min", claim(table, bucket).address(), RECORD.at(1).to(UINT)));
+        }
+    }
+
+    private void claimRows(Search search, CExpr overflowed) {
         Role role = search.role;
-        out.store(ROLE, C.of(unit.number(role)));
+
+out.store(ROLE, C.of(unit.number(role)));
         out.store(OVERFLOWED, overflowed);
         Firing.record(out, search);
         for (int step = 0; step < search.rows.size(); step++) {
@@ -125,7 +147,7 @@ final class RoundKernels implements Search.Use {
             if (!isKept(role, step)) {
                 out.call(
                         "atomic_min",
-                        claim(role, step, search.rows.get(step)).address(),
+                        claim(unit.table(role, step), search.rows.get(step)).address(),
                         RECORD.at(1).to(UINT));
             }
         }
@@ -175,10 +197,17 @@ final class RoundKernels implements Search.Use {
         forRoles(role -> {
             List<CExpr> claims = new ArrayList<>();
             for (int step = 0; step < role.steps().size(); step++) {
-                CExpr claim = claim(role, step, MATCHED_ROWS.at(step));
-                claims.add(isKept(role, step) ? claim.ge(priority) : claim.eq(priority));
+                TableCode table = unit.table(role, step);
+                CExpr row = MATCHED_ROWS.at(step);
+                if (table.table.declaration().isEmpty() || !unit.plan.produces(table.number())) {
+                    claims.add(isKept(role, step) ? claim(table, row).ge(priority) : claim(table, row).eq(priority));
+                } else if (table.table.keepsBest()) {
+                    claims.add(claim(table, unit.lookups.bucket(table, KeyedProducts.key(table, table.readAll(row)))).ge(priority));
+                }
             }
-            out.store(holds, C.join(Operator.AND, claims));
+            forKeyClaims(role, (made, claim) -> claims.add(made.not().or(claim.eq(priority))));
+
+out.store(holds, C.join(Operator.AND, claims));
             out.store(keepsDriver, role.driver().kept() ? C.TRUE : C.FALSE);
         });
         out.call("close_candidate", DRIVERS.address(), CANDIDATE, holds.and(ALLOWED), keepsDriver);
@@ -221,19 +250,25 @@ final class RoundKernels implements Search.Use {
     private void writeReaction(Role role, Variable i) {
         List<Variable> rows = unit.rows(role);
         for (int step = 0; step < rows.size(); step++) {
-            CExpr claim = claim(role, step, out.let(rows.get(step), MATCHED_ROWS.at(step)));
+            CExpr claim = claim(unit.table(role, step), out.let(rows.get(step), MATCHED_ROWS.at(step)));
             if (!isKept(role, step)) {
                 out.when(WRITING, () -> out.store(claim, C.named(UINT, "UNCLAIMED")));
             }
         }
+        forKeyClaims(role, (made, claim) -> out.when(WRITING.and(made), () -> out.store(claim, C.named(UINT, "UNCLAIMED"))));
         out.when(WON.not(), out::continueLoop);
         out.evaluate(nextPlace(role.reaction().number()));
         Firing firing = new Firing(unit, role, rows, Firing.recall(unit, role), false);
         out.declare(FAULT);
         firing.compute(OVERFLOWED);
+        for (int place = 0; place < firing.keyed.all.size(); place++) {
+            out.let(firing.keyed.all.get(place).target(), TARGETS.at(place));
+        }
         out.when(FAULT, () -> unit.reportFault(i));
         firing.forOverwritten((table, row, store) -> {
-            out.when(table.state(row).bitAnd(QUEUED).not(), () -> queue(table.self, C.of(table.number()), row));
+            if (table.drives()) {
+                out.when(table.state(row).bitAnd(QUEUED).not(), () -> queue(table.self, C.of(table.number()), row));
+            }
             writeRow(table, row, store, C.call(INT, "requeued", table.state(row), firing.skippingStates()));
         });
         firing.forAdded((table, row, store) -> {
@@ -284,11 +319,19 @@ final class RoundKernels implements Search.Use {
         unit.select(out.let("role", ROLE), unit.roles, unit::number, body);
     }
 
-    private CExpr claim(Role role, int step, CExpr row) {
-        return C.call(UINT.global(), "CLAIMS", unit.table(role, step).self).at(row);
+    /** Gives the action whether each product of a declared relation made a claim, and the claim. */
+    private void forKeyClaims(Role role, BiConsumer<CExpr, CExpr> action) {
+        List<KeyedProducts.Product> products = new KeyedProducts(unit, role.reaction()).all;
+        for (int place = 0; place < products.size(); place++) {
+            action.accept(TARGETS.at(place).ne(KeyedProducts.IS_HELD), claim(products.get(place).table(), BUCKETS.at(place)));
+        }
     }
 
-    private static boolean isKept(Role role, int step) {
+    private static CExpr claim(TableCode table, CExpr place) {
+        return C.call(UINT.global(), "CLAIMS", table.self).at(place);
+    }
+
+private static boolean isKept(Role role, int step) {
         return role.slot(role.steps().get(step)).kept();
     }
 

@@ -12,6 +12,7 @@ import static dev.vitro.kernels.ir.Scalar.INT;
 import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.frontend.gamma.model.Rule;
 import dev.vitro.kernels.gamma.ControlBlock.Field;
+import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.kernels.gamma.plan.Role;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
@@ -21,11 +22,13 @@ import dev.vitro.kernels.ir.CType;
 import dev.vitro.kernels.ir.Operator;
 import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Writes the nested loops in which a driver looks for partners, as a function that returns false if it finds none. */
 final class Search {
@@ -42,7 +45,7 @@ final class Search {
             return false;
         }
 
-        /** The Candidate of round.cl that says where the loops stood, if they can be suspended. */
+        /** The Candidate of candidate.cl that says where the loops stood, if they can be suspended. */
         default Optional<Variable> candidate() {
             return Optional.empty();
         }
@@ -97,11 +100,24 @@ final class Search {
                 step, unused -> new Variable("next_" + unit.table(role, step).relation(), CType.VOID)));
     }
 
+    /** Notes in the candidate where the loops stand, down to that of this step, and leaves the function. */
+    void suspend(int step) {
+        Variable candidate = use.candidate().orElseThrow();
+        for (int loop = 1; loop <= step; loop++) {
+            out.store(candidate.member("rows", INT.global()).at(loop), rows.get(loop));
+            out.store(candidate.member("starts", INT.global()).at(loop), starts.get(loop));
+            if (cursors.containsKey(loop)) {
+                out.store(candidate.member("cells", INT.global()).at(loop), cursors.get(loop));
+            }
+        }
+        out.returns(C.TRUE);
+    }
+
     private void writeBody() {
         out.let(FAULT, ZERO);
         if (rows.size() > 2) {
             Map<Integer, Integer> needed = new TreeMap<>();
-            role.reaction().slots().forEach(slot -> needed.merge(slot.table(), 1, Integer::sum));
+            role.reaction().slots().stream().sorted(Comparator.comparing(slot -> !slot.kept())).forEach(slot -> needed.merge(slot.table(), 1, isShareable(slot) ? Math::max : Integer::sum));
             needed.forEach((table, terms) ->
                     out.when(unit.table(table).get(Field.LIVE).lt(terms), () -> out.returns(C.FALSE)));
         }
@@ -169,7 +185,22 @@ final class Search {
                         : C.call(INT, "random_in_chain", STORE, next, head.dereferenced());
         CExpr first = writeStart(step, start);
         CExpr following = random ? C.call(INT, "next_around_chain", head, next, row, starts.get(step)) : next.at(row);
-        out.loop(row, first, row.ge(0), row.assign(following), () -> writeLoopBody(step, table, Optional.empty()));
+        out.loop(row, first, row.ge(0), row.assign(following), () -> writeLoopBody(step, table, () -> {
+            if (lookup.cells() > 1 && role.reaction().source().once()) {
+                out.when(isInOtherCell(table, lookup, key, row), out::continueLoop);
+            }
+        }));
+    }
+
+    /** Two cells may share a bucket, whose rows would then be found twice. */
+    private CExpr isInOtherCell(TableCode table, Role.Lookup lookup, List<CExpr> key, Variable row) {
+        List<CExpr> own = TableCode.keyBits(table.table.indexes().get(lookup.index()), unit.columns(table, row));
+        return C.join(
+                Operator.OR,
+                IntStream.range(0, key.size())
+                        .filter(part -> lookup.spans().get(part) > 1)
+                        .mapToObj(part -> own.get(part).ne(key.get(part)))
+                        .toList());
     }
 
     private boolean isDriversOwnChain(TableCode table, Role.Lookup lookup) {
@@ -206,7 +237,7 @@ final class Search {
                 row.incremented(),
                 () -> {
                     out.let(rows.get(step), row);
-                    writeLoopBody(step, table, pruning);
+                    writeLoopBody(step, table, () -> pruning.ifPresent(ScanPruning::writeSkip));
                 });
     }
 
@@ -227,13 +258,14 @@ final class Search {
         return resumed.ge(0).select(resumed, starts.get(step));
     }
 
-    private void writeLoopBody(int step, TableCode table, Optional<ScanPruning> pruning) {
+    private void writeLoopBody(int step, TableCode table, Runnable skip) {
         out.evaluate(PROBES_LEFT.decremented());
         out.when(PROBES_LEFT.lt(PROBE_FLOOR), () -> use.exhausted(this, step));
-        pruning.ifPresent(ScanPruning::writeSkip);
+        skip.run();
         List<CExpr> unusable = new ArrayList<>();
         for (int earlier = 0; earlier < step; earlier++) {
-            if (unit.table(role, earlier) == table) {
+            boolean shared = isShareable(role.slot(role.steps().get(step))) && isShareable(role.slot(role.steps().get(earlier)));
+            if (unit.table(role, earlier) == table && !shared) {
                 unusable.add(rows.get(step).eq(rows.get(earlier)));
             }
         }
@@ -254,6 +286,11 @@ final class Search {
         if (labels.containsKey(step)) {
             out.label(labels.get(step));
         }
+    }
+
+    /** Whether its term may fill other such slots too. */
+    private boolean isShareable(Reaction.Slot slot) {
+        return slot.kept() && unit.plan.catalog().declaration(slot.table()).isPresent();
     }
 
     private void writeChecks(int step, Runnable reject) {

@@ -9,6 +9,7 @@ import static dev.vitro.kernels.ir.Scalar.UCHAR;
 import static dev.vitro.kernels.ir.Scalar.ULONG;
 
 import dev.vitro.frontend.gamma.model.Constant;
+import dev.vitro.frontend.gamma.model.Declaration;
 import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.plan.Domain;
@@ -17,9 +18,11 @@ import dev.vitro.kernels.gamma.plan.Table;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
 import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.Operator;
 import dev.vitro.kernels.ir.Scalar;
 import dev.vitro.kernels.ir.Variable;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The access to one table's fields and rows, through a pointer that is named after its relation. */
 final class TableCode {
@@ -152,6 +155,31 @@ final class TableCode {
         for (int column = 0; column < values.size(); column++) {
             write(out, column, row, values.get(column));
         }
+    }
+
+    /** The values of a row, by column. */
+    List<Operand> readAll(CExpr row) {
+        return IntStream.range(0, table.columns().size()).mapToObj(column -> read(column, row)).toList();
+    }
+
+    /** Whether two terms of its declared relation have different keys. */
+    CExpr keysDiffer(List<Operand> a, List<Operand> b) {
+        return C.join(
+                Operator.OR,
+                table.keyColumns().stream()
+                        .filter(column -> !a.get(column).equals(b.get(column)))
+                        .map(column -> a.get(column).differsFrom(b.get(column)))
+                        .toList());
+    }
+
+    /** Whether a term of its declared relation takes the place of one with the same key. */
+    CExpr replaces(List<Operand> added, List<Operand> held) {
+        int last = added.size() - 1;
+        return !table.keepsBest()
+                ? C.FALSE
+                : table.declaration().orElseThrow().kind() == Declaration.Kind.LEAST
+                        ? Expressions.precedes(added.get(last), held.get(last))
+                        : Expressions.precedes(held.get(last), added.get(last));
     }
 
     static CExpr array(Scalar type, CExpr table, int place) {

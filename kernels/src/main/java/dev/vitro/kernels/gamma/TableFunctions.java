@@ -15,7 +15,6 @@ import static dev.vitro.kernels.ir.Scalar.UCHAR;
 
 import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.kernels.gamma.ControlBlock.Field;
-import dev.vitro.kernels.gamma.plan.Table;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
 import dev.vitro.kernels.ir.CExpr;
@@ -102,12 +101,8 @@ final class TableFunctions {
     }
 
     private void writeBucket(List<Expr> key) {
-        Expressions columns = unit.expressions();
-        for (int column = 0; column < table.table.columns().size(); column++) {
-            columns.bind(Table.column(column), table.read(column, row));
-        }
         out.let(FAULT, ZERO);
-        out.returns(table.bucket(key, columns));
+        out.returns(table.bucket(key, unit.columns(table, row)));
     }
 
     private void writeAdded() {

@@ -2,33 +2,16 @@
 // consume by writing its priority on them with atomic_min. It wins if it holds them all, and no better priority has
 // claimed a term it keeps. The winners could then have fired one at a time, in the order of their priorities.
 
+// A product that adds to or improves a declared relation claims the bucket of its key instead of a row.
 // The counters stay on the device. The work item that closes a round opens the next, so the host can queue many.
 
 enum { NO_MATCH = -1, UNDECIDED = -2, NO_DRIVER = -3, DEFERRED = -4 };
-
-// A driver and its match. While a long search is suspended, the arrays say where its loops stand.
-typedef struct {
-  int role, turn, overflowed, won, drives_again;
-  int rows[SLOTS], starts[SLOTS], cells[SLOTS];
-} Candidate;
 
 // Distinct for distinct candidates, as each step can be undone.
 INLINE uint priority_of(uint candidate, long seed) {
   uint x = (candidate + (uint)seed) * 0x9E3779B1u;
   x = (x ^ x >> 15) * 0x85EBCA6Bu;
   return x ^ x >> 13;
-}
-
-// Where a loop stood, or -1 if it starts afresh.
-INLINE int resumed(global Candidate* c, int step) {
-  const int row = c->rows[step];
-  c->rows[step] = -1;
-  return row;
-}
-
-// The same for the loop over cells around that loop, which asks first.
-INLINE int resumed_cell(global const Candidate* c, int step, int fresh) {
-  return c->rows[step] >= 0 ? c->cells[step] : fresh;
 }
 
 INLINE void open_candidate(const Table* t, global Candidate* c, int index, bool from_backlog) {

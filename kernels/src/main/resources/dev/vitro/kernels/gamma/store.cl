@@ -16,6 +16,7 @@ typedef struct {
   int probes_left, probe_floor;  // a search that has begun goes on below 0, down to the floor
   int reactions_left, reactions_left_before_drive;
   int drives, queue_turns, status, detail, stopped_row, driver_state;
+  bool writing;  // in the second pass over the matches of a @once rule
   ulong random;
   global long* record;
 } Store;
@@ -255,6 +256,9 @@ INLINE void end_compaction(Table* t, const Compaction* c) {
 INLINE int bucket(const Table* t, ulong key) {
   return (key + ((key >> t->capacity_bits) * GOLDEN >> (64 - t->capacity_bits))) & (t->capacity - 1);
 }
+
+// What a product of a declared relation does, unless it takes the place of a row.
+enum { ADDS = -1, IS_HELD = -2 };
 
 INLINE void link_row(global int* head, global int* next, int row) {
   next[row] = *head;

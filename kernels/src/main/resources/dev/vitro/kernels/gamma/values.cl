@@ -69,3 +69,8 @@ SATURATING(bound_multiply, multiply, (a ^ b) < 0)
 INLINE int order(Value a, Value b) {
   return (a.kind == NAME) != (b.kind == NAME) ? UNORDERED : (a.bits > b.bits) - (a.bits < b.bits);
 }
+
+// Whether a comes first in a run's output, given their order by value.
+INLINE bool precedes(Value a, Value b, int by_value) {
+  return by_value == UNORDERED ? b.kind == NAME : by_value != 0 ? by_value < 0 : a.kind < b.kind;
+}

@@ -59,15 +59,6 @@ public final class Engines {
         return new GammaKernels(run.plan(), schedule(placement), false).describePlan();
     }
 
-    private static void refuseRelations(PreparedRun run) {
-        if (!run.program().declarations().isEmpty()
-                || run.program().rules().stream()
-                        .anyMatch(rule -> rule.once() || !rule.presences().isEmpty())) {
-            throw VitroException.refused(
-                    Diagnostic.error("sets, `@once` and absence run only on one reference engine"));
-        }
-    }
-
     private static boolean isAlone(Placement placement) {
         return placement.each().size() * placement.ranks().size() == 1;
     }
@@ -98,9 +89,7 @@ public final class Engines {
 
     private static ReusableEngine distributed(
             PreparedRun run, InitialMemory memory, Placement placement, Optional<Engine.Trace> trace) {
-        if (!isAlone(placement)) {
-            refuseRelations(run);
-        }
+        
         List<EngineFactory> factories =
                 placement.each().stream().map(place -> factory(run, place)).toList();
         Optional<DeviceInfo> weakest = placement instanceof Placement.Devices devices
@@ -114,7 +103,7 @@ public final class Engines {
         if (!(placement instanceof Placement.Devices devices)) {
             return ReferenceEngine.factory(run);
         }
-        refuseRelations(run);
+        
         Device device = devices.devices().get(0);
         Schedule schedule = schedule(devices);
         return new EngineFactory(device.info().name(), schedule.toString(), (unmade, seed, trace) -> {

@@ -39,16 +39,12 @@ final class InferDomains {
                 Arrays.fill(growths[term.table()], 0);
             }
         }
-        while (changed) {
-            changed = false;
+        do {
+ changed = false;
             for (Reaction reaction : reactions) {
                 bindings(reaction).ifPresent(variables -> {
                     for (Plan.Atom product : reaction.products()) {
-                        add(product, variables::get);
-                    }
-                });
-            }
-        }
+                        add(product, variables::get); } }); } } while (changed);
     }
 
     List<Domain> columns(int table) {
@@ -75,6 +71,13 @@ final class InferDomains {
             }
         }
         for (Expr test : reaction.tests()) {
+            if (test instanceof Expr.Apply equation
+                    && equation.operator() == Operator.EQUAL
+                    && equation.right() instanceof Constant.Name name
+                    && equation.left() instanceof Expr.Variable variable
+                    && variables.get(variable).meet(Domain.of(name, variables::get, names)).isEmpty()) {
+                return Optional.empty();
+            }
             if (test instanceof Expr.Apply comparison
                     && comparison.operator().isComparison()
                     && comparison.operator() != Operator.UNEQUAL) {

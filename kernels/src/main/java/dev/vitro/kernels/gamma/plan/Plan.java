@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
  *
  * @param roles every way in which a term can start a search
  * @param exchanges the rules that rewrite two terms of a table under an inequality, as searches that are given both rows
+ * @param enumerations for each {@code @once} reaction, which has no role, the search that finds each of its matches once
  */
 public record Plan(
         Names names,
@@ -24,7 +25,8 @@ public record Plan(
         List<Generator> generators,
         List<Reaction> reactions,
         List<Role> roles,
-        List<Role> exchanges) {
+        List<Role> exchanges,
+        List<Role> enumerations) {
 
     /** A pattern and the table of its terms. Part k goes with column k, so column 0 is the relation. */
     public record Atom(int table, Pattern pattern) {
@@ -83,12 +85,30 @@ public record Plan(
         }
         List<List<Domain>> columns =
                 IntStream.range(0, input.size()).mapToObj(domains::columns).toList();
-        return new PlanJoins(names, columns, Estimates.forecast(names, input, generators, reactions), reactions)
-                .plan(catalog, generators);
+        return new PlanJoins(names, catalog, columns, Estimates.forecast(names, input, generators, reactions), reactions)
+                .plan(generators);
     }
 
     public List<Role> rolesOf(int table) {
         return roles.stream().filter(role -> role.table() == table).toList();
+    }
+
+    /** Whether some rule adds to the table. */
+    public boolean produces(int table) {
+        return reactions.stream().anyMatch(reaction -> reaction.produces(table));
+    }
+
+    /**
+     * Whether the reaction may fire in any part of the memory that holds a match. One that tests for presence, fires
+     * once, or touches a declared relation must see the rest too.
+     */
+    public boolean isLocal(Reaction reaction) {
+        return !reaction.source().once()
+                && reaction.source().presences().isEmpty()
+                && IntStream.concat(
+                                reaction.slots().stream().mapToInt(Reaction.Slot::table),
+                                reaction.products().stream().mapToInt(Atom::table))
+                        .allMatch(table -> catalog.declaration(table).isEmpty());
     }
 
     /** Whether any kernel computes with doubles. */

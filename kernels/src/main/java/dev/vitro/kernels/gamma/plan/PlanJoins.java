@@ -1,6 +1,7 @@
 package dev.vitro.kernels.gamma.plan;
 
 import dev.vitro.frontend.gamma.model.Expr;
+import dev.vitro.frontend.gamma.model.Pattern;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -27,6 +29,7 @@ final class PlanJoins {
     private static final int MOST_CELLS = 27;
 
     private final Names names;
+    private final Catalog catalog;
     private final List<List<Domain>> columns;
     private final Estimates estimates;
     private final List<Reaction> reactions;
@@ -39,21 +42,32 @@ final class PlanJoins {
         final Set<Integer> summarised = new TreeSet<>();
         final Set<Integer> keys = new LinkedHashSet<>();
         final Set<Integer> rewritten = new HashSet<>();
+
+        int index(List<Expr> key) {
+            if (!indexes.contains(key)) {
+                indexes.add(key);
+            }
+            return indexes.indexOf(key);
+        }
     }
 
-    PlanJoins(Names names, List<List<Domain>> columns, Estimates estimates, List<Reaction> reactions) {
+    PlanJoins(Names names, Catalog catalog, List<List<Domain>> columns, Estimates estimates, List<Reaction> reactions) {
         this.names = names;
+        this.catalog = catalog;
         this.columns = columns;
         this.estimates = estimates;
         this.reactions = reactions;
     }
 
-    Plan plan(Catalog catalog, List<Plan.Generator> generators) {
+    Plan plan(List<Plan.Generator> generators) {
         reactions.forEach(this::noteRewrittenColumns);
+        indexSoughtTerms();
         List<Role> searches = new ArrayList<>();
+        List<Role> enumerations = new ArrayList<>();
         for (Reaction reaction : reactions) {
             for (int slot : drivingSlots(reaction)) {
-                searches.add(new Role(reaction, steps(reaction, List.of(slot)), List.of()));
+                (reaction.source().once() ? enumerations : searches)
+                        .add(new Role(reaction, steps(reaction, List.of(slot)), List.of()));
             }
         }
         List<Role> exchanges = new ArrayList<>();
@@ -79,21 +93,44 @@ final class PlanJoins {
                 exchanges.stream()
                         .map(this::withOverwrites)
                         .filter(exchange -> exchange.overwrites().stream().allMatch(OptionalInt::isPresent))
-                        .toList());
+                        .toList(),
+                enumerations.stream().map(this::withOverwrites).toList());
     }
 
-    /** A wide reaction is driven from the fewest terms that bind something, as they are woken again and again. */
+    /** For the keys of declared relations, and for what presence tests know of a term. */
+    private void indexSoughtTerms() {
+        List<Catalog.Shape> shapes = catalog.shapes();
+        BiConsumer<Integer, List<Integer>> index =
+                (table, known) -> needs(table).index(Table.key(known, columns.get(table)));
+        IntStream.range(0, shapes.size()).forEach(table -> catalog.declaration(table)
+                .ifPresent(declaration -> index.accept(table, Table.keyColumns(declaration, shapes.get(table)))));
+        for (Reaction reaction : reactions) {
+            for (Pattern sought : reaction.source().presences()) {
+                List<Integer> known = IntStream.rangeClosed(0, sought.arity())
+                        .filter(column -> !(sought.parts().get(column) instanceof Expr.Any))
+                        .boxed()
+                        .toList();
+                catalog.tablesOf(sought).forEach(table -> index.accept(table, known));
+            }
+        }
+    }
+
+    /**
+     * A wide reaction is driven from the fewest terms that bind something, as they are woken again and again. One that
+     * fires once is driven from the most, which share its search out best.
+     */
     private List<Integer> drivingSlots(Reaction reaction) {
         List<Reaction.Slot> slots = reaction.slots();
         List<Integer> all = IntStream.range(0, slots.size()).boxed().toList();
-        if (!reaction.isWide()) {
+        boolean once = reaction.source().once();
+        if (!reaction.isWide() && !once) {
             return all.stream()
                     .filter(slot -> !Symmetry.mirrorsEarlierSlot(reaction, slot))
                     .toList();
         }
         Comparator<Reaction.Slot> preference = Comparator.comparing(
                         (Reaction.Slot slot) -> slot.pattern().variables().isEmpty())
-                .thenComparingDouble(slot -> estimates.terms(slot.table()));
+                .thenComparingDouble(slot -> estimates.terms(slot.table()) * (once ? -1 : 1));
         return List.of(Collections.min(all, Comparator.comparing(slots::get, preference)));
     }
 
@@ -104,7 +141,7 @@ final class PlanJoins {
                 .filter(column -> !own.keys.contains(column))
                 .min(Comparator.comparing(own.rewritten::contains))
                 .ifPresent(order::add);
-        return new Table(number, shape, columns.get(number), own.indexes, List.copyOf(own.summarised), order);
+        return new Table(number, shape, columns.get(number), own.indexes, List.copyOf(own.summarised), order, catalog.declaration(number));
     }
 
     private List<Role.Step> steps(Reaction reaction, List<Integer> given) {
@@ -140,12 +177,16 @@ final class PlanJoins {
                             .map(reaction.slots()::get)
                             .anyMatch(later -> later.table() == slot.table() && !fresh.isEmpty()
                                     || !Collections.disjoint(later.pattern().variables(), fresh));
+            boolean matters = !slot.kept() || reachesProducts;
+            boolean alike = !reachesLaterSteps
+                    && (!open.isEmpty() || fresh.isEmpty())
+                    && !(reaction.mayChangeNothing() && matters && !fresh.isEmpty());
             steps.add(new Role.Step(
                     next,
                     isGiven ? new Role.Given() : access(reaction, slot, conditions),
                     conditions.tests(),
-                    !slot.kept() || reachesProducts,
-                    !reachesLaterSteps && (!open.isEmpty() || fresh.isEmpty())));
+                    matters && !reaction.source().once(),
+                    alike && !reaction.source().once()));
         }
         return steps;
     }
@@ -204,13 +245,10 @@ final class PlanJoins {
             key.forEach(equality -> own.keys.add(((Expr.Variable) equality.ofRow()).index()));
             return scan;
         }
-        List<Expr> index = key.stream().map(Conditions.KeyPart::ofRow).toList();
-        if (!own.indexes.contains(index)) {
-            own.indexes.add(index);
-        }
         return new Role.Lookup(
-                own.indexes.indexOf(index),
-                key.stream().map(Conditions.KeyPart::known).toList(),
+ own.index(key.stream().map(Conditions.KeyPart::ofRow).toList()),
+
+key.stream().map(Conditions.KeyPart::known).toList(),
                 key.stream().map(Conditions.KeyPart::span).toList());
     }
 

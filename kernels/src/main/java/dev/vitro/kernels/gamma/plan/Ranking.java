@@ -1,5 +1,6 @@
 package dev.vitro.kernels.gamma.plan;
 
+import dev.vitro.frontend.gamma.model.Declaration;
 import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.frontend.gamma.model.Operator;
 import java.util.List;
@@ -8,18 +9,26 @@ import java.util.stream.Stream;
 
 /**
  * A column along which rules spread better values from term to term, as in
- * {@code !d[A, D] d[B, E] if D + W < E then d[B, D + W]}. If the best terms drive first, few are improved twice. This
+ * {@code !d[A, D] d[B, E] if D + W < E then d[B, D + W]}, or under {@code @least}.
+ * If the best terms drive first, few are improved twice. This
  * only orders the drivers, so unlike a {@link Relaxation} it need not be exact.
  *
  * @param falls whether the better value is the lesser
+ * @param declared whether the table keeps only the best values by itself
  */
-public record Ranking(int table, int column, boolean falls) {
+public record Ranking(int table, int column, boolean falls, boolean declared) {
     /** The first way in which a reaction spreads values through the table. */
     public static Optional<Ranking> of(Plan plan, int table) {
+        Table stored = plan.tables().get(table);
+        if (stored.keepsBest()) {
+            boolean falls = stored.declaration().orElseThrow().kind() == Declaration.Kind.LEAST;
+            return Optional.of(new Ranking(table, stored.shape().arity(), falls, true))
+                    .filter(ranking -> !plan.rolesOf(table).isEmpty() && plan.produces(table));
+        }
         for (Reaction reaction : plan.reactions()) {
             for (int column = 0; column < plan.tables().get(table).columns().size(); column++) {
                 for (boolean falls : List.of(true, false)) {
-                    Ranking ranking = new Ranking(table, column, falls);
+                    Ranking ranking = new Ranking(table, column, falls, false);
                     if (ranking.isSpreadBy(reaction)) {
                         return Optional.of(ranking);
                     }
@@ -31,7 +40,10 @@ public record Ranking(int table, int column, boolean falls) {
 
     /** Whether it replaces one term's value by one that it computes from a kept term's, and tests to be better. */
     public boolean isSpreadBy(Reaction reaction) {
-        return reaction.growth(table) == 0
+        if (declared) {
+ return reaction.produces(table);
+}
+ return reaction.growth(table) == 0
                 && values(reaction, true)
                         .anyMatch(source -> values(reaction, false)
                                 .anyMatch(old -> reaction.tests().stream().anyMatch(test -> prefers(test, source, old))

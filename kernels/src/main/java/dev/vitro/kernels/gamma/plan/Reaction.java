@@ -10,8 +10,9 @@ import java.util.stream.IntStream;
  * A rule as the kernels run it.
  *
  * @param source the rule as it was written; it has the same variables
+ * @param mayChangeNothing whether a match may leave the memory as it is, and then cannot fire
  */
-public record Reaction(int number, Rule source, List<Slot> slots, List<Expr> tests, List<Plan.Atom> products) {
+public record Reaction(int number, Rule source, List<Slot> slots, List<Expr> tests, List<Plan.Atom> products, boolean mayChangeNothing) {
     /** A role for each of k slots makes k² loops, and beyond this the driver would take too long to build them. */
     private static final int MOST_ROLES = 10;
 
@@ -45,7 +46,19 @@ public record Reaction(int number, Rule source, List<Slot> slots, List<Expr> tes
     }
 
     Reaction numbered(int newNumber) {
-        return new Reaction(newNumber, source, slots, tests, products);
+        return new Reaction(newNumber, source, slots, tests, products, mayChangeNothing);
+    }
+
+    Reaction guarded() {
+        return new Reaction(number, source, slots, tests, products, true);
+    }
+
+    public boolean produces(int table) {
+        return products.stream().anyMatch(product -> product.table() == table);
+    }
+
+    public boolean changes(int table) {
+        return produces(table) || growth(table) < 0;
     }
 
     /** How many terms of a table one firing adds, less those it consumes. */

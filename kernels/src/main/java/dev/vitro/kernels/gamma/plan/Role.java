@@ -63,6 +63,10 @@ public record Role(Reaction reaction, List<Step> steps, List<OptionalInt> overwr
         return driver().table();
     }
 
+    public boolean reads(int table) {
+        return reaction.slots().stream().anyMatch(slot -> slot.table() == table);
+    }
+
     /** Roughly, how hard its search is. */
     public long scans() {
         return steps.stream()

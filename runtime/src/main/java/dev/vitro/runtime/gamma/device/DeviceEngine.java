@@ -31,6 +31,7 @@ public final class DeviceEngine implements SingleDeviceEngine {
     private final Transfers transfers;
     private final Generators generators;
     private final Scheduler scheduler;
+    private final Enumerations enumerations;
 
     public DeviceEngine(GammaKernels kernels, Device device, List<InitRange> unmade, long seed, Optional<Trace> trace) {
         this(new DeviceRun(kernels, new Queue(device), seed, trace), unmade);
@@ -42,6 +43,7 @@ public final class DeviceEngine implements SingleDeviceEngine {
         router = new Router(run.plan.catalog(), run.plan.names());
         transfers = new Transfers(store);
         scheduler = new Scheduler(run);
+        enumerations = new Enumerations(run);
         generators = new Generators(run, scheduler.policy, unmade);
     }
 
@@ -53,14 +55,26 @@ public final class DeviceEngine implements SingleDeviceEngine {
 
     @Override
     public State advance(long mostReactions) {
-        if (generators.isDone()) {
-            return scheduler.step(mostReactions);
+        if (!generators.isDone()) {
+            generators.step(mostReactions);
+            return State.RUNNING;
         }
-        generators.step(mostReactions);
-        return State.RUNNING;
+        run.maintenance.dropDuplicates();
+        if (enumerations.isDue() && !scheduler.isBusy()) {
+            scheduler.interrupt();
+            return enumerations.step(mostReactions);
+        }
+        State state = scheduler.step(mostReactions);
+        enumerations.observe(state);
+        return state == State.AT_REST && enumerations.isOwed() ? State.RUNNING : state;
     }
 
     @Override
+    public boolean owesOnce() {
+        return enumerations.isOwed();
+    }
+
+@Override
     public boolean isFrozen() {
         return store.get(Catalog.FROZEN, Field.LIVE) > 0;
     }
@@ -103,11 +117,14 @@ public final class DeviceEngine implements SingleDeviceEngine {
             return IntStream.range(0, store.tables())
                     .mapToLong(generators::unmade)
                     .sum();
+        } finally {
+            run.maintenance.dropDuplicates();
         }
     }
 
     @Override
     public void stream(Consumer<Terms> sink) {
+        run.maintenance.dropDuplicates();
         for (int table = 0; table < store.tables(); table++) {
             transfers.stream(table, sink);
         }

@@ -33,6 +33,7 @@ final class DeviceRun {
     enum Scratch {
         RECORDS,
         CANDIDATES,
+        CURSORS,
         COUNTS,
 
         BLOCKS,

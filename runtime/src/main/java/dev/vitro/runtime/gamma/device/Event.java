@@ -10,6 +10,7 @@ enum Event {
     /** A local block in which something fired, by where its terms came from. */
     LOCAL_GENERATED,
     LOCAL_STORED,
+    ENUMERATION,
     DELEGATION,
     SORT,
     BACKLOG_ORDERED,

@@ -46,6 +46,11 @@ final class Scheduler {
         policy.interrupt();
     }
 
+    /** Whether a strategy is under way, which nothing else may disturb. */
+    boolean isBusy() {
+        return current.isPresent();
+    }
+
     /** Of all slices and rounds. */
     long probes() {
         return probes;

@@ -36,10 +36,14 @@ final class Store {
     /** The tables whose claims have been cleared since they last moved. */
     private final BitSet claimable = new BitSet();
 
+    /** By table, how many of the last rows were added in bulk to a declared relation, and may be duplicates. */
+    final int[] unchecked;
+
     Store(Plan plan, Queue queue) {
         this.plan = plan;
         this.queue = queue;
         control = new ControlBlock(plan);
+        unchecked = new int[plan.tables().size()];
         ints = Buffer.onHost(control.size() * Integer.BYTES);
         onDevice = queue.allocate(ints.capacity());
         buffers = new Buffer[Math.min(Layout.MOST_BUFFERS, plan.tables().size())];
@@ -159,6 +163,7 @@ final class Store {
         int first = get(table, Field.ROWS);
         change(table, Field.ROWS, rows);
         change(table, Field.LIVE, rows);
+        unchecked[table] += plan.catalog().declaration(table).isPresent() ? rows : 0;
         if (rows > 0 && (get(table, Field.BULK_STATE) & Layout.WAITING) != 0) {
             extendBacklog(table, first);
         }
@@ -185,7 +190,7 @@ final class Store {
 
     void clearClaims() {
         for (int table = claimable.nextClearBit(0); table < tables(); table = claimable.nextClearBit(table)) {
-            if (isMatched(table)) {
+            if (isClaimed(table)) {
                 fillInts(table, Layout.CLAIMS);
             }
             claimable.set(table);
@@ -238,8 +243,8 @@ final class Store {
         clearIndexes(table);
     }
 
-    private boolean isMatched(int table) {
-        return plan.reactions().stream()
+    private boolean isClaimed(int table) {
+        return plan.catalog().declaration(table).isPresent() || plan.reactions().stream()
                 .flatMap(reaction -> reaction.slots().stream())
                 .anyMatch(slot -> slot.table() == table);
     }

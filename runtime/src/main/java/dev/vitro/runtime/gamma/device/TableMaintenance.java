@@ -13,6 +13,7 @@ import static dev.vitro.kernels.gamma.Parameters.PLACES;
 import static dev.vitro.kernels.gamma.Parameters.ROWS;
 import static dev.vitro.kernels.gamma.Parameters.SEED;
 import static dev.vitro.kernels.gamma.Parameters.STAYS;
+import static dev.vitro.kernels.gamma.Parameters.WRITING;
 
 import dev.vitro.kernels.gamma.ControlBlock.Entry;
 import dev.vitro.kernels.gamma.ControlBlock.Field;
@@ -25,11 +26,14 @@ import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.KernelArguments;
 import dev.vitro.runtime.opencl.Primitives;
 import java.util.List;
+import java.util.function.IntPredicate;
 
 /** Indexes, rebuilds and sorts tables. One work item does what is small enough for it, as it begins a slice. */
 final class TableMaintenance {
     private final DeviceRun run;
     private final Store store;
+    /** The tables whose rows must keep their numbers. */
+    private IntPredicate pinned = table -> false;
 
     TableMaintenance(DeviceRun run) {
         this.run = run;
@@ -62,6 +66,36 @@ final class TableMaintenance {
         }
     }
 
+    /** Leaves each declared relation with one term for each key. It must come before a search or a sort. */
+    void dropDuplicates() {
+        for (int table = 0; table < store.tables(); table++) {
+            int count = store.unchecked[table];
+            if (count == 0) {
+                continue;
+            }
+            complete();
+            try (Buffer surplus = store.queue.allocate((long) count * Integer.BYTES)) {
+                store.set(Entry.TAKEN, 0);
+                store.send();
+                for (int writing = 0; writing <= 1; writing++) {
+                    KernelArguments arguments = new KernelArguments().set(ROWS, surplus).set(WRITING, writing);
+                    run.launchShares(EntryPoint.DROP_DUPLICATES, arguments, count, run.share(count), table);
+                }
+                store.receive();
+            }
+            store.unchecked[table] = 0;
+            store.change(table, Field.LIVE, -store.get(Entry.TAKEN));
+            if (!pinned.test(table)) {
+                requestRebuildIfStale(table, false, 0);
+            }
+        }
+    }
+
+    /** Until it is called again, these tables are not sorted. They must be left without dead rows, or unsearched. */
+    void pin(IntPredicate tables) {
+        pinned = tables;
+    }
+
     /** Before so many searches of the table, which do not count their waste as a slice does. */
     void requestRebuildIfStale(int table, boolean throughSummaries, long searches) {
         long rows = store.get(table, Field.ROWS);
@@ -78,6 +112,9 @@ final class TableMaintenance {
 
     /** Puts the rows in the order that makes the table's summaries tight. */
     void sort(int table) {
+ if (pinned.test(table)) {
+ return;
+}
         run.count(Event.SORT);
         Table description = store.plan.tables().get(table);
         int count = store.get(table, Field.ROWS);
@@ -99,6 +136,9 @@ final class TableMaintenance {
 
     /** Moves every driver to the backlog, and puts that in the order of the keys that {@code BestFirst} gives. */
     void orderBacklog(int table) {
+ if (pinned.test(table)) {
+ return;
+}
         run.count(Event.BACKLOG_ORDERED);
         int count = store.get(table, Field.ROWS);
         Primitives primitives = run.primitives();

@@ -180,6 +180,10 @@ public final class DistributedEngine implements ReusableEngine {
 
     @Override
     public long makeAll() {
+        if (redistribution.isConfined()) {
+            // Only an engine drops duplicates.
+            shards.forEach(Shard::load);
+        }
         return ranks.sum(shards.stream().mapToLong(Shard::makeAll).sum());
     }
 
@@ -222,7 +226,7 @@ public final class DistributedEngine implements ReusableEngine {
 
     private void considerSharedSearch() {
         searchBackoff.tick();
-        if (searchBackoff.isOver() && redistribution.policy().mayShareSearch(totals)) {
+        if (searchBackoff.isOver() && !redistribution.isConfined() && redistribution.policy().mayShareSearch(totals)) {
             Optional<SearchDelegate> original = ranks.isFirst() ? shards.get(0).searchToShare() : Optional.empty();
             if (ranks.any(original.isPresent())) {
                 sharedSearch = Optional.of(new SharedSearch(original, shards, ranks, threads));

@@ -37,6 +37,9 @@ final class Redistribution {
 
     private final Plan plan;
     private final List<Progress> joins;
+    /** Whether the whole memory must stay on the first shard. */
+    private final boolean confined;
+
     private PartitioningPolicy policy;
 
     /** The join for which the terms were last placed, unless its tables have gained any since. */
@@ -55,6 +58,8 @@ final class Redistribution {
         this.plan = plan;
         this.policy = policy;
         joins = Join.all(plan).stream().map(Progress::new).toList();
+        confined = !plan.reactions().stream().allMatch(plan::isLocal)
+                || plan.tables().stream().anyMatch(table -> table.declaration().isPresent() && start.terms()[table.number()] > 0);
         atLastRound = start;
         atLastMove = start;
         atLastReview = start;
@@ -65,9 +70,14 @@ final class Redistribution {
         return policy;
     }
 
+    /** Whether a rule must see the whole memory, or there are terms of which it may hold only one. */
+    boolean isConfined() {
+        return confined;
+    }
+
     /** The move to make before the first round, if any. */
     Optional<Partitioning> atStart() {
-        if (policy.gathersAtStart(plan, atLastRound)) {
+        if (confined || policy.gathersAtStart(plan, atLastRound)) {
             return Optional.of(gather(allTables()));
         }
         return policy.balancesAtStart(atLastRound) ? Optional.of(balance(atLastRound)) : Optional.empty();
@@ -75,7 +85,7 @@ final class Redistribution {
 
     /** Whether a move may relieve a shard that is full. A second helps only if there have been reactions since the first. */
     boolean canRelieve(Totals now) {
-        return policy.isSkewed(now) && !now.any(Status.LOADING) && now.allReactions() != reactionsAtLastFull;
+        return !confined && policy.isSkewed(now) && !now.any(Status.LOADING) && now.allReactions() != reactionsAtLastFull;
     }
 
     /** The move to make after a round, if any. None for shards at rest means that no match is left. */
@@ -87,7 +97,7 @@ final class Redistribution {
             }
         }
         atLastRound = now;
-        Optional<Partitioning> move = now.any(Status.AT_LIMIT) ? Optional.empty() : choose(now);
+        Optional<Partitioning> move = confined || now.any(Status.AT_LIMIT) ? Optional.empty() : choose(now);
         if (move.isPresent() || now.any(Status.GENERATING)) {
             atLastMove = now;
         }

@@ -34,6 +34,7 @@ final class Shard implements AutoCloseable {
         LOADING,
         /** It has terms of {@code @init} to make. */
         GENERATING,
+        /** A {@code @once} rule may have matches left. */
         OWING_ONCE,
         /** It is about to make many that do not react readily. */
         INERT
@@ -89,24 +90,25 @@ final class Shard implements AutoCloseable {
             state = Engine.State.AT_REST;
             return;
         }
-        try {
-            for (; !pending.isEmpty(); pending.remove()) {
-                opened().add(pending.element().terms);
-            }
+        unlessFull(() -> {
+            addPending();
             state = opened().advance(mostReactions);
-        } catch (Engine.Full full) {
-            exceededLimit = Optional.of(full.getMessage());
-        }
+        });
     }
 
-    boolean is(Status status) {
+    /** Moves the terms that were sent to it into its engine. */
+    void load() {
+        unlessFull(this::addPending);
+    }
+
+boolean is(Status status) {
         return switch (status) {
             case RUNNING -> state == Engine.State.RUNNING;
             case AT_LIMIT -> state == Engine.State.AT_LIMIT;
             case FULL -> exceededLimit.isPresent();
             case LOADING -> !pending.isEmpty();
             case GENERATING -> !unmade().isEmpty();
-            case OWING_ONCE -> engine.filter(Engine::owesOnce).isPresent();
+            case OWING_ONCE -> engine.map(Engine::owesOnce).orElse(!plan.enumerations().isEmpty() && !(pending.isEmpty() && unmade.isEmpty()));
             case INERT -> engine.filter(SingleDeviceEngine::generatesInertTerms).isPresent();
         };
     }
@@ -190,6 +192,20 @@ final class Shard implements AutoCloseable {
     public void close() {
         engine.ifPresent(Engine::close);
         spare.ifPresent(Engine::close);
+    }
+
+    private void addPending() {
+        for (; !pending.isEmpty(); pending.remove()) {
+            opened().add(pending.element().terms);
+        }
+    }
+
+    private void unlessFull(Runnable work) {
+        try {
+            work.run();
+        } catch (Engine.Full full) {
+            exceededLimit = Optional.of(full.getMessage());
+        }
     }
 
     private Engine opened() {

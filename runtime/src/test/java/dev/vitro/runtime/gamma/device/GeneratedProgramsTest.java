@@ -61,7 +61,7 @@ class GeneratedProgramsTest {
                             (unmade, own, unused) -> new DeviceEngine(kernels, Replay.device(), unmade, own, trace));
                     return Replay.run(
                             job,
-                            Spreads.open(job, 2 + seed / 2 % 2, devices, 0, room(seed), Optional.empty()),
+                            Spreads.open(job, 2 + Math.abs(seed) / 2 % 2, devices, 0, room(seed), Optional.empty()),
                             2000,
                             300,
                             trace);
@@ -76,24 +76,24 @@ class GeneratedProgramsTest {
         Replay.check(
                 program,
                 seed,
-                trace -> Replay.run(job, Spreads.open(job, 2 + seed % 2, 0, room(seed), trace), 300, 150, trace));
+                trace -> Replay.run(job, Spreads.open(job, 2 + Math.floorMod(seed, 2), 0, room(seed), trace), 300, 150, trace));
     }
 
     private static IntStream chosenSeeds() {
         Integer fresh = Integer.getInteger("vitro.gamma.fresh");
         String[] ends = System.getProperty("vitro.gamma.programs", "1..6").split("\\.\\.");
         return fresh != null
-                ? new SplittableRandom().ints(fresh, 0, 1_000_000_000)
+                ? new SplittableRandom().ints(fresh, -1_000_000_000, 1_000_000_000)
                 : IntStream.rangeClosed(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]));
     }
 
     private static DeviceInfo.Kind kind(int seed) {
-        return DeviceInfo.Kind.values()[seed % 2];
+ return DeviceInfo.Kind.values()[Math.floorMod(seed, 2)];
     }
 
     /** The terms that a shard is told it has room for. */
     private static long room(int seed) {
-        return List.of(1, 40, 100_000).get(seed % 3);
+        return List.of(1, 40, 100_000).get(Math.floorMod(seed, 3));
     }
 
     private static void check(int seed, String program, Runnable replay) {

@@ -1,5 +1,7 @@
 package dev.vitro.runtime.gamma.device;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.gamma.Engines;
@@ -45,21 +47,30 @@ final class ProgramWriter {
     private final Map<String, Type> variables = new LinkedHashMap<>();
     private final StringBuilder text = new StringBuilder();
 
+    /** A set, a relation of best values and one that no rule changes; none in a program of the classical kind. */
+    private final List<Relation> declared = new ArrayList<>();
+
     private ProgramWriter(long seed) {
         random = new SplittableRandom(seed);
     }
 
-    /** The first of the seed's programs in which several rules fire often. */
+    /** The first of the seed's programs in which several rules fire often. A negative seed gives one with sets, absence and {@code @once}. */
     static String write(long seed) {
         SplittableRandom seeds = new SplittableRandom(seed);
-        return Stream.generate(() -> new ProgramWriter(seeds.nextLong()).program())
+        return Stream.generate(() -> new ProgramWriter(seeds.nextLong()).program(seed < 0))
                 .filter(ProgramWriter::isLively)
                 .findFirst()
                 .orElseThrow();
     }
 
     private static boolean isLively(String program) {
-        PreparedRun job = Replay.job(program, 0);
+        PreparedRun job;
+        try {
+            job = Replay.job(program, 0);
+        } catch (VitroException unstratified) {
+            assertThat(unstratified.getMessage()).as(program).contains("@stage");
+            return false;
+        }
         try (Engine engine = Engines.open(job, new Placement.Reference(), Optional.empty())) {
             RunLoop loop = new RunLoop(job, engine, Optional.empty());
             loop.run(3000, () -> loop.rounds() >= 40);
@@ -72,7 +83,7 @@ final class ProgramWriter {
         }
     }
 
-    private String program() {
+    private String program(boolean declares) {
         for (String name : List.of(chance(4) ? "" : "a", "b", "c", "d")) {
             int arity = name.isEmpty() ? 1 : pick(List.of(0, 1, 1, 2, 2, 2, 3));
             List<Type> types = List.of(
@@ -88,7 +99,14 @@ final class ProgramWriter {
             relations.add(new Relation(
                     name, Stream.generate(() -> pick(types)).limit(arity).toList()));
         }
-        for (Relation relation : relations) {
+        if (declares) {
+            text.append("@set s\n" + pick(List.of("@least", "@greatest")) + " m\n" + (chance(2) ? "@set k\n" : ""));
+            for (String name : List.of("s", "m", "k")) {
+                List<Type> types = List.of(Type.SMALL, Type.SMALL, Type.SIGNED, pick(List.of(Type.values())));
+                declared.add(new Relation(name, Stream.generate(() -> pick(types)).limit(pick(List.of(1, 2, 2, 2, 3))).toList()));
+            }
+        }
+        for (Relation relation : Stream.concat(relations.stream(), declared.stream()).toList()) {
             text.append("@init "
                     + relation.term(relation.columns.stream().map(this::initial).toList()) + " for I in 1.."
                     + pick(List.of(1, 3, 15, 60, 150, 400)) + "\n");
@@ -109,7 +127,7 @@ final class ProgramWriter {
             if (kind == 0) {
                 variables.put("P", Type.SMALL);
             }
-            String rule = chance(3) ? rewrite() : rule();
+            String rule = declares && !chance(3) ? derivation() : chance(3) ? rewrite() : rule();
             text.append(kind == 0 ? "@rule made[P] " + rule : kind == 1 ? "@packet late { " + rule + " }" : rule)
                     .append('\n');
         }
@@ -144,6 +162,38 @@ final class ProgramWriter {
             rule.append(' ')
                     .append(made.term(made.columns.stream().map(this::product).toList()));
         }
+        return rule.toString();
+    }
+
+    /** It reads and adds to the declared relations, and may fire once for each match or consume a term. */
+    private String derivation() {
+        boolean once = chance(4) && variables.isEmpty();
+        StringBuilder rule = new StringBuilder(once ? "@once when" : "when");
+        List<Relation> made = new ArrayList<>();
+        for (int filters = pick(List.of(1, 2, 2, once ? 2 : 3)); filters > 0; filters--) {
+            Relation relation = once ? declared.get(2) : pick(declared);
+            List<String> parts = relation.columns.stream().map(this::matcher).toList();
+            rule.append(" !" + (chance(16) ? "_" + parts : relation.term(parts)));
+        }
+        if (once || chance(3)) {
+            Relation relation = pick(relations);
+            if (!once) {
+                List<String> parts = relation.columns.stream().map(this::matcher).toList();
+                rule.append(" " + (relation.name.isEmpty() ? parts.get(0) : relation.term(parts)));
+            }
+
+if (chance(2)) {
+                made.add(relation);
+            }
+        }
+        if (!variables.isEmpty() && !chance(3)) {
+            Relation sought = declared.get(2);
+            String presence = sought.term(sought.columns.stream().map(type -> chance(3) ? "_" : product(type)).toList());
+            rule.append(" if " + pick(List.of(test(), "not " + presence, presence + " or " + test())));
+        }
+        Stream.generate(() -> declared.get(random.nextInt(2))).limit(pick(List.of(1, 1, 2, 3))).forEach(made::add);
+        rule.append(" then");
+        made.forEach(relation -> rule.append(" " + relation.term(relation.columns.stream().map(this::product).toList())));
         return rule.toString();
     }
 
