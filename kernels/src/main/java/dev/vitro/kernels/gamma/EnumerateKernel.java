@@ -64,7 +64,8 @@ final class EnumerateKernel implements Search.Use {
 
     static void write(GammaUnit unit, int number) {
         unit.code.include(EnumerateKernel.class, "candidate.cl");
-        EnumerateKernel kernel = new EnumerateKernel(unit, unit.plan.enumerations().get(number));
+        EnumerateKernel kernel =
+                new EnumerateKernel(unit, unit.plan.enumerations().get(number));
         CFunction search = Search.write(unit, kernel.role, "once_" + number, kernel);
         unit.kernel(EntryPoint.ENUMERATE, () -> kernel.writeBody(search), number);
     }
@@ -94,7 +95,9 @@ final class EnumerateKernel implements Search.Use {
     private void writeProducts(Search search, CExpr overflowed) {
         List<Plan.Atom> products = role.reaction().products();
         out.store(FAULT, overflowed);
-        List<List<Operand>> values = products.stream().map(product -> search.variables.compute(out, product)).toList();
+        List<List<Operand>> values = products.stream()
+                .map(product -> search.variables.compute(out, product))
+                .toList();
         out.when(unit.traced ? C.TRUE : FAULT, () -> Firing.record(out, search));
         out.when(FAULT, () -> {
             out.store(STATUS, StoreCode.constant(Status.FAULT));
@@ -129,7 +132,9 @@ final class EnumerateKernel implements Search.Use {
         Variable row = out.let("row", C.max(saved, ITEM.times(SHARE)));
         Variable end = out.let("end", C.min(COUNT, ITEM.plus(1).times(SHARE)));
         out.whileTrue(row.lt(end).and(PROBES_LEFT.decremented().gt(0)), () -> {
-            out.when(unit.table(role.table()).state(row).bitAnd(ALIVE).and(search.call(STORE, row, CURSOR)), out::breakLoop);
+            out.when(
+                    unit.table(role.table()).state(row).bitAnd(ALIVE).and(search.call(STORE, row, CURSOR)),
+                    out::breakLoop);
             out.evaluate(row.incremented());
         });
         out.store(saved, row);
@@ -138,8 +143,11 @@ final class EnumerateKernel implements Search.Use {
             out.returns();
         });
         out.when(STATUS.eq(StoreCode.constant(Status.FAULT)), () -> unit.reportFault(record));
-        unit.report(StoreCode.entry(CONTROL, Entry.MATCHES), STATUS.eq(StoreCode.constant(Status.LIMITED)).to(INT));
+        unit.report(
+                StoreCode.entry(CONTROL, Entry.MATCHES),
+                STATUS.eq(StoreCode.constant(Status.LIMITED)).to(INT));
         unit.report(StoreCode.entry(CONTROL, Entry.SUSPENDED), row.lt(end).to(INT));
-        unit.report(CONTROL.at(new ControlBlock(unit.plan).probes(role.reaction().number())), PROBES.minus(PROBES_LEFT));
+        unit.report(
+                CONTROL.at(new ControlBlock(unit.plan).probes(role.reaction().number())), PROBES.minus(PROBES_LEFT));
     }
 }

@@ -153,7 +153,7 @@ public final class Expressions {
         }
         CExpr order = order(a, b);
 
-// UNORDERED is positive too.
+        // UNORDERED is positive too.
         return operator == Operator.GREATER
                 ? order.eq(1)
                 : operator == Operator.AT_LEAST ? order.to(UINT).lt(2) : plain(operator, order, ZERO);

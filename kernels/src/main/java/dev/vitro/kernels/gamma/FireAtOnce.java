@@ -45,7 +45,7 @@ record FireAtOnce(GammaUnit unit) implements Search.Use {
             TableCode table = unit.table(number);
             out.when(table.lacksRoomFor(rows), () -> stop(search, C.call(INT, "why_no_room", table.self), number));
         });
- out.when(unit.traced ? C.TRUE : FAULT, () -> Firing.record(out, search));
+        out.when(unit.traced ? C.TRUE : FAULT, () -> Firing.record(out, search));
         out.when(FAULT, () -> stop(search, StoreCode.constant(Status.FAULT), 0));
         out.evaluate(REACTIONS_LEFT.decremented());
         out.evaluate(FIRED.at(role.reaction().number()).incremented());
@@ -64,7 +64,7 @@ record FireAtOnce(GammaUnit unit) implements Search.Use {
         });
         firing.forRemoved(
                 (table, row) -> out.evaluate(unit.functions(table).remove.call(table.self, row)));
-        }
+    }
 
     /** Takes the search on from the first step whose term has gone. */
     private void goOn(Search search, Firing firing) {
@@ -77,7 +77,8 @@ record FireAtOnce(GammaUnit unit) implements Search.Use {
         for (int step = 0; step < (consumed < 0 ? role.steps().size() : consumed); step++) {
             int replaced = step;
             for (KeyedProducts.Product product : firing.keyed.all) {
-                if (product.table() == unit.table(role, step) && product.table().table.keepsBest()) {
+                if (product.table() == unit.table(role, step)
+                        && product.table().table.keepsBest()) {
                     out.when(product.target().eq(search.rows.get(step)), () -> {
                         if (replaced == 0) {
                             out.returns(C.TRUE);

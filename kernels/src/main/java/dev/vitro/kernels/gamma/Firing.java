@@ -142,7 +142,8 @@ final class Firing {
             int last = table.table.shape().arity();
             Variable row = product.target();
             if (improvesInPlace(table)) {
-                Runnable store = () -> table.write(out, last, row, parts(product.number()).get(last));
+                Runnable store = () ->
+                        table.write(out, last, row, parts(product.number()).get(last));
                 out.when(row.ge(0), () -> action.write(table, row, store));
             }
         }
@@ -198,7 +199,8 @@ final class Firing {
         int last = table.table.shape().arity();
         return table.table.keepsBest()
                 && (mayWiden || !table.summarised().contains(last))
-                && table.table.indexes().stream().noneMatch(key -> Expr.variablesOf(key).contains(Table.column(last)));
+                && table.table.indexes().stream()
+                        .noneMatch(key -> Expr.variablesOf(key).contains(Table.column(last)));
     }
 
     /** Whether some term is consumed more or less often than it is made. Each table gets as many as it gives. */
@@ -210,7 +212,10 @@ final class Firing {
             List<CExpr> copies = new ArrayList<>();
             for (Reaction.Slot other : consumed) {
                 if (other.table() == slot.table()) {
-                    copies.add(identical(slot, other.parts().stream().map(variables::value).toList()).negated());
+                    copies.add(identical(
+                                    slot,
+                                    other.parts().stream().map(variables::value).toList())
+                            .negated());
                 }
             }
             for (int product = 0; product < values.size(); product++) {

@@ -118,7 +118,8 @@ public record GammaKernels(Plan plan, Schedule schedule, boolean traced) {
     int keyedProducts() {
         return plan.reactions().stream()
                 .mapToInt(reaction -> (int) reaction.products().stream()
-                        .filter(product -> plan.catalog().declaration(product.table()).isPresent())
+                        .filter(product ->
+                                plan.catalog().declaration(product.table()).isPresent())
                         .count())
                 .max()
                 .orElse(0);

@@ -113,7 +113,7 @@ final class GammaUnit {
         return new Expressions(plan.names(), lookups);
     }
 
-/** For the keys of indexes, in which variables stand for a row's columns. */
+    /** For the keys of indexes, in which variables stand for a row's columns. */
     Expressions columns(TableCode table, CExpr row) {
         Expressions columns = expressions();
         for (int column = 0; column < table.table.columns().size(); column++) {
@@ -167,8 +167,10 @@ final class GammaUnit {
                     table.get(Field.INDEXED),
                     table.get(Field.ROWS),
                     row -> out.when(
-                            table.table.declaration().isPresent() ? C.TRUE : table.state(row).bitAnd(ALIVE),
- () -> out.evaluate(functions(table).link.call(table.self, row))));
+                            table.table.declaration().isPresent()
+                                    ? C.TRUE
+                                    : table.state(row).bitAnd(ALIVE),
+                            () -> out.evaluate(functions(table).link.call(table.self, row))));
         }
     }
 

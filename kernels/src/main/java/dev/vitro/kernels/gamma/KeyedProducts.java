@@ -46,7 +46,10 @@ final class KeyedProducts {
             TableCode table = product.table;
             List<Operand> parts = values.get(product.number);
             Variable target = out.let(product.target, unit.lookups.find(table, key(table, parts)));
-            out.when(target.ge(0).and(table.replaces(parts, table.readAll(target)).not()), () -> out.store(target, IS_HELD));
+            out.when(
+                    target.ge(0)
+                            .and(table.replaces(parts, table.readAll(target)).not()),
+                    () -> out.store(target, IS_HELD));
             for (Product earlier : all.subList(0, all.indexOf(product))) {
                 List<Operand> rival = values.get(earlier.number);
                 if (earlier.table == table) {
@@ -62,7 +65,9 @@ final class KeyedProducts {
     }
 
     CExpr anyChanges() {
-        return C.join(Operator.OR, all.stream().map(product -> product.target.ne(IS_HELD)).toList());
+        return C.join(
+                Operator.OR,
+                all.stream().map(product -> product.target.ne(IS_HELD)).toList());
     }
 
     static SortedMap<Integer, Operand> key(TableCode table, List<Operand> parts) {

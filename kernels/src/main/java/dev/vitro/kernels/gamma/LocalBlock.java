@@ -33,7 +33,8 @@ public record LocalBlock(Source source, List<Integer> tables, List<Role> roles) 
         } else {
             tables.add(((Stored) source).table);
         }
-        Predicate<Role> enabled = role -> tables.contains(role.table()) && plan.isLocal(role.reaction()) && fits(role.reaction(), tables);
+        Predicate<Role> enabled =
+                role -> tables.contains(role.table()) && plan.isLocal(role.reaction()) && fits(role.reaction(), tables);
         for (int known = 0; known < tables.size(); ) {
             known = tables.size();
             for (Role role : plan.roles()) {

@@ -68,13 +68,15 @@ final class MaintenanceKernels {
         Variable from = unit.beginShare();
         Variable first = out.let("first", table.get(Field.ROWS).minus(COUNT));
         Variable dropped = out.let("dropped", ZERO);
-        unit.forShare(from, i -> out.branch(
-                WRITING,
-                () -> out.when(ROWS.at(i).ge(0), () -> {
-                    out.update(table.state(ROWS.at(i)), Operator.BIT_AND, QUEUED);
-                    out.evaluate(dropped.incremented());
-                }),
-                () -> out.store(ROWS.at(i), writeSurplus(unit, table, out.let("row", first.plus(i)), first))));
+        unit.forShare(
+                from,
+                i -> out.branch(
+                        WRITING,
+                        () -> out.when(ROWS.at(i).ge(0), () -> {
+                            out.update(table.state(ROWS.at(i)), Operator.BIT_AND, QUEUED);
+                            out.evaluate(dropped.incremented());
+                        }),
+                        () -> out.store(ROWS.at(i), writeSurplus(unit, table, out.let("row", first.plus(i)), first))));
         unit.report(StoreCode.entry(CONTROL, Entry.TAKEN), dropped);
     }
 
@@ -86,20 +88,28 @@ final class MaintenanceKernels {
         Block out = unit.out;
         int index = table.table.indexOn(table.table.keyColumns());
         List<Operand> own = table.readAll(row);
-        Function<CExpr, CExpr> isRival =
-                other -> table.keysDiffer(own, table.readAll(other)).not().and(table.state(other).bitAnd(ALIVE));
-        CExpr head = table.heads(index).at(unit.functions(table).buckets.get(index).call(table.self, row));
+        Function<CExpr, CExpr> isRival = other -> table.keysDiffer(own, table.readAll(other))
+                .not()
+                .and(table.state(other).bitAnd(ALIVE));
+        CExpr head =
+                table.heads(index).at(unit.functions(table).buckets.get(index).call(table.self, row));
         Variable surplus = out.let("surplus", C.of(-1));
         Variable older = out.let("older", table.next(index).at(row));
         Variable newer = out.let("newer", table.table.keepsBest() ? head : row);
         out.whileTrue(surplus.ne(row).and(older.ge(0).or(newer.gt(row))), () -> {
             out.when(older.ge(0), () -> {
                 CExpr replaced = older.lt(first).select(older, surplus);
-                out.when(isRival.apply(older), () -> out.store(surplus, table.replaces(own, table.readAll(older)).select(replaced, row)));
+                out.when(
+                        isRival.apply(older),
+                        () -> out.store(
+                                surplus,
+                                table.replaces(own, table.readAll(older)).select(replaced, row)));
                 out.store(older, table.next(index).at(older));
             });
             out.when(newer.gt(row), () -> {
-                out.when(isRival.apply(newer).and(table.replaces(table.readAll(newer), own)), () -> out.store(surplus, row));
+                out.when(
+                        isRival.apply(newer).and(table.replaces(table.readAll(newer), own)),
+                        () -> out.store(surplus, row));
                 out.store(newer, table.next(index).at(newer));
             });
         });

@@ -28,7 +28,8 @@ final class PlanPrinter {
                 out.add("  index " + index + " on " + table.indexes().get(index));
             }
             table.declaration()
-                    .ifPresent(declaration -> out.add("  " + declaration.kind() + ", by index " + table.indexOn(table.keyColumns())));
+                    .ifPresent(declaration ->
+                            out.add("  " + declaration.kind() + ", by index " + table.indexOn(table.keyColumns())));
             Ranking.of(plan, table.number())
                     .ifPresent(ranking -> out.add("  the " + (ranking.falls() ? "least " : "greatest ")
                             + Table.column(ranking.column()) + " drives first"));

@@ -132,14 +132,17 @@ final class RoundKernels implements Search.Use {
             out.store(bucket, unit.lookups.bucket(table, KeyedProducts.key(table, firing.parts(product.number()))));
             out.when(
                     product.target().ne(KeyedProducts.IS_HELD),
-                    () -> out.call("atomic_min", claim(table, bucket).address(), RECORD.at(1).to(UINT)));
+                    () -> out.call(
+                            "atomic_min",
+                            claim(table, bucket).address(),
+                            RECORD.at(1).to(UINT)));
         }
     }
 
     private void claimRows(Search search, CExpr overflowed) {
         Role role = search.role;
 
-out.store(ROLE, C.of(unit.number(role)));
+        out.store(ROLE, C.of(unit.number(role)));
         out.store(OVERFLOWED, overflowed);
         Firing.record(out, search);
         for (int step = 0; step < search.rows.size(); step++) {
@@ -200,14 +203,18 @@ out.store(ROLE, C.of(unit.number(role)));
                 TableCode table = unit.table(role, step);
                 CExpr row = MATCHED_ROWS.at(step);
                 if (table.table.declaration().isEmpty() || !unit.plan.produces(table.number())) {
-                    claims.add(isKept(role, step) ? claim(table, row).ge(priority) : claim(table, row).eq(priority));
+                    claims.add(
+                            isKept(role, step)
+                                    ? claim(table, row).ge(priority)
+                                    : claim(table, row).eq(priority));
                 } else if (table.table.keepsBest()) {
-                    claims.add(claim(table, unit.lookups.bucket(table, KeyedProducts.key(table, table.readAll(row)))).ge(priority));
+                    claims.add(claim(table, unit.lookups.bucket(table, KeyedProducts.key(table, table.readAll(row))))
+                            .ge(priority));
                 }
             }
             forKeyClaims(role, (made, claim) -> claims.add(made.not().or(claim.eq(priority))));
 
-out.store(holds, C.join(Operator.AND, claims));
+            out.store(holds, C.join(Operator.AND, claims));
             out.store(keepsDriver, role.driver().kept() ? C.TRUE : C.FALSE);
         });
         out.call("close_candidate", DRIVERS.address(), CANDIDATE, holds.and(ALLOWED), keepsDriver);
@@ -255,7 +262,8 @@ out.store(holds, C.join(Operator.AND, claims));
                 out.when(WRITING, () -> out.store(claim, C.named(UINT, "UNCLAIMED")));
             }
         }
-        forKeyClaims(role, (made, claim) -> out.when(WRITING.and(made), () -> out.store(claim, C.named(UINT, "UNCLAIMED"))));
+        forKeyClaims(
+                role, (made, claim) -> out.when(WRITING.and(made), () -> out.store(claim, C.named(UINT, "UNCLAIMED"))));
         out.when(WON.not(), out::continueLoop);
         out.evaluate(nextPlace(role.reaction().number()));
         Firing firing = new Firing(unit, role, rows, Firing.recall(unit, role), false);
@@ -323,7 +331,9 @@ out.store(holds, C.join(Operator.AND, claims));
     private void forKeyClaims(Role role, BiConsumer<CExpr, CExpr> action) {
         List<KeyedProducts.Product> products = new KeyedProducts(unit, role.reaction()).all;
         for (int place = 0; place < products.size(); place++) {
-            action.accept(TARGETS.at(place).ne(KeyedProducts.IS_HELD), claim(products.get(place).table(), BUCKETS.at(place)));
+            action.accept(
+                    TARGETS.at(place).ne(KeyedProducts.IS_HELD),
+                    claim(products.get(place).table(), BUCKETS.at(place)));
         }
     }
 
@@ -331,7 +341,7 @@ out.store(holds, C.join(Operator.AND, claims));
         return C.call(UINT.global(), "CLAIMS", table.self).at(place);
     }
 
-private static boolean isKept(Role role, int step) {
+    private static boolean isKept(Role role, int step) {
         return role.slot(role.steps().get(step)).kept();
     }
 

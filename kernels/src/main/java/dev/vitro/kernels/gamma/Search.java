@@ -117,7 +117,9 @@ final class Search {
         out.let(FAULT, ZERO);
         if (rows.size() > 2) {
             Map<Integer, Integer> needed = new TreeMap<>();
-            role.reaction().slots().stream().sorted(Comparator.comparing(slot -> !slot.kept())).forEach(slot -> needed.merge(slot.table(), 1, isShareable(slot) ? Math::max : Integer::sum));
+            role.reaction().slots().stream()
+                    .sorted(Comparator.comparing(slot -> !slot.kept()))
+                    .forEach(slot -> needed.merge(slot.table(), 1, isShareable(slot) ? Math::max : Integer::sum));
             needed.forEach((table, terms) ->
                     out.when(unit.table(table).get(Field.LIVE).lt(terms), () -> out.returns(C.FALSE)));
         }
@@ -185,11 +187,16 @@ final class Search {
                         : C.call(INT, "random_in_chain", STORE, next, head.dereferenced());
         CExpr first = writeStart(step, start);
         CExpr following = random ? C.call(INT, "next_around_chain", head, next, row, starts.get(step)) : next.at(row);
-        out.loop(row, first, row.ge(0), row.assign(following), () -> writeLoopBody(step, table, () -> {
-            if (lookup.cells() > 1 && role.reaction().source().once()) {
-                out.when(isInOtherCell(table, lookup, key, row), out::continueLoop);
-            }
-        }));
+        out.loop(
+                row,
+                first,
+                row.ge(0),
+                row.assign(following),
+                () -> writeLoopBody(step, table, () -> {
+                    if (lookup.cells() > 1 && role.reaction().source().once()) {
+                        out.when(isInOtherCell(table, lookup, key, row), out::continueLoop);
+                    }
+                }));
     }
 
     /** Two cells may share a bucket, whose rows would then be found twice. */
@@ -264,7 +271,8 @@ final class Search {
         skip.run();
         List<CExpr> unusable = new ArrayList<>();
         for (int earlier = 0; earlier < step; earlier++) {
-            boolean shared = isShareable(role.slot(role.steps().get(step))) && isShareable(role.slot(role.steps().get(earlier)));
+            boolean shared = isShareable(role.slot(role.steps().get(step)))
+                    && isShareable(role.slot(role.steps().get(earlier)));
             if (unit.table(role, earlier) == table && !shared) {
                 unusable.add(rows.get(step).eq(rows.get(earlier)));
             }

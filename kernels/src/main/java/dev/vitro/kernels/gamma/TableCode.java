@@ -159,7 +159,9 @@ final class TableCode {
 
     /** The values of a row, by column. */
     List<Operand> readAll(CExpr row) {
-        return IntStream.range(0, table.columns().size()).mapToObj(column -> read(column, row)).toList();
+        return IntStream.range(0, table.columns().size())
+                .mapToObj(column -> read(column, row))
+                .toList();
     }
 
     /** Whether two terms of its declared relation have different keys. */

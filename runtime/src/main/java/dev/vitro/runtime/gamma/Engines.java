@@ -89,7 +89,7 @@ public final class Engines {
 
     private static ReusableEngine distributed(
             PreparedRun run, InitialMemory memory, Placement placement, Optional<Engine.Trace> trace) {
-        
+
         List<EngineFactory> factories =
                 placement.each().stream().map(place -> factory(run, place)).toList();
         Optional<DeviceInfo> weakest = placement instanceof Placement.Devices devices
@@ -103,7 +103,7 @@ public final class Engines {
         if (!(placement instanceof Placement.Devices devices)) {
             return ReferenceEngine.factory(run);
         }
-        
+
         Device device = devices.devices().get(0);
         Schedule schedule = schedule(devices);
         return new EngineFactory(device.info().name(), schedule.toString(), (unmade, seed, trace) -> {

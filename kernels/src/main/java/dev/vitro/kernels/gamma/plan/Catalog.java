@@ -43,7 +43,7 @@ public final class Catalog {
     public Catalog(Program program, Collection<Integer> aritiesOfInput) {
         List<Pattern> patterns = program.patterns();
 
-Set<Integer> shared = new HashSet<>();
+        Set<Integer> shared = new HashSet<>();
         for (Pattern pattern : patterns) {
             if (!(pattern.relation() instanceof Constant)) {
                 shared.add(pattern.arity());

@@ -40,11 +40,15 @@ final class InferDomains {
             }
         }
         do {
- changed = false;
+            changed = false;
             for (Reaction reaction : reactions) {
                 bindings(reaction).ifPresent(variables -> {
                     for (Plan.Atom product : reaction.products()) {
-                        add(product, variables::get); } }); } } while (changed);
+                        add(product, variables::get);
+                    }
+                });
+            }
+        } while (changed);
     }
 
     List<Domain> columns(int table) {
@@ -75,7 +79,10 @@ final class InferDomains {
                     && equation.operator() == Operator.EQUAL
                     && equation.right() instanceof Constant.Name name
                     && equation.left() instanceof Expr.Variable variable
-                    && variables.get(variable).meet(Domain.of(name, variables::get, names)).isEmpty()) {
+                    && variables
+                            .get(variable)
+                            .meet(Domain.of(name, variables::get, names))
+                            .isEmpty()) {
                 return Optional.empty();
             }
             if (test instanceof Expr.Apply comparison

@@ -61,10 +61,13 @@ final class LowerRules {
     /** Whether it adds to a declared relation, and could give back all that it consumes. */
     private static boolean mayChangeNothing(Reaction reaction, Catalog catalog) {
         return !reaction.source().once()
-                && reaction.products().stream().anyMatch(product -> catalog.declaration(product.table()).isPresent())
+                && reaction.products().stream()
+                        .anyMatch(
+                                product -> catalog.declaration(product.table()).isPresent())
                 && IntStream.range(0, catalog.shapes().size())
                         .allMatch(table -> reaction.growth(table) == 0
-                                || reaction.growth(table) > 0 && catalog.declaration(table).isPresent());
+                                || reaction.growth(table) > 0
+                                        && catalog.declaration(table).isPresent());
     }
 
     /** A variable may turn out to be a relation that has a table of its own. Each such value is a case. */
@@ -77,7 +80,8 @@ final class LowerRules {
             Pattern pattern = patterns.get(place);
             if (pattern.relation() instanceof Expr.Variable variable) {
                 Set<Constant> own = values.computeIfAbsent(variable, unused -> new LinkedHashSet<>());
-                catalog.tablesOf(pattern).forEach(table -> catalog.shapes().get(table).relation().ifPresent(own::add));
+                catalog.tablesOf(pattern)
+                        .forEach(table -> catalog.shapes().get(table).relation().ifPresent(own::add));
                 if (place >= reaction.slots().size() && pattern.arity() == 0 && names.frozenIsValue()) {
                     own.add(Constant.FROZEN);
                 }
@@ -102,7 +106,9 @@ final class LowerRules {
             equal.add(new Expr.Apply(Operator.EQUAL, variable, value));
             List<Reaction.Slot> slots = new ArrayList<>();
             for (Reaction.Slot slot : reaction.slots()) {
-                int table = slot.pattern().relation().equals(variable) ? catalog.table(value, slot.pattern().arity()) : slot.table();
+                int table = slot.pattern().relation().equals(variable)
+                        ? catalog.table(value, slot.pattern().arity())
+                        : slot.table();
                 slots.add(table == Catalog.FROZEN ? slot : new Reaction.Slot(table, slot.pattern(), slot.kept()));
             }
             List<Plan.Atom> products = reaction.products().stream()

@@ -85,7 +85,8 @@ public record Plan(
         }
         List<List<Domain>> columns =
                 IntStream.range(0, input.size()).mapToObj(domains::columns).toList();
-        return new PlanJoins(names, catalog, columns, Estimates.forecast(names, input, generators, reactions), reactions)
+        return new PlanJoins(
+                        names, catalog, columns, Estimates.forecast(names, input, generators, reactions), reactions)
                 .plan(generators);
     }
 

@@ -102,8 +102,10 @@ final class PlanJoins {
         List<Catalog.Shape> shapes = catalog.shapes();
         BiConsumer<Integer, List<Integer>> index =
                 (table, known) -> needs(table).index(Table.key(known, columns.get(table)));
-        IntStream.range(0, shapes.size()).forEach(table -> catalog.declaration(table)
-                .ifPresent(declaration -> index.accept(table, Table.keyColumns(declaration, shapes.get(table)))));
+        IntStream.range(0, shapes.size())
+                .forEach(table -> catalog.declaration(table)
+                        .ifPresent(
+                                declaration -> index.accept(table, Table.keyColumns(declaration, shapes.get(table)))));
         for (Reaction reaction : reactions) {
             for (Pattern sought : reaction.source().presences()) {
                 List<Integer> known = IntStream.rangeClosed(0, sought.arity())
@@ -141,7 +143,14 @@ final class PlanJoins {
                 .filter(column -> !own.keys.contains(column))
                 .min(Comparator.comparing(own.rewritten::contains))
                 .ifPresent(order::add);
-        return new Table(number, shape, columns.get(number), own.indexes, List.copyOf(own.summarised), order, catalog.declaration(number));
+        return new Table(
+                number,
+                shape,
+                columns.get(number),
+                own.indexes,
+                List.copyOf(own.summarised),
+                order,
+                catalog.declaration(number));
     }
 
     private List<Role.Step> steps(Reaction reaction, List<Integer> given) {
@@ -246,9 +255,8 @@ final class PlanJoins {
             return scan;
         }
         return new Role.Lookup(
- own.index(key.stream().map(Conditions.KeyPart::ofRow).toList()),
-
-key.stream().map(Conditions.KeyPart::known).toList(),
+                own.index(key.stream().map(Conditions.KeyPart::ofRow).toList()),
+                key.stream().map(Conditions.KeyPart::known).toList(),
                 key.stream().map(Conditions.KeyPart::span).toList());
     }
 

@@ -41,9 +41,9 @@ public record Ranking(int table, int column, boolean falls, boolean declared) {
     /** Whether it replaces one term's value by one that it computes from a kept term's, and tests to be better. */
     public boolean isSpreadBy(Reaction reaction) {
         if (declared) {
- return reaction.produces(table);
-}
- return reaction.growth(table) == 0
+            return reaction.produces(table);
+        }
+        return reaction.growth(table) == 0
                 && values(reaction, true)
                         .anyMatch(source -> values(reaction, false)
                                 .anyMatch(old -> reaction.tests().stream().anyMatch(test -> prefers(test, source, old))

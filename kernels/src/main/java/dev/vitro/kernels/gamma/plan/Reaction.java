@@ -12,7 +12,13 @@ import java.util.stream.IntStream;
  * @param source the rule as it was written; it has the same variables
  * @param mayChangeNothing whether a match may leave the memory as it is, and then cannot fire
  */
-public record Reaction(int number, Rule source, List<Slot> slots, List<Expr> tests, List<Plan.Atom> products, boolean mayChangeNothing) {
+public record Reaction(
+        int number,
+        Rule source,
+        List<Slot> slots,
+        List<Expr> tests,
+        List<Plan.Atom> products,
+        boolean mayChangeNothing) {
     /** A role for each of k slots makes k² loops, and beyond this the driver would take too long to build them. */
     private static final int MOST_ROLES = 10;
 

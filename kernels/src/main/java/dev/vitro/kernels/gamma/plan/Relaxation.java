@@ -63,7 +63,8 @@ public record Relaxation(int table, int column, boolean falls) {
                 .mapToLong(slot -> Collections.frequency(slot.parts(), variable))
                 .sum();
         return uses == 1
-                && !role.reaction().isWide() && !role.reaction().mayChangeNothing()
+                && !role.reaction().isWide()
+                && !role.reaction().mayChangeNothing()
                 && !role.driver().kept()
                 && role.reaction().tests().stream()
                         .allMatch(test -> !test.variables().contains(variable)

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Keeps the memory on one OpenCL device, where generated kernels match, claim and react. */
@@ -74,7 +75,7 @@ public final class DeviceEngine implements SingleDeviceEngine {
         return enumerations.isOwed();
     }
 
-@Override
+    @Override
     public boolean isFrozen() {
         return store.get(Catalog.FROZEN, Field.LIVE) > 0;
     }
@@ -124,9 +125,16 @@ public final class DeviceEngine implements SingleDeviceEngine {
 
     @Override
     public void stream(Consumer<Terms> sink) {
+        stream(shape -> true, sink);
+    }
+
+    @Override
+    public void stream(Predicate<Catalog.Shape> wanted, Consumer<Terms> sink) {
         run.maintenance.dropDuplicates();
-        for (int table = 0; table < store.tables(); table++) {
-            transfers.stream(table, sink);
+        for (Table table : run.plan.tables()) {
+            if (wanted.test(table.shape())) {
+                transfers.stream(table.number(), sink);
+            }
         }
     }
 

@@ -90,7 +90,9 @@ final class Enumerations {
 
     private Optional<Role> next() {
         boolean frozen = store.get(Catalog.FROZEN, Field.LIVE) > 0;
-        return unfinished.stream().filter(each -> frozen || !each.reads(Catalog.FROZEN)).findFirst();
+        return unfinished.stream()
+                .filter(each -> frozen || !each.reads(Catalog.FROZEN))
+                .findFirst();
     }
 
     private void begin(Role next) {
@@ -145,7 +147,7 @@ final class Enumerations {
         for (int table = 0; table < store.tables(); table++) {
             store.reserve(table, (long) matches * role.reaction().growth(table));
         }
-        
+
         arguments.set(RECORDS, run.log.records(Math.max(items(), run.log.recordsFor(matches))));
         launch(arguments.set(CANDIDATES, cursors).set(WRITING, 1));
         store.receive();

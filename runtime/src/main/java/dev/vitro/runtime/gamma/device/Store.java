@@ -244,9 +244,10 @@ final class Store {
     }
 
     private boolean isClaimed(int table) {
-        return plan.catalog().declaration(table).isPresent() || plan.reactions().stream()
-                .flatMap(reaction -> reaction.slots().stream())
-                .anyMatch(slot -> slot.table() == table);
+        return plan.catalog().declaration(table).isPresent()
+                || plan.reactions().stream()
+                        .flatMap(reaction -> reaction.slots().stream())
+                        .anyMatch(slot -> slot.table() == table);
     }
 
     private long growth(int table, int bits) {

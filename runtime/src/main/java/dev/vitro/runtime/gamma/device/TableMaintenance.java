@@ -78,7 +78,8 @@ final class TableMaintenance {
                 store.set(Entry.TAKEN, 0);
                 store.send();
                 for (int writing = 0; writing <= 1; writing++) {
-                    KernelArguments arguments = new KernelArguments().set(ROWS, surplus).set(WRITING, writing);
+                    KernelArguments arguments =
+                            new KernelArguments().set(ROWS, surplus).set(WRITING, writing);
                     run.launchShares(EntryPoint.DROP_DUPLICATES, arguments, count, run.share(count), table);
                 }
                 store.receive();
@@ -112,9 +113,9 @@ final class TableMaintenance {
 
     /** Puts the rows in the order that makes the table's summaries tight. */
     void sort(int table) {
- if (pinned.test(table)) {
- return;
-}
+        if (pinned.test(table)) {
+            return;
+        }
         run.count(Event.SORT);
         Table description = store.plan.tables().get(table);
         int count = store.get(table, Field.ROWS);
@@ -136,9 +137,9 @@ final class TableMaintenance {
 
     /** Moves every driver to the backlog, and puts that in the order of the keys that {@code BestFirst} gives. */
     void orderBacklog(int table) {
- if (pinned.test(table)) {
- return;
-}
+        if (pinned.test(table)) {
+            return;
+        }
         run.count(Event.BACKLOG_ORDERED);
         int count = store.get(table, Field.ROWS);
         Primitives primitives = run.primitives();

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -189,7 +190,12 @@ public final class DistributedEngine implements ReusableEngine {
 
     @Override
     public void stream(Consumer<Terms> sink) {
-        shards.forEach(shard -> shard.stream((table, batch) -> sink.accept(batch)));
+        stream(shape -> true, sink);
+    }
+
+    @Override
+    public void stream(Predicate<Catalog.Shape> wanted, Consumer<Terms> sink) {
+        shards.forEach(shard -> shard.stream(wanted, (table, batch) -> sink.accept(batch)));
     }
 
     /** This rank's. */
@@ -226,7 +232,9 @@ public final class DistributedEngine implements ReusableEngine {
 
     private void considerSharedSearch() {
         searchBackoff.tick();
-        if (searchBackoff.isOver() && !redistribution.isConfined() && redistribution.policy().mayShareSearch(totals)) {
+        if (searchBackoff.isOver()
+                && !redistribution.isConfined()
+                && redistribution.policy().mayShareSearch(totals)) {
             Optional<SearchDelegate> original = ranks.isFirst() ? shards.get(0).searchToShare() : Optional.empty();
             if (ranks.any(original.isPresent())) {
                 sharedSearch = Optional.of(new SharedSearch(original, shards, ranks, threads));

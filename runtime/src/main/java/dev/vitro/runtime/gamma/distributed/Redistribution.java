@@ -59,7 +59,8 @@ final class Redistribution {
         this.policy = policy;
         joins = Join.all(plan).stream().map(Progress::new).toList();
         confined = !plan.reactions().stream().allMatch(plan::isLocal)
-                || plan.tables().stream().anyMatch(table -> table.declaration().isPresent() && start.terms()[table.number()] > 0);
+                || plan.tables().stream()
+                        .anyMatch(table -> table.declaration().isPresent() && start.terms()[table.number()] > 0);
         atLastRound = start;
         atLastMove = start;
         atLastReview = start;
@@ -85,7 +86,10 @@ final class Redistribution {
 
     /** Whether a move may relieve a shard that is full. A second helps only if there have been reactions since the first. */
     boolean canRelieve(Totals now) {
-        return !confined && policy.isSkewed(now) && !now.any(Status.LOADING) && now.allReactions() != reactionsAtLastFull;
+        return !confined
+                && policy.isSkewed(now)
+                && !now.any(Status.LOADING)
+                && now.allReactions() != reactionsAtLastFull;
     }
 
     /** The move to make after a round, if any. None for shards at rest means that no match is left. */

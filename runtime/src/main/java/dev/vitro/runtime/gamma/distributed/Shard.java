@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 
 /**
  * One device's share of the memory. An engine cannot give up some of its terms, so when any leave, the rest wait on the
@@ -101,14 +102,16 @@ final class Shard implements AutoCloseable {
         unlessFull(this::addPending);
     }
 
-boolean is(Status status) {
+    boolean is(Status status) {
         return switch (status) {
             case RUNNING -> state == Engine.State.RUNNING;
             case AT_LIMIT -> state == Engine.State.AT_LIMIT;
             case FULL -> exceededLimit.isPresent();
             case LOADING -> !pending.isEmpty();
             case GENERATING -> !unmade().isEmpty();
-            case OWING_ONCE -> engine.map(Engine::owesOnce).orElse(!plan.enumerations().isEmpty() && !(pending.isEmpty() && unmade.isEmpty()));
+            case OWING_ONCE ->
+                engine.map(Engine::owesOnce)
+                        .orElse(!plan.enumerations().isEmpty() && !(pending.isEmpty() && unmade.isEmpty()));
             case INERT -> engine.filter(SingleDeviceEngine::generatesInertTerms).isPresent();
         };
     }
@@ -152,8 +155,8 @@ boolean is(Status status) {
     }
 
     /** Hands over a copy of the terms that have been made, each batch with its table's number. */
-    void stream(BiConsumer<Integer, Terms> sink) {
-        engine.ifPresent(own -> own.stream(terms -> router.split(terms, sink)));
+    void stream(Predicate<Catalog.Shape> wanted, BiConsumer<Integer, Terms> sink) {
+        engine.ifPresent(own -> own.stream(wanted, terms -> router.split(terms, sink)));
         pending.forEach(batch -> sink.accept(batch.table, batch.terms));
     }
 

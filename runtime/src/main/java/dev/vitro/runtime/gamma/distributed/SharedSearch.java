@@ -55,7 +55,7 @@ final class SharedSearch implements AutoCloseable {
         Arrays.setAll(
                 copies, local -> holdsOriginal(local) ? null : shards.get(local).acquire(List.of()));
         Deque<Terms> terms = new ArrayDeque<>();
-        original.ifPresent(unused -> shards.get(0).stream((table, batch) -> terms.add(batch)));
+        original.ifPresent(unused -> shards.get(0).stream(shape -> true, (table, batch) -> terms.add(batch)));
         new TermChannel(ranks).broadcast(terms, this::copy);
         threads.each(shards.size(), local -> onCopy(local).ifPresent(delegate -> delegate.adopt(drivers)));
     }

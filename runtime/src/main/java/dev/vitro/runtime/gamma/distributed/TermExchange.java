@@ -79,7 +79,7 @@ final class TermExchange {
         Batcher batcher = new Batcher(
                 Batcher.ROWS, (key, batch) -> parts.get(key / tables).add(batch));
         turn = number;
-        shard.stream((table, terms) -> {
+        shard.stream(shape -> true, (table, terms) -> {
             if (!target.moves(table) || target instanceof Partitioning.Gather) {
                 parts.get(target.moves(table) ? 0 : number).add(terms);
                 return;

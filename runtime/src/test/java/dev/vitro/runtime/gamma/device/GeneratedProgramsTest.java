@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /**
  * Random programs, replayed on the reference engine. {@code -Dvitro.gamma.fresh=N} takes N programs from fresh seeds.
  * A failure names its seed, and {@code -Dvitro.gamma.programs=FIRST..LAST} chooses programs by their seeds.
+ * Those with a negative seed have sets, best values, absence and {@code @once}.
  */
 class GeneratedProgramsTest {
     private static final int RUNS_OF_A_BUILD = 3;
@@ -76,19 +77,21 @@ class GeneratedProgramsTest {
         Replay.check(
                 program,
                 seed,
-                trace -> Replay.run(job, Spreads.open(job, 2 + Math.floorMod(seed, 2), 0, room(seed), trace), 300, 150, trace));
+                trace -> Replay.run(
+                        job, Spreads.open(job, 2 + Math.floorMod(seed, 2), 0, room(seed), trace), 300, 150, trace));
     }
 
     private static IntStream chosenSeeds() {
         Integer fresh = Integer.getInteger("vitro.gamma.fresh");
-        String[] ends = System.getProperty("vitro.gamma.programs", "1..6").split("\\.\\.");
+        String[] ends = System.getProperty("vitro.gamma.programs", "-2..6").split("\\.\\.");
         return fresh != null
                 ? new SplittableRandom().ints(fresh, -1_000_000_000, 1_000_000_000)
-                : IntStream.rangeClosed(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]));
+                : IntStream.rangeClosed(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]))
+                        .filter(seed -> seed != 0);
     }
 
     private static DeviceInfo.Kind kind(int seed) {
- return DeviceInfo.Kind.values()[Math.floorMod(seed, 2)];
+        return DeviceInfo.Kind.values()[Math.floorMod(seed, 2)];
     }
 
     /** The terms that a shard is told it has room for. */

@@ -103,10 +103,15 @@ final class ProgramWriter {
             text.append("@set s\n" + pick(List.of("@least", "@greatest")) + " m\n" + (chance(2) ? "@set k\n" : ""));
             for (String name : List.of("s", "m", "k")) {
                 List<Type> types = List.of(Type.SMALL, Type.SMALL, Type.SIGNED, pick(List.of(Type.values())));
-                declared.add(new Relation(name, Stream.generate(() -> pick(types)).limit(pick(List.of(1, 2, 2, 2, 3))).toList()));
+                declared.add(new Relation(
+                        name,
+                        Stream.generate(() -> pick(types))
+                                .limit(pick(List.of(1, 2, 2, 2, 3)))
+                                .toList()));
             }
         }
-        for (Relation relation : Stream.concat(relations.stream(), declared.stream()).toList()) {
+        for (Relation relation :
+                Stream.concat(relations.stream(), declared.stream()).toList()) {
             text.append("@init "
                     + relation.term(relation.columns.stream().map(this::initial).toList()) + " for I in 1.."
                     + pick(List.of(1, 3, 15, 60, 150, 400)) + "\n");
@@ -178,22 +183,28 @@ final class ProgramWriter {
         if (once || chance(3)) {
             Relation relation = pick(relations);
             if (!once) {
-                List<String> parts = relation.columns.stream().map(this::matcher).toList();
+                List<String> parts =
+                        relation.columns.stream().map(this::matcher).toList();
                 rule.append(" " + (relation.name.isEmpty() ? parts.get(0) : relation.term(parts)));
             }
 
-if (chance(2)) {
+            if (chance(2)) {
                 made.add(relation);
             }
         }
         if (!variables.isEmpty() && !chance(3)) {
             Relation sought = declared.get(2);
-            String presence = sought.term(sought.columns.stream().map(type -> chance(3) ? "_" : product(type)).toList());
+            String presence = sought.term(sought.columns.stream()
+                    .map(type -> chance(3) ? "_" : product(type))
+                    .toList());
             rule.append(" if " + pick(List.of(test(), "not " + presence, presence + " or " + test())));
         }
-        Stream.generate(() -> declared.get(random.nextInt(2))).limit(pick(List.of(1, 1, 2, 3))).forEach(made::add);
+        Stream.generate(() -> declared.get(random.nextInt(2)))
+                .limit(pick(List.of(1, 1, 2, 3)))
+                .forEach(made::add);
         rule.append(" then");
-        made.forEach(relation -> rule.append(" " + relation.term(relation.columns.stream().map(this::product).toList())));
+        made.forEach(relation -> rule.append(
+                " " + relation.term(relation.columns.stream().map(this::product).toList())));
         return rule.toString();
     }
 
