@@ -17,7 +17,7 @@ test:
 	$(MVN) spotless:check test checkstyle:check
 
 # The tests that compare kernels with the reference engines or with known results, on a second driver.
-DEVICE_TESTS = *KernelsTest,GeneratedProgramsTest,*ExamplesTest
+DEVICE_TESTS = *KernelsTest,GeneratedProgramsTest,BulkEngineTest,*ExamplesTest
 test-mesa:
 	@scripts/install-missing java maven opencl
 	./vitro --version

@@ -8,6 +8,7 @@ import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.cluster.Capabilities;
+import dev.vitro.runtime.gamma.bulk.BulkEngine;
 import dev.vitro.runtime.gamma.device.DeviceEngine;
 import dev.vitro.runtime.gamma.distributed.DistributedEngine;
 import dev.vitro.runtime.gamma.engine.Engine;
@@ -77,7 +78,10 @@ public final class Engines {
 
             @Override
             public Optional<MultiStageEngine> openBulk(List<InitRange> unmade) {
-                return Optional.empty();
+                return placement instanceof Placement.Devices devices && isAlone(placement) && trace.isEmpty()
+                        ? BulkEngine.open(
+                                run, schedule(devices), devices.devices().get(0), unmade)
+                        : Optional.empty();
             }
         };
         try {
