@@ -16,8 +16,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-@Timeout(60)
+@Timeout(120)
 class GammaStagesTest {
+    /** Each program would cost builds, so devices get these only with {@code -Dvitro.device}. */
+    private static final String DEVICE = System.getProperty("vitro.device", "reference");
+
     private static final String DOUBLING = """
             @init n[1] k[1..3]
             @repeat 2 {
@@ -89,7 +92,7 @@ class GammaStagesTest {
 
     @Test
     void theApiStepsThroughStagesAndStartsAgainWhenWritten() {
-        try (Solution solution = GammaProgram.compile("p", DOUBLING).open(new Settings().device("reference"))) {
+        try (Solution solution = GammaProgram.compile("p", DOUBLING).open(new Settings().device(DEVICE))) {
             while (!solution.isOver()) {
                 solution.step(1);
                 assertThat(solution.read()).hasSize((int) solution.size());
@@ -102,6 +105,6 @@ class GammaStagesTest {
     }
 
     private CommandLines.Printed run(ExitCode code, String options) {
-        return CommandLines.expect(code, "run @/p.gamma --device=reference" + options, folder);
+        return CommandLines.expect(code, "run @/p.gamma --device=" + DEVICE + options, folder);
     }
 }

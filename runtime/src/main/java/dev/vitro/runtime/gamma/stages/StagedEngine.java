@@ -1,6 +1,5 @@
 package dev.vitro.runtime.gamma.stages;
 
-import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Pattern;
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.gamma.model.Rule;
@@ -307,16 +306,7 @@ public final class StagedEngine implements Engine {
                     .filter(product -> program.declarations().stream().anyMatch(set -> product.mayHave(set.relation())))
                     .forEach(patterns::add);
         }
-        List<Catalog.Shape> shapes = catalog.shapes();
-        for (Pattern pattern : patterns) {
-            if (pattern.relation() instanceof Constant) {
-                tables.set(catalog.table(pattern.relation(), pattern.arity()));
-            } else {
-                IntStream.range(0, shapes.size())
-                        .filter(table -> shapes.get(table).arity() == pattern.arity())
-                        .forEach(tables::set);
-            }
-        }
+        patterns.forEach(pattern -> catalog.tablesOf(pattern).forEach(tables::set));
         return tables;
     }
 }
