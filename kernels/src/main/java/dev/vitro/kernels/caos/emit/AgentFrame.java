@@ -167,11 +167,32 @@ final class AgentFrame implements CellAccess {
 
     /** Whether the present position lies outside the launch's box. */
     CExpr isOutside() {
-        return C.join(
-                Operator.BIT_OR,
-                grid.axes(0).stream()
-                        .map(axis -> axis.position.lt(axis.start).bitOr(axis.position.ge(axis.end)))
-                        .toList());
+        return isOutside(GridFrame.position(here()));
+    }
+
+    CExpr isOutside(List<CExpr> position) {
+        List<CExpr> tests = new ArrayList<>();
+        for (Variables.Axis axis : grid.axes(0)) {
+            CExpr along = position.get(tests.size());
+            tests.add(along.lt(axis.start).bitOr(along.ge(axis.end)));
+        }
+        return C.join(Operator.BIT_OR, tests);
+    }
+
+    /** The number of a cell in the grid, with the first axis fastest. */
+    CExpr number(List<CExpr> position) {
+        return folded(position, axis -> C.of(plan.shape().extent(axis)));
+    }
+
+    /** The position of the cell with such a number. */
+    List<CExpr> positionOf(CExpr number) {
+        List<CExpr> position = new ArrayList<>();
+        CExpr rest = number;
+        for (int extent : plan.shape().extents()) {
+            position.add(rest.modulo(extent).to(INT));
+            rest = rest.dividedBy(extent);
+        }
+        return position;
     }
 
     /** The number of the block that holds a position of the grid, as {@code Partition.holder} finds it. */
@@ -197,7 +218,7 @@ final class AgentFrame implements CellAccess {
         into.let(DRAWER, own(layout(kind).identity()));
     }
 
-    private List<CExpr> position(Symbol.Kind kind, CExpr row) {
+    List<CExpr> position(Symbol.Kind kind, CExpr row) {
         return IntStream.range(0, grid.rank)
                 .mapToObj(axis -> axis < program.rank()
                         ? library.column(layout(kind).position(axis)).at(row)
@@ -256,17 +277,17 @@ final class AgentFrame implements CellAccess {
             code.update(done, Operator.ADD, to.minus(from));
             code.count(X, from, to, () -> {
                 code.let(CELL, cell());
-                code.let(DRAWER, folded(axis -> C.literal(ULONG, AgentStream.AXIS_MULTIPLIER)));
+                code.let(DRAWER, folded(GridFrame.position(here()), axis -> C.literal(ULONG, AgentStream.AXIS_MULTIPLIER)));
                 body.run();
             });
         });
     }
 
-    /** The position as one number, with the first axis fastest and a radix for each. */
-    CExpr folded(IntFunction<CExpr> radix) {
-        CExpr number = Variables.axis(grid.rank - 1).position.to(ULONG);
+    /** A position as one number, with the first axis fastest and a radix for each. */
+    private CExpr folded(List<CExpr> position, IntFunction<CExpr> radix) {
+        CExpr number = position.get(grid.rank - 1).to(ULONG);
         for (int axis = grid.rank - 2; axis >= 0; axis--) {
-            number = number.times(radix.apply(axis)).plus(Variables.axis(axis).position);
+            number = number.times(radix.apply(axis)).plus(position.get(axis));
         }
         return number;
     }

@@ -35,13 +35,13 @@ public final class AgentKernels {
 
     public static final int WIPES = 2;
 
-    /** Those of {@code children.cl}. */
-    public static final String PARENT_KEYS = "vitro_parent_keys";
+    /** Those of {@code identities.cl}. */
+    public static final String IDENTITY_KEYS = "vitro_identity_keys";
 
-    public static final String COUNT_CHILDREN = "vitro_count_children";
-    public static final String MOVE_CHILDREN = "vitro_move_children";
+    public static final String COUNT_KEYS = "vitro_count_keys";
+    public static final String MOVE_KEYS = "vitro_move_keys";
     public static final String NUMBER = "vitro_number";
-    public static final String NUMBER_ALONE = "vitro_number_alone";
+    public static final String SORT_ALONE = "vitro_sort_alone";
     public static final String COPY_IDENTITIES = "vitro_copy_identities";
 
     private final AgentFrame frame;
@@ -60,10 +60,10 @@ public final class AgentKernels {
         unit.define("SCANS_TALLIES", plan.schedule().threading().scansTallies());
         Algorithms.includeIn(unit);
         frame.library.include("agents", 1);
-        if (plan.agents().sortsChildren()) {
+        if (plan.agents().sortsByIdentity()) {
             unit.define("CENSUS_FULL", Census.FULL);
-            Stream.of(Census.BORN, Census.FIRST_CHILD).forEach(each -> unit.define("CENSUS_" + each, each.ordinal()));
-            frame.library.include("children", 1);
+            Stream.of(Census.COUNT, Census.BORN, Census.FIRST_CHILD).forEach(each -> unit.define("CENSUS_" + each, each.ordinal()));
+            frame.library.include("identities", 1);
         }
         Stream.concat(plan.agents().inits().stream(), plan.agents().behaviours().stream())
                 .forEach(pass -> new SectionKernels(frame, pass).write());

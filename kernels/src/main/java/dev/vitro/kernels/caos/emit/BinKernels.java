@@ -199,6 +199,15 @@ record BinKernels(AgentFrame frame, Bin bin, Block code) {
         return AgentFrame.element(frame.grid.now(plane()), plane(), cell);
     }
 
+    /** Whether a count says that the present cell has an agent. */
+    CExpr isOccupied() {
+        if (plane().representation() == Representation.PLANES) {
+            return C.call(UINT, "vitro_bit", frame.grid.now(plane()), CELL).ne(0);
+        }
+        CExpr low = element(CELL).ne(0);
+        return isSplit() ? low.or(CROWDED.and(rest().at(CELL).ne(0))) : low;
+    }
+
     CExpr isClaimant() {
         AgentLayout layout = frame.layout(bin.kind());
         return C.join(

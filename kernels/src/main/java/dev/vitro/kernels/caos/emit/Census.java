@@ -13,7 +13,7 @@ public enum Census {
     FIRST_CHILD,
     /** The cells that were noted when the kind's count was filled. */
     REMEMBERED,
-    /** Tells when a prefix sum of births would overflow; see {@code vitro_note_births}. */
+    /** Tells when a prefix sum of births would overflow; see {@code vitro_bound_tally}. */
     BIRTHS_BOUND;
 
     public static final int ZERO = 0;
@@ -23,7 +23,18 @@ public enum Census {
 
     public static final int NEXT_IDENTITY = 2;
 
-    private static final int SHARED = 3;
+    /** The entries of the list of gifts, whether or not it has room for them, and the gifts for other blocks. */
+    public static final int GIFTS = 3;
+
+    public static final int FOREIGN_GIFTS = 4;
+
+    /** The agents that claim any empty cell. */
+    public static final int CLAIMANTS = 5;
+
+    /** As {@link #BIRTHS_BOUND}. */
+    static final int GIFTS_BOUND = 6;
+
+    private static final int SHARED = 7;
 
     public static int length(int kinds) {
         return SHARED + kinds * values().length;

@@ -87,6 +87,10 @@ final class SectionKernels {
             frame.singleKernel("Counts the agents that are left, if they fit.", pass.commitKernel(), tallies::commit);
         }
         section.conduct().filter(AgentUpdate::mayClaim).ifPresent(this::award);
+        pass.giving().ifPresent(giving -> new GiftKernels(frame, pass, giving).write());
+        if (pass.claimsAny()) {
+            new VacancyKernels(frame, pass, section.conduct().orElseThrow()).write();
+        }
     }
 
     private void kernel(String comment, String name, Runnable body) {
@@ -167,7 +171,7 @@ final class SectionKernels {
             LaneValues values = outer.nested();
             CExpr parent = pass.actor().isPresent()
                     ? DRAWER
-                    : frame.folded(axis -> C.of(frame.plan.shape().extent(axis)));
+                    : frame.number(GridFrame.position(frame.here()));
             List<CExpr> words = new ArrayList<>(List.of(
                     frame.plan.agents().numbersChildren(pass) ? all.firstChild().plus(born) : parent.complement()));
             IntStream.range(0, frame.program.rank()).forEach(axis -> words.add(Variables.axis(axis).position));
@@ -233,6 +237,9 @@ final class SectionKernels {
         update.positions().forEach((axis, node) -> changes.put(layout.position(axis), node));
         update.values().forEach((number, node) -> changes.put(layout.value(number), node));
         update.backs().forEach((axis, node) -> changes.put(layout.back(axis), node));
+        if (pass.claimsAny()) {
+            changes.put(layout.vacancy(), update.claimsAny());
+        }
         return changes;
     }
 
@@ -243,6 +250,9 @@ final class SectionKernels {
         Map<AgentLayout.Column, CExpr> changed = new HashMap<>();
         changes(update).forEach((column, node) -> changed.put(column, values.scalar(node)));
         CExpr lives = values.scalar(update.dies()).not();
+        if (pass.forwardsRows()) {
+            into.store(SPARE.to(INT.global()).at(SELF), lives.select(FIRST.plus(survivors), C.of(0)));
+        }
         into.when(pass.kills() && !pass.isStaged() ? lives : C.TRUE, () -> {
             Variable row = into.let(
                     "row",
@@ -295,7 +305,7 @@ final class SectionKernels {
         UnaryOperator<CExpr> lotOf = drawer -> OpWriter.agentBits(C.literal(ULONG, update.place()), drawer, C.of(0))
                 .to(LONG);
         frame.agentKernel(
-                "Sends back each claimant that a rival with a lower lot has beaten.",
+                "Sends back each claimant that a rival with a lower lot has beaten, or whose cell was not empty.",
                 pass.awardKernel(),
                 update.kind(),
                 () -> code.when(bins.isClaimant(), () -> {
@@ -308,17 +318,20 @@ final class SectionKernels {
                                                     .at(rival))
                                             .ge(lot)),
                             () -> code.store(rival, table.earlier(rival)));
+                    Variable loses = code.let(
+                            "loses",
+                            update.claimsFar()
+                                    ? rival.ne(0).or(new BinKernels(frame, new Bin(update.kind(), false), code).isOccupied())
+                                    : rival.ne(0));
                     for (int axis = 0; axis < layout.rank(); axis++) {
                         CExpr position = frame.own(layout.position(axis));
                         CExpr back = frame.own(layout.back(axis));
-                        long extent = frame.plan.shape().extent(axis);
-                        CExpr home = Variables.axis(axis)
-                                .position
-                                .plus(back)
-                                .modulo(extent)
-                                .plus(C.of(extent))
-                                .modulo(extent);
-                        code.when(rival.ne(0), () -> code.store(position, home));
+                        CExpr home = C.call(
+                                INT,
+                                "vitro_wrapped",
+                                Variables.axis(axis).position.plus(back),
+                                C.of(frame.plan.shape().extent(axis)));
+                        code.when(loses, () -> code.store(position, home));
                         code.store(back, C.of(0));
                     }
                 }));

@@ -75,7 +75,7 @@ final class Tallies {
             code.store(SCRATCH.at(MOST_ITEMS.times(i).plus(ITEM)), C.min(own.get(i), C.of(Integer.MAX_VALUE)));
         }
         for (Symbol.Kind kind : mayOverflow() ? pass.born() : List.<Symbol.Kind>of()) {
-            code.call("vitro_note_births", Census.BIRTHS_BOUND.at(kind).address(), births(kind));
+            code.call("vitro_bound_tally", Census.BIRTHS_BOUND.at(kind).address(), births(kind));
         }
     }
 
@@ -101,7 +101,7 @@ final class Tallies {
                     mayOverflow()
                             ? C.call(
                                     LONG,
-                                    "vitro_births",
+                                    "vitro_bounded_sum",
                                     Census.BIRTHS_BOUND.at(kind).address(),
                                     born)
                             : born);

@@ -1,5 +1,6 @@
 package dev.vitro.kernels.caos.plan;
 
+import dev.vitro.kernels.caos.graph.AgentUpdate;
 import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.Field;
@@ -12,7 +13,7 @@ import java.util.List;
 
 /**
  * Where the agents of one kind lie in their table: a column for the identity, for the position along each axis, for
- * each value and, if they claim cells, for the way back along each axis. This is also the order of a record's words.
+ * each value and, if they claim cells, for the way back along each axis and for the vacancy. This is also the order of a record's words.
  * A column starts at the table's room, in rows, times its offset.
  */
 public record AgentLayout(Symbol.Kind kind, int rank, List<Column> columns) {
@@ -42,8 +43,15 @@ public record AgentLayout(Symbol.Kind kind, int rank, List<Column> columns) {
                             + Variable.identifier(field.attribute().name()),
                     Range.external(field.type()));
         }
+        List<AgentUpdate> updates = dataflow.behaviours().stream()
+                .flatMap(section -> section.conduct().stream())
+                .filter(update -> update.kind() == kind)
+                .toList();
         for (int axis = 0; axis < rank && dataflow.claims(kind); axis++) {
-            layout.add("back" + axis, Scalar.SHORT);
+            layout.add("back" + axis, updates.stream().anyMatch(AgentUpdate::claimsFar) ? Scalar.INT : Scalar.SHORT);
+        }
+        if (updates.stream().anyMatch(update -> !update.claimsAny().is(0))) {
+            layout.add("vacancy", Scalar.INT);
         }
         return layout;
     }
@@ -72,6 +80,11 @@ public record AgentLayout(Symbol.Kind kind, int rank, List<Column> columns) {
     /** Zero along every axis for an agent that claims nothing. */
     public Column back(int axis) {
         return value(kind.values() + axis);
+    }
+
+    /** Zero unless the agent is claiming any empty cell. */
+    public Column vacancy() {
+        return columns.get(columns.size() - 1);
     }
 
     private void add(String name, Scalar element) {

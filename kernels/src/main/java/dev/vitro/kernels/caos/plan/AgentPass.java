@@ -21,7 +21,7 @@ import java.util.TreeSet;
  * @param number its position among the behaviours, or among the inits
  * @param born the kinds that it spawns
  */
-public record AgentPass(Section section, boolean isInit, int number, List<Symbol.Kind> born, Mode mode) {
+public record AgentPass(Section section, boolean isInit, int number, List<Symbol.Kind> born, Optional<Giving> giving, Mode mode) {
     /**
      * Where the agents that run it end up. A work item learns where to write from a prefix sum of all items' tallies.
      * Unless it is staged, a section that changes how many agents there are is first run for those tallies alone, and
@@ -48,17 +48,25 @@ public record AgentPass(Section section, boolean isInit, int number, List<Symbol
 
     public static AgentPass of(Section section, boolean isInit, int number) {
         Set<Symbol.Kind> born = new TreeSet<>(Comparator.comparingInt(Symbol.Kind::number));
-        double births = mostBirths(section.flow(), born);
+        for (Action action : section.flow().allActions()) {
+            if (action instanceof Action.Spawn spawn) {
+                born.add(spawn.kind());
+            }
+        }
+        double births = most(section.flow(), Action.Spawn.class);
+        Optional<Giving> giving = Giving.of(section.flow());
         Mode mode = Mode.IN_PLACE;
         if (section.conduct().isPresent()) {
             AgentUpdate update = section.conduct().get();
-            if (births == 0 ? update.mayDie() : births == 1 && born.contains(update.kind())) {
+            // A gift finds its receiver by a row, which the section must know when it stores the agent.
+            boolean needsRows = giving.filter(gifts -> gifts.reaches(update.kind())).isPresent();
+            if (!needsRows && (births == 0 ? update.mayDie() : births == 1 && born.contains(update.kind()))) {
                 mode = Mode.STAGED;
             } else if (update.mayDie() || readsWhatItWrites(section.flow(), update)) {
                 mode = Mode.REWRITTEN;
             }
         }
-        return new AgentPass(section, isInit, number, List.copyOf(born), mode);
+        return new AgentPass(section, isInit, number, List.copyOf(born), giving, mode);
     }
 
     /** The kind whose behaviour it is; absent if it is the cells'. */
@@ -110,17 +118,36 @@ public record AgentPass(Section section, boolean isInit, int number, List<Symbol
         return born.size() + (kills() || isStaged() ? 1 : 0);
     }
 
-    private static double mostBirths(Flow flow, Set<Symbol.Kind> kinds) {
-        double births = 0;
+    public boolean givesTo(Symbol.Kind kind) {
+        return giving.filter(gifts -> gifts.reaches(kind)).isPresent();
+    }
+
+    /** Whether it assigns a field of the cells or gives to it. */
+    boolean changes(int field) {
+        return section.fields().contains(field)
+                || giving.filter(gifts -> gifts.reaches(field)).isPresent();
+    }
+
+    /** Whether it notes the row to which each agent goes, or 0 if it dies, for the gifts to follow. */
+    public boolean forwardsRows() {
+        return kills() && givesTo(actor().orElseThrow());
+    }
+
+    public boolean claimsAny() {
+        return section.conduct().filter(update -> !update.claimsAny().is(0)).isPresent();
+    }
+
+    /** The most actions of a type that one cell or agent performs. */
+    static double most(Flow flow, Class<? extends Action> type) {
+        double most = 0;
         for (Action action : flow.actions()) {
             if (action instanceof Action.Loop loop) {
-                births += (loop.turn().range().hi() + 1.0) * mostBirths(loop.body(), kinds);
-            } else if (action instanceof Action.Spawn spawn) {
-                kinds.add(spawn.kind());
-                births++;
+                most += (loop.turn().range().hi() + 1.0) * most(loop.body(), type);
+            } else if (type.isInstance(action)) {
+                most++;
             }
         }
-        return births;
+        return most;
     }
 
     /** Whether agents read a value of others of their kind that the section also assigns, which rules out an update in place. */

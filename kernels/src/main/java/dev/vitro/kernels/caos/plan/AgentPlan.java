@@ -46,9 +46,9 @@ public final class AgentPlan {
         return isOneBlock && pass.actor().map(this::isStoredInOrder).orElse(true);
     }
 
-    /** Whether some section's children are numbered after it. */
-    public boolean sortsChildren() {
-        return !isOneBlock || dataflow.setup().program().kinds().stream().anyMatch(kind -> !isStoredInOrder(kind));
+    /** Whether some section's children are numbered after it, or its claimants ranked. */
+    public boolean sortsByIdentity() {
+        return !isOneBlock || behaviours.stream().anyMatch(AgentPass::claimsAny) || dataflow.setup().program().kinds().stream().anyMatch(kind -> !isStoredInOrder(kind));
     }
 
     /** Whether a kind's rows are in order of identity, and must start so. */
@@ -67,7 +67,8 @@ public final class AgentPlan {
                         && !pass.rewrites()
                         && pass.born().isEmpty()
                         && update.mayMove()
-                        && !update.mayClaim())
+                        && !update.mayClaim()
+                        && !pass.claimsAny())
                 .map(update -> new Bin(update.kind(), false))
                 .filter(bin -> dataflow.ranges().get(bin.field(program)).equals(Range.TRUTH)
                         && pass.section().flow().loads().stream()

@@ -79,7 +79,9 @@ public final class Plan {
         if (preference.representation().equals(Optional.of(Representation.ARRAYS))) {
             return Optional.empty();
         }
-        Optional<Circuits> circuits = Circuits.of(dataflow, target.threading().instructions());
+        Optional<Circuits> circuits = Giving.reachesCells(dataflow)
+                ? Optional.empty()
+                : Circuits.of(dataflow, target.threading().instructions());
         if (circuits.isEmpty() && preference.representation().isPresent()) {
             throw VitroException.refused(Diagnostic.error("bit planes cannot run this program")
                     .withHelp("they need attributes and arithmetic that are integers of small ranges, and cells that"

@@ -179,6 +179,21 @@ public final class PlanPrinter implements Step.Visitor {
     }
 
     @Override
+    public void listGifts(Step.ListGifts step) {
+        text.append("list the gifts of behaviour " + (step.pass().number() + 1));
+    }
+
+    @Override
+    public void addGifts(Step.AddGifts step) {
+        text.append("add the gifts");
+    }
+
+    @Override
+    public void claimAny(Step.ClaimAny step) {
+        text.append("move the " + step.pass().actor().orElseThrow().name() + " that claim any cell");
+    }
+
+    @Override
     public void exchangeGhosts(Step.ExchangeGhosts step) {
         text.append("exchange the ghosts of " + step.kind().name() + ", " + step.depth() + " deep, if stale");
     }

@@ -50,6 +50,12 @@ public sealed interface Step {
 
         void settleClaims(SettleClaims step);
 
+        void listGifts(ListGifts step);
+
+        void addGifts(AddGifts step);
+
+        void claimAny(ClaimAny step);
+
         void exchangeGhosts(ExchangeGhosts step);
 
         void fillBin(FillBin step);
@@ -216,6 +222,30 @@ public sealed interface Step {
         @Override
         public void accept(Visitor visitor) {
             visitor.settleClaims(this);
+        }
+    }
+
+    /** Lists the gifts that a section is going to make, each in the block of its receiver. */
+    record ListGifts(AgentPass pass) implements Step {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.listGifts(this);
+        }
+    }
+
+    /** Adds the listed gifts. */
+    record AddGifts(AgentPass pass) implements Step {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.addGifts(this);
+        }
+    }
+
+    /** Moves the agents that have claimed any empty cell, to whichever block that lies in. */
+    record ClaimAny(AgentPass pass) implements Step {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.claimAny(this);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.vitro.kernels.caos.plan;
 
+import java.util.function.Predicate;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.Field;
@@ -75,9 +76,13 @@ public final class StepPlan {
     }
 
     private void refreshBins(Flow flow, List<Step> steps) {
+        refreshBins(bin -> reads(flow, bin), steps);
+    }
+
+    private void refreshBins(Predicate<Bin> needed, List<Step> steps) {
         for (Bin bin : plan.binning().bins()) {
             Symbol.Kind kind = bin.kind();
-            if (reads(flow, bin)) {
+            if (needed.test(bin)) {
                 if (hasGhosts(kind)) {
                     addUnlessCurrent(new Step.ExchangeGhosts(kind, ghostDepth(kind)), kind, steps);
                 }
@@ -132,8 +137,9 @@ public final class StepPlan {
         for (int done = 0; done < dataflow.behaviours().size(); ) {
             Section next = dataflow.behaviours().get(done);
             if (next.meetsAgents()) {
-                planAgents(plan.agents().behaviours().get(agentPasses++), timestep);
-                exchange(next.fields()::contains, ++done).ifPresent(timestep::add);
+                AgentPass pass = plan.agents().behaviours().get(agentPasses++);
+                planAgents(pass, timestep);
+                exchange(pass::changes, ++done).ifPresent(timestep::add);
             } else if (next.global().isPresent()) {
                 planGlobal(next.global().get(), false, done++, timestep);
             } else {
@@ -168,11 +174,19 @@ public final class StepPlan {
     private void planAgents(AgentPass pass, List<Step> steps) {
         Optional<AgentUpdate> update = pass.section().conduct();
         List<Symbol.Kind> changed = new ArrayList<>(pass.born());
-        update.filter(own -> own.mayDie() || own.mayMove() || hasGhosts(own.kind()))
+        update.filter(own -> own.mayDie() || own.mayMove() || pass.claimsAny() || hasGhosts(own.kind()))
                 .filter(own -> !changed.contains(own.kind()))
                 .ifPresent(own -> changed.add(own.kind()));
-        refreshBins(pass.section().flow(), steps);
+        program.kinds().stream()
+                .filter(kind -> pass.givesTo(kind) && hasGhosts(kind) && !changed.contains(kind))
+                .forEach(changed::add);
+        // These claims look at the counts after the section, which are still those from before it.
+        Optional<Bin> occupied = update.filter(own -> own.claimsFar() || pass.claimsAny())
+                .map(own -> new Bin(own.kind(), false));
+        refreshBins(bin -> reads(pass.section().flow(), bin) || occupied.equals(Optional.of(bin)), steps);
+        pass.giving().ifPresent(giving -> steps.add(new Step.ListGifts(pass)));
         steps.add(new Step.RunAgents(pass, changed, plan.agents().markedBy(pass)));
+        pass.giving().ifPresent(giving -> steps.add(new Step.AddGifts(pass)));
         if (!plan.agents().numbersChildren(pass)) {
             pass.born().forEach(kind -> steps.add(new Step.NumberChildren(pass, kind)));
         }
@@ -184,6 +198,9 @@ public final class StepPlan {
                 steps.add(new Step.SettleClaims(pass, update.get().kind()));
                 steps.addAll(migration);
             }
+        }
+        if (pass.claimsAny()) {
+            steps.add(new Step.ClaimAny(pass));
         }
     }
 

@@ -3,11 +3,13 @@
 #define PREFETCH_NEAR(element) __builtin_prefetch((const void*)(size_t)&(element))
 #define EXCHANGE(place, value) __atomic_exchange_n(place, (int)(value), __ATOMIC_RELAXED)
 #define INCREMENT(place) __atomic_fetch_add(place, 1, __ATOMIC_RELAXED)
+#define ADD_TO(place, value) __atomic_fetch_add(place, value, __ATOMIC_RELAXED)
 #define SET_BITS(place, bits) __atomic_fetch_or(place, bits, __ATOMIC_RELAXED)
 #else
 #define PREFETCH_NEAR(element)
 #define EXCHANGE(place, value) atomic_xchg(place, (int)(value))
 #define INCREMENT(place) atomic_inc(place)
+#define ADD_TO atomic_add
 #define SET_BITS atomic_or
 #endif
 
@@ -23,14 +25,14 @@ INLINE void vitro_set_bit(global uint* plane, long cell, uint value) {
 #define TALLIES_BEFORE(tallies, item) (long)((uint)(tallies)[item] - (uint)(tallies)[0])
 #define OWN_TALLY(tallies, item) TALLIES_BEFORE((tallies) + (item), 1)
 
-// Adds up the work items' births in units of 64, and flags a sum that no table could hold. Below that, the prefix sums
+// Adds up the work items' tallies in units of 64, and flags a sum that no table could hold. Below that, the prefix sums
 // of 2^24 items are exact.
-INLINE void vitro_note_births(global long* bound, long births) {
-  const uint units = MIN(births >> 6, 1 << 24);
+INLINE void vitro_bound_tally(global long* bound, long tally) {
+  const uint units = MIN(tally >> 6, 1 << 24);
   if (units > 0 && atomic_add((global uint*)bound, units) + units >= 1 << 24) atomic_or((global uint*)bound + 1, 1);
 }
 
-INLINE long vitro_births(global const long* bound, long sum) { return ((global const uint*)bound)[1] ? INT_MAX : sum; }
+INLINE long vitro_bounded_sum(global const long* bound, long sum) { return ((global const uint*)bound)[1] ? INT_MAX : sum; }
 #else
 INLINE long vitro_tallies_before(global const int* tallies, long item) {
   long sum = 0;
@@ -48,6 +50,10 @@ INLINE int vitro_swap(global int* place, int value) {
 }
 
 INLINE int vitro_select(int truth, int then, int otherwise) { return otherwise ^ ((then ^ otherwise) & -truth); }
+
+INLINE int vitro_wrapped(int position, int extent) {
+  return (uint)position < (uint)extent ? position : (position % extent + extent) % extent;
+}
 
 INLINE int vitro_order(long a, long b) { return (a > b) - (a < b); }
 
@@ -81,11 +87,12 @@ INLINE int vitro_nth(global const int* links, int row, int n) {
 }
 
 // Links in order the two or more agents that arrived up to `last`, and gives the first. It merges neighbouring
-// ascending runs until one is left, which needs no storage.
+// ascending runs until one is left, which needs no storage. Gifts are sorted alike, and those of one giver by their rows.
+#define PRECEDES(a, b) ((identities[a] < identities[b]) | ((identities[a] == identities[b]) & (a < b)))
 static int vitro_sorted(global int* links, global const long* identities, int last) {
   int head = EARLIER(links, last);
   if (EARLIER(links, head) == 0) {
-    const int elder = vitro_select(identities[head] <= identities[last], head, last);
+    const int elder = vitro_select(PRECEDES(head, last), head, last);
     NEXT(links, elder) = head ^ last ^ elder;
     return elder;
   }
@@ -101,13 +108,13 @@ static int vitro_sorted(global int* links, global const long* identities, int la
       for (int i = 0; i < 2; i++) {
         int end = runs[i] = rest;
         if (end == 0) break;
-        while ((rest = NEXT(links, end)) != 0 && identities[end] <= identities[rest]) end = rest;
+        while ((rest = NEXT(links, end)) != 0 && PRECEDES(end, rest)) end = rest;
         NEXT(links, end) = 0;
       }
       if (runs[0] == head && runs[1] == 0) return head;
       int a = runs[0], b = runs[1];
       while ((a | b) != 0) {
-        const bool takes_a = b == 0 || (a != 0 && identities[a] <= identities[b]);
+        const bool takes_a = b == 0 || (a != 0 && PRECEDES(a, b));
         const int taken = takes_a ? a : b;
         if (takes_a) a = NEXT(links, a);
         else b = NEXT(links, b);

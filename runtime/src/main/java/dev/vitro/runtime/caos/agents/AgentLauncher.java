@@ -118,8 +118,8 @@ final class AgentLauncher {
     }
 
     /** Launches one group of a kernel that sees the same work as the others. */
-    void launchSingle(String name, Work work, LaunchState state) {
-        bind(block.box(), work, scratch(), scratch(), 1, state);
+    void launchSingle(String name, Work work, int steps, LaunchState state) {
+        bind(block.box(), work, scratch(), scratch(), steps, state);
         block.launch(name, block.workspace().kernels().agents(), 1);
     }
 

@@ -147,7 +147,7 @@ final class AgentTable {
         rewriting = true;
         if (spare.lacks(first + agents)) {
             spare.buffer.close();
-            spare = allocate(first + withHeadroom(agents));
+            spare = allocate(first + roomFor(agents));
         }
     }
 
@@ -175,22 +175,25 @@ final class AgentTable {
 
     /** Grows a table that might soon be full. */
     void keepHeadroom() {
-        if (2L * capacity < count() + withHeadroom(count())) {
+        if (2L * capacity < count() + roomFor(count())) {
             grow(count());
         }
     }
 
     private void grow(long agents) {
-        long more = withHeadroom(agents);
+        long more = roomFor(agents);
         if (table.lacks(first + more)) {
             replace(allocate(first + more), first - ghosts, first - ghosts, ghosts + count());
         }
         capacity = (int) more;
     }
 
-    private long withHeadroom(long agents) {
-        long headroom = Math.max(agents / 8, Math.max(LEAST_HEADROOM, Math.min(agents, MOST_HEADROOM)));
-        return Math.max(agents, Math.min(agents + headroom, mostRows - first));
+    private long roomFor(long agents) {
+        return Math.max(agents, Math.min(withHeadroom(agents), mostRows - first));
+    }
+
+    static long withHeadroom(long count) {
+        return count + Math.max(count / 8, Math.max(LEAST_HEADROOM, Math.min(count, MOST_HEADROOM)));
     }
 
     long bytesInUse() {

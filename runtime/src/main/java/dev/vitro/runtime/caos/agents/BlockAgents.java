@@ -25,7 +25,9 @@ final class BlockAgents {
     private final AgentLauncher launcher;
     private final BlockCensus census;
     private final BlockBins bins;
-    private final BlockChildren children;
+    private final IdentitySort sorter;
+    private final BlockGifts gifts;
+    private final EmptyCells emptyCells;
     private final BlockRecords records;
     private final HostMemory forPixels = new HostMemory();
 
@@ -35,7 +37,9 @@ final class BlockAgents {
         launcher = new AgentLauncher(plan, block);
         census = launcher.census();
         bins = new BlockBins(plan, block, launcher);
-        children = new BlockChildren(plan, block.workspace(), launcher);
+        sorter = new IdentitySort(plan, block.workspace(), launcher);
+        gifts = new BlockGifts(plan, block, launcher);
+        emptyCells = new EmptyCells(plan, block, launcher, sorter);
         records = new BlockRecords(block, launcher);
     }
 
@@ -55,8 +59,16 @@ final class BlockAgents {
         return census;
     }
 
-    BlockChildren children() {
-        return children;
+    IdentitySort sorter() {
+        return sorter;
+    }
+
+    BlockGifts gifts() {
+        return gifts;
+    }
+
+    EmptyCells emptyCells() {
+        return emptyCells;
     }
 
     BlockRecords records() {
@@ -116,13 +128,13 @@ final class BlockAgents {
         Buffer tallies = launcher.scratch();
         if (pass.isStaged()) {
             Buffer rows =
-                    pass.born().isEmpty() ? tallies : children.rows(pass.born().get(0));
+                    pass.born().isEmpty() ? tallies : sorter.rows(pass.born().get(0));
             launcher.launch(pass.gatherKernel(), block.box(), work, tallies, rows, 1, state);
         } else {
             rewritten(pass).ifPresent(table -> table.beginRewrite(table.capacity()));
-            launcher.launch(pass.kernel(), work, tallies, 0, state);
+            launcher.launch(pass.kernel(), block.box(), work, tallies, gifts.newRows(pass), 0, state);
         }
-        launcher.launchSingle(pass.commitKernel(), work, state);
+        launcher.launchSingle(pass.commitKernel(), work, 1, state);
         long mostBirths = 0;
         for (Symbol.Kind kind : pass.born()) {
             mostBirths += table(kind).capacity();

@@ -134,7 +134,7 @@ final class BlockRecords {
         }
     }
 
-    private static void write(List<ByteBuffer> records, Buffer staged, long offset) {
+    static void write(List<ByteBuffer> records, Buffer staged, long offset) {
         long at = offset;
         for (ByteBuffer some : records) {
             staged.write(at, some);

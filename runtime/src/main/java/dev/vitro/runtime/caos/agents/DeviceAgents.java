@@ -1,5 +1,7 @@
 package dev.vitro.runtime.caos.agents;
 
+import dev.vitro.kernels.caos.plan.AgentPass;
+import java.nio.ByteBuffer;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
@@ -111,14 +113,13 @@ public final class DeviceAgents {
     private void number(Symbol.Kind kind, boolean areListed) {
         long cells = Box.whole(plan.shape().extents()).cells();
         for (BlockAgents block : own) {
-            block.children()
-                    .sort(kind, areListed, Math.max(cells, block.census().identityBound()));
+            block.sorter().sortChildren(kind, areListed, Math.max(cells, block.census().identityBound()));
         }
         if (plan.partition().count() > 1) {
             List<LongBuffer> parents =
-                    own.stream().map(block -> block.children().parents(kind)).toList();
+                    own.stream().map(block -> block.sorter().keys(kind)).toList();
             long born = new IdentityOrder(blocks.ranks()).number(parents, nextIdentity);
-            own.forEach(block -> block.children().identify(kind));
+            own.forEach(block -> block.sorter().identify(kind));
             setNextIdentity(nextIdentity + born);
         }
     }
@@ -162,13 +163,65 @@ public final class DeviceAgents {
         }
     }
 
+    /** As with {@link #run}, unless the host {@code waits} the list may overflow. */
+    public void listGifts(Step.ListGifts step, boolean waits, LaunchState state) {
+        own.forEach(block -> block.gifts().list(step.pass(), waits, state));
+        if (plan.partition().count() > 1) {
+            List<Parcel> foreign = new ArrayList<>();
+            own.forEach(block -> foreign.addAll(block.gifts().foreign()));
+            List<List<ByteBuffer>> arrivals = Parcel.deliver(foreign, blocks);
+            for (int i = 0; i < own.size(); i++) {
+                own.get(i).gifts().receive(step.pass(), arrivals.get(i), state);
+            }
+        }
+    }
+
+    public void addGifts(Step.AddGifts step, LaunchState state) {
+        own.forEach(block -> block.gifts().add(step.pass(), state));
+    }
+
+    public void claimAny(Step.ClaimAny step, LaunchState state) {
+        AgentPass pass = step.pass();
+        own.forEach(block -> block.emptyCells().survey(pass, state));
+        if (plan.partition().count() == 1) {
+            own.get(0).emptyCells().draw(pass, state);
+        } else {
+            Symbol.Kind kind = pass.actor().orElseThrow();
+            List<LongBuffer> ranks =
+                    own.stream().map(block -> block.sorter().keys(kind)).toList();
+            long claimants = new IdentityOrder(blocks.ranks()).number(ranks, 0);
+            long[] emptyBefore = emptyCellsBeforeRows();
+            for (int i = 0; i < own.size(); i++) {
+                own.get(i).emptyCells().drawRows(pass, claimants, emptyBefore, ranks.get(i), state);
+            }
+            migration.migrate(kind);
+        }
+        own.forEach(block -> block.emptyCells().place(pass, state));
+    }
+
+    /** For each block's part of each row, and then for the end of the grid. */
+    private long[] emptyCellsBeforeRows() {
+        long rows = Box.whole(plan.shape().extents()).cells() / plan.shape().extent(0);
+        long[] counts = new long[Math.toIntExact(rows * plan.partition().parts().get(0))];
+        own.forEach(block -> block.emptyCells().countByRow(counts));
+        long[] all = blocks.ranks().reduce(Communicator.Reduction.SUM, counts);
+        long[] before = new long[all.length + 1];
+        for (int i = 0; i < all.length; i++) {
+            before[i + 1] = before[i] + all[i];
+        }
+        return before;
+    }
+
     public void migrate(Step.Migrate step) {
         migration.migrate(step.kind());
     }
 
-    /** Whether the host gains by not waiting for births. It waits for sequential sections in any case. */
+    /** Whether the host gains by not waiting for births and gifts. It waits for sequential sections in any case. */
     public boolean mayRunAhead() {
-        return !growing.isEmpty()
+        boolean talliesGifts = plan.agents().behaviours().stream()
+                .flatMap(pass -> pass.giving().stream())
+                .anyMatch(giving -> giving.each().isEmpty());
+        return (talliesGifts || !growing.isEmpty())
                 && plan.dataflow().behaviours().stream()
                         .allMatch(section -> section.turn().isEmpty());
     }
@@ -197,12 +250,14 @@ public final class DeviceAgents {
         BlockAgents block = own.get(0);
         Map<AgentTable, Long> wanted = new HashMap<>();
         growing.forEach(kind -> wanted.put(block.table(kind), block.census().get(Census.WANTED.of(kind))));
+        long gifts = block.census().get(Census.GIFTS);
         block.restore();
         currentBins.clear();
-        if (!wanted.entrySet().stream().allMatch(each -> each.getKey().canHold(each.getValue()))) {
+        if (!block.gifts().canHold(gifts) || !wanted.entrySet().stream().allMatch(each -> each.getKey().canHold(each.getValue()))) {
             return false;
         }
         wanted.forEach(AgentTable::reserve);
+        block.gifts().reserve(gifts);
         return true;
     }
 

@@ -22,14 +22,10 @@ final class Migration {
     /** A block's part along one axis, and the position at which it sees some cell. */
     private record View(int part, int position) {}
 
-    /** Records for the block with a number. */
-    private record Parcel(int block, ByteBuffer records) {}
-
     private final Plan plan;
     private final Partition partition;
     private final GridBlocks blocks;
     private final List<BlockAgents> own;
-    private final Communicator ranks;
     private final int rank;
 
     Migration(Plan plan, GridBlocks blocks, List<BlockAgents> own) {
@@ -37,7 +33,6 @@ final class Migration {
         this.blocks = blocks;
         this.own = own;
         partition = plan.partition();
-        ranks = blocks.ranks();
         rank = plan.dataflow().setup().program().rank();
     }
 
@@ -56,17 +51,10 @@ final class Migration {
         for (BlockAgents block : own) {
             BlockRecords.Found leavers = block.records().outside(kind, block.box());
             ByteBuffer records = block.records().read(kind, leavers.rows());
-            int bytes = block.table(kind).recordBytes();
-            int[] holders = leavers.blocks();
-            for (int from = 0, to = 1; from < holders.length; to++) {
-                if (to == holders.length || holders[to] != holders[from]) {
-                    parcels.add(new Parcel(holders[from], records.slice(from * bytes, (to - from) * bytes)));
-                    from = to;
-                }
-            }
+            parcels.addAll(Parcel.split(records, leavers.blocks(), block.table(kind).recordBytes()));
             vacated.add(leavers.rows());
         }
-        List<List<ByteBuffer>> arrivals = deliver(parcels);
+        List<List<ByteBuffer>> arrivals = Parcel.deliver(parcels, blocks);
         for (int i = 0; i < own.size(); i++) {
             own.get(i).records().replace(kind, vacated.get(i), arrivals.get(i));
         }
@@ -98,7 +86,7 @@ final class Migration {
         }
         List<Parcel> parcels = new ArrayList<>();
         byBlock.forEach((number, ghosts) -> parcels.add(new Parcel(number, ghosts.bytes(0, ghosts.size()))));
-        List<List<ByteBuffer>> ghosts = deliver(parcels);
+        List<List<ByteBuffer>> ghosts = Parcel.deliver(parcels, blocks);
         for (int i = 0; i < own.size(); i++) {
             own.get(i).records().setGhosts(kind, ghosts.get(i));
         }
@@ -131,32 +119,5 @@ final class Migration {
                 eachImage(agents, agent, reach, axis + 1, view.part, position, found);
             }
         }
-    }
-
-    /** Gives the records that have come for each of this rank's blocks, in order of the blocks that sent them. */
-    private List<List<ByteBuffer>> deliver(List<Parcel> parcels) {
-        int[] sizes = new int[ranks.size()];
-        for (Parcel parcel : parcels) {
-            int peer = blocks.rankOf(parcel.block);
-            sizes[peer] = Math.addExact(sizes[peer], 2 * Integer.BYTES + parcel.records.remaining());
-        }
-        List<ByteBuffer> outgoing =
-                Arrays.stream(sizes).mapToObj(Buffer::onHost).toList();
-        parcels.forEach(parcel -> outgoing.get(blocks.rankOf(parcel.block))
-                .putInt(parcel.block)
-                .putInt(parcel.records.remaining())
-                .put(parcel.records));
-        outgoing.forEach(ByteBuffer::flip);
-        List<List<ByteBuffer>> received = new ArrayList<>();
-        own.forEach(block -> received.add(new ArrayList<>()));
-        for (ByteBuffer message : ranks.allToAll(outgoing)) {
-            while (message.hasRemaining()) {
-                List<ByteBuffer> ofBlock = received.get(blocks.indexOf(message.getInt()));
-                int bytes = message.getInt();
-                ofBlock.add(message.slice(message.position(), bytes));
-                message.position(message.position() + bytes);
-            }
-        }
-        return received;
     }
 }

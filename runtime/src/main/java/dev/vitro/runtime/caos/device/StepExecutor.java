@@ -331,6 +331,21 @@ final class StepExecutor implements Step.Visitor {
     }
 
     @Override
+    public void listGifts(Step.ListGifts step) {
+        agents.orElseThrow().listGifts(step, !runsAhead, state);
+    }
+
+    @Override
+    public void addGifts(Step.AddGifts step) {
+        agents.orElseThrow().addGifts(step, state);
+    }
+
+    @Override
+    public void claimAny(Step.ClaimAny step) {
+        agents.orElseThrow().claimAny(step, state);
+    }
+
+    @Override
     public void exchangeGhosts(Step.ExchangeGhosts step) {
         agents.orElseThrow().exchangeGhosts(step);
     }

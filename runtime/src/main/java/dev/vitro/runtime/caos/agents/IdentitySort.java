@@ -12,14 +12,14 @@ import dev.vitro.runtime.opencl.Kernel;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 
-/** Puts the children that a section has left in one block in the order of their parents, and gives them identities. */
-final class BlockChildren {
+/** Sorts some rows of a block's table: claimants by their identities, or children by their parents', to be numbered. */
+final class IdentitySort {
     /** A CPU sorts fewer keys than this faster on one core, in fewer launches. */
     private static final int SERIAL_SORT = 1 << 16;
 
     private static final int DIGITS = 256;
 
-    /** The capacity of a table for each work item that sorts its children. Most agents have none. */
+    /** The capacity of a table for each work item that sorts. Mostly few of its rows take part. */
     private static final int ROWS_OF_ITEM = 1024;
 
     private final Plan plan;
@@ -30,7 +30,10 @@ final class BlockChildren {
     private final GrowingBuffer digits;
     private final HostMemory onHost = new HostMemory();
 
-    BlockChildren(Plan plan, Workspace workspace, AgentLauncher launcher) {
+    /** Where the census has the number of rows of the last sort. */
+    private int counted;
+
+    IdentitySort(Plan plan, Workspace workspace, AgentLauncher launcher) {
         this.plan = plan;
         this.workspace = workspace;
         this.launcher = launcher;
@@ -39,7 +42,7 @@ final class BlockChildren {
         digits = new GrowingBuffer(workspace.queue());
     }
 
-    /** The buffer that starts with the children's rows. */
+    /** The buffer that starts with the rows. */
     Buffer rows(Symbol.Kind kind) {
         return work.of(4 * room(kind) * Integer.BYTES);
     }
@@ -54,11 +57,20 @@ final class BlockChildren {
      * @param areListed whether their rows are in the buffer, rather than at the end of the table
      * @param parents the place of every parent in the order is less
      */
-    void sort(Symbol.Kind kind, boolean areListed, long parents) {
+    void sortChildren(Symbol.Kind kind, boolean areListed, long parents) {
         int first = areListed ? 0 : launcher.table(kind).first();
-        boolean numbers = plan.partition().count() == 1;
-        if (plan.schedule().threading() == Threading.CPU && census.lastSeen(Census.BORN.of(kind)) < SERIAL_SORT) {
-            withChildren(withTable(AgentKernels.NUMBER_ALONE, kind), kind)
+        sort(kind, Census.BORN.of(kind), first, parents, plan.partition().count() == 1);
+    }
+
+    /** Their rows are in the buffer. */
+    void sortClaimants(Symbol.Kind kind) {
+        sort(kind, Census.CLAIMANTS, 0, census.identityBound(), false);
+    }
+
+    private void sort(Symbol.Kind kind, int index, int first, long keys, boolean numbers) {
+        counted = index;
+        if (plan.schedule().threading() == Threading.CPU && census.lastSeen(counted) < SERIAL_SORT) {
+            withRows(withTable(AgentKernels.SORT_ALONE, kind), kind)
                     .with(room(kind))
                     .with(first)
                     .with(digits.of(DIGITS * Integer.BYTES))
@@ -69,28 +81,28 @@ final class BlockChildren {
         int items = (int) Math.min(workers(), room(kind) / ROWS_OF_ITEM + 1);
         Buffer counts = digits.of((long) items * DIGITS * Integer.BYTES);
         // An even number of passes ends in the first half.
-        int passes = (Long.SIZE - Long.numberOfLeadingZeros(parents | 1) + 15) / 16 * 2;
+        int passes = (Long.SIZE - Long.numberOfLeadingZeros(keys | 1) + 15) / 16 * 2;
         for (int digit = 0; digit < passes; digit++) {
             if (digit % Integer.BYTES == 0) {
                 launch(
-                        withChildren(withTable(AgentKernels.PARENT_KEYS, kind), kind)
+                        withRows(withTable(AgentKernels.IDENTITY_KEYS, kind), kind)
                                 .with(room(kind))
                                 .with(digit == 0 ? first : 0)
                                 .with(digit * Byte.SIZE),
                         room(kind));
             }
-            pass(AgentKernels.COUNT_CHILDREN, kind, items, digit, counts);
+            pass(AgentKernels.COUNT_KEYS, kind, items, digit, counts);
             launcher.primitives().scan(counts, items * DIGITS);
-            pass(AgentKernels.MOVE_CHILDREN, kind, items, digit, counts);
+            pass(AgentKernels.MOVE_KEYS, kind, items, digit, counts);
         }
         if (numbers) {
-            launch(withChildren(withTable(AgentKernels.NUMBER, kind), kind), room(kind));
+            launch(withRows(withTable(AgentKernels.NUMBER, kind), kind), room(kind));
         }
     }
 
     private void pass(String kernel, Symbol.Kind kind, int items, int digit, Buffer counts) {
         launch(
-                withChildren(workspace.kernel(kernel), kind)
+                withRows(workspace.kernel(kernel), kind)
                         .with(room(kind))
                         .with(items)
                         .with(digit)
@@ -98,9 +110,9 @@ final class BlockChildren {
                 items);
     }
 
-    /** The sorted children's parents, which are to be replaced by their identities before {@link #identify}. */
-    LongBuffer parents(Symbol.Kind kind) {
-        ByteBuffer bytes = onHost.of(bytes(kind));
+    /** The keys of the last sort. Those of children are to be replaced by their identities before {@link #identify}. */
+    LongBuffer keys(Symbol.Kind kind) {
+        ByteBuffer bytes = onHost.of(bytes());
         Buffer copies = workspace.staging(bytes.remaining());
         copy(kind, copies, false);
         copies.read(0, bytes);
@@ -108,27 +120,27 @@ final class BlockChildren {
     }
 
     void identify(Symbol.Kind kind) {
-        Buffer copies = workspace.staging(bytes(kind));
-        copies.write(0, onHost.of(bytes(kind)));
+        Buffer copies = workspace.staging(bytes());
+        copies.write(0, onHost.of(bytes()));
         copy(kind, copies, true);
     }
 
-    private int born(Symbol.Kind kind) {
-        return (int) census.get(Census.BORN.of(kind));
+    private int count() {
+        return (int) census.get(counted);
     }
 
-    private int bytes(Symbol.Kind kind) {
-        return Math.multiplyExact(born(kind), Long.BYTES);
+    private int bytes() {
+        return Math.multiplyExact(count(), Long.BYTES);
     }
 
     private void copy(Symbol.Kind kind, Buffer copies, boolean gives) {
         launch(
                 withTable(AgentKernels.COPY_IDENTITIES, kind)
                         .with(rows(kind))
-                        .with(born(kind))
+                        .with(count())
                         .with(copies)
                         .with(gives ? 1 : 0),
-                born(kind));
+                count());
     }
 
     /** Identities are a table's first column. */
@@ -136,8 +148,8 @@ final class BlockChildren {
         return workspace.kernel(kernel).with(launcher.table(kind).buffer());
     }
 
-    private Kernel withChildren(Kernel kernel, Symbol.Kind kind) {
-        return kernel.with(census.buffer()).with(Census.COUNT.of(kind)).with(rows(kind));
+    private Kernel withRows(Kernel kernel, Symbol.Kind kind) {
+        return kernel.with(census.buffer()).with(counted).with(rows(kind));
     }
 
     private int workers() {
