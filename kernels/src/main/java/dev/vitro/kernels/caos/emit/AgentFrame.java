@@ -277,7 +277,9 @@ final class AgentFrame implements CellAccess {
             code.update(done, Operator.ADD, to.minus(from));
             code.count(X, from, to, () -> {
                 code.let(CELL, cell());
-                code.let(DRAWER, folded(GridFrame.position(here()), axis -> C.literal(ULONG, AgentStream.AXIS_MULTIPLIER)));
+                code.let(
+                        DRAWER,
+                        folded(GridFrame.position(here()), axis -> C.literal(ULONG, AgentStream.AXIS_MULTIPLIER)));
                 body.run();
             });
         });

@@ -62,7 +62,8 @@ public final class AgentKernels {
         frame.library.include("agents", 1);
         if (plan.agents().sortsByIdentity()) {
             unit.define("CENSUS_FULL", Census.FULL);
-            Stream.of(Census.COUNT, Census.BORN, Census.FIRST_CHILD).forEach(each -> unit.define("CENSUS_" + each, each.ordinal()));
+            Stream.of(Census.COUNT, Census.BORN, Census.FIRST_CHILD)
+                    .forEach(each -> unit.define("CENSUS_" + each, each.ordinal()));
             frame.library.include("identities", 1);
         }
         Stream.concat(plan.agents().inits().stream(), plan.agents().behaviours().stream())

@@ -93,7 +93,8 @@ public final class GiftKernels {
         code = frame.code;
         actor = pass.actor().orElseThrow();
         isCut = frame.plan.partition().count() > 1;
-        scans = frame.plan.schedule().threading().scansTallies() && giving.each().isEmpty();
+        scans = frame.plan.schedule().threading().scansTallies()
+                && giving.each().isEmpty();
     }
 
     void write() {
@@ -110,7 +111,10 @@ public final class GiftKernels {
         }
         kernel("Adds the integers among the gifts, and links the others.", Kernel.ADD, () -> eachEntry(this::add));
         if (giving.hasReals()) {
-            kernel("The first gift in each bucket adds them all.", Kernel.ADD_IN_ORDER, () -> eachEntry(this::addInOrder));
+            kernel(
+                    "The first gift in each bucket adds them all.",
+                    Kernel.ADD_IN_ORDER,
+                    () -> eachEntry(this::addInOrder));
         }
     }
 
@@ -181,7 +185,8 @@ public final class GiftKernels {
         if (gift.slot() instanceof Slot.OfAgent slot) {
             place = receiver.get(0);
             frame.position(slot.kind(), place).forEach(along -> position.add(wrapped(into, position.size(), along)));
-            identity = frame.library.column(frame.layout(slot.kind()).identity()).at(place);
+            identity =
+                    frame.library.column(frame.layout(slot.kind()).identity()).at(place);
             isForeign = place.lt(Variables.table(slot.kind()).first);
         } else {
             for (int axis = 0; axis < frame.grid.rank; axis++) {
@@ -194,7 +199,8 @@ public final class GiftKernels {
         }
         Runnable local = () -> store(into, entry.incremented(), number, place, amount, DRAWER);
         if (isCut) {
-            List<CExpr> words = List.of(frame.holder(position), number, frame.number(position), identity, amount, DRAWER);
+            List<CExpr> words =
+                    List.of(frame.holder(position), number, frame.number(position), identity, amount, DRAWER);
             into.branch(isForeign, () -> send(into, words), local);
         } else {
             local.run();
@@ -229,12 +235,14 @@ public final class GiftKernels {
 
     /** The receiver of a gift to a ghost is among the agents of its cell. */
     private void receive() {
-        Variable record = code.let("record", SCRATCH.to(LONG.global()).plus(entry.minus(1).times(RECORD_WORDS)));
+        Variable record =
+                code.let("record", SCRATCH.to(LONG.global()).plus(entry.minus(1).times(RECORD_WORDS)));
         Variable place = code.let("place", frame.grid.cell(frame.positionOf(record.at(2))));
         for (int i = 0; i < giving.slots().size(); i++) {
             if (giving.slots().get(i) instanceof Slot.OfAgent slot) {
                 Variables.Table table = Variables.table(slot.kind());
-                CExpr identities = frame.library.column(frame.layout(slot.kind()).identity());
+                CExpr identities =
+                        frame.library.column(frame.layout(slot.kind()).identity());
                 CExpr head = table.head(new BinKernels(frame, new Bin(slot.kind(), true), code).element(place));
                 code.when(record.at(1).eq(i), () -> {
                     code.store(place, head);
@@ -250,21 +258,30 @@ public final class GiftKernels {
     private void add() {
         Variable receiver = code.let("receiver", at(Column.RECEIVERS, entry));
         eachSlot(receiver, type -> !type.isReal(), element -> {
-            code.call("ADD_TO", element.address(), at(Column.AMOUNTS, entry).to(UINT).bitsAs(INT));
+            code.call(
+                    "ADD_TO",
+                    element.address(),
+                    at(Column.AMOUNTS, entry).to(UINT).bitsAs(INT));
             code.continueLoop();
         });
         if (giving.hasReals()) {
             code.store(link("NEXT", entry), C.of(0));
             code.branch(
                     receiver.ne(NOBODY).and(isReal(receiver)),
-                    () -> code.store(link("EARLIER", entry), C.call(INT, "EXCHANGE", bucket(receiver).address(), entry)),
+                    () -> code.store(
+                            link("EARLIER", entry),
+                            C.call(INT, "EXCHANGE", bucket(receiver).address(), entry)),
                     () -> code.store(link("EARLIER", entry), C.of(-1)));
         }
     }
 
     private void addInOrder() {
         Variable first = code.let("receiver", at(Column.RECEIVERS, entry));
-        code.when(first.eq(NOBODY).or(isReal(first).not()).or(link("EARLIER", entry).ne(0)), code::continueLoop);
+        code.when(
+                first.eq(NOBODY)
+                        .or(isReal(first).not())
+                        .or(link("EARLIER", entry).ne(0)),
+                code::continueLoop);
         Variable last = code.let("last", bucket(first));
         code.store(bucket(first), C.of(0));
         Variable gift = new Variable("gift", INT);
@@ -272,7 +289,10 @@ public final class GiftKernels {
         code.loop(gift, last.eq(entry).select(last, sorted), gift.ne(0), gift.assign(link("NEXT", gift)), () -> {
             eachSlot(code.let("receiver", at(Column.RECEIVERS, gift)), Scalar::isReal, element -> {
                 Scalar type = element.type().scalar();
-                code.update(element, Operator.ADD, at(Column.AMOUNTS, gift).to(type.unsigned()).bitsAs(type));
+                code.update(
+                        element,
+                        Operator.ADD,
+                        at(Column.AMOUNTS, gift).to(type.unsigned()).bitsAs(type));
             });
         });
     }
@@ -296,7 +316,9 @@ public final class GiftKernels {
                     CExpr place = receiver.bitAnd(C.of((1L << PLACE_BITS) - 1));
                     boolean hasMoved = pass.forwardsRows() && slot instanceof Slot.OfAgent own && own.kind() == actor;
                     Variable index = code.let("index", hasMoved ? SCRATCH.at(place) : place);
-                    code.when(hasMoved ? index.ne(0) : C.TRUE, () -> statement.accept(elements(slot).at(index)));
+                    code.when(
+                            hasMoved ? index.ne(0) : C.TRUE,
+                            () -> statement.accept(elements(slot).at(index)));
                 });
             }
         }
@@ -326,7 +348,8 @@ public final class GiftKernels {
 
     /** Neighbouring receivers have neighbouring buckets. */
     private static CExpr bucket(CExpr receiver) {
-        CExpr mixed = receiver.plus(receiver.shiftRight(PLACE_BITS).times(0x3779B1)).to(UINT);
+        CExpr mixed =
+                receiver.plus(receiver.shiftRight(PLACE_BITS).times(0x3779B1)).to(UINT);
         return Column.BUCKETS.start().to(INT.global()).at(mixed.modulo(STEPS.to(UINT)));
     }
 }

@@ -169,9 +169,7 @@ final class SectionKernels {
         Tallies.Outcome all = tallies.outcome(spawn.kind());
         into.when(outer.scalar(spawn.condition()), outer.body.scoped(() -> {
             LaneValues values = outer.nested();
-            CExpr parent = pass.actor().isPresent()
-                    ? DRAWER
-                    : frame.number(GridFrame.position(frame.here()));
+            CExpr parent = pass.actor().isPresent() ? DRAWER : frame.number(GridFrame.position(frame.here()));
             List<CExpr> words = new ArrayList<>(List.of(
                     frame.plan.agents().numbersChildren(pass) ? all.firstChild().plus(born) : parent.complement()));
             IntStream.range(0, frame.program.rank()).forEach(axis -> words.add(Variables.axis(axis).position));
@@ -321,7 +319,8 @@ final class SectionKernels {
                     Variable loses = code.let(
                             "loses",
                             update.claimsFar()
-                                    ? rival.ne(0).or(new BinKernels(frame, new Bin(update.kind(), false), code).isOccupied())
+                                    ? rival.ne(0)
+                                            .or(new BinKernels(frame, new Bin(update.kind(), false), code).isOccupied())
                                     : rival.ne(0));
                     for (int axis = 0; axis < layout.rank(); axis++) {
                         CExpr position = frame.own(layout.position(axis));

@@ -91,7 +91,14 @@ public final class VacancyKernels {
     /** With the {@link Vacancies} in {@code spare}. */
     private void kernel(String comment, Kernel kernel, Runnable body) {
         frame.kernel(comment, kernel.of(pass), pass.number(), () -> {
-            CExpr segments = code.let(ACROSS, Variables.axis(0).length().minus(1).dividedBy(Vacancies.SEGMENT).plus(1)).to(LONG);
+            CExpr segments = code.let(
+                            ACROSS,
+                            Variables.axis(0)
+                                    .length()
+                                    .minus(1)
+                                    .dividedBy(Vacancies.SEGMENT)
+                                    .plus(1))
+                    .to(LONG);
             for (Variables.Axis axis : frame.grid.axes(1)) {
                 segments = segments.times(axis.length());
             }
@@ -112,9 +119,12 @@ public final class VacancyKernels {
         BinKernels lists = new BinKernels(frame, new Bin(kind, true), code);
         code.count(X, from, C.min(from.plus(Vacancies.SEGMENT), Variables.axis(0).end), () -> {
             code.let(CELL, frame.cell());
-            CExpr isEmpty = new BinKernels(frame, new Bin(kind, false), code).isOccupied().not();
+            CExpr isEmpty = new BinKernels(frame, new Bin(kind, false), code)
+                    .isOccupied()
+                    .not();
             CExpr isFree = update.mayClaim()
-                    ? isEmpty.and(Variables.table(kind).head(lists.element(CELL)).eq(0))
+                    ? isEmpty.and(
+                            Variables.table(kind).head(lists.element(CELL)).eq(0))
                     : isEmpty;
             code.update(mask, Operator.BIT_OR, isFree.to(ULONG).shiftLeft(X.minus(from)));
         });
@@ -162,7 +172,9 @@ public final class VacancyKernels {
         code.when(rank.lt(before.at(pieces)), () -> {
             Variable piece = code.let("piece", C.call(LONG, "vitro_find_long", before, C.of(pieces), rank));
             code.store(vacancy(), rank.minus(before.at(piece)).plus(1));
-            code.store(frame.own(layout.position(0)), piece.modulo(parts).times(extents.get(0)).dividedBy(parts));
+            code.store(
+                    frame.own(layout.position(0)),
+                    piece.modulo(parts).times(extents.get(0)).dividedBy(parts));
             List<CExpr> position = frame.positionOf(piece.dividedBy(parts).times(extents.get(0)));
             for (int axis = 1; axis < layout.rank(); axis++) {
                 code.store(frame.own(layout.position(axis)), position.get(axis));

@@ -1,9 +1,9 @@
 package dev.vitro.kernels.caos.plan;
 
-import dev.vitro.kernels.caos.graph.AgentUpdate;
 import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.Field;
+import dev.vitro.kernels.caos.graph.AgentUpdate;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.ir.Scalar;

@@ -21,7 +21,8 @@ import java.util.TreeSet;
  * @param number its position among the behaviours, or among the inits
  * @param born the kinds that it spawns
  */
-public record AgentPass(Section section, boolean isInit, int number, List<Symbol.Kind> born, Optional<Giving> giving, Mode mode) {
+public record AgentPass(
+        Section section, boolean isInit, int number, List<Symbol.Kind> born, Optional<Giving> giving, Mode mode) {
     /**
      * Where the agents that run it end up. A work item learns where to write from a prefix sum of all items' tallies.
      * Unless it is staged, a section that changes how many agents there are is first run for those tallies alone, and
@@ -59,7 +60,8 @@ public record AgentPass(Section section, boolean isInit, int number, List<Symbol
         if (section.conduct().isPresent()) {
             AgentUpdate update = section.conduct().get();
             // A gift finds its receiver by a row, which the section must know when it stores the agent.
-            boolean needsRows = giving.filter(gifts -> gifts.reaches(update.kind())).isPresent();
+            boolean needsRows =
+                    giving.filter(gifts -> gifts.reaches(update.kind())).isPresent();
             if (!needsRows && (births == 0 ? update.mayDie() : births == 1 && born.contains(update.kind()))) {
                 mode = Mode.STAGED;
             } else if (update.mayDie() || readsWhatItWrites(section.flow(), update)) {

@@ -48,12 +48,15 @@ public final class AgentPlan {
 
     /** Whether some section's children are numbered after it, or its claimants ranked. */
     public boolean sortsByIdentity() {
-        return !isOneBlock || behaviours.stream().anyMatch(AgentPass::claimsAny) || dataflow.setup().program().kinds().stream().anyMatch(kind -> !isStoredInOrder(kind));
+        return !isOneBlock
+                || behaviours.stream().anyMatch(AgentPass::claimsAny)
+                || dataflow.setup().program().kinds().stream().anyMatch(kind -> !isStoredInOrder(kind));
     }
 
     /** Whether a kind's rows are in order of identity, and must start so. */
     public boolean isStoredInOrder(Symbol.Kind kind) {
         return isOneBlock
+                && dataflow.turns().stream().noneMatch(turn -> turn.changed().contains(kind))
                 && behaviours.stream()
                         .noneMatch(pass -> pass.isStaged() && pass.born().contains(kind));
     }
@@ -78,7 +81,7 @@ public final class AgentPlan {
     private static List<AgentPass> passes(List<Section> sections, boolean areInits) {
         List<AgentPass> passes = new ArrayList<>();
         for (int i = 0; i < sections.size(); i++) {
-            if (sections.get(i).meetsAgents()) {
+            if (sections.get(i).meetsAgents() && sections.get(i).turn().isEmpty()) {
                 passes.add(AgentPass.of(sections.get(i), areInits, i));
             }
         }

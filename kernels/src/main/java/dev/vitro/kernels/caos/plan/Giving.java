@@ -1,8 +1,8 @@
 package dev.vitro.kernels.caos.plan;
 
-import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.graph.Action;
+import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Slot;
 import java.util.List;

@@ -94,7 +94,7 @@ record Observation(boolean isFrequent, int stepsBetweenStops, boolean looksAhead
     /** Between batches an {@code until} is reduced on its own, and must come to the very same totals there. */
     private static boolean isFusable(Measure measure, Dataflow dataflow, boolean looksAhead) {
         Flow flow = measure.flow();
-        return !dataflow.hasAgents()
+        return !dataflow.interacts()
                 && !dataflow.changesGlobals()
                 && (measure.observer() instanceof Observer.Series
                         || measure.observer() instanceof Observer.Until

@@ -199,6 +199,12 @@ public final class PlanPrinter implements Step.Visitor {
     }
 
     @Override
+    public void runSequential(Step.RunSequential step) {
+        text.append("run behaviour " + (step.number() + 1) + " for each "
+                + step.turn().actor().map(Symbol.Kind::name).orElse("cell") + ", one at a time");
+    }
+
+    @Override
     public void fillBin(Step.FillBin step) {
         text.append("fill " + name(step.bin()) + ", if stale");
     }

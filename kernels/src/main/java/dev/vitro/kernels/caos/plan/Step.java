@@ -5,6 +5,7 @@ import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.GlobalUpdate;
 import dev.vitro.kernels.caos.graph.Measure;
+import dev.vitro.kernels.caos.graph.Turn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +44,8 @@ public sealed interface Step {
         void findCutoff(FindCutoff step);
 
         void runAgents(RunAgents step);
+
+        void runSequential(RunSequential step);
 
         void numberChildren(NumberChildren step);
 
@@ -254,6 +257,14 @@ public sealed interface Step {
         @Override
         public void accept(Visitor visitor) {
             visitor.exchangeGhosts(this);
+        }
+    }
+
+    /** Runs the behaviour with this number, whose agents or cells take turns. */
+    record RunSequential(int number, Turn turn) implements Step {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.runSequential(this);
         }
     }
 

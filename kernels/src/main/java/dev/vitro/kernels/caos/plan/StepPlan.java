@@ -1,6 +1,5 @@
 package dev.vitro.kernels.caos.plan;
 
-import java.util.function.Predicate;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.Field;
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 
 /** The order of everything that a run does on its devices. */
 public final class StepPlan {
@@ -98,7 +98,9 @@ public final class StepPlan {
             if (step.equals(steps.get(i))) {
                 return;
             } else if (steps.get(i) instanceof Step.RunAgents run
-                    && run.changed().contains(kind)) {
+                            && run.changed().contains(kind)
+                    || steps.get(i) instanceof Step.RunSequential turns
+                            && turns.turn().changed().contains(kind)) {
                 break;
             }
         }
@@ -136,7 +138,10 @@ public final class StepPlan {
         int agentPasses = 0;
         for (int done = 0; done < dataflow.behaviours().size(); ) {
             Section next = dataflow.behaviours().get(done);
-            if (next.meetsAgents()) {
+            if (next.turn().isPresent()) {
+                timestep.add(new Step.RunSequential(done, next.turn().get()));
+                exchange(next.turn().get().fields()::contains, ++done).ifPresent(timestep::add);
+            } else if (next.meetsAgents()) {
                 AgentPass pass = plan.agents().behaviours().get(agentPasses++);
                 planAgents(pass, timestep);
                 exchange(pass::changes, ++done).ifPresent(timestep::add);
@@ -181,8 +186,8 @@ public final class StepPlan {
                 .filter(kind -> pass.givesTo(kind) && hasGhosts(kind) && !changed.contains(kind))
                 .forEach(changed::add);
         // These claims look at the counts after the section, which are still those from before it.
-        Optional<Bin> occupied = update.filter(own -> own.claimsFar() || pass.claimsAny())
-                .map(own -> new Bin(own.kind(), false));
+        Optional<Bin> occupied =
+                update.filter(own -> own.claimsFar() || pass.claimsAny()).map(own -> new Bin(own.kind(), false));
         refreshBins(bin -> reads(pass.section().flow(), bin) || occupied.equals(Optional.of(bin)), steps);
         pass.giving().ifPresent(giving -> steps.add(new Step.ListGifts(pass)));
         steps.add(new Step.RunAgents(pass, changed, plan.agents().markedBy(pass)));

@@ -44,7 +44,8 @@ final class BlockGifts {
         Column last = hasReals ? Column.BUCKETS : plan.partition().count() > 1 ? Column.FOREIGN : Column.AMOUNTS;
         columns = last.ordinal() + 1;
         DeviceInfo device = block.workspace().queue().device().info();
-        mostRoom = Math.min(MOST_GIFTS, Math.min(device.largestAllocation(), device.memory() / 3) / Long.BYTES / columns);
+        mostRoom =
+                Math.min(MOST_GIFTS, Math.min(device.largestAllocation(), device.memory() / 3) / Long.BYTES / columns);
         newRows = new GrowingBuffer(block.workspace().queue());
         list = block.workspace().queue().allocate(0);
     }
@@ -111,7 +112,8 @@ final class BlockGifts {
 
     /** Where a section that {@link AgentPass#forwardsRows} notes them. */
     Buffer newRows(AgentPass pass) {
-        return newRows.of(pass.forwardsRows() ? launcher.table(pass.actor().orElseThrow()).room() * Integer.BYTES : 0);
+        return newRows.of(
+                pass.forwardsRows() ? launcher.table(pass.actor().orElseThrow()).room() * Integer.BYTES : 0);
     }
 
     void add(AgentPass pass, LaunchState state) {

@@ -1,7 +1,5 @@
 package dev.vitro.runtime.caos.agents;
 
-import dev.vitro.kernels.caos.plan.AgentPass;
-import java.nio.ByteBuffer;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
@@ -9,6 +7,7 @@ import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.emit.AgentKernels;
 import dev.vitro.kernels.caos.emit.Census;
 import dev.vitro.kernels.caos.graph.Bin;
+import dev.vitro.kernels.caos.plan.AgentPass;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Step;
 import dev.vitro.runtime.caos.blocks.GridBlocks;
@@ -19,6 +18,7 @@ import dev.vitro.runtime.caos.engine.Population;
 import dev.vitro.runtime.caos.picture.Region;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Buffer;
+import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -113,7 +113,9 @@ public final class DeviceAgents {
     private void number(Symbol.Kind kind, boolean areListed) {
         long cells = Box.whole(plan.shape().extents()).cells();
         for (BlockAgents block : own) {
-            block.sorter().sortChildren(kind, areListed, Math.max(cells, block.census().identityBound()));
+            block.sorter()
+                    .sortChildren(
+                            kind, areListed, Math.max(cells, block.census().identityBound()));
         }
         if (plan.partition().count() > 1) {
             List<LongBuffer> parents =
@@ -253,7 +255,8 @@ public final class DeviceAgents {
         long gifts = block.census().get(Census.GIFTS);
         block.restore();
         currentBins.clear();
-        if (!block.gifts().canHold(gifts) || !wanted.entrySet().stream().allMatch(each -> each.getKey().canHold(each.getValue()))) {
+        if (!block.gifts().canHold(gifts)
+                || !wanted.entrySet().stream().allMatch(each -> each.getKey().canHold(each.getValue()))) {
             return false;
         }
         wanted.forEach(AgentTable::reserve);

@@ -86,7 +86,12 @@ final class EmptyCells {
     }
 
     private Work claimants(AgentPass pass) {
-        return new Work(0, 0, Census.CLAIMANTS, launcher.table(pass.actor().orElseThrow()).most(), Integer.MAX_VALUE);
+        return new Work(
+                0,
+                0,
+                Census.CLAIMANTS,
+                launcher.table(pass.actor().orElseThrow()).most(),
+                Integer.MAX_VALUE);
     }
 
     private Buffer buffer() {
@@ -94,6 +99,7 @@ final class EmptyCells {
     }
 
     private void launch(Kernel kernel, AgentPass pass, Work work, LaunchState state) {
-        launcher.launch(kernel.of(pass), block.box(), work, sorter.rows(pass.actor().orElseThrow()), buffer(), 1, state);
+        launcher.launch(
+                kernel.of(pass), block.box(), work, sorter.rows(pass.actor().orElseThrow()), buffer(), 1, state);
     }
 }

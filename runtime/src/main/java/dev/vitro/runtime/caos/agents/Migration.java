@@ -6,11 +6,8 @@ import dev.vitro.kernels.caos.plan.Partition;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.caos.blocks.GridBlocks;
 import dev.vitro.runtime.caos.engine.AgentRecords;
-import dev.vitro.runtime.cluster.Communicator;
-import dev.vitro.runtime.opencl.Buffer;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -51,7 +48,8 @@ final class Migration {
         for (BlockAgents block : own) {
             BlockRecords.Found leavers = block.records().outside(kind, block.box());
             ByteBuffer records = block.records().read(kind, leavers.rows());
-            parcels.addAll(Parcel.split(records, leavers.blocks(), block.table(kind).recordBytes()));
+            parcels.addAll(
+                    Parcel.split(records, leavers.blocks(), block.table(kind).recordBytes()));
             vacated.add(leavers.rows());
         }
         List<List<ByteBuffer>> arrivals = Parcel.deliver(parcels, blocks);

@@ -31,6 +31,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Steps a grid that stays on OpenCL devices. Launches are queued ahead, and the host waits only for what it is asked to show. */
@@ -80,6 +81,11 @@ final class DeviceEngine implements Engine {
             program.close();
             throw failure;
         }
+    }
+
+    @Override
+    public void sendNotesTo(Consumer<String> notes) {
+        executor.sequential().sendNotesTo(notes);
     }
 
     @Override

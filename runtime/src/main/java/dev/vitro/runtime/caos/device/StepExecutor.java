@@ -20,6 +20,7 @@ import dev.vitro.runtime.caos.blocks.LaunchState;
 import dev.vitro.runtime.caos.blocks.Staging;
 import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.caos.engine.InitialState;
+import dev.vitro.runtime.caos.sequential.SequentialSections;
 import dev.vitro.runtime.opencl.Buffer;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -35,6 +36,7 @@ final class StepExecutor implements Step.Visitor {
     private final ReductionQueue reductions;
     private final DeviceGlobals globals;
     private final Optional<DeviceAgents> agents;
+    private final SequentialSections sequential;
     private final Optional<SparseStepping> sparse;
 
     /** For each exchange, by parity; made on first use. */
@@ -71,6 +73,7 @@ final class StepExecutor implements Step.Visitor {
         this.reductions = reductions;
         this.agents = agents;
         steps = new StepPlan(plan);
+        sequential = new SequentialSections(plan, blocks, agents);
         sparse = plan.quietTiles().map(quiet -> new SparseStepping(quiet, awakeBoxes()));
         stride = plan.schedule().steps();
         state = new LaunchState(0, 0, plan.dataflow().setup().timesteps(), 0, 0);
@@ -118,6 +121,10 @@ final class StepExecutor implements Step.Visitor {
 
     int stride() {
         return stride;
+    }
+
+    SequentialSections sequential() {
+        return sequential;
     }
 
     Optional<SparseStepping> sparse() {
@@ -313,6 +320,11 @@ final class StepExecutor implements Step.Visitor {
             beginInit();
         }
         agents.orElseThrow().run(step, !runsAhead, state);
+    }
+
+    @Override
+    public void runSequential(Step.RunSequential step) {
+        sequential.run(step.number(), state);
     }
 
     @Override

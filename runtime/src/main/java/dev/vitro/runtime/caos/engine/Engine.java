@@ -14,6 +14,7 @@ import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /**
  * A grid and the means to step it. An engine is made with its grid initialised, at its state's time step. A fault in the model
@@ -136,6 +137,9 @@ public interface Engine extends AutoCloseable {
 
     /** The agents that this rank holds now, of every kind. */
     Population population();
+
+    /** Where to say what slows the run, if it finds that out on the way. */
+    default void sendNotesTo(Consumer<String> notes) {}
 
     /** What runs the program and how, for the summary and the statistics. */
     Description description();
