@@ -1,5 +1,7 @@
 package dev.vitro.runtime.api;
 
+import dev.vitro.runtime.caos.input.DatasetFile;
+import dev.vitro.kernels.caos.Box;
 import dev.vitro.frontend.caos.Caos;
 import dev.vitro.frontend.caos.model.Interpreter;
 import dev.vitro.frontend.caos.model.Observer;
@@ -30,7 +32,9 @@ import java.util.stream.Stream;
 
 /** A checked CAOS program. */
 public final class CaosProgram extends Model {
-    private final List<Source> sources;
+    private static final long SMALL_GRID = 1 << 18;
+
+private final List<Source> sources;
     private final Map<Precision, Program> checked = new ConcurrentHashMap<>();
 
     private CaosProgram(List<Source> sources, List<Path> files, long started, Checked<Program> asWritten) {
@@ -131,7 +135,15 @@ public final class CaosProgram extends Model {
         PreparedGrid.setup(this, resolved, resolved.caos.extents);
     }
 
-    @Override
+    /** A file may set the grid's size, and is not read for this. */
+@Override
+boolean isSmall(Settings settings) {
+Settings resolved = resolve(settings);
+return resolved.infiles.stream().allMatch(infile -> DatasetFile.of(program(Precision.DOUBLE), infile).isPresent())
+&& Box.whole(PreparedGrid.setup(this, resolved, resolved.caos.extents).extents()).cells() <= SMALL_GRID;
+}
+
+@Override
     Study.Layout studyLayout() {
         Program program = program(Precision.DOUBLE);
         Path here = Path.of("");

@@ -107,7 +107,10 @@ public abstract sealed class Model permits CaosProgram, GammaProgram {
     /** Refuses settings that a study's run could not take. It reads no input and uses no device. */
     abstract void checkForStudy(Settings settings);
 
-    /** The files that a run with these resolved settings must leave alone, beside its program and its infiles. */
+    /** Whether a run with these resolved settings is too small to keep a device busy. */
+boolean isSmall(Settings settings) { return false; }
+
+/** The files that a run with these resolved settings must leave alone, beside its program and its infiles. */
     List<Path> sparedBy(Settings settings) {
         return List.of();
     }

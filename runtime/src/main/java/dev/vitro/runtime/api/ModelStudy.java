@@ -1,5 +1,8 @@
 package dev.vitro.runtime.api;
 
+import dev.vitro.kernels.DeviceInfo;
+import dev.vitro.runtime.opencl.Device;
+import java.util.Collections;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.Monitor;
@@ -23,7 +26,7 @@ record ModelStudy(Model model, Settings settings) implements Study.Subject {
     /** Collective. */
     Outcome run(RunFiles files, Monitor monitor) {
         StudyPlan plan = plan();
-        List<String> devices = devices();
+        List<String> devices = devices(model.isSmall(settingsOf(plan.run(0))) && model.isSmall(settingsOf(plan.run(plan.size() - 1))));
         Map<String, List<?>> options = new LinkedHashMap<>(settings.caos.affectingResults());
         options.putAll(settings.gamma.affectingResults());
         settings.resumed.ifPresent(forked -> options.put("--fork", List.of(forked.fingerprint())));
@@ -41,7 +44,7 @@ record ModelStudy(Model model, Settings settings) implements Study.Subject {
         return new Outcome(
                 tally.devices(),
                 "",
-                devices.size() * settings.ranks.size(),
+                Set.copyOf(devices).size() * settings.ranks.size(),
                 tally.made()
                         + (tally.made() == 1 ? " run" : " runs")
                         + (tally.earlier() > 0 ? ", beside " + tally.earlier() + " from before," : ""),
@@ -98,16 +101,19 @@ record ModelStudy(Model model, Settings settings) implements Study.Subject {
     private Settings settingsOf(StudyPlan.Run run) {
         Settings own = settings.copyOfOneRun().seed(run.seed());
         own.parameters.putAll(run.parameters());
+own.parametersVary = !run.parameters().isEmpty();
         return own;
     }
 
-    /** The device of each run that this process makes at once. */
-    private List<String> devices() {
-        return settings.place(device -> Optional.empty()) instanceof Placement.Devices placed
-                        && (placed.devices().size() > 1 || settings.ranks.size() > 1)
-                ? placed.devices().stream()
-                        .map(device -> Integer.toString(device.index()))
-                        .toList()
-                : List.of(settings.device);
-    }
+/** The device of each run that this process makes at once. Small runs share a CPU, with one for each core. */
+private List<String> devices(boolean areSmall) {
+if (!(settings.place(device -> Optional.empty()) instanceof Placement.Devices placed)) { return List.of(settings.device); }
+List<String> devices = new ArrayList<>();
+for (Device device : placed.devices()) {
+String choice = placed.devices().size() > 1 || settings.ranks.size() > 1 ? Integer.toString(device.index()) : settings.device;
+boolean isShared = areSmall && device.info().kind() == DeviceInfo.Kind.CPU;
+devices.addAll(Collections.nCopies(isShared ? device.info().computeUnits() : 1, choice));
+}
+return devices;
+}
 }

@@ -49,7 +49,7 @@ final class PreparedGrid implements AutoCloseable {
                             DatasetFile.of(checked(program, settings), infile).isEmpty())
                     .forEach(inputs::add);
             setup = setup(program, settings, inputs.extents())
-                    .withStreamOffset(saved.map(SavedRun::streamOffset).orElse(inputs.streamOffset()));
+                    .withStreamOffset(saved.map(SavedRun::streamOffset).orElse(inputs.streamOffset())).withVaryingParameters(settings.parametersVary);
         } catch (VitroException e) {
             inputs.close();
             throw e;

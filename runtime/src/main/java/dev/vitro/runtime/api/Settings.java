@@ -45,6 +45,9 @@ public final class Settings {
     /** What {@link #resume} or {@link #fork} names, once {@link Model#resolve} has opened it. */
     Optional<Checkpoint> resumed = Optional.empty();
 
+/** Whether this is one of several runs that differ in their parameters. */
+boolean parametersVary;
+
     /** @param value a number, a boolean, or text as it would be typed */
     public Settings parameter(String name, Object value) {
         parameters.put(name, value.toString());
@@ -253,6 +256,7 @@ public final class Settings {
         copy.caos = caos.copy();
         copy.gamma = gamma.copy();
         copy.seed = seed;
+copy.parametersVary = parametersVary;
         copy.schedule = schedule;
         copy.out = out;
         copy.checkpoint = checkpoint;

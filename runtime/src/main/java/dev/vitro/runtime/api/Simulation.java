@@ -33,7 +33,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
- * A CAOS grid on its devices. Parameters and the fields' ranges are compiled into the kernels, so a change to either
+ * A CAOS grid on its devices. A change to a parameter or to a field's range
  * opens a new engine, which takes over the old one's cells.
  */
 public final class Simulation implements Run {
@@ -161,7 +161,9 @@ public final class Simulation implements Run {
     /** Changes a parameter, and keeps the cells, the agents and the time step. The grid's size must stay the same. */
     public void set(String parameter, Object value) {
         Model.positionOf("parameter", parameter, program.parameters());
-        goOnWith(settings.copy().parameter(parameter, value), Map.of());
+        Settings changed = settings.copy().parameter(parameter, value);
+changed.parametersVary = true;
+goOnWith(changed, Map.of());
     }
 
     /** Lets the run go on past its length, until it starts again. {@code timesteps} then reads the greatest {@code int}. */

@@ -1,5 +1,6 @@
 package dev.vitro.kernels.caos.emit;
 
+import dev.vitro.frontend.caos.model.Setup;
 import static dev.vitro.kernels.caos.emit.Variables.TABLES;
 import static dev.vitro.kernels.ir.Scalar.DOUBLE;
 import static dev.vitro.kernels.ir.Scalar.FLOAT;
@@ -154,13 +155,17 @@ final class Library {
         return type.scalar().isReal() ? C.real(type, value.asDouble()) : C.literal(type, value.asLong());
     }
 
-    /** A table to index. It lies in constant memory while the device has plenty left, and else in a buffer. */
+    static long bits(Scalar type, Value value) { return type == DOUBLE ? Double.doubleToLongBits(value.asDouble()) : type == FLOAT ? Float.floatToIntBits((float) value.asDouble()) : value.asLong(); }
+
+/** A table to index. It lies in constant memory while the device has plenty left and no argument can have decided it, and else in a buffer. */
     CExpr table(Scalar type, List<Value> values) {
         List<CExpr> entries = new ArrayList<>();
         values.forEach(value -> entries.add(literal(type, value)));
         if (!tables.containsKey(entries)) {
             long bytes = (long) type.bytes() * entries.size();
-            boolean fits = constants < plan.device().constantArguments()
+            Setup setup = plan.dataflow().setup();
+boolean isFixed = setup.isSpecialised() || setup.parameters().keySet().stream().noneMatch(parameter -> parameter.type().isReal());
+boolean fits = isFixed && constants < plan.device().constantArguments()
                     && 2 * (constantBytes + bytes) <= plan.device().constantMemory();
             constants += fits ? 1 : 0;
             constantBytes += fits ? bytes : 0;
@@ -181,10 +186,7 @@ final class Library {
         ByteBuffer grown = ByteBuffer.allocate(start + count * type.bytes()).order(ByteOrder.LITTLE_ENDIAN);
         largeTables = grown.put(largeTables.flip()).position(start);
         for (int position = 0; position < count; position++) {
-            Value value = values.apply(position);
-            long bits = type == DOUBLE
-                    ? Double.doubleToLongBits(value.asDouble())
-                    : type == FLOAT ? Float.floatToIntBits((float) value.asDouble()) : value.asLong();
+            long bits = bits(type, values.apply(position));
             for (int i = 0; i < type.bytes(); i++) {
                 largeTables.put((byte) (bits >> Byte.SIZE * i));
             }

@@ -1,5 +1,11 @@
 package dev.vitro.kernels.caos.emit;
 
+import dev.vitro.frontend.caos.model.Value;
+import dev.vitro.kernels.caos.graph.Op;
+import dev.vitro.kernels.caos.graph.Node;
+import java.util.Map;
+import java.util.LinkedHashMap;
+import java.nio.ByteOrder;
 import static dev.vitro.kernels.caos.emit.Variables.TABLES;
 import static dev.vitro.kernels.ir.Scalar.ULONG;
 
@@ -17,26 +23,46 @@ import java.util.List;
 
 /** The values that all cells share, at the start of the tables' buffer. A kernel reads them once, as no compiler would move a load past its stores. */
 final class Uniforms {
-    private final List<UniformSlot> slots;
+    private record Argument(Scalar type, Value value) {
+Argument(Node node) { this(Range.ANY.narrowest(node.type()), node.value()); }
+}
+
+private final List<UniformSlot> slots;
     private final Scalar realTotal;
+
+/** By type and value; they follow the slots. */
+private final Map<Argument, Variable> arguments = new LinkedHashMap<>();
+
     private final List<Variable> variables = new ArrayList<>();
 
     Uniforms(Dataflow dataflow, Scalar realTotal) {
         this.realTotal = realTotal;
         slots = dataflow.slots();
         slots.forEach(slot -> variables.add(Variable.named(slot.name(), Range.ANY.narrowest(slot.type()))));
-    }
+for (Node node : dataflow.nodes()) {
+if (node.op() instanceof Op.Argument) { arguments.computeIfAbsent(new Argument(node), own -> Body.variableFor(node, own.type)); }
+}
+}
 
     /** The buffer's first bytes. */
     ByteBuffer contents() {
-        return ByteBuffer.allocate(slots.size() * Long.BYTES).position(slots.size() * Long.BYTES);
+        ByteBuffer bytes = ByteBuffer.allocate((slots.size() + arguments.size()) * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).position(slots.size() * Long.BYTES);
+arguments.keySet().forEach(argument -> bytes.putLong(Library.bits(argument.type, argument.value)));
+return bytes;
     }
 
     void declare(Block code) {
         for (int slot = 0; slot < slots.size(); slot++) {
-            code.let(variables.get(slot), load(slot, C.of(0)));
-        }
-    }
+            code.let(variables.get(slot), load(slot, C.of(0))); }
+int slot = slots.size();
+for (Variable argument : arguments.values()) {
+Scalar type = argument.type().scalar();
+code.let(argument, place(C.of(slot++)).to(type.unsigned()).bitsAs(type));
+}
+}
+
+/** The value of an {@link Op.Argument}. One that only the plan has derived from others is written out. */
+CExpr argument(Node node) { Argument own = new Argument(node); return arguments.containsKey(own) ? arguments.get(own) : Library.literal(own.type, own.value); }
 
     CExpr read(int slot) {
         return variables.get(slot);

@@ -127,9 +127,9 @@ public record Dataflow(
                 .anyMatch(conduct -> conduct.kind() == kind && conduct.mayClaim());
     }
 
-    public boolean usesDouble() {
-        List<Node> roots = new ArrayList<>(init.flow().roots());
-        readers().forEach(flow -> roots.addAll(flow.roots()));
-        return Node.cone(roots).stream().anyMatch(node -> node.type() == Type.Basic.DOUBLE);
+    /** All that the kernels compute. */
+public List<Node> nodes() { List<Node> roots = new ArrayList<>(init.flow().roots()); readers().forEach(flow -> roots.addAll(flow.roots())); return Node.cone(roots); }
+
+public boolean usesDouble() { return nodes().stream().anyMatch(node -> node.type() == Type.Basic.DOUBLE);
     }
 }

@@ -126,7 +126,8 @@ final class Expressions implements Expr.Visitor<Lowered>, Expr.CellVisitor<Lower
 
     @Override
     public Lowered visit(Expr.ParameterValue value) {
-        return choices.constant(value.type(), setup.parameters().get(value.parameter()));
+        Value given = setup.parameters().get(value.parameter());
+return value.type().isReal() && !setup.isSpecialised() ? new Lowered.Scalar(graph.argument(Graph.held(value.type()), given)) : choices.constant(value.type(), given);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.vitro.kernels.caos.graph;
 
+import java.util.function.Function;
 import static dev.vitro.frontend.caos.model.Type.Basic.BOOL;
 import static dev.vitro.frontend.caos.model.Type.Basic.INT;
 
@@ -63,7 +64,18 @@ public final class Graph {
                 new Op.Constant(value), type, List.of(), type.isReal() ? Range.ANY : Range.exactly(value.asLong()));
     }
 
-    public Node integer(long value) {
+    /** A constant, or an {@link Op.Argument} if parameters have decided it and it is a real or a threshold of a true chance. */
+private Node folded(Op op, Type.Basic type, Value value, boolean fromArguments) {
+int certain = 1 << RandomStream.DIGITS;
+if (fromArguments && op == Op.Basic.THRESHOLD && value.asLong() > 0 && value.asLong() < certain) {
+return intern(new Op.Argument(value), type, List.of(), Range.between(0, certain - 1));
+}
+return fromArguments && type.isReal() ? argument(type, value) : constant(type, value);
+}
+
+Node argument(Type.Basic real, Value value) { return intern(new Op.Argument(value), real, List.of(), Range.ANY); }
+
+public Node integer(long value) {
         return constant(INT, new Value.Int((int) value));
     }
 
@@ -305,7 +317,9 @@ public final class Graph {
     }
 
     /** The entry for the index's position in the domain; any entry for an index outside it. */
-    Node lookup(Type.Basic type, Range domain, List<Value> table, Node index) {
+    Node lookup(Type.Basic type, Range domain, List<Value> table, Node index) { return lookup(type, domain, table, index, value -> constant(type, value)); }
+
+private Node lookup(Type.Basic type, Range domain, List<Value> table, Node index, Function<Value, Node> entry) {
         List<Integer> runs = new ArrayList<>();
         Range range = type.isReal() ? Range.ANY : Range.exactly(table.get(0).asLong());
         for (int i = 1; i < table.size(); i++) {
@@ -320,9 +334,9 @@ public final class Graph {
             Op.Lookup op = new Op.Lookup(domain, table);
             return index.isConstant() ? pure(op, type, range, index) : opaque(op, type, List.of(index), range);
         }
-        Node result = constant(type, table.get(0));
+        Node result = entry.apply(table.get(0));
         for (int start : runs) {
-            result = select(less(index, integer(domain.value(start))), result, constant(type, table.get(start)));
+            result = select(less(index, integer(domain.value(start))), result, entry.apply(table.get(start)));
         }
         return result;
     }
@@ -344,7 +358,7 @@ public final class Graph {
             }
         }
         if (known.size() == operands.size()) {
-            return constant(type, op.apply(type, operands.get(0).type(), known));
+            return folded(op, type, op.apply(type, operands.get(0).type(), known), hasArguments(operands));
         }
         Optional<Node> turn =
                 type.isReal() || operands.get(0).isReal() ? turnTables.deciding(operands) : Optional.empty();
@@ -354,16 +368,19 @@ public final class Graph {
         if (operands.get(0).isReal() && type != Type.Basic.LONG && (!type.isReal() || op instanceof Op.Call)) {
             Optional<Folding.Table> table = Folding.tabulate(op, type, operands);
             if (table.isPresent()) {
-                return lookup(type, table.get());
+                boolean fromArguments = hasArguments(Node.cone(operands, node -> !node.isReal()));
+return lookup(type, table.get(), value -> folded(op, type, value, fromArguments));
             }
         }
         return opaque(op, type, operands, range);
     }
 
-    private Node lookup(Type.Basic type, Folding.Table table) {
+    private static boolean hasArguments(List<Node> nodes) { return nodes.stream().anyMatch(node -> node.op() instanceof Op.Argument); }
+
+private Node lookup(Type.Basic type, Folding.Table table, Function<Value, Node> entry) {
         if (table.subjects().size() == 1) {
             Node subject = table.subjects().get(0);
-            return lookup(type, subject.range(), table.values(), convert(INT, subject));
+            return lookup(type, subject.range(), table.values(), convert(INT, subject), entry);
         }
         Node index = integer(0);
         long weight = 1;
@@ -374,11 +391,11 @@ public final class Graph {
             index = binary(BinaryOp.ADD, index, binary(BinaryOp.MULTIPLY, position, integer(weight)));
             weight *= range.count();
         }
-        return lookup(type, Range.between(0, weight - 1), table.values(), index);
+        return lookup(type, Range.between(0, weight - 1), table.values(), index, entry);
     }
 
     private Node intern(Op op, Type.Basic type, List<Node> operands, Range range) {
-        work += op instanceof Op.Constant ? 0 : 1;
+        work += op instanceof Op.Constant || op instanceof Op.Argument ? 0 : 1;
         Key key = new Key(op, type, operands);
         Node node = nodes.get(key);
         if (node == null) {

@@ -45,7 +45,7 @@ public final class Node {
                                 || isPure()
                                 || op == Op.Given.TIMESTEP
                                 || op == Op.Given.TIMESTEPS
-                                || op instanceof Op.Uniform
+                                || op instanceof Op.Uniform || op instanceof Op.Argument
                         ? Variation.STEP
                         : Variation.CELL;
         for (Node operand : operands) {
@@ -130,11 +130,11 @@ public final class Node {
     }
 
     public boolean isConstant() {
-        return op instanceof Op.Constant;
+        return op instanceof Op.Constant || op instanceof Op.Argument && isReal();
     }
 
     public Value value() {
-        return ((Op.Constant) op).value();
+        return op instanceof Op.Argument argument ? argument.value() : ((Op.Constant) op).value();
     }
 
     /** Whether it is this integer constant. */

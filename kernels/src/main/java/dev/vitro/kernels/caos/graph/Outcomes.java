@@ -29,8 +29,7 @@ final class Outcomes {
     static boolean isRepeatable(Node node) {
         Op op = node.op();
         return node.isPure()
-                || node.isConstant()
-                || !node.loads().isEmpty()
+                || node.isConstant() || op instanceof Op.Argument || !node.loads().isEmpty()
                 || op == Op.Given.OWNED
                 || op instanceof Op.Position
                 || op instanceof Op.Variable
@@ -57,7 +56,7 @@ final class Outcomes {
     /** The same operation on other operands, which are of this graph. */
     Node copy(Node node, List<Node> operands) {
         if (node.isConstant()) {
-            return graph.constant(node.type(), node.value());
+            return graph.opaque(node.op(), node.type(), List.of(), node.range());
         } else if (node.op() instanceof Op.Pure pure && operands.stream().allMatch(Node::isConstant)) {
             List<Value> values = operands.stream().map(Node::value).toList();
             return graph.constant(
