@@ -1,5 +1,6 @@
 package dev.vitro.runtime.api;
 
+import dev.vitro.runtime.caos.device.LastCompiled;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.runtime.opencl.Device;
 import java.util.Collections;
@@ -25,7 +26,8 @@ import java.util.function.Consumer;
 record ModelStudy(Model model, Settings settings) implements Study.Subject {
     /** Collective. */
     Outcome run(RunFiles files, Monitor monitor) {
-        StudyPlan plan = plan();
+        settings.series = Optional.of(new LastCompiled());
+StudyPlan plan = plan();
         List<String> devices = devices(model.isSmall(settingsOf(plan.run(0))) && model.isSmall(settingsOf(plan.run(plan.size() - 1))));
         Map<String, List<?>> options = new LinkedHashMap<>(settings.caos.affectingResults());
         options.putAll(settings.gamma.affectingResults());

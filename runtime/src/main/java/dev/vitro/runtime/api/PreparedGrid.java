@@ -140,7 +140,7 @@ final class PreparedGrid implements AutoCloseable {
     }
 
     private Compilation compilation() {
-        return new Compilation(setup, state(), new Compilation.Options(settings.caos.fastMath, settings.caos.parts));
+        return new Compilation(setup, state(), new Compilation.Options(settings.caos.fastMath, settings.caos.parts), settings.series);
     }
 
     private static Program checked(CaosProgram program, Settings settings) {

@@ -1,5 +1,6 @@
 package dev.vitro.runtime.api;
 
+import dev.vitro.runtime.caos.device.LastCompiled;
 import dev.vitro.frontend.caos.model.Precision;
 import dev.vitro.runtime.DeviceChoice;
 import dev.vitro.runtime.Placement;
@@ -47,6 +48,9 @@ public final class Settings {
 
 /** Whether this is one of several runs that differ in their parameters. */
 boolean parametersVary;
+
+/** What the runs of a study share. */
+Optional<LastCompiled> series = Optional.empty();
 
     /** @param value a number, a boolean, or text as it would be typed */
     public Settings parameter(String name, Object value) {
@@ -257,6 +261,7 @@ boolean parametersVary;
         copy.gamma = gamma.copy();
         copy.seed = seed;
 copy.parametersVary = parametersVary;
+copy.series = series;
         copy.schedule = schedule;
         copy.out = out;
         copy.checkpoint = checkpoint;

@@ -79,7 +79,8 @@ final class Context {
         cl_program program = CL.clCreateProgramWithSource(handle, 1, new String[] {source}, null, null);
         KernelCache cache = new KernelCache(device.identity() + options + source);
         try {
-            CL.clBuildProgram(program, 0, null, "-cl-std=CL1.2 -w " + options + cache.option(), null, null);
+            // Two builds of one program would race on the driver's cache.
+synchronized (device) { CL.clBuildProgram(program, 0, null, "-cl-std=CL1.2 -w " + options + cache.option(), null, null); }
         } catch (CLException e) {
             Properties build = (key, size, value, needed) ->
                     CL.clGetProgramBuildInfo(program, device.id(), key, size, value, needed);

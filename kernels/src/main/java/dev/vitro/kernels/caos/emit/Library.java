@@ -57,7 +57,7 @@ final class Library {
     Library(Plan plan, boolean fastMath) {
         this.plan = plan;
         uniforms = new Uniforms(plan.dataflow(), realTotal());
-        largeTables = uniforms.contents();
+        largeTables = Uniforms.contents(plan.dataflow());
         describeStorage();
         unit.define("FAST_MATH", fastMath);
         unit.define("RANK", plan.shape().rank());

@@ -1,5 +1,7 @@
 package dev.vitro.kernels.caos.emit;
 
+import java.util.Set;
+import java.util.Objects;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Node;
@@ -39,15 +41,21 @@ private final Map<Argument, Variable> arguments = new LinkedHashMap<>();
         this.realTotal = realTotal;
         slots = dataflow.slots();
         slots.forEach(slot -> variables.add(Variable.named(slot.name(), Range.ANY.narrowest(slot.type()))));
-for (Node node : dataflow.nodes()) {
-if (node.op() instanceof Op.Argument) { arguments.computeIfAbsent(new Argument(node), own -> Body.variableFor(node, own.type)); }
+argumentsOf(dataflow).forEach((argument, node) -> arguments.put(argument, Body.variableFor(node, argument.type)));
 }
+
+private static Map<Argument, Node> argumentsOf(Dataflow dataflow) {
+Map<Argument, Node> found = new LinkedHashMap<>();
+dataflow.nodes().stream().filter(node -> node.op() instanceof Op.Argument).forEach(node -> found.putIfAbsent(new Argument(node), node));
+return found;
 }
 
     /** The buffer's first bytes. */
-    ByteBuffer contents() {
-        ByteBuffer bytes = ByteBuffer.allocate((slots.size() + arguments.size()) * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).position(slots.size() * Long.BYTES);
-arguments.keySet().forEach(argument -> bytes.putLong(Library.bits(argument.type, argument.value)));
+    static ByteBuffer contents(Dataflow dataflow) {
+Set<Argument> arguments = argumentsOf(dataflow).keySet();
+int slots = dataflow.slots().size();
+        ByteBuffer bytes = ByteBuffer.allocate((slots + arguments.size()) * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).position(slots * Long.BYTES);
+arguments.forEach(argument -> bytes.putLong(Library.bits(argument.type, argument.value)));
 return bytes;
     }
 
@@ -61,8 +69,8 @@ code.let(argument, place(C.of(slot++)).to(type.unsigned()).bitsAs(type));
 }
 }
 
-/** The value of an {@link Op.Argument}. One that only the plan has derived from others is written out. */
-CExpr argument(Node node) { Argument own = new Argument(node); return arguments.containsKey(own) ? arguments.get(own) : Library.literal(own.type, own.value); }
+/** The value of an {@link Op.Argument}. */
+CExpr argument(Node node) { return Objects.requireNonNull(arguments.get(new Argument(node))); }
 
     CExpr read(int slot) {
         return variables.get(slot);

@@ -42,7 +42,9 @@ public record Dataflow(
 
     public record Entry(Observer.Entry entry, Flow flow) {}
 
-    /** The flows that read neighbours. */
+    public Dataflow withSetup(Setup other) { return new Dataflow(other, shape, rowAxis, fields, ranges, slots, init, loaders, behaviours, measures, entries, agentInits, listings); }
+
+/** The flows that read neighbours. */
     public List<Flow> readers() {
         List<Flow> flows = new ArrayList<>();
         behaviours.forEach(section -> flows.add(section.flow()));

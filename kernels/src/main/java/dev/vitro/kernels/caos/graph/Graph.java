@@ -33,7 +33,13 @@ public final class Graph {
 
     private final Set<Long> limits = new HashSet<>();
     private final TurnTables turnTables = new TurnTables();
-    private long work;
+    private final boolean foldsArguments;
+private long work;
+
+/** For a graph that is derived from a dataflow. It serves every run of the same {@link Structure}, so it never looks at an argument's value. */
+public Graph() { this(false); }
+
+Graph(boolean foldsArguments) { this.foldsArguments = foldsArguments; }
 
     /** How many nodes other than constants have been asked for, which is a measure of the code's length. */
     long work() {
@@ -353,13 +359,13 @@ private Node lookup(Type.Basic type, Range domain, List<Value> table, Node index
         List<Node> operands = List.of(operandArray);
         List<Value> known = new ArrayList<>();
         for (Node operand : operands) {
-            if (operand.isConstant()) {
-                known.add(operand.value());
+            if (operand.isConstant() && (foldsArguments || operand.op() instanceof Op.Constant)) { known.add(operand.value());
             }
         }
         if (known.size() == operands.size()) {
             return folded(op, type, op.apply(type, operands.get(0).type(), known), hasArguments(operands));
         }
+if (!foldsArguments && operands.get(0).isReal() && hasArguments(Node.cone(operands))) { return opaque(op, type, operands, range); }
         Optional<Node> turn =
                 type.isReal() || operands.get(0).isReal() ? turnTables.deciding(operands) : Optional.empty();
         if (turn.isPresent()) {

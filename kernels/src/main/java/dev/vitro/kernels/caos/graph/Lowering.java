@@ -35,7 +35,7 @@ final class Lowering {
     /** Groups of rows overrun the ends of their axis, which wastes little of one this long. */
     private static final int THICK_AXIS = 32;
 
-    private final Graph graph = new Graph();
+    private final Graph graph = new Graph(true);
     private final Setup setup;
     private final Program program;
     private final List<Field> fields;

@@ -57,7 +57,7 @@ final class Outcomes {
     Node copy(Node node, List<Node> operands) {
         if (node.isConstant()) {
             return graph.opaque(node.op(), node.type(), List.of(), node.range());
-        } else if (node.op() instanceof Op.Pure pure && operands.stream().allMatch(Node::isConstant)) {
+        } else if (node.op() instanceof Op.Pure pure && operands.stream().allMatch(operand -> operand.op() instanceof Op.Constant)) {
             List<Value> values = operands.stream().map(Node::value).toList();
             return graph.constant(
                     node.type(), pure.apply(node.type(), operands.get(0).type(), values));

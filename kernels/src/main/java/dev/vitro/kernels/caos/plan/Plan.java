@@ -1,5 +1,6 @@
 package dev.vitro.kernels.caos.plan;
 
+import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
@@ -15,7 +16,8 @@ import java.util.Optional;
 
 /** All that is decided about a run before its kernels are written: schedule, blocks and storage. */
 public final class Plan {
-    private final ScheduleProblem problem;
+    private final Dataflow dataflow;
+private final ScheduleProblem problem;
     private final Partition partition;
     private final Circuits circuits;
     private final Schedule schedule;
@@ -40,7 +42,8 @@ public final class Plan {
     public Plan(Dataflow dataflow, Target machine, Preference preference, Partition partition) {
         // A schedule fixes the order in which real numbers are summed, and no result may depend on a measurement.
         Target target = rounds(dataflow.measures()) ? machine.withSpeeds(Speeds.typical(machine.threading())) : machine;
-        this.partition = partition;
+        this.dataflow = dataflow;
+this.partition = partition;
         boundary = dataflow.reach();
         Optional<Circuits> logic = circuits(dataflow, target, preference);
         List<Estimate> estimates = new ArrayList<>();
@@ -74,7 +77,29 @@ public final class Plan {
         quietTiles = QuietTiles.of(this, problem);
     }
 
-    /** Absent if bit planes cannot run the program, or are not wanted. */
+    private Plan(Plan other, Setup setup) {
+dataflow = other.dataflow.withSetup(setup);
+problem = other.problem;
+passes.addAll(other.passes);
+partition = other.partition;
+circuits = other.circuits;
+schedule = other.schedule;
+reason = other.reason;
+launches = other.launches;
+boundary = other.boundary;
+agents = other.agents;
+binning = other.binning;
+layout = other.layout;
+fusedMeasures = other.fusedMeasures;
+measures = other.measures;
+overlap = other.overlap;
+quietTiles = other.quietTiles;
+}
+
+/** The same plan for another run, whose dataflow has the same {@link Structure}. */
+public Plan forRun(Setup setup) { return new Plan(this, setup); }
+
+/** Absent if bit planes cannot run the program, or are not wanted. */
     private static Optional<Circuits> circuits(Dataflow dataflow, Target target, Preference preference) {
         if (preference.representation().equals(Optional.of(Representation.ARRAYS))) {
             return Optional.empty();
@@ -107,7 +132,7 @@ public final class Plan {
     }
 
     public Dataflow dataflow() {
-        return problem.dataflow();
+        return dataflow;
     }
 
     public Shape shape() {
