@@ -10,7 +10,6 @@ import dev.vitro.kernels.caos.plan.FusedTiles;
 import dev.vitro.kernels.caos.plan.Lockstep;
 import dev.vitro.kernels.caos.plan.Pass;
 import dev.vitro.kernels.caos.plan.Plan;
-import dev.vitro.kernels.caos.plan.QuietTiles;
 import dev.vitro.kernels.caos.plan.Schedule;
 import dev.vitro.kernels.caos.plan.Step;
 import dev.vitro.kernels.caos.plan.StepPlan;
@@ -44,9 +43,7 @@ public record CaosKernels(
 
     public static final String EXCHANGE = "vitro_exchange";
     public static final String FINISH = "vitro_finish";
-    public static final String SURVEY = "vitro_survey";
-    public static final String LIST = "vitro_list";
-    public static final String LAZY = "vitro_lazy_behaviour";
+    public static final String SAMPLE = "vitro_sample";
 
     public static CaosKernels of(Plan plan, boolean fastMath) {
         Dataflow dataflow = plan.dataflow();
@@ -58,14 +55,7 @@ public record CaosKernels(
                     .accept(new Behaviours(frame, launch, launch.passes().get(0)))
                     .run();
         }
-        plan.quietTiles().ifPresent(quiet -> new SurveyKernel(frame, quiet).write());
-        plan.quietTiles()
-                .flatMap(QuietTiles::lazy)
-                .ifPresent(lazy -> new SweepKernel(
-                                frame,
-                                lazy,
-                                plan.schedule().fusedSteps() > 0 ? Optional.of(plan.rings(lazy)) : Optional.empty())
-                        .write("The behaviour where few cells stir, with only the draws that they need.", LAZY));
+        plan.quietTiles().ifPresent(quiet -> new SparseKernels(frame, quiet).write());
         CellKernels cells = new CellKernels(frame);
         cells.init(StepPlan.INIT, dataflow.init());
         for (int i = 0; i < dataflow.agentInits().size(); i++) {
@@ -152,6 +142,10 @@ return new CaosKernels(source, cells, agents, requests, all.flip(), faults);
 
     public static String measure(int number) {
         return "vitro_observe_" + number;
+    }
+
+    public static String keptMeasure(int number) {
+        return "vitro_observe_kept_" + number;
     }
 
     public static String entry(int number) {

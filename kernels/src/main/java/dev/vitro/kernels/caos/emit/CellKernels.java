@@ -3,9 +3,7 @@ package dev.vitro.kernels.caos.emit;
 import static dev.vitro.kernels.caos.emit.Variables.BASE_X;
 import static dev.vitro.kernels.caos.emit.Variables.FIRST_X;
 import static dev.vitro.kernels.caos.emit.Variables.I;
-import static dev.vitro.kernels.caos.emit.Variables.KEPT_AT;
 import static dev.vitro.kernels.caos.emit.Variables.SPARE;
-import static dev.vitro.kernels.caos.emit.Variables.TILE_MAP;
 import static dev.vitro.kernels.caos.emit.Variables.X;
 
 import dev.vitro.frontend.caos.model.Type;
@@ -16,15 +14,11 @@ import dev.vitro.kernels.caos.graph.Node;
 import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.caos.graph.Section;
-import dev.vitro.kernels.caos.plan.KeptTotals;
-import dev.vitro.kernels.caos.plan.QuietTiles;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
 import dev.vitro.kernels.ir.CExpr;
 import dev.vitro.kernels.ir.Scalar;
-import dev.vitro.kernels.ir.Variable;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
@@ -70,30 +64,10 @@ record CellKernels(GridFrame frame) {
         Totals totals = new Totals(frame, List.of(measure), 1, 1);
         frame.kernel("Reductions over the cells.", CaosKernels.measure(number), Math.max(0, measure.section()), () -> {
             totals.declare();
-            Runnable reduce = () -> totals.during(
-                    0, evaluation, () -> sweep(evaluation.cells(), body -> totals.accumulate(body, 0, 0, evaluation)));
-            Optional<KeptTotals> kept =
-                    frame.plan.quietTiles().map(QuietTiles::totals).filter(all -> all.keeps(measure));
-            eachTile(
-                    measure.section(),
-                    kept.isEmpty()
-                            ? reduce
-                            : () -> reduceIfStale(totals, kept.get().before(measure), reduce));
+            eachTile(measure.section(), () -> totals.during(
+                    0, evaluation, () -> sweep(evaluation.cells(), body -> totals.accumulate(body, 0, 0, evaluation))));
             totals.publish(C.of(1));
         });
-    }
-
-    /** A launch that keeps totals has the patches as its tiles. */
-    private void reduceIfStale(Totals totals, int firstTotal, Runnable reduce) {
-        TileMap map = TileMap.of(frame.plan);
-        Variable patch = frame.code.let("patch", TileMap.patch(frame.plan, BASE_X));
-        Variable kept = frame.code.let(
-                "kept",
-                TILE_MAP.plus(C.of(map.firstTotal()))
-                        .to(Scalar.ULONG.global())
-                        .plus(patch.times(map.keptTotals()).plus(firstTotal)));
-        CExpr stamp = TILE_MAP.at(patch.plus(C.of(map.firstStamp())));
-        totals.keeping(KEPT_AT.ge(TileMap.VOID), kept, stamp.gt(KEPT_AT), reduce);
     }
 
     private LaneEvaluation lanes(Flow flow) {

@@ -1,7 +1,6 @@
 package dev.vitro.kernels.caos.emit;
 
 import static dev.vitro.kernels.caos.emit.Variables.BASE_X;
-import static dev.vitro.kernels.caos.emit.Variables.CONFINED;
 import static dev.vitro.kernels.caos.emit.Variables.CROWDED;
 import static dev.vitro.kernels.caos.emit.Variables.FAULTS;
 import static dev.vitro.kernels.caos.emit.Variables.FIRST_X;
@@ -74,7 +73,7 @@ final class GridFrame {
         }
         plan.fusedMeasures().forEach(measure -> requests.add(new Variable("requests_" + requests.size(), ULONG)));
         parameters.addAll(requests);
-        plan.quietTiles().ifPresent(quiet -> parameters.addAll(List.of(TILE_MAP, CONFINED, KEPT_AT)));
+        plan.quietTiles().ifPresent(quiet -> parameters.addAll(List.of(TILE_MAP, KEPT_AT)));
         signature = Signature.of("vitro_cell", parameters);
         for (Plane plane : plan.layout().planes()) {
             now.add(new Variable(plane.name() + "_now", plane.element().global()));
@@ -196,32 +195,6 @@ final class GridFrame {
         Variable tile = new Variable("tile", LONG);
         code.count(tile, worker, countTiles(alignment), workers, () -> {
             boundTile(tile);
-            body.run();
-        });
-    }
-
-    /** The same for a behaviour's tiles or, if the launch is confined, for the boxes that the {@link TileMap} lists. */
-    void eachAwakeBox(CExpr worker, CExpr workers, Runnable body) {
-        if (plan.quietTiles().isEmpty()) {
-            eachTile(worker, workers, plan.tileAlignment(), body);
-            return;
-        }
-        Variable listed = code.let("listed", CONFINED.select(TILE_MAP.at(TileMap.BOXES_LISTED), C.of(-1)));
-        CExpr tiles = countTiles(plan.tileAlignment());
-        Variable tile = new Variable("tile", LONG);
-        code.count(tile, worker, listed.lt(0).select(tiles, listed.to(LONG)), workers, () -> {
-            boundTile(tile);
-            code.when(listed.ge(0), () -> {
-                Variable box = code.let(
-                        "box",
-                        TILE_MAP.plus(
-                                tile.times(2 * rank).plus(C.of(TileMap.of(plan).firstBox()))));
-                code.store(BASE_X, box.at(0));
-                for (int axis = 0; axis < rank; axis++) {
-                    code.store(Variables.axis(axis).lo, box.at(axis));
-                    code.store(Variables.axis(axis).hi, box.at(rank + axis));
-                }
-            });
             body.run();
         });
     }

@@ -1,13 +1,7 @@
 package dev.vitro.kernels.caos.emit;
 
-import static dev.vitro.kernels.caos.emit.Variables.NOW;
-import static dev.vitro.kernels.caos.emit.Variables.PARITY;
 import static dev.vitro.kernels.caos.emit.Variables.SPARE;
-import static dev.vitro.kernels.caos.emit.Variables.STEP;
-import static dev.vitro.kernels.caos.emit.Variables.STEPS;
 import static dev.vitro.kernels.caos.emit.Variables.STEPS_LEFT;
-import static dev.vitro.kernels.caos.emit.Variables.T;
-import static dev.vitro.kernels.ir.Scalar.BOOL;
 import static dev.vitro.kernels.ir.Scalar.INT;
 
 import dev.vitro.kernels.caos.plan.Layout;
@@ -19,7 +13,6 @@ import dev.vitro.kernels.caos.plan.Transfer;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
 import dev.vitro.kernels.ir.CExpr;
-import dev.vitro.kernels.ir.Operator;
 import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +28,6 @@ import java.util.function.UnaryOperator;
 record LockstepKernel(GridFrame frame, Step.Launch launch) {
     private static final Variable COUNTERS = new Variable("counters", INT.global());
     private static final Variable BANDS = new Variable("bands", INT);
-    private static final Variable PHASE = new Variable("phase", INT);
 
     void write() {
         Plan plan = frame.plan;
@@ -43,19 +35,16 @@ record LockstepKernel(GridFrame frame, Step.Launch launch) {
         List<SweepKernel> sweeps = new ArrayList<>();
         launch.passes().forEach(pass -> sweeps.add(new SweepKernel(frame, pass, Optional.empty())));
         Totals totals = sweeps.get(0).totals();
-        frame.library.include("lockstep", 1);
+        LockstepLoop loop = new LockstepLoop(frame, COUNTERS, BANDS);
         frame.kernel("The behaviour, in bands that a CPU's threads step together.", launch.kernel(), 0, () -> {
             totals.declare();
             code.let(COUNTERS, SPARE.to(COUNTERS.type()));
             code.let(BANDS, frame.countTiles(plan.tileAlignment()));
-            code.let(PHASE, C.of(0));
-            code.count(STEP, C.of(0), STEPS, () -> {
-                code.let(T, NOW.plus(STEP));
-                code.let(STEPS_LEFT, C.of(0));
+            code.let(STEPS_LEFT, C.of(0));
+            loop.eachStep(() -> {
                 for (int i = 0; i < sweeps.size(); i++) {
-                    phase(launch.passes().get(i), sweeps.get(i));
+                    phase(loop, launch.passes().get(i), sweeps.get(i));
                 }
-                code.update(PARITY, Operator.BIT_XOR, C.of(1));
             });
             if (!plan.fusesRoundedTotals()) {
                 totals.publishRequested();
@@ -63,22 +52,15 @@ record LockstepKernel(GridFrame frame, Step.Launch launch) {
         });
     }
 
-    private void phase(Pass pass, SweepKernel sweep) {
-        Block code = frame.code;
-        code.count("turn", C.of(0), BANDS, turn -> {
-            Variable band = code.let("band", C.GLOBAL_ID.to(INT).plus(turn).modulo(BANDS));
-            code.when(C.call(BOOL, "vitro_claim", COUNTERS, band, PHASE), () -> {
-                frame.declarePlanes(pass.first());
-                frame.boundTile(band);
-                sweep.sweepOnce();
-                if (pass.first() == 0 && frame.plan.fusesRoundedTotals()) {
-                    sweep.totals().publishBand(BANDS, band);
-                }
-                wrap(pass);
-                code.call("vitro_done", COUNTERS, band, PHASE);
-            });
+    private void phase(LockstepLoop loop, Pass pass, SweepKernel sweep) {
+        loop.phase(pass.first(), band -> {
+            frame.boundTile(band);
+            sweep.sweepOnce();
+            if (pass.first() == 0 && frame.plan.fusesRoundedTotals()) {
+                sweep.totals().publishBand(BANDS, band);
+            }
+            wrap(pass);
         });
-        code.call("vitro_await", COUNTERS, BANDS, PHASE.incremented());
     }
 
     private void wrap(Pass pass) {

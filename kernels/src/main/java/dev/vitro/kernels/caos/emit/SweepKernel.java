@@ -84,14 +84,10 @@ final class SweepKernel {
     }
 
     void write() {
-        write("The behaviour, swept by a CPU.", pass.kernel());
-    }
-
-    void write(String comment, String name) {
-        frame.kernel(comment, name, pass.first(), () -> {
+        frame.kernel("The behaviour, swept by a CPU.", pass.kernel(), pass.first(), () -> {
             totals.declare();
             rings.ifPresent(own -> code.let(RINGS, SPARE.plus(C.GLOBAL_ID.times(C.of(own.bytes())))));
-            frame.eachAwakeBox(C.GLOBAL_ID, C.GLOBAL_SIZE, this::tile);
+            frame.eachTile(C.GLOBAL_ID, C.GLOBAL_SIZE, plan.tileAlignment(), this::tile);
             totals.publishRequested();
         });
     }

@@ -3,93 +3,78 @@ package dev.vitro.kernels.caos.emit;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.QuietTiles;
-import dev.vitro.kernels.ir.C;
-import dev.vitro.kernels.ir.CExpr;
-import dev.vitro.kernels.ir.Scalar;
-import java.util.List;
 
 /**
- * Where the parts of {@link Variables#TILE_MAP} lie, in ints; {@code quiet.cl} says what they hold. A line is the tiles
- * that differ only along the first axis.
+ * Where the parts of a block's {@link Variables#TILE_MAP} lie, in ints; {@code quiet.cl} says what they hold.
+ *
+ * @param bands the lists of awake tiles: one for each of a CPU's cores, or one that a GPU's groups share
  */
-public record TileMap(int rank, long columns, long lines, long patchesAcross, int keptTotals) {
-    public static final int BOXES_LISTED = 0;
-    public static final int WORK = 1;
-    public static final int STIRRED = 2;
-    public static final int EDGES = 4;
-    /** The {@link #WORK} of a launch that leaves nothing out. */
-    public static final int ALL_WORK = 1 << 20;
-    /** As {@link Variables#KEPT_AT}: every patch is reduced, and its totals are kept. */
+public record TileMap(long tiles, int bands, long patches, int keptTotals) {
+    /** The rows that a sample compares. */
+    public static final int SAMPLES = 1024;
+
+    /** As {@link Variables#KEPT_AT}: no totals have been kept. */
     public static final int VOID = -1;
-    /** The same, for a launch that keeps nothing and may have any tiles. */
-    public static final int UNKEPT = -2;
 
-    /** With more boxes than one for so many tiles, little would be left out. */
-    private static final int TILES_PER_BOX = 4;
+    /** The ints from one band's tally to the next, so that each has a cache line, and the place of its rows there. */
+    public static final int TALLY = 16;
 
-    private static final int LEAST_BOXES = 16;
+    public static final int SWEPT_ROWS = 1;
+
+    /** Tallies are kept for the present time step, the next, and the last. */
+    static final int TURNS = 3;
+
+    /** Those of {@code lockstep.cl}, for each band. */
+    private static final int COUNTERS = 64;
+
+    /** With more than one in so many tiles awake, it costs little to look at all of them. */
+    private static final int TILES_PER_ENTRY = 4;
 
     /** For a plan that has quiet tiles. */
     public static TileMap of(Plan plan) {
         QuietTiles quiet = plan.quietTiles().orElseThrow();
-        List<Integer> tile = quiet.tile();
-        long lines = 1;
-        for (int axis = 1; axis < tile.size(); axis++) {
-            lines *= (plan.shape().extent(axis) - 1) / tile.get(axis) + 1;
-        }
-        int last = plan.shape().extent(0) - 1;
         return new TileMap(
-                tile.size(),
-                last / tile.get(0) + 1,
-                lines,
-                last / quiet.totals().patch().get(0) + 1,
+                quiet.tiles().count(),
+                (int) Math.min(
+                        plan.schedule().threading().grain(plan.groups(), 1),
+                        quiet.tiles().lines()),
+                quiet.totals().patches().count(),
                 quiet.totals().count());
     }
 
-    public long tiles() {
-        return columns * lines;
-    }
-
     public long bytes() {
-        return Integer.BYTES * (firstTotal() + 2 * patchesAcross * lines * keptTotals);
+        return Integer.BYTES * firstTotal() + 2L * Long.BYTES * patches * keptTotals;
     }
 
-    long firstLine() {
-        return EDGES + rank;
+    /** The counters come before it. */
+    public long firstTally() {
+        return (long) COUNTERS * bands;
     }
 
-    long firstTile() {
-        return firstLine() + lines;
+    /** The tallies of a time step. */
+    public long firstTally(int timestep) {
+        return firstTally() + (long) TALLY * bands * (timestep % TURNS);
     }
 
-    long firstBox() {
-        return firstTile() + tiles() * (rank - 1);
+    long firstRows() {
+        return firstTally() + (long) TALLY * bands * TURNS;
+    }
+
+    public long firstList() {
+        return firstRows() + 2 * tiles;
+    }
+
+    /** Of each list. */
+    long capacity() {
+        return tiles / TILES_PER_ENTRY / bands + 1;
     }
 
     long firstStamp() {
-        return firstBox() + 2 * rank * mostBoxes();
+        return firstList() + 2 * bands * capacity();
     }
 
     /** Totals are longs. */
     long firstTotal() {
-        return Layout.roundUp(firstStamp() + patchesAcross * lines, 2);
-    }
-
-    /** The number of the patch that holds a position along the first axis, in the line of the present box. */
-    static CExpr patch(Plan plan, CExpr x) {
-        List<Integer> patch = plan.quietTiles().orElseThrow().totals().patch();
-        CExpr number = C.of(0L);
-        for (int axis = patch.size() - 1; axis >= 0; axis--) {
-            int side = patch.get(axis);
-            number = number.times((plan.shape().extent(axis) - 1) / side + 1)
-                    .plus((axis == 0 ? x : Variables.axis(axis).lo)
-                            .dividedBy(side)
-                            .to(Scalar.LONG));
-        }
-        return number;
-    }
-
-    long mostBoxes() {
-        return LEAST_BOXES + tiles() / TILES_PER_BOX;
+        return Layout.roundUp(firstStamp() + patches, 2);
     }
 }

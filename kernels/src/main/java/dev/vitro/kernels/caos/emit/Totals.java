@@ -157,31 +157,30 @@ final class Totals {
     }
 
     /**
-     * Folds in a tile's totals, which {@code reduce} computes if they are stale.
+     * Folds in the totals of a group's patch, which {@code reduce} computes if they are stale.
      *
-     * @param kept where they lie from one launch to the next, if the launch {@code keeps} any
+     * @param kept where they lie from one launch to the next
      */
-    void keeping(CExpr keeps, CExpr kept, CExpr isStale, Runnable reduce) {
-        List<Variable> earlier = new ArrayList<>();
-        for (int fold = 0; fold < folds.size(); fold++) {
-            earlier.add(code.let("earlier", total(fold)));
-            code.store(total(fold), identityBits(library, folds.get(fold)));
-        }
-        code.branch(
-                isStale,
-                () -> {
-                    reduce.run();
-                    code.when(
-                            keeps,
-                            () -> IntStream.range(0, folds.size())
-                                    .forEach(fold -> code.store(kept.at(fold), total(fold))));
-                },
-                () -> IntStream.range(0, folds.size()).forEach(fold -> code.store(total(fold), kept.at(fold))));
-        for (int fold = 0; fold < folds.size(); fold++) {
-            code.store(
-                    total(fold),
-                    C.call(ULONG, "vitro_fold", C.of(folds.get(fold).ordinal()), earlier.get(fold), total(fold)));
-        }
+    void keeping(CExpr kept, CExpr isStale, Runnable reduce) {
+        code.when(isStale, () -> {
+            List<Variable> earlier = new ArrayList<>();
+            for (int fold = 0; fold < folds.size(); fold++) {
+                earlier.add(code.let("earlier", total(fold)));
+                code.store(total(fold), identityBits(library, folds.get(fold)));
+            }
+            reduce.run();
+            for (int fold = 0; fold < folds.size(); fold++) {
+                code.call("vitro_publish", kept.plus(fold), C.of(folds.get(fold).ordinal()), total(fold), shared);
+                code.store(total(fold), earlier.get(fold));
+            }
+        });
+        code.when(C.LOCAL_ID.eq(0), () -> {
+            for (int fold = 0; fold < folds.size(); fold++) {
+                code.store(
+                        total(fold),
+                        C.call(ULONG, "vitro_fold", C.of(folds.get(fold).ordinal()), total(fold), kept.at(fold)));
+            }
+        });
     }
 
     /** Declares the accumulators of a measure's chosen folds. */

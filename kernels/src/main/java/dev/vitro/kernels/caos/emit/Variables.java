@@ -29,8 +29,6 @@ public final class Variables {
 
     /** Laid out as {@link TileMap} says. */
     public static final Variable TILE_MAP = new Variable("tile_map", INT.global());
-    /** Whether a launch keeps to the boxes that the map lists. */
-    public static final Variable CONFINED = new Variable("confined", INT);
 
     /** The time step at which an observer's kept totals were reduced. */
     public static final Variable KEPT_AT = new Variable("kept_at", INT);

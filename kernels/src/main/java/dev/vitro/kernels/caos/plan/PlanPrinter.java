@@ -120,15 +120,15 @@ public final class PlanPrinter implements Step.Visitor {
 
     @Override
     public void surveyed(Step.Surveyed step) {
-        launch(step.launch());
-        step.exchange().ifPresent(exchange -> {
+        for (Step dense : step.dense()) {
+            dense.accept(this);
             text.append("\n  ");
-            exchange(exchange);
-        });
+        }
         QuietTiles quiet = plan.quietTiles().orElseThrow();
-        text.append("\n  while few cells stir, survey tiles of " + quiet.tile() + " and leave out those that ")
-                .append(quiet.unrest().isPresent() ? "cannot change" : "repeat")
-                .append(", in launches of up to " + quiet.steps());
+        text.append("or, while few cells stir, launch ")
+                .append(quiet.launches().stream().map(SparsePhase::kernel).collect(Collectors.joining(", ")))
+                .append(" on tiles of " + quiet.tiles().sides() + " and leave out the rows that ")
+                .append(quiet.alternates() ? "repeat" : "cannot change");
     }
 
     @Override

@@ -10,9 +10,6 @@ final class ScheduleSearch {
 
     /** Nanoseconds; Ctrl-C waits for a launch, and a desktop GPU's watchdog ends a longer one. */
     private static final double LONGEST_FUSED_LAUNCH = 1.5e9;
-    /** Lockstep gives up {@link QuietTiles}, so it must take less than this share of the time. */
-    private static final double LOCKSTEP_SHARE = 0.98;
-
     /** A schedule, and its estimated nanoseconds for a time step. */
     record Estimate(ScheduleProblem problem, Schedule schedule, double nanoseconds) {
         Estimate(ScheduleProblem problem, Schedule schedule) {
@@ -39,12 +36,7 @@ final class ScheduleSearch {
                 best = faster(best, fused);
             }
         }
-        if (lockstep.isEmpty() || preference.sparse().orElse(false)) {
-            return best;
-        }
-        Estimate inLockstep = new Estimate(problem, lockstep.get());
-        double share = problem.dataflow().hasAgents() ? 1 : LOCKSTEP_SHARE;
-        return inLockstep.nanoseconds < share * best.nanoseconds ? inLockstep : best;
+        return lockstep.isEmpty() ? best : faster(best, new Estimate(problem, lockstep.get()));
     }
 
     /** The best of those that fuse the most time steps that can be, up to a limit. */

@@ -151,8 +151,8 @@ public sealed interface Step {
         }
     }
 
-    /** A launch and its exchange that may leave out {@link QuietTiles}, and the survey that finds them for the next. */
-    record Surveyed(Launch launch, Optional<Exchange> exchange) implements Step {
+    /** The launches and exchanges of the cells' behaviours, or in their place those that leave out {@link QuietTiles}. */
+    record Surveyed(List<Step> dense) implements Step {
         @Override
         public void accept(Visitor visitor) {
             visitor.surveyed(this);

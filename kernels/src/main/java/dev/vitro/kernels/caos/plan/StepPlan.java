@@ -153,11 +153,13 @@ public final class StepPlan {
                 whole.sections().forEach(section -> refreshBins(section.flow(), timestep));
                 done = whole.end();
                 Optional<Step.Exchange> exchange = exchange(whole::writes, done);
-                timestep.addAll(
-                        plan.quietTiles().isPresent()
-                                ? List.of(new Step.Surveyed(launch, exchange))
-                                : plan.schedule().lower(launch, exchange, plan.overlap()));
+                timestep.addAll(plan.schedule().lower(launch, exchange, plan.overlap()));
             }
+        }
+        if (plan.quietTiles().isPresent()) {
+            Step surveyed = new Step.Surveyed(List.copyOf(timestep));
+            timestep.clear();
+            timestep.add(surveyed);
         }
     }
 

@@ -26,10 +26,8 @@ INLINE void vitro_copy_runs(global const void* source, global void* target, long
 
 // Fills halos, and packs and unpacks messages. A job is {first source bit, source pitch, first target bit, target
 // pitch, length}. A work item does all the jobs for one piece of its rows, because the runs of a row may share a word.
-// Unless `needed` is negative, it is the flag that says whether there is anything new to copy.
 kernel void vitro_exchange(global const uint* source, global uint* target, global const long* jobs, int count,
-                           long rows, int rows_each, long pieces, long piece_bits, global const int* flags, int needed) {
-  if (needed >= 0 && !flags[needed]) return;
+                           long rows, int rows_each, long pieces, long piece_bits) {
   const long first = get_global_id(0) / pieces * rows_each, skipped = get_global_id(0) % pieces * piece_bits;
   for (int job = 0; job < count; job++) {
     global const long* const own = jobs + 5 * job;

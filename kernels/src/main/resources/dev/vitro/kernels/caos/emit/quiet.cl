@@ -1,110 +1,157 @@
-// The map of tiles holds:
-//   BOXES_LISTED  the boxes that the next launch covers, or -1 for the whole grid
-//   LISTED_WORK   their cost, out of ALL_WORK
-//   STIRRED       the tiles in which the last survey found cells that stir, and then the count of one in progress
-//   EDGES         for each axis, whether a box has cells that a halo along it copies
-//   FIRST_LINE    for each line of tiles, whether any is awake
-//   FIRST_TILE    for each tile and each axis but the first, a bit for each of its groups of rows that is awake
-//   FIRST_BOX     for each box, where it starts along each axis and then where it ends
-// and last, for each patch, the time step at which a survey last found cells that stir, and then the kept totals.
+// A block's map of tiles holds:
+//   at its start  the counters of a launch in lockstep, or the result of a sample
+//   FIRST_TALLY   for three time steps in turn and for each band, the tiles that are awake and the rows that were swept
+//   FIRST_ROWS    for even and odd time steps and for each tile, a bit for each awake position along the row axis
+//   FIRST_LIST    for even and odd time steps and for each band, its awake tiles, as far as there is room
+// and last, for each patch, the time step after it last stirred, and then its kept totals for even and odd time steps.
+// A box is where it starts along each axis, and then where it ends.
 
-INLINE void vitro_count_stirred(global int* map, int tiles) { atomic_add(map + STIRRED + 1, tiles); }
+// Lockstep orders what cores write, so they need not wait for their stores here.
+#if defined(__ATOMIC_RELAXED) && (defined(__aarch64__) || defined(__x86_64__))
+#define FETCH(operation, place, value) __atomic_fetch_##operation(place, value, __ATOMIC_RELAXED)
+#define HIGHEST(word) (31 - __builtin_clz(word))
+#else
+#define FETCH(operation, place, value) atomic_##operation(place, value)
+#define HIGHEST(word) (31 - (int)clz(word))
+#endif
 
-// Wakes all that a launch could change because of the cells from `least` to `most`, a tile at a time.
-static void vitro_wake(global int* map, const int* least, const int* most) {
-  const int extent[] = MAP_EXTENTS, wraps[] = MAP_WRAPS, tile[] = MAP_TILE, grain[] = MAP_GRAIN, spread[] = MAP_SPREAD;
+INLINE int vitro_highest(uint word) { return word != 0 ? HIGHEST(word) : -1; }
+
+INLINE int vitro_lowest(uint word) { return word != 0 ? HIGHEST(word & -word) : 0; }
+
+INLINE global uint* vitro_tally(global int* map, uint t, int band) {
+  return (global uint*)map + FIRST_TALLY + (t % TURNS * BANDS + band) * TALLY;
+}
+
+INLINE global uint* vitro_rows(global int* map, uint t, uint tile) { return (global uint*)map + FIRST_ROWS + t % 2 * TILES + tile; }
+
+INLINE global uint* vitro_list(global int* map, uint t, int band) {
+  return (global uint*)map + FIRST_LIST + (t % 2 * BANDS + band) * CAPACITY;
+}
+
+// A band has stripes of whole lines of tiles, so its cells stay in one core's cache, and it alone writes their halos.
+INLINE int vitro_band(uint tile) { return tile / STRIPE % BANDS; }
+
+// The tiles that a band must look at: those in its list, or all if that has overflowed.
+INLINE uint vitro_candidates(global int* map, uint t, int band) {
+  const uint listed = *vitro_tally(map, t, band);
+  return listed > CAPACITY ? TILES : listed;
+}
+
+INLINE uint vitro_candidate(global int* map, uint t, int band, uint number) {
+  return *vitro_tally(map, t, band) > CAPACITY ? number : vitro_list(map, t, band)[number];
+}
+
+INLINE uint vitro_awake_rows(global int* map, uint t, int band, uint tile) {
+  return vitro_band(tile) == band ? *vitro_rows(map, t, tile) : 0;
+}
+
+// Wakes, for a time step, the cells of the block that are within reach of a box.
+static void vitro_wake(global int* map, uint t, const int* box, const int* block) {
+  const int wraps[] = WRAPS, side[] = TILE_SIDES, count[] = TILE_COUNTS, reach[] = REACHES;
   long from[RANK], to[RANK], at[RANK];
+#pragma unroll
   for (int axis = 0; axis < RANK; axis++) {
-    const long first = (long)least[axis] - spread[axis], end = (long)most[axis] + spread[axis] + 1;
-    from[axis] = at[axis] = wraps[axis] ? (first % extent[axis] + extent[axis]) % extent[axis] : MAX(first, 0);
-    to[axis] = wraps[axis] ? from[axis] + MIN(end - first, extent[axis]) : MIN(end, extent[axis]);
+    const long first = (long)box[axis] - reach[axis], end = (long)box[RANK + axis] + reach[axis], extent = block[RANK + axis];
+    from[axis] = at[axis] = wraps[axis] ? (first < -extent ? 0 : first < 0 ? first + extent : first) : MAX(first, block[axis]);
+    to[axis] = wraps[axis] ? from[axis] + MIN(end - first, extent) : MIN(end, extent);
+    if (from[axis] >= to[axis]) return;
   }
-  for (int carry = 0; carry < RANK;) {
-    int length[RANK], rows[RANK], column = 0;
-    long line = 0;
+  for (bool isDone = false; !isDone;) {
+    int length[RANK];
+    uint tile = 0, rows = 0;
+#pragma unroll
     for (int axis = RANK - 1; axis >= 0; axis--) {
-      const int position = at[axis] < extent[axis] ? at[axis] : at[axis] - extent[axis];
-      const int number = position / tile[axis], within = position % tile[axis];
-      length[axis] = MIN(MIN(tile[axis] - within, extent[axis] - position), to[axis] - at[axis]);
-      if (axis == 0) {
-        column = number;
-      } else {
-        rows[axis] = (~0u << within / grain[axis]) & (~0u >> (31 - (within + length[axis] - 1) / grain[axis]));
-        line = line * ((extent[axis] - 1) / tile[axis] + 1) + number;
-      }
+      const int extent = block[RANK + axis], position = at[axis] < extent ? at[axis] : at[axis] - extent;
+      const uint offset = position - (axis == 0 ? block[0] & -TILE_ALIGNMENT : block[axis]), within = offset % side[axis];
+      length[axis] = MIN(MIN(side[axis] - (int)within, extent - position), to[axis] - at[axis]);
+      tile = tile * count[axis] + offset / side[axis];
+      if (axis == ROW_AXIS) rows = ~0u >> (32 - length[axis]) << within;
     }
-    global int* const entry = map + FIRST_TILE + (line * MAP_COLUMNS + column) * (RANK - 1);
-    for (int axis = 1; axis < RANK; axis++) {
-      if (atomic_or(entry + axis - 1, rows[axis]) == 0) atomic_or(map + FIRST_LINE + line, 1);
+    if (FETCH(or, vitro_rows(map, t, tile), rows) == 0) {
+      const uint entry = FETCH(add, vitro_tally(map, t, vitro_band(tile)), 1u);
+      if (entry < CAPACITY) vitro_list(map, t, vitro_band(tile))[entry] = tile;
     }
-    for (carry = 0; carry < RANK && (at[carry] += length[carry]) == to[carry]; carry++) at[carry] = from[carry];
-  }
-}
-
-// As cells of a dense sweep. Fused steps also compute a margin, which shrinks to nothing.
-INLINE float vitro_box_cost(const int* box) {
-  const int spread[] = MAP_SPREAD;
-  float cost = (float)(box[RANK] - box[0]) + spread[0] + ROW_START;
-  for (int axis = 1; axis < RANK; axis++) cost *= (float)(box[RANK + axis] - box[axis]) + spread[axis];
-  return cost;
-}
-
-// Gives its cost.
-INLINE float vitro_list_box(global int* map, long number, const int* box) {
-  const int extent[] = MAP_EXTENTS, halo[] = MAP_HALO;
-  for (int axis = 0; axis < RANK; axis++) {
-    map[EDGES + axis] |= box[axis] < halo[axis] || box[RANK + axis] > extent[axis] - halo[axis];
-  }
-  for (int i = 0; i < 2 * RANK && number < MOST_BOXES; i++) map[FIRST_BOX + number * 2 * RANK + i] = box[i];
-  return vitro_box_cost(box);
-}
-
-// Takes a tile's awake rows out of the map, as a box.
-INLINE void vitro_take_tile(global int* entry, long line, int column, int* box) {
-  const int extent[] = MAP_EXTENTS, tile[] = MAP_TILE, grain[] = MAP_GRAIN;
-  box[0] = column * tile[0];
-  box[RANK] = box[0] + MIN(tile[0], extent[0] - box[0]);
-  for (int axis = 1; axis < RANK; axis++) {
-    const uint rows = entry[axis - 1];
-    const int tiles = (extent[axis] - 1) / tile[axis] + 1, start = line % tiles * tile[axis];
-    const int first = 31 - clz(rows & -rows), end = 32 - clz(rows);
-    box[axis] = start + first * grain[axis];
-    box[RANK + axis] = start + MIN(end * grain[axis], extent[axis] - start);
-    entry[axis - 1] = 0;
-    line /= tiles;
-  }
-}
-
-// One work item empties the map into the list. Along a line, a tile joins the box before it if that costs less.
-kernel void vitro_list(global int* map) {
-  const int extent[] = MAP_EXTENTS;
-  long boxes = 0;
-  float cost = 0;
-  for (int axis = 0; axis < RANK; axis++) map[EDGES + axis] = 0;
-  for (long line = 0; line < MAP_LINES; line++) {
-    if (!map[FIRST_LINE + line]) continue;
-    map[FIRST_LINE + line] = 0;
-    int box[2 * RANK] = {0};
-    for (int column = 0; column < MAP_COLUMNS; column++) {
-      global int* const entry = map + FIRST_TILE + (line * MAP_COLUMNS + column) * (RANK - 1);
-      if (!*entry) continue;
-      int own[2 * RANK], both[2 * RANK];
-      vitro_take_tile(entry, line, column, own);
-      for (int i = 0; i < 2 * RANK; i++) both[i] = i < RANK ? MIN(box[i], own[i]) : MAX(box[i], own[i]);
-      const bool isOpen = box[RANK] > 0;
-      const bool joins = isOpen && both[RANK] - both[0] <= WIDEST_BOX &&
-                         vitro_box_cost(both) <= vitro_box_cost(box) + vitro_box_cost(own);
-      if (isOpen && !joins) cost += vitro_list_box(map, boxes++, box);
-      for (int i = 0; i < 2 * RANK; i++) box[i] = joins ? both[i] : own[i];
+    isDone = true;
+#pragma unroll
+    for (int axis = 0; axis < RANK; axis++) {
+      if (isDone && (isDone = (at[axis] += length[axis]) == to[axis])) at[axis] = from[axis];
     }
-    cost += vitro_list_box(map, boxes++, box);
   }
-  for (int axis = 0; axis < RANK; axis++) {
-    cost /= extent[axis];
-    map[EDGES + axis] |= boxes > MOST_BOXES;
-  }
-  map[BOXES_LISTED] = boxes > MOST_BOXES ? -1 : boxes;
-  map[LISTED_WORK] = boxes > MOST_BOXES ? ALL_WORK : (int)(MIN(cost, 1.0f) * ALL_WORK);
-  map[STIRRED] = map[STIRRED + 1];
-  map[STIRRED + 1] = 0;
 }
+
+// Gives the group's first work item the box around all its items' boxes. They have read the tile's rows by then.
+INLINE void vitro_join_boxes(int* box, local int* shared) {
+#if GROUP > 1
+  const int id = get_local_id(0);
+  for (int i = 0; i < 2 * RANK && id == 0; i++) shared[i] = box[i];
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  for (int axis = 0; axis < RANK && box[RANK] > 0; axis++) {
+    atomic_min(shared + axis, box[axis]);
+    atomic_max(shared + RANK + axis, box[RANK + axis]);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int i = 0; i < 2 * RANK && id == 0; i++) box[i] = shared[i];
+#endif
+}
+
+// What another block writes may stir at any time, so the cells within reach of it stay awake.
+INLINE void vitro_wake_rim(global int* map, uint t, const int* tile, const int* block) {
+  const int cut[] = CUTS, cyclic[] = CYCLIC, extent[] = EXTENTS;
+  for (int i = 0; i < 2 * RANK; i++) {
+    const int axis = i % RANK, face = block[i];
+    if (cut[axis] && tile[i] == face && (cyclic[axis] || face % extent[axis] != 0)) {
+      int halo[2 * RANK];
+      for (int j = 0; j < 2 * RANK; j++) halo[j] = tile[j];
+      halo[axis] = i < RANK ? face - 1 : face;
+      halo[RANK + axis] = halo[axis] + 1;
+      vitro_wake(map, t, halo, block);
+    }
+  }
+}
+
+// Whether a halo of the one block has images of a box's cells.
+INLINE bool vitro_has_images(const int* box) {
+  const int cyclic[] = CYCLIC, extent[] = EXTENTS, halo[] = HALOS;
+  bool has = false;
+  for (int axis = 0; axis < RANK; axis++) has |= cyclic[axis] && (box[axis] < halo[axis] || box[RANK + axis] > extent[axis] - halo[axis]);
+  return has;
+}
+
+// Copies a box's cells, of so many bits each, to those images. `corner` is the index that the position 0 would have.
+static void vitro_copy_images(global void* plane, long corner, int bits, const int* box) {
+  const int cyclic[] = CYCLIC, extent[] = EXTENTS, halo[] = HALOS;
+  const long pitch[] = CELL_PITCHES;
+  int images = 1;
+  for (int axis = 0; axis < RANK; axis++) images *= 3;
+  for (int image = 1; image < images; image++) {
+    long first = corner, distance = 0, length[RANK], cells = 1;
+    for (int axis = 0, rest = image; axis < RANK; axis++, rest /= 3) {
+      const int side = rest % 3 == 2 ? -1 : rest % 3, depth = cyclic[axis] ? halo[axis] : 0;
+      const int from = side < 0 ? MAX(box[axis], extent[axis] - depth) : box[axis];
+      cells *= length[axis] = MAX(0, (side > 0 ? MIN(box[RANK + axis], depth) : box[RANK + axis]) - from);
+      first += from * pitch[axis];
+      distance += side * extent[axis] * pitch[axis];
+    }
+    for (long slice = 0; slice * length[0] * length[1] < cells; slice++) {
+      long from = first, rest = slice;
+      for (int axis = 2; axis < RANK; rest /= length[axis++]) from += rest % length[axis] * pitch[axis];
+      vitro_copy_runs(plane, plane, from * bits, pitch[1] * bits, (from + distance) * bits, pitch[1] * bits, length[0] * bits, 0, length[1]);
+    }
+  }
+}
+
+#if LANES == 16
+// The first and the last of the lanes that are true, of which there must be some.
+INLINE int vitro_first_lane(char16 truths) { return vitro_lowest(vitro_gather(CONVERT16(short16, truths))); }
+
+INLINE int vitro_last_lane(char16 truths) { return vitro_highest(vitro_gather(CONVERT16(short16, truths))); }
+
+INLINE bool vitro_any_lane(char16 truths) { return (as_ulong2(truths).x | as_ulong2(truths).y) != 0; }
+#else
+INLINE int vitro_first_lane(char truth) { return 0; }
+
+INLINE int vitro_last_lane(char truth) { return 0; }
+
+INLINE bool vitro_any_lane(char truth) { return truth != 0; }
+#endif

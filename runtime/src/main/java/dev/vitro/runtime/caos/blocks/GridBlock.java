@@ -27,7 +27,7 @@ public final class GridBlock {
     private final Box box;
     private final Buffer cells;
     private final KernelArguments arguments;
-    private final Optional<AwakeBoxes> awakeBoxes;
+    private final Optional<AwakeTiles> awakeTiles;
     private Buffer saved;
     private final Overlap.Part whole;
     private final List<List<Overlap.Part>> shares;
@@ -46,7 +46,7 @@ public final class GridBlock {
         for (int axis = 0; axis < box.rank(); axis++) {
             arguments.set(Variables.axis(axis).origin, origin(axis));
         }
-        awakeBoxes = plan.quietTiles().map(quiet -> new AwakeBoxes(plan, this, arguments));
+        awakeTiles = plan.quietTiles().map(quiet -> new AwakeTiles(plan, this, arguments));
     }
 
     public Workspace workspace() {
@@ -62,8 +62,8 @@ public final class GridBlock {
     }
 
     /** Present if the plan has quiet tiles. */
-    public Optional<AwakeBoxes> awakeBoxes() {
-        return awakeBoxes;
+    public Optional<AwakeTiles> awakeTiles() {
+        return awakeTiles;
     }
 
     /** The parts that an overlapped launch covers in one of the shares of {@link Overlap#split}. */

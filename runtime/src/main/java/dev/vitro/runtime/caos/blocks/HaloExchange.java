@@ -3,7 +3,6 @@ package dev.vitro.runtime.caos.blocks;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.emit.CaosKernels;
-import dev.vitro.kernels.caos.emit.TileMap;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Overlap;
 import dev.vitro.kernels.caos.plan.Plan;
@@ -23,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntConsumer;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -55,11 +55,6 @@ public final class HaloExchange implements AutoCloseable {
             long pieces,
             long pieceBits) {
         void launch() {
-            launchIf(spans, -1);
-        }
-
-        /** The device skips it if the int at an index, unless that is negative, is 0. */
-        void launchIf(Buffer flags, int index) {
             workspace
                     .kernel(CaosKernels.EXCHANGE)
                     .with(source)
@@ -70,8 +65,6 @@ public final class HaloExchange implements AutoCloseable {
                     .with(rowsEach)
                     .with(pieces)
                     .with(pieceBits)
-                    .with(flags)
-                    .with(index)
                     .launchUpTo(((rows - 1) / rowsEach + 1) * pieces, Workspace.USUAL_GROUP);
         }
     }
@@ -107,10 +100,13 @@ public final class HaloExchange implements AutoCloseable {
 
     /** As deep as launches of so many time steps read. */
     public HaloExchange(Plan plan, GridBlocks blocks, Step.Exchange step, int parity, int steps) {
+        this(plan, blocks, step.planes(), plane -> plan.layout().offset(plane, parity, step.sectionsDone()), steps);
+    }
+
+    /** The same for the copies of some planes that start at these bytes. */
+    public HaloExchange(Plan plan, GridBlocks blocks, List<Plane> filled, ToLongFunction<Plane> offset, int steps) {
         Map<Plane, Long> planes = new LinkedHashMap<>();
-        for (Plane plane : step.planes()) {
-            planes.put(plane, plan.layout().offset(plane, parity, step.sectionsDone()));
-        }
+        filled.forEach(plane -> planes.put(plane, offset.applyAsLong(plane)));
         this.plan = plan;
         this.blocks = blocks;
         threading = plan.schedule().threading();
@@ -143,13 +139,6 @@ public final class HaloExchange implements AutoCloseable {
     /** For planes that have been written already. */
     public void run() {
         overlap(share -> {});
-    }
-
-    /** For a grid of one block, after a launch that was confined to these boxes. */
-    public void runBeside(AwakeBoxes boxes) {
-        for (Phase phase : phases) {
-            phase.copies.forEach(copy -> copy.launchIf(boxes.map(), TileMap.EDGES + phase.axis));
-        }
     }
 
     /** Has {@code launch} queue each share of {@link Overlap#split} in turn, and exchanges what they write meanwhile. */

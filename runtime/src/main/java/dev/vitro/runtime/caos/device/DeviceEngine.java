@@ -95,7 +95,7 @@ final class DeviceEngine implements Engine {
 
     @Override
     public int stride() {
-        return executor.sparse().map(sparse -> sparse.stride(executor.stride())).orElse(executor.stride());
+        return executor.stride();
     }
 
     @Override
@@ -203,7 +203,7 @@ final class DeviceEngine implements Engine {
         }
         return sparse.isEmpty()
                 ? end
-                : timestep() + sparse.get().steps(end - timestep(), executor.stride(), executor.state());
+                : timestep() + sparse.get().steps(end - timestep(), stride(), executor.state());
     }
 
     private long sparseLaunches() {

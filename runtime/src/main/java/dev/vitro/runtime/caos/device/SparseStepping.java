@@ -2,149 +2,180 @@ package dev.vitro.runtime.caos.device;
 
 import dev.vitro.kernels.caos.emit.TileMap;
 import dev.vitro.kernels.caos.graph.Measure;
+import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.QuietTiles;
-import dev.vitro.runtime.caos.blocks.AwakeBoxes;
+import dev.vitro.kernels.caos.plan.SparsePhase;
+import dev.vitro.kernels.caos.plan.Step;
+import dev.vitro.runtime.caos.blocks.AwakeTiles;
+import dev.vitro.runtime.caos.blocks.GridBlocks;
+import dev.vitro.runtime.caos.blocks.HaloExchange;
 import dev.vitro.runtime.caos.blocks.LaunchState;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 
 /**
- * Decides which launches leave out {@link QuietTiles}. A dense run samples its tiles now and then, and turns sparse if
- * few of them stir; a sparse one turns dense once its boxes cost too much. Results do not depend on it.
+ * Makes the time steps that leave out {@link QuietTiles}, and decides when. A dense run samples its rows now and then,
+ * and turns sparse if few of them change; a sparse one turns dense once too many are awake. Results do not depend on
+ * it, and all ranks decide alike.
  */
 final class SparseStepping {
-    /** The share of a dense launch's work up to which boxes pay for their surveys and their shorter launches. */
-    private static final double MOST_WORK = 0.5;
-    /** A sparse run waits for the device, to learn the cost of its boxes, once in this many launches. */
-    private static final int LAUNCHES_PER_REVIEW = 32;
-    /** The least time steps, and estimated nanoseconds, between samples and after the last. */
-    private static final int LEAST_STEPS = 64;
+    /** The least time steps, and estimated nanoseconds of dense ones, between two waits for the device. */
+    private static final int LEAST_STEPS = 32;
 
     private static final double LEAST_NANOSECONDS = 2e7;
-    /** Each attempt that fails doubles the wait for the next, up to this factor. */
+    /** Each sample doubles the wait for the next, up to this factor. */
     private static final int MOST_PATIENCE = 32;
     /** A run of this many dense launches does not notice one more, and starts with a short one. */
     private static final int MANY_LAUNCHES = 48;
-    /** In launches: a stop that is nearer than this is likely one of a regular series. */
-    private static final int NEAR = 16;
+    /** The rows that are awake, for each that a sample finds changed. */
+    private static final double AWAKE_PER_CHANGED = 1.5;
+    /** After every tile was woken, this many time steps show which stay awake. */
+    private static final int SETTLING = 3;
+    /** The time steps of a launch in lockstep. */
+    private static final int MOST_STEPS = 255;
 
-    private static final int UNLISTED = 0;
+    private record Exchanged(int phase, int parity) {}
 
+    private record Kept(int block, int measure, int parity) {}
+
+    private final Plan plan;
     private final QuietTiles quiet;
-    private final AwakeBoxes boxes;
+    private final GridBlocks blocks;
+    private final List<AwakeTiles> maps;
     private final long interval;
-    /** The time step at which each observer's kept totals were reduced, if every change since then has been surveyed. */
-    private final Map<Measure, Integer> keptAt = new IdentityHashMap<>();
+    private final Map<Exchanged, HaloExchange> exchanges = new HashMap<>();
+
+    /** The time step at which kept totals were reduced, if every change since then has been stamped. */
+    private final Map<Kept, Integer> keptAt = new HashMap<>();
 
     private boolean isSparse;
-    /** The listed boxes serve a launch of any multiple of this many time steps. */
-    private int period = UNLISTED;
-    /** Launches of this many time steps have fitted between all stops so far. */
-    private int fitting;
+    private boolean isMapped;
+
+    /** Sparse time steps fill the halos only as deep as they read. */
+    private boolean areHalosShallow;
 
     private boolean isFresh = true;
-    private long nextSample;
+    private long nextReview;
     private int patience = 1;
-    private int untilReview;
     private long launches;
 
-    SparseStepping(QuietTiles quiet, AwakeBoxes boxes) {
-        this.quiet = quiet;
-        this.boxes = boxes;
+    SparseStepping(Plan plan, GridBlocks blocks) {
+        this.plan = plan;
+        this.blocks = blocks;
+        quiet = plan.quietTiles().orElseThrow();
+        maps = blocks.own().stream().map(own -> own.awakeTiles().orElseThrow()).toList();
         interval = (long) Math.max(LEAST_STEPS, LEAST_NANOSECONDS / quiet.denseNanoseconds());
         isSparse = quiet.isForced();
-        fitting = quiet.steps();
     }
 
     boolean isSparse() {
         return isSparse;
     }
 
-    /** Those that have been confined to boxes. */
+    /** Those that have left out tiles. */
     long launches() {
         return launches;
     }
 
-    /** The most time steps in a launch, where a dense one makes so many. */
-    int stride(int dense) {
-        return isSparse ? Integer.highestOneBit(Math.min(dense, quiet.steps())) : dense;
-    }
-
-    /** The time steps of the next launch, towards a stop at some distance. Sparse launches keep to powers of two. */
+    /** The time steps of the next launch, towards a stop at some distance, where a dense one makes so many. */
     int steps(int distance, int dense, LaunchState state) {
-        int most = Math.min(distance, stride(dense));
         if (!isSparse) {
-            return isFresh && remaining(state) >= Math.max(interval, MANY_LAUNCHES * dense) ? Math.min(most, 2) : most;
-        } else if (quiet.unrest().isPresent()) {
-            return most;
-        } else if (period == UNLISTED || period > most) {
-            // The whole grid is computed, so as little as leaves an even distance.
-            return Math.min(most, 2 - distance % 2);
+            boolean isLong = remaining(state) >= Math.max(interval, MANY_LAUNCHES * dense);
+            return Math.min(distance, isFresh && isLong ? Math.min(dense, 2) : dense);
         }
-        int longest = distance < NEAR * quiet.steps() ? Math.min(most, fitting) : most;
-        return Math.max(period, Math.min(longest, Integer.lowestOneBit(distance)));
+        long untilReview = quiet.isForced() ? MOST_STEPS : isMapped ? nextReview - state.timestep() : SETTLING;
+        int steps = (int) Math.min(distance, quiet.isInLockstep() ? Math.min(MOST_STEPS, untilReview) : 1);
+        // The copies of a plane must change places as they would in a dense launch.
+        return steps > 0 && (plan.schedule().rounds(steps) + steps) % 2 == 1 ? steps - 1 : steps;
     }
 
     /** For a caller that has changed cells. */
     void forget() {
-        period = UNLISTED;
+        isMapped = false;
+        areHalosShallow = launches > 0;
         keptAt.clear();
+    }
+
+    /** Leads from one state to the other, by sparse launches or by the dense ones. */
+    void advance(LaunchState from, LaunchState to, Runnable dense) {
+        if (isSparse) {
+            advanceSparsely(from, to.timestep() - from.timestep());
+        } else {
+            deepenHalos(from.parity());
+            dense.run();
+        }
+        isFresh = false;
+        if (!quiet.isForced() && to.timestep() >= nextReview) {
+            review(to);
+        }
     }
 
     /** Whether {@link #reduce} saves work on an observer. */
     boolean keeps(Measure measure) {
-        return period != UNLISTED && quiet.totals().keeps(measure);
+        return isSparse && quiet.totals().keeps(measure);
     }
 
-    /** Launches its kernel, and gives the number of groups. */
-    int reduce(String kernel, Measure measure, LaunchState state) {
-        int earlier = keptAt.getOrDefault(measure, TileMap.VOID);
-        keptAt.put(measure, state.timestep());
-        return boxes.reduce(kernel, earlier, state);
+    /** Launches its kernel on one of this rank's blocks, and gives the number of groups. */
+    int reduce(int block, Step.Reduce step, LaunchState state) {
+        Kept kept = new Kept(block, step.number(), state.timestep() & 1);
+        int earlier = keptAt.getOrDefault(kept, TileMap.VOID);
+        keptAt.put(kept, state.timestep());
+        return maps.get(block).reduce(step.number(), earlier, state);
     }
 
-    /** Readies a launch of so many time steps, and says whether it is confined to the listed boxes. */
-    boolean begin(int steps) {
-        boolean isConfined = period != UNLISTED && steps <= quiet.steps() && steps % period == 0;
-        if (period != UNLISTED && !isConfined) {
-            fitting = Math.min(fitting, Integer.lowestOneBit(steps));
+    private void advanceSparsely(LaunchState state, int steps) {
+        if (!isMapped) {
+            maps.forEach(AwakeTiles::wakeAll);
+            nextReview = (long) state.timestep() + SETTLING;
         }
-        launches += isConfined ? 1 : 0;
-        boxes.confine(isConfined);
-        return isConfined;
-    }
-
-    /** Follows that launch and its exchange, in the state that they have led to. */
-    void end(int steps, LaunchState state) {
-        isFresh = false;
-        if (!isSparse && state.timestep() >= nextSample && remaining(state) >= interval) {
-            isSparse = boxes.sample(state) < MOST_WORK;
-            untilReview = 1;
-            postpone(state);
-        }
-        if (isSparse && steps <= quiet.steps() && Integer.bitCount(steps) == 1 && remaining(state) > 0) {
-            boxes.survey(state);
-            period = quiet.unrest().isPresent() ? 1 : steps;
-            review(state);
-        } else {
-            forget();
-        }
-    }
-
-    private void review(LaunchState state) {
-        if (!quiet.isForced() && --untilReview == 0) {
-            untilReview = LAUNCHES_PER_REVIEW;
-            if (boxes.work() > MOST_WORK) {
-                isSparse = false;
-                forget();
-                postpone(state);
+        isMapped = true;
+        areHalosShallow = true;
+        launches++;
+        for (SparsePhase phase : quiet.launches()) {
+            maps.forEach(map -> map.advance(phase, state, steps));
+            if (!quiet.isInLockstep()) {
+                exchanges
+                        .computeIfAbsent(
+                                new Exchanged(phase.number(), state.parity()),
+                                same -> new HaloExchange(
+                                        plan,
+                                        blocks,
+                                        phase.planes(),
+                                        plane -> phase.target(plan.layout(), plane, same.parity),
+                                        1))
+                        .run();
             }
         }
     }
 
-    private void postpone(LaunchState state) {
-        nextSample = state.timestep() + patience * interval;
-        patience = Math.min(2 * patience, MOST_PATIENCE);
+    private void deepenHalos(int parity) {
+        if (areHalosShallow) {
+            Step.Exchange all = new Step.Exchange(plan.layout().planes(), 0);
+            try (HaloExchange exchange =
+                    new HaloExchange(plan, blocks, all, parity, plan.schedule().steps())) {
+                exchange.run();
+            }
+        }
+        areHalosShallow = false;
+    }
+
+    private void review(LaunchState state) {
+        if (isSparse) {
+            isSparse = !exceeds(map -> map.swept(state));
+        } else if (remaining(state) >= interval) {
+            isSparse = !exceeds(map -> AWAKE_PER_CHANGED * map.sample(state));
+            isMapped = false;
+            keptAt.clear();
+        }
+        nextReview = state.timestep() + (isSparse ? 1 : patience) * interval;
+        patience = isSparse ? patience : Math.min(2 * patience, MOST_PATIENCE);
+    }
+
+    /** Collective: whether some rank's blocks have too great a share of their rows awake. */
+    private boolean exceeds(ToDoubleFunction<AwakeTiles> share) {
+        return blocks.ranks().any(maps.stream().mapToDouble(share).average().orElse(0) > quiet.mostShare());
     }
 
     private static int remaining(LaunchState state) {

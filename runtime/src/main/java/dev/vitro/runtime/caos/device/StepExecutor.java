@@ -7,12 +7,10 @@ import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.plan.Overlap;
 import dev.vitro.kernels.caos.plan.Plan;
-import dev.vitro.kernels.caos.plan.QuietTiles;
 import dev.vitro.kernels.caos.plan.Step;
 import dev.vitro.kernels.caos.plan.StepPlan;
 import dev.vitro.runtime.caos.Stripes;
 import dev.vitro.runtime.caos.agents.DeviceAgents;
-import dev.vitro.runtime.caos.blocks.AwakeBoxes;
 import dev.vitro.runtime.caos.blocks.GridBlock;
 import dev.vitro.runtime.caos.blocks.GridBlocks;
 import dev.vitro.runtime.caos.blocks.HaloExchange;
@@ -73,8 +71,8 @@ final class StepExecutor implements Step.Visitor {
         this.reductions = reductions;
         this.agents = agents;
         steps = new StepPlan(plan);
-        sequential = new SequentialSections(plan, blocks, agents);
-        sparse = plan.quietTiles().map(quiet -> new SparseStepping(quiet, awakeBoxes()));
+sequential = new SequentialSections(plan, blocks, agents);
+sparse = plan.quietTiles().map(quiet -> new SparseStepping(plan, blocks));
         stride = plan.schedule().steps();
         state = new LaunchState(0, 0, plan.dataflow().setup().timesteps(), 0, 0);
     }
@@ -257,17 +255,7 @@ final class StepExecutor implements Step.Visitor {
 
     @Override
     public void surveyed(Step.Surveyed step) {
-        boolean isConfined = sparse.orElseThrow().begin(made);
-        launch(
-                isConfined && plan.quietTiles().flatMap(QuietTiles::lazy).isPresent()
-                        ? CaosKernels.LAZY
-                        : step.launch().kernel());
-        if (isConfined) {
-            step.exchange().ifPresent(exchange -> halos(exchange).runBeside(awakeBoxes()));
-        } else {
-            step.exchange().ifPresent(this::exchange);
-        }
-        sparse.get().end(made, after(made));
+        sparse.orElseThrow().advance(state, after(made), () -> run(step.dense()));
     }
 
     @Override
@@ -280,7 +268,7 @@ final class StepExecutor implements Step.Visitor {
         String kernel = CaosKernels.measure(step.number());
         Optional<Symbol.Kind> kind = step.measure().observer().kind();
         if (sparse.isPresent() && sparse.get().keeps(step.measure())) {
-            return sparse.get().reduce(kernel, step.measure(), state);
+            return sparse.get().reduce(number, step, state);
         }
         GridBlock block = blocks.own().get(number);
         return kind.isPresent()
@@ -370,10 +358,6 @@ final class StepExecutor implements Step.Visitor {
     private void launch(String kernel, int block, Overlap.Part part, ReductionQueue.Slots slots, boolean adds) {
         int groups = blocks.own().get(block).advance(kernel, part, state, made, slots.asked());
         reductions.finish(block, groups, slots, adds);
-    }
-
-    private AwakeBoxes awakeBoxes() {
-        return blocks.own().get(0).awakeBoxes().orElseThrow();
     }
 
     private HaloExchange halos(Step.Exchange step) {
