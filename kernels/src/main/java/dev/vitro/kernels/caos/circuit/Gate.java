@@ -3,6 +3,7 @@ package dev.vitro.kernels.caos.circuit;
 import dev.vitro.kernels.caos.graph.Node;
 import dev.vitro.kernels.caos.graph.Op;
 import java.util.List;
+import java.util.OptionalInt;
 
 /**
  * A part of a {@link Circuit}, which computes one bit for each of many cells. Its inputs are signals: twice a gate's
@@ -54,5 +55,19 @@ public sealed interface Gate {
      */
     record Tie(long place, List<Integer> inputs) implements Gate {
         public static final int LEADING_DIGITS = 12;
+
+        /** The other digits, from the highest bit on, if they are the same at all the tied cells. */
+        public OptionalInt sharedThreshold() {
+            int threshold = 0;
+            for (int i = 1; i < inputs.size(); i++) {
+                int digit = inputs.get(i);
+                if (digit == inputs.get(0) || digit == Wiring.TRUE) {
+                    threshold |= 1 << Integer.SIZE - i;
+                } else if (digit != Wiring.FALSE) {
+                    return OptionalInt.empty();
+                }
+            }
+            return OptionalInt.of(threshold);
+        }
     }
 }

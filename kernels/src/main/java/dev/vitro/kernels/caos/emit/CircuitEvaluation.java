@@ -28,6 +28,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** Computes a flow on bit planes: a CPU's vectors or a GPU's words, each with its own {@link Instructions}. */
 final class CircuitEvaluation implements Evaluation {
@@ -250,24 +251,21 @@ final class CircuitEvaluation implements Evaluation {
         }
 
         private CExpr settle(Gate.Tie tie) {
-            List<CExpr> inputs = signals(tie.inputs());
-            CExpr tied = body.let("tied", inputs.remove(0));
-            CExpr draw = draw(tie.place());
+            List<Integer> digits = tie.inputs().subList(1, tie.inputs().size());
+            CExpr tied = body.let("tied", signal(tie.inputs().get(0)));
+            List<CExpr> arguments = new ArrayList<>(
+                    List.of(draw(tie.place()), wordPositions(), tied, C.of(RandomStream.DIGITS - digits.size())));
+            OptionalInt shared = tie.sharedThreshold();
+            List<CExpr> threshold = shared.isPresent() ? List.of() : signals(digits);
             body.library.include("settle", lanes);
-            CExpr positions = wordPositions();
             Variable settled = body.code.let("settled", C.literal(words, 0));
             body.code.when(C.call(BOOL, "vitro_any_bit", tied), () -> {
-                Variable threshold = body.code.let("threshold", C.compound(words.array(inputs.size()), inputs));
+                arguments.add(
+                        shared.isPresent()
+                                ? C.literal(UINT, shared.getAsInt())
+                                : body.code.let("threshold", C.compound(words.array(digits.size()), threshold)));
                 body.code.store(
-                        settled,
-                        C.call(
-                                words,
-                                "vitro_settle",
-                                draw,
-                                positions,
-                                tied,
-                                C.of(RandomStream.DIGITS - inputs.size()),
-                                threshold));
+                        settled, C.call(words, shared.isPresent() ? "vitro_settle_alike" : "vitro_settle", arguments));
             });
             return settled;
         }

@@ -34,7 +34,7 @@ import java.util.stream.IntStream;
 /** Writes the kernels of {@link QuietTiles}: the sparse time step, a sample of a dense one, and the kept totals. */
 final class SparseKernels {
     /** The lines of tiles in a stripe. Thinner stripes share the work more evenly, but cores meet at their edges. */
-    private static final int MOST_LINES = Integer.getInteger("lines", 4);
+    private static final int MOST_LINES = 8;
 
     private static final int STRIPES_PER_BAND = 8;
 

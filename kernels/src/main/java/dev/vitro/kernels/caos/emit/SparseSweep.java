@@ -115,7 +115,7 @@ final class SparseSweep {
     private CExpr update(Variable awake) {
         Variables.Axis x = Variables.axis(0);
         Variables.Axis down = loops.rowAxis();
-        Variable from = code.let("from", down.lo.plus(C.call(INT, "vitro_lowest", awake)));
+        Variable from = code.let("from", down.lo.plus(C.max(C.call(INT, "vitro_lowest", awake), C.of(0))));
         Variable to = code.let("to", down.lo.plus(C.min(C.call(INT, "vitro_highest", awake).plus(1), down.hi.minus(down.lo))));
         code.let(stirred, box(axis -> C.of(Integer.MAX_VALUE), axis -> C.of(0)));
         loops.eachColumn(truths.cells(), () -> {

@@ -40,6 +40,8 @@ public record QuietTiles(
 
     private static final int VOLUME_ROWS = 16;
     private static final int VOLUME_DEPTH = 4;
+    /** More rows together would share more loads, but sweep more that are quiet. */
+    private static final int MOST_ROWS = 2;
     /** Keeps the map a small part of the grid's memory. */
     private static final int LEAST_TILE_BYTES = 512;
     /** A GPU reads memory in sectors of this size. */
@@ -91,7 +93,7 @@ public record QuietTiles(
         boolean sharesRows = isSliced && isRepeatable && plan.schedule().threading() == Threading.CPU;
         return Optional.of(new QuietTiles(
                 tiles,
-                sharesRows ? Math.min(Integer.getInteger("rows", 2), plan.schedule().tiling().rows()) : 1,
+                sharesRows ? Math.min(MOST_ROWS, plan.schedule().tiling().rows()) : 1,
                 phases,
                 unrest,
                 isRepeatable && writesOnce,

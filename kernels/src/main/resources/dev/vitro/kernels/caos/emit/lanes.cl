@@ -1,3 +1,12 @@
+// The numbers of a word's highest and lowest bits that are set, or -1.
+#if defined(__aarch64__) || defined(__x86_64__)
+INLINE int vitro_highest(uint word) { return word != 0 ? 31 - __builtin_clz(word) : -1; }
+#else
+INLINE int vitro_highest(uint word) { return 31 - (int)clz(word); }
+#endif
+
+INLINE int vitro_lowest(uint word) { return vitro_highest(word & -word); }
+
 // Between a bit for each cell and a lane for each. A lane's truth is 0 or -1.
 #if LANES == 16
 #define LANE_BITS (ushort16)(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768)

@@ -9,15 +9,9 @@
 // Lockstep orders what cores write, so they need not wait for their stores here.
 #if defined(__ATOMIC_RELAXED) && (defined(__aarch64__) || defined(__x86_64__))
 #define FETCH(operation, place, value) __atomic_fetch_##operation(place, value, __ATOMIC_RELAXED)
-#define HIGHEST(word) (31 - __builtin_clz(word))
 #else
 #define FETCH(operation, place, value) atomic_##operation(place, value)
-#define HIGHEST(word) (31 - (int)clz(word))
 #endif
-
-INLINE int vitro_highest(uint word) { return word != 0 ? HIGHEST(word) : -1; }
-
-INLINE int vitro_lowest(uint word) { return word != 0 ? HIGHEST(word & -word) : 0; }
 
 INLINE global uint* vitro_tally(global int* map, uint t, int band) {
   return (global uint*)map + FIRST_TALLY + (t % TURNS * BANDS + band) * TALLY;

@@ -32,18 +32,23 @@ INLINE bool vitro_any_bit(uint$N words) {
 #endif
 }
 
+// A bit for each word that is not 0.
+INLINE uint vitro_busy_words(uint$N words) {
+  uint busy = 0;
+#pragma unroll
+  for (int i = 0; i < WORDS; i++) busy |= (uint)(((const uint*)&words)[i] != 0) << i;
+  return busy;
+}
+
+// Some bit must be set.
 INLINE int vitro_first_bit(uint$N words) {
-  const uint* const word = (const uint*)&words;
-  int i = 0;
-  while (word[i] == 0) i++;
-  return 32 * i + 31 - clz(word[i] & -word[i]);
+  const int i = vitro_lowest(vitro_busy_words(words));
+  return 32 * i + vitro_lowest(((const uint*)&words)[i & (WORDS - 1)]);
 }
 
 INLINE int vitro_last_bit(uint$N words) {
-  const uint* const word = (const uint*)&words;
-  int i = WORDS - 1;
-  while (word[i] == 0) i--;
-  return 32 * i + 31 - clz(word[i]);
+  const int i = vitro_highest(vitro_busy_words(words));
+  return 32 * i + vitro_highest(((const uint*)&words)[i & (WORDS - 1)]);
 }
 
 // The first `count` bits of each word.

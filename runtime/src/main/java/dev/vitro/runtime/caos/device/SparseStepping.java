@@ -33,6 +33,8 @@ final class SparseStepping {
     private static final double AWAKE_PER_CHANGED = 1.5;
     /** After every tile was woken, this many time steps show which stay awake. */
     private static final int SETTLING = 3;
+    /** The farther a sparse run is below its limit, the later its next review, up to this factor. */
+    private static final int MOST_SLACK = 8;
     /** The time steps of a launch in lockstep. */
     private static final int MOST_STEPS = 255;
 
@@ -86,7 +88,7 @@ final class SparseStepping {
             return Math.min(distance, isFresh && isLong ? Math.min(dense, 2) : dense);
         }
         long untilReview = quiet.isForced() ? MOST_STEPS : isMapped ? nextReview - state.timestep() : SETTLING;
-        int steps = (int) Math.min(distance, quiet.isInLockstep() ? Math.min(MOST_STEPS, untilReview) : 1);
+        int steps = (int) Math.min(distance, quiet.isInLockstep() ? Math.min(MOST_STEPS, untilReview | 1) : 1);
         // The copies of a plane must change places as they would in a dense launch.
         return steps > 0 && (plan.schedule().rounds(steps) + steps) % 2 == 1 ? steps - 1 : steps;
     }
@@ -162,20 +164,23 @@ final class SparseStepping {
     }
 
     private void review(LaunchState state) {
-        if (isSparse) {
-            isSparse = !exceeds(map -> map.swept(state));
-        } else if (remaining(state) >= interval) {
-            isSparse = !exceeds(map -> AWAKE_PER_CHANGED * map.sample(state));
+        if (!isSparse && remaining(state) < interval) {
+            return;
+        }
+        long slack = slack(map -> isSparse ? map.swept(state) : AWAKE_PER_CHANGED * map.sample(state));
+        isSparse = slack > 0;
+        nextReview = state.timestep() + (isSparse ? slack : patience) * interval;
+        if (!isSparse) {
+            patience = Math.min(2 * patience, MOST_PATIENCE);
             isMapped = false;
             keptAt.clear();
         }
-        nextReview = state.timestep() + (isSparse ? 1 : patience) * interval;
-        patience = isSparse ? patience : Math.min(2 * patience, MOST_PATIENCE);
     }
 
-    /** Collective: whether some rank's blocks have too great a share of their rows awake. */
-    private boolean exceeds(ToDoubleFunction<AwakeTiles> share) {
-        return blocks.ranks().any(maps.stream().mapToDouble(share).average().orElse(0) > quiet.mostShare());
+    /** Collective: how many times the busiest rank's share of awake rows fits the greatest that pays. */
+    private long slack(ToDoubleFunction<AwakeTiles> share) {
+        double own = maps.stream().mapToDouble(share).average().orElse(0);
+        return blocks.ranks().min((long) Math.min(MOST_SLACK, quiet.mostShare() / own));
     }
 
     private static int remaining(LaunchState state) {
