@@ -64,8 +64,12 @@ record CellKernels(GridFrame frame) {
         Totals totals = new Totals(frame, List.of(measure), 1, 1);
         frame.kernel("Reductions over the cells.", CaosKernels.measure(number), Math.max(0, measure.section()), () -> {
             totals.declare();
-            eachTile(measure.section(), () -> totals.during(
-                    0, evaluation, () -> sweep(evaluation.cells(), body -> totals.accumulate(body, 0, 0, evaluation))));
+            eachTile(
+                    measure.section(),
+                    () -> totals.during(
+                            0,
+                            evaluation,
+                            () -> sweep(evaluation.cells(), body -> totals.accumulate(body, 0, 0, evaluation))));
             totals.publish(C.of(1));
         });
     }

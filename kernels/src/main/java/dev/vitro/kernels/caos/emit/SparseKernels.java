@@ -99,7 +99,9 @@ final class SparseKernels {
         defineByAxis(
                 "REACHES",
                 INT,
-                axis -> plan.passes().stream().mapToInt(pass -> pass.reach(axis)).sum());
+                axis -> plan.passes().stream()
+                        .mapToInt(pass -> pass.reach(axis))
+                        .sum());
     }
 
     private void defineByAxis(String name, Scalar type, IntToLongFunction value) {
@@ -137,7 +139,9 @@ final class SparseKernels {
             new TileLoops(frame, quiet.tiles()).bound(random.modulo(map.tiles()));
             for (Variables.Axis axis : frame.axes(1)) {
                 code.store(random, C.call(ULONG, "vitro_mix", random));
-                code.let(axis.position, axis.start.plus(random.modulo(axis.length()).to(INT)));
+                code.let(
+                        axis.position,
+                        axis.start.plus(random.modulo(axis.length()).to(INT)));
             }
             Variable differ = code.let("differ", truths.none());
             code.count(X, BASE_X, Variables.axis(0).hi, C.of(truths.cells()), () -> {
@@ -145,7 +149,8 @@ final class SparseKernels {
                 for (Plane plane : plan.layout().planes()) {
                     CExpr now = frame.rowNow(plane, here).at(I).vector(truths.lanes());
                     CExpr earlier = frame.rowNext(plane, here).at(I).vector(truths.lanes());
-                    code.update(differ, Operator.BIT_OR, truths.differ(now, earlier).bitAnd(truths.inside()));
+                    code.update(
+                            differ, Operator.BIT_OR, truths.differ(now, earlier).bitAnd(truths.inside()));
                 }
             });
             code.when(truths.any(differ), () -> code.call("atomic_inc", TILE_MAP));

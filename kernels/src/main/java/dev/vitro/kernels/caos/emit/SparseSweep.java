@@ -116,7 +116,8 @@ final class SparseSweep {
         Variables.Axis x = Variables.axis(0);
         Variables.Axis down = loops.rowAxis();
         Variable from = code.let("from", down.lo.plus(C.max(C.call(INT, "vitro_lowest", awake), C.of(0))));
-        Variable to = code.let("to", down.lo.plus(C.min(C.call(INT, "vitro_highest", awake).plus(1), down.hi.minus(down.lo))));
+        Variable to = code.let(
+                "to", down.lo.plus(C.min(C.call(INT, "vitro_highest", awake).plus(1), down.hi.minus(down.lo))));
         code.let(stirred, box(axis -> C.of(Integer.MAX_VALUE), axis -> C.of(0)));
         loops.eachColumn(truths.cells(), () -> {
             code.let(inside, truths.inside());
@@ -155,7 +156,10 @@ final class SparseSweep {
         RowPointers pointers = new RowPointers(plan.schedule().tiling(), I, this::source, this::target) {
             @Override
             public void store(Body body, Plane plane, int row, CExpr value) {
-                results.get(row).add(new Fresh(plane, body.let("fresh", value.to(plane.element().of(truths.lanes())))));
+                results.get(row)
+                        .add(new Fresh(
+                                plane,
+                                body.let("fresh", value.to(plane.element().of(truths.lanes())))));
             }
         };
         Body body = new Body(frame.library, pointers);

@@ -50,7 +50,8 @@ record TileLoops(GridFrame frame, TileGrid grid) {
         Block code = frame.code;
         Runnable vectors = () -> code.count(
                 X,
-                BASE_X.plus(isShared() ? C.LOCAL_ID.to(INT).modulo(across(cells)).times(cells) : C.of(0)),
+                BASE_X.plus(
+                        isShared() ? C.LOCAL_ID.to(INT).modulo(across(cells)).times(cells) : C.of(0)),
                 Variables.axis(0).hi,
                 C.of(across(cells) * cells),
                 () -> {

@@ -16,7 +16,9 @@ import dev.vitro.kernels.ir.CType;
 /** Values that say something of each cell of a vector: in a bit on bit planes, and otherwise in a lane. */
 record Truths(Plan plan) {
     CType type() {
-        return isSliced() ? UINT.of(plan.words()) : CHAR.of(plan.schedule().threading().lanes());
+        return isSliced()
+                ? UINT.of(plan.words())
+                : CHAR.of(plan.schedule().threading().lanes());
     }
 
     int lanes() {

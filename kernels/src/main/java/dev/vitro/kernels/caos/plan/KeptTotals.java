@@ -28,7 +28,8 @@ public record KeptTotals(List<Measure> measures, TileGrid patches) {
         List<Measure> measures = new ArrayList<>();
         int totals = 0;
         for (Measure measure : plan.measures()) {
-            if (canKeep(measure, plan.shape().rank()) && totals + measure.folds().size() <= most) {
+            if (canKeep(measure, plan.shape().rank())
+                    && totals + measure.folds().size() <= most) {
                 measures.add(measure);
                 totals += measure.folds().size();
             }

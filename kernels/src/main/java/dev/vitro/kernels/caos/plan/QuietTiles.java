@@ -66,8 +66,8 @@ public record QuietTiles(
             return Optional.empty();
         }
         TileGrid tiles = TileGrid.of(plan, tile(plan, problem));
-        double mostShare = (nanoseconds - launchNanoseconds(plan, problem, isInLockstep))
-                / sweepNanoseconds(plan, problem, tiles);
+        double mostShare =
+                (nanoseconds - launchNanoseconds(plan, problem, isInLockstep)) / sweepNanoseconds(plan, problem, tiles);
         if (asked.isEmpty() && mostShare < LEAST_SHARE) {
             return Optional.empty();
         }
@@ -88,8 +88,8 @@ public record QuietTiles(
                         .map(section -> isSliced ? lazy(section, plan) : section)
                         .toList(),
                 plan.layout());
-        boolean writesOnce = phases.stream().allMatch(phase -> phase.planes().stream()
-                .noneMatch(phase.swapped()::contains));
+        boolean writesOnce =
+                phases.stream().allMatch(phase -> phase.planes().stream().noneMatch(phase.swapped()::contains));
         boolean sharesRows = isSliced && isRepeatable && plan.schedule().threading() == Threading.CPU;
         return Optional.of(new QuietTiles(
                 tiles,
@@ -117,9 +117,8 @@ public record QuietTiles(
     /** Of the launches and exchanges of a sparse time step. */
     private static double launchNanoseconds(Plan plan, ScheduleProblem problem, boolean isInLockstep) {
         long cuts = plan.partition().parts().stream().filter(parts -> parts > 1).count();
-        double launches = isInLockstep
-                ? 0
-                : (1.0 + cuts) * plan.dataflow().behaviours().size();
+        double launches =
+                isInLockstep ? 0 : (1.0 + cuts) * plan.dataflow().behaviours().size();
         return (launches + (problem.observation().isFrequent() ? 1 : 0))
                 * plan.target().speeds().launch();
     }
@@ -140,7 +139,10 @@ public record QuietTiles(
             return section;
         }
         Section guarded = GuardedDraws.of(section);
-        return plan.circuits().includeLazy(guarded, plan.dataflow(), plan.schedule().threading()) ? guarded : section;
+        return plan.circuits()
+                        .includeLazy(guarded, plan.dataflow(), plan.schedule().threading())
+                ? guarded
+                : section;
     }
 
     /** As few vectors wide as the map's size allows. */
@@ -161,7 +163,9 @@ public record QuietTiles(
         }
         int unit = plan.schedule()
                 .threading()
-                .grain(tiler.unit(0, 1), SECTOR_BYTES / Integer.BYTES << problem.representation().shift());
+                .grain(
+                        tiler.unit(0, 1),
+                        SECTOR_BYTES / Integer.BYTES << problem.representation().shift());
         tile.add(0, (int) Layout.roundUp((long) Math.ceil(LEAST_TILE_BYTES / columnBytes), unit));
         return tile;
     }

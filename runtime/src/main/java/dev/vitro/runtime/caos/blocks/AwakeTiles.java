@@ -60,7 +60,11 @@ public final class AwakeTiles {
     /** Waits for an estimate of the share of all rows that the dense launch before this state has changed. */
     public double sample(LaunchState state) {
         map.fill(0, Integer.BYTES, 0);
-        launch(CaosKernels.SAMPLE, state, 1, groups((TileMap.SAMPLES - 1) / plan.schedule().groupSize() + 1));
+        launch(
+                CaosKernels.SAMPLE,
+                state,
+                1,
+                groups((TileMap.SAMPLES - 1) / plan.schedule().groupSize() + 1));
         map.read(0, tallies.clear().limit(Integer.BYTES));
         return (double) tallies.getInt(0) / TileMap.SAMPLES;
     }

@@ -201,9 +201,7 @@ final class DeviceEngine implements Engine {
                     ? end
                     : asked.get(i).timestep();
         }
-        return sparse.isEmpty()
-                ? end
-                : timestep() + sparse.get().steps(end - timestep(), stride(), executor.state());
+        return sparse.isEmpty() ? end : timestep() + sparse.get().steps(end - timestep(), stride(), executor.state());
     }
 
     private long sparseLaunches() {

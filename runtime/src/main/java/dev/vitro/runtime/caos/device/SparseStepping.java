@@ -27,8 +27,8 @@ final class SparseStepping {
     private static final double LEAST_NANOSECONDS = 2e7;
     /** Each sample doubles the wait for the next, up to this factor. */
     private static final int MOST_PATIENCE = 32;
-    /** A run of this many dense launches does not notice one more, and starts with a short one. */
-    private static final int MANY_LAUNCHES = 48;
+    /** A run that lasts as long as this many sweeps of all tiles does not notice a short first launch, to sample. */
+    private static final int MANY_SWEEPS = 32;
     /** The rows that are awake, for each that a sample finds changed. */
     private static final double AWAKE_PER_CHANGED = 1.5;
     /** After every tile was woken, this many time steps show which stay awake. */
@@ -84,7 +84,7 @@ final class SparseStepping {
     /** The time steps of the next launch, towards a stop at some distance, where a dense one makes so many. */
     int steps(int distance, int dense, LaunchState state) {
         if (!isSparse) {
-            boolean isLong = remaining(state) >= Math.max(interval, MANY_LAUNCHES * dense);
+            boolean isLong = remaining(state) >= Math.max(interval, MANY_SWEEPS / quiet.mostShare());
             return Math.min(distance, isFresh && isLong ? Math.min(dense, 2) : dense);
         }
         long untilReview = quiet.isForced() ? MOST_STEPS : isMapped ? nextReview - state.timestep() : SETTLING;

@@ -61,8 +61,8 @@ class QuietTilesTest {
         List<Rule> rules = random.ints(random.nextInt(1, 4), 0, Rule.values().length)
                 .mapToObj(number -> Rule.values()[number])
                 .toList();
-        List<Integer> least = List.of(List.of(9000), List.of(280, 66), List.of(130, 5, 17))
-                .get(random.nextInt(3));
+        List<Integer> least =
+                List.of(List.of(9000), List.of(280, 66), List.of(130, 5, 17)).get(random.nextInt(3));
         List<String> axes = least.stream()
                 .map(extent -> (extent + random.nextInt(9)) + ":"
                         + List.of("cyclic", "cyclic", "static", "mirror").get(random.nextInt(4)))
@@ -136,7 +136,8 @@ class QuietTilesTest {
             engine.advance(2200, List.of(), (probe, totals) -> {});
 
             assertThat(before).contains(SKIPPED).isEqualTo(engine.description().schedule());
-            ByteBuffer expected = ByteBuffer.allocate(2048 * 2048 * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+            ByteBuffer expected =
+                    ByteBuffer.allocate(2048 * 2048 * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
             for (int cell = 0; cell < 2048 * 2048; cell++) {
                 int distance = 2048 - Math.abs(cell % 2048 - 1024) - Math.abs(cell / 2048 - 1024);
                 expected.putInt((2200 - distance) % 3 + 1);
