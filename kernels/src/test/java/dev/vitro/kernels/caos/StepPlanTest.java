@@ -25,9 +25,10 @@ class StepPlanTest {
 
     @Test
     void unfusedSectionsEachExchangeWhatTheyWrite() {
-        assertThat(print(Programs.TORUS + TWO_SECTIONS, "arrays,steps=0", 1)).endsWith("""
+        assertThat(print(Programs.TORUS + TWO_SECTIONS, "arrays,steps=0,dense", 1))
+                .endsWith("""
                 at the start:
-                  initialise the cells
+                  launch vitro_init: initialise the cells
                   exchange the halos of v, b
 
                 each time step:
@@ -47,17 +48,17 @@ class StepPlanTest {
                 up to 4 time steps at once:
                   launch vitro_behaviour_0: behaviours 1 to 2
                   exchange the halos of v, b
-                  while few cells stir, survey tiles of [16, 64] and leave out those that repeat, in launches of up to 4
+                  or, while few cells stir, launch vitro_sparse_0 on tiles of [16, 32] and leave out the rows that repeat
 
                 for observer "o", unless the launch reduces it on its way:
                 """);
-        assertThat(print(Programs.TORUS + TWO_SECTIONS, "arrays,steps=4,overlap", 2))
+        assertThat(print(Programs.TORUS + TWO_SECTIONS, "arrays,steps=4,overlap,dense", 2))
                 .contains("behaviours 1 to 2, bands first; during the interior, exchange the halos of v, b\n\n");
     }
 
     @Test
     void lockstepFillsItsOwnHalos() {
-        assertThat(print(Programs.TORUS + TWO_SECTIONS, "arrays,lockstep", 1))
+        assertThat(print(Programs.TORUS + TWO_SECTIONS, "arrays,lockstep,dense", 1))
                 .contains("  clear the scratch memory\n  launch vitro_behaviour_0: behaviours 1 to 2\n\n");
     }
 

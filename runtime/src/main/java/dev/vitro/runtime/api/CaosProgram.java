@@ -1,7 +1,5 @@
 package dev.vitro.runtime.api;
 
-import dev.vitro.runtime.caos.input.DatasetFile;
-import dev.vitro.kernels.caos.Box;
 import dev.vitro.frontend.caos.Caos;
 import dev.vitro.frontend.caos.model.Interpreter;
 import dev.vitro.frontend.caos.model.Observer;
@@ -14,9 +12,11 @@ import dev.vitro.frontend.source.Checked;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.Field;
 import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.caos.engine.Spelling;
+import dev.vitro.runtime.caos.input.DatasetFile;
 import dev.vitro.runtime.caos.output.OutputFolder;
 import dev.vitro.runtime.checkpoint.Checkpoints;
 import dev.vitro.runtime.format.SourceFile;
@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 public final class CaosProgram extends Model {
     private static final long SMALL_GRID = 1 << 18;
 
-private final List<Source> sources;
+    private final List<Source> sources;
     private final Map<Precision, Program> checked = new ConcurrentHashMap<>();
 
     private CaosProgram(List<Source> sources, List<Path> files, long started, Checked<Program> asWritten) {
@@ -136,14 +136,19 @@ private final List<Source> sources;
     }
 
     /** A file may set the grid's size, and is not read for this. */
-@Override
-boolean isSmall(Settings settings) {
-Settings resolved = resolve(settings);
-return resolved.infiles.stream().allMatch(infile -> DatasetFile.of(program(Precision.DOUBLE), infile).isPresent())
-&& Box.whole(PreparedGrid.setup(this, resolved, resolved.caos.extents).extents()).cells() <= SMALL_GRID;
-}
+    @Override
+    boolean isSmall(Settings settings) {
+        Settings resolved = resolve(settings);
+        return resolved.infiles.stream()
+                        .allMatch(infile -> DatasetFile.of(program(Precision.DOUBLE), infile)
+                                .isPresent())
+                && Box.whole(PreparedGrid.setup(this, resolved, resolved.caos.extents)
+                                        .extents())
+                                .cells()
+                        <= SMALL_GRID;
+    }
 
-@Override
+    @Override
     Study.Layout studyLayout() {
         Program program = program(Precision.DOUBLE);
         Path here = Path.of("");

@@ -108,9 +108,11 @@ public abstract sealed class Model permits CaosProgram, GammaProgram {
     abstract void checkForStudy(Settings settings);
 
     /** Whether a run with these resolved settings is too small to keep a device busy. */
-boolean isSmall(Settings settings) { return false; }
+    boolean isSmall(Settings settings) {
+        return false;
+    }
 
-/** The files that a run with these resolved settings must leave alone, beside its program and its infiles. */
+    /** The files that a run with these resolved settings must leave alone, beside its program and its infiles. */
     List<Path> sparedBy(Settings settings) {
         return List.of();
     }

@@ -1,19 +1,19 @@
 package dev.vitro.runtime.api;
 
-import dev.vitro.runtime.caos.device.LastCompiled;
-import dev.vitro.kernels.DeviceInfo;
-import dev.vitro.runtime.opencl.Device;
-import java.util.Collections;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
+import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.runtime.Monitor;
 import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.caos.device.LastCompiled;
+import dev.vitro.runtime.opencl.Device;
 import dev.vitro.runtime.study.Study;
 import dev.vitro.runtime.study.StudyIdentity;
 import dev.vitro.runtime.study.StudyPlan;
 import dev.vitro.runtime.study.SweepFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,8 +27,9 @@ record ModelStudy(Model model, Settings settings) implements Study.Subject {
     /** Collective. */
     Outcome run(RunFiles files, Monitor monitor) {
         settings.series = Optional.of(new LastCompiled());
-StudyPlan plan = plan();
-        List<String> devices = devices(model.isSmall(settingsOf(plan.run(0))) && model.isSmall(settingsOf(plan.run(plan.size() - 1))));
+        StudyPlan plan = plan();
+        List<String> devices =
+                devices(model.isSmall(settingsOf(plan.run(0))) && model.isSmall(settingsOf(plan.run(plan.size() - 1))));
         Map<String, List<?>> options = new LinkedHashMap<>(settings.caos.affectingResults());
         options.putAll(settings.gamma.affectingResults());
         settings.resumed.ifPresent(forked -> options.put("--fork", List.of(forked.fingerprint())));
@@ -103,19 +104,23 @@ StudyPlan plan = plan();
     private Settings settingsOf(StudyPlan.Run run) {
         Settings own = settings.copyOfOneRun().seed(run.seed());
         own.parameters.putAll(run.parameters());
-own.parametersVary = !run.parameters().isEmpty();
+        own.parametersVary = !run.parameters().isEmpty();
         return own;
     }
 
-/** The device of each run that this process makes at once. Small runs share a CPU, with one for each core. */
-private List<String> devices(boolean areSmall) {
-if (!(settings.place(device -> Optional.empty()) instanceof Placement.Devices placed)) { return List.of(settings.device); }
-List<String> devices = new ArrayList<>();
-for (Device device : placed.devices()) {
-String choice = placed.devices().size() > 1 || settings.ranks.size() > 1 ? Integer.toString(device.index()) : settings.device;
-boolean isShared = areSmall && device.info().kind() == DeviceInfo.Kind.CPU;
-devices.addAll(Collections.nCopies(isShared ? device.info().computeUnits() : 1, choice));
-}
-return devices;
-}
+    /** The device of each run that this process makes at once. Small runs share a CPU, with one for each core. */
+    private List<String> devices(boolean areSmall) {
+        if (!(settings.place(device -> Optional.empty()) instanceof Placement.Devices placed)) {
+            return List.of(settings.device);
+        }
+        List<String> devices = new ArrayList<>();
+        for (Device device : placed.devices()) {
+            String choice = placed.devices().size() > 1 || settings.ranks.size() > 1
+                    ? Integer.toString(device.index())
+                    : settings.device;
+            boolean isShared = areSmall && device.info().kind() == DeviceInfo.Kind.CPU;
+            devices.addAll(Collections.nCopies(isShared ? device.info().computeUnits() : 1, choice));
+        }
+        return devices;
+    }
 }

@@ -49,7 +49,8 @@ final class PreparedGrid implements AutoCloseable {
                             DatasetFile.of(checked(program, settings), infile).isEmpty())
                     .forEach(inputs::add);
             setup = setup(program, settings, inputs.extents())
-                    .withStreamOffset(saved.map(SavedRun::streamOffset).orElse(inputs.streamOffset())).withVaryingParameters(settings.parametersVary);
+                    .withStreamOffset(saved.map(SavedRun::streamOffset).orElse(inputs.streamOffset()))
+                    .withVaryingParameters(settings.parametersVary);
         } catch (VitroException e) {
             inputs.close();
             throw e;
@@ -140,7 +141,8 @@ final class PreparedGrid implements AutoCloseable {
     }
 
     private Compilation compilation() {
-        return new Compilation(setup, state(), new Compilation.Options(settings.caos.fastMath, settings.caos.parts), settings.series);
+        return new Compilation(
+                setup, state(), new Compilation.Options(settings.caos.fastMath, settings.caos.parts), settings.series);
     }
 
     private static Program checked(CaosProgram program, Settings settings) {

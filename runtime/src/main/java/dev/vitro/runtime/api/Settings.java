@@ -1,9 +1,9 @@
 package dev.vitro.runtime.api;
 
-import dev.vitro.runtime.caos.device.LastCompiled;
 import dev.vitro.frontend.caos.model.Precision;
 import dev.vitro.runtime.DeviceChoice;
 import dev.vitro.runtime.Placement;
+import dev.vitro.runtime.caos.device.LastCompiled;
 import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Drivers;
@@ -46,11 +46,11 @@ public final class Settings {
     /** What {@link #resume} or {@link #fork} names, once {@link Model#resolve} has opened it. */
     Optional<Checkpoint> resumed = Optional.empty();
 
-/** Whether this is one of several runs that differ in their parameters. */
-boolean parametersVary;
+    /** Whether this is one of several runs that differ in their parameters. */
+    boolean parametersVary;
 
-/** What the runs of a study share. */
-Optional<LastCompiled> series = Optional.empty();
+    /** What the runs of a study share. */
+    Optional<LastCompiled> series = Optional.empty();
 
     /** @param value a number, a boolean, or text as it would be typed */
     public Settings parameter(String name, Object value) {
@@ -260,8 +260,8 @@ Optional<LastCompiled> series = Optional.empty();
         copy.caos = caos.copy();
         copy.gamma = gamma.copy();
         copy.seed = seed;
-copy.parametersVary = parametersVary;
-copy.series = series;
+        copy.parametersVary = parametersVary;
+        copy.series = series;
         copy.schedule = schedule;
         copy.out = out;
         copy.checkpoint = checkpoint;

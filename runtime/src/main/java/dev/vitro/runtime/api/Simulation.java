@@ -162,8 +162,8 @@ public final class Simulation implements Run {
     public void set(String parameter, Object value) {
         Model.positionOf("parameter", parameter, program.parameters());
         Settings changed = settings.copy().parameter(parameter, value);
-changed.parametersVary = true;
-goOnWith(changed, Map.of());
+        changed.parametersVary = true;
+        goOnWith(changed, Map.of());
     }
 
     /** Lets the run go on past its length, until it starts again. {@code timesteps} then reads the greatest {@code int}. */

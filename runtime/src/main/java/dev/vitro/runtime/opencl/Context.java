@@ -80,7 +80,9 @@ final class Context {
         KernelCache cache = new KernelCache(device.identity() + options + source);
         try {
             // Two builds of one program would race on the driver's cache.
-synchronized (device) { CL.clBuildProgram(program, 0, null, "-cl-std=CL1.2 -w " + options + cache.option(), null, null); }
+            synchronized (device) {
+                CL.clBuildProgram(program, 0, null, "-cl-std=CL1.2 -w " + options + cache.option(), null, null);
+            }
         } catch (CLException e) {
             Properties build = (key, size, value, needed) ->
                     CL.clGetProgramBuildInfo(program, device.id(), key, size, value, needed);

@@ -18,11 +18,13 @@ public final class SelfCheck implements DeviceChoice.Verifier {
             return Optional.empty();
         }
         // Of the runs of a study that start together, one makes the check.
-synchronized (device) { VerdictCache cache = new VerdictCache(device, technique);
-        Optional<String> known = cache.fault();
-        return known.isPresent() || cache.hasPassed()
-                ? known
-                : run(device, samples(technique).subList(0, 1), cache); }
+        synchronized (device) {
+            VerdictCache cache = new VerdictCache(device, technique);
+            Optional<String> known = cache.fault();
+            return known.isPresent() || cache.hasPassed()
+                    ? known
+                    : run(device, samples(technique).subList(0, 1), cache);
+        }
     }
 
     /** The long form, whose verdict replaces any earlier one. */

@@ -19,10 +19,10 @@ public record Setup(
         List<Integer> extents,
         int timesteps,
         long seed,
-        int streamOffset, boolean parametersVary) {
-/** The cell updates from which a run gains more from parameters that are compiled in than a build costs. */
-private static final double LONG_RUN = 1L << 32;
-
+        int streamOffset,
+        boolean parametersVary) {
+    /** The cell updates from which a run gains more from parameters that are compiled in than a build costs. */
+    private static final double LONG_RUN = 1L << 32;
 
     /** Applies the overrides to the program's defaults, or refuses them. */
     public static Setup of(Program program, Overrides overrides) {
@@ -35,16 +35,24 @@ private static final double LONG_RUN = 1L << 32;
     }
 
     public Setup withTimesteps(int length) {
-        return new Setup(program, parameters, datasets, firstCoordinates, extents, length, seed, streamOffset, parametersVary);
+        return new Setup(
+                program, parameters, datasets, firstCoordinates, extents, length, seed, streamOffset, parametersVary);
     }
 
     public Setup withStreamOffset(int offset) {
-        return new Setup(program, parameters, datasets, firstCoordinates, extents, timesteps, seed, offset, parametersVary); }
+        return new Setup(
+                program, parameters, datasets, firstCoordinates, extents, timesteps, seed, offset, parametersVary);
+    }
 
-public Setup withVaryingParameters(boolean vary) { return new Setup(program, parameters, datasets, firstCoordinates, extents, timesteps, seed, streamOffset, vary); }
+    public Setup withVaryingParameters(boolean vary) {
+        return new Setup(program, parameters, datasets, firstCoordinates, extents, timesteps, seed, streamOffset, vary);
+    }
 
-/** Whether kernels are built for these very values of the real parameters. The results are the same. */
-public boolean isSpecialised() { return !parametersVary && extents.stream().mapToDouble(extent -> extent).reduce(timesteps, (a, b) -> a * b) >= LONG_RUN; }
+    /** Whether kernels are built for these very values of the real parameters. The results are the same. */
+    public boolean isSpecialised() {
+        return !parametersVary
+                && extents.stream().mapToDouble(extent -> extent).reduce(timesteps, (a, b) -> a * b) >= LONG_RUN;
+    }
 
     /** The value of an expression over constants, parameters and extents. */
     public Value constant(Expr expression) {

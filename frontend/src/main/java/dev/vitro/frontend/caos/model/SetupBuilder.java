@@ -59,7 +59,9 @@ final class SetupBuilder {
                 List.copyOf(firsts),
                 List.copyOf(extents),
                 timesteps,
-                overrides.seed(), 0, false);
+                overrides.seed(),
+                0,
+                false);
     }
 
     /** Parameters decide the lengths of loops, so only now can a section's whole size be known. */

@@ -102,13 +102,14 @@ public record CaosKernels(
     }
 
     /** The same kernels with the arguments of another run, whose dataflow has the same structure. */
-public CaosKernels forRun(Dataflow dataflow) {
-ByteBuffer head = Uniforms.contents(dataflow).flip();
-ByteBuffer all = ByteBuffer.allocate(tables.remaining()).put(tables.duplicate()).put(0, head, 0, head.limit());
-return new CaosKernels(source, cells, agents, requests, all.flip(), faults);
-}
+    public CaosKernels forRun(Dataflow dataflow) {
+        ByteBuffer head = Uniforms.contents(dataflow).flip();
+        ByteBuffer all =
+                ByteBuffer.allocate(tables.remaining()).put(tables.duplicate()).put(0, head, 0, head.limit());
+        return new CaosKernels(source, cells, agents, requests, all.flip(), faults);
+    }
 
-/** What writes a launch's kernel under each schedule. */
+    /** What writes a launch's kernel under each schedule. */
     private record Behaviours(GridFrame frame, Step.Launch launch, Pass pass) implements Schedule.Visitor<Runnable> {
         @Override
         public Runnable sweep(Sweep schedule) {

@@ -88,8 +88,10 @@ final class LaneValues {
 
     /** An evaluated node, as it was computed. */
     CExpr of(Node node) {
-        if (node.op() instanceof Op.Argument) { return body.library.uniforms().argument(node); }
-return node.isConstant() ? Library.literal(natural(node, 1), node.value()) : values.get(node);
+        if (node.op() instanceof Op.Argument) {
+            return body.library.uniforms().argument(node);
+        }
+        return node.isConstant() ? Library.literal(natural(node, 1), node.value()) : values.get(node);
     }
 
     /** An evaluated node as another type; an integer keeps its low bits. */
@@ -99,10 +101,12 @@ return node.isConstant() ? Library.literal(natural(node, 1), node.value()) : val
 
     CExpr as(Node node, Scalar type, int width) {
         boolean becomesMask = node.type() == Type.Basic.BOOL && width > 1;
-        if (node.op() instanceof Op.Constant) { return Library.literal(
+        if (node.op() instanceof Op.Constant) {
+            return Library.literal(
                     type.of(width), becomesMask ? new Value.Int(-node.range().lo()) : node.value());
         }
-        CExpr value = of(node); return (becomesMask && value.type().lanes() == 1 ? value.negated() : value)
+        CExpr value = of(node);
+        return (becomesMask && value.type().lanes() == 1 ? value.negated() : value)
                 .lanesTo(type)
                 .to(type.of(width));
     }

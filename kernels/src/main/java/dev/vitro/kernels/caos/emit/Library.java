@@ -1,6 +1,5 @@
 package dev.vitro.kernels.caos.emit;
 
-import dev.vitro.frontend.caos.model.Setup;
 import static dev.vitro.kernels.caos.emit.Variables.TABLES;
 import static dev.vitro.kernels.ir.Scalar.DOUBLE;
 import static dev.vitro.kernels.ir.Scalar.FLOAT;
@@ -9,6 +8,7 @@ import static dev.vitro.kernels.ir.Scalar.UINT;
 import dev.vitro.frontend.caos.model.DatasetValues;
 import dev.vitro.frontend.caos.model.Fault;
 import dev.vitro.frontend.caos.model.Program;
+import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.Field;
@@ -155,17 +155,24 @@ final class Library {
         return type.scalar().isReal() ? C.real(type, value.asDouble()) : C.literal(type, value.asLong());
     }
 
-    static long bits(Scalar type, Value value) { return type == DOUBLE ? Double.doubleToLongBits(value.asDouble()) : type == FLOAT ? Float.floatToIntBits((float) value.asDouble()) : value.asLong(); }
+    static long bits(Scalar type, Value value) {
+        return type == DOUBLE
+                ? Double.doubleToLongBits(value.asDouble())
+                : type == FLOAT ? Float.floatToIntBits((float) value.asDouble()) : value.asLong();
+    }
 
-/** A table to index. It lies in constant memory while the device has plenty left and no argument can have decided it, and else in a buffer. */
+    /** A table to index. It lies in constant memory while the device has plenty left and no argument can have decided it, and else in a buffer. */
     CExpr table(Scalar type, List<Value> values) {
         List<CExpr> entries = new ArrayList<>();
         values.forEach(value -> entries.add(literal(type, value)));
         if (!tables.containsKey(entries)) {
             long bytes = (long) type.bytes() * entries.size();
             Setup setup = plan.dataflow().setup();
-boolean isFixed = setup.isSpecialised() || setup.parameters().keySet().stream().noneMatch(parameter -> parameter.type().isReal());
-boolean fits = isFixed && constants < plan.device().constantArguments()
+            boolean isFixed = setup.isSpecialised()
+                    || setup.parameters().keySet().stream()
+                            .noneMatch(parameter -> parameter.type().isReal());
+            boolean fits = isFixed
+                    && constants < plan.device().constantArguments()
                     && 2 * (constantBytes + bytes) <= plan.device().constantMemory();
             constants += fits ? 1 : 0;
             constantBytes += fits ? bytes : 0;

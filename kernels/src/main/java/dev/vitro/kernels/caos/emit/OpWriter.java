@@ -65,9 +65,11 @@ final class OpWriter implements Op.Visitor<CExpr>, AgentOp.AgentVisitor<CExpr> {
     }
 
     @Override
-public CExpr visit(Op.Argument op) { return values.of(node); }
+    public CExpr visit(Op.Argument op) {
+        return values.of(node);
+    }
 
-@Override
+    @Override
     public CExpr visit(Op.Load op) {
         return inputs.read(op.field(), op.offset(), C.of(0));
     }

@@ -42,9 +42,24 @@ public record Dataflow(
 
     public record Entry(Observer.Entry entry, Flow flow) {}
 
-    public Dataflow withSetup(Setup other) { return new Dataflow(other, shape, rowAxis, fields, ranges, slots, init, loaders, behaviours, measures, entries, agentInits, listings); }
+    public Dataflow withSetup(Setup other) {
+        return new Dataflow(
+                other,
+                shape,
+                rowAxis,
+                fields,
+                ranges,
+                slots,
+                init,
+                loaders,
+                behaviours,
+                measures,
+                entries,
+                agentInits,
+                listings);
+    }
 
-/** The flows that read neighbours. */
+    /** The flows that read neighbours. */
     public List<Flow> readers() {
         List<Flow> flows = new ArrayList<>();
         behaviours.forEach(section -> flows.add(section.flow()));
@@ -130,8 +145,13 @@ public record Dataflow(
     }
 
     /** All that the kernels compute. */
-public List<Node> nodes() { List<Node> roots = new ArrayList<>(init.flow().roots()); readers().forEach(flow -> roots.addAll(flow.roots())); return Node.cone(roots); }
+    public List<Node> nodes() {
+        List<Node> roots = new ArrayList<>(init.flow().roots());
+        readers().forEach(flow -> roots.addAll(flow.roots()));
+        return Node.cone(roots);
+    }
 
-public boolean usesDouble() { return nodes().stream().anyMatch(node -> node.type() == Type.Basic.DOUBLE);
+    public boolean usesDouble() {
+        return nodes().stream().anyMatch(node -> node.type() == Type.Basic.DOUBLE);
     }
 }

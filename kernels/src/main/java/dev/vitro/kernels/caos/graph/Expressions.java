@@ -127,7 +127,9 @@ final class Expressions implements Expr.Visitor<Lowered>, Expr.CellVisitor<Lower
     @Override
     public Lowered visit(Expr.ParameterValue value) {
         Value given = setup.parameters().get(value.parameter());
-return value.type().isReal() && !setup.isSpecialised() ? new Lowered.Scalar(graph.argument(Graph.held(value.type()), given)) : choices.constant(value.type(), given);
+        return value.type().isReal() && !setup.isSpecialised()
+                ? new Lowered.Scalar(graph.argument(Graph.held(value.type()), given))
+                : choices.constant(value.type(), given);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.vitro.kernels.caos.graph;
 
-import java.util.function.Function;
 import static dev.vitro.frontend.caos.model.Type.Basic.BOOL;
 import static dev.vitro.frontend.caos.model.Type.Basic.INT;
 
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Makes nodes: each computation once, folded where its result is known, and in a normal form. Integers are compared by
@@ -34,12 +34,16 @@ public final class Graph {
     private final Set<Long> limits = new HashSet<>();
     private final TurnTables turnTables = new TurnTables();
     private final boolean foldsArguments;
-private long work;
+    private long work;
 
-/** For a graph that is derived from a dataflow. It serves every run of the same {@link Structure}, so it never looks at an argument's value. */
-public Graph() { this(false); }
+    /** For a graph that is derived from a dataflow. It serves every run of the same {@link Structure}, so it never looks at an argument's value. */
+    public Graph() {
+        this(false);
+    }
 
-Graph(boolean foldsArguments) { this.foldsArguments = foldsArguments; }
+    Graph(boolean foldsArguments) {
+        this.foldsArguments = foldsArguments;
+    }
 
     /** How many nodes other than constants have been asked for, which is a measure of the code's length. */
     long work() {
@@ -71,17 +75,19 @@ Graph(boolean foldsArguments) { this.foldsArguments = foldsArguments; }
     }
 
     /** A constant, or an {@link Op.Argument} if parameters have decided it and it is a real or a threshold of a true chance. */
-private Node folded(Op op, Type.Basic type, Value value, boolean fromArguments) {
-int certain = 1 << RandomStream.DIGITS;
-if (fromArguments && op == Op.Basic.THRESHOLD && value.asLong() > 0 && value.asLong() < certain) {
-return intern(new Op.Argument(value), type, List.of(), Range.between(0, certain - 1));
-}
-return fromArguments && type.isReal() ? argument(type, value) : constant(type, value);
-}
+    private Node folded(Op op, Type.Basic type, Value value, boolean fromArguments) {
+        int certain = 1 << RandomStream.DIGITS;
+        if (fromArguments && op == Op.Basic.THRESHOLD && value.asLong() > 0 && value.asLong() < certain) {
+            return intern(new Op.Argument(value), type, List.of(), Range.between(0, certain - 1));
+        }
+        return fromArguments && type.isReal() ? argument(type, value) : constant(type, value);
+    }
 
-Node argument(Type.Basic real, Value value) { return intern(new Op.Argument(value), real, List.of(), Range.ANY); }
+    Node argument(Type.Basic real, Value value) {
+        return intern(new Op.Argument(value), real, List.of(), Range.ANY);
+    }
 
-public Node integer(long value) {
+    public Node integer(long value) {
         return constant(INT, new Value.Int((int) value));
     }
 
@@ -323,9 +329,11 @@ public Node integer(long value) {
     }
 
     /** The entry for the index's position in the domain; any entry for an index outside it. */
-    Node lookup(Type.Basic type, Range domain, List<Value> table, Node index) { return lookup(type, domain, table, index, value -> constant(type, value)); }
+    Node lookup(Type.Basic type, Range domain, List<Value> table, Node index) {
+        return lookup(type, domain, table, index, value -> constant(type, value));
+    }
 
-private Node lookup(Type.Basic type, Range domain, List<Value> table, Node index, Function<Value, Node> entry) {
+    private Node lookup(Type.Basic type, Range domain, List<Value> table, Node index, Function<Value, Node> entry) {
         List<Integer> runs = new ArrayList<>();
         Range range = type.isReal() ? Range.ANY : Range.exactly(table.get(0).asLong());
         for (int i = 1; i < table.size(); i++) {
@@ -359,13 +367,16 @@ private Node lookup(Type.Basic type, Range domain, List<Value> table, Node index
         List<Node> operands = List.of(operandArray);
         List<Value> known = new ArrayList<>();
         for (Node operand : operands) {
-            if (operand.isConstant() && (foldsArguments || operand.op() instanceof Op.Constant)) { known.add(operand.value());
+            if (operand.isConstant() && (foldsArguments || operand.op() instanceof Op.Constant)) {
+                known.add(operand.value());
             }
         }
         if (known.size() == operands.size()) {
             return folded(op, type, op.apply(type, operands.get(0).type(), known), hasArguments(operands));
         }
-if (!foldsArguments && operands.get(0).isReal() && hasArguments(Node.cone(operands))) { return opaque(op, type, operands, range); }
+        if (!foldsArguments && operands.get(0).isReal() && hasArguments(Node.cone(operands))) {
+            return opaque(op, type, operands, range);
+        }
         Optional<Node> turn =
                 type.isReal() || operands.get(0).isReal() ? turnTables.deciding(operands) : Optional.empty();
         if (turn.isPresent()) {
@@ -375,15 +386,17 @@ if (!foldsArguments && operands.get(0).isReal() && hasArguments(Node.cone(operan
             Optional<Folding.Table> table = Folding.tabulate(op, type, operands);
             if (table.isPresent()) {
                 boolean fromArguments = hasArguments(Node.cone(operands, node -> !node.isReal()));
-return lookup(type, table.get(), value -> folded(op, type, value, fromArguments));
+                return lookup(type, table.get(), value -> folded(op, type, value, fromArguments));
             }
         }
         return opaque(op, type, operands, range);
     }
 
-    private static boolean hasArguments(List<Node> nodes) { return nodes.stream().anyMatch(node -> node.op() instanceof Op.Argument); }
+    private static boolean hasArguments(List<Node> nodes) {
+        return nodes.stream().anyMatch(node -> node.op() instanceof Op.Argument);
+    }
 
-private Node lookup(Type.Basic type, Folding.Table table, Function<Value, Node> entry) {
+    private Node lookup(Type.Basic type, Folding.Table table, Function<Value, Node> entry) {
         if (table.subjects().size() == 1) {
             Node subject = table.subjects().get(0);
             return lookup(type, subject.range(), table.values(), convert(INT, subject), entry);

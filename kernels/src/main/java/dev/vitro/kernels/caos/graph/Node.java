@@ -45,7 +45,8 @@ public final class Node {
                                 || isPure()
                                 || op == Op.Given.TIMESTEP
                                 || op == Op.Given.TIMESTEPS
-                                || op instanceof Op.Uniform || op instanceof Op.Argument
+                                || op instanceof Op.Uniform
+                                || op instanceof Op.Argument
                         ? Variation.STEP
                         : Variation.CELL;
         for (Node operand : operands) {

@@ -13,7 +13,9 @@ import java.util.List;
 /** What a node computes from its operands. */
 public sealed interface Op
         permits Op.Pure,
-                Op.Constant, Op.Argument, Op.Load,
+                Op.Constant,
+                Op.Argument,
+                Op.Load,
                 Op.Gather,
                 Op.Position,
                 Op.Given,
@@ -31,7 +33,7 @@ public sealed interface Op
     interface Visitor<T> {
         T visit(Constant op);
 
-T visit(Argument op);
+        T visit(Argument op);
 
         T visit(Load op);
 
@@ -82,14 +84,17 @@ T visit(Argument op);
     }
 
     /**
- * A value that parameters decide, and that kernels read from memory, so that another needs no build. A real one folds as
- * a constant does. An integer one is a chance's threshold, of which only the range is used.
- */
-record Argument(Value value) implements Op {
-@Override public <T> T accept(Visitor<T> visitor) { return visitor.visit(this); }
-}
+     * A value that parameters decide, and that kernels read from memory, so that another needs no build. A real one folds as
+     * a constant does. An integer one is a chance's threshold, of which only the range is used.
+     */
+    record Argument(Value value) implements Op {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.visit(this);
+        }
+    }
 
-/** The old value of the field with this number, at an offset along each axis of the {@link Shape}. */
+    /** The old value of the field with this number, at an offset along each axis of the {@link Shape}. */
     record Load(int field, List<Integer> offset) implements Op {
         @Override
         public <T> T accept(Visitor<T> visitor) {

@@ -25,11 +25,14 @@ final class Outcomes {
         return outcomes.get(node);
     }
 
-    /** Whether its operands and the cells decide it. An operation that is not listed here is taken to vary. */
+    /** Whether its operands and the cells decide it, while no global changes. An operation that is not listed here is taken to vary. */
     static boolean isRepeatable(Node node) {
         Op op = node.op();
         return node.isPure()
-                || node.isConstant() || op instanceof Op.Argument || !node.loads().isEmpty()
+                || node.isConstant()
+                || op instanceof Op.Argument
+                || op instanceof Op.Uniform
+                || !node.loads().isEmpty()
                 || op == Op.Given.OWNED
                 || op instanceof Op.Position
                 || op instanceof Op.Variable
@@ -57,7 +60,8 @@ final class Outcomes {
     Node copy(Node node, List<Node> operands) {
         if (node.isConstant()) {
             return graph.opaque(node.op(), node.type(), List.of(), node.range());
-        } else if (node.op() instanceof Op.Pure pure && operands.stream().allMatch(operand -> operand.op() instanceof Op.Constant)) {
+        } else if (node.op() instanceof Op.Pure pure
+                && operands.stream().allMatch(operand -> operand.op() instanceof Op.Constant)) {
             List<Value> values = operands.stream().map(Node::value).toList();
             return graph.constant(
                     node.type(), pure.apply(node.type(), operands.get(0).type(), values));

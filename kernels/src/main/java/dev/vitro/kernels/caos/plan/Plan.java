@@ -17,7 +17,7 @@ import java.util.Optional;
 /** All that is decided about a run before its kernels are written: schedule, blocks and storage. */
 public final class Plan {
     private final Dataflow dataflow;
-private final ScheduleProblem problem;
+    private final ScheduleProblem problem;
     private final Partition partition;
     private final Circuits circuits;
     private final Schedule schedule;
@@ -43,7 +43,7 @@ private final ScheduleProblem problem;
         // A schedule fixes the order in which real numbers are summed, and no result may depend on a measurement.
         Target target = rounds(dataflow.measures()) ? machine.withSpeeds(Speeds.typical(machine.threading())) : machine;
         this.dataflow = dataflow;
-this.partition = partition;
+        this.partition = partition;
         boundary = dataflow.reach();
         Optional<Circuits> logic = circuits(dataflow, target, preference);
         List<Estimate> estimates = new ArrayList<>();
@@ -78,28 +78,30 @@ this.partition = partition;
     }
 
     private Plan(Plan other, Setup setup) {
-dataflow = other.dataflow.withSetup(setup);
-problem = other.problem;
-passes.addAll(other.passes);
-partition = other.partition;
-circuits = other.circuits;
-schedule = other.schedule;
-reason = other.reason;
-launches = other.launches;
-boundary = other.boundary;
-agents = other.agents;
-binning = other.binning;
-layout = other.layout;
-fusedMeasures = other.fusedMeasures;
-measures = other.measures;
-overlap = other.overlap;
-quietTiles = other.quietTiles;
-}
+        dataflow = other.dataflow.withSetup(setup);
+        problem = other.problem;
+        passes.addAll(other.passes);
+        partition = other.partition;
+        circuits = other.circuits;
+        schedule = other.schedule;
+        reason = other.reason;
+        launches = other.launches;
+        boundary = other.boundary;
+        agents = other.agents;
+        binning = other.binning;
+        layout = other.layout;
+        fusedMeasures = other.fusedMeasures;
+        measures = other.measures;
+        overlap = other.overlap;
+        quietTiles = other.quietTiles;
+    }
 
-/** The same plan for another run, whose dataflow has the same {@link Structure}. */
-public Plan forRun(Setup setup) { return new Plan(this, setup); }
+    /** The same plan for another run, whose dataflow has the same {@link Structure}. */
+    public Plan forRun(Setup setup) {
+        return new Plan(this, setup);
+    }
 
-/** Absent if bit planes cannot run the program, or are not wanted. */
+    /** Absent if bit planes cannot run the program, or are not wanted. */
     private static Optional<Circuits> circuits(Dataflow dataflow, Target target, Preference preference) {
         if (preference.representation().equals(Optional.of(Representation.ARRAYS))) {
             return Optional.empty();

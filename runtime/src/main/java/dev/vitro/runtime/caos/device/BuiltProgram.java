@@ -24,9 +24,13 @@ final class BuiltProgram implements AutoCloseable {
     private final List<Queue> queues = new ArrayList<>();
     private final List<Workspace> workspaces = new ArrayList<>();
 
-    BuiltProgram(Plan plan, Placement.Devices placement, boolean fastMath) { this(plan, CaosKernels.of(plan, fastMath), placement, fastMath); }
+    BuiltProgram(Plan plan, Placement.Devices placement, boolean fastMath) {
+        this(plan, CaosKernels.of(plan, fastMath), placement, fastMath);
+    }
 
-BuiltProgram(Plan plan, CaosKernels kernels, Placement.Devices placement, boolean fastMath) { this.plan = plan; this.kernels = kernels;
+    BuiltProgram(Plan plan, CaosKernels kernels, Placement.Devices placement, boolean fastMath) {
+        this.plan = plan;
+        this.kernels = kernels;
         ranks = placement.ranks();
         List<Device> devices = placement.devices();
         int held = GridBlocks.heldHere(plan.partition(), ranks).size();

@@ -1,6 +1,5 @@
 package dev.vitro.runtime.caos.device;
 
-import dev.vitro.kernels.caos.graph.Structure;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.caos.Field;
@@ -9,6 +8,7 @@ import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Preset;
 import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.caos.graph.RangeInference;
+import dev.vitro.kernels.caos.graph.Structure;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.PlanPrinter;
 import dev.vitro.kernels.caos.plan.Preference;
@@ -42,19 +42,22 @@ public final class Compilation implements Placement.Requirements {
     private final Options options;
     private final Setup setup;
     private final Optional<LastCompiled> series;
-private Dataflow dataflow;
+    private Dataflow dataflow;
 
     /** The last plan and what it was for, since choosing the devices and opening them both need it. */
     private Plan plan;
 
     private Placement.Devices plannedFor;
-private Optional<LastCompiled.Key> key;
-private Optional<CaosKernels> reused;
+    private Optional<LastCompiled.Key> key;
+    private Optional<CaosKernels> reused;
 
-    public Compilation(Setup setup, InitialState state, Options options) { this(setup, state, options, Optional.empty()); }
+    public Compilation(Setup setup, InitialState state, Options options) {
+        this(setup, state, options, Optional.empty());
+    }
 
-/** For one of a series of runs, if there is a place for what they share. */
-public Compilation(Setup setup, InitialState state, Options options, Optional<LastCompiled> series) { this.series = series;
+    /** For one of a series of runs, if there is a place for what they share. */
+    public Compilation(Setup setup, InitialState state, Options options, Optional<LastCompiled> series) {
+        this.series = series;
         this.state = state;
         this.options = options;
         this.setup = setup;
@@ -99,13 +102,17 @@ public Compilation(Setup setup, InitialState state, Options options, Optional<La
     }
 
     Engine open(Placement.Devices placement, ToIntFunction<Binary> largestGroup) {
-        Plan attempt = plan(placement); while (true) {
-CaosKernels kernels = attempt == plan && reused.isPresent() ? reused.get() : CaosKernels.of(attempt, options.fastMath);
-BuiltProgram program = new BuiltProgram(attempt, kernels, placement, options.fastMath);
+        Plan attempt = plan(placement);
+        while (true) {
+            CaosKernels kernels =
+                    attempt == plan && reused.isPresent() ? reused.get() : CaosKernels.of(attempt, options.fastMath);
+            BuiltProgram program = new BuiltProgram(attempt, kernels, placement, options.fastMath);
             int allowed = program.allowedGroup(largestGroup);
             if (allowed >= attempt.schedule().groupSize()) {
-                if (key.isPresent()) { series.orElseThrow().keep(key.get(), new LastCompiled.Compiled(attempt, kernels)); }
-return DeviceEngine.open(program, state);
+                if (key.isPresent()) {
+                    series.orElseThrow().keep(key.get(), new LastCompiled.Compiled(attempt, kernels));
+                }
+                return DeviceEngine.open(program, state);
             }
             program.close();
             attempt = plan(placement, attempt.target().withGroupsOfAtMost(allowed));
@@ -126,10 +133,12 @@ return DeviceEngine.open(program, state);
 
     private Plan plan(Placement.Devices placement) {
         if (placement != plannedFor) {
-            key = series.flatMap(shared -> Structure.of(dataflow())).map(structure -> new LastCompiled.Key(structure, placement, options));
-Optional<LastCompiled.Compiled> last = key.flatMap(own -> series.orElseThrow().find(own, dataflow()));
-reused = last.map(LastCompiled.Compiled::kernels);
-plan = last.map(LastCompiled.Compiled::plan).orElseGet(() -> plan(placement, target(placement)));
+            key = series.flatMap(shared -> Structure.of(dataflow()))
+                    .map(structure -> new LastCompiled.Key(structure, placement, options));
+            Optional<LastCompiled.Compiled> last =
+                    key.flatMap(own -> series.orElseThrow().find(own, dataflow()));
+            reused = last.map(LastCompiled.Compiled::kernels);
+            plan = last.map(LastCompiled.Compiled::plan).orElseGet(() -> plan(placement, target(placement)));
             plannedFor = placement;
         }
         return plan;

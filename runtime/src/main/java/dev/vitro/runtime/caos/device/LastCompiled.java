@@ -1,11 +1,11 @@
 package dev.vitro.runtime.caos.device;
 
+import dev.vitro.kernels.caos.emit.CaosKernels;
+import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Structure;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.Placement;
 import java.util.Optional;
-import dev.vitro.kernels.caos.graph.Dataflow;
-import dev.vitro.kernels.caos.emit.CaosKernels;
 
 /** The plan and the kernels of a thread's last run. Making them takes longer than a small run, and the next of a series can mostly use them again. */
 public final class LastCompiled {
@@ -21,8 +21,11 @@ public final class LastCompiled {
 
     Optional<Compiled> find(Key key, Dataflow dataflow) {
         return Optional.ofNullable(last.get())
-                .filter(entry -> entry.compiled.plan.dataflow().setup().program() == dataflow.setup().program() && entry.key.equals(key))
-                .map(entry -> new Compiled(entry.compiled.plan.forRun(dataflow.setup()), entry.compiled.kernels.forRun(dataflow)));
+                .filter(entry -> entry.compiled.plan.dataflow().setup().program()
+                                == dataflow.setup().program()
+                        && entry.key.equals(key))
+                .map(entry -> new Compiled(
+                        entry.compiled.plan.forRun(dataflow.setup()), entry.compiled.kernels.forRun(dataflow)));
     }
 
     void keep(Key key, Compiled compiled) {

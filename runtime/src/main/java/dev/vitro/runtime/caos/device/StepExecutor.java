@@ -71,8 +71,8 @@ final class StepExecutor implements Step.Visitor {
         this.reductions = reductions;
         this.agents = agents;
         steps = new StepPlan(plan);
-sequential = new SequentialSections(plan, blocks, agents);
-sparse = plan.quietTiles().map(quiet -> new SparseStepping(plan, blocks));
+        sequential = new SequentialSections(plan, blocks, agents);
+        sparse = plan.quietTiles().map(quiet -> new SparseStepping(plan, blocks));
         stride = plan.schedule().steps();
         state = new LaunchState(0, 0, plan.dataflow().setup().timesteps(), 0, 0);
     }
