@@ -107,7 +107,7 @@ public record QuietTiles(
     /** A total that rounds must be summed in one order, and a cell may have only one image on each side of the grid. */
     private static boolean isLegal(Plan plan) {
         return !plan.dataflow().hasAgents()
-                && !plan.dataflow().changesGlobals()
+                && plan.dataflow().behaviours().stream().allMatch(Section::isScheduled)
                 && !plan.launches().isEmpty()
                 && !plan.fusesRoundedTotals()
                 && IntStream.range(0, plan.shape().rank())
