@@ -203,6 +203,24 @@ class ClusterTest {
         assertThat(alone.expect(0, "run", "p.gamma", "--resume=saved").out()).isEqualTo(result);
     }
 
+    /** The terms pass from rank 0's bulk engine to both ranks and back, and the limit falls within the {@code @once} rule. */
+    @Test
+    void gammaRunsItsStagesAndResumesWithinThem() throws Exception {
+        Files.writeString(folder.resolve("p.gamma"), """
+                @set odd
+                @init n[1..9000] odd[1]
+                @stage { when !odd[X] !n[X] then odd[X + 2] }
+                @stage { @once when !n[X] if not odd[X] then even[1] }
+                @stage { when !frozen even[A] even[B] then even[A + B] }
+                @stage { @once when !even[A] then total[A] }
+                """);
+        Vitro job = ranks(Library.OPEN_MPI, 2);
+        job.expect(3, "run", "p.gamma", "--max-reactions=5000", "--checkpoint=saved");
+        assertThat(job.expect(0, "run", "p.gamma", "--resume=saved", "--only=total")
+                        .out())
+                .isEqualTo("total[4500]\n");
+    }
+
     /** Each rank is dealt batches of the input, and sends rank 0 its sorted terms in many messages. */
     @Test
     void gammaDealsOutItsInputAndMergesItsResult() throws Exception {

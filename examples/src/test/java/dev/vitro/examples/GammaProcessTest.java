@@ -54,6 +54,18 @@ class GammaProcessTest {
     }
 
     @Test
+    void aSetThatOutgrowsItsDeviceIsWrittenAsItStands() throws Exception {
+        Files.writeString(folder.resolve("p.gamma"), "@set n\n@init n[0..99999]\nwhen !n[X] then n[X + 100000]\n");
+        Vitro.Result result = new Vitro(folder)
+                .under("env", "VITRO_JAVA_OPTIONS=-Xmx64m")
+                .expect(3, "run", "p.gamma", "--device=cpu");
+        assertThat(result.err()).contains("out of memory", "`n[_]` has", "the rule at p.gamma:3:1 added");
+        List<String> memory = result.out().lines().toList();
+        assertThat(memory).hasSizeGreaterThan(100_000).contains("n[0]", "n[100000]");
+        assertThat(memory.stream().distinct().count()).isEqualTo(memory.size());
+    }
+
+    @Test
     void aSignalEndsTheRunWithTheMemoryWritten() throws Exception {
         Files.writeString(folder.resolve("p.gamma"), "@init ping\nwhen ping then pong\nwhen pong then ping\n");
         Vitro vitro = new Vitro(folder);

@@ -78,10 +78,15 @@ public final class Engines {
 
             @Override
             public Optional<MultiStageEngine> openBulk(List<InitRange> unmade) {
-                return placement instanceof Placement.Devices devices && isAlone(placement) && trace.isEmpty()
+                return placement instanceof Placement.Devices devices && trace.isEmpty()
                         ? BulkEngine.open(
                                 run, schedule(devices), devices.devices().get(0), unmade)
                         : Optional.empty();
+            }
+
+            @Override
+            public boolean isAlone() {
+                return Engines.isAlone(placement);
             }
         };
         try {
@@ -93,7 +98,6 @@ public final class Engines {
 
     private static ReusableEngine distributed(
             PreparedRun run, InitialMemory memory, Placement placement, Optional<Engine.Trace> trace) {
-
         List<EngineFactory> factories =
                 placement.each().stream().map(place -> factory(run, place)).toList();
         Optional<DeviceInfo> weakest = placement instanceof Placement.Devices devices

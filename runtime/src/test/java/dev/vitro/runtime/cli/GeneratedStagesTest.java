@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class GeneratedStagesTest {
     private static final String DEVICE = "--device=" + System.getProperty("vitro.device", "cpu");
 
-    /** Traces and several devices leave out the bulk engine. */
+    /** A trace leaves out the bulk engine, and several devices share the stages that they can. */
     private static final List<String> ENGINES = List.of(
             DEVICE + " --schedule=cpu",
             DEVICE + " --schedule=gpu",

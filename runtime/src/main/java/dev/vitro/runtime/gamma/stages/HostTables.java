@@ -6,6 +6,7 @@ import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.gamma.engine.Engine;
 import dev.vitro.runtime.gamma.engine.Result;
 import dev.vitro.runtime.gamma.engine.Router;
+import dev.vitro.runtime.gamma.engine.TermChannel;
 import dev.vitro.runtime.gamma.terms.Batcher;
 import dev.vitro.runtime.gamma.terms.Terms;
 import java.util.ArrayDeque;
@@ -51,7 +52,7 @@ final class HostTables {
         batches.get(table).clear();
     }
 
-    /** Collective: counts the terms, after some have been added or dropped. */
+    /** Collective: counts the terms, after some have been added, dropped or loaded. */
     void count() {
         counts = ranks.reduce(
                 Communicator.Reduction.SUM,
@@ -97,12 +98,24 @@ final class HostTables {
         return taken;
     }
 
-    /** Moves tables into an engine on one device. If that is full, the rest stay here. */
+    boolean hasAny(BitSet tables) {
+        return tables.stream().anyMatch(table -> counts[table] > 0);
+    }
+
+    /** Collective: moves tables to rank 0. */
+    void gather(BitSet tables) {
+        List<Deque<Terms>> byRank = new ArrayList<>(List.of(take(tables)));
+        while (byRank.size() < ranks.size()) {
+            byRank.add(new ArrayDeque<>());
+        }
+        new TermChannel(ranks).allToAll(byRank, this::add);
+    }
+
+    /** Moves this rank's terms of some tables into an engine. If that is full, the rest stay here. */
     void load(BitSet tables, Engine engine) {
         tables.stream().forEach(table -> {
-            for (Deque<Terms> left = batches.get(table); !left.isEmpty(); ) {
+            for (Deque<Terms> left = batches.get(table); !left.isEmpty(); left.remove()) {
                 engine.add(left.element());
-                counts[table] -= left.remove().size();
             }
         });
     }

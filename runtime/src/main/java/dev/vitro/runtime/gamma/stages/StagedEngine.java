@@ -1,11 +1,12 @@
 package dev.vitro.runtime.gamma.stages;
 
-import dev.vitro.frontend.gamma.model.Pattern;
+import dev.vitro.frontend.gamma.model.Filter;
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.gamma.model.Rule;
 import dev.vitro.frontend.gamma.model.Step;
 import dev.vitro.frontend.source.Span;
 import dev.vitro.kernels.gamma.plan.Catalog;
+import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.gamma.engine.Engine;
 import dev.vitro.runtime.gamma.engine.InitRange;
@@ -27,6 +28,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Runs stages in turn, each on the bulk engine if that accepts it, and else on an engine of its own. A table moves, by way
@@ -35,16 +37,22 @@ import java.util.stream.IntStream;
 public final class StagedEngine implements Engine {
     /** Makes the engines. */
     public interface Opener {
-        /** For one stage. */
+        /** For one stage, on all devices. */
         ReusableEngine open(PreparedRun stage, InitialMemory memory);
 
-        /** For all the stages that it accepts; absent if the run cannot use one. */
+        /** For all the stages that it accepts, on this rank's first device; absent if the run cannot use one. */
         Optional<MultiStageEngine> openBulk(List<InitRange> unmade);
+
+        /** Whether the job has only one device. */
+        default boolean isAlone() {
+            return true;
+        }
     }
 
     private final PreparedRun run;
     private final Program program;
     private final Opener opener;
+    private final Communicator ranks;
     private final HostTables host;
     private final Map<Span, Long> resumedReactions;
     private final Map<List<Integer>, Program> stages = new HashMap<>();
@@ -53,7 +61,7 @@ public final class StagedEngine implements Engine {
     /** The stages that have been found at rest since the memory last changed, and so need not run. */
     private final Set<Step.Stage> idle = new HashSet<>();
 
-    private Optional<MultiStageEngine> bulk;
+    private Optional<FirstRankEngine> bulk;
     private Optional<StageSequence.Entry> entry;
     private List<Integer> spent;
     private Program stage;
@@ -65,6 +73,7 @@ public final class StagedEngine implements Engine {
     public StagedEngine(PreparedRun run, InitialMemory memory, Progress progress, Opener opener, Communicator ranks) {
         this.run = run;
         this.opener = opener;
+        this.ranks = ranks;
         program = run.program();
         resumedReactions = memory.reactions();
         host = new HostTables(run.plan(), ranks);
@@ -74,12 +83,12 @@ public final class StagedEngine implements Engine {
         host.count();
         entry = StageSequence.first(program.steps(), progress.stage(), idle);
         spent = progress.spent();
-        bulk = opener.openBulk(memory.unmade());
+        bulk = openBulk(memory.unmade());
         try {
-            if (!memory.unmade().isEmpty() && bulk.isPresent() && !bulk.get().accepts(stage(rules()))) {
+            if (!memory.unmade().isEmpty() && bulk.isPresent() && !isBulk(stage(rules()))) {
                 // The terms of `@init` are for the first stage's engine to make.
                 bulk.get().close();
-                bulk = opener.openBulk(List.of());
+                bulk = openBulk(List.of());
             }
             enter(Optional.of(memory.unmade()));
         } catch (RuntimeException refusal) {
@@ -105,8 +114,8 @@ public final class StagedEngine implements Engine {
         if (ended) {
             return State.AT_REST;
         }
-        if (bulk.isPresent() && current == bulk.get()) {
-            host.load(tablesOf(stage), current);
+        if (current instanceof FirstRankEngine engine) {
+            engine.load(tablesOf(stage), host);
         }
         return current.advance(mostReactions);
     }
@@ -244,8 +253,20 @@ public final class StagedEngine implements Engine {
                 .anyMatch(rule -> rule.once() && now.get(rule.span()) > reactionsAtEntry.get(rule.span()));
     }
 
+    private Optional<FirstRankEngine> openBulk(List<InitRange> unmade) {
+        return opener.openBulk(ranks.isFirst() ? unmade : List.of())
+                .map(engine -> new FirstRankEngine(engine, run, ranks));
+    }
+
+    /** Several devices share a stage if its rules allow that, unless the stage before left its terms on one. */
     private boolean isBulk(Program next) {
-        return bulk.isPresent() && bulk.get().accepts(next);
+        Plan plan = run.plan();
+        return bulk.filter(engine -> engine.accepts(next)).isPresent()
+                && (opener.isAlone()
+                        || current instanceof FirstRankEngine
+                        || plan.reactions().stream()
+                                .anyMatch(reaction ->
+                                        next.rules().contains(reaction.source()) && !plan.isLocal(reaction)));
     }
 
     /** Moves to the host what a stage needs from other engines, and drops {@code frozen}. Nothing moves if it throws {@link Full}. */
@@ -253,7 +274,7 @@ public final class StagedEngine implements Engine {
         BitSet needed = isBulk(next) ? new BitSet() : tablesOf(next);
         List<Catalog.Shape> shapes = run.plan().catalog().shapes();
         Map<Catalog.Shape, Long> arriving =
-                new HashMap<>(current instanceof MultiStageEngine ? Map.of() : current.terms());
+                new HashMap<>(current instanceof FirstRankEngine ? Map.of() : current.terms());
         bulk.ifPresent(engine -> needed.stream()
                 .mapToObj(shapes::get)
                 .forEach(shape -> arriving.merge(shape, engine.terms().getOrDefault(shape, 0L), Long::sum)));
@@ -263,23 +284,25 @@ public final class StagedEngine implements Engine {
             engine.clear();
         }
         needed.set(Catalog.FROZEN);
-        bulk.ifPresent(engine -> needed.stream().forEach(table -> engine.remove(table, host::add)));
+        bulk.ifPresent(engine -> engine.unload(needed, host));
         host.drop(Catalog.FROZEN);
         host.count();
     }
 
-    /** @param unmade present for the run's first stage, which takes every table, so that each set loses its duplicates */
+    /** @param unmade present for the run's first stage, which also takes the declared relations, so that they lose their duplicates */
     private void enter(Optional<List<InitRange>> unmade) {
         List<Integer> rules = rules();
         stage = stage(rules);
-        BitSet all = new BitSet();
-        all.set(0, run.plan().tables().size());
-        BitSet tables = unmade.isPresent() ? all : tablesOf(stage);
+        BitSet tables = tablesOf(stage);
+        IntStream.range(0, run.plan().tables().size())
+                .filter(table -> unmade.isPresent()
+                        && run.plan().catalog().declaration(table).isPresent())
+                .forEach(tables::set);
         if (isBulk(stage)) {
             current = bulk.orElseThrow();
             bulk.get().enter(stage);
             if (unmade.isPresent()) {
-                host.load(tables, current);
+                bulk.get().load(tables, host);
             }
         } else if (own.containsKey(rules)) {
             current = own.get(rules);
@@ -294,19 +317,18 @@ public final class StagedEngine implements Engine {
         reactionsAtEntry = reactions();
     }
 
-    /** Those that a stage reads. It adds to others, unless they may hold a set, without seeing what they have. */
+    /** Those that a stage reads. It adds to others, unless they hold a declared relation, without seeing what they have. */
     private BitSet tablesOf(Program rules) {
         BitSet tables = new BitSet();
         Catalog catalog = run.plan().catalog();
-        List<Pattern> patterns = new ArrayList<>();
         for (Rule rule : rules.rules()) {
-            rule.filters().forEach(filter -> patterns.add(filter.pattern()));
-            patterns.addAll(rule.presences());
+            Stream.concat(rule.filters().stream().map(Filter::pattern), rule.presences().stream())
+                    .forEach(pattern -> catalog.tablesOf(pattern).forEach(tables::set));
             rule.products().stream()
-                    .filter(product -> program.declarations().stream().anyMatch(set -> product.mayHave(set.relation())))
-                    .forEach(patterns::add);
+                    .flatMap(product -> catalog.tablesOf(product).stream())
+                    .filter(table -> catalog.declaration(table).isPresent())
+                    .forEach(tables::set);
         }
-        patterns.forEach(pattern -> catalog.tablesOf(pattern).forEach(tables::set));
         return tables;
     }
 }
