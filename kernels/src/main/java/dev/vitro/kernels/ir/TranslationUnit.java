@@ -114,6 +114,29 @@ public final class TranslationUnit {
         kernel("__attribute__((reqd_work_group_size(" + groupSize + ", 1, 1)))\nkernel ", name, signature, statements);
     }
 
+    /**
+     * Makes {@link ChainedKernels} of those with these names that have been defined, numbered by their places in the list. All of
+     * the program's kernels must run in groups of one, and it must have {@code lockstep.cl}.
+     */
+    public void chain(List<String> names) {
+        // Only a kernel may declare local memory, and a group of one has no need of it.
+        define("local", C.named(CType.VOID, "private"));
+        define("CHAIN_NUMBER", ChainedKernels.NUMBER);
+        define("CHAIN_ITEMS", ChainedKernels.ITEMS);
+        define("CHAIN_LENGTH", ChainedKernels.LENGTH);
+        define("CHAIN_JOINS", ChainedKernels.JOINS);
+        define("CHAIN_HEADER", ChainedKernels.HEADER);
+        define("CHAIN_FILL", ChainedKernels.FILL);
+        define("CHAIN_COUNTERS", ChainedKernels.COUNTERS);
+        include(TranslationUnit.class, "chain.cl");
+        ChainedKernels chain = new ChainedKernels();
+        for (int number = 0; number < names.size(); number++) {
+            chain.add(number, names.get(number), files);
+            chain.add(number, names.get(number), generated);
+        }
+        generated.append(chain.dispatcher());
+    }
+
     /** Declares a function that {@link #function} defines later. */
     public CFunction prototype(CFunction function) {
         generated.append("static " + head(function, new Printer(new NameScope(globals))) + ";\n\n");

@@ -1,6 +1,8 @@
 package dev.vitro.runtime.opencl;
 
+import dev.vitro.kernels.ir.ChainedKernels;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jocl.CL;
 import org.jocl.cl_kernel;
@@ -19,6 +21,16 @@ public final class Binary {
 
     public Kernel kernel(String name) {
         return kernels.computeIfAbsent(name, unused -> new Kernel(queue, CL.clCreateKernel(program, name, null)));
+    }
+
+    /** Has the queue gather the launches of the {@link ChainedKernels} with these names, for so many threads. */
+    public Chain chain(List<String> names, int threads) {
+        Chain chain = new Chain(queue, kernel(ChainedKernels.KERNEL), threads);
+        for (int number = 0; number < names.size(); number++) {
+            kernels.put(names.get(number), new Kernel(queue, chain, number));
+        }
+        queue.setChain(chain);
+        return chain;
     }
 
     /** The largest group that all its kernels allow, or 0 if one needs more local memory than the device has. */

@@ -62,7 +62,7 @@ public final class Buffer implements AutoCloseable {
 
     /** Queues the filling of a stretch, which is a whole number of ints, with one value. */
     public void fill(long offset, long size, int value) {
-        if (size > 0) {
+        if (size > 0 && !queue.chainsFill(this, offset, size, value)) {
             CL.clEnqueueFillBuffer(
                     queue.commands(),
                     memory,

@@ -13,7 +13,13 @@ import org.jocl.cl_kernel;
 /** A kernel, launched as {@code kernel.with(buffer).with(count).launch(items, groupSize)}. */
 public final class Kernel {
     private final Queue queue;
+
+    /** Null if it is one of a chain's. */
     private final cl_kernel kernel;
+
+    private final Chain chain;
+    private final int numberInChain;
+
     /** The arguments of the last launch. Few change from one to the next, and setting one is a call into the driver. */
     private final List<Object> arguments = new ArrayList<>();
 
@@ -23,6 +29,16 @@ public final class Kernel {
     Kernel(Queue queue, cl_kernel kernel) {
         this.queue = queue;
         this.kernel = kernel;
+        chain = null;
+        numberInChain = 0;
+    }
+
+    Kernel(Queue queue, Chain chain, int number) {
+        this.queue = queue;
+        this.chain = chain;
+        kernel = null;
+        numberInChain = number;
+        largestGroup = 1;
     }
 
     public Kernel with(Buffer buffer) {
@@ -68,6 +84,8 @@ public final class Kernel {
         nextArgument = 0;
         if (groupSize > queue.device().info().largestGroup()) {
             throw new IllegalArgumentException("a group of " + groupSize + " was planned beyond the device's limit");
+        } else if (items > 0 && chain != null) {
+            chain.add(numberInChain, items, arguments);
         } else if (items > 0) {
             long[] global = {(items + groupSize - 1) / groupSize * groupSize};
             CL.clEnqueueNDRangeKernel(
@@ -76,15 +94,19 @@ public final class Kernel {
     }
 
     void release() {
-        CL.clReleaseKernel(kernel);
+        if (chain == null) {
+            CL.clReleaseKernel(kernel);
+        }
     }
 
+    /** Notes the next argument, and says whether the driver must be told of it. */
     private boolean isNew(Object value) {
         if (nextArgument < arguments.size()) {
-            return !value.equals(arguments.set(nextArgument++, value));
+            return !value.equals(arguments.set(nextArgument++, value)) && chain == null;
         }
         nextArgument++;
-        return arguments.add(value);
+        arguments.add(value);
+        return chain == null;
     }
 
     private Kernel set(long size, Pointer value) {

@@ -16,6 +16,7 @@ public final class Queue implements AutoCloseable {
     private final List<Binary> binaries = new ArrayList<>();
 
     private SideQueue side;
+    private Chain chain;
     private long launches;
     private long waits;
 
@@ -84,7 +85,20 @@ public final class Queue implements AutoCloseable {
         ContextPool.give(device, context);
     }
 
+    void setChain(Chain gathering) {
+        chain = gathering;
+    }
+
+    /** Queues a fill among the launches of a chain, and says whether it could. */
+    boolean chainsFill(Buffer buffer, long offset, long bytes, int value) {
+        return chain != null && chain.fill(buffer, offset, bytes, value);
+    }
+
+    /** Launches what a chain has gathered, as that must come first. */
     cl_command_queue commands() {
+        if (chain != null) {
+            chain.flush();
+        }
         return context.commands();
     }
 
@@ -102,6 +116,9 @@ public final class Queue implements AutoCloseable {
 
     /** Whether the buffer was still held. */
     boolean forget(Buffer buffer) {
+        if (chain != null && chain.uses(buffer)) {
+            chain.flush();
+        }
         return buffers.remove(buffer);
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,16 +41,26 @@ class GrowingPopulationTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"cpu", "gpu"})
-    void nothingIsLost(String schedule) throws IOException {
+    void nothingIsLostAndTheHostSeldomWaits(String schedule) throws IOException {
         Files.writeString(folder.resolve("p.caos"), PROGRAM);
         String run = "run @/p.caos --timesteps=5000 --out=@/";
         CommandLines.expect(ExitCode.DONE, run + "expected --device=reference", folder);
-        CommandLines.expect(ExitCode.DONE, run + "actual --schedule=" + schedule, folder);
+        CommandLines.expect(ExitCode.DONE, run + "actual --stats=@/stats.json --schedule=" + schedule, folder);
 
         assertThat(folder.resolve("actual/o.csv")).content().contains("\n700,").doesNotContain("\n800,");
         for (String file : new String[] {"o.csv", "a.csv", "ants.csv"}) {
             assertThat(folder.resolve("actual").resolve(file))
                     .hasSameBinaryContentAs(folder.resolve("expected").resolve(file));
         }
+        // A wait for each section that spawns would make over 2,000. Batches follow the clock, hence the margin.
+        assertThat(statistic("waits")).isBetween(1L, 1000L);
+    }
+
+    private long statistic(String name) throws IOException {
+        return Pattern.compile('"' + name + "\"\\s*:\\s*(\\d+)")
+                .matcher(Files.readString(folder.resolve("stats.json")))
+                .results()
+                .mapToLong(found -> Long.parseLong(found.group(1)))
+                .sum();
     }
 }

@@ -125,7 +125,7 @@ final class AgentFrame implements CellAccess {
                 COUNT.plus(shares).minus(1).dividedBy(shares).plus(lanes - 1).bitAnd(-lanes));
         code.let(
                 SHARE,
-                C.min(C.of(Threading.MOST_SHARE), C.max(C.of(threading.leastShare()), even))
+                C.min(C.of(Threading.MOST_SHARE), C.max(C.of(plan.agents().leastShare()), even))
                         .to(INT));
         code.let(ITEMS, COUNT.plus(SHARE).minus(1).dividedBy(SHARE));
     }

@@ -15,6 +15,8 @@ import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.graph.Node;
+import dev.vitro.kernels.caos.plan.AgentPass;
+import dev.vitro.kernels.caos.plan.Pass;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
@@ -23,8 +25,10 @@ import dev.vitro.kernels.ir.Scalar;
 import dev.vitro.kernels.ir.TranslationUnit;
 import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -82,6 +86,26 @@ public final class AgentKernels {
         for (int i = 0; i < listings.size(); i++) {
             listing(i, listings.get(i));
         }
+        if (plan.agents().isChained()) {
+            frame.library.include("lockstep", 1);
+            unit.chain(chained(plan));
+        }
+    }
+
+    /** The kernels that time steps and reductions may launch, of which a program need not have all. */
+    public static List<String> chained(Plan plan) {
+        Set<String> names = new LinkedHashSet<>(List.of(CaosKernels.EXCHANGE, CaosKernels.FINISH, SORT_ALONE));
+        IntStream.range(0, plan.dataflow().behaviours().size()).forEach(i -> names.add(Pass.kernel(false, i)));
+        IntStream.range(0, plan.measures().size()).forEach(i -> names.add(CaosKernels.measure(i)));
+        for (AgentPass pass : plan.agents().behaviours()) {
+            names.addAll(List.of(pass.tallyKernel(), pass.gatherKernel(), pass.commitKernel(), pass.awardKernel()));
+            Stream.of(GiftKernels.Kernel.values()).forEach(kernel -> names.add(kernel.of(pass)));
+            Stream.of(VacancyKernels.Kernel.values()).forEach(kernel -> names.add(kernel.of(pass)));
+        }
+        for (Bin bin : plan.binning().bins()) {
+            Stream.of(BinKernel.values()).forEach(kernel -> names.add(kernel.of(bin)));
+        }
+        return List.copyOf(names);
     }
 
     /** The kernels that keep a bin. */

@@ -12,15 +12,32 @@ import java.util.Optional;
 
 /** How a program's agents are stored, and how the sections that meet them run. */
 public final class AgentPlan {
+    /** Each thread of a chain watches all the others. */
+    private static final int MOST_CHAINED_CORES = 64;
+
+    /** Fewer agents than this are not worth waking another core for, or handing to one that is awake. */
+    private static final int LEAST_SHARE = 4096;
+
+    private static final int LEAST_CHAINED_SHARE = 512;
+
     private final Dataflow dataflow;
+    private final Target target;
     private final boolean isOneBlock;
+    private final boolean isChained;
     private final List<AgentPass> inits;
     private final List<AgentPass> behaviours;
     private final List<AgentLayout> layouts = new ArrayList<>();
 
-    AgentPlan(Dataflow dataflow, Partition partition) {
+    AgentPlan(Dataflow dataflow, Target target, Partition partition) {
         this.dataflow = dataflow;
+        this.target = target;
         isOneBlock = partition.count() == 1;
+        isChained = isOneBlock
+                && dataflow.hasAgents()
+                && dataflow.turns().isEmpty()
+                && target.threading() == Threading.CPU
+                && target.isNative()
+                && target.device().computeUnits() <= MOST_CHAINED_CORES;
         inits = passes(dataflow.agentInits(), true);
         behaviours = passes(dataflow.behaviours(), false);
         for (Symbol.Kind kind : dataflow.setup().program().kinds()) {
@@ -35,6 +52,16 @@ public final class AgentPlan {
     /** The behaviours that meet agents. */
     public List<AgentPass> behaviours() {
         return behaviours;
+    }
+
+    /** Whether the kernels of many time steps run in one launch. Only a real CPU's threads can wait for each other. */
+    public boolean isChained() {
+        return isChained;
+    }
+
+    /** The fewest consecutive agents, or cells, that a work item takes. */
+    public int leastShare() {
+        return target.threading().grain(isChained ? LEAST_CHAINED_SHARE : LEAST_SHARE, 1);
     }
 
     public AgentLayout layout(Symbol.Kind kind) {

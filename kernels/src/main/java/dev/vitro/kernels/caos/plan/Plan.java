@@ -60,7 +60,7 @@ public final class Plan {
         reason = reason(estimates, preference);
         circuits = schedule.representation() == Representation.PLANES ? logic.orElseThrow() : Circuits.none();
         launches = schedule.launches(problem.sections());
-        agents = new AgentPlan(dataflow, partition);
+        agents = new AgentPlan(dataflow, target, partition);
         launches.forEach(launch -> passes.addAll(launch.passes()));
         agents.behaviours().forEach(pass -> passes.add(new Pass(pass.number(), List.of(pass.section()))));
         passes.sort(Comparator.comparingInt(Pass::first));
@@ -284,8 +284,7 @@ public final class Plan {
 
     /** Tiles start along the first axis at a multiple of this many cells. */
     public int tileAlignment() {
-        return schedule.threading()
-                .grain(layout.alignment(), schedule.representation().cellsPerElement());
+        return schedule.threading().grain(layout.alignment(), schedule.tiling().margin(0, 1));
     }
 
     /** The most groups in a launch; each takes tiles in turn. */

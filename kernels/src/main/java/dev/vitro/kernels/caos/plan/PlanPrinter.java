@@ -27,6 +27,9 @@ public final class PlanPrinter implements Step.Visitor {
                         + plan.partition().largest() + " cells and ")
                 .append(plan.layout().bytes() + " bytes, in tiles of "
                         + plan.schedule().tiling().tile() + "\n");
+        if (plan.agents().isChained()) {
+            printer.text.append("the launches of many time steps are chained into one\n");
+        }
         printer.print("at the start", steps.start());
         printer.print(most == 1 ? "each time step" : "up to " + most + " time steps at once", steps.timestep());
         for (int i = 0;

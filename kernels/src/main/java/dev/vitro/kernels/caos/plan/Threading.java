@@ -11,9 +11,6 @@ public enum Threading {
     /** A scalar work item for each cell or agent; neighbouring items take neighbouring addresses. */
     GPU;
 
-    /** Fewer agents than this are not worth waking another core for. */
-    private static final int LEAST_CPU_SHARE = 4096;
-
     /** Cores do not advance evenly through a large table, so each takes several shares of at least this many agents. */
     private static final int BALANCED_CPU_SHARE = 1 << 17;
 
@@ -61,11 +58,6 @@ public enum Threading {
     /** How many elements a work item takes at once: {@code many} on a CPU, and {@code few} on a GPU. */
     public int grain(int many, int few) {
         return this == CPU ? many : few;
-    }
-
-    /** The fewest consecutive agents, or cells, that a work item takes. */
-    public int leastShare() {
-        return grain(LEAST_CPU_SHARE, 1);
     }
 
     /** The parts to cut so many agents or cells into. */

@@ -98,7 +98,9 @@ final class AgentLauncher {
 
     /** The most work items that the kernel can find to be needed. */
     int mostItems(Work work) {
-        long items = Math.min(shares(work), (work.most + threading.leastShare() - 1) / threading.leastShare());
+        long items = Math.min(
+                shares(work),
+                (work.most + plan.agents().leastShare() - 1) / plan.agents().leastShare());
         return (int) Math.max(items, work.most / Threading.MOST_SHARE + 1);
     }
 

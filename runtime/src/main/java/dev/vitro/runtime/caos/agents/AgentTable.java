@@ -142,6 +142,20 @@ final class AgentTable {
         return wraps;
     }
 
+    int epoch() {
+        return epoch;
+    }
+
+    /** How often the epoch can advance by so much before it must start again. */
+    long advancesLeft(int stride) {
+        return stride == 0 ? Long.MAX_VALUE : Math.max(0, (Integer.MAX_VALUE - lastHead) / stride);
+    }
+
+    void advanceEpoch(int by) {
+        epoch += by;
+        lastHead += by;
+    }
+
     /** Has the kernels write so many agents to the spare table, until the section ends. */
     void beginRewrite(long agents) {
         rewriting = true;

@@ -14,8 +14,11 @@ import dev.vitro.runtime.caos.blocks.LaunchState;
 import dev.vitro.runtime.caos.picture.AgentMarks;
 import dev.vitro.runtime.caos.picture.Region;
 import dev.vitro.runtime.opencl.Buffer;
+import dev.vitro.runtime.opencl.Chain;
 import dev.vitro.runtime.opencl.HostMemory;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 
 /** The agents in one block, with the sections and observers that meet them. */
@@ -140,6 +143,33 @@ final class BlockAgents {
             mostBirths += table(kind).capacity();
         }
         census.outdate(mostBirths);
+    }
+
+    /**
+     * Makes the launches of up to so many rounds, of which the host goes through only the first few if it can.
+     *
+     * @return the rounds that the device makes beyond those
+     */
+    int repeat(Chain chain, Runnable round, int most) {
+        List<AgentTable> tables = launcher.tables();
+        int[] epochs = tables.stream().mapToInt(AgentTable::epoch).toArray();
+        long identities = census.identityBound();
+        int[] more = {0};
+        chain.repeat(round, () -> {
+            Arrays.setAll(epochs, i -> (tables.get(i).epoch() - epochs[i]) / Chain.RECORDED_ROUNDS);
+            more[0] = most - Chain.RECORDED_ROUNDS;
+            for (int i = 0; i < epochs.length; i++) {
+                more[0] = (int) Math.min(more[0], tables.get(i).advancesLeft(epochs[i]));
+            }
+            for (int i = 0; i < epochs.length; i++) {
+                tables.get(i).advanceEpoch(more[0] * epochs[i]);
+            }
+            if (census.isStale()) {
+                census.outdate((census.identityBound() - identities) / Chain.RECORDED_ROUNDS * more[0]);
+            }
+            return more[0];
+        });
+        return more[0];
     }
 
     boolean isFull() {

@@ -18,6 +18,7 @@ import dev.vitro.runtime.caos.engine.Population;
 import dev.vitro.runtime.caos.picture.Region;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Buffer;
+import dev.vitro.runtime.opencl.Chain;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -40,6 +42,7 @@ public final class DeviceAgents {
     private final GridBlocks blocks;
     private final List<BlockAgents> own = new ArrayList<>();
     private final Migration migration;
+    private final Optional<Chain> chain;
 
     /** Every rank must agree on what is current, so it follows from the steps made and not from what agents did. */
     private final Set<Bin> currentBins = new HashSet<>();
@@ -56,6 +59,9 @@ public final class DeviceAgents {
         this.plan = plan;
         this.blocks = blocks;
         program = plan.dataflow().setup().program();
+        chain = Optional.of(blocks.own())
+                .filter(any -> plan.agents().isChained())
+                .map(one -> one.get(0).workspace().binary().chain(AgentKernels.chained(plan), plan.groups()));
         blocks.own().forEach(block -> own.add(new BlockAgents(plan, block)));
         migration = new Migration(plan, blocks, own);
         plan.agents().behaviours().forEach(pass -> growing.addAll(pass.born()));
@@ -216,6 +222,11 @@ public final class DeviceAgents {
 
     public void migrate(Step.Migrate step) {
         migration.migrate(step.kind());
+    }
+
+    /** For a plan that is chained; see {@link BlockAgents#repeat}. */
+    public int repeat(Runnable round, int most) {
+        return own.get(0).repeat(chain.orElseThrow(), round, most);
     }
 
     /** Whether the host gains by not waiting for births and gifts. It waits for sequential sections in any case. */

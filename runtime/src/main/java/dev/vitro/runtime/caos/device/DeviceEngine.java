@@ -167,6 +167,12 @@ final class DeviceEngine implements Engine {
             if (next == asked.size() && timestep() >= target) {
                 break;
             }
+            int unobserved = (next < asked.size() ? asked.get(next).timestep() : target) - timestep();
+            int repeated = executor.repeat(Math.min(unobserved, MOST_QUEUED));
+            if (repeated > 0) {
+                queued += repeated;
+                continue;
+            }
             int end = launchEnd(target, asked, next);
             if (end == timestep()) {
                 executor.measure(asked.get(next++));

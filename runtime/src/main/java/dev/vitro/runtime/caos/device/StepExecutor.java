@@ -27,6 +27,8 @@ import java.util.Optional;
 
 /** Queues the steps of a {@link StepPlan} on this rank's blocks, and keeps track of the state that they lead to. */
 final class StepExecutor implements Step.Visitor {
+    private static final int FEWEST_REPEATED = 24;
+
     private final Plan plan;
     private final StepPlan steps;
     private final GridBlocks blocks;
@@ -150,6 +152,26 @@ final class StepExecutor implements Step.Visitor {
         probes = fused;
         run(steps.timestep());
         state = after(timesteps);
+    }
+
+    /** Makes some of these time steps, if they are enough for a chain to repeat, and says how many. */
+    int repeat(int timesteps) {
+        if (!plan.agents().isChained() || timesteps < FEWEST_REPEATED) {
+            return 0;
+        }
+        int first = state.timestep();
+        // Two time steps bring every plane and table back to the same copy. The first finds other bins current than the
+        // rest.
+        Runnable round = () -> {
+            advance(1, List.of());
+            advance(1, List.of());
+        };
+        round.run();
+        int more = 2 * agents.orElseThrow().repeat(round, timesteps / 2 - 1);
+        for (int skipped = 0; skipped < more; skipped++) {
+            state = after(1);
+        }
+        return state.timestep() - first;
     }
 
     private LaunchState after(int timesteps) {
