@@ -11,5 +11,7 @@ public enum Family {
     /** Loops too long to unroll, large arrays and large sets; some programs are finite and some have agents. */
     LOOPS,
     /** General programs in single precision, some with agents. */
-    SINGLE
+    SINGLE,
+    /** Sequential sections, most with agents, on grids that may be large enough for tiles and margins. */
+    SEQUENTIAL
 }
