@@ -124,9 +124,11 @@ final class PreparedGrid implements AutoCloseable {
     /** Collective: an engine at the run's first time step, which needs the inputs no longer. */
     Engine open() {
         Compilation compilation = compilation();
-        return settings.place(compilation) instanceof Placement.Devices devices
+        Engine engine = settings.place(compilation) instanceof Placement.Devices devices
                 ? compilation.open(devices)
                 : new ReferenceEngine(setup, state());
+        engine.sendNotesTo(settings.notices);
+        return engine;
     }
 
     String emit(Stage stage) {

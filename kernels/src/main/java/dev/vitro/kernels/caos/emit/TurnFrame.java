@@ -4,13 +4,13 @@ import static dev.vitro.kernels.caos.emit.Variables.DRAWER;
 import static dev.vitro.kernels.caos.emit.Variables.SELF;
 import static dev.vitro.kernels.ir.Scalar.INT;
 import static dev.vitro.kernels.ir.Scalar.UCHAR;
+import static dev.vitro.kernels.ir.Scalar.UINT;
 import static dev.vitro.kernels.ir.Scalar.ULONG;
 
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.AgentStream;
 import dev.vitro.kernels.caos.Shape;
 import dev.vitro.kernels.caos.graph.Action;
-import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.Node;
 import dev.vitro.kernels.caos.graph.Slot;
 import dev.vitro.kernels.caos.graph.Turn;
@@ -28,16 +28,18 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Where a turn finds the cells and agents of its window, and how it reads and changes them. */
 final class TurnFrame implements CellAccess {
     /** The window's description, and the index of the turn's cell. */
-    static final Variable SHAPE = new Variable("w", new CType.Named("vitro_window"));
+    static final Variable SHAPE = new Variable("w", new CType.Named("vitro_region"));
 
     static final Variable HOME = new Variable("home", INT);
+
+    /** Memory of one core that nothing reads. */
+    static final Variable SINK = new Variable("sink", INT.global());
 
     private static final Variable POINT = new Variable("point", new CType.Named("vitro_point"));
 
@@ -84,10 +86,9 @@ final class TurnFrame implements CellAccess {
 
     /** Declares where an actor is and whose draws it makes, and passes over one that has been removed. */
     void identify(Block code, CExpr actor) {
-        Optional<CExpr> record = turn.actor()
-                .map(kind -> C.call(new CType.Named("vitro_record").global(), "RECORD", agents(kind), SELF));
+
         code.let(SELF, actor.plus(1));
-        code.let(HOME, record.map(own -> own.member("cell", INT)).orElse(actor));
+        code.let(HOME, homeOf(actor));
         if (turn.actor().filter(turn::removes).isPresent()) {
             code.when(HOME.lt(0), code::continueLoop);
         }
@@ -98,7 +99,37 @@ final class TurnFrame implements CellAccess {
             code.let(position, C.call(INT, "vitro_position", SHAPE.address(), POINT, C.of(axis)));
             drawer = drawer.times(C.literal(ULONG, AgentStream.AXIS_MULTIPLIER)).plus(position);
         }
-        code.let(DRAWER, record.map(own -> own.member("identity", ULONG)).orElse(drawer));
+        code.let(
+                DRAWER,
+                turn.actor()
+                        .map(kind -> record(kind, SELF).member("identity", ULONG))
+                        .orElse(drawer));
+    }
+
+    /** The index of an actor's cell. */
+    CExpr homeOf(CExpr actor) {
+        return turn.actor()
+                .map(kind -> record(kind, actor.plus(1)).member("cell", INT))
+                .orElse(actor);
+    }
+
+    /** That of the cell at an offset from another, unless it wraps. */
+    CExpr beside(CExpr cell, List<Integer> offset) {
+        CExpr beside = cell.to(UINT);
+        for (int axis = 0; axis < offset.size(); axis++) {
+            beside = offset.get(axis) == 0 ? beside : beside.plus(scaled(C.of(offset.get(axis)), axis));
+        }
+        return beside;
+    }
+
+    private CExpr scaled(CExpr step, int axis) {
+        return axis == 0
+                ? step
+                : step.times(SHAPE.member("pitch", INT.array(shape.rank())).at(axis));
+    }
+
+    CExpr record(Symbol.Kind kind, CExpr row) {
+        return C.call(new CType.Named("vitro_record").global(), "RECORD", agents(kind), row);
     }
 
     CExpr agents(Symbol.Kind kind) {
@@ -123,14 +154,10 @@ final class TurnFrame implements CellAccess {
                 int extent = shape.extent(axis);
                 CExpr along = POINT.member("along", INT.array(shape.rank())).at(axis);
                 CExpr near = offset.range().magnitude() < extent ? step : step.modulo(extent);
-                step = C.call(INT, "vitro_wrapped", along.plus(near), C.of(extent))
+                step = C.call(INT, "vitro_periodic", along.plus(near), C.of(extent))
                         .minus(along);
             }
-            cell = cell.plus(
-                    axis == 0
-                            ? step
-                            : step.times(SHAPE.member("pitch", INT.array(shape.rank()))
-                                    .at(axis)));
+            cell = cell.plus(scaled(step, axis));
         }
         return cell;
     }
@@ -144,13 +171,13 @@ final class TurnFrame implements CellAccess {
                     .to(record.table().value(member.value()).element().global())
                     .at(0);
         }
-        int field = ((Slot.OfCell) slot).field();
-        for (Bin bin : Bin.of(turn.program())) {
-            if (bin.field(turn.program()) == field) {
-                return C.call(INT, bin.lists() ? "HEAD" : "CROWD", agents(bin.kind()), owner);
-            }
-        }
-        return fields.get(field).at(owner);
+        return slot instanceof Slot.OfBin cell
+                ? C.call(
+                        INT,
+                        cell.bin().lists() ? "HEAD" : "CROWD",
+                        agents(cell.bin().kind()),
+                        owner)
+                : fields.get(((Slot.OfCell) slot).field()).at(owner);
     }
 
     /** The row after one in its list. */
@@ -163,7 +190,15 @@ final class TurnFrame implements CellAccess {
         if (!(write.slot() instanceof Slot.OfCell cell) || fields.containsKey(cell.field())) {
             CExpr place = place(write.slot(), values.scalar(write.owner()));
             CExpr value = values.scalar(write.value());
-            values.body.code.when(values.scalar(write.condition()), () -> values.body.code.store(place, value));
+            CExpr condition = values.scalar(write.condition());
+            if (plan.sweepsTiles()) {
+                // A core cannot predict the condition, and would stop fetching for later turns.
+                CExpr address = place.address();
+                values.body.code.store(
+                        condition.select(address, SINK.to(address.type())).at(0), value);
+            } else {
+                values.body.code.when(condition, () -> values.body.code.store(place, value));
+            }
         }
     }
 

@@ -16,6 +16,7 @@ import dev.vitro.kernels.caos.AgentStream;
 import dev.vitro.kernels.caos.graph.Action;
 import dev.vitro.kernels.caos.graph.Slot;
 import dev.vitro.kernels.caos.graph.Turn;
+import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.TurnPlan;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
@@ -25,9 +26,11 @@ import dev.vitro.kernels.ir.Signature;
 import dev.vitro.kernels.ir.TranslationUnit;
 import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -38,11 +41,14 @@ public final class TurnKernels {
     /** The phase in which one work item takes all the turns that are left. */
     public static final int LAST_PHASE = 2;
 
+    /** The ints of scratch memory that finding the order takes for each actor. */
+    public static final int LIST_INTS = 5;
+
     /** The cells whose empty ones {@code claim any} counts together. */
     public static final int VACANCY_STRETCH = 512;
 
     /** The window's description, its cells' planes with the room in each, and its {@link Counter}s. */
-    public static final Variable WINDOW = new Variable("window", new CType.Named("vitro_window").global());
+    public static final Variable WINDOW = new Variable("window", new CType.Named("vitro_region").global());
 
     public static final Variable FIELDS = new Variable("fields", UCHAR.global());
     public static final Variable CELL_ROOM = new Variable("cell_room", LONG);
@@ -66,6 +72,11 @@ public final class TurnKernels {
 
     public static final Variable FROM = new Variable("from", INT);
 
+    /** The turns between two stages of prefetching, and the largest footprint whose cells are all fetched. */
+    private static final int AHEAD = 4;
+
+    private static final int MOST_PREFETCHED = 9;
+
     private static final List<KindParameters> KINDS =
             IntStream.range(0, Limits.KINDS).mapToObj(KindParameters::of).toList();
 
@@ -83,7 +94,8 @@ public final class TurnKernels {
         KEPT,
         CHILDREN;
 
-        public static final int ALL = CHILDREN.index() + Limits.KINDS;
+        /** Their room, in whole cache lines. As much again follows for each core, where writes that are not made go. */
+        public static final int ALL = (int) Layout.roundUp(CHILDREN.index() + Limits.KINDS, 32);
 
         public int index() {
             return ordinal() + Math.max(0, ordinal() - END.ordinal()) * (Limits.KINDS - 1);
@@ -184,7 +196,8 @@ public final class TurnKernels {
                                         .orElse(0)),
                                 key(),
                                 T.plus(STREAM_OFFSET))));
-        Variable own = code.let("own", LIST.plus(C.GLOBAL_ID.times(MOST).times(4)));
+        Variable own = code.let("own", LIST.plus(C.GLOBAL_ID.times(MOST).times(LIST_INTS)));
+        code.let(TurnFrame.SINK, COUNTERS.plus(C.GLOBAL_ID.plus(1).times(Counter.ALL)));
         Variable tile = new Variable("tile", INT);
         code.loop(tile, C.GLOBAL_ID, C.TRUE, tile.assign(tile.plus(C.GLOBAL_SIZE)), () -> {
             Variable ready = code.let(
@@ -192,10 +205,35 @@ public final class TurnKernels {
                     C.call(INT, "vitro_turns_of_tile", WINDOW, actors, PHASE, tile, MARKS, own, MOST, COUNTERS));
             code.when(ready.lt(0), code::breakLoop);
             code.count("i", C.of(0), ready, i -> {
-                turn.actor().ifPresent(kind -> code.call("vitro_look_ahead", frame.agents(kind), own, i, ready));
+                code.when(i.plus(3 * AHEAD).lt(ready), () -> prefetch(ahead -> own.at(i.plus(ahead * AHEAD))));
                 take(own.at(i));
             });
         });
+    }
+
+    /** Follows the pointers of later turns, a step further for each stage that they have come nearer. */
+    private void prefetch(IntFunction<CExpr> actor) {
+        turn.actor()
+                .ifPresent(kind -> code.call(
+                        "PREFETCH_NEAR",
+                        frame.record(kind, actor.apply(3).plus(1)).dereferenced()));
+        Variable later = code.let("later", frame.homeOf(actor.apply(2)));
+        Variable sooner = code.let("sooner", frame.homeOf(actor.apply(1)));
+        List<List<Integer>> near = plan.footprint()
+                .filter(cells -> cells.size() <= MOST_PREFETCHED)
+                .orElse(List.of(Collections.nCopies(grid.rank, 0)));
+        for (Symbol.Kind kind : plan.used()) {
+            for (List<Integer> offset : near) {
+                if (offset.get(0) == 0) {
+                    code.call("vitro_prefetch_list", frame.agents(kind), frame.beside(later, offset));
+                }
+                code.call(
+                        "vitro_prefetch_head",
+                        frame.agents(kind),
+                        frame.beside(sooner, offset),
+                        TurnFrame.SHAPE.member("cells", INT));
+            }
+        }
     }
 
     private void eachListed() {

@@ -57,7 +57,7 @@ public record Bin(Symbol.Kind kind, boolean lists) {
                         .flatMap(section -> section.conduct().stream())
                         .anyMatch(update -> update.kind() == kind
                                 && (update.claimsFar() || !update.claimsAny().is(0)));
-        for (Flow flow : dataflow.binReaders()) {
+        for (Flow flow : dataflow.readers()) {
             if (flow.roots().stream().anyMatch(isRead)) {
                 return ANY;
             }

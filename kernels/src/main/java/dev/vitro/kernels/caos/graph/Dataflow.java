@@ -9,7 +9,6 @@ import dev.vitro.kernels.caos.Shape;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.SortedMap;
 
 /**
@@ -70,30 +69,9 @@ public record Dataflow(
         return flows;
     }
 
-    /** Those that may read {@link Bin}s. Sequential sections keep track of the agents themselves. */
-    List<Flow> binReaders() {
-        List<Flow> flows = readers();
-        turns().forEach(turn -> flows.removeIf(flow -> flow == turn.flow()));
-        return flows;
-    }
-
     /** Those of the sequential sections. */
     public List<Turn> turns() {
         return behaviours.stream().flatMap(section -> section.turn().stream()).toList();
-    }
-
-    /** What the program does that only the reference engine can, if anything. */
-    public Optional<String> unsupported() {
-        for (Section section : behaviours) {
-            if (section.flow().allActions().stream().anyMatch(Action.Give.class::isInstance)) {
-                return Optional.of("giving and taking");
-            } else if (section.conduct()
-                    .filter(update -> update.claimsFar() || !update.claimsAny().is(0))
-                    .isPresent()) {
-                return Optional.of("`claim any` or a claim of unbounded length");
-            }
-        }
-        return Optional.empty();
     }
 
     /** The farthest that anything reads along each axis, which is how deep a static boundary lies. */
@@ -110,7 +88,7 @@ public record Dataflow(
     /** The farthest that a bin is read along an axis. */
     public int reach(Bin bin, int axis) {
         int field = bin.field(setup.program());
-        return binReaders().stream()
+        return readers().stream()
                 .flatMap(flow -> flow.loads().stream())
                 .filter(load -> load.field() == field)
                 .mapToInt(load -> Math.abs(load.offset().get(axis)))

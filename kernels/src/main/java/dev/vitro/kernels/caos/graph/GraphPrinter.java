@@ -98,6 +98,11 @@ final class GraphPrinter implements Action.Visitor {
     }
 
     private String name(Slot slot) {
+        if (slot instanceof Slot.OfBin agents) {
+            return dataflow.fields()
+                    .get(agents.bin().field(dataflow.setup().program()))
+                    .toString();
+        }
         return slot instanceof Slot.OfAgent member
                 ? member.kind().name() + "."
                         + Field.of(member.kind().attributes()).get(member.value())

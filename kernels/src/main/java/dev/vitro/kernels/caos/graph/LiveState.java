@@ -27,7 +27,7 @@ final class LiveState implements CellInputs {
     @Override
     public Node read(int field, DirectionTable offset) {
         if (field >= declared) {
-            return read(new Slot.OfCell(field), cell(offset), Type.Basic.INT, Bin.ANY);
+            return read(new Slot.OfBin(Bin.of(program).get(field - declared)), cell(offset), Type.Basic.INT, Bin.ANY);
         }
         Node like = old.read(field, offset);
         return read(new Slot.OfCell(field), cell(offset), like.type(), like.range());
@@ -56,7 +56,7 @@ final class LiveState implements CellInputs {
     }
 
     Node count(Symbol.Kind kind, Node cell) {
-        return read(new Slot.OfCell(new Bin(kind, false).field(program)), cell, Type.Basic.INT, Bin.ANY);
+        return read(new Slot.OfBin(new Bin(kind, false)), cell, Type.Basic.INT, Bin.ANY);
     }
 
     Node nth(Symbol.Kind kind, Node cell, Node skipped) {

@@ -4,7 +4,6 @@ import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.Span;
-import dev.vitro.kernels.caos.Field;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -111,17 +110,16 @@ public record Turn(Program program, Optional<Symbol.Kind> actor, Flow flow, Endi
      * @param withMoves whether to count where it goes even if no turn can tell
      */
     public Optional<Set<Value.Direction>> footprint(boolean withMoves) {
-        Set<Integer> changing = new HashSet<>(fields());
+        Set<Slot> changing = new HashSet<>();
+        fields().forEach(field -> changing.add(new Slot.OfCell(field)));
         for (Symbol.Kind kind : changed()) {
-            changing.addAll(List.of(new Bin(kind, false).field(program), new Bin(kind, true).field(program)));
+            changing.addAll(List.of(new Slot.OfBin(new Bin(kind, false)), new Slot.OfBin(new Bin(kind, true))));
         }
         Set<Value.Direction> cells = new LinkedHashSet<>(List.of(Value.Direction.here(program.rank())));
         cells.addAll(options(actions(Action.Write.class).map(Action.Write::owner)));
         for (Node node : flow.nodes()) {
             // Whoever picks an agent has counted those on its cell.
-            if (node.op() instanceof TurnOp.Read read
-                    && read.slot() instanceof Slot.OfCell slot
-                    && changing.contains(slot.field())) {
+            if (node.op() instanceof TurnOp.Read read && changing.contains(read.slot())) {
                 cells.addAll(options(Stream.of(node.operand(0))));
             }
         }
@@ -142,7 +140,7 @@ public record Turn(Program program, Optional<Symbol.Kind> actor, Flow flow, Endi
     }
 
     private boolean reads(Bin bin) {
-        Slot slot = new Slot.OfCell(bin.field(program));
+        Slot slot = new Slot.OfBin(bin);
         return reads().anyMatch(read -> ((TurnOp.Read) read.op()).slot().equals(slot));
     }
 
@@ -158,11 +156,8 @@ public record Turn(Program program, Optional<Symbol.Kind> actor, Flow flow, Endi
         return program.kinds().stream().filter(wanted).toList();
     }
 
-    /** Without the bins. */
-    private SortedSet<Integer> cellFields(Stream<Slot> slots) {
-        int declared = Field.of(program).size();
+    private static SortedSet<Integer> cellFields(Stream<Slot> slots) {
         return slots.flatMap(slot -> slot instanceof Slot.OfCell cell ? Stream.of(cell.field()) : Stream.empty())
-                .filter(field -> field < declared)
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 }

@@ -21,25 +21,25 @@ INLINE int vitro_home(vitro_actors actors, int actor) {
   return cell ^ cell >> 31;
 }
 
-INLINE ulong vitro_lot(const vitro_window* w, vitro_actors actors, int actor) {
+INLINE ulong vitro_lot(const vitro_region* w, vitro_actors actors, int actor) {
   const ulong drawer = actors.stride == 0 ? vitro_number_of(w, vitro_point_of(w, actor))
                                           : RECORD_AT(actors.records, actors.stride, actor + 1)->identity;
   return vitro_bits(actors.key, drawer, actors.timestep, 0);
 }
 
 // The index of the cell at an offset, or -1 if it lies outside a box.
-INLINE int vitro_beside(const vitro_window* w, const vitro_box* box, vitro_point point, global const int* offset) {
+INLINE int vitro_beside(const vitro_region* w, const vitro_box* box, vitro_point point, global const int* offset) {
   uint cell = 0;
   EACH_AXIS {
-    point.along[axis] = vitro_wrapped(point.along[axis] + offset[axis], w->period[axis]);
+    point.along[axis] = vitro_periodic(point.along[axis] + offset[axis], w->period[axis]);
     cell += (uint)point.along[axis] * w->pitch[axis];
   }
   return vitro_holds(box, point) ? cell : -1;
 }
 
 // No boundary cell waits for a turn.
-kernel void vitro_excuse_boundary(global const vitro_window* window, int share, global uchar* waits) {
-  const vitro_window w = *window;
+kernel void vitro_excuse_boundary(global const vitro_region* window, int share, global uchar* waits) {
+  const vitro_region w = *window;
   OWN_SHARE(w.cells);
   for (int cell = begin; cell < end; cell++) waits[cell] = vitro_is_in_grid(&w, vitro_point_of(&w, cell));
 }
@@ -51,7 +51,7 @@ kernel void vitro_excuse_boundary(global const vitro_window* window, int share, 
 // phase has its tiles shifted by half, and the last has one tile.
 
 // Gives the tile with a number, and the part of it in which actors need fear none outside. Says whether there is one.
-INLINE bool vitro_tile(const vitro_window* w, int phase, int number, vitro_box* tile, vitro_box* free) {
+INLINE bool vitro_tile(const vitro_region* w, int phase, int number, vitro_box* tile, vitro_box* free) {
   EACH_AXIS {
     const int length = w->length[axis], side = phase == LAST_PHASE ? length : w->tile[axis];
     const int shift = side < length ? phase * (side / 2) : 0, count = (length + shift - 1) / side + 1;
@@ -67,7 +67,7 @@ INLINE bool vitro_tile(const vitro_window* w, int phase, int number, vitro_box* 
 }
 
 // Lists a tile's waiting actors, and clears its marks. Gives their number, or 0 if there is no room for them.
-INLINE int vitro_waiting(const vitro_window* w, const vitro_box* tile, vitro_actors actors, global uchar* marks,
+INLINE int vitro_waiting(const vitro_region* w, const vitro_box* tile, vitro_actors actors, global uchar* marks,
                          global int* list, int room) {
   int rows = 1, count = 0;
   EACH_AXIS rows *= axis == 0 ? 1 : tile->to[axis] - tile->from[axis];
@@ -94,37 +94,59 @@ INLINE int vitro_waiting(const vitro_window* w, const vitro_box* tile, vitro_act
   return count;
 }
 
-// Sorts them by the upper halves of their lots, which lie evenly, so that buckets leave little for insertion to do.
-INLINE void vitro_sort_by_lot(const vitro_window* w, vitro_actors actors, global const int* list, int count,
-                              global int* buckets, global ulong* sorted) {
+// Sorts entries, which are the upper half of an actor's lot and then the actor. So many leading bits are the same in
+// all. The others lie evenly, so buckets leave little for insertion to do.
+INLINE void vitro_sort_entries(const vitro_region* w, vitro_actors actors, global const ulong* entries, int count,
+                               int known, global int* buckets, global ulong* sorted) {
   for (int i = 0; i < count; i++) buckets[i] = 0;
-  for (int i = 0; i < count; i++) buckets[(vitro_lot(w, actors, list[i]) >> 32) * count >> 32]++;
+  for (int i = 0; i < count; i++) buckets[(entries[i] << known >> 32) * count >> 32]++;
   scan_from(0, buckets, 0, count);
-  for (int i = 0; i < count; i++) {
-    const ulong upper = vitro_lot(w, actors, list[i]) >> 32;
-    sorted[buckets[upper * count >> 32]++] = upper << 32 | list[i];
-  }
+  for (int i = 0; i < count; i++) sorted[buckets[(entries[i] << known >> 32) * count >> 32]++] = entries[i];
   for (int i = 1; i < count; i++) {
     const ulong entry = sorted[i];
     int j = i;
     for (; j > 0 && sorted[j - 1] >> 32 >= entry >> 32; j--) {
-      if ((sorted[j - 1] ^ entry) >> 32 == 0 && vitro_lot(w, actors, (int)sorted[j - 1]) < vitro_lot(w, actors, (int)entry)) break;
+      const bool ties = (sorted[j - 1] ^ entry) >> 32 == 0;
+      if (ties && vitro_lot(w, actors, (int)sorted[j - 1]) < vitro_lot(w, actors, (int)entry)) break;
       sorted[j] = sorted[j - 1];
     }
     sorted[j] = entry;
   }
 }
 
-// Lists at the start of `scratch`, which has four ints for each of `room` actors, the turns that a tile can take now.
-// Gives their number, or -1 if there is no such tile.
-INLINE int vitro_turns_of_tile(global const vitro_window* window, vitro_actors actors, int phase, int number,
+// Sorts the listed actors, and overwrites their list. Too many for the cache are first split by their lots' first byte.
+INLINE void vitro_sort_by_lot(const vitro_region* w, vitro_actors actors, global int* list, int count,
+                              global ulong* spare, global ulong* sorted) {
+  const int known = count > 1 << 16 ? 8 : 0;
+  global ulong* const entries = known > 0 ? sorted : spare;
+  for (int i = 0; i < count; i++) {
+    if (actors.stride != 0 && i + 48 < count) PREFETCH_NEAR(*RECORD_AT(actors.records, actors.stride, list[i + 48] + 1));
+    entries[i] = vitro_lot(w, actors, list[i]) >> 32 << 32 | list[i];
+  }
+  int ends[256];
+  if (known > 0) {
+    for (int part = 0; part < 256; part++) ends[part] = 0;
+    for (int i = 0; i < count; i++) ends[entries[i] >> 56]++;
+    for (int part = 0, start = 0; part < 256; part++) start += ends[part], ends[part] = start - ends[part];
+    for (int i = 0; i < count; i++) spare[ends[entries[i] >> 56]++] = entries[i];
+  } else {
+    ends[0] = count;
+  }
+  for (int part = 0, start = 0; part < 1 << known; start = ends[part++]) {
+    vitro_sort_entries(w, actors, spare + start, ends[part] - start, known, list, sorted + start);
+  }
+}
+
+// Lists at the start of `scratch`, which has five ints for each of an even number of actors, the turns that a tile can
+// take now. Gives their number, or -1 if there is no such tile.
+INLINE int vitro_turns_of_tile(global const vitro_region* window, vitro_actors actors, int phase, int number,
                                global uchar* marks, global int* scratch, int room, global int* counters) {
-  const vitro_window w = *window;
+  const vitro_region w = *window;
   vitro_box tile, free, deep;
   if (!vitro_tile(&w, phase, number, &tile, &free)) return -1;
-  global ulong* const sorted = (global ulong*)scratch + room;
+  global ulong *const sorted = (global ulong*)(scratch + room), *const spare = sorted + room;
   const int count = vitro_waiting(&w, &tile, actors, marks, scratch, room);
-  vitro_sort_by_lot(&w, actors, scratch, count, scratch + room, sorted);
+  vitro_sort_by_lot(&w, actors, scratch, count, spare, sorted);
   bool has_rim = false;
   EACH_AXIS {
     has_rim |= free.from[axis] > tile.from[axis] || free.to[axis] < tile.to[axis];
@@ -135,6 +157,7 @@ INLINE int vitro_turns_of_tile(global const vitro_window* window, vitro_actors a
   if (!has_rim) for (; ready < count; ready++) scratch[ready] = sorted[ready];
   if (!has_rim && phase != LAST_PHASE) for (int i = 0; i < count; i++) actors.waits[scratch[i]] = 0;
   for (int i = ready; i < count; i++) {
+    if (actors.stride != 0 && i + 8 < count) PREFETCH_NEAR(*RECORD_AT(actors.records, actors.stride, (int)sorted[i + 8] + 1));
     const int actor = sorted[i], cell = vitro_home(actors, actor);
     const vitro_point point = vitro_point_of(&w, cell);
     uchar waits = 0;
@@ -164,11 +187,13 @@ INLINE int vitro_turns_of_tile(global const vitro_window* window, vitro_actors a
   return ready;
 }
 
-// Asks the cache for the records and lists of later turns.
-INLINE void vitro_look_ahead(vitro_agents agents, global const int* list, int i, int count) {
-  if (i + 16 >= count) return;
-  PREFETCH_NEAR(*RECORD(agents, list[i + 16] + 1));
-  if (agents.is_counted) PREFETCH_NEAR(HEAD(agents, RECORD(agents, list[i + 8] + 1)->cell));
+// For a turn that is soon to come, ask the cache for a cell's list, and later for its first agent.
+INLINE void vitro_prefetch_list(vitro_agents agents, int cell) {
+  if (agents.is_counted) PREFETCH_NEAR(HEAD(agents, cell));
+}
+
+INLINE void vitro_prefetch_head(vitro_agents agents, uint cell, uint cells) {
+  if (agents.is_linked) PREFETCH_NEAR(*RECORD(agents, HEAD(agents, MIN(cell, cells - 1))));
 }
 
 #else
@@ -176,10 +201,10 @@ INLINE void vitro_look_ahead(vitro_agents agents, global const int* list, int i,
 // A work item takes an actor. In each round the waiting ones reserve their footprints, and those that hold all of theirs go.
 
 #define ROUND                                                                                                       \
-  global const vitro_window *window, global const uchar *records, global const int *starts, global uchar *waits, \
+  global const vitro_region *window, global const uchar *records, global const int *starts, global uchar *waits, \
       int stride, ulong key, uint timestep, global int *counters
 #define OWN_ACTOR                                                                \
-  const vitro_window w = *window;                                                \
+  const vitro_region w = *window;                                                \
   const vitro_actors actors = {records, starts, waits, stride, key, timestep};   \
   const int actor = get_global_id(0);                                            \
   if (actor >= vitro_first_actor(actors, w.cells) || !waits[actor]) return;      \

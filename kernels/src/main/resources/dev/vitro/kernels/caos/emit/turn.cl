@@ -107,12 +107,12 @@ INLINE void vitro_admit(vitro_agents agents, int youngest, int cell) {
   }
 }
 
-INLINE bool vitro_is_vacant(const vitro_window* w, global const int* lists, int cell) {
+INLINE bool vitro_is_vacant(const vitro_region* w, global const int* lists, int cell) {
   return lists[2 * (long)cell + 1] == 0 && vitro_is_in_grid(w, vitro_point_of(w, cell));
 }
 
-kernel void vitro_count_vacancies(global const vitro_window* window, global const int* lists, global int* vacancies) {
-  const vitro_window w = *window;
+kernel void vitro_count_vacancies(global const vitro_region* window, global const int* lists, global int* vacancies) {
+  const vitro_region w = *window;
   const int share = VACANCY_STRETCH;
   OWN_SHARE(w.cells);
   int empty = 0;
@@ -123,7 +123,7 @@ kernel void vitro_count_vacancies(global const vitro_window* window, global cons
 }
 
 // `claim any`, as SequentialSection.java defines it. The window is the whole grid.
-INLINE int vitro_any_vacancy(const vitro_window* w, vitro_agents agents, int home, ulong key, ulong drawer, uint timestep) {
+INLINE int vitro_any_vacancy(const vitro_region* w, vitro_agents agents, int home, ulong key, ulong drawer, uint timestep) {
   const uint empty = agents.vacancies[0];
   if (empty == 0) return home;
   uint cells = 1;

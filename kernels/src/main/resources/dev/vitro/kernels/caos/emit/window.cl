@@ -27,7 +27,7 @@ typedef struct {
   vitro_box own, inner, near, free;
   // After this struct come the footprint's offsets, each followed by its distance in cells.
   int cells, footprint;
-} vitro_window;
+} vitro_region;
 
 typedef struct {
   int along[RANK];
@@ -53,11 +53,11 @@ typedef struct {
   vitro_column position[RANK];
 } vitro_kind;
 
-INLINE int vitro_wrapped(int position, int period) {
+INLINE int vitro_periodic(int position, int period) {
   return position + (position < 0 ? period : 0) - (position >= period ? period : 0);
 }
 
-INLINE vitro_point vitro_point_of(const vitro_window* w, int cell) {
+INLINE vitro_point vitro_point_of(const vitro_region* w, int cell) {
   vitro_point point;
   uint rest = cell;
   EACH_AXIS {
@@ -68,8 +68,8 @@ INLINE vitro_point vitro_point_of(const vitro_window* w, int cell) {
   return point;
 }
 
-INLINE int vitro_position(const vitro_window* w, vitro_point point, int axis) {
-  return vitro_wrapped(w->origin[axis] + point.along[axis], w->period[axis]);
+INLINE int vitro_position(const vitro_region* w, vitro_point point, int axis) {
+  return vitro_periodic(w->origin[axis] + point.along[axis], w->period[axis]);
 }
 
 INLINE bool vitro_holds(const vitro_box* box, vitro_point point) {
@@ -79,14 +79,14 @@ INLINE bool vitro_holds(const vitro_box* box, vitro_point point) {
 }
 
 // Whether it is no boundary cell.
-INLINE bool vitro_is_in_grid(const vitro_window* w, vitro_point point) {
+INLINE bool vitro_is_in_grid(const vitro_region* w, vitro_point point) {
   bool is_inside = true;
   EACH_AXIS is_inside &= (uint)vitro_position(w, point, axis) < (uint)w->extent[axis];
   return is_inside;
 }
 
 // A cell's number in the whole grid.
-INLINE long vitro_number_of(const vitro_window* w, vitro_point point) {
+INLINE long vitro_number_of(const vitro_region* w, vitro_point point) {
   long number = 0, weight = 1;
   EACH_AXIS {
     number += vitro_position(w, point, axis) * weight;
@@ -96,18 +96,18 @@ INLINE long vitro_number_of(const vitro_window* w, vitro_point point) {
 }
 
 // The index of the cell at a position in the grid, or -1 if the window lacks it.
-INLINE int vitro_cell_at(const vitro_window* w, vitro_point position) {
+INLINE int vitro_cell_at(const vitro_region* w, vitro_point position) {
   uint cell = 0;
   bool is_inside = true;
   EACH_AXIS {
-    const uint along = vitro_wrapped(position.along[axis] - w->origin[axis], w->period[axis]);
+    const uint along = vitro_periodic(position.along[axis] - w->origin[axis], w->period[axis]);
     is_inside &= along < (uint)w->length[axis];
     cell += along * w->pitch[axis];
   }
   return is_inside ? cell : -1;
 }
 
-INLINE int vitro_cell_numbered(const vitro_window* w, ulong number) {
+INLINE int vitro_cell_numbered(const vitro_region* w, ulong number) {
   vitro_point position;
   EACH_AXIS {
     position.along[axis] = number % w->extent[axis];
@@ -130,24 +130,24 @@ kernel void vitro_copy_rows(global const uchar* from, long from_start, long from
 // The agents that enter a window are the `count` in its block's table, and then the guests from other blocks. A guest
 // is a record that has its cell's number in the grid in place of `next` and `cell`.
 #define ARRIVALS                                                                                                    \
-  global const vitro_window *window, global const vitro_kind *layout, global const uchar *table, long room, int first, \
+  global const vitro_region *window, global const vitro_kind *layout, global const uchar *table, long room, int first, \
       int count, global const uchar *guests, int all, int share
 #define READ_LAYOUTS              \
-  const vitro_window w = *window; \
+  const vitro_region w = *window; \
   const vitro_kind kind = *layout
-#define COLUMN(type, offset) ((global type*)(table + room * (offset)))
+#define TABLE_COLUMN(type, offset) ((global type*)(table + room * (offset)))
 #define COLUMNS ((global const vitro_column*)(layout + 1))
 #define GUEST(i) ((global const ulong*)(guests + (long)((i) - count) * kind.stride))
 #define CELL_OF(i) \
   ((i) < count ? vitro_cell_of_row(&w, &kind, table, room, first + (i)) : vitro_cell_numbered(&w, GUEST(i)[1]))
-#define IDENTITY_OF(i) ((i) < count ? COLUMN(const ulong, kind.identity)[first + (i)] : GUEST(i)[0])
+#define IDENTITY_OF(i) ((i) < count ? TABLE_COLUMN(const ulong, kind.identity)[first + (i)] : GUEST(i)[0])
 
-INLINE int vitro_cell_of_row(const vitro_window* w, const vitro_kind* kind, global const uchar* table, long room, int row) {
+INLINE int vitro_cell_of_row(const vitro_region* w, const vitro_kind* kind, global const uchar* table, long room, int row) {
   vitro_point position;
   EACH_AXIS {
     const vitro_column column = kind->position[axis];
-    position.along[axis] = column.bytes == 2   ? COLUMN(const short, column.offset)[row]
-                           : column.bytes == 4 ? COLUMN(const int, column.offset)[row]
+    position.along[axis] = column.bytes == 2   ? TABLE_COLUMN(const short, column.offset)[row]
+                           : column.bytes == 4 ? TABLE_COLUMN(const int, column.offset)[row]
                                                : 0;
   }
   return vitro_cell_at(w, position);
@@ -162,11 +162,11 @@ INLINE void vitro_copy_value(global void* to, global const void* from, int bytes
 
 INLINE void vitro_read_row(global vitro_record* record, global const vitro_kind* layout, const vitro_kind* kind,
                            global const uchar* table, long room, long row) {
-  record->identity = COLUMN(const ulong, kind->identity)[row];
+  record->identity = TABLE_COLUMN(const ulong, kind->identity)[row];
   for (int i = 0; i < kind->columns; i++) {
     const vitro_column column = COLUMNS[i];
     if (column.place < 0) continue;
-    vitro_copy_value((global uchar*)record + column.place, COLUMN(const uchar, column.offset) + row * column.bytes, column.bytes);
+    vitro_copy_value((global uchar*)record + column.place, TABLE_COLUMN(const uchar, column.offset) + row * column.bytes, column.bytes);
   }
 }
 
@@ -197,6 +197,16 @@ kernel void vitro_count_arrivals(ARRIVALS, global int* starts, global int* scrat
     int place = cell < 0 ? 0 : FETCH_ADD(starts + cell, after - i);
     do scratch[all + i] = place++;
     while (++i < after);
+  }
+}
+
+// The same without atomic operations, for few cores: each reads every position, and counts for its share of the cells.
+kernel void vitro_count_arrivals_by_cells(ARRIVALS, global int* starts, global int* scratch) {
+  READ_LAYOUTS;
+  OWN_SHARE(w.cells);
+  for (int i = 0; i < all; i++) {
+    const int cell = CELL_OF(i);
+    if (cell >= begin && cell < end) scratch[all + i] = starts[cell]++;
   }
 }
 
@@ -265,7 +275,7 @@ kernel void vitro_record_arrivals(ARRIVALS, global const int* starts, global con
 }
 
 #define DEPARTURES                                                                                        \
-  global const vitro_window *window, global const vitro_kind *layout, global const uchar *records, int rows, \
+  global const vitro_region *window, global const vitro_kind *layout, global const uchar *records, int rows, \
       int share, global int *counters, global int *tallies
 #define EACH_STAYING_RECORD                                                 \
   OWN_SHARE(MIN(counters[COUNTER_END + kind.number], rows));                \
@@ -287,24 +297,25 @@ kernel void vitro_count_departures(DEPARTURES) {
   if (children > 0) FETCH_ADD(counters + COUNTER_CHILDREN + kind.number, children);
 }
 
-// Stores them in the table, once the tallies have been scanned. The children come last, with their parents' complements.
-kernel void vitro_store_departures(DEPARTURES, global uchar* table, long room, int first) {
+// Stores them in the table, once the tallies have been scanned, unless all stay. The children come last, with their
+// parents' complements.
+kernel void vitro_store_departures(DEPARTURES, global uchar* table, long room, int first, int all_stay) {
   READ_LAYOUTS;
   if ((long)get_global_id(0) * share >= rows) return;
   vitro_point point;
-  long target = first + tallies[get_global_id(0)];
+  long target = first + (all_stay ? MAX((long)get_global_id(0) * share - 1, 0) : tallies[get_global_id(0)]);
   EACH_STAYING_RECORD {
     global const vitro_record* const record = RECORD_AT(records, kind.stride, row);
-    COLUMN(ulong, kind.identity)[target] = record->identity >= CHILD ? ~(record->identity - CHILD) : record->identity;
+    TABLE_COLUMN(ulong, kind.identity)[target] = record->identity >= CHILD ? ~(record->identity - CHILD) : record->identity;
     EACH_AXIS {
       const vitro_column column = kind.position[axis];
-      if (column.bytes == 2) COLUMN(short, column.offset)[target] = vitro_position(&w, point, axis);
-      else if (column.bytes == 4) COLUMN(int, column.offset)[target] = vitro_position(&w, point, axis);
+      if (column.bytes == 2) TABLE_COLUMN(short, column.offset)[target] = vitro_position(&w, point, axis);
+      else if (column.bytes == 4) TABLE_COLUMN(int, column.offset)[target] = vitro_position(&w, point, axis);
     }
     for (int i = 0; i < kind.columns; i++) {
       const vitro_column column = COLUMNS[i];
       global const uchar* const value = column.place < 0 ? records : (global const uchar*)record + column.place;
-      vitro_copy_value(COLUMN(uchar, column.offset) + target * column.bytes, value, column.bytes);
+      vitro_copy_value(TABLE_COLUMN(uchar, column.offset) + target * column.bytes, value, column.bytes);
     }
     target++;
   }

@@ -68,9 +68,7 @@ public final class Compilation implements Placement.Requirements {
         if (!dataflow().turns().isEmpty()) {
             return Optional.of("only the reference engine runs `sequential`");
         }
-        if (dataflow().unsupported().isPresent()) {
-            return dataflow().unsupported().map(feature -> "only the reference engine runs " + feature);
-        }
+
         return !device.hasDouble() && dataflow().usesDouble()
                 ? Optional.of("it has no `double` arithmetic\n"
                         + "  help: --precision single runs the program with `float` in its place")

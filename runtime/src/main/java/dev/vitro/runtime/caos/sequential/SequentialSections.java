@@ -96,8 +96,12 @@ public final class SequentialSections {
                 int[] children = new int[own.size()];
                 for (int block = 0; block < own.size(); block++) {
                     children[block] = counts.get(block).of(TurnKernels.Counter.CHILDREN, kind);
-                    int kept = counts.get(block).of(TurnKernels.Counter.KEPT, kind);
-                    own.get(block).agents(kind).store(agents.orElseThrow().resize(block, kind, kept));
+                    int index = block;
+                    own.get(block)
+                            .agents(kind)
+                            .store(
+                                    counts.get(block),
+                                    kept -> agents.orElseThrow().resize(index, kind, kept));
                 }
                 agents.orElseThrow().rewritten(kind, children);
             }

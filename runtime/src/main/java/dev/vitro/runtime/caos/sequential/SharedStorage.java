@@ -65,7 +65,8 @@ final class SharedStorage {
     }
 
     void clearCounters() {
-        counters.filled((long) Integer.BYTES * TurnKernels.Counter.ALL, 0);
+        long bytes = (long) Integer.BYTES * TurnKernels.Counter.ALL;
+        counters.reserve(bytes * (1 + plan.plan().groups())).fill(0, bytes, 0);
     }
 
     void clear(TurnKernels.Counter counter) {

@@ -71,12 +71,16 @@ final class TurnLauncher {
                 .set(
                         TurnKernels.MARKS,
                         plan.sweepsTiles() ? marks.reserve(cells) : marks.filled((long) Integer.BYTES * cells, 0))
-                .set(TurnKernels.LIST, shared.scratch.reserve(4L * Integer.BYTES * (actors.count + 2L)));
+                .set(
+                        TurnKernels.LIST,
+                        shared.scratch.reserve(Integer.BYTES
+                                * (plan.sweepsTiles() ? TurnKernels.LIST_INTS : 3)
+                                * (actors.count + 2L)));
         if (plan.sweepsTiles()) {
             int cores = plan.plan().groups();
             for (int phase = hasTiles ? 0 : TurnKernels.LAST_PHASE; phase <= TurnKernels.LAST_PHASE; phase++) {
                 int workers = phase == TurnKernels.LAST_PHASE ? 1 : cores;
-                launch(arguments.set(TurnKernels.PHASE, phase), 0, (actors.count + 1) / workers, workers);
+                launch(arguments.set(TurnKernels.PHASE, phase), 0, (actors.count + 1) / workers & -2, workers);
             }
             return;
         }

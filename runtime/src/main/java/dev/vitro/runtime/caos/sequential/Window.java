@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  */
 record Window(TurnPlan plan, Box block, Box box, int depth) {
     /** So many actors' records and lists fit the cache of a core. */
-    private static final int TILE_ACTORS = 1 << 15;
+    private static final int TILE_ACTORS = 1 << 14;
 
     /** A tile that is thinner than so many reaches is mostly rim. */
     private static final int THINNEST_TILE = 24;
@@ -126,7 +126,7 @@ record Window(TurnPlan plan, Box block, Box box, int depth) {
         return parts + 1 + parts / 16;
     }
 
-    /** The ints of a {@code vitro_window}, and then those of its footprint. */
+    /** The ints of a {@code vitro_region}, and then those of its footprint. */
     List<Integer> description(List<Integer> tile) {
         List<Integer> own = own().inWindow;
         IntUnaryOperator ownEnd = axis -> own.get(axis) + block.extent(axis);

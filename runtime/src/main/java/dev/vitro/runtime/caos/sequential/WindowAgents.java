@@ -9,15 +9,20 @@ import dev.vitro.runtime.opencl.Kernel;
 import dev.vitro.runtime.opencl.KernelArguments;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** The agents of one kind in a block's window, and their way in and out. */
 final class WindowAgents {
+    /** On no more cores than this, it is cheaper for each to read every position than to use atomic operations. */
+    private static final int FEW_CORES = 4;
+
     private static final int LEAST_CHILDREN = 1024;
     private static final long MOST_ROWS = 1 << 30;
 
     private final SharedStorage shared;
     private final Symbol.Kind kind;
     private final int stride;
+    private final boolean allStay;
     private final Buffer layout;
     private final Storage records;
     private final Storage lists;
@@ -36,6 +41,9 @@ final class WindowAgents {
         this.kind = kind;
         RecordLayout record = shared.plan.record(kind);
         stride = record.stride();
+        allStay = shared.plan.plan().partition().count() == 1
+                && !shared.plan.turn().removes(kind)
+                && !shared.plan.born().contains(kind);
         layout = shared.storage()
                 .holding(record.description(shared.plan.plan().shape().rank()));
         records = shared.storage();
@@ -69,7 +77,7 @@ final class WindowAgents {
             int room = (int) Math.min(MOST_ROWS, exported.bytes() / stride);
             shared.clearCounters();
             shared.launch(
-                    arriving("vitro_export", own.count())
+                    arriving("vitro_export", shared.share(own.count()))
                             .with(exported)
                             .with(room)
                             .with(shared.counters.buffer()),
@@ -109,17 +117,31 @@ final class WindowAgents {
         lists.reserve(2L * Integer.BYTES * cells);
         Buffer starts = shared.starts.filled(Integer.BYTES * (cells + 1L), 0);
         Buffer scratch = shared.scratch.reserve(2L * Integer.BYTES * all);
-        shared.launch(arriving("vitro_count_arrivals", all).with(starts).with(scratch), all);
+        int cores = shared.plan.plan().groups();
+        if (shared.plan.sweepsTiles() && cores <= FEW_CORES) {
+            int share = (cells - 1) / Math.min(cores, shared.items(all)) + 1;
+            arriving("vitro_count_arrivals_by_cells", share)
+                    .with(starts)
+                    .with(scratch)
+                    .launch((cells - 1) / share + 1, 1);
+        } else {
+            shared.launch(
+                    arriving("vitro_count_arrivals", shared.share(all))
+                            .with(starts)
+                            .with(scratch),
+                    all);
+        }
         shared.primitives.scan(starts, cells + 1);
-        shared.launch(arriving("vitro_place_arrivals", all).with(starts).with(scratch), all);
         shared.launch(
-                arriving("vitro_sort_arrivals", cells)
+                arriving("vitro_place_arrivals", shared.share(all)).with(starts).with(scratch), all);
+        shared.launch(
+                arriving("vitro_sort_arrivals", shared.share(cells))
                         .with(starts)
                         .with(scratch)
                         .with(lists()),
                 cells);
         shared.launch(
-                arriving("vitro_record_arrivals", all)
+                arriving("vitro_record_arrivals", shared.share(all))
                         .with(starts)
                         .with(scratch)
                         .with(records())
@@ -140,24 +162,30 @@ final class WindowAgents {
         childRoom *= counts.of(TurnKernels.Counter.END, kind) >= rows ? 2 : 1;
     }
 
-    /** Counts those that end up in the block. */
+    /** Queues the count of those that end up in the block. */
     void countDepartures() {
-        tallies.reserve((long) Integer.BYTES * shared.items(rows));
-        shared.launch(departing("vitro_count_departures"), rows);
+        if (!allStay) {
+            tallies.reserve((long) Integer.BYTES * shared.items(rows));
+            shared.launch(departing("vitro_count_departures"), rows);
+        }
     }
 
-    /** Stores them in a table of just that many rows. */
-    void store(DeviceAgents.Rows table) {
-        shared.primitives.scan(tallies.buffer(), shared.items(rows));
+    /** Stores them in the table that the function makes for so many. */
+    void store(SharedStorage.Counts counts, IntFunction<DeviceAgents.Rows> resized) {
+        DeviceAgents.Rows table = resized.apply(allStay ? own.count() : counts.of(TurnKernels.Counter.KEPT, kind));
+        if (!allStay) {
+            shared.primitives.scan(tallies.buffer(), shared.items(rows));
+        }
         shared.launch(
                 departing("vitro_store_departures")
                         .with(table.table())
                         .with(table.room())
-                        .with(table.first()),
+                        .with(table.first())
+                        .with(allStay ? 1 : 0),
                 rows);
     }
 
-    private Kernel arriving(String name, int things) {
+    private Kernel arriving(String name, int share) {
         return shared.workspace
                 .kernel(name)
                 .with(shared.window.buffer())
@@ -168,7 +196,7 @@ final class WindowAgents {
                 .with(own.count())
                 .with(guests.buffer())
                 .with(arrivals())
-                .with(shared.share(things));
+                .with(share);
     }
 
     private Kernel departing(String name) {

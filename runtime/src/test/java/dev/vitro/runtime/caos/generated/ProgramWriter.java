@@ -34,7 +34,9 @@ final class ProgramWriter {
     ProgramWriter(Family family, SeededRandom random) {
         this.random = random;
         longLoops = family == Family.LOOPS;
-        boolean hasAgents = family == Family.AGENTS || family == Family.SEQUENTIAL && !random.oneIn(4) || (longLoops || family == Family.SINGLE) && random.oneIn(4);
+        boolean hasAgents = family == Family.AGENTS
+                || family == Family.SEQUENTIAL && !random.oneIn(4)
+                || (longLoops || family == Family.SINGLE) && random.oneIn(4);
         shape = new Shape(
                 family,
                 family == Family.FINITE || longLoops && !hasAgents && random.oneIn(4),
@@ -84,7 +86,9 @@ final class ProgramWriter {
 
     private void grid() {
         List<String> axes = new ArrayList<>();
-        int room = shape.family() == Family.SEQUENTIAL && random.oneIn(2) ? 3 * MOST_CELLS : longLoops ? MOST_CELLS / 32 : agents.isPresent() ? MOST_CELLS / 8 : MOST_CELLS;
+        int room = shape.family() == Family.SEQUENTIAL && random.oneIn(2)
+                ? 3 * MOST_CELLS
+                : longLoops ? MOST_CELLS / 32 : agents.isPresent() ? MOST_CELLS / 8 : MOST_CELLS;
         for (int axis = 0; axis < shape.rank(); axis++) {
             int most = Math.max(1, room >> (shape.rank() - 1 - axis));
             int extent = random.pick((axis == 0 ? WIDTHS : HEIGHTS)
@@ -257,7 +261,7 @@ final class ProgramWriter {
         kinds.populate(init, init.statements(ofInit, random.between(0, 1), 0));
         section("init", init);
         int fewer = shape.family() == Family.SEQUENTIAL ? 3 : 0;
- repeat(Math.max(0, 2 - fewer), 4 - fewer, () -> {
+        repeat(Math.max(0, 2 - fewer), 4 - fewer, () -> {
             boolean isAgent = !random.oneIn(4);
             AgentWriter.AgentKind kind = random.pick(kinds.kinds());
             List<Name> own = isAgent ? kind.attributes() : List.of();
@@ -284,10 +288,12 @@ final class ProgramWriter {
     }
 
     private void sequential() {
-        Optional<AgentWriter.AgentKind> kind = agents.filter(any -> !random.oneIn(4)).map(all -> random.pick(all.kinds()));
+        Optional<AgentWriter.AgentKind> kind =
+                agents.filter(any -> !random.oneIn(4)).map(all -> random.pick(all.kinds()));
         List<Name> own = kind.map(AgentWriter.AgentKind::attributes).orElse(List.of());
         BodyWriter body = new BodyWriter(shape, random, attributes);
-        ExpressionWriter writer = writer(Stream.concat(cellNames().stream(), own.stream()).toList(), capabilities(AT_CELL));
+        ExpressionWriter writer =
+                writer(Stream.concat(cellNames().stream(), own.stream()).toList(), capabilities(AT_CELL));
         new TurnWriter(shape, random, body, attributes, agents, kind).write(writer);
         section("behaviour " + kind.map(each -> each.name() + " ").orElse("") + "sequential", body);
     }

@@ -1,8 +1,9 @@
 package dev.vitro.runtime.caos.generated;
 
-import java.util.Optional;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
+
 /** Writes the body of a sequential section. Its writes do not commute, so a turn out of order shows. */
 record TurnWriter(
         Shape shape,
@@ -28,7 +29,8 @@ record TurnWriter(
             agents.get().act(body, writer, actor.isPresent());
         }
         if (actor.isPresent() && random.oneIn(5)) {
-            body.line("with (0.3) " + (random.oneIn(2) ? "claim any;" : random.word("move claim") + " " + far(writer) + ";"));
+            body.line("with (0.3) "
+                    + (random.oneIn(2) ? "claim any;" : random.word("move claim") + " " + far(writer) + ";"));
         }
     }
 
@@ -51,17 +53,19 @@ record TurnWriter(
         String other = random.fresh("other");
         String first = other + "." + kind.attributes().get(0).text();
         String own = actor.map(each -> each.attributes().get(0).text()).orElse("X");
-        body.line(random.word("foreach forone") + " (" + kind.name() + " " + other + " in " + writer.set(ValueType.DIR) + ") {");
+        body.line(random.word("foreach forone") + " (" + kind.name() + " " + other + " in " + writer.set(ValueType.DIR)
+                + ") {");
         body.line(first + " = " + first + " * 3 + " + own + ";");
         Name attribute = random.pick(kind.attributes());
-        body.store(other + "." + writer.element(attribute), attribute.kind(), first + " + " + writer.of(ValueType.INT, 1));
+        body.store(
+                other + "." + writer.element(attribute), attribute.kind(), first + " + " + writer.of(ValueType.INT, 1));
         if (random.oneIn(3)) {
             body.line("with (0.1) die " + other + ";");
         }
         if (random.oneIn(3)) {
             String third = random.fresh("other");
-            body.line("foreach (" + random.pick(kinds.kinds()).name() + " " + third + " in [.]) if (" + third + " > " + other
-                    + ") { " + first + "++; with (0.05) die " + third + "; }");
+            body.line("foreach (" + random.pick(kinds.kinds()).name() + " " + third + " in [.]) if (" + third + " > "
+                    + other + ") { " + first + "++; with (0.05) die " + third + "; }");
         }
         if (actor.isPresent()) {
             body.line(own + " ^= " + first + " >> 1;");
