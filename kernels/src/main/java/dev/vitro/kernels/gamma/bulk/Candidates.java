@@ -9,4 +9,8 @@ import java.util.function.Function;
  *
  * @param isPast given a row's words, whether neither it nor a later one can match
  */
-record Candidates(CExpr rows, CExpr begin, CExpr end, Function<List<CExpr>, CExpr> isPast) {}
+record Candidates(CExpr rows, CExpr begin, CExpr end, Function<List<CExpr>, CExpr> isPast) {
+    CExpr count() {
+        return end.minus(begin);
+    }
+}

@@ -10,10 +10,11 @@ import java.util.Map;
 /**
  * The nested loops that find a reaction's matches.
  *
- * @param steps one for each slot, the driver's first
+ * @param orders each has a step for every slot, and all start with the driver's. Where they part, two slots could bind the
+ *     same variable, and a search follows the one that offers it fewer rows. So a hub costs no more than its neighbours.
  * @param presences how each pattern that a test looks for is found
  */
-public record Join(Reaction reaction, List<Step> steps, Map<Pattern, Access> presences) {
+public record Join(Reaction reaction, List<List<Step>> orders, Map<Pattern, Access> presences) {
     /**
      * @param tests those whose last variable this step binds
      * @param once whether the rest would fare the same with any other term
@@ -39,7 +40,7 @@ public record Join(Reaction reaction, List<Step> steps, Map<Pattern, Access> pre
 
     /** The table whose rows are shared out among the work items. */
     public int driver() {
-        return steps.get(0).access().table();
+        return orders.get(0).get(0).access().table();
     }
 
     /** Whether it consumes its driver. It keeps all other terms. */
@@ -48,7 +49,8 @@ public record Join(Reaction reaction, List<Step> steps, Map<Pattern, Access> pre
     }
 
     List<Access> accesses() {
-        List<Access> accesses = new ArrayList<>(steps.stream().map(Step::access).toList());
+        List<Access> accesses = new ArrayList<>(
+                orders.stream().flatMap(List::stream).map(Step::access).toList());
         reaction.source().presences().forEach(pattern -> accesses.add(presences.get(pattern)));
         return accesses;
     }

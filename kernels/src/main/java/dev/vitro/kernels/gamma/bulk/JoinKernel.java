@@ -3,7 +3,6 @@ package dev.vitro.kernels.gamma.bulk;
 import static dev.vitro.kernels.gamma.Expressions.FAULT;
 import static dev.vitro.kernels.ir.Scalar.INT;
 import static dev.vitro.kernels.ir.Scalar.LONG;
-import static dev.vitro.kernels.ir.Scalar.ULONG;
 
 import dev.vitro.kernels.gamma.Expressions;
 import dev.vitro.kernels.gamma.plan.Domain;
@@ -19,7 +18,6 @@ import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 
 /**
@@ -110,60 +108,7 @@ public final class JoinKernel {
     }
 
     public int taskLength() {
-        return cursor(join.steps().size());
-    }
-
-    /** A work item's part of an output. */
-    private final class Segment {
-        final Output output;
-        final Variable rows;
-        final Variable made;
-        final Optional<HashTableCode> keyed;
-
-        /** By a hash of the key, the last row that had it. */
-        final Variable recent = new Variable("recent", INT.array(1 << recentBits));
-
-        Segment(Output output, Variable item) {
-            this.output = output;
-            rows = out.let("segment", output.rows.plus(item.to(LONG).times(ROOM).times(output.format.width())));
-            made = out.let("made", C.of(0));
-            int table = output.table.orElse(-1);
-            keyed = Optional.ofNullable(inputs.hashTables.get(table))
-                    .or(() -> Optional.ofNullable(merges.get(table))
-                            .map(keying -> new HashTableCode(inputs.schema, keying, "")));
-            if (keyed.filter(code -> !code.keying().isDistinct()).isPresent()) {
-                out.declare(recent);
-                out.count("i", C.of(0), C.of(1 << recentBits), i -> out.store(recent.at(i), C.of(-1)));
-            }
-        }
-
-        void add(List<CExpr> words) {
-            Variable needed = out.let("needed", C.TRUE);
-            keyed.filter(inputs.hashTables::containsValue)
-                    .ifPresent(declared -> out.when(SIFT, () -> out.store(needed, declared.isChangedBy(out, words))));
-            keyed.filter(code -> !code.keying().isDistinct())
-                    .ifPresent(code -> out.when(needed, () -> mergeWithRecent(code, words, needed)));
-            out.when(needed, () -> {
-                output.format.store(out, rows, made, words);
-                out.evaluate(made.incremented());
-            });
-        }
-
-        /** A merge that fails is left to the hash table, which reports it. */
-        private void mergeWithRecent(HashTableCode code, List<CExpr> words, Variable needed) {
-            CExpr hash = C.literal(ULONG, 0);
-            for (CExpr word : code.key(words)) {
-                hash = hash.plus(word).times(C.named(ULONG, "GOLDEN"));
-            }
-            CExpr entry = recent.at(out.let("entry", hash.shiftRight(Long.SIZE - recentBits)));
-            Variable earlier = out.let("earlier", entry);
-            List<CExpr> held = output.format.at(rows, earlier);
-            out.when(earlier.ge(0).and(RowFormat.equal(code.key(held), code.key(words))), () -> {
-                out.store(needed, C.FALSE);
-                code.resolve(out, held, words, () -> {}, () -> out.store(needed, C.TRUE));
-            });
-            out.when(needed, () -> out.store(entry, made));
-        }
+        return cursor(join.reaction().slots().size());
     }
 
     private final class Body implements NestedLoops.Use {
@@ -185,9 +130,10 @@ public final class JoinKernel {
             out.let(resumed, field(Field.DEPTH));
             out.store(field(Field.DEPTH), C.of(0));
             List.of(FAULT, probes, matches).forEach(counter -> out.let(counter, C.of(0)));
-            outputs.forEach(output -> segments.add(new Segment(output, item)));
+            outputs.forEach(output -> segments.add(new Segment(inputs, output, merges, item, recentBits)));
             out.scope(() -> NestedLoops.write(inputs, join, this));
             out.label(stop);
+            segments.forEach(Segment::flush);
             out.store(field(Field.PROBES), probes);
             out.store(field(Field.MATCHES), matches);
             segments.forEach(segment -> out.store(task.at(made(segments.indexOf(segment))), segment.made));
@@ -243,9 +189,7 @@ public final class JoinKernel {
                 segments.get(targets.size()).add(List.of(driver));
             }
             out.evaluate(matches.incremented());
-            List<CExpr> full = segments.stream()
-                    .map(segment -> segment.made.gt(ROOM.minus(segment.output.perMatch)))
-                    .toList();
+            List<CExpr> full = segments.stream().map(Segment::isFull).toList();
             out.when(C.join(Operator.OR, full), () -> out.store(PROBES, C.of(0)));
         }
     }

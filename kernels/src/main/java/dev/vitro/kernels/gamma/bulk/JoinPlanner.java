@@ -29,6 +29,9 @@ public final class JoinPlanner {
     /** A growing set is taken to reach this many times the terms that there are now. */
     private static final double GROWTH = 4;
 
+    /** The code of a join grows with its orders. */
+    private static final int MOST_ORDERS = 4;
+
     private final Schema schema;
     private final IntToDoubleFunction rows;
     private final Set<Integer> growing;
@@ -72,7 +75,7 @@ public final class JoinPlanner {
         return (consumed.isPresent()
                         ? consumed.stream()
                         : IntStream.range(0, reaction.slots().size()))
-                .mapToObj(driver -> new Order(reaction, driver));
+                .mapToObj(driver -> new Order(reaction, List.of(driver)));
     }
 
     private double distinct(int table, Expr ofRow) {
@@ -95,7 +98,7 @@ public final class JoinPlanner {
         return found;
     }
 
-    /** The slots from one driver on, each chosen greedily. */
+    /** Some given slots, and then the others, each chosen greedily. */
     private final class Order {
         private final Reaction reaction;
         private final List<Integer> open = new ArrayList<>();
@@ -103,17 +106,28 @@ public final class JoinPlanner {
         private final Map<Expr.Variable, Domain> bound = new HashMap<>();
         private final Map<Expr.Variable, Integer> levels = new HashMap<>();
         private final List<Join.Step> steps = new ArrayList<>();
+
+        /** The first slots of other orders, which end in one that binds a variable as the chosen one does. */
+        private final List<List<Integer>> rivals = new ArrayList<>();
+
         private double matches = 1;
         private double cost;
         private boolean bounded;
 
-        Order(Reaction reaction, int driver) {
+        Order(Reaction reaction, List<Integer> given) {
             this.reaction = reaction;
             untested = new ArrayList<>(reaction.tests());
             IntStream.range(0, reaction.slots().size()).forEach(open::add);
-            add(driver);
+            given.forEach(this::add);
             while (!open.isEmpty()) {
-                add(Collections.min(open, Comparator.comparingDouble(this::yield)));
+                int next = Collections.min(open, Comparator.comparingDouble(this::yield));
+                open.stream()
+                        .filter(other -> other != next && compete(next, other))
+                        .min(Comparator.comparingDouble(this::yield))
+                        .ifPresent(rival ->
+                                rivals.add(Stream.concat(steps.stream().map(Join.Step::slot), Stream.of(rival))
+                                        .toList()));
+                add(next);
             }
         }
 
@@ -130,7 +144,36 @@ public final class JoinPlanner {
                         .toList();
                 presences.put(pattern, access(table, key, !pattern.parts().contains(Expr.ANY)));
             }
-            return new Join(reaction, steps.stream().map(this::sharingIndex).toList(), presences);
+            List<Order> orders = new ArrayList<>(List.of(this));
+            for (int order = 0; order < orders.size(); order++) {
+                orders.get(order).rivals.stream()
+                        .limit(MOST_ORDERS - orders.size())
+                        .forEach(rival -> orders.add(new Order(reaction, rival)));
+            }
+            List<Join.Step> all =
+                    orders.stream().flatMap(order -> order.steps.stream()).toList();
+            return new Join(
+                    reaction,
+                    orders.stream()
+                            .map(order -> order.steps.stream()
+                                    .map(step -> sharingIndex(step, all))
+                                    .toList())
+                            .toList(),
+                    presences);
+        }
+
+        /** Whether both slots can be looked up by a variable, and have a new one in common. */
+        private boolean compete(int one, int other) {
+            Set<Expr.Variable> common = reaction.slots().get(one).pattern().variables();
+            common.retainAll(reaction.slots().get(other).pattern().variables());
+            return !bound.keySet().containsAll(common)
+                    && Stream.of(one, other)
+                            .allMatch(slot -> isKeyed(
+                                    conditions(reaction.slots().get(slot)).equalities()));
+        }
+
+        private boolean isKeyed(List<Conditions.KeyPart> key) {
+            return key.stream().anyMatch(part -> !part.known().variables().isEmpty());
         }
 
         private Conditions conditions(Reaction.Slot slot) {
@@ -161,8 +204,7 @@ public final class JoinPlanner {
                             ? INDEXING * rows.applyAsDouble(slot.table())
                             : 0);
             matches *= this.yield(index);
-            bounded |= key.stream().allMatch(part -> part.known().variables().isEmpty())
-                    && isBand(conditions.inequalities());
+            bounded |= !isKeyed(key) && isBand(conditions.inequalities());
             open.remove((Integer) index);
             untested.removeAll(conditions.tests());
             Set<Expr.Variable> fresh = slot.pattern().variables();
@@ -219,8 +261,8 @@ public final class JoinPlanner {
         }
 
         /** An index with sorted buckets also serves a lookup of whole ones. */
-        private Join.Step sharingIndex(Join.Step step) {
-            for (Join.Step other : steps) {
+        private Join.Step sharingIndex(Join.Step step, List<Join.Step> all) {
+            for (Join.Step other : all) {
                 if (step.access() instanceof Join.Lookup own
                         && other.access() instanceof Join.Lookup sorted
                         && own.sortKey().isEmpty()

@@ -5,6 +5,7 @@ import static dev.vitro.kernels.ir.Scalar.INT;
 import static dev.vitro.kernels.ir.Scalar.UINT;
 import static dev.vitro.kernels.ir.Scalar.ULONG;
 
+import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.frontend.gamma.model.Rule;
 import dev.vitro.kernels.gamma.Expressions;
 import dev.vitro.kernels.gamma.plan.Plan;
@@ -18,7 +19,9 @@ import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Writes the loops of a join, one for each step. */
 final class NestedLoops {
@@ -47,6 +50,7 @@ final class NestedLoops {
     private final Join join;
     private final Use use;
     private final Expressions variables;
+    private final List<Join.Step> steps = new ArrayList<>();
     private final List<Loop> loops = new ArrayList<>();
     private final Map<Integer, List<CExpr>> rows = new TreeMap<>();
     private final List<CExpr> overflows = new ArrayList<>();
@@ -66,23 +70,49 @@ final class NestedLoops {
     static void write(JoinInputs inputs, Join join, Use use) {
         Rule rule = join.reaction().source();
         inputs.code.body().comment("Line " + rule.span().line() + ": " + rule);
-        new NestedLoops(inputs, join, use).writeStep(0);
+        new NestedLoops(inputs, join, use).writeLevel(join.orders());
     }
 
     private Reaction.Slot slot(int level) {
-        return join.reaction().slots().get(join.steps().get(level).slot());
+        return join.reaction().slots().get(steps.get(level).slot());
     }
 
-    private void writeStep(int level) {
-        if (level == join.steps().size()) {
+    /** @param orders those that start with the steps so far */
+    private void writeLevel(List<List<Join.Step>> orders) {
+        int level = steps.size();
+        if (level == orders.get(0).size()) {
             writeMatch();
             return;
         }
-        Join.Step step = join.steps().get(level);
-        Candidates candidates = inputs.find(step.access(), slot(level).parts(), variables);
+        Map<Boolean, List<List<Join.Step>>> agreeing = orders.stream()
+                .collect(Collectors.partitioningBy(order ->
+                        order.get(level).slot() == orders.get(0).get(level).slot()));
+        Candidates planned = find(orders.get(0).get(level));
+        if (agreeing.get(false).isEmpty()) {
+            writeLoop(orders, planned);
+        } else {
+            Candidates rival = find(agreeing.get(false).get(0).get(level));
+            out.branch(
+                    rival.count().lt(planned.count().shiftRight(1)),
+                    () -> writeLoop(agreeing.get(false), rival),
+                    () -> writeLoop(agreeing.get(true), planned));
+        }
+    }
+
+    private Candidates find(Join.Step step) {
+        return inputs.find(
+                step.access(), join.reaction().slots().get(step.slot()).parts(), variables);
+    }
+
+    private void writeLoop(List<List<Join.Step>> orders, Candidates candidates) {
+        int level = steps.size();
+        Join.Step step = orders.get(0).get(level);
+        Set<Expr.Variable> bound = Set.copyOf(variables.variables().keySet());
+        int outerOverflows = overflows.size();
         Variable begin = out.let("from", candidates.begin());
         Loop loop = new Loop(new Variable("row", INT), out.let("to", candidates.end()));
         use.enter(level, begin, loop.end);
+        steps.add(step);
         loops.add(loop);
         out.count(loop.cursor, begin, loop.end, () -> {
             use.probe(loops);
@@ -92,13 +122,18 @@ final class NestedLoops {
             step.tests()
                     .forEach(test ->
                             variables.require(out, test, out::continueLoop).ifPresent(overflows::add));
-            writeStep(level + 1);
+            writeLevel(orders);
             if (step.once()) {
                 out.breakLoop();
             } else if (level == 0 && join.consumes()) {
                 out.label(nextDriver);
             }
         });
+        steps.remove(level);
+        loops.remove(level);
+        rows.remove(level);
+        overflows.subList(outerOverflows, overflows.size()).clear();
+        variables.variables().keySet().retainAll(bound);
     }
 
     private void writeRow(int level, Candidates candidates) {
@@ -138,7 +173,7 @@ final class NestedLoops {
 
     /** Whether a driver that is consumed takes one of several partners here. */
     private boolean isChoice(int level) {
-        Join.Step step = join.steps().get(level);
+        Join.Step step = steps.get(level);
         return level > 0
                 && join.consumes()
                 && !step.once()
@@ -148,7 +183,7 @@ final class NestedLoops {
 
     /** Each driver starts at a random candidate. */
     private CExpr rotated(int level, Candidates candidates) {
-        CExpr count = candidates.end().minus(candidates.begin()).to(UINT);
+        CExpr count = candidates.count().to(UINT);
         CExpr random = C.call(
                 ULONG,
                 "hash_with",

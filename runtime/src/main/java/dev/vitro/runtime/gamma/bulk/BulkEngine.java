@@ -2,10 +2,12 @@ package dev.vitro.runtime.gamma.bulk;
 
 import dev.vitro.frontend.gamma.model.Program;
 import dev.vitro.frontend.source.Span;
+import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.gamma.Schedule;
 import dev.vitro.kernels.gamma.bulk.BulkSchedule;
 import dev.vitro.kernels.gamma.bulk.Schema;
 import dev.vitro.kernels.gamma.bulk.Strata;
+import dev.vitro.kernels.gamma.bulk.StrataPrinter;
 import dev.vitro.kernels.gamma.plan.Catalog;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.kernels.gamma.plan.Table;
@@ -25,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Keeps the memory on one OpenCL device, and runs the stages whose rules are joins and merges a batch at a time. */
 public final class BulkEngine implements MultiStageEngine {
@@ -54,6 +57,20 @@ public final class BulkEngine implements MultiStageEngine {
                 ? Optional.of(new BulkEngine(
                         run, BulkSchedule.of(schedule, device.info()), schedule.toString(), device, unmade))
                 : Optional.empty();
+    }
+
+    /** Its plan for a stage, with or without the OpenCL; nothing if it would not run the stage. */
+    public static Optional<String> describe(
+            PreparedRun run, Program stage, Schedule schedule, DeviceInfo device, boolean withCode) {
+        Schema schema = new Schema(run.plan(), run.program());
+        List<Long> initial = IntStream.range(0, schema.tables())
+                .mapToObj(table -> run.summary().census().get(table).terms()
+                        + InitRange.terms(InitRange.all(run.plan()), run.plan(), table))
+                .toList();
+        return Strata.of(schema, stage)
+                .filter(strata -> schema.suitsBulk())
+                .map(strata -> new StrataPrinter(schema, BulkSchedule.of(schedule, device), strata, initial))
+                .map(printer -> withCode ? printer.code() : printer.plan());
     }
 
     @Override
