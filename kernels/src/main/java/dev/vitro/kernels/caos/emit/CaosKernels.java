@@ -65,12 +65,14 @@ public record CaosKernels(
             }
             writeIfGlobal(frame, init, Pass.kernel(true, i), -1);
         }
-        for (int i = 0; i < dataflow.behaviours().size(); i++) {
+        for (int i = 0; i < dataflow.behaviours().size() && !plan.schedule().runsGlobals(dataflow); i++) {
             writeIfGlobal(frame, dataflow.behaviours().get(i), Pass.kernel(false, i), i);
         }
         dataflow.loaders().forEach(cells::load);
         for (int i = 0; i < plan.measures().size(); i++) {
-            if (plan.measures().get(i).observer().kind().isEmpty()) {
+            boolean isInLaunch =
+                    plan.measures().get(i).section() >= 0 && plan.schedule().runsGlobals(dataflow);
+            if (plan.measures().get(i).observer().kind().isEmpty() && !isInLaunch) {
                 cells.measure(i, plan.measures().get(i));
             }
         }

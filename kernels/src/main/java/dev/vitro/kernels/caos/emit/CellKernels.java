@@ -87,19 +87,34 @@ record CellKernels(GridFrame frame) {
         frame.eachTile(C.GLOBAL_ID, C.GLOBAL_SIZE, frame.plan.layout().alignment(), perTile);
     }
 
+    /** Folds a tile of any size into one of the measures of some totals, a row at a time. */
+    void reduceRows(Totals totals, int number, Measure measure) {
+        Evaluation evaluation = Evaluation.of(frame.plan, measure.flow(), frame.library.lanes());
+        eachRow(() -> totals.during(
+                number,
+                evaluation,
+                () -> along(evaluation.cells(), body -> totals.accumulate(body, 0, number, evaluation))));
+    }
+
     private void sweep(int cells, Consumer<Body> statements) {
+        eachRow(() -> along(cells, statements));
+    }
+
+    private void eachRow(Runnable row) {
+        BiConsumer<Integer, Runnable> ownRows = (axis, inner) -> frame.code.count(
+                Variables.axis(axis).position, Variables.axis(axis).lo, Variables.axis(axis).hi, inner);
+        GridFrame.nest(frame.rank - 1, 1, ownRows, row);
+    }
+
+    private void along(int cells, Consumer<Body> statements) {
         RowPointers pointers = new RowPointers(frame.plan.schedule().tiling(), I, frame::rowNow, frame::rowNow);
         Body body = new Body(frame.library, pointers);
         statements.accept(body);
         Block code = frame.code;
-        BiConsumer<Integer, Runnable> ownRows = (axis, inner) ->
-                code.count(Variables.axis(axis).position, Variables.axis(axis).lo, Variables.axis(axis).hi, inner);
-        GridFrame.nest(frame.rank - 1, 1, ownRows, () -> {
-            code.add(pointers.declarations());
-            code.count(X, BASE_X, Variables.axis(0).hi, C.of(cells), () -> {
-                code.let(I, X.shiftRight(frame.shift));
-                code.add(body.code);
-            });
+        code.add(pointers.declarations());
+        code.count(X, BASE_X, Variables.axis(0).hi, C.of(cells), () -> {
+            code.let(I, X.shiftRight(frame.shift));
+            code.add(body.code);
         });
     }
 

@@ -4,6 +4,8 @@ import static dev.vitro.kernels.caos.emit.Variables.SPARE;
 import static dev.vitro.kernels.caos.emit.Variables.STEPS_LEFT;
 import static dev.vitro.kernels.ir.Scalar.INT;
 
+import dev.vitro.kernels.caos.graph.GlobalUpdate;
+import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Pass;
 import dev.vitro.kernels.caos.plan.Plan;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * Writes one CPU kernel for many steps of a grid that fits the caches, where a launch would cost more than a step and
@@ -43,7 +46,16 @@ record LockstepKernel(GridFrame frame, Step.Launch launch) {
             code.let(STEPS_LEFT, C.of(0));
             loop.eachStep(() -> {
                 for (int i = 0; i < sweeps.size(); i++) {
-                    phase(loop, launch.passes().get(i), sweeps.get(i));
+                    Pass pass = launch.passes().get(i);
+                    if (pass.sections().get(0).global().orElse(null) instanceof GlobalUpdate.Assignment update) {
+                        new GlobalPhases(frame, loop)
+                                .write(
+                                        pass,
+                                        update,
+                                        pass.first() == 0 ? band -> observe(loop, totals, band) : band -> {});
+                    } else {
+                        phase(loop, pass, sweeps.get(i));
+                    }
                 }
             });
             if (!plan.fusesRoundedTotals()) {
@@ -56,11 +68,28 @@ record LockstepKernel(GridFrame frame, Step.Launch launch) {
         loop.phase(pass.first(), band -> {
             frame.boundTile(band);
             sweep.sweepOnce();
-            if (pass.first() == 0 && frame.plan.fusesRoundedTotals()) {
-                sweep.totals().publishBand(BANDS, band);
+            if (pass.first() == 0) {
+                endObserving(loop, sweep.totals(), band);
             }
             wrap(pass);
         });
+    }
+
+    /** What a first section of the cells would reduce on its way. */
+    private void observe(LockstepLoop loop, Totals totals, Variable band) {
+        List<Measure> measures = frame.plan.fusedMeasures();
+        IntStream.range(0, measures.size())
+                .filter(i -> !measures.get(i).folds().isEmpty())
+                .forEach(i -> frame.code.when(
+                        totals.isRequested(i), () -> new CellKernels(frame).reduceRows(totals, i, measures.get(i))));
+        endObserving(loop, totals, band);
+    }
+
+    private void endObserving(LockstepLoop loop, Totals totals, Variable band) {
+        if (frame.plan.fusesRoundedTotals()) {
+            totals.publishBand(BANDS, band);
+        }
+        new GlobalPhases(frame, loop).keepGlobals(band);
     }
 
     private void wrap(Pass pass) {

@@ -207,6 +207,18 @@ final class Totals {
         }
     }
 
+    /** Makes the totals of one step, which the statements reduce, and stores them from a place on. */
+    void reduceTo(CExpr place, Runnable statements) {
+        code.scope(() -> {
+            code.let(STEP, C.of(0));
+            code.declare(totals);
+            IntStream.range(0, folds.size())
+                    .forEach(fold -> code.store(total(fold), identityBits(library, folds.get(fold))));
+            statements.run();
+            IntStream.range(0, folds.size()).forEach(fold -> code.store(place.at(fold), total(fold)));
+        });
+    }
+
     /** Publishes the totals of the first so many steps. */
     void publish(CExpr steps) {
         if (!folds.isEmpty()) {

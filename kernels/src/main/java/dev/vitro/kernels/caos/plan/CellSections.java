@@ -5,6 +5,7 @@ import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Section;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The behaviours that a {@link Schedule} computes: the cells' that meet no agents, though they may count them.
@@ -12,11 +13,16 @@ import java.util.List;
  * @param single a pass for each
  * @param runs a pass for each unbroken sequence of them
  * @param fused the runs, cut where fusing them would read a bin in a tile's margin, for which its halo is too shallow
+ * @param withGlobals the whole time step, if it has global sections and nothing else but these
  */
-record CellSections(List<Pass> single, List<Pass> runs, List<Pass> fused) {
+record CellSections(List<Pass> single, List<Pass> runs, List<Pass> fused, Optional<Pass> withGlobals) {
     static CellSections of(Dataflow dataflow) {
         List<Section> all = dataflow.behaviours();
-        CellSections sections = new CellSections(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        CellSections sections = new CellSections(
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                Optional.of(new Pass(0, all)).filter(whole -> dataflow.changesGlobals() && !dataflow.interacts()));
         for (int first = 0, end = 0; first < all.size(); first = ++end) {
             while (end < all.size() && all.get(end).isScheduled()) {
                 end++;

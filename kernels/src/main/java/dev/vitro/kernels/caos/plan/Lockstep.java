@@ -1,12 +1,14 @@
 package dev.vitro.kernels.caos.plan;
 
+import dev.vitro.kernels.caos.graph.Dataflow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * A CPU's threads make many time steps in one launch, each on a band of the grid. After each section they fill the
- * cyclic halos and wait for each other. It suits a grid on which a launch costs more than a time step.
+ * cyclic halos and wait for each other. It suits a grid on which a launch costs more than a time step. Global
+ * sections are phases of the same launch, unless there are agents.
  */
 public record Lockstep(Tiling tiling, int steps) implements Schedule {
     private static final int MOST_STEPS = 1024;
@@ -26,7 +28,7 @@ public record Lockstep(Tiling tiling, int steps) implements Schedule {
                 || !target.isNative()
                 || !block.equals(problem.dataflow().shape().extents())
                 || problem.sections().runs().isEmpty()
-                || problem.mostSteps() == 0
+                        && problem.sections().withGlobals().isEmpty()
                 || block.get(0) > CpuTiler.LONGEST_ROW) {
             return Optional.empty();
         }
@@ -45,8 +47,9 @@ public record Lockstep(Tiling tiling, int steps) implements Schedule {
                 problem.preference().lockstep() ? MOST_BANDS : alone / target.arithmeticTime(2 * BARRIER, 1);
         int bands = (int) Math.max(1, Math.min(Math.min(target.device().computeUnits(), MOST_BANDS), worthwhile));
         tile.set(last, (int) Layout.roundUp((block.get(last) - 1) / bands + 1, tiler.unit(last, rows)));
-        int most =
-                Math.min(problem.mostSteps(), problem.observation().isFrequent() ? Preference.MOST_STEPS : MOST_STEPS);
+        int most = Math.min(
+                problem.dataflow().interacts() ? 1 : MOST_STEPS,
+                problem.observation().isFrequent() ? Preference.MOST_STEPS : MOST_STEPS);
         return Optional.of(new Lockstep(
                 tiling.withTile(tile), (int) Math.max(1, Math.min(LONGEST_LAUNCH * bands / alone, most))));
     }
@@ -68,7 +71,7 @@ public record Lockstep(Tiling tiling, int steps) implements Schedule {
     @Override
     public List<Step.Launch> launches(CellSections sections) {
         List<Step.Launch> launches = new ArrayList<>();
-        for (Pass run : sections.runs()) {
+        for (Pass run : sections.withGlobals().map(List::of).orElse(sections.runs())) {
             launches.add(new Step.Launch(run.split()));
         }
         return launches;
@@ -90,10 +93,14 @@ public record Lockstep(Tiling tiling, int steps) implements Schedule {
         return steps <= Preference.MOST_STEPS;
     }
 
-    /** A band has two counters, each on a cache line of its own. */
+    @Override
+    public boolean runsGlobals(Dataflow dataflow) {
+        return dataflow.changesGlobals() && !dataflow.interacts();
+    }
+
     @Override
     public long scratchBytes(Plan plan) {
-        return 256;
+        return LockstepScratch.of(plan).bytesPerGroup();
     }
 
     @Override

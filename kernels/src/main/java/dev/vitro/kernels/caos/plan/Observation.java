@@ -33,6 +33,9 @@ record Observation(boolean isFrequent, int stepsBetweenStops, boolean looksAhead
     /** A launch keeps each total for each of its time steps in private memory. */
     private static final int MOST_FUSED_TOTALS = 16;
 
+    /** It also keeps the globals of each. */
+    private static final int MOST_FUSED_GLOBALS = 256;
+
     static Observation of(Dataflow dataflow, DeviceInfo device, Representation representation, Circuits circuits) {
         boolean looksAhead = looksAhead(dataflow, device, representation);
         List<Measure> fusable = new ArrayList<>();
@@ -63,11 +66,12 @@ record Observation(boolean isFrequent, int stepsBetweenStops, boolean looksAhead
     }
 
     /** The observers that a schedule's launches reduce on their way. */
-    List<Measure> fusedIn(Schedule schedule) {
+    List<Measure> fusedIn(Schedule schedule, Dataflow dataflow) {
+        boolean reduces = schedule.canReduce() && (!dataflow.changesGlobals() || schedule.runsGlobals(dataflow));
         List<Measure> fused = new ArrayList<>();
         int totals = 0;
         for (Measure measure : fusable) {
-            if (schedule.canReduce() && totals + measure.folds().size() <= MOST_FUSED_TOTALS) {
+            if (reduces && totals + measure.folds().size() <= MOST_FUSED_TOTALS) {
                 fused.add(measure);
                 totals += measure.folds().size();
             }
@@ -95,13 +99,13 @@ record Observation(boolean isFrequent, int stepsBetweenStops, boolean looksAhead
     private static boolean isFusable(Measure measure, Dataflow dataflow, boolean looksAhead) {
         Flow flow = measure.flow();
         return !dataflow.interacts()
-                && !dataflow.changesGlobals()
+                && (!dataflow.changesGlobals() || dataflow.setup().program().globalValues() <= MOST_FUSED_GLOBALS)
                 && (measure.observer() instanceof Observer.Series
                         || measure.observer() instanceof Observer.Until
                                 && looksAhead
                                 && measure.folds().stream().noneMatch(Fold::rounds))
                 && interval(dataflow.setup(), measure.observer()) < RARE
-                && !measure.folds().isEmpty()
+                && (!measure.folds().isEmpty() || dataflow.changesGlobals())
                 && flow.checks().isEmpty()
                 && !flow.uses(Op.LinkedCall.class)
                 && IntStream.range(0, dataflow.shape().rank()).allMatch(axis -> flow.reach(axis) == 0);

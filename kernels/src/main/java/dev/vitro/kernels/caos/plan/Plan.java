@@ -66,7 +66,7 @@ public final class Plan {
         passes.sort(Comparator.comparingInt(Pass::first));
         binning = new Binning(dataflow, target, partition.count() == 1);
         layout = new Layout(this, Plane.of(dataflow, schedule.representation(), binning.splitFields()));
-        fusedMeasures = problem.observation().fusedIn(schedule);
+        fusedMeasures = problem.observation().fusedIn(schedule, dataflow);
         measures = new ArrayList<>(fusedMeasures);
         for (Measure measure : dataflow.measures()) {
             if (fusedMeasures.stream().noneMatch(fused -> fused == measure)) {

@@ -1,6 +1,7 @@
 package dev.vitro.kernels.caos.plan;
 
 import dev.vitro.kernels.caos.Shape;
+import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Section;
@@ -102,6 +103,11 @@ public sealed interface Schedule permits Sweep, Lockstep, DirectTiles, Schedule.
     /** How often a launch of so many time steps alternates between the two copies of a plane. */
     default int rounds(int steps) {
         return 1;
+    }
+
+    /** Whether its launch makes the global sections too. */
+    default boolean runsGlobals(Dataflow dataflow) {
+        return false;
     }
 
     /** Whether a launch can compute observers' reductions on its way. */

@@ -61,7 +61,7 @@ record ScheduleProblem(
         return new Tiling(representation, rows, rowAxis(), tile);
     }
 
-    /** The most time steps in a launch. Agents and global sections act between one and the next. */
+    /** The most time steps that can be fused. Agents and global sections act between one and the next. */
     int mostSteps() {
         return dataflow.interacts() || dataflow.changesGlobals() ? 1 : Integer.MAX_VALUE;
     }
@@ -71,6 +71,14 @@ record ScheduleProblem(
         return tiling.margin(axis, fusedSteps * reach.get(axis));
     }
 
+    /** Each reduction takes two, and a section's own code one. */
+    private int globalLaunches() {
+        return dataflow.behaviours().stream()
+                .flatMap(section -> section.global().stream())
+                .mapToInt(update -> 2 * update.reductions().size() + 1)
+                .sum();
+    }
+
     /** The estimate of a whole time step. An exchange between blocks waits for the host about as long as a launch takes. */
     double nanoseconds(Schedule schedule) {
         int cutAxes = 0;
@@ -78,6 +86,7 @@ record ScheduleProblem(
             cutAxes += block.get(axis) < dataflow.shape().extent(axis) ? 1 : 0;
         }
         double launches = (1.0 + cutAxes) * schedule.launches(sections).size() / observation.stepsOf(schedule);
+        launches += schedule.runsGlobals(dataflow) ? 0 : globalLaunches();
         return schedule.work(this, schedule.tiling(), block)
                 + launches * target.speeds().launch();
     }

@@ -145,7 +145,7 @@ public final class StepPlan {
                 AgentPass pass = plan.agents().behaviours().get(agentPasses++);
                 planAgents(pass, timestep);
                 exchange(pass::changes, ++done).ifPresent(timestep::add);
-            } else if (next.global().isPresent()) {
+            } else if (next.global().isPresent() && !plan.schedule().runsGlobals(dataflow)) {
                 planGlobal(next.global().get(), false, done++, timestep);
             } else {
                 Step.Launch launch = plan.launches().get(launches++);

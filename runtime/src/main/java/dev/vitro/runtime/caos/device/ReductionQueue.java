@@ -5,6 +5,7 @@ import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.emit.CaosKernels;
 import dev.vitro.kernels.caos.graph.Fold;
 import dev.vitro.kernels.caos.graph.Measure;
+import dev.vitro.kernels.caos.plan.LockstepScratch;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.caos.blocks.GridBlock;
 import dev.vitro.runtime.caos.blocks.GridBlocks;
@@ -27,8 +28,9 @@ final class ReductionQueue {
      * Where the totals of a launch go: {@code count} of them, from number {@code first}, for each time step.
      *
      * @param asked for each fused observer, a bit for each time step at whose start it is wanted
+     * @param globals the slots before the totals that take the globals which the launch keeps
      */
-    record Slots(int first, int count, int steps, int slot, long[] asked) {}
+    record Slots(int first, int count, int steps, int slot, long[] asked, int globals) {}
 
     /** A probe whose totals start at a slot. It is void if the run failed before {@code order}. */
     private record Pending(Engine.Probe probe, Measure measure, int slot, int globalsSlot, int order) {}
@@ -76,7 +78,7 @@ final class ReductionQueue {
     void queue(Engine.Probe probe, LaunchState state, IntUnaryOperator launch) {
         int number = numberOf(probe);
         Slots totals = new Slots(
-                plan.totalsBefore(number), measures.get(number).folds().size(), 1, used, new long[0]);
+                plan.totalsBefore(number), measures.get(number).folds().size(), 1, used, new long[0], 0);
         for (int block = 0; block < blocks.size() && totals.count > 0; block++) {
             finish(block, launch.applyAsInt(block), totals, false);
         }
@@ -89,10 +91,13 @@ final class ReductionQueue {
     Slots queueFused(List<Engine.Probe> probes, LaunchState state, int steps) {
         int fused = plan.fusedMeasures().size();
         int globalsSlot = used;
-        if (!probes.isEmpty()) {
+        int kept = probes.isEmpty() ? 0 : LockstepScratch.of(plan).globals();
+        if (kept == 0 && !probes.isEmpty()) {
             copyGlobals();
         }
-        Slots totals = new Slots(0, probes.isEmpty() ? 0 : plan.totalsBefore(fused), steps, used, new long[fused]);
+        used += steps * kept;
+        Slots totals = new Slots(
+                0, probes.isEmpty() ? 0 : plan.totalsBefore(fused), steps, used, new long[fused], steps * kept);
         for (Engine.Probe probe : probes) {
             int number = numberOf(probe);
             int step = probe.timestep() - state.timestep();
@@ -101,7 +106,7 @@ final class ReductionQueue {
                     probe,
                     measures.get(number),
                     used + step * totals.count + plan.totalsBefore(number),
-                    globalsSlot,
+                    globalsSlot + step * kept,
                     state.order() + step * CaosKernels.stagesPerStep(plan)));
         }
         used += steps * totals.count;
@@ -117,6 +122,16 @@ final class ReductionQueue {
 
     /** Folds what the groups of the last launch on a block have found; it {@code adds} if that was not the block's first. */
     void finish(int block, int groups, Slots totals, boolean adds) {
+        if (totals.globals > 0) {
+            blocks.get(block)
+                    .workspace()
+                    .scratch()
+                    .copy(
+                            (long) Long.BYTES * LockstepScratch.of(plan).firstGlobal(),
+                            results.get(block),
+                            (long) Long.BYTES * (totals.slot - totals.globals),
+                            (long) Long.BYTES * totals.globals);
+        }
         if (totals.count > 0) {
             blocks.get(block)
                     .workspace()

@@ -41,8 +41,20 @@ class GlobalKernelsTest {
                 until (timestep > 3 && mean != 0);
                 """));
 
-        comparison.assertAgrees("cpu", own -> Engines.open(own, "cpu"));
+        comparison.assertAgrees("lockstep", own -> Engines.open(own, "cpu,lockstep"));
         comparison.assertAgrees("gpu on two devices", own -> Engines.open(own, "gpu", 2, Optional.of(List.of(2, 2))));
+    }
+
+    @Test
+    void observersSeeEachTimeStepOfALaunchThatBeginsWithAGlobalSection() {
+        new EngineComparison(Engines.setup("timesteps 90; global double time; global bool locked;" + GRID + """
+        cell { bool ill; } init pick (9) { ill = true; }
+        behaviour global { locked = cnt(ill) > 60; time += 0.25; }
+        behaviour { if (ill) { with (0.3) ill = false; } else if (ill[left] || ill[up]) with (locked ? 0.1 : 0.9) ill = true; }
+        observe ("o", true) { int "ill" = cnt(ill && !locked); double "time" = time; }
+        until (time > 20);
+        """))
+                .assertAgrees("lockstep", own -> Engines.open(own, "planes,cpu,lockstep"));
     }
 
     @Test
