@@ -85,9 +85,10 @@ public record CaosKernels(
                     dataflow.entries().get(i).flow());
         }
         AgentFrame agents = new AgentFrame(frame);
-        if (dataflow.hasAgents()) {
+        if (dataflow.interacts()) {
             new AgentKernels(agents).write();
         }
+        TurnKernels.write(frame);
         return new CaosKernels(
                 library.source(),
                 frame.signature,

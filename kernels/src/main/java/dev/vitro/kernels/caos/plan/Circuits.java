@@ -27,7 +27,8 @@ public final class Circuits {
 
     /** A behaviour that meets agents is scalar code. It can read bit planes, but would write them too slowly. */
     static Optional<Circuits> of(Dataflow dataflow, Instructions instructions) {
-        if (dataflow.fields().stream().anyMatch(field -> field.type().isReal())) {
+        if (!dataflow.turns().isEmpty()
+                || dataflow.fields().stream().anyMatch(field -> field.type().isReal())) {
             return Optional.empty();
         }
         Circuits all = new Circuits();
