@@ -1,11 +1,13 @@
 package dev.vitro.kernels.gamma;
 
+import dev.vitro.frontend.source.Span;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.kernels.gamma.plan.Ranking;
 import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.kernels.gamma.plan.Table;
 import dev.vitro.kernels.ir.Signature;
 import dev.vitro.kernels.ir.TranslationUnit;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +79,16 @@ public record GammaKernels(Plan plan, Schedule schedule, boolean traced) {
     /** The tables, their indexes and each rule's searches, in words. */
     public String describePlan() {
         return String.join("\n", PlanPrinter.lines(plan, schedule)) + "\n";
+    }
+
+    /** Each rule's searches in words, by its place in the program's text. */
+    public Map<Span, List<String>> describeRules() {
+        Map<Span, List<String>> searches = new LinkedHashMap<>();
+        for (Reaction reaction : plan.reactions()) {
+            searches.computeIfAbsent(reaction.source().span(), unused -> new ArrayList<>())
+                    .addAll(PlanPrinter.searches(plan, schedule, reaction));
+        }
+        return searches;
     }
 
     /** The plan as comments, and then every generated program that a run may build. */

@@ -40,20 +40,25 @@ final class PlanPrinter {
         for (Reaction reaction : plan.reactions()) {
             out.add("");
             out.add("Line " + reaction.source().span().line() + ": " + reaction.source());
-            for (Role role : plan.roles()) {
-                if (role.reaction() == reaction) {
-                    String kind =
-                            reaction.isWide() ? "only role" : schedule.leads(plan, role) ? "leading role" : "role";
-                    out.add("  " + kind + ": " + search(role));
-                }
-            }
-            plan.enumerations().stream()
-                    .filter(role -> role.reaction() == reaction)
-                    .forEach(role -> out.add("  each match once: " + search(role)));
-            plan.exchanges().stream()
-                    .filter(exchange -> exchange.reaction() == reaction)
-                    .forEach(exchange -> out.add("  strided pass: " + search(exchange)));
+            searches(plan, schedule, reaction).forEach(search -> out.add("  " + search));
         }
+        return out;
+    }
+
+    static List<String> searches(Plan plan, Schedule schedule, Reaction reaction) {
+        List<String> out = new ArrayList<>();
+        for (Role role : plan.roles()) {
+            if (role.reaction() == reaction) {
+                String kind = reaction.isWide() ? "only role" : schedule.leads(plan, role) ? "leading role" : "role";
+                out.add(kind + ": " + search(role));
+            }
+        }
+        plan.enumerations().stream()
+                .filter(role -> role.reaction() == reaction)
+                .forEach(role -> out.add("each match once: " + search(role)));
+        plan.exchanges().stream()
+                .filter(exchange -> exchange.reaction() == reaction)
+                .forEach(exchange -> out.add("strided pass: " + search(exchange)));
         return out;
     }
 

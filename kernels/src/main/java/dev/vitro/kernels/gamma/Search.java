@@ -12,6 +12,7 @@ import static dev.vitro.kernels.ir.Scalar.INT;
 import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.frontend.gamma.model.Rule;
 import dev.vitro.kernels.gamma.ControlBlock.Field;
+import dev.vitro.kernels.gamma.plan.Ranking;
 import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.kernels.gamma.plan.Role;
 import dev.vitro.kernels.ir.Block;
@@ -178,7 +179,15 @@ final class Search {
         Variable row = rows.get(step);
         Variable head = out.let("head", table.heads(lookup.index()).plus(table.bucket(key)));
         CExpr next = table.next(lookup.index());
-        boolean random = role.steps().get(step).randomStart();
+        // One work item that spreads a value reaches every partner, in any order.
+        boolean spreads = use.candidate().isEmpty()
+                && unit.schedule.isCpu()
+                && role.driver().kept()
+                && role.slot(role.steps().get(step)).kept()
+                && Ranking.of(unit.plan, role.table())
+                        .filter(ranking -> ranking.isSpreadBy(role.reaction()))
+                        .isPresent();
+        boolean random = role.steps().get(step).randomStart() && !spreads;
         // In a round, terms of one chain pair off best by each starting from itself.
         CExpr start = !random
                 ? head.dereferenced()

@@ -15,6 +15,7 @@ import static dev.vitro.kernels.ir.Scalar.UCHAR;
 
 import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.kernels.gamma.ControlBlock.Field;
+import dev.vitro.kernels.gamma.plan.Ranking;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
 import dev.vitro.kernels.ir.CExpr;
@@ -130,7 +131,8 @@ final class TableFunctions {
                     () -> out.store(widened, C.min(widened.plus(1), table.get(Field.ROWS))));
         }
         if (table.drives()) {
-            out.call("requeue", self, row, skipping);
+            boolean inOrder = !unit.local && Ranking.keepsRowOrder(unit.plan, table.number());
+            out.call(inOrder ? "requeue_unless_waiting" : "requeue", self, row, skipping);
         }
     }
 

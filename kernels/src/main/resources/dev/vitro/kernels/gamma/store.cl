@@ -94,6 +94,12 @@ INLINE void requeue(Table* t, int row, int skipping) {
   STATE(t)[row] = requeued(state, skipping);
 }
 
+// The same, but a row in the backlog keeps its turn.
+INLINE void requeue_unless_waiting(Table* t, int row, int skipping) {
+  if (STATE(t)[row] & WAITING) STATE(t)[row] &= ALIVE | WAITING | skipping;
+  else requeue(t, row, skipping);
+}
+
 INLINE bool is_driver(const Table* t, long row) { return STATE(t)[row] & ALIVE && STATE(t)[row] != ALIVE; }
 INLINE bool has_backlog(const Table* t) { return t->backlog_start < t->backlog_end; }
 

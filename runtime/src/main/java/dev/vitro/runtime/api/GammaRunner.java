@@ -138,11 +138,15 @@ final class GammaRunner {
     private static Outcome withEffort(Outcome outcome, PreparedRun prepared) {
         Effort effort = prepared.effort();
         List<Outcome.Figure> probes = new ArrayList<>();
-        TraceWriter.labels(prepared.program())
-                .forEach((span, label) ->
-                        probes.add(new Outcome.Count(label, effort.probes().getOrDefault(span, 0L))));
+        List<Outcome.Figure> plans = new ArrayList<>();
+        TraceWriter.labels(prepared.program()).forEach((span, label) -> {
+            probes.add(new Outcome.Count(label, effort.probes().getOrDefault(span, 0L)));
+            plans.add(new Outcome.Lines(label, effort.plans().getOrDefault(span, List.of())));
+        });
+
         List<Outcome.Figure> figures = new ArrayList<>(outcome.figures());
         figures.add(new Outcome.Group("probes_by_rule", probes));
+        figures.add(new Outcome.Group("plan_by_rule", plans));
         figures.add(new Outcome.Count("launches", effort.launches()));
         figures.add(new Outcome.Count("waits", effort.waits()));
         return new Outcome(

@@ -35,5 +35,7 @@ public record Outcome(
 
     public record Count(String name, long value) implements Figure {}
 
+    public record Lines(String name, List<String> lines) implements Figure {}
+
     public record Group(String name, List<Figure> members) implements Figure {}
 }

@@ -61,6 +61,10 @@ public record Report(Outcome outcome, long seed, int ranks, Map<Monitor.Phase, D
         for (Outcome.Figure figure : figures) {
             if (figure instanceof Outcome.Count count) {
                 json.writeNumberField(count.name(), count.value());
+            } else if (figure instanceof Outcome.Lines text) {
+                json.writeFieldName(text.name());
+                json.writeArray(
+                        text.lines().toArray(String[]::new), 0, text.lines().size());
             } else if (figure instanceof Outcome.Group group) {
                 json.writeObjectFieldStart(group.name());
                 write(json, group.members());

@@ -4,7 +4,9 @@ import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Expr;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * How many terms each table is likely to hold, and how many distinct values each column. Unlike a {@link Domain} these
@@ -16,9 +18,11 @@ public final class Estimates {
 
     private final double[] terms;
     private final double[][] distinct;
+    /** By table, if the figures were measured. */
+    private final List<Sample> samples;
 
-    /** By table, and by table and column. */
-    public Estimates(double[] terms, double[][] distinct) {
+    private Estimates(double[] terms, double[][] distinct, List<Sample> samples) {
+        this.samples = samples;
         this.terms = terms;
         this.distinct = distinct;
     }
@@ -32,7 +36,8 @@ public final class Estimates {
                         .map(census -> census.columns().stream()
                                 .mapToDouble(column -> Math.min(census.terms(), column.size()))
                                 .toArray())
-                        .toArray(double[][]::new));
+                        .toArray(double[][]::new),
+                List.of());
         estimates.terms[Catalog.FROZEN] = 1;
         generators.forEach(generator -> estimates.count(generator, names));
         double many = Math.max(MANY, Arrays.stream(estimates.terms).sum());
@@ -46,6 +51,23 @@ public final class Estimates {
             }
         }
         return estimates;
+    }
+
+    /** Of a run as it stands, from a sample of each table. */
+    static Estimates measure(List<Sample> samples) {
+        return new Estimates(
+                samples.stream().mapToDouble(Sample::terms).toArray(),
+                samples.stream()
+                        .map(sample -> IntStream.range(0, sample.columns())
+                                .mapToDouble(column -> sample.distinct(Set.of(column)))
+                                .toArray())
+                        .toArray(double[][]::new),
+                samples);
+    }
+
+    /** How many terms at least agree with a typical one in these columns, which may depend on each other. */
+    double agreeing(int table, Set<Integer> columns) {
+        return samples.isEmpty() ? 0 : terms[table] / samples.get(table).distinct(columns);
     }
 
     double terms(int table) {
@@ -73,14 +95,18 @@ public final class Estimates {
         }
     }
 
-    /** Terms that some rule uses up are only passing through, and are as few as the scarcest that they are made of. */
+    /**
+     * Terms that some rule uses up are only passing through, and are as few as the scarcest that they are made of. So
+     * are those that are made of terms which no rule replaces.
+     */
     private boolean raiseTerms(Reaction reaction, int table, List<Reaction> all, double many) {
         if (reaction.growth(table) <= 0) {
             return false;
         }
         boolean passing = all.stream().anyMatch(other -> other.growth(table) < 0);
         double supply = reaction.slots().stream()
-                .filter(slot -> passing && reaction.growth(slot.table()) < 0)
+                .filter(slot -> reaction.growth(slot.table()) < 0)
+                .filter(slot -> passing || all.stream().allMatch(other -> other.growth(slot.table()) <= 0))
                 .mapToDouble(slot -> terms[slot.table()])
                 .min()
                 .orElse(many);

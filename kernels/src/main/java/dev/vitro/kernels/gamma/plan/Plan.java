@@ -90,6 +90,12 @@ public record Plan(
                 .plan(generators);
     }
 
+    /** The same tables and reactions, with the joins planned for a sample of each table. */
+    public Plan replanned(List<Sample> samples) {
+        List<List<Domain>> columns = tables.stream().map(Table::columns).toList();
+        return new PlanJoins(names, catalog, columns, Estimates.measure(samples), reactions).plan(generators);
+    }
+
     public List<Role> rolesOf(int table) {
         return roles.stream().filter(role -> role.table() == table).toList();
     }

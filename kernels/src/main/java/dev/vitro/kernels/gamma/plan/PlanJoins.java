@@ -269,7 +269,9 @@ final class PlanJoins {
                     .size();
             rows /= Math.max(1, Math.min(possible, estimates.distinct(table, part.ofRow())) / part.span());
         }
-        return rows;
+        Set<Integer> read = new TreeSet<>();
+        key.forEach(part -> part.ofRow().variables().forEach(column -> read.add(column.index())));
+        return Math.max(rows, estimates.agreeing(table, read));
     }
 
     private static int cells(List<Conditions.KeyPart> key) {

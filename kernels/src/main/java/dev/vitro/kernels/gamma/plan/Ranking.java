@@ -1,5 +1,6 @@
 package dev.vitro.kernels.gamma.plan;
 
+import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Declaration;
 import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.frontend.gamma.model.Operator;
@@ -17,8 +18,20 @@ import java.util.stream.Stream;
  * @param declared whether the table keeps only the best values by itself
  */
 public record Ranking(int table, int column, boolean falls, boolean declared) {
-    /** The first way in which a reaction spreads values through the table. */
+    /** The first way in which a reaction spreads values through the table, unless they get better as they spread. */
     public static Optional<Ranking> of(Plan plan, int table) {
+        return find(plan, table).filter(ranking -> !ranking.gains(plan));
+    }
+
+    /**
+     * Whether the table's values get better as they spread, as the lengths of longest paths do. Best first is then the
+     * worst order. That of the rows is a good guess, as it is how dynamic programs and acyclic graphs are numbered.
+     */
+    public static boolean keepsRowOrder(Plan plan, int table) {
+        return find(plan, table).filter(ranking -> ranking.gains(plan)).isPresent();
+    }
+
+    private static Optional<Ranking> find(Plan plan, int table) {
         Table stored = plan.tables().get(table);
         if (stored.keepsBest()) {
             boolean falls = stored.declaration().orElseThrow().kind() == Declaration.Kind.LEAST;
@@ -63,6 +76,34 @@ public record Ranking(int table, int column, boolean falls, boolean declared) {
                 .distinct()
                 .filter(other -> plan.tables().get(other).order().isEmpty())
                 .toList();
+    }
+
+    private boolean gains(Plan plan) {
+        return plan.reactions().stream()
+                .filter(this::isSpreadBy)
+                .anyMatch(reaction -> reaction.products().stream()
+                        .filter(product -> product.table() == table)
+                        .anyMatch(product -> values(reaction, true)
+                                .anyMatch(source -> gains(product.parts().get(column), source))));
+    }
+
+    /** What is added or taken away is presumed positive, unless it is written as negative. */
+    private boolean gains(Expr made, Expr source) {
+        if (!(made instanceof Expr.Apply apply) || !made.variables().contains(source)) {
+            return false;
+        }
+        boolean onLeft = apply.left().variables().contains(source);
+        Expr other = onLeft ? apply.right() : apply.left();
+        boolean negative =
+                other instanceof Constant constant && Constant.compareByValue(constant, new Constant.Int(0)) < 0;
+        return switch (apply.operator()) {
+            case ADD -> falls == negative;
+            case SUBTRACT -> onLeft && falls != negative;
+            case MIN, MAX ->
+                apply.operator() == (falls ? Operator.MIN : Operator.MAX)
+                        && gains(onLeft ? apply.left() : apply.right(), source);
+            default -> false;
+        };
     }
 
     private Stream<Expr> values(Reaction reaction, boolean kept) {

@@ -4,7 +4,7 @@ import dev.vitro.frontend.source.Span;
 import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.GammaKernels;
 import dev.vitro.kernels.gamma.plan.Catalog;
-import dev.vitro.kernels.gamma.plan.Reaction;
+import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.kernels.gamma.plan.Table;
 import dev.vitro.runtime.gamma.engine.Effort;
 import dev.vitro.runtime.gamma.engine.Engine.State;
@@ -26,13 +26,17 @@ import java.util.stream.IntStream;
 
 /** Keeps the memory on one OpenCL device, where generated kernels match, claim and react. */
 public final class DeviceEngine implements SingleDeviceEngine {
-    private final DeviceRun run;
-    private final Store store;
     private final Router router;
-    private final Transfers transfers;
     private final Generators generators;
-    private final Scheduler scheduler;
-    private final Enumerations enumerations;
+    private final Replanning replanning;
+    /** These are replaced when the joins are planned again. */
+    private DeviceRun run;
+
+    private Store store;
+    private Transfers transfers;
+    private Scheduler scheduler;
+    private Enumerations enumerations;
+    private long earlierProbes;
 
     public DeviceEngine(GammaKernels kernels, Device device, List<InitRange> unmade, long seed, Optional<Trace> trace) {
         this(new DeviceRun(kernels, new Queue(device), seed, trace), unmade);
@@ -46,6 +50,7 @@ public final class DeviceEngine implements SingleDeviceEngine {
         scheduler = new Scheduler(run);
         enumerations = new Enumerations(run);
         generators = new Generators(run, scheduler.policy, unmade);
+        replanning = new Replanning(run);
     }
 
     @Override
@@ -65,9 +70,38 @@ public final class DeviceEngine implements SingleDeviceEngine {
             scheduler.interrupt();
             return enumerations.step(mostReactions);
         }
+        if (!enumerations.isOwed()) {
+            replanning.better(run).ifPresent(this::adopt);
+        }
         State state = scheduler.step(mostReactions);
         enumerations.observe(state);
         return state == State.AT_REST && enumerations.isOwed() ? State.RUNNING : state;
+    }
+
+    /** Copies the terms to a store for that plan, where they all drive again. If they do not fit, nothing changes. */
+    private void adopt(Plan plan) {
+        DeviceRun next = run.withPlan(plan);
+        Scheduler nextScheduler = new Scheduler(next);
+        Transfers into = new Transfers(next.store);
+        try {
+            for (Table table : plan.tables()) {
+                next.store.reserve(table.number(), store.get(table.number(), Field.LIVE));
+                transfers.stream(table.number(), terms -> into.append(table.number(), terms));
+            }
+        } catch (Full full) {
+            next.release();
+            return;
+        }
+        run.release();
+        run = next;
+        store = next.store;
+        transfers = into;
+        earlierProbes = probes();
+        scheduler = nextScheduler;
+        enumerations = enumerations.movedTo(next);
+        run.usage.plans = next.kernels.describeRules();
+        run.count(Event.REPLANNED);
+        run.maintenance.dropDuplicates();
     }
 
     @Override
@@ -82,20 +116,16 @@ public final class DeviceEngine implements SingleDeviceEngine {
 
     @Override
     public Map<Span, Long> reactions() {
-        return byRule(run.log.fired);
+        return Effort.byRule(run.plan, run.log.fired);
     }
 
     /** With that of the engines that it has been {@link #emptied} into. */
     public Effort effort() {
-        return new Effort(store.queue.launches(), store.queue.waits(), byRule(run.probes));
-    }
-
-    private Map<Span, Long> byRule(long[] byReaction) {
-        Map<Span, Long> byRule = new LinkedHashMap<>();
-        for (Reaction reaction : run.plan.reactions()) {
-            byRule.merge(reaction.source().span(), byReaction[reaction.number()], Long::sum);
-        }
-        return byRule;
+        return new Effort(
+                store.queue.launches(),
+                store.queue.waits(),
+                Effort.byRule(run.plan, run.usage.probes),
+                run.usage.plans);
     }
 
     @Override
@@ -150,7 +180,7 @@ public final class DeviceEngine implements SingleDeviceEngine {
 
     @Override
     public long probes() {
-        return scheduler.probes();
+        return earlierProbes + scheduler.probes();
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.vitro.runtime.gamma.device;
 import static dev.vitro.kernels.gamma.Parameters.COUNT;
 import static dev.vitro.kernels.gamma.Parameters.SHARE;
 
+import dev.vitro.frontend.source.Span;
 import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.EntryPoint;
 import dev.vitro.kernels.gamma.GammaKernels;
@@ -48,8 +49,9 @@ final class DeviceRun {
     final ReactionLog log;
     final SplittableRandom random;
 
-    /** By reaction, and shared with the runs that it is emptied into. */
-    final long[] probes;
+    final Usage usage;
+    /** Whether its plan is its own, and not that of the job's other devices. */
+    final boolean replanned;
 
     /** By {@link Event}. */
     final long[] events = new long[Event.values().length];
@@ -59,12 +61,33 @@ final class DeviceRun {
     private final Map<EntryPoint, Signature> signatures = new EnumMap<>(EntryPoint.class);
     private final Map<Scratch, Buffer> scratch = new EnumMap<>(Scratch.class);
 
-    DeviceRun(GammaKernels kernels, Queue queue, long seed, Optional<Engine.Trace> trace) {
-        this(kernels, queue, seed, trace, new long[kernels.plan().reactions().size()]);
+    /** What a run shares with those that take its place. */
+    static final class Usage {
+        /** By reaction. */
+        final long[] probes;
+
+        Map<Span, List<String>> plans;
+
+        Usage(GammaKernels kernels) {
+            probes = new long[kernels.plan().reactions().size()];
+            plans = kernels.describeRules();
+        }
     }
 
-    private DeviceRun(GammaKernels kernels, Queue queue, long seed, Optional<Engine.Trace> trace, long[] probes) {
-        this.probes = probes;
+    DeviceRun(GammaKernels kernels, Queue queue, long seed, Optional<Engine.Trace> trace) {
+        this(kernels, queue, seed, trace, new Usage(kernels), false);
+    }
+
+    private DeviceRun(
+            GammaKernels kernels,
+            Queue queue,
+            long seed,
+            Optional<Engine.Trace> trace,
+            Usage usage,
+            boolean replanned) {
+        this.usage = usage;
+        this.replanned = replanned;
+
         this.kernels = kernels;
         plan = kernels.plan();
         schedule = kernels.schedule();
@@ -76,12 +99,26 @@ final class DeviceRun {
 
     /** The same kernels, already built, with an empty store. This one's memory is freed. */
     DeviceRun emptied(long seed) {
-        store.release();
-        scratch.values().forEach(Buffer::close);
-        DeviceRun next = new DeviceRun(kernels, store.queue, seed, log.trace, probes);
+        release();
+        DeviceRun next = new DeviceRun(kernels, store.queue, seed, log.trace, usage, replanned);
         next.binaries.putAll(binaries);
         next.localBinaries.putAll(localBinaries);
         return next;
+    }
+
+    /** An empty store for another plan of the same reactions, which goes on from this one's counts. */
+    DeviceRun withPlan(Plan other) {
+        GammaKernels next = new GammaKernels(other, schedule, kernels.traced());
+        DeviceRun run = new DeviceRun(next, store.queue, random.nextLong(), log.trace, usage, true);
+        System.arraycopy(log.fired, 0, run.log.fired, 0, log.fired.length);
+        System.arraycopy(events, 0, run.events, 0, events.length);
+        return run;
+    }
+
+    /** Frees the device's memory. */
+    void release() {
+        store.release();
+        scratch.values().forEach(Buffer::close);
     }
 
     void count(Event event) {
@@ -90,8 +127,8 @@ final class DeviceRun {
 
     /** Counts the probes that a kernel has reported in a control block. */
     void countProbes(IntUnaryOperator controlBlock) {
-        for (int reaction = 0; reaction < probes.length; reaction++) {
-            probes[reaction] += controlBlock.applyAsInt(store.control.probes(reaction));
+        for (int reaction = 0; reaction < usage.probes.length; reaction++) {
+            usage.probes[reaction] += controlBlock.applyAsInt(store.control.probes(reaction));
         }
     }
 

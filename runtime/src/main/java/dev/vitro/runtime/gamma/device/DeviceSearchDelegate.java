@@ -48,6 +48,9 @@ final class DeviceSearchDelegate implements SearchDelegate {
             store.set(table, Field.QUEUED, 0);
             store.extendBacklog(table, 0);
         }
+        for (int row = 0; run.replanned && row < states.length; row++) {
+            states[row] &= ~Layout.LEADS;
+        }
         int first = 0;
         while (first < states.length && (states[first] & Layout.WAITING) == 0) {
             first++;
@@ -58,8 +61,10 @@ final class DeviceSearchDelegate implements SearchDelegate {
     @Override
     public void adopt(Drivers drivers) {
         byte[] states = drivers.states().clone();
-        // Other roles lead under another schedule.
-        int kept = drivers.kind() == run.schedule.kind() ? Layout.WAITING | Layout.LEADS : Layout.WAITING;
+        // Other roles lead under another schedule or plan.
+        int kept = drivers.kind() == run.schedule.kind() && !run.replanned
+                ? Layout.WAITING | Layout.LEADS
+                : Layout.WAITING;
         for (int row = 0; row < states.length; row++) {
             states[row] = (byte) (states[row] & kept | Layout.ALIVE);
         }

@@ -50,6 +50,13 @@ final class Enumerations {
         unfinished = new ArrayList<>(run.plan.enumerations());
     }
 
+    /** For another plan of the same reactions. None may be under way. */
+    Enumerations movedTo(DeviceRun other) {
+        Enumerations moved = new Enumerations(other);
+        moved.unfinished.removeIf(role -> unfinished.stream().noneMatch(own -> own.reaction() == role.reaction()));
+        return moved;
+    }
+
     /** Whether one is unfinished, and does not wait for {@code frozen}. */
     boolean isOwed() {
         return next().isPresent();

@@ -14,5 +14,6 @@ enum Event {
     DELEGATION,
     SORT,
     BACKLOG_ORDERED,
+    REPLANNED,
     SHARED_SEARCH
 }

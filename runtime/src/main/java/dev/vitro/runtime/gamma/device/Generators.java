@@ -2,8 +2,6 @@ package dev.vitro.runtime.gamma.device;
 
 import static dev.vitro.kernels.gamma.Parameters.FIRST;
 
-import dev.vitro.frontend.source.Diagnostic;
-import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.gamma.EntryPoint;
 import dev.vitro.kernels.gamma.LocalBlock;
 import dev.vitro.kernels.gamma.plan.Plan;
@@ -41,8 +39,7 @@ final class Generators {
     static void refuseFault(Store store, int number, long first) {
         if (store.firstFault().isPresent()) {
             Plan.Generator generator = store.plan.generators().get(number);
-            Inits.expand(generator, first + store.firstFault().getAsInt(), term -> {});
-            throw VitroException.failed(Diagnostic.error(generator.source().span(), "a result is out of range"));
+            throw Inits.failure(generator, first + store.firstFault().getAsInt());
         }
     }
 

@@ -75,13 +75,7 @@ final class ReactionLog {
     /** Explains the fault of a recorded match. */
     VitroException failure(long index) {
         long[] record = read(index, 1).get(0);
-        try {
-            Firings.products(rule(record), variables(record));
-        } catch (VitroException explained) {
-            return explained;
-        }
-        // The device's exp, log and pow may round differently from the host's.
-        return Firings.failure(rule(record), variables(record), "a result is out of range");
+        return Firings.explained(rule(record), variables(record));
     }
 
     private List<long[]> read(long first, int count) {

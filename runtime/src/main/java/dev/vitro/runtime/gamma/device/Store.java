@@ -1,6 +1,5 @@
 package dev.vitro.runtime.gamma.device;
 
-import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.gamma.ControlBlock;
 import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.Layout;
@@ -8,6 +7,7 @@ import dev.vitro.kernels.gamma.Parameters;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.kernels.gamma.plan.Table;
 import dev.vitro.runtime.format.Counts;
+import dev.vitro.runtime.gamma.engine.Capacity;
 import dev.vitro.runtime.gamma.engine.Engine;
 import dev.vitro.runtime.gamma.engine.Result;
 import dev.vitro.runtime.opencl.Buffer;
@@ -106,6 +106,10 @@ final class Store {
 
     void setStates(int table, int first, byte... states) {
         buffer(table).write(offset(table, Layout.STATE) + first, ByteBuffer.wrap(states));
+    }
+
+    long bytes() {
+        return Arrays.stream(buffers).mapToLong(Buffer::bytes).sum();
     }
 
     /** Frees the device's memory. */
@@ -258,25 +262,15 @@ final class Store {
         if (bits > MOST_CAPACITY_BITS) {
             throw new Engine.Full("a relation may have at most " + Counts.of(1 << MOST_CAPACITY_BITS, "term"));
         }
-        DeviceInfo device = queue.device().info();
         long buffer = buffer(table).bytes() + growth(table, bits);
-        long total = buffer + Arrays.stream(buffers).mapToLong(Buffer::bytes).sum();
-        // Rounds and sorts need room too, and a CPU's memory is shared with the host.
-        long usable = device.memory() / 4 * (device.kind() == DeviceInfo.Kind.CPU ? 2 : 3);
-        if (buffer > device.largestAllocation() || total > usable) {
-            throw new Engine.Full("to grow, the terms need " + (total >> 20) + " MiB on " + device.name() + ", "
-                    + (buffer >> 20) + " MiB of it in one piece; the limits are " + (usable >> 20) + " and "
-                    + (device.largestAllocation() >> 20) + " MiB");
-        }
+        Capacity.requireOnDevice(queue.device().info(), buffer + bytes(), buffer);
+
         long onHost = 0;
         for (int other = 0; other < tables(); other++) {
             onHost += (other == table ? 1L << bits : capacity(other))
                     * Result.bytesPerTerm(layout(other).values().size());
         }
-        if (onHost > Result.room()) {
-            throw new Engine.Full("more terms could not be sorted for output in " + (Result.room() >> 20)
-                    + " MiB of this machine's memory");
-        }
+        Capacity.requireOnHost(onHost);
     }
 
     /** Places the buffer's tables one after another, and gives its size. */

@@ -78,6 +78,19 @@ class JoinsTest {
         assertThat(finish(program, DeviceInfo.Kind.CPU).reactions()).isBetween(250L, 299L);
     }
 
+    /** The keys look as if they all differ, but nearly all are 0. */
+    @Test
+    void aSkewedKeyHasTheJoinPlannedAgain() {
+        String program = """
+                @init job[I, I * 7 mod 400] door[I, I * 31 mod 400] room[I, I div 398 * I] guest[I, I div 398 * I] for I in 0..399
+                @init door[I mod 400, 1000 + I] for I in 0..399
+                when job[J, D] !room[D, K] !guest[G, K] !door[J, G] then inside[J]
+                """;
+        Replay.Run run = finish(program, DeviceInfo.Kind.CPU);
+        assertThat(run.events()).contains(Event.REPLANNED);
+        assertThat(run.reactions()).isGreaterThan(390);
+    }
+
     @Test
     void fewDistancesAreImprovedTwice() {
         String program = """
