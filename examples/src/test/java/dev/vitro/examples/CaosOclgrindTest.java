@@ -1,5 +1,6 @@
 package dev.vitro.examples;
 
+import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -57,5 +58,26 @@ class CaosOclgrindTest {
             assertThat(folder.resolve("actual").resolve(file))
                     .hasSameBinaryContentAs(folder.resolve("expected").resolve(file));
         }
+    }
+
+    @Test
+    void sequentialSectionsAreClean() throws IOException, InterruptedException {
+        Files.writeString(folder.resolve("p.caos"), """
+                grid X:5:left<.>right:cyclic, Y:4:up<.>down:static; cell { int v; } agent a { int n; }
+                init { v = X; with (0.7) spawn a { n = Y; } }
+                behaviour a sequential {
+                  forone (a other in [., up]) { other.n = 3 * other.n + v[left]; with (0.2) die other; }
+                  v[up] = 3 * v[up] + n;
+                  with (0.3) spawn a;
+                  claim choose (dir d in neumann(1));
+                }
+                observe a ("o", true) { int "n" = sum(n * X + v); }
+                """);
+        Vitro vitro = new Vitro(folder);
+        vitro.expect(0, "run", "p.caos", "--timesteps=1", "--seed=1", "--device=reference", "--out=expected");
+        vitro.underOclgrind().expect(0, "run", "p.caos", "--timesteps=1", "--seed=1", "--device=0", "--schedule=gpu", "--out=actual");
+
+        assertThat(vitro.oclgrindLog()).isEmptyFile();
+        assertThat(folder.resolve("actual/o.csv")).hasSameBinaryContentAs(folder.resolve("expected/o.csv"));
     }
 }

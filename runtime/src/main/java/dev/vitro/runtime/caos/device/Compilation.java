@@ -65,9 +65,7 @@ public final class Compilation implements Placement.Requirements {
 
     @Override
     public Optional<String> obstacle(DeviceInfo device) {
-        if (!dataflow().turns().isEmpty()) {
-            return Optional.of("only the reference engine runs `sequential`");
-        }
+        
 
         return !device.hasDouble() && dataflow().usesDouble()
                 ? Optional.of("it has no `double` arithmetic\n"
