@@ -1,12 +1,12 @@
 package dev.vitro.examples;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -75,7 +75,16 @@ class CaosOclgrindTest {
                 """);
         Vitro vitro = new Vitro(folder);
         vitro.expect(0, "run", "p.caos", "--timesteps=1", "--seed=1", "--device=reference", "--out=expected");
-        vitro.underOclgrind().expect(0, "run", "p.caos", "--timesteps=1", "--seed=1", "--device=0", "--schedule=gpu", "--out=actual");
+        vitro.underOclgrind()
+                .expect(
+                        0,
+                        "run",
+                        "p.caos",
+                        "--timesteps=1",
+                        "--seed=1",
+                        "--device=0",
+                        "--schedule=gpu",
+                        "--out=actual");
 
         assertThat(vitro.oclgrindLog()).isEmptyFile();
         assertThat(folder.resolve("actual/o.csv")).hasSameBinaryContentAs(folder.resolve("expected/o.csv"));

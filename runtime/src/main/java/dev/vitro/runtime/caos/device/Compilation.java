@@ -65,7 +65,6 @@ public final class Compilation implements Placement.Requirements {
 
     @Override
     public Optional<String> obstacle(DeviceInfo device) {
-        
 
         return !device.hasDouble() && dataflow().usesDouble()
                 ? Optional.of("it has no `double` arithmetic\n"

@@ -1,14 +1,14 @@
 package dev.vitro.runtime.caos.device;
 
-import java.util.Optional;
-import java.util.List;
-import dev.vitro.runtime.caos.generated.GeneratedProgram;
-import dev.vitro.runtime.caos.generated.Family;
-import dev.vitro.runtime.caos.generated.EngineComparison;
-import dev.vitro.runtime.caos.engine.Engine;
-import java.util.ArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.vitro.runtime.caos.engine.Engine;
+import dev.vitro.runtime.caos.generated.EngineComparison;
+import dev.vitro.runtime.caos.generated.Family;
+import dev.vitro.runtime.caos.generated.GeneratedProgram;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** Sequential sections on a device give the plain loop's result: in tiles, in rounds, and in windows with margins. */
@@ -75,6 +75,7 @@ class SequentialKernelsTest {
     /** {@link GeneratedKernelsTest} has the long mode. */
     @Test
     void aGeneratedProgramAgrees() {
-        new EngineComparison(GeneratedProgram.of(Family.SEQUENTIAL, 1)).assertAgrees("cpu", setup -> Engines.open(setup, "cpu"));
+        new EngineComparison(GeneratedProgram.of(Family.SEQUENTIAL, 1))
+                .assertAgrees("cpu", setup -> Engines.open(setup, "cpu"));
     }
 }
