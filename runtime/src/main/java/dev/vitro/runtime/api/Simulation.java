@@ -139,6 +139,27 @@ public final class Simulation implements Run {
         return all;
     }
 
+    /** The globals' values, in order and typed as an {@link Observation}'s. An array has {@code g[0]}, {@code g[1]} and so on. */
+    public Map<String, Number> globals() {
+        requireSettled();
+        Map<String, Number> named = new LinkedHashMap<>();
+        InitialState.byGlobal(setup.program(), engine.globals()).forEach((global, values) -> {
+            for (int i = 0; i < values.size(); i++) {
+                named.put(
+                        global.name() + (global.length().isPresent() ? "[" + i + "]" : ""),
+                        Subscribers.number(values.get(i)));
+            }
+        });
+        return named;
+    }
+
+    /** One of the {@link #globals}. */
+    public Number global(String name) {
+        Map<String, Number> globals = globals();
+        Model.positionOf("global", name, List.copyOf(globals.keySet()));
+        return globals.get(name);
+    }
+
     /** Replaces a field with values laid out as {@link #read} gives them. If one does not fit, nothing changes. */
     public void write(String field, double[] values) {
         goOnWith(
@@ -158,7 +179,7 @@ public final class Simulation implements Run {
         engine.cells(number).paint(runs, painted);
     }
 
-    /** Changes a parameter, and keeps the cells, the agents and the time step. The grid's size must stay the same. */
+    /** Changes a parameter, and keeps the cells, the agents, the globals and the time step. The grid's size must stay the same. */
     public void set(String parameter, Object value) {
         Model.positionOf("parameter", parameter, program.parameters());
         Settings changed = settings.copy().parameter(parameter, value);
@@ -223,7 +244,7 @@ public final class Simulation implements Run {
         return engine.marks();
     }
 
-    /** Writes every field as a snapshot of one frame, which {@link Settings#infile} reads. */
+    /** Writes every field and global as a snapshot of one frame, which {@link Settings#infile} reads. */
     public void saveSnapshot(Path folder) {
         requireOpen();
         SnapshotWriter.save(folder, GridArray.fieldsOf(setup.program()), setup, georeference, engine);

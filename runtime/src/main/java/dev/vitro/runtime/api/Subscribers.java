@@ -48,7 +48,7 @@ final class Subscribers implements Driver.Listener {
         return false;
     }
 
-    private static Number number(Value value) {
+    static Number number(Value value) {
         if (value instanceof Value.Int whole) {
             return whole.value();
         }

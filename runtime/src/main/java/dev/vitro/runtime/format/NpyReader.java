@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** A {@code .npy} array on disk. Whatever the file's own order, elements are numbered with the last dimension fastest. */
 public final class NpyReader implements AutoCloseable {
@@ -29,7 +30,9 @@ public final class NpyReader implements AutoCloseable {
     private final long[] shape;
     private final long start;
 
-    /** The data of an array in Fortran's order, which is mapped since its neighbouring elements lie far apart. */
+    private final boolean isInFortranOrder;
+
+    /** The data, which is mapped once elements that lie far apart are read. */
     private final List<ByteBuffer> windows = new ArrayList<>();
 
     private ByteBuffer staging = ByteBuffer.allocate(0);
@@ -61,17 +64,10 @@ public final class NpyReader implements AutoCloseable {
                         "the array holds " + (descriptor.isEmpty() ? "records" : "`" + descriptor + "`")
                                 + ", not booleans, integers or floating-point numbers of up to 64 bits"));
         shape = dimensions(member(header, "shape", "\\(([\\d\\sL,]*)\\)"));
-        long dataBytes = elements() * type.bytes();
-        if (channel.size() - start < dataBytes) {
+        if (channel.size() - start < elements() * type.bytes()) {
             throw new EOFException();
         }
-        if (member(header, "fortran_order", "(True|False)").equals("True") && shape.length > 1) {
-            for (long at = 0; at < dataBytes; at += 1L << WINDOW_BITS) {
-                windows.add(channel.map(
-                                FileChannel.MapMode.READ_ONLY, start + at, Math.min(1L << WINDOW_BITS, dataBytes - at))
-                        .order(order));
-            }
-        }
+        isInFortranOrder = member(header, "fortran_order", "(True|False)").equals("True") && shape.length > 1;
     }
 
     public static NpyReader open(Path file) {
@@ -119,6 +115,11 @@ public final class NpyReader implements AutoCloseable {
         }
     }
 
+    /** Reads from the elements whose last index is {@code last}, as NumPy's {@code array[..., last]} numbers them. */
+    public void readSlice(int last, long first, double[] into, int count) {
+        type.decode(gather(shape.length - 1, last * stride(shape.length - 1), first, count), into, count);
+    }
+
     /** Appends elements to a buffer as they lie in the file. */
     public void copy(long first, int count, ByteBuffer into) {
         int size = count * type.bytes();
@@ -132,7 +133,7 @@ public final class NpyReader implements AutoCloseable {
 
     /** Whether the file has the first dimension fastest. */
     public boolean isInFortranOrder() {
-        return !windows.isEmpty();
+        return isInFortranOrder;
     }
 
     /** The byte at which the elements start, for a caller that reads them by other means. */
@@ -146,13 +147,7 @@ public final class NpyReader implements AutoCloseable {
 
     /** An element's index along each dimension. */
     public long[] indices(long element) {
-        long[] indices = new long[shape.length];
-        long rest = element;
-        for (int dimension = shape.length - 1; dimension >= 0; dimension--) {
-            indices[dimension] = rest % shape[dimension];
-            rest /= shape[dimension];
-        }
-        return indices;
+        return indices(element, shape.length);
     }
 
     @Override
@@ -164,32 +159,68 @@ public final class NpyReader implements AutoCloseable {
         }
     }
 
-    private ByteBuffer fetch(long first, int count) {
+    private long[] indices(long element, int dimensions) {
+        long[] indices = new long[dimensions];
+        long rest = element;
+        for (int dimension = dimensions - 1; dimension >= 0; dimension--) {
+            indices[dimension] = rest % shape[dimension];
+            rest /= shape[dimension];
+        }
+        return indices;
+    }
+
+    /** The bytes from one index of a dimension to the next. */
+    private long stride(int dimension) {
+        return (isInFortranOrder
+                        ? Arrays.stream(shape, 0, dimension)
+                        : Arrays.stream(shape, dimension + 1, shape.length))
+                .reduce(type.bytes(), (a, b) -> a * b);
+    }
+
+    private ByteBuffer stage(int count) {
         if (staging.capacity() < count * type.bytes()) {
             staging = ByteBuffer.allocateDirect(count * type.bytes()).order(order);
         }
-        staging.clear().limit(count * type.bytes());
-        if (!windows.isEmpty()) {
-            return gather(first);
-        }
+        return staging.clear().limit(count * type.bytes());
+    }
+
+    private ByteBuffer fetch(long first, int count) {
         try {
-            return fill(staging, start + first * type.bytes());
+            return isInFortranOrder
+                    ? gather(shape.length, 0, first, count)
+                    : fill(stage(count), start + first * type.bytes());
         } catch (IOException e) {
             throw FileErrors.reading(file, e);
         }
     }
 
-    private ByteBuffer gather(long first) {
-        int size = type.bytes();
-        long row = shape[shape.length - 1];
-        long stride = elements() / row * size;
-        for (long element = first; staging.hasRemaining(); ) {
-            long[] indices = indices(element);
-            long at = 0;
-            for (int dimension = shape.length - 1; dimension >= 0; dimension--) {
-                at = at * shape[dimension] + indices[dimension] * size;
+    private void map() {
+        long dataBytes = elements() * type.bytes();
+        try {
+            for (long at = (long) windows.size() << WINDOW_BITS; at < dataBytes; at += 1L << WINDOW_BITS) {
+                windows.add(channel.map(
+                                FileChannel.MapMode.READ_ONLY, start + at, Math.min(1L << WINDOW_BITS, dataBytes - at))
+                        .order(order));
             }
-            long run = Math.min(row - indices[shape.length - 1], staging.remaining() / size);
+        } catch (IOException e) {
+            throw FileErrors.reading(file, e);
+        }
+    }
+
+    /** From the array of the first so many dimensions that starts at a byte of the data. */
+    private ByteBuffer gather(int dimensions, long origin, long first, int count) {
+        map();
+        stage(count);
+        int size = type.bytes();
+        long[] strides = IntStream.range(0, dimensions).mapToLong(this::stride).toArray();
+        long stride = strides[dimensions - 1];
+        for (long element = first; staging.hasRemaining(); ) {
+            long[] indices = indices(element, dimensions);
+            long at = origin;
+            for (int dimension = 0; dimension < dimensions; dimension++) {
+                at += indices[dimension] * strides[dimension];
+            }
+            long run = Math.min(shape[dimensions - 1] - indices[dimensions - 1], staging.remaining() / size);
             for (long i = 0; i < run; i++, at += stride) {
                 ByteBuffer window = windows.get((int) (at >>> WINDOW_BITS));
                 int offset = (int) at & (1 << WINDOW_BITS) - 1;

@@ -55,6 +55,54 @@ class GoingOnTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"reference", "cpu"})
+    void globalsGoOnFromASnapshotACheckpointAndAFork(String device) throws IOException {
+        String model =
+                "enum tide { ebb, flood }; global tide now; global float mean; global int seen[2] = [5, 6];" + ROW
+                        + """
+                cell { double x; }
+                init global { mean = 3; }
+                behaviour { x = x[left] / 2 + random() - (now == flood ? mean : seen[1] % 3); }
+                behaviour global { mean = (float) avg(x); seen[now] += (int) cnt(x > 0); now = (tide) (1 - now); }
+                observeall ("s", timestep == timesteps) { double "x" = x; }
+                """;
+        String on = " --device=" + device;
+        run(ExitCode.DONE, model, "--timesteps=3 --out=@/first" + on);
+        assertThat(run(
+                        ExitCode.DONE,
+                        model,
+                        "--infile=@/first/s --timesteps=2 --out=@/second --checkpoint=@/saved" + on))
+                .contains("overrides what `init` assigns to: mean, seen");
+        run(ExitCode.DONE, model, "--resume=@/saved --timesteps=4" + on);
+        run(ExitCode.DONE, model, "--fork=@/saved --timesteps=6 --out=@/fork" + on);
+        run(ExitCode.DONE, model, "--infile=@/second/s --timesteps=2 --out=@/third" + on);
+        run(ExitCode.DONE, model, "--timesteps=9 --out=@/whole");
+        for (String name : List.of("fork/s/x.npy", "fork/s/@globals.npy", "third/s/x.npy", "third/s/@globals.npy")) {
+            assertThat(folder.resolve(name))
+                    .hasSameBinaryContentAs(folder.resolve(name.replaceFirst("[a-z]+", "whole")));
+        }
+    }
+
+    @Test
+    void globalsGoByNameAndMustFit() throws IOException {
+        String rest = ROW + "cell { int v; } observeall (\"s\", true) { int \"v\" = v; }";
+        run(
+                ExitCode.DONE,
+                "enum tide { ebb, flood }; global int gone[2]; global tide now = flood; global double g = 2.5;" + rest,
+                "--timesteps=0 --out=@/first");
+        String from = "--infile=@/first/s --timesteps=0 --out=@/second";
+        run(
+                ExitCode.DONE,
+                "enum tide { slack, ebb, flood }; global float g; global int fresh; global tide now;"
+                        + ROW + "cell { int v; } init global { g = 1; fresh = (int) (2 * g); }"
+                        + "observe (\"o\", true) { float \"g\" = g; int \"fresh\" = fresh; tide \"now\" = now; }",
+                from);
+        assertThat(folder.resolve("second/o.csv")).hasContent("timestep,g,fresh,now\n0,2.5,2,flood");
+        assertThat(run(ExitCode.REFUSED, "global int g;" + rest, from)).contains("the value 2.5", "`int g`");
+        assertThat(run(ExitCode.REFUSED, "global int gone[3];" + rest, from)).contains("2 values", "`int gone[3]`");
+    }
+
     @Test
     void agentsThatDiedOutStayDead() throws IOException {
         run(ExitCode.DONE, ANTS, "--timesteps=9 --life=2 --out=@/first");

@@ -15,6 +15,8 @@ import dev.vitro.runtime.caos.picture.Swatch;
 import dev.vitro.runtime.cli.Invocation;
 import dev.vitro.runtime.plot.Numbers;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +25,8 @@ import java.util.Optional;
 public final class CaosRun implements Run, GridSubject {
     /** A computed entry's cells all leave the device, which would be too slow on a larger slice. */
     private static final long MOST_COMPUTED = 1 << 24;
+
+    private static final int GLOBAL_DIGITS = 7;
 
     private final ProgramFile file;
     private final Renderer renderer;
@@ -36,6 +40,9 @@ public final class CaosRun implements Run, GridSubject {
     private boolean touched;
 
     private boolean faulted;
+
+    /** As they were last shown, since a simulation that has faulted cannot be read. */
+    private Map<String, Number> globals = Map.of();
 
     public CaosRun(Invocation invocation, ProgramFile file, Renderer renderer) {
         this.file = file;
@@ -79,6 +86,22 @@ public final class CaosRun implements Run, GridSubject {
                         spelled(parameter.type(), setup.parameters().get(parameter)),
                         parameter.description()))
                 .toList();
+    }
+
+    List<Status.Global> globals() {
+        List<Type> types = simulation.setup().program().globals().stream()
+                .flatMap(global -> Collections.nCopies(global.elements(), global.type()).stream())
+                .toList();
+        List<Status.Global> spelt = new ArrayList<>();
+        globals.forEach((name, value) -> {
+            Type type = types.get(spelt.size());
+            spelt.add(new Status.Global(
+                    name,
+                    type.isReal()
+                            ? Numbers.rounded(value.doubleValue(), GLOBAL_DIGITS)
+                            : Spelling.of(type, new Value.Int(value.longValue()))));
+        });
+        return spelt;
     }
 
     @Override
@@ -215,6 +238,7 @@ public final class CaosRun implements Run, GridSubject {
     }
 
     private void show() {
+        globals = simulation.globals();
         Setup setup = simulation.setup();
         List<String> fields = simulation.fields();
         List<Swatch> kinds = Swatch.ofKinds(setup.program());

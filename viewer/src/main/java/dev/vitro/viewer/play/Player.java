@@ -321,7 +321,8 @@ public final class Player implements AutoCloseable {
                 subject.length(),
                 subject instanceof GridSubject grid ? grid.timestep() : subject.position(),
                 rate,
-                subject instanceof Run run ? run.settings() : List.of());
+                subject instanceof Run run ? run.settings() : List.of(),
+                subject instanceof CaosRun caos ? caos.globals() : List.of());
         long cost = System.nanoTime() - started;
         // A late frame makes the next one early, which keeps up the frame rate.
         long onTime = Math.min(frameDue, started) + FRAME_NANOS;

@@ -17,7 +17,11 @@ public record Status(
         long length,
         long timestep,
         double rate,
-        List<Run.Setting> settings) {
+        List<Run.Setting> settings,
+        List<Status.Global> globals) {
+
+    /** A global, or an element of one, with its value spelt out. */
+    public record Global(String name, String value) {}
 
     /** What the position counts. */
     public enum Unit {

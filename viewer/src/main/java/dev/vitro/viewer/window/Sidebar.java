@@ -22,6 +22,7 @@ final class Sidebar {
     private static final float SCROLL_PER_TURN = 48;
     private static final float CHART_HEIGHT = 124;
     private static final int MOST_STATES = 64;
+    private static final int MOST_GLOBALS = 24;
     private static final int FRAME = Colours.between(Colours.RULE, Colours.FAINT, 0.4);
 
     private final Widgets widgets;
@@ -51,6 +52,7 @@ final class Sidebar {
             view.ifPresent(shown -> agents(layout, shown.scene()));
             view.filter(GridView::canPaint).ifPresent(shown -> brush(layout, shown));
             parameters(layout, status.settings());
+            globals(layout, status.globals());
             if (status.scene() instanceof Scene.Grid grid) {
                 observers(layout, grid.observations(), area);
             } else {
@@ -166,6 +168,18 @@ final class Sidebar {
             widgets.entry(place, setting.name(), setting.value())
                     .ifPresent(value -> player.setParameter(setting.name(), value));
             hintOver(place.inset(-place.width() * 0.72f, 0, 0, 0), setting.description());
+        }
+    }
+
+    private void globals(PanelLayout layout, List<Status.Global> globals) {
+        if (!globals.isEmpty()) {
+            layout.heading("Globals");
+        }
+        globals.stream()
+                .limit(MOST_GLOBALS)
+                .forEach(global -> widgets.label(layout.labelled(global.name()), global.value(), Colours.TEXT));
+        if (globals.size() > MOST_GLOBALS) {
+            widgets.label(layout.next(Surface.LINE), "and " + (globals.size() - MOST_GLOBALS) + " more", Colours.FAINT);
         }
     }
 

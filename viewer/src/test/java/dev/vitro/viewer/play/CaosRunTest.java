@@ -72,6 +72,18 @@ class CaosRunTest {
     }
 
     @Test
+    void globalsAreSpeltByTheirTypes() throws IOException {
+        open(
+                "enum tide { ebb, flood }; global tide now; global int n[2]; global double third; " + ROW
+                        + "cell { int v; } behaviour global { now = flood; n[1] += (int) cnt(true); third = 1.0 / 3; }",
+                "--device=reference");
+        run.advance(2);
+        assertThat(run.globals())
+                .extracting(global -> global.name() + " " + global.value())
+                .containsExactly("now flood", "n[0] 0", "n[1] 8", "third 0.3333333");
+    }
+
+    @Test
     void itGoesOnPastItsLengthOnlyWhenToldTo() throws IOException {
         open(
                 ROW + "cell { int n; } behaviour { n++; } observe (\"o\", true) { int \"n\" = max(n); }",

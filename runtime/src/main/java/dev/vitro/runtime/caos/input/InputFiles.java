@@ -7,6 +7,7 @@ import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Stmt;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Suggestions;
 import dev.vitro.frontend.source.VitroException;
@@ -82,22 +83,32 @@ public final class InputFiles implements AutoCloseable {
                 return;
             }
         }
-        Optional<Field> field = sides.length == 2 ? fieldNamed(sides[0]) : Optional.empty();
-        Path path = Path.of(field.isPresent() ? sides[1] : argument);
+        List<Field> given = fields.stream()
+                .filter(field -> sides.length == 2
+                        && (field.toString().equals(sides[0])
+                                || field.attribute().name().equals(sides[0])))
+                .toList();
+        Path path = Path.of(given.isEmpty() ? argument : sides[1]);
         if (!Files.exists(path)) {
-            if (sides.length == 2 && field.isEmpty() && !sides[0].contains("/")) {
+            if (sides.length == 2 && given.isEmpty() && !sides[0].contains("/")) {
                 throw noSuchAttribute(sides[0]);
             }
             throw FileErrors.reading(path, new NoSuchFileException(argument));
         }
-        if (field.isEmpty() && Files.isDirectory(path)) {
+        if (given.isEmpty() && Files.isDirectory(path)) {
             addSnapshot(path);
-        } else if (field.isPresent() || fields.size() == 1) {
-            addFile(field.orElseGet(() -> fields.get(0)), path);
-        } else {
-            throw VitroException.refused(Diagnostic.error(
-                            "the cell has " + fields.size() + " attributes, so " + path + " must name one")
+            return;
+        }
+        if (given.isEmpty() && program.attributes().size() != 1) {
+            throw VitroException.refused(Diagnostic.error("the cell has "
+                            + program.attributes().size() + " attributes, so " + path + " must name one")
                     .withHelp("write --infile " + (fields.isEmpty() ? "ATTRIBUTE" : fields.get(0)) + "=" + path));
+        }
+        files.add(path);
+        if (given.isEmpty() ? fields.size() == 1 : fieldNamed(sides[0]).isPresent()) {
+            addFile(given.isEmpty() ? fields.get(0) : given.get(0), path);
+        } else {
+            addElements(given.isEmpty() ? fields : given, path);
         }
     }
 
@@ -140,6 +151,8 @@ public final class InputFiles implements AutoCloseable {
                     "these attributes start at zero, as " + snapshot.get().folder() + " lacks them",
                     Field.of(program).stream().filter(field -> !values.containsKey(field)));
         }
+        Map<Symbol.Global, List<Value>> globals =
+                snapshot.map(last -> SnapshotGlobals.read(last, program)).orElse(Map.of());
         if (!values.isEmpty()) {
             Set<Symbol> assigned = new HashSet<>();
             program.inits().stream()
@@ -148,9 +161,14 @@ public final class InputFiles implements AutoCloseable {
             note(
                     notices,
                     "the input overrides what `init` assigns to",
-                    values.keySet().stream().filter(field -> assigned.contains(field.attribute())));
+                    Stream.concat(
+                            values.keySet().stream().filter(field -> assigned.contains(field.attribute())),
+                            globals.keySet().stream()
+                                    .filter(global -> assigned.contains(global)
+                                            || !global.initial().isEmpty())
+                                    .map(Symbol.Global::name)));
         }
-        return new InitialState(values, snapshot.isEmpty(), 0, agents.read(setup, snapshot), Map.of());
+        return new InitialState(values, snapshot.isEmpty(), 0, agents.read(setup, snapshot), globals);
     }
 
     /** Says something of a list of names, unless it is empty. */
@@ -184,13 +202,44 @@ public final class InputFiles implements AutoCloseable {
         return inputs;
     }
 
-    private void addFile(Field field, Path file) {
-        if (named.containsKey(field)) {
+    private void name(Field field, Input input) {
+        Input earlier = named.put(field, input);
+        if (earlier != null) {
             throw VitroException.refused(Diagnostic.error(
-                    "both " + named.get(field).file() + " and " + file + " are given for `" + field + "`"));
+                    "both " + earlier.file() + " and " + input.file() + " are given for `" + field + "`"));
         }
-        files.add(file);
-        named.put(
+    }
+
+    /** All the elements of an array attribute, along the file's last dimension. */
+    private void addElements(List<Field> elements, Path file) {
+        String name = elements.get(0).attribute().name();
+        String help = "give a .npy whose last dimension is the array's, or give each element a file, as in --infile '"
+                + elements.get(0) + "=FILE'";
+        if (!InputFile.ending(file).equals("npy")) {
+            throw VitroException.refused(
+                    Diagnostic.error("`" + name + "` is an array").withHelp(help));
+        }
+        NpyReader array = keep(NpyReader.open(file));
+        List<Long> shape = array.shape();
+        int rank = program.rank();
+        if (shape.size() != rank + 1 || shape.get(rank) != elements.size()) {
+            List<String> wanted = new ArrayList<>();
+            program.axes().forEach(axis -> wanted.add(0, axis.name()));
+            throw VitroException.refused(Diagnostic.error("`" + name + "` is an array, which needs the shape ("
+                            + String.join(", ", wanted) + ", " + elements.size() + "), but " + file + " has "
+                            + shape.stream().map(String::valueOf).collect(Collectors.joining(", ", "(", ")")))
+                    .withHelp(help));
+        }
+        for (Field field : elements) {
+            DenseValues.Numbers slice = (first, into, count) -> array.readSlice(field.element(), first, into, count);
+            name(
+                    field,
+                    dense(file, shape.subList(0, rank), setup -> new DenseValues(file, field, setup, slice, ranks)));
+        }
+    }
+
+    private void addFile(Field field, Path file) {
+        name(
                 field,
                 switch (InputFile.ending(file)) {
                     case "npy" -> array(field, file);
@@ -326,7 +375,10 @@ public final class InputFiles implements AutoCloseable {
         snapshot = Optional.of(last);
         places.add(SnapshotIndex.fileIn(folder), last.index().georeference());
         files.addAll(List.of(
-                SnapshotIndex.fileIn(folder), SnapshotIndex.timestepsIn(folder), SnapshotIndex.censusIn(folder)));
+                SnapshotIndex.fileIn(folder),
+                SnapshotIndex.timestepsIn(folder),
+                SnapshotIndex.censusIn(folder),
+                SnapshotIndex.globalsIn(folder)));
         List<SnapshotIndex.Entry> entries = last.index().entries();
         List<Field> fields = Field.of(program);
         List<String> strangers = entries.stream()
@@ -355,26 +407,19 @@ public final class InputFiles implements AutoCloseable {
         }
     }
 
-    /** Enum values go by name if the field's enum has all the names, so that reordering it changes nothing. */
     private Input frame(Field field, Path file, NpyReader array, long frame, List<String> names) {
         List<Long> shape = array.shape();
         if (shape.isEmpty() || frame >= shape.get(0)) {
             throw FileErrors.malformed(file, "it lacks the snapshot's last frame");
         }
         long start = array.elements() / shape.get(0) * frame;
-        int[] renumbered = field.type() instanceof Type.Enumeration own
-                        && new HashSet<>(own.values()).containsAll(names)
-                        && !own.values().equals(names)
-                ? names.stream().mapToInt(own.values()::indexOf).toArray()
-                : new int[0];
+        Renumbering states = new Renumbering(names, field.type());
         // In Fortran's order the frames are interleaved.
         DenseValues.Numbers all =
                 array.isInFortranOrder() || InputFile.isGzipped(file) ? array::read : shared(file, array);
         DenseValues.Numbers numbers = (first, into, count) -> {
             all.read(start + first, into, count);
-            for (int i = 0; renumbered.length > 0 && i < count; i++) {
-                into[i] = into[i] >= 0 && into[i] < renumbered.length ? renumbered[(int) into[i]] : into[i];
-            }
+            states.apply(into, count);
         };
         return dense(
                 file, shape.subList(1, shape.size()), setup -> new DenseValues(file, field, setup, numbers, ranks));
@@ -417,14 +462,14 @@ public final class InputFiles implements AutoCloseable {
     }
 
     private VitroException noSuchAttribute(String name) {
-        List<String> known = Stream.concat(
+        List<String> known = Stream.of(
+                        program.attributes().stream().map(Symbol.Attribute::name),
                         Field.of(program).stream().map(Field::toString),
                         program.kinds().stream().map(Symbol.Kind::name))
+                .flatMap(Function.identity())
+                .distinct()
                 .toList();
         return VitroException.refused(
-                known.contains(name + "[0]")
-                        ? Diagnostic.error("`" + name + "` is an array")
-                                .withHelp("give each element a file, as in --infile '" + name + "[0]=FILE'")
-                        : Suggestions.offer(Diagnostic.error("the cell has no attribute `" + name + "`"), name, known));
+                Suggestions.offer(Diagnostic.error("the cell has no attribute `" + name + "`"), name, known));
     }
 }

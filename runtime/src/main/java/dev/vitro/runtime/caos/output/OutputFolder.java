@@ -196,9 +196,9 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
     @Override
     public void frame(Observer.Snapshot snapshot, Engine engine) {
         commitAfter(engine.timestep());
-        List<Long> agents = SnapshotWriter.censusOf(engine, setup);
+        SnapshotWriter.Summary summary = SnapshotWriter.Summary.of(engine, setup);
         if (ranks.size() == 1) {
-            snapshots.get(snapshot).addFrame(engine, agents);
+            snapshots.get(snapshot).addFrame(engine, summary);
             return;
         }
         long[] ends = ranks.isFirst()
@@ -209,7 +209,7 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
         shared.get(snapshot).write(engine, stripes, ranks.reduce(Communicator.Reduction.MAX, ends));
         ranks.barrier();
         if (ranks.isFirst()) {
-            snapshots.get(snapshot).addSharedFrame(engine.timestep(), agents);
+            snapshots.get(snapshot).addSharedFrame(engine.timestep(), summary);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.vitro.runtime.caos.output;
 
 import dev.vitro.frontend.caos.model.Setup;
+import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.caos.GridArray;
@@ -31,7 +32,22 @@ public final class SnapshotWriter implements AutoCloseable {
     private final List<NpyWriter> arrays = new ArrayList<>();
     private final List<Path> paths = new ArrayList<>();
     private final Optional<NpyWriter> census;
+    private final Optional<NpyWriter> globals;
     private final NpyWriter timesteps;
+
+    /** What a frame holds besides its cells: a row of {@link SnapshotIndex#censusIn}, and the globals. */
+    record Summary(List<Long> census, List<Value> globals) {
+        /** Collective. */
+        static Summary of(Engine engine, Setup setup) {
+            List<Long> row = new ArrayList<>();
+            if (!setup.program().kinds().isEmpty()) {
+                Engine.Census census = engine.census();
+                row.add(census.nextIdentity());
+                row.addAll(census.counts());
+            }
+            return new Summary(row, engine.globals());
+        }
+    }
 
     /**
      * @param extend whether to add to the files, which stand as they did at a checkpoint
@@ -59,6 +75,10 @@ public final class SnapshotWriter implements AutoCloseable {
         census = Optional.of(SnapshotIndex.censusIn(folder))
                 .filter(file -> kinds > 0 && (!extend || Files.exists(file)))
                 .map(file -> new NpyWriter(files.place(file), NpyType.INT64, List.of(1 + kinds), extend));
+        int values = setup.program().globalValues();
+        globals = Optional.of(SnapshotIndex.globalsIn(folder))
+                .filter(file -> values > 0)
+                .map(file -> new NpyWriter(files.place(file), NpyType.FLOAT64, List.of(values), extend));
         timesteps = new NpyWriter(files.place(SnapshotIndex.timestepsIn(folder)), NpyType.INT64, List.of(), extend);
         // Last, as the index is what makes the folder a snapshot.
         if (!extend) {
@@ -79,7 +99,7 @@ public final class SnapshotWriter implements AutoCloseable {
             try (SnapshotWriter writer = new SnapshotWriter(
                             folder, entries, List.of(), setup, georeference, files, background, false);
                     background) {
-                writer.addFrame(engine, censusOf(engine, setup));
+                writer.addFrame(engine, Summary.of(engine, setup));
             }
             files.commit();
         }
@@ -88,7 +108,10 @@ public final class SnapshotWriter implements AutoCloseable {
     /** The files that a snapshot may have. The two that say what the others hold come first. */
     static List<Path> filesIn(Path folder, List<GridArray> entries) {
         List<Path> files = new ArrayList<>(List.of(
-                SnapshotIndex.fileIn(folder), SnapshotIndex.timestepsIn(folder), SnapshotIndex.censusIn(folder)));
+                SnapshotIndex.fileIn(folder),
+                SnapshotIndex.timestepsIn(folder),
+                SnapshotIndex.censusIn(folder),
+                SnapshotIndex.globalsIn(folder)));
         entries.forEach(entry -> files.add(SnapshotIndex.arrayIn(folder, entry.name())));
         files.add(SnapshotIndex.arrayIn(folder, GridArray.SHOW));
         return files;
@@ -109,17 +132,7 @@ public final class SnapshotWriter implements AutoCloseable {
         return files;
     }
 
-    /** Collective: a frame's row of {@link SnapshotIndex#censusIn}, which is empty without agents. */
-    static List<Long> censusOf(Engine engine, Setup setup) {
-        if (setup.program().kinds().isEmpty()) {
-            return List.of();
-        }
-        Engine.Census census = engine.census();
-        return Stream.concat(Stream.of(census.nextIdentity()), census.counts().stream())
-                .toList();
-    }
-
-    void addFrame(Engine engine, List<Long> agents) {
+    void addFrame(Engine engine, Summary summary) {
         for (int i = 0; i < arrays.size(); i++) {
             GridArray entry = stored.get(i);
             int size = entry.type().bytes();
@@ -131,7 +144,7 @@ public final class SnapshotWriter implements AutoCloseable {
             }
         }
         background.submit(
-                Long.BYTES, buffer -> buffer.putLong(engine.timestep()), timestep -> commitFrame(timestep, agents));
+                Long.BYTES, buffer -> buffer.putLong(engine.timestep()), timestep -> commitFrame(timestep, summary));
     }
 
     /** Where an entry's array was opened, for the other ranks. */
@@ -145,9 +158,9 @@ public final class SnapshotWriter implements AutoCloseable {
     }
 
     /** Commits a frame that the ranks have written at the arrays' {@link #ends}. */
-    void addSharedFrame(int timestep, List<Long> agents) {
+    void addSharedFrame(int timestep, Summary summary) {
         arrays.forEach(NpyWriter::skipItem);
-        commitFrame(new Packer().number(timestep).bytes(), agents);
+        commitFrame(new Packer().number(timestep).bytes(), summary);
     }
 
     /** Only once the background writer is done. */
@@ -155,19 +168,24 @@ public final class SnapshotWriter implements AutoCloseable {
     public void close() {
         arrays.forEach(NpyWriter::close);
         census.ifPresent(NpyWriter::close);
+        globals.ifPresent(NpyWriter::close);
         timesteps.close();
     }
 
     /** The time steps go last: their number says how many frames every array has. */
-    private void commitFrame(ByteBuffer timestep, List<Long> agents) {
+    private void commitFrame(ByteBuffer timestep, Summary summary) {
         timesteps.append(timestep);
-        if (census.isPresent()) {
-            Packer row = new Packer();
-            agents.forEach(row::number);
-            census.get().append(row.bytes());
-            census.get().commit();
-        }
+        census.ifPresent(array -> commitRow(array, summary.census.stream()));
+        globals.ifPresent(array ->
+                commitRow(array, summary.globals.stream().map(value -> Double.doubleToLongBits(value.asDouble()))));
         arrays.forEach(NpyWriter::commit);
         timesteps.commit();
+    }
+
+    private static void commitRow(NpyWriter array, Stream<Long> words) {
+        Packer row = new Packer();
+        words.forEach(row::number);
+        array.append(row.bytes());
+        array.commit();
     }
 }

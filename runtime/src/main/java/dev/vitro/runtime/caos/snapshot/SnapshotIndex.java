@@ -38,6 +38,7 @@ import java.util.stream.IntStream;
  * @param show what pictures show first: one of the entries, or an array of its own
  * @param agents the tables of agents that the same run wrote
  * @param kinds the kinds of agent that {@link #censusIn} counts
+ * @param globals whose values make a row of {@link #globalsIn}, in order
  * @param streamOffset how far the run's random stream was ahead of its time step
  * @param georeference that of the rasters from which the run started
  */
@@ -47,14 +48,19 @@ public record SnapshotIndex(
         Optional<Entry> show,
         List<AgentTable> agents,
         List<String> kinds,
+        List<Entry> globals,
         int streamOffset,
         Optional<Georeference> georeference) {
     private static final int VERSION = 2;
 
     private static final String COLOUR = "colour";
 
-    /** {@code values} are an enum's names, and otherwise none; {@code colours} are those that the program gives them. */
-    public record Entry(String name, List<String> values, Map<Integer, Colour> colours, boolean isColour) {}
+    /**
+     * @param values an enum's names, and otherwise none
+     * @param colours those that the program gives the values
+     * @param length 1, unless it is a global array
+     */
+    public record Entry(String name, List<String> values, Map<Integer, Colour> colours, boolean isColour, int length) {}
 
     /** @param path relative to the snapshot's folder */
     public record AgentTable(String path, int colour) {}
@@ -74,6 +80,11 @@ public record SnapshotIndex(
     /** A row for each frame: the next identity, and each kind's number of agents. No entry's name starts with {@code @}. */
     public static Path censusIn(Path folder) {
         return arrayIn(folder, "@agents");
+    }
+
+    /** A row of doubles for each frame, which hold every type's values exactly. */
+    public static Path globalsIn(Path folder) {
+        return arrayIn(folder, "@globals");
     }
 
     public static void write(
@@ -109,6 +120,7 @@ public record SnapshotIndex(
                 json.writeFieldName("show");
                 writeEntry(json, show.get());
             }
+            writeGlobals(json, setup.program().globals());
             json.writeObjectFieldStart("parameters");
             for (Symbol.Parameter parameter : setup.program().parameters()) {
                 writeParameter(json, parameter, setup.parameters().get(parameter));
@@ -142,6 +154,7 @@ public record SnapshotIndex(
         }
         List<Axes.Axis> axes = new ArrayList<>();
         List<Entry> entries = new ArrayList<>();
+        List<Entry> globals = new ArrayList<>();
         List<String> agents = new ArrayList<>();
         List<String> kinds = new ArrayList<>();
         Optional<Georeference> georeference = Optional.empty();
@@ -173,9 +186,9 @@ public record SnapshotIndex(
                     streamOffset = (int) json.getLongValue();
                 } else if (member.equals("agents") || member.equals("kinds")) {
                     readTexts(json, member.equals("kinds") ? kinds : agents);
-                } else if (member.equals("entries") && value == JsonToken.START_ARRAY) {
+                } else if ((member.equals("entries") || member.equals("globals")) && value == JsonToken.START_ARRAY) {
                     while (json.nextToken() == JsonToken.START_OBJECT) {
-                        entries.add(readEntry(json));
+                        (member.equals("globals") ? globals : entries).add(readEntry(json));
                     }
                 }
                 json.skipChildren();
@@ -195,6 +208,7 @@ public record SnapshotIndex(
                     file, "the snapshot has format version " + version + ", which needs a newer Vitro");
         }
         if (version < 1
+                || globals.stream().anyMatch(global -> global.length < 1)
                 || hexagonal && axes.size() != 2
                 || show.filter(shown -> !shown.name.equals(GridArray.SHOW) && !entries.contains(shown))
                         .isPresent()
@@ -202,7 +216,8 @@ public record SnapshotIndex(
                 || !entries.stream().allMatch(entry -> entry.name().matches("[^/\\p{Cntrl}]+"))) {
             throw FileErrors.malformed(file, "this is not the index of a snapshot");
         }
-        return new SnapshotIndex(new Axes(axes, hexagonal), entries, show, tables, kinds, streamOffset, georeference);
+        return new SnapshotIndex(
+                new Axes(axes, hexagonal), entries, show, tables, kinds, globals, streamOffset, georeference);
     }
 
     private static Axes.Axis readAxis(JsonParser json) throws IOException {
@@ -226,12 +241,15 @@ public record SnapshotIndex(
         List<String> values = new ArrayList<>();
         Map<String, Colour> named = new HashMap<>();
         boolean isColour = false;
+        int length = 1;
         for (String member = json.nextFieldName(); member != null; member = json.nextFieldName()) {
             json.nextToken();
             if (member.equals("name")) {
                 name = json.getText();
             } else if (member.equals("values")) {
                 readTexts(json, values);
+            } else if (member.equals("length")) {
+                length = json.getIntValue();
             } else if (member.equals("type")) {
                 isColour = json.getText().equals(COLOUR);
             } else if (member.equals("colours") && json.isExpectedStartObjectToken()) {
@@ -246,7 +264,7 @@ public record SnapshotIndex(
                 .filter(state -> named.containsKey(values.get(state)))
                 .collect(Collectors.toMap(state -> state, state -> named.get(values.get(state))));
         // An enum may be called `colour` too.
-        return new Entry(name, values, colours, isColour && values.isEmpty());
+        return new Entry(name, values, colours, isColour && values.isEmpty(), length);
     }
 
     private static Colour colourOf(String text, JsonParser json) throws IOException {
@@ -273,6 +291,26 @@ public record SnapshotIndex(
             }
         }
         json.writeEndObject();
+    }
+
+    private static void writeGlobals(JsonGenerator json, List<Symbol.Global> globals) throws IOException {
+        if (globals.isEmpty()) {
+            return;
+        }
+        json.writeArrayFieldStart("globals");
+        for (Symbol.Global global : globals) {
+            json.writeStartObject();
+            json.writeStringField("name", global.name());
+            json.writeStringField("type", global.type().toString());
+            if (global.length().isPresent()) {
+                json.writeNumberField("length", global.elements());
+            }
+            if (global.type() instanceof Type.Enumeration enumeration) {
+                writeTexts(json, "values", enumeration.values());
+            }
+            json.writeEndObject();
+        }
+        json.writeEndArray();
     }
 
     private static void readTexts(JsonParser json, List<String> texts) throws IOException {

@@ -77,6 +77,24 @@ class InputFilesTest {
                 .containsExactly(Double.NaN, Double.NEGATIVE_INFINITY);
     }
 
+    @ParameterizedTest
+    @CsvSource({"false, 01 07 02 08 03 09 04 0a 05 0b 06 0c", "true, 01 04 02 05 03 06 07 0a 08 0b 09 0c"})
+    void anArrayAttributeLoadsFromOneFile(boolean fortran, String data) throws IOException {
+        Path file = Files.write(folder.resolve("c.npy"), Samples.npy(1, "'|u1'", fortran, "(2, 3, 2)", data));
+        Loaded loaded = Loaded.from(Loaded.plane("bool wall; int c[2];"), "c=" + file);
+        assertThat(loaded.extents()).containsExactly(3, 2);
+        assertThat(loaded.fields())
+                .containsExactly(new double[] {1, 2, 3, 4, 5, 6}, new double[] {7, 8, 9, 10, 11, 12});
+        assertThat(Loaded.from(Loaded.plane("float c[2];"), file).fields()).hasSize(2);
+        assertRefused("needs the shape (Y, X, 3), but " + file + " has (2, 3, 2)", Loaded.plane("int c[3];"), file);
+        assertRefused(
+                "7 at X = 0, Y = 0 does not fit `wire c[1]`",
+                Loaded.program(
+                        "enum wire { a, b, c0, d0, e, f, g }; grid X:3:l<.>r:cyclic, Y:2:u<.>d:cyclic; cell { wire c[2]; }"),
+                file);
+        assertRefused("are given for `c[1]`", Loaded.plane("int c[2];"), file, "c[1]=" + write("c.csv", "5,2"));
+    }
+
     @Test
     void tablesServeOtherRanks() throws IOException {
         Program line = Loaded.program("grid X:1:l<.>r:cyclic; cell { int v; }");
