@@ -80,6 +80,10 @@ public record DeviceInfo(
         return kind == Kind.CPU ? Math.max(localMemory, 256 << 10) : cacheBytes / computeUnits;
     }
 
+    public boolean isAmd() {
+        return vendor.contains("AMD") || vendor.contains("Advanced Micro Devices");
+    }
+
     public boolean isNvidia() {
         return vendor.contains("NVIDIA");
     }

@@ -40,6 +40,7 @@ final class CircuitEvaluation implements Evaluation {
 
     private final Flow flow;
     private final Circuit circuit;
+    private final Instructions instructions;
     private final Cover cover;
     private final int lanes;
     private final CType words;
@@ -49,7 +50,11 @@ final class CircuitEvaluation implements Evaluation {
         this.circuit = circuit;
         lanes = plan.words();
         words = UINT.of(lanes);
-        cover = new Cover(circuit, plan.schedule().threading().instructions());
+        // AMD's GPUs have a bitwise select, but no instruction for most functions of three inputs.
+        instructions = plan.device().isAmd()
+                ? Instructions.SELECTING
+                : plan.schedule().threading().instructions();
+        cover = new Cover(circuit, instructions);
     }
 
     @Override
@@ -184,7 +189,7 @@ final class CircuitEvaluation implements Evaluation {
 
         private CExpr instruction(Cover.Step step) {
             List<CExpr> inputs = signals(step.inputs());
-            if (lanes > 1) {
+            if (instructions == Instructions.SELECTING) {
                 return Instructions.selecting(step.table(), inputs);
             }
             inputs.addAll(Collections.nCopies(3 - inputs.size(), C.literal(UINT, 0)));

@@ -10,7 +10,7 @@ public record DirectTiles(Tiling tiling) implements Schedule {
 
     static List<Schedule> candidates(ScheduleProblem problem) {
         List<Schedule> candidates = new ArrayList<>();
-        for (Tiling tiling : new GpuTiler(problem).tilings(REGISTERS)) {
+        for (Tiling tiling : new GpuTiler(problem).tilings(REGISTERS, 1)) {
             candidates.add(new DirectTiles(tiling));
         }
         return candidates;

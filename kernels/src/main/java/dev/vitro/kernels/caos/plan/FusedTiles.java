@@ -2,11 +2,15 @@ package dev.vitro.kernels.caos.plan;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 
 /** A GPU's group takes a tile through fused time steps, in registers and local memory. The tile includes its margins. */
 public record FusedTiles(Tiling tiling, int steps) implements Schedule.Fused {
-    /** For the cells of a work item's rows. */
+    /** For a work item's patch. NVIDIA's work items have up to 255; others' may have as few as 64. */
     private static final int REGISTERS = 32;
+
+    private static final int NVIDIA_REGISTERS = 64;
+
 
     /** A group that takes more leaves room for too few others on its compute unit. */
     private static final int MOST_LOCAL_BYTES = 48 << 10;
@@ -21,9 +25,15 @@ public record FusedTiles(Tiling tiling, int steps) implements Schedule.Fused {
         long room = Math.min(problem.target().device().localMemory(), MOST_LOCAL_BYTES)
                 - (long) Long.BYTES * problem.target().groupSize()
                 - 256;
-        for (Tiling tiling : new GpuTiler(problem).tilings(REGISTERS)) {
-            long elements = tiling.tileElements() + 2L * tiling.tileOverhang(problem.reach());
-            boolean fits = elements * problem.cost().elementBytes() <= room;
+        List<Tiling> tilings = new ArrayList<>();
+        for (int columns : columns(problem)) {
+            tilings.addAll(new GpuTiler(problem)
+                    .tilings(problem.target().device().isNvidia() ? NVIDIA_REGISTERS : REGISTERS, columns));
+        }
+        for (Tiling tiling : tilings) {
+            boolean fits = (long) tiling.sharedElements(problem.reach())
+                            * problem.cost().elementBytes()
+                    <= room;
             for (int axis = 0; axis < problem.block().size(); axis++) {
                 fits &= tiling.tile().get(axis) > 2 * problem.margin(tiling, steps, axis);
             }
@@ -32,6 +42,15 @@ public record FusedTiles(Tiling tiling, int steps) implements Schedule.Fused {
             }
         }
         return candidates;
+    }
+
+    /** Only the rows of arrays are aligned for whole vectors. A margin of several words of bits would be wasted too. */
+    private static List<Integer> columns(ScheduleProblem problem) {
+        if (problem.representation() == Representation.PLANES) {
+            return List.of(1);
+        }
+        OptionalInt asked = problem.preference().columns();
+        return asked.isPresent() ? List.of(asked.getAsInt()) : List.of(1, 2, Preference.MOST_COLUMNS);
     }
 
     @Override

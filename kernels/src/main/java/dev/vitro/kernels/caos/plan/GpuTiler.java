@@ -12,6 +12,12 @@ record GpuTiler(ScheduleProblem problem) implements Tiler {
     /** The bytes that move from the cache in the time of one instruction. */
     private static final double CACHED_BYTES = 0.4;
 
+    /** The most elements in a work item's patch, each of which has its own code. */
+    private static final int MOST_ELEMENTS = 32;
+    /** Instructions: the time of a word's store to local memory and a load of it, and of a work item's start on a tile. */
+    private static final double SHARED_WORD = 8;
+
+    private static final double TILE_START = 200;
     /** The work items whose loads make one transaction. */
     private static final double WARP = 32;
 
@@ -20,28 +26,29 @@ record GpuTiler(ScheduleProblem problem) implements Tiler {
         return fusedSteps == 0 ? DirectTiles.candidates(problem) : FusedTiles.candidates(problem, fusedSteps);
     }
 
-    /** Those in which the cells of a work item's rows fit this many registers. */
-    List<Tiling> tilings(int registers) {
+    /** Those in which the patch of a work item, so many elements wide, fits this many registers. */
+    List<Tiling> tilings(int registers, int columns) {
         int group = problem.target().groupSize();
         int rank = problem.block().size();
         List<Tiling> tilings = new ArrayList<>();
         for (int rows = 1; rows <= Preference.MOST_ROWS; rows *= 2) {
             boolean allowed = problem.preference().rows().isPresent()
                     ? rows == problem.preference().rows().getAsInt()
-                    : rows == 1
-                            || rows * problem.cost().registers() <= registers
-                                    && rows * problem.cost().nodes() <= MOST_NODES
+                    : rows == 1 && (columns == 1 || problem.preference().columns().isPresent())
+                            || rows * columns * problem.cost().registers() <= registers
+                                    && rows * columns * problem.cost().nodes() <= MOST_NODES
+                                    && rows * columns <= MOST_ELEMENTS
                                     && rows <= problem.block().get(problem.rowAxis());
             for (int across = 8; allowed && across <= group; across *= 2) {
                 for (int deep = 1; deep <= (rank > 2 ? group / across : 1); deep *= 2) {
                     List<Integer> tile = new ArrayList<>(Collections.nCopies(rank, 1));
-                    tile.set(0, across << problem.representation().shift());
+                    tile.set(0, across * columns << problem.representation().shift());
                     tile.set(1, group / across / deep);
                     if (rank > 2) {
                         tile.set(2, deep);
                     }
                     tile.set(problem.rowAxis(), tile.get(problem.rowAxis()) * rows);
-                    tilings.add(problem.tiling(rows, tile));
+                    tilings.add(new Tiling(problem.representation(), rows, columns, problem.rowAxis(), tile));
                 }
             }
         }
@@ -62,10 +69,14 @@ record GpuTiler(ScheduleProblem problem) implements Tiler {
             covered *= count * length;
         }
         double bytes = covered * cost.bytesRead() + cells * cost.bytesWritten();
+        double shared =
+                fusedSteps == 0 ? 0 : SHARED_WORD * tiling.rim(problem.reach()) * cost.registers() + TILE_START / fusedSteps;
+        int patchCells = tiling.rows() * tiling.columns() << problem.representation().shift();
         // Rows share loads, and a row of few work items wastes most of each transaction.
-        return problem.target().arithmeticTime(covered * (1 + 1.0 / tiling.rows()) * cost.instructions(), tiles)
+        double instructions = (1 + 1.0 / tiling.rows()) * cost.instructions() + shared / patchCells;
+        return problem.target().arithmeticTime(covered * instructions, tiles)
                 + problem.target().memoryTime(bytes, CACHED_BYTES, tiles)
-                        / Math.min(1, tiling.threads(0) / WARP)
+                        / Math.min(1, tiling.threads(0) * tiling.columns() / WARP)
                         / Math.max(1, fusedSteps);
     }
 

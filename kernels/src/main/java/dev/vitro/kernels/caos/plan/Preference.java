@@ -13,10 +13,12 @@ public record Preference(
         OptionalInt steps,
         boolean lockstep,
         OptionalInt rows,
+        OptionalInt columns,
         Optional<Boolean> overlap,
         Optional<Boolean> sparse) {
     public static final int MOST_STEPS = 60;
-    static final int MOST_ROWS = 16;
+    static final int MOST_ROWS = 32;
+    static final int MOST_COLUMNS = 4;
 
     public static Preference parse(Optional<String> text) {
         Optional<Representation> representation = Optional.empty();
@@ -24,6 +26,7 @@ public record Preference(
         OptionalInt steps = OptionalInt.empty();
         boolean lockstep = false;
         OptionalInt rows = OptionalInt.empty();
+        OptionalInt columns = OptionalInt.empty();
         Optional<Boolean> overlap = Optional.empty();
         Optional<Boolean> sparse = Optional.empty();
         for (String part : text.isEmpty() ? new String[0] : text.get().split(",")) {
@@ -44,20 +47,22 @@ public record Preference(
                     && count(word) <= MOST_ROWS
                     && Integer.bitCount(count(word)) == 1) {
                 rows = OptionalInt.of(count(word));
+            } else if (word.matches("COLUMNS=[124]")) {
+                columns = OptionalInt.of(count(word));
             } else {
                 throw VitroException.refused(Diagnostic.error("`" + part + "` is not a part of a schedule")
                         .withHelp(
                                 "--schedule takes, with commas between: `arrays` or `planes`; `cpu` or `gpu`; `steps=N` from 0 to "
                                         + MOST_STEPS + ", or `lockstep`; `rows=N`, a power of two up to " + MOST_ROWS
-                                        + "; `overlap` or `no-overlap`; `sparse` or `dense`"));
+                                        + "; `columns=N`, 1, 2 or 4; `overlap` or `no-overlap`; `sparse` or `dense`"));
             }
         }
-        return new Preference(representation, threading, steps, lockstep, rows, overlap, sparse);
+        return new Preference(representation, threading, steps, lockstep, rows, columns, overlap, sparse);
     }
 
     /** For a run whose halos never leave one queue, so that nothing could travel during a launch. */
     public Preference withoutOverlap() {
-        return new Preference(representation, threading, steps, lockstep, rows, Optional.of(false), sparse);
+        return new Preference(representation, threading, steps, lockstep, rows, columns, Optional.of(false), sparse);
     }
 
     private static int count(String setting) {

@@ -127,7 +127,7 @@ public sealed interface Schedule permits Sweep, Lockstep, DirectTiles, Schedule.
 
     /** The work items of a group, in every kernel. */
     default int groupSize() {
-        return threading().grain(1, tiling().tileElements() / tiling().rows());
+        return threading() == Threading.CPU ? 1 : tiling().threadPitch(tiling().tile().size());
     }
 
     default Representation representation() {
@@ -136,6 +136,7 @@ public sealed interface Schedule permits Sweep, Lockstep, DirectTiles, Schedule.
 
     /** In the form that {@code --schedule} takes. */
     default String option(String steps) {
-        return representation() + "," + threading() + "," + steps + ",rows=" + tiling().rows();
+        return representation() + "," + threading() + "," + steps + ",rows=" + tiling().rows()
+                + (tiling().columns() > 1 ? ",columns=" + tiling().columns() : "");
     }
 }

@@ -58,7 +58,7 @@ record ScheduleProblem(
     }
 
     Tiling tiling(int rows, List<Integer> tile) {
-        return new Tiling(representation, rows, rowAxis(), tile);
+        return new Tiling(representation, rows, 1, rowAxis(), tile);
     }
 
     /** The most time steps that can be fused. Agents and global sections act between one and the next. */

@@ -8,10 +8,11 @@ import java.util.List;
  * How a launch shares out the cells of a block.
  *
  * @param rows that a work item updates together, sharing what they read
- * @param rowAxis along which those lie
+ * @param columns the elements that it takes of each of them, if it is a GPU's and keeps them in registers
+ * @param rowAxis along which the rows lie
  * @param tile the most cells along each axis that a work item (CPU) or a group (GPU, margins included) takes at once
  */
-public record Tiling(Representation representation, int rows, int rowAxis, List<Integer> tile) {
+public record Tiling(Representation representation, int rows, int columns, int rowAxis, List<Integer> tile) {
     /** The positions along an axis that a work item's rows span. */
     public int rows(int axis) {
         return axis == rowAxis ? rows : 1;
@@ -28,39 +29,64 @@ public record Tiling(Representation representation, int rows, int rowAxis, List<
         return fromRow(Collections.nCopies(tile.size(), 0), row);
     }
 
-    /** A distance along an axis, rounded up to whole elements, in cells. */
+    /** The elements along an axis of a work item's patch. */
+    public int patch(int axis) {
+        return axis == 0 ? columns : rows(axis);
+    }
+
+    /** A distance along an axis, in cells. Along the first it is rounded up to whole patches. */
     public int margin(int axis, int cells) {
-        return axis == 0 ? representation.elements(cells) << representation.shift() : cells;
+        return axis == 0 ? (int) Layout.roundUp(cells, columns << representation.shift()) : cells;
     }
 
     /** A GPU group's work items along an axis. */
     public int threads(int axis) {
-        return tile.get(axis) / (axis == 0 ? representation.cellsPerElement() : rows(axis));
+        return tile.get(axis) / patch(axis) >> (axis == 0 ? representation.shift() : 0);
     }
 
-    /** The elements from one position to the next along an axis of a GPU group's tile. */
-    public int tilePitch(int axis) {
-        int pitch = 1;
-        for (int inner = 0; inner < axis; inner++) {
-            pitch *= inner == 0 ? threads(0) : tile.get(inner);
+    /** The work items from one to the next along an axis; past the last axis, all of a group's. */
+    public int threadPitch(int axis) {
+        return axis == 0 ? 1 : threadPitch(axis - 1) * threads(axis - 1);
+    }
+
+    /** Whether other work items, which read this many cells far along each axis, read an element of a patch. */
+    public boolean isOnRim(int column, int row, List<Integer> reach) {
+        boolean isRead = false;
+        for (int axis = 0; axis < tile.size(); axis++) {
+            int place = axis == 0 ? column : axis == rowAxis ? row : 0;
+            isRead |= Math.min(place, patch(axis) - 1 - place) < elements(axis, reach);
         }
-        return pitch;
+        return isRead;
     }
 
-    public int tileElements() {
-        return tilePitch(tile.size());
+    /** How many of a patch's elements they read. */
+    public int rim(List<Integer> reach) {
+        int inner = 1;
+        for (int axis = 0; axis < tile.size(); axis++) {
+            inner *= Math.max(0, patch(axis) - 2 * elements(axis, reach));
+        }
+        return rows * columns - inner;
     }
 
-    /** How far outside a GPU group's tile, in elements, the reads of the cells at its edge can fall. */
-    public int tileOverhang(List<Integer> reach) {
-        int overhang = representation.elements(reach.get(0));
-        for (int axis = 1; axis < tile.size(); axis++) {
-            overhang += reach.get(axis) * tilePitch(axis);
+    /** How far beyond a group, in work items, the reads of those at its edge can fall. */
+    public int overhang(List<Integer> reach) {
+        int overhang = 0;
+        for (int axis = 0; axis < tile.size(); axis++) {
+            overhang += (elements(axis, reach) + patch(axis) - 1) / patch(axis) * threadPitch(axis);
         }
         return overhang;
     }
 
+    /** The elements of local memory in which a group's work items show each other their rims of a plane. */
+    public int sharedElements(List<Integer> reach) {
+        return Math.max(1, rim(reach)) * threadPitch(tile.size()) + 2 * overhang(reach);
+    }
+
+    private int elements(int axis, List<Integer> cells) {
+        return axis == 0 ? representation.elements(cells.get(0)) : cells.get(axis);
+    }
+
     Tiling withTile(List<Integer> other) {
-        return new Tiling(representation, rows, rowAxis, other);
+        return new Tiling(representation, rows, columns, rowAxis, other);
     }
 }

@@ -7,6 +7,11 @@ INLINE int vitro_highest(uint word) { return 31 - (int)clz(word); }
 
 INLINE int vitro_lowest(uint word) { return vitro_highest(word & -word); }
 
+// The bits from `first` up to `end`, as far as a word has them.
+INLINE uint vitro_bits_between(int first, int end) {
+  return first >= 32 || end <= 0 ? 0 : ~0u << MAX(first, 0) & ~0u >> (32 - MIN(end, 32));
+}
+
 // Between a bit for each cell and a lane for each. A lane's truth is 0 or -1.
 #if LANES == 16
 #define LANE_BITS (ushort16)(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768)

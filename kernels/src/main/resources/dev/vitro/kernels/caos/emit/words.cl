@@ -11,7 +11,13 @@ INLINE uint4 vitro_choose(uint4 condition, uint4 then, uint4 otherwise) {
 // The 32 bits that start `shift` bits into `low` and go on in `high`.
 #define FUNNEL(low, high, shift) ((low) >> (shift) | (high) << (32 - (shift)))
 INLINE uint$N vitro_choose(uint$N condition, uint$N then, uint$N otherwise) {
+#if defined(__AMDGCN__) && WORDS == 1
+  // LLVM misses this instruction wherever the two choices are also combined in another way.
+  __asm__("v_bfi_b32 %0, %1, %2, %3" : "=v"(condition) : "v"(condition), "v"(then), "v"(otherwise));
+  return condition;
+#else
   return otherwise ^ (condition & (then ^ otherwise));
+#endif
 }
 #endif
 
