@@ -38,4 +38,29 @@ class GroupedObserverTest {
                 """);
         assertThat(folder.resolve("ants.csv")).hasContent("timestep,on,most\n0,sea,5.5\n0,town,3.5");
     }
+
+    /** The keys are alike along a row, few, far apart, and more than a table first holds. Sums of eighths are exact. */
+    @ParameterizedTest
+    @ValueSource(strings = {"cpu,planes", "cpu,arrays", "gpu"})
+    void aDeviceGroupsAsTheReferenceEngineDoes(String schedule) {
+        List<String> keys = List.of("Y - 20", "v", "(v[l] + X / 9 * 4 - 30) * 65536", "X + 75 * Y * timestep");
+        StringBuilder source = new StringBuilder("""
+                timesteps 2; grid X:75:l<.>r:cyclic, Y:41:u<.>d:cyclic; cell { int v; }
+                init { v = 0; with (0.3) v = 3; with (0.2) v = 1; }
+                behaviour { v = v[u]; }
+                """);
+        keys.forEach(key -> source.append("""
+                observe ("by%d", true) by (int "key" = %s) {
+                  int "n" = cnt(v > 0); double "s" = sum(v / 8.0); int "least" = min(X - v); float "most" = max(v * 0.5);
+                  int "p" = prod(v == 3 ? -1 : 1);
+                }
+                """.formatted(keys.indexOf(key), key)));
+        CaosProgram program = CaosProgram.compile("p.caos", source.toString());
+        program.run(new Settings().device("reference").out(folder.resolve("expected")));
+        program.run(new Settings().device("cpu").schedule(schedule).out(folder.resolve("actual")));
+        for (int i = 0; i < keys.size(); i++) {
+            assertThat(folder.resolve("actual/by" + i + ".csv"))
+                    .hasSameTextualContentAs(folder.resolve("expected/by" + i + ".csv"));
+        }
+    }
 }

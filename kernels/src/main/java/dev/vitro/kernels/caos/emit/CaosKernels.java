@@ -1,5 +1,7 @@
 package dev.vitro.kernels.caos.emit;
 
+import dev.vitro.kernels.caos.graph.Measure;
+
 import dev.vitro.frontend.caos.model.Fault;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.kernels.caos.graph.Dataflow;
@@ -83,6 +85,13 @@ public record CaosKernels(
                     entry(i),
                     entry.value().type(),
                     dataflow.entries().get(i).flow());
+        }
+        for (Measure measure : plan.measures()) {
+            if (measure.observer() instanceof Observer.Series series
+                    && series.grouping().isPresent()
+                    && series.grouping().get().members() instanceof Observer.Snapshot members) {
+                new GroupKernels(frame, series.grouping().get(), members).write();
+            }
         }
         AgentFrame agents = new AgentFrame(frame);
         if (dataflow.interacts()) {

@@ -79,7 +79,12 @@ record CellKernels(GridFrame frame) {
     }
 
     private void kernel(String comment, String name, Consumer<Body> statements) {
-        frame.kernel(comment, name, 0, () -> eachTile(-1, () -> sweep(frame.library.lanes(), statements)));
+        frame.kernel(comment, name, 0, () -> eachVector(statements));
+    }
+
+    /** Runs the statements on each vector of the work item's cells. */
+    void eachVector(Consumer<Body> statements) {
+        eachTile(-1, () -> sweep(frame.library.lanes(), statements));
     }
 
     private void eachTile(int section, Runnable perTile) {

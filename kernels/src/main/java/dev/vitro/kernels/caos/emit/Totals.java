@@ -99,7 +99,7 @@ final class Totals {
         });
     }
 
-    private static Scalar totalType(Library library, Fold fold) {
+    static Scalar totalType(Library library, Fold fold) {
         return fold.isReal() ? library.realTotal() : fold == Fold.MAGNITUDE ? ULONG : LONG;
     }
 
@@ -162,25 +162,24 @@ final class Totals {
      * @param kept where they lie from one launch to the next
      */
     void keeping(CExpr kept, CExpr isStale, Runnable reduce) {
-        code.when(isStale, () -> {
-            List<Variable> earlier = new ArrayList<>();
-            for (int fold = 0; fold < folds.size(); fold++) {
-                earlier.add(code.let("earlier", total(fold)));
-                code.store(total(fold), identityBits(library, folds.get(fold)));
-            }
-            reduce.run();
-            for (int fold = 0; fold < folds.size(); fold++) {
-                code.call("vitro_publish", kept.plus(fold), C.of(folds.get(fold).ordinal()), total(fold), shared);
-                code.store(total(fold), earlier.get(fold));
-            }
-        });
-        code.when(C.LOCAL_ID.eq(0), () -> {
-            for (int fold = 0; fold < folds.size(); fold++) {
-                code.store(
-                        total(fold),
-                        C.call(ULONG, "vitro_fold", C.of(folds.get(fold).ordinal()), total(fold), kept.at(fold)));
-            }
-        });
+        List<Variable> earlier = new ArrayList<>();
+        for (int fold = 0; fold < folds.size(); fold++) {
+            CExpr none = identityBits(library, folds.get(fold));
+            earlier.add(code.let("earlier", total(fold)));
+            code.store(total(fold), C.LOCAL_ID.eq(0).and(isStale.not()).select(kept.at(fold), none));
+        }
+        code.when(isStale, reduce);
+        for (int fold = 0; fold < folds.size(); fold++) {
+            CExpr number = C.of(folds.get(fold).ordinal());
+            CExpr own = total(fold);
+            CExpr place = kept.plus(fold);
+            // PoCL miscompiles the barriers of a group if they lie under a condition.
+            code.when(
+                    frame.plan.schedule().groupSize() > 1 ? C.TRUE : isStale,
+                    () -> code.call("vitro_publish", place, number, own, shared));
+            code.store(own, earlier.get(fold));
+            code.when(C.LOCAL_ID.eq(0), () -> code.store(own, C.call(ULONG, "vitro_fold", number, own, place.at(0))));
+        }
     }
 
     /** Declares the accumulators of a measure's chosen folds. */

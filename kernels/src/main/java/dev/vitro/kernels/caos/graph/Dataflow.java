@@ -58,6 +58,11 @@ public record Dataflow(
                 listings);
     }
 
+    /** The position of a snapshot's entry among the entries. */
+    public int numberOf(Observer.Entry entry) {
+        return (int) entries.stream().takeWhile(other -> other.entry() != entry).count();
+    }
+
     /** The flows that read neighbours. */
     public List<Flow> readers() {
         List<Flow> flows = new ArrayList<>();

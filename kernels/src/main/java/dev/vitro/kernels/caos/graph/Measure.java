@@ -41,7 +41,7 @@ public record Measure(Observer.Reducing observer, int section, List<Fold> folds,
     }
 
     /** After a {@link Fold#MAGNITUDE} comes a sum that counts the negative factors. */
-    public static Fold foldOf(Reduction reduction) {
+    private static Fold foldOf(Reduction reduction) {
         boolean real = reduction.operand().type().isReal();
         return switch (reduction.kind()) {
             case AVG, SUM, CNT, ALL, ANY -> real ? Fold.REAL_ADD : Fold.ADD;
@@ -49,6 +49,17 @@ public record Measure(Observer.Reducing observer, int section, List<Fold> folds,
             case MAX -> real ? Fold.REAL_GREATEST : Fold.GREATEST;
             case PROD -> real ? Fold.REAL_MULTIPLY : Fold.MAGNITUDE;
         };
+    }
+
+    /** Those of a grouping's reductions, and then one that counts a group's members. */
+    public static List<Fold> foldsByGroup(Observer.Grouping grouping) {
+        List<Fold> folds = new ArrayList<>();
+        for (Reduction reduction : grouping.reductions()) {
+            Fold fold = foldOf(reduction);
+            folds.addAll(fold == Fold.MAGNITUDE ? List.of(fold, Fold.ADD) : List.of(fold));
+        }
+        folds.add(Fold.ADD);
+        return folds;
     }
 
     /** The results of the observer's reductions, from the folds' totals over the whole grid. */

@@ -142,15 +142,19 @@ public final class GridBlock {
 
     /** Launches a kernel that visits each cell of a part of the block once, and gives the number of its groups. */
     public int visit(String kernel, Box part, Buffer spare, LaunchState state) {
+        return visit(kernel, part, spare, state, plan.groups());
+    }
+
+    /** The same with no more than so many groups. */
+    public int visit(String kernel, Box part, Buffer spare, LaunchState state, int mostGroups) {
         int[] tile = new int[box.rank()];
         Arrays.fill(tile, 1);
         tile[0] = plan.schedule()
                 .threading()
                 .grain(CPU_ROW, plan.schedule().representation().cellsPerElement());
         tile[1] = ROWS;
-        int groups = groups((tiles(part, tile, plan.layout().alignment()) - 1)
-                        / plan.schedule().groupSize()
-                + 1);
+        long wanted = (tiles(part, tile, plan.layout().alignment()) - 1) / plan.schedule().groupSize() + 1;
+        int groups = (int) Math.min(wanted, mostGroups);
         launch(
                 kernel,
                 part,
@@ -173,13 +177,9 @@ public final class GridBlock {
         for (int axis = 0; axis < tile.length; axis++) {
             tile[axis] = plan.owned(part.tile().get(axis), axis, steps);
         }
-        int groups = groups(tiles(part.box(), tile, plan.tileAlignment()));
+        int groups = (int) Math.min(tiles(part.box(), tile, plan.tileAlignment()), plan.groups());
         launch(kernel, part.box(), tile, workspace.scratch(), state, steps, probes, groups);
         return groups;
-    }
-
-    private int groups(long wanted) {
-        return (int) Math.min(wanted, plan.groups());
     }
 
     private static long tiles(Box part, int[] tile, int alignment) {

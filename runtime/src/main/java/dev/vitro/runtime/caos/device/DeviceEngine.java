@@ -49,6 +49,7 @@ final class DeviceEngine implements Engine {
     private final GridBlocks blocks;
     private final DeviceGlobals globals;
     private final ReductionQueue reductions;
+    private final DeviceGroups groups;
     private final Staging staging;
     private final Optional<DeviceAgents> agents;
     private final StepExecutor executor;
@@ -63,6 +64,7 @@ final class DeviceEngine implements Engine {
         blocks = new GridBlocks(plan, program.workspaces(), program.ranks());
         globals = new DeviceGlobals(plan, blocks);
         reductions = new ReductionQueue(plan, blocks, globals);
+        groups = new DeviceGroups(plan, blocks.own());
         staging = new Staging(plan, blocks.own());
         agents = plan.dataflow().hasAgents() ? Optional.of(new DeviceAgents(plan, blocks)) : Optional.empty();
         executor = new StepExecutor(plan, blocks, staging, reductions, globals, agents);
@@ -266,16 +268,29 @@ final class DeviceEngine implements Engine {
     public void prepare(Observer.Snapshot snapshot) {
         snapshot.entries()
                 .forEach(entry -> executor.prepare(
-                        plan.dataflow().entries().get(numberOf(entry)).flow()));
+                        plan.dataflow().entries().get(plan.dataflow().numberOf(entry)).flow()));
     }
 
     @Override
     public void read(Observer.Entry entry, Box box, ByteBuffer into) {
-        int number = numberOf(entry);
+        int number = plan.dataflow().numberOf(entry);
         Flow flow = plan.dataflow().entries().get(number).flow();
         executor.prepare(flow);
         staging.read(CaosKernels.entry(number), box, entry.value().type().bytes(), into, executor.state());
-        Optional<Workspace.Failure> failure = flow.checks().isEmpty() ? Optional.empty() : program.earliestFailure();
+        if (!flow.checks().isEmpty()) {
+            reportFault();
+        }
+    }
+
+    @Override
+    public Optional<List<Group>> group(Observer.Grouping grouping, Observer.Snapshot members) {
+        Optional<List<Group>> found = groups.of(grouping, members, executor.state());
+        reportFault();
+        return found;
+    }
+
+    private void reportFault() {
+        Optional<Workspace.Failure> failure = program.earliestFailure();
         if (failure.isPresent()) {
             throw program.explained(failure.get());
         }
@@ -284,14 +299,6 @@ final class DeviceEngine implements Engine {
     @Override
     public void readField(int field, Box box, ByteBuffer into) {
         cells(field).read(CellBytes.padded(box), into);
-    }
-
-    private int numberOf(Observer.Entry entry) {
-        int number = 0;
-        while (plan.dataflow().entries().get(number).entry() != entry) {
-            number++;
-        }
-        return number;
     }
 
     @Override

@@ -213,11 +213,14 @@ final class ReductionQueue {
     private void fold(Pending probe, List<Value> totals) {
         for (int i = 0; i < totals.size(); i++) {
             Fold fold = probe.measure.folds().get(i);
-            int at = (probe.slot + i) * Long.BYTES;
-            Value own = !fold.isReal()
-                    ? new Value.Int(onHost.getLong(at))
-                    : new Value.Real(plan.device().hasDouble() ? onHost.getDouble(at) : onHost.getFloat(at));
-            totals.set(i, fold.combine(totals.get(i), own));
+            totals.set(i, fold.combine(totals.get(i), decode(plan, fold, onHost, (probe.slot + i) * Long.BYTES)));
         }
+    }
+
+    /** A total as a kernel has stored it. */
+    static Value decode(Plan plan, Fold fold, ByteBuffer bytes, int at) {
+        return fold.isReal()
+                ? new Value.Real(plan.device().hasDouble() ? bytes.getDouble(at) : bytes.getFloat(at))
+                : new Value.Int(bytes.getLong(at));
     }
 }

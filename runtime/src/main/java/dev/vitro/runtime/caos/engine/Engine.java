@@ -111,6 +111,14 @@ public interface Engine extends AutoCloseable {
     /** Does what ranks must do together before they {@link #read} a snapshot's entries on their own. */
     default void prepare(Observer.Snapshot snapshot) {}
 
+    /** The totals of the folds of an observer by group, over some of the cells that have a key. */
+    record Group(int key, List<Value> totals) {}
+
+    /** Folds this rank's cells by key, once {@link #prepare}d. If the engine cannot, the caller must {@link #read} them. */
+    default Optional<List<Group>> group(Observer.Grouping grouping, Observer.Snapshot members) {
+        return Optional.empty();
+    }
+
     /** The agents that an observer shows now, in order of identity, with the values of its entries. Only rank 0 gets any. */
     AgentRecords list(Observer.Roster roster);
 

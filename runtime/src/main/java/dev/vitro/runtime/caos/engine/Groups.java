@@ -14,38 +14,36 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** An observer's reductions for each key that occurs. The engine evaluates the operands, and the host folds them. */
+/** An observer's reductions for each key that occurs. The host folds whatever the engine has not. */
 final class Groups {
     private static final int CELLS_AT_ONCE = 1 << 18;
 
     private final List<Reduction> reductions;
 
-    /** Those of {@link Measure}, and then one that counts the members. */
-    private final List<Fold> folds = new ArrayList<>();
+    private final List<Fold> folds;
 
     private final Map<Integer, Value[]> totals = new HashMap<>();
 
-    private Groups(List<Reduction> reductions) {
-        this.reductions = reductions;
-        for (Reduction reduction : reductions) {
-            Fold fold = Measure.foldOf(reduction);
-            folds.addAll(fold == Fold.MAGNITUDE ? List.of(fold, Fold.ADD) : List.of(fold));
-        }
-        folds.add(Fold.ADD);
+    private Groups(Observer.Grouping grouping) {
+        reductions = grouping.reductions();
+        folds = Measure.foldsByGroup(grouping);
     }
 
     /** Collective: on rank 0, for each key in ascending order, the reductions' results, the key and the globals. */
     static List<List<Value>> of(Observer.Grouping grouping, Engine engine, Box grid) {
-        Groups own = new Groups(grouping.reductions());
+        Groups own = new Groups(grouping);
         if (grouping.members() instanceof Observer.Roster roster) {
             own.addAgents(roster.entries(), engine.list(roster));
         } else {
-            own.addCells((Observer.Snapshot) grouping.members(), engine, grid);
+            Observer.Snapshot members = (Observer.Snapshot) grouping.members();
+            engine.prepare(members);
+            engine.group(grouping, members)
+                    .ifPresentOrElse(found -> found.forEach(own::merge), () -> own.addCells(members, engine, grid));
         }
         if (engine.ranks().size() == 1) {
             return own.results(engine);
         }
-        Groups all = new Groups(grouping.reductions());
+        Groups all = new Groups(grouping);
         engine.ranks().gather(own.packed()).forEach(all::merge);
         return all.results(engine);
     }
@@ -62,7 +60,6 @@ final class Groups {
     }
 
     private void addCells(Observer.Snapshot snapshot, Engine engine, Box grid) {
-        engine.prepare(snapshot);
         List<Observer.Entry> entries = snapshot.entries();
         int most = (int) Math.min(grid.cells(), Math.max(1, CELLS_AT_ONCE / entries.size()));
         double[][] columns = new double[entries.size()][most];
@@ -120,6 +117,13 @@ final class Groups {
             }
         });
         return bytes.flip();
+    }
+
+    private void merge(Engine.Group part) {
+        Value[] group = group(part.key());
+        for (int i = 0; i < group.length; i++) {
+            fold(group, i, part.totals().get(i));
+        }
     }
 
     private void merge(ByteBuffer bytes) {
