@@ -39,7 +39,9 @@ record AgainstGolly(String name, String program, int size, int soupSize, int ste
     /** What the program's init gives. */
     private CharSequence soup() {
         StringBuilder pattern = new StringBuilder(
-                soupSize < size ? "x = %d, y = %<d, rule = B3/S23\n".formatted(soupSize) : "#CXRLE Pos=%d,%<d\nx = %d, y = %<d, rule = B3/S23:T%<d,%<d\n".formatted(-size / 2, size));
+                soupSize < size
+                        ? "x = %d, y = %<d, rule = B3/S23\n".formatted(soupSize)
+                        : "#CXRLE Pos=%d,%<d\nx = %d, y = %<d, rule = B3/S23:T%<d,%<d\n".formatted(-size / 2, size));
         for (int y = 0; y < soupSize; y++) {
             for (int x = 0; x < soupSize; x++) {
                 int h = x * 374761393 + y * 668265263;

@@ -273,6 +273,10 @@ public sealed interface CExpr permits Variable, CExpr.Literal, CExpr.Call, CExpr
                 != type().lanes() * type().scalar().bytes()) {
             throw new IllegalArgumentException(type() + " is not of the size of " + type);
         }
+        // A narrow scalar's expression may be an int to C, which `as_` refuses.
+        if (type().lanes() == 1 && type.lanes() == 1 && type.scalar().bytes() < Integer.BYTES) {
+            return to(type);
+        }
         return C.call(type, "as_" + Printer.spelling(type), this);
     }
 

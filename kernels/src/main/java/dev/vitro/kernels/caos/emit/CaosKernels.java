@@ -1,11 +1,10 @@
 package dev.vitro.kernels.caos.emit;
 
-import dev.vitro.kernels.caos.graph.Measure;
-
 import dev.vitro.frontend.caos.model.Fault;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.GlobalUpdate;
+import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.graph.Section;
 import dev.vitro.kernels.caos.plan.DirectTiles;
 import dev.vitro.kernels.caos.plan.FusedTiles;

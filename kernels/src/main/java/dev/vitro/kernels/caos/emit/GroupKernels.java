@@ -114,18 +114,21 @@ public final class GroupKernels {
         Variables.Axis x = Variables.axis(0);
         Variable isWhole = code.let("is_whole", X.ge(x.lo).and(X.plus(lanes).le(x.hi)));
         library.include("lanes", lanes);
-        CExpr differ = C.call(BOOL, "vitro_any", keys.ne(keys.lane(0).to(keys.type())).lanesTo(Scalar.SHORT));
+        CExpr differ =
+                C.call(BOOL, "vitro_any", keys.ne(keys.lane(0).to(keys.type())).lanesTo(Scalar.SHORT));
         code.branch(
                 isWhole.and(differ.not()),
                 () -> fold(code, keys.lane(0), i -> Totals.halve(code, folds.get(i), terms.get(i), 1)),
                 () -> {
                     CExpr keyOf = byLane(code, keys);
-                    List<CExpr> termOf = terms.stream().map(term -> byLane(code, term)).toList();
+                    List<CExpr> termOf =
+                            terms.stream().map(term -> byLane(code, term)).toList();
                     code.count(
                             "lane",
                             C.max(x.lo.minus(X), C.of(0)),
                             code.let("end", C.min(x.hi.minus(X), C.of(lanes))),
-                            lane -> fold(code, keyOf.at(lane), i -> termOf.get(i).at(lane)));
+                            lane -> fold(
+                                    code, keyOf.at(lane), i -> termOf.get(i).at(lane)));
                 });
     }
 
@@ -137,7 +140,8 @@ public final class GroupKernels {
             if (fold == Fold.MAGNITUDE) {
                 CExpr factor = body.let("factor", evaluate(body, operand, LONG));
                 terms.add(body.code.let("term", C.call(Scalar.ULONG.of(library.lanes()), "abs", factor)));
-                terms.add(body.code.let("negative", factor.shiftRight(Long.SIZE - 1).bitAnd(1)));
+                terms.add(body.code.let(
+                        "negative", factor.shiftRight(Long.SIZE - 1).bitAnd(1)));
             } else {
                 terms.add(body.code.let("term", evaluate(body, operand, Totals.totalType(library, fold))));
             }
@@ -155,7 +159,8 @@ public final class GroupKernels {
     /** A vector as an array. */
     private static CExpr byLane(Block code, Variable vector) {
         int lanes = vector.type().lanes();
-        Variable array = code.declare(new Variable(vector.name() + "_lanes", vector.type().scalar().array(lanes)));
+        Variable array = code.declare(
+                new Variable(vector.name() + "_lanes", vector.type().scalar().array(lanes)));
         code.call("vstore" + lanes, vector, C.of(0), array);
         return array;
     }
@@ -169,7 +174,9 @@ public final class GroupKernels {
             code.when(slot.at(0).ne(key), () -> {
                 code.store(slot.at(0), key);
                 for (int i = 0; i < folds.size(); i++) {
-                    code.store(total(slot, i), Library.literal(total(slot, i).type(), folds.get(i).identity()));
+                    code.store(
+                            total(slot, i),
+                            Library.literal(total(slot, i).type(), folds.get(i).identity()));
                 }
             });
         });

@@ -118,10 +118,15 @@ record LaneEvaluation(Flow flow, int lanes) implements Evaluation {
                             owned.lanesTo(type.signed()).select(value, Library.literal(value.type(), fold.identity()));
                     body.code.when(X.lt(x.lo).or(X.plus(lanes).gt(x.hi)), () -> body.code.store(value, masked));
                 }
-                CExpr term = Totals.halve(body.code, fold, value, accumulator.type().lanes());
-CExpr folded = fold.combine(accumulator, term);
-boolean isExtreme = fold.isReal() && !fold.rounds() && lanes >= 4;
-body.code.store(accumulator, isExtreme ? C.call(folded.type(), fold + "_" + type.name(), accumulator, term, folded) : folded);
+                CExpr term =
+                        Totals.halve(body.code, fold, value, accumulator.type().lanes());
+                CExpr folded = fold.combine(accumulator, term);
+                boolean isExtreme = fold.isReal() && !fold.rounds() && lanes >= 4;
+                body.code.store(
+                        accumulator,
+                        isExtreme
+                                ? C.call(folded.type(), fold + "_" + type.name(), accumulator, term, folded)
+                                : folded);
             });
         }
     }

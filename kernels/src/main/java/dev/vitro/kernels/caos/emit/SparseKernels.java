@@ -185,7 +185,9 @@ final class SparseKernels {
                 C.GROUPS,
                 () -> totals.keeping(
                         kept.plus(patch.times(map.keptTotals())),
-                        code.let("is_stale", TILE_MAP.at(patch.plus(C.of(map.firstStamp()))).gt(KEPT_AT)),
+                        code.let(
+                                "is_stale",
+                                TILE_MAP.at(patch.plus(C.of(map.firstStamp()))).gt(KEPT_AT)),
                         () -> {
                             loops.bound(patch);
                             totals.during(0, evaluation, () -> loops.eachColumn(evaluation.cells(), column));

@@ -142,7 +142,8 @@ final class TileKernel {
     private void declarePatch(Plane plane) {
         CType type = new CType.Array(CType.Space.LOCAL, plane.element(), tiling.sharedElements(reach));
         Variable shared = code.declare(new Variable(plane.name() + "_rims", type));
-        Variable own = code.let(plane.name() + "_rim", shared.plus(C.LOCAL_ID.to(INT).plus(tiling.overhang(reach))));
+        Variable own =
+                code.let(plane.name() + "_rim", shared.plus(C.LOCAL_ID.to(INT).plus(tiling.overhang(reach))));
         int shown = 0;
         for (int row = 0; row < tiling.rows(); row++) {
             for (int column = 0; column < tiling.columns(); column++) {
@@ -163,7 +164,11 @@ final class TileKernel {
         for (int axis : IntStream.range(0, frame.rank).filter(chosen).toArray()) {
             CExpr first = Variables.axis(axis).position;
             if (axis == tiling.rowAxis()) {
-                rows = C.call(UINT, "vitro_bits_between", from.apply(axis).minus(first), to.apply(axis).minus(first));
+                rows = C.call(
+                        UINT,
+                        "vitro_bits_between",
+                        from.apply(axis).minus(first),
+                        to.apply(axis).minus(first));
             } else {
                 tests.add(first.plus(tiling.margin(axis, 1) - 1).ge(from.apply(axis)));
                 tests.add(first.lt(to.apply(axis)));
@@ -274,17 +279,19 @@ final class TileKernel {
         if (!shape.hasBoundary()) {
             return;
         }
-        Variable inside =
-                code.let("inside", rowsWithin(axis -> !shape.isCyclic(axis), axis -> C.of(0), axis -> C.of(shape.extent(axis))));
+        Variable inside = code.let(
+                "inside", rowsWithin(axis -> !shape.isCyclic(axis), axis -> C.of(0), axis -> C.of(shape.extent(axis))));
         boolean straddles = !shape.isCyclic(0) && shape.extent(0) % tiling.margin(0, 1) != 0;
         CExpr isCut = straddles ? X.plus(tiling.margin(0, 1)).gt(shape.extent(0)) : C.FALSE;
         Variable stale = code.let("stale", isCut.select(NEEDED, NEEDED.bitAnd(inside.complement())));
-        code.when(stale.bitAnd(C.literal(UINT, -1 >>> -tiling.rows())), () -> sources.forEach((plane, source) -> {
-            for (int i = 0; i < tiling.rows() && section.fields().contains(plane.field()); i++) {
-                int row = i;
-                code.when(has(stale, row), () -> restoreRow(plane, row, row(source, row), has(inside, row)));
-            }
-        }));
+        code.when(
+                stale.bitAnd(C.literal(UINT, -1 >>> -tiling.rows())),
+                () -> sources.forEach((plane, source) -> {
+                    for (int i = 0; i < tiling.rows() && section.fields().contains(plane.field()); i++) {
+                        int row = i;
+                        code.when(has(stale, row), () -> restoreRow(plane, row, row(source, row), has(inside, row)));
+                    }
+                }));
     }
 
     /** If the row is inside the grid, the patch straddles the edge of the first axis. */
@@ -307,8 +314,10 @@ final class TileKernel {
                 () -> totals.during(
                         number,
                         evaluation,
-                        () -> code.add(eachColumn(new Registers(), body -> IntStream.range(0, tiling.rows())
-                                .forEach(row -> totals.accumulate(body, row, number, evaluation))))));
+                        () -> code.add(eachColumn(
+                                new Registers(),
+                                body -> IntStream.range(0, tiling.rows())
+                                        .forEach(row -> totals.accumulate(body, row, number, evaluation))))));
     }
 
     private void stage(int number) {

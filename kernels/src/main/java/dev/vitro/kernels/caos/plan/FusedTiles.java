@@ -11,7 +11,6 @@ public record FusedTiles(Tiling tiling, int steps) implements Schedule.Fused {
 
     private static final int NVIDIA_REGISTERS = 64;
 
-
     /** A group that takes more leaves room for too few others on its compute unit. */
     private static final int MOST_LOCAL_BYTES = 48 << 10;
 

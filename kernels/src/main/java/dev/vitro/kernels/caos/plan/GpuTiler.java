@@ -34,7 +34,9 @@ record GpuTiler(ScheduleProblem problem) implements Tiler {
         for (int rows = 1; rows <= Preference.MOST_ROWS; rows *= 2) {
             boolean allowed = problem.preference().rows().isPresent()
                     ? rows == problem.preference().rows().getAsInt()
-                    : rows == 1 && (columns == 1 || problem.preference().columns().isPresent())
+                    : rows == 1
+                                    && (columns == 1
+                                            || problem.preference().columns().isPresent())
                             || rows * columns * problem.cost().registers() <= registers
                                     && rows * columns * problem.cost().nodes() <= MOST_NODES
                                     && rows * columns <= MOST_ELEMENTS
@@ -69,9 +71,11 @@ record GpuTiler(ScheduleProblem problem) implements Tiler {
             covered *= count * length;
         }
         double bytes = covered * cost.bytesRead() + cells * cost.bytesWritten();
-        double shared =
-                fusedSteps == 0 ? 0 : SHARED_WORD * tiling.rim(problem.reach()) * cost.registers() + TILE_START / fusedSteps;
-        int patchCells = tiling.rows() * tiling.columns() << problem.representation().shift();
+        double shared = fusedSteps == 0
+                ? 0
+                : SHARED_WORD * tiling.rim(problem.reach()) * cost.registers() + TILE_START / fusedSteps;
+        int patchCells =
+                tiling.rows() * tiling.columns() << problem.representation().shift();
         // Rows share loads, and a row of few work items wastes most of each transaction.
         double instructions = (1 + 1.0 / tiling.rows()) * cost.instructions() + shared / patchCells;
         return problem.target().arithmeticTime(covered * instructions, tiles)

@@ -127,7 +127,9 @@ public sealed interface Schedule permits Sweep, Lockstep, DirectTiles, Schedule.
 
     /** The work items of a group, in every kernel. */
     default int groupSize() {
-        return threading() == Threading.CPU ? 1 : tiling().threadPitch(tiling().tile().size());
+        return threading() == Threading.CPU
+                ? 1
+                : tiling().threadPitch(tiling().tile().size());
     }
 
     default Representation representation() {

@@ -153,7 +153,9 @@ public final class GridBlock {
                 .threading()
                 .grain(CPU_ROW, plan.schedule().representation().cellsPerElement());
         tile[1] = ROWS;
-        long wanted = (tiles(part, tile, plan.layout().alignment()) - 1) / plan.schedule().groupSize() + 1;
+        long wanted = (tiles(part, tile, plan.layout().alignment()) - 1)
+                        / plan.schedule().groupSize()
+                + 1;
         int groups = (int) Math.min(wanted, mostGroups);
         launch(
                 kernel,

@@ -267,8 +267,10 @@ final class DeviceEngine implements Engine {
     @Override
     public void prepare(Observer.Snapshot snapshot) {
         snapshot.entries()
-                .forEach(entry -> executor.prepare(
-                        plan.dataflow().entries().get(plan.dataflow().numberOf(entry)).flow()));
+                .forEach(entry -> executor.prepare(plan.dataflow()
+                        .entries()
+                        .get(plan.dataflow().numberOf(entry))
+                        .flow()));
     }
 
     @Override

@@ -1,12 +1,9 @@
 package dev.vitro.runtime.caos.device;
 
-import dev.vitro.kernels.caos.emit.Variables;
-
-import dev.vitro.runtime.opencl.KernelArguments;
-
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.kernels.caos.emit.GroupKernels;
+import dev.vitro.kernels.caos.emit.Variables;
 import dev.vitro.kernels.caos.graph.Fold;
 import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.plan.Plan;
@@ -16,6 +13,7 @@ import dev.vitro.runtime.caos.blocks.Workspace;
 import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.HostMemory;
+import dev.vitro.runtime.opencl.KernelArguments;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -78,7 +76,9 @@ final class DeviceGroups {
             left -= pairs;
             workspace
                     .kernel(GroupKernels.mergeKernel(number))
-                    .with(GroupKernels.MERGING, arguments.set(GroupKernels.PAIRS, pairs).set(GroupKernels.APART, left))
+                    .with(
+                            GroupKernels.MERGING,
+                            arguments.set(GroupKernels.PAIRS, pairs).set(GroupKernels.APART, left))
                     .launchUpTo(pairs, groupSize);
         }
         ByteBuffer first = onHost.of(headerBytes + size * slotBytes);

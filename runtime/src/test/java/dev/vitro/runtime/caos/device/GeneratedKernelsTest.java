@@ -52,7 +52,8 @@ class GeneratedKernelsTest {
         for (String style : List.of("cpu", "gpu")) {
             String schedule = representation + "," + style
                     + (style.equals("cpu") && random.nextInt(3) == 0 ? ",lockstep" : ",steps=" + random.nextInt(6))
-                    + ",rows=" + (1 << random.nextInt(3)) + ",columns=" + (1 << seed % 3) + ",overlap" + (seed % 4 == 0 ? ",sparse" : "");
+                    + ",rows=" + (1 << random.nextInt(3)) + ",columns=" + (1 << seed % 3) + ",overlap"
+                    + (seed % 4 == 0 ? ",sparse" : "");
             int devices = random.nextInt(4) == 0 ? 2 : 1;
             Optional<List<Integer>> parts = random.nextInt(3) == 0
                     ? Optional.of(setup.extents().stream()

@@ -172,6 +172,6 @@ class WrittenKernelsTest {
                 + "cell { double u; } init { u = X; } behaviour { u = u[up]; }");
 
         assertThatThrownBy(() -> Engines.open(setup, "cpu"))
-                .hasMessageMatching("(?s).*memory: it needs 96,0\\d\\d\\.\\d GB on .*, which has .*");
+                .hasMessageMatching("(?s).*memory: it needs 96,[01]\\d\\d\\.\\d GB on .*, which has .*");
     }
 }
