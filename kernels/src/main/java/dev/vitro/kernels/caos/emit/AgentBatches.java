@@ -34,8 +34,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Runs an agents' behaviour on a CPU, as three loops over each batch of agents, which hand on values in private arrays.
- * The first is scalar: it reads cells, runs loops and draws. The second computes the rest on vectors, and assigns the
+ * Runs an agents' behaviour on a CPU, as three or four loops over each batch of agents, which hand on values in private arrays.
+ * The first is scalar, and may be two: it draws, reads cells and runs loops. The second computes the rest on vectors, and assigns the
  * columns that stay in place. The third is scalar again, and stores to places that depend on the results. As no store in
  * the first waits for a load, the cache misses of many agents overlap.
  */
@@ -99,6 +99,8 @@ final class AgentBatches {
                 .filter(AgentBatches::isInput)
                 .toList();
         locate(toPrefetch.isEmpty() ? 0 : AgentLayout.AHEAD);
+        // On their own, the draws keep their constants in registers.
+        eachAgent(values -> keep(values, inputs.stream().filter(AgentBatches::isPlainDraw).toList()));
         eachAgent(values -> {
             ActionWriter.perform(first, List.of(values));
             agent.flow().checks().forEach(values::report);
@@ -217,6 +219,12 @@ final class AgentBatches {
     private static boolean isInput(Node node) {
         return node.variation() == Node.Variation.CELL
                 && (!node.isPure() || node.op() instanceof Op.Lookup || node.op() == Op.Basic.SCALE);
+    }
+
+    /** Whether it depends on nothing of the agent but its draws. */
+    private static boolean isPlainDraw(Node node) {
+        return Node.cone(List.of(node)).stream()
+                .allMatch(each -> each.isConstant() || each.op() instanceof AgentOp.AgentDraw || each.op() == Op.Basic.SCALE);
     }
 
     private static boolean isOfLoop(Node node) {

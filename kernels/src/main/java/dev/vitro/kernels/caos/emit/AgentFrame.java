@@ -1,5 +1,6 @@
 package dev.vitro.kernels.caos.emit;
 
+import java.util.function.Supplier;
 import static dev.vitro.kernels.caos.emit.Variables.BEGIN;
 import static dev.vitro.kernels.caos.emit.Variables.CELL;
 import static dev.vitro.kernels.caos.emit.Variables.CENSUS;
@@ -146,6 +147,23 @@ final class AgentFrame implements CellAccess {
     /** Loops over the rows of an item's agents. */
     void eachRow(Runnable body) {
         code.count(SELF, FIRST.plus(BEGIN), FIRST.plus(END), body);
+    }
+
+    /** The same, but a CPU passes over a vector of rows, from {@code self} on, in which the test finds none. */
+    void eachRowAmong(Supplier<CExpr> test, Runnable body) {
+        if (!plan.schedule().threading().batchesAgents()) {
+            eachRow(body);
+            return;
+        }
+        Variable batch = new Variable("batch", LONG);
+        code.count(batch, FIRST.plus(BEGIN), FIRST.plus(END), C.of(Layout.LANES), () -> {
+            code.scope(() -> {
+                code.let(SELF, batch);
+                Variable found = code.let("found", test.get().bitsAs(ULONG.of(2)));
+                code.when(found.lane(0).bitOr(found.lane(1)).eq(0), code::continueLoop);
+            });
+            code.count(SELF, batch, code.let("stop", C.min(batch.plus(Layout.LANES), FIRST.plus(END))), body);
+        });
     }
 
     void eachAgent(Symbol.Kind kind, Runnable body) {

@@ -1,5 +1,11 @@
 package dev.vitro.kernels.caos.emit;
 
+import dev.vitro.kernels.ir.Operator;
+import dev.vitro.kernels.caos.plan.AgentLayout;
+import static dev.vitro.kernels.caos.emit.Variables.COUNT;
+import static dev.vitro.kernels.caos.emit.Variables.END;
+import static dev.vitro.kernels.caos.emit.Variables.BEGIN;
+import static dev.vitro.kernels.caos.emit.Variables.T;
 import static dev.vitro.kernels.caos.emit.Variables.DRAWER;
 import static dev.vitro.kernels.caos.emit.Variables.FIRST;
 import static dev.vitro.kernels.caos.emit.Variables.SCRATCH;
@@ -48,6 +54,8 @@ public final class AgentKernels {
     public static final String SORT_ALONE = "vitro_sort_alone";
     public static final String COPY_IDENTITIES = "vitro_copy_identities";
 
+    private static final int BANDS = 2048;
+
     private final AgentFrame frame;
     private final Block code;
 
@@ -73,6 +81,9 @@ public final class AgentKernels {
         Stream.concat(plan.agents().inits().stream(), plan.agents().behaviours().stream())
                 .forEach(pass -> new SectionKernels(frame, pass).write());
         plan.binning().bins().forEach(bin -> new BinKernels(frame, bin, code).write());
+        plan.agents().behaviours().stream()
+                .filter(plan.agents()::regroupsAfter)
+                .forEach(pass -> writeRegroup(pass.actor().orElseThrow()));
         for (Symbol.Kind kind : frame.program.kinds()) {
             paint(kind);
             new RecordKernels(frame, kind, code).write();
@@ -102,6 +113,7 @@ public final class AgentKernels {
             Stream.of(GiftKernels.Kernel.values()).forEach(kernel -> names.add(kernel.of(pass)));
             Stream.of(VacancyKernels.Kernel.values()).forEach(kernel -> names.add(kernel.of(pass)));
         }
+        plan.dataflow().setup().program().kinds().forEach(kind -> names.add(regroup(kind)));
         for (Bin bin : plan.binning().bins()) {
             Stream.of(BinKernel.values()).forEach(kernel -> names.add(kernel.of(bin)));
         }
@@ -127,6 +139,10 @@ public final class AgentKernels {
         return "vitro_paint_" + kind.number();
     }
 
+    public static String regroup(Symbol.Kind kind) {
+        return "vitro_regroup_" + kind.number();
+    }
+
     public static String pack(Symbol.Kind kind) {
         return "vitro_pack_" + kind.number();
     }
@@ -141,6 +157,34 @@ public final class AgentKernels {
 
     public static String listing(int number) {
         return "vitro_list_" + number;
+    }
+
+    /** A counting sort into the spare table, and a copy back. */
+    private void writeRegroup(Symbol.Kind kind) {
+        AgentLayout layout = frame.layout(kind);
+        int extent = frame.plan.shape().extent(layout.rank() - 1);
+        CExpr band = frame.own(layout.position(layout.rank() - 1))
+                .shiftRight(Integer.SIZE - Integer.numberOfLeadingZeros((extent - 1) / BANDS));
+        frame.kernel("Now and then, sorts the agents into bands. It has one work item.", regroup(kind), -1, () -> {
+            code.when(T.plus(1).modulo(frame.plan.agents().regroupingInterval()).ne(0), code::returns);
+            code.let(BEGIN, C.of(0));
+            code.let(END, COUNT);
+            Variable starts = code.declare(new Variable("starts", Scalar.INT.array(BANDS + 1)));
+            code.count("i", C.of(0), C.of(BANDS + 1), i -> code.store(starts.at(i), C.of(0)));
+            frame.eachRow(() -> code.evaluate(starts.at(band.plus(1)).incremented()));
+            code.count("i", C.of(0), C.of(BANDS), i -> code.update(starts.at(i.plus(1)), Operator.ADD, starts.at(i)));
+            frame.eachRow(() -> {
+                Variable row = code.let("row", FIRST.plus(starts.at(band).incremented()));
+                layout.columns().forEach(column -> code.store(frame.library.targetColumn(column).at(row), frame.own(column)));
+            });
+            for (AgentLayout.Column column : layout.columns()) {
+                code.call(
+                        "vitro_copy",
+                        frame.library.column(column).plus(FIRST),
+                        frame.library.targetColumn(column).plus(FIRST),
+                        COUNT.times(column.element().bytes()));
+            }
+        });
     }
 
     private void paint(Symbol.Kind kind) {

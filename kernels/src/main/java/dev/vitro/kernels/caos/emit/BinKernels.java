@@ -1,5 +1,6 @@
 package dev.vitro.kernels.caos.emit;
 
+import dev.vitro.kernels.ir.Scalar;
 import static dev.vitro.kernels.caos.emit.Variables.BEGIN;
 import static dev.vitro.kernels.caos.emit.Variables.CELL;
 import static dev.vitro.kernels.caos.emit.Variables.COUNT;
@@ -68,7 +69,7 @@ record BinKernels(AgentFrame frame, Bin bin, Block code) {
                     AgentKernels.BinKernel.CLEAR.of(bin),
                     -1,
                     () -> frame.eachItem(() -> code.count("i", BEGIN, END, this::clear)));
-            fill(List.of(bin), this::count);
+            fill(List.of(bin), Optional.empty(), this::count);
         }
     }
 
@@ -131,8 +132,10 @@ record BinKernels(AgentFrame frame, Bin bin, Block code) {
         remember();
         eachImage(cell -> {
             if (isSplit()) {
+                // The low byte alone says whether the cell is empty.
                 code.when(element(cell).incremented().eq(255), () -> {
-                    code.update(rest().at(cell), Operator.ADD, C.of(256));
+                    code.store(element(cell), C.of(1));
+                    code.update(rest().at(cell), Operator.ADD, C.of(255));
                     code.store(GridFrame.crowdedFlag(), C.of(1));
                 });
             } else {
@@ -145,16 +148,15 @@ record BinKernels(AgentFrame frame, Bin bin, Block code) {
         Binning binning = frame.plan.binning();
         Optional<BinKernels> counts = Optional.of(new BinKernels(frame, new Bin(bin.kind(), false), code))
                 .filter(any -> binning.countsByLists(bin.kind()));
-        fill(counts.isPresent() ? List.of(bin, counts.get().bin) : List.of(bin), () -> {
-            if (binning.sorts(bin.kind())) {
-                code.store(table().next(SELF), C.of(0));
-            }
-            push(binning.sorts(bin.kind()) ? table().earlier(SELF) : table().next(SELF), isSliced());
-            if (binning.hasRings(bin.kind())) {
-                code.call("vitro_join_ring", table().links, SELF);
-            }
-            counts.ifPresent(isSliced() ? BinKernels::count : BinKernels::mark);
-        });
+        if (binning.hasRings(bin.kind()) && counts.isPresent()) {
+            RingLinker rings = new RingLinker(frame, bin.kind());
+            fill(List.of(counts.get().bin), Optional.of(rings), () -> {
+                rings.arrive(counts.get().isOccupied());
+                counts.get().count();
+            });
+        } else {
+            fill(counts.isPresent() ? List.of(bin, counts.get().bin) : List.of(bin), Optional.empty(), () -> link(counts));
+        }
         if (binning.sorts(bin.kind())) {
             frame.agentKernel(
                     "The second to arrive on a cell sorts its list.",
@@ -176,6 +178,18 @@ record BinKernels(AgentFrame frame, Bin bin, Block code) {
                     bin.kind(),
                     () -> code.when(isClaimant(), () -> push(table().earlier(SELF), false)));
         }
+    }
+
+    private void link(Optional<BinKernels> counts) {
+        Binning binning = frame.plan.binning();
+        if (binning.sorts(bin.kind())) {
+            code.store(table().next(SELF), C.of(0));
+        }
+        push(binning.sorts(bin.kind()) ? table().earlier(SELF) : table().next(SELF), isSliced());
+        if (binning.hasRings(bin.kind())) {
+            code.call("vitro_join_ring", table().links, SELF);
+        }
+        counts.ifPresent(isSliced() ? BinKernels::count : BinKernels::mark);
     }
 
     private void sort(Optional<BinKernels> counts) {
@@ -204,8 +218,7 @@ record BinKernels(AgentFrame frame, Bin bin, Block code) {
         if (plane().representation() == Representation.PLANES) {
             return C.call(UINT, "vitro_bit", frame.grid.now(plane()), CELL).ne(0);
         }
-        CExpr low = element(CELL).ne(0);
-        return isSplit() ? low.or(CROWDED.and(rest().at(CELL).ne(0))) : low;
+        return element(CELL).ne(0);
     }
 
     CExpr isClaimant() {
@@ -217,7 +230,7 @@ record BinKernels(AgentFrame frame, Bin bin, Block code) {
                         .toList());
     }
 
-    private void fill(List<Bin> touched, Runnable perAgent) {
+    private void fill(List<Bin> touched, Optional<RingLinker> rings, Runnable perAgent) {
         List<Op.Load> loads = touched.stream()
                 .map(each -> new Op.Load(each.field(frame.program), Collections.nCopies(frame.grid.rank, 0)))
                 .toList();
@@ -228,7 +241,7 @@ record BinKernels(AgentFrame frame, Bin bin, Block code) {
         frame.kernel("Fills " + subject() + ".", AgentKernels.BinKernel.FILL.of(bin), -1, () -> {
             noteRemembered();
             if (isSliced()) {
-                fillSlice(touched, body);
+                fillSlice(touched, rings, body);
             } else {
                 frame.eachItem(() -> frame.eachAgent(bin.kind(), body));
             }
@@ -236,7 +249,7 @@ record BinKernels(AgentFrame frame, Bin bin, Block code) {
     }
 
     /** Each work item looks at all the agents, and serves those in its own slice of the block. No two items then touch one cell. */
-    private void fillSlice(List<Bin> touched, Runnable perAgent) {
+    private void fillSlice(List<Bin> touched, Optional<RingLinker> rings, Runnable perAgent) {
         Variables.Axis axis = Variables.axis(frame.program.rank() - 1);
         UnaryOperator<CExpr> start =
                 slice -> axis.start.plus(axis.length().times(slice).dividedBy(SLICES));
@@ -249,7 +262,22 @@ record BinKernels(AgentFrame frame, Bin bin, Block code) {
         touched.stream()
                 .filter(frame.plan.binning()::wipesItself)
                 .forEach(each -> new BinKernels(frame, each, code).wipeSlice());
-        frame.eachAgent(bin.kind(), () -> code.when(axis.position.ge(LOW).and(axis.position.lt(HIGH)), perAgent));
+        rings.ifPresent(own -> own.declare(frame.grid.now(plane()), SLICE, SLICES));
+        AgentLayout.Column column = frame.layout(bin.kind()).position(frame.program.rank() - 1);
+        Scalar type = column.element();
+        long most = (1L << Byte.SIZE * type.bytes() - 1) - 1;
+        CExpr least = code.let("least", C.max(LOW, C.of((int) (-most - 1))).to(type));
+        CExpr greatest = code.let("greatest", C.min(HIGH.minus(1), C.of((int) most)).to(type));
+        frame.eachRowAmong(
+                () -> {
+                    CExpr positions = frame.own(column).vector(Layout.LANES);
+                    return positions.ge(least).bitAnd(positions.le(greatest)).lanesTo(Scalar.CHAR);
+                },
+                () -> {
+                    frame.identify(code, bin.kind(), frame.cell());
+                    code.when(axis.position.ge(LOW).and(axis.position.lt(HIGH)), perAgent);
+                });
+        rings.ifPresent(RingLinker::join);
     }
 
     /** A bit plane is only ever emptied whole, so that takes a whole word. */

@@ -203,6 +203,9 @@ final class OpWriter implements Op.Visitor<CExpr>, AgentOp.AgentVisitor<CExpr> {
         Operator operator = operator(op.operator());
         if (a.type() == Type.Basic.BOOL) {
             return joined(operator, narrowestMask());
+        } else if (op.operator().compares() && (isSplitCount(a) || isSplitCount(b)) && a.hasRange() && a.range().join(b.range()).lo() >= 0) {
+            // Where such a count is a byte, drivers keep an unsigned minimum or maximum of it in bytes.
+            return joined(operator, holding(a.range().join(b.range())).unsigned());
         } else if (a.isReal() || op.operator().compares()) {
             return joined(operator, a.hasRange() ? holding(a.range().join(b.range())) : a.narrowest());
         }
@@ -377,6 +380,10 @@ final class OpWriter implements Op.Visitor<CExpr>, AgentOp.AgentVisitor<CExpr> {
                 || natural.bytes() < Integer.BYTES
                 || node.operands().size() > 2 && node.range().magnitude() > 1 << 20;
         return joined(operator, mayOverflow ? natural.unsigned() : natural).lanesTo(natural);
+    }
+
+    private boolean isSplitCount(Node operand) {
+        return operand.op() instanceof Op.Load load && body.plan.binning().splitFields().contains(load.field());
     }
 
     private CExpr divide(Operator operator, Node dividend, Node divisor) {

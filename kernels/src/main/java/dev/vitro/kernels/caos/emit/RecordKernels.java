@@ -64,10 +64,7 @@ record RecordKernels(AgentFrame frame, Symbol.Kind kind, Block code) {
                 "Counts the agents outside a box, and lists each as the number of its block above its row.",
                 AgentKernels.outside(kind),
                 -1,
-                () -> frame.eachItem(() -> frame.eachRow(() -> {
-                    if (frame.plan.schedule().threading().batchesAgents()) {
-                        code.when(SELF.minus(FIRST).modulo(Layout.LANES).eq(0), this::skipInside);
-                    }
+                () -> frame.eachItem(() -> frame.eachRowAmong(this::areOutside, () -> {
                     frame.identify(code, kind, frame.cell());
                     code.when(
                             frame.isOutside(),
@@ -81,8 +78,7 @@ record RecordKernels(AgentFrame frame, Symbol.Kind kind, Block code) {
                 })));
     }
 
-    /** Few agents are outside, so a CPU passes over the others a vector at a time. */
-    private void skipInside() {
+    private CExpr areOutside() {
         List<CExpr> outside = new ArrayList<>();
         for (int number = 0; number < frame.program.rank(); number++) {
             CExpr positions = frame.own(frame.layout(kind).position(number)).vector(Layout.LANES);
@@ -93,10 +89,6 @@ record RecordKernels(AgentFrame frame, Symbol.Kind kind, Block code) {
                     .bitOr(positions.ge(axis.end.to(type)))
                     .lanesTo(CHAR));
         }
-        Variable any = code.let("any_outside", C.join(Operator.BIT_OR, outside).bitsAs(ULONG.of(2)));
-        code.when(any.lane(0).bitOr(any.lane(1)).eq(0), () -> {
-            code.update(SELF, Operator.ADD, C.of(Layout.LANES - 1));
-            code.continueLoop();
-        });
+        return C.join(Operator.BIT_OR, outside);
     }
 }

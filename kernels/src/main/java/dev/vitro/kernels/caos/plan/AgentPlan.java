@@ -20,6 +20,8 @@ public final class AgentPlan {
 
     private static final int LEAST_CHAINED_SHARE = 512;
 
+    private static final int REGROUPING_STEPS = 32;
+
     private final Dataflow dataflow;
     private final Target target;
     private final boolean isOneBlock;
@@ -86,6 +88,26 @@ public final class AgentPlan {
                 && dataflow.turns().stream().noneMatch(turn -> turn.changed().contains(kind))
                 && behaviours.stream()
                         .noneMatch(pass -> pass.isStaged() && pass.born().contains(kind));
+    }
+
+    /**
+     * Whether the agents are sorted along the last axis now and then, after a section that moves them. Each of a chain's threads
+     * then keeps to its own cells and rows.
+     */
+    public boolean regroupsAfter(AgentPass pass) {
+        return isChained
+                && pass.actor().filter(kind -> !isStoredInOrder(kind)).isPresent()
+                && behaviours.stream()
+                        .filter(each -> each.actor().equals(pass.actor())
+                                && each.section().conduct().orElseThrow().mayMove())
+                        .findFirst()
+                        .filter(first -> first == pass)
+                        .isPresent();
+    }
+
+    /** The time steps between those sorts, which one thread makes while the others wait. */
+    public int regroupingInterval() {
+        return REGROUPING_STEPS * target.device().computeUnits();
     }
 
     /** The bin, if any, that a section fills on its way: the one that says whether an agent has moved to a cell. */

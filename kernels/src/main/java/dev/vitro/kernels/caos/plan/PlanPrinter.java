@@ -197,6 +197,11 @@ public final class PlanPrinter implements Step.Visitor {
     }
 
     @Override
+    public void regroup(Step.Regroup step) {
+        text.append("every " + plan.agents().regroupingInterval() + " time steps, sort " + step.kind().name() + " by position");
+    }
+
+    @Override
     public void exchangeGhosts(Step.ExchangeGhosts step) {
         text.append("exchange the ghosts of " + step.kind().name() + ", " + step.depth() + " deep, if stale");
     }

@@ -59,6 +59,8 @@ public sealed interface Step {
 
         void claimAny(ClaimAny step);
 
+        void regroup(Regroup step);
+
         void exchangeGhosts(ExchangeGhosts step);
 
         void fillBin(FillBin step);
@@ -249,6 +251,14 @@ public sealed interface Step {
         @Override
         public void accept(Visitor visitor) {
             visitor.claimAny(this);
+        }
+    }
+
+    /** At some time steps, sorts the rows of agents that have just moved by their positions along the last axis. */
+    record Regroup(Symbol.Kind kind) implements Step {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.regroup(this);
         }
     }
 

@@ -209,6 +209,9 @@ public final class StepPlan {
         if (pass.claimsAny()) {
             steps.add(new Step.ClaimAny(pass));
         }
+        if (plan.agents().regroupsAfter(pass)) {
+            steps.add(new Step.Regroup(pass.actor().orElseThrow()));
+        }
     }
 
     /** Absent if the fields are not stored, or no block has a halo that another part of the grid fills. */

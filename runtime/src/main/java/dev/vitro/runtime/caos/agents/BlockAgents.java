@@ -172,6 +172,12 @@ final class BlockAgents {
         return more[0];
     }
 
+    void regroup(Symbol.Kind kind, LaunchState state) {
+        table(kind).beginRewrite(table(kind).most());
+        launcher.launchSingle(AgentKernels.regroup(kind), launcher.own(kind), 1, state);
+        table(kind).endRewrite(false);
+    }
+
     boolean isFull() {
         return census.get(Census.FULL) != 0;
     }

@@ -220,6 +220,10 @@ public final class DeviceAgents {
         return before;
     }
 
+    public void regroup(Step.Regroup step, LaunchState state) {
+        own.forEach(block -> block.regroup(step.kind(), state));
+    }
+
     public void migrate(Step.Migrate step) {
         migration.migrate(step.kind());
     }

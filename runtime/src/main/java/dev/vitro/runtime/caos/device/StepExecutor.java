@@ -368,6 +368,11 @@ final class StepExecutor implements Step.Visitor {
     }
 
     @Override
+    public void regroup(Step.Regroup step) {
+        agents.orElseThrow().regroup(step, state);
+    }
+
+    @Override
     public void exchangeGhosts(Step.ExchangeGhosts step) {
         agents.orElseThrow().exchangeGhosts(step);
     }
