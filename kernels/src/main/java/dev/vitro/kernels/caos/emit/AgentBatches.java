@@ -100,7 +100,8 @@ final class AgentBatches {
                 .toList();
         locate(toPrefetch.isEmpty() ? 0 : AgentLayout.AHEAD);
         // On their own, the draws keep their constants in registers.
-        eachAgent(values -> keep(values, inputs.stream().filter(AgentBatches::isPlainDraw).toList()));
+        eachAgent(values ->
+                keep(values, inputs.stream().filter(AgentBatches::isPlainDraw).toList()));
         eachAgent(values -> {
             ActionWriter.perform(first, List.of(values));
             agent.flow().checks().forEach(values::report);
@@ -224,7 +225,8 @@ final class AgentBatches {
     /** Whether it depends on nothing of the agent but its draws. */
     private static boolean isPlainDraw(Node node) {
         return Node.cone(List.of(node)).stream()
-                .allMatch(each -> each.isConstant() || each.op() instanceof AgentOp.AgentDraw || each.op() == Op.Basic.SCALE);
+                .allMatch(each ->
+                        each.isConstant() || each.op() instanceof AgentOp.AgentDraw || each.op() == Op.Basic.SCALE);
     }
 
     private static boolean isOfLoop(Node node) {

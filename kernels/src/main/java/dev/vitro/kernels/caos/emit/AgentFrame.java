@@ -1,6 +1,5 @@
 package dev.vitro.kernels.caos.emit;
 
-import java.util.function.Supplier;
 import static dev.vitro.kernels.caos.emit.Variables.BEGIN;
 import static dev.vitro.kernels.caos.emit.Variables.CELL;
 import static dev.vitro.kernels.caos.emit.Variables.CENSUS;
@@ -43,6 +42,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** What every kernel that meets agents begins with: its pointers to their columns, and its loop over agents or cells. */

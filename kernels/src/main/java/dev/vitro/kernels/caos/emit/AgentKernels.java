@@ -1,17 +1,15 @@
 package dev.vitro.kernels.caos.emit;
 
-import dev.vitro.kernels.ir.Operator;
-import dev.vitro.kernels.caos.plan.AgentLayout;
-import static dev.vitro.kernels.caos.emit.Variables.COUNT;
-import static dev.vitro.kernels.caos.emit.Variables.END;
 import static dev.vitro.kernels.caos.emit.Variables.BEGIN;
-import static dev.vitro.kernels.caos.emit.Variables.T;
+import static dev.vitro.kernels.caos.emit.Variables.COUNT;
 import static dev.vitro.kernels.caos.emit.Variables.DRAWER;
+import static dev.vitro.kernels.caos.emit.Variables.END;
 import static dev.vitro.kernels.caos.emit.Variables.FIRST;
 import static dev.vitro.kernels.caos.emit.Variables.SCRATCH;
 import static dev.vitro.kernels.caos.emit.Variables.SELF;
 import static dev.vitro.kernels.caos.emit.Variables.SPARE;
 import static dev.vitro.kernels.caos.emit.Variables.STEPS;
+import static dev.vitro.kernels.caos.emit.Variables.T;
 import static dev.vitro.kernels.caos.emit.Variables.X;
 import static dev.vitro.kernels.ir.Scalar.ULONG;
 
@@ -21,12 +19,14 @@ import dev.vitro.kernels.caos.graph.Bin;
 import dev.vitro.kernels.caos.graph.Dataflow;
 import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.graph.Node;
+import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.AgentPass;
 import dev.vitro.kernels.caos.plan.Pass;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
 import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.Operator;
 import dev.vitro.kernels.ir.Scalar;
 import dev.vitro.kernels.ir.TranslationUnit;
 import dev.vitro.kernels.ir.Variable;
@@ -175,7 +175,9 @@ public final class AgentKernels {
             code.count("i", C.of(0), C.of(BANDS), i -> code.update(starts.at(i.plus(1)), Operator.ADD, starts.at(i)));
             frame.eachRow(() -> {
                 Variable row = code.let("row", FIRST.plus(starts.at(band).incremented()));
-                layout.columns().forEach(column -> code.store(frame.library.targetColumn(column).at(row), frame.own(column)));
+                layout.columns()
+                        .forEach(column ->
+                                code.store(frame.library.targetColumn(column).at(row), frame.own(column)));
             });
             for (AgentLayout.Column column : layout.columns()) {
                 code.call(

@@ -1,6 +1,5 @@
 package dev.vitro.kernels.caos.emit;
 
-import dev.vitro.kernels.ir.Scalar;
 import static dev.vitro.kernels.caos.emit.Variables.BEGIN;
 import static dev.vitro.kernels.caos.emit.Variables.CELL;
 import static dev.vitro.kernels.caos.emit.Variables.COUNT;
@@ -28,6 +27,7 @@ import dev.vitro.kernels.ir.C;
 import dev.vitro.kernels.ir.CExpr;
 import dev.vitro.kernels.ir.CType;
 import dev.vitro.kernels.ir.Operator;
+import dev.vitro.kernels.ir.Scalar;
 import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -155,7 +155,10 @@ record BinKernels(AgentFrame frame, Bin bin, Block code) {
                 counts.get().count();
             });
         } else {
-            fill(counts.isPresent() ? List.of(bin, counts.get().bin) : List.of(bin), Optional.empty(), () -> link(counts));
+            fill(
+                    counts.isPresent() ? List.of(bin, counts.get().bin) : List.of(bin),
+                    Optional.empty(),
+                    () -> link(counts));
         }
         if (binning.sorts(bin.kind())) {
             frame.agentKernel(
@@ -267,7 +270,8 @@ record BinKernels(AgentFrame frame, Bin bin, Block code) {
         Scalar type = column.element();
         long most = (1L << Byte.SIZE * type.bytes() - 1) - 1;
         CExpr least = code.let("least", C.max(LOW, C.of((int) (-most - 1))).to(type));
-        CExpr greatest = code.let("greatest", C.min(HIGH.minus(1), C.of((int) most)).to(type));
+        CExpr greatest =
+                code.let("greatest", C.min(HIGH.minus(1), C.of((int) most)).to(type));
         frame.eachRowAmong(
                 () -> {
                     CExpr positions = frame.own(column).vector(Layout.LANES);

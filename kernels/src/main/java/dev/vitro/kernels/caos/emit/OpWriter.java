@@ -203,7 +203,10 @@ final class OpWriter implements Op.Visitor<CExpr>, AgentOp.AgentVisitor<CExpr> {
         Operator operator = operator(op.operator());
         if (a.type() == Type.Basic.BOOL) {
             return joined(operator, narrowestMask());
-        } else if (op.operator().compares() && (isSplitCount(a) || isSplitCount(b)) && a.hasRange() && a.range().join(b.range()).lo() >= 0) {
+        } else if (op.operator().compares()
+                && (isSplitCount(a) || isSplitCount(b))
+                && a.hasRange()
+                && a.range().join(b.range()).lo() >= 0) {
             // Where such a count is a byte, drivers keep an unsigned minimum or maximum of it in bytes.
             return joined(operator, holding(a.range().join(b.range())).unsigned());
         } else if (a.isReal() || op.operator().compares()) {
@@ -383,7 +386,8 @@ final class OpWriter implements Op.Visitor<CExpr>, AgentOp.AgentVisitor<CExpr> {
     }
 
     private boolean isSplitCount(Node operand) {
-        return operand.op() instanceof Op.Load load && body.plan.binning().splitFields().contains(load.field());
+        return operand.op() instanceof Op.Load load
+                && body.plan.binning().splitFields().contains(load.field());
     }
 
     private CExpr divide(Operator operator, Node dividend, Node divisor) {

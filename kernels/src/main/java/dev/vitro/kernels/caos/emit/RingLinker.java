@@ -43,12 +43,12 @@ final class RingLinker {
 
     /** The table takes part of the slice's share of the heads. */
     void declare(CExpr heads, CExpr slice, CExpr slices) {
-        Variable share = code.let("cells", C.of(frame.plan.layout().cellPitch(frame.grid.rank)).dividedBy(slices));
+        Variable share = code.let(
+                "cells", C.of(frame.plan.layout().cellPitch(frame.grid.rank)).dividedBy(slices));
         Variable wanted = code.let("wanted", C.max(C.of((long) FEWEST_BUCKETS), COUNT.dividedBy(slices)));
         code.let(BUCKETS, heads.plus(slice.times(share)));
         code.let(BITS, C.of(0));
-        code.whileTrue(
-                C.of(2L).shiftLeft(BITS).le(C.min(share, wanted)), () -> code.evaluate(BITS.incremented()));
+        code.whileTrue(C.of(2L).shiftLeft(BITS).le(C.min(share, wanted)), () -> code.evaluate(BITS.incremented()));
         code.declare(LATER);
         code.let(WAITING, C.of(0));
     }
@@ -58,9 +58,7 @@ final class RingLinker {
         // Neighbours get neighbouring buckets, and a column of the grid gets many.
         CExpr bucket = CELL.plus(CELL.shiftRight(BITS).times(37))
                 .bitAnd(C.of(1L).shiftLeft(BITS).minus(1));
-        code.store(
-                table.earlier(SELF),
-                C.call(INT, "vitro_swap", BUCKETS.plus(bucket), table.epoch.plus(SELF)));
+        code.store(table.earlier(SELF), C.call(INT, "vitro_swap", BUCKETS.plus(bucket), table.epoch.plus(SELF)));
         code.store(table.next(SELF), SELF);
         code.store(LATER.at(WAITING), SELF);
         code.update(WAITING, Operator.ADD, isOccupied);
@@ -71,10 +69,13 @@ final class RingLinker {
     void join() {
         code.count("i", C.of(0), WAITING, i -> {
             Variable row = code.let("row", LATER.at(i).to(LONG));
-            Variable other = code.let("other", table.earlier(row).minus(table.epoch).to(LONG));
+            Variable other =
+                    code.let("other", table.earlier(row).minus(table.epoch).to(LONG));
             List<CExpr> differences = new ArrayList<>();
             for (int axis = 0; axis < frame.program.rank(); axis++) {
-                differences.add(frame.position(kind, row).get(axis).bitXor(frame.position(kind, other).get(axis)));
+                differences.add(frame.position(kind, row)
+                        .get(axis)
+                        .bitXor(frame.position(kind, other).get(axis)));
             }
             code.whileTrue(
                     C.join(Operator.BIT_OR, differences),

@@ -198,7 +198,8 @@ public final class PlanPrinter implements Step.Visitor {
 
     @Override
     public void regroup(Step.Regroup step) {
-        text.append("every " + plan.agents().regroupingInterval() + " time steps, sort " + step.kind().name() + " by position");
+        text.append("every " + plan.agents().regroupingInterval() + " time steps, sort "
+                + step.kind().name() + " by position");
     }
 
     @Override
