@@ -14,12 +14,14 @@ import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
 import dev.vitro.kernels.ir.CExpr;
+import dev.vitro.kernels.ir.CFunction;
 import dev.vitro.kernels.ir.Scalar;
 import dev.vitro.kernels.ir.Signature;
 import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /**
  * Writes the kernels of an observer of cells by group. Each work item folds its cells into a hash table of its own, and the
@@ -46,6 +48,7 @@ public final class GroupKernels {
     private final Variable header = new Variable("header", LONG.global());
     private final Variable table = new Variable("table", LONG.global());
     private final Variable mask = new Variable("mask", UINT);
+    private CFunction findSlot;
 
     /** @param members of the grouping: the reductions' operands and then the key */
     GroupKernels(GridFrame frame, Observer.Grouping grouping, Observer.Snapshot members) {
@@ -72,6 +75,7 @@ public final class GroupKernels {
         library.unit().define("GROUPS_HEADER", HEADER);
         library.include("groups", 1);
         Block code = frame.code;
+        findSlot = defineFindSlot();
         frame.kernel("Reductions over the cells, for each key.", foldKernel(number), 0, () -> {
             declareTable();
             code.call("vitro_clear_groups", table, mask, width);
@@ -90,6 +94,27 @@ public final class GroupKernels {
                         () -> fold(code, other.at(0).to(INT), i -> total(other, i)));
             });
         });
+    }
+
+    /** For a key that is not where its search starts. A new one starts its totals. */
+    private CFunction defineFindSlot() {
+        Block code = frame.code;
+        Variable key = new Variable("key", INT);
+        return library.unit()
+                .function(table.type(), "vitro_find_slot_" + number, List.of(header, table, mask, key), () -> {
+                    Variable slot = code.let(
+                            "slot", C.call(table.type(), "vitro_probe_groups", header, table, mask, width, key));
+                    code.when(slot.at(0).ne(key), () -> {
+                        code.store(slot.at(0), key);
+                        for (int i = 0; i < folds.size(); i++) {
+                            code.store(
+                                    total(slot, i),
+                                    Library.literal(
+                                            total(slot, i).type(), folds.get(i).identity()));
+                        }
+                    });
+                    code.returns(slot);
+                });
     }
 
     private void declareTable() {
@@ -119,17 +144,12 @@ public final class GroupKernels {
         code.branch(
                 isWhole.and(differ.not()),
                 () -> fold(code, keys.lane(0), i -> Totals.halve(code, folds.get(i), terms.get(i), 1)),
-                () -> {
-                    CExpr keyOf = byLane(code, keys);
-                    List<CExpr> termOf =
-                            terms.stream().map(term -> byLane(code, term)).toList();
-                    code.count(
-                            "lane",
-                            C.max(x.lo.minus(X), C.of(0)),
-                            code.let("end", C.min(x.hi.minus(X), C.of(lanes))),
-                            lane -> fold(
-                                    code, keyOf.at(lane), i -> termOf.get(i).at(lane)));
-                });
+                () -> IntStream.range(0, lanes)
+                        .forEach(lane -> code.when(
+                                isWhole.or(
+                                        X.plus(lane).ge(x.lo).and(X.plus(lane).lt(x.hi))),
+                                () -> fold(
+                                        code, keys.lane(lane), i -> terms.get(i).lane(lane)))));
     }
 
     /** What each cell adds to each total. */
@@ -156,30 +176,11 @@ public final class GroupKernels {
                 .as(flow.results().get(0), type);
     }
 
-    /** A vector as an array. */
-    private static CExpr byLane(Block code, Variable vector) {
-        int lanes = vector.type().lanes();
-        Variable array = code.declare(
-                new Variable(vector.name() + "_lanes", vector.type().scalar().array(lanes)));
-        code.call("vstore" + lanes, vector, C.of(0), array);
-        return array;
-    }
-
     /** Folds a term into each total of a key. */
     private void fold(Block code, CExpr any, IntFunction<CExpr> term) {
         Variable key = code.let("key", any);
         Variable slot = code.let("slot", table.plus(key.to(UINT).bitAnd(mask).times(width)));
-        code.when(slot.at(0).ne(key), () -> {
-            code.store(slot, C.call(slot.type(), "vitro_probe_groups", header, table, mask, width, key));
-            code.when(slot.at(0).ne(key), () -> {
-                code.store(slot.at(0), key);
-                for (int i = 0; i < folds.size(); i++) {
-                    code.store(
-                            total(slot, i),
-                            Library.literal(total(slot, i).type(), folds.get(i).identity()));
-                }
-            });
-        });
+        code.when(slot.at(0).ne(key), () -> code.store(slot, findSlot.call(List.of(header, table, mask, key))));
         for (int i = 0; i < folds.size(); i++) {
             code.store(total(slot, i), folds.get(i).combine(total(slot, i), code.let("next", term.apply(i))));
         }
