@@ -79,7 +79,7 @@ public final class GammaProgram extends Model {
         PreparedRun run = prepare(resolve(settings), List.of());
         Placement.Devices devices = settings.place(run::obstacle).requireDevices();
         return stage == Stage.PLAN
-                ? Engines.describe(run, devices)
+                ? Engines.describe(run, devices, settings.gamma.trace.isPresent())
                 : Engines.emit(run, devices, settings.gamma.trace.isPresent());
     }
 

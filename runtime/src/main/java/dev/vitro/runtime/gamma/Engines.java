@@ -1,5 +1,7 @@
 package dev.vitro.runtime.gamma;
 
+import dev.vitro.frontend.gamma.model.Program;
+import dev.vitro.frontend.gamma.model.Rule;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
@@ -23,9 +25,13 @@ import dev.vitro.runtime.gamma.engine.ReusableEngine;
 import dev.vitro.runtime.gamma.files.SavedMemory;
 import dev.vitro.runtime.gamma.stages.StagedEngine;
 import dev.vitro.runtime.opencl.Device;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.Function;
 
 /** Opens the engine that a placement asks for. */
 public final class Engines {
@@ -52,12 +58,36 @@ public final class Engines {
 
     /** The plan, and the OpenCL that the first device may build. */
     public static String emit(PreparedRun run, Placement.Devices placement, boolean traced) {
-        return new GammaKernels(run.plan(), schedule(placement), traced).describe();
+        return byStage(run, placement, traced, true);
     }
 
     /** The plan alone, in words. */
-    public static String describe(PreparedRun run, Placement.Devices placement) {
-        return new GammaKernels(run.plan(), schedule(placement), false).describePlan();
+    public static String describe(PreparedRun run, Placement.Devices placement, boolean traced) {
+        return byStage(run, placement, traced, false);
+    }
+
+    private static String byStage(PreparedRun run, Placement.Devices placement, boolean traced, boolean withCode) {
+        Schedule schedule = schedule(placement);
+        Function<PreparedRun, String> rewriting = stage -> {
+            GammaKernels kernels = new GammaKernels(stage.plan(), schedule, traced);
+            return withCode ? kernels.describe() : kernels.describePlan();
+        };
+        if (!StagedEngine.isNeededFor(run.program())) {
+            return rewriting.apply(run);
+        }
+        Map<Integer, Long> terms = new HashMap<>();
+        run.summary().census().forEach(table -> terms.put(terms.size(), table.terms()));
+        List<List<Rule>> stages = run.program().stages();
+        StringJoiner text = new StringJoiner("\n");
+        for (int number = 0; number < stages.size(); number++) {
+            Program stage = run.program().stage(stages.get(number));
+            boolean first = number == 0;
+            text.add((withCode ? "// " : "") + "======== Stage " + (number + 1) + " of " + stages.size() + "\n");
+            text.add(BulkEngine.describe(run, stage, schedule, placement.devices().get(0).info(), withCode)
+                    .filter(bulk -> !traced)
+                    .orElseGet(() -> rewriting.apply(run.stage(stage, terms, first))));
+        }
+        return text.toString();
     }
 
     private static boolean isAlone(Placement placement) {

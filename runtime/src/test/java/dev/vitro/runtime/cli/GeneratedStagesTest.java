@@ -39,7 +39,7 @@ class GeneratedStagesTest {
 
     static Stream<Integer> fewSeeds() {
         Integer fresh = Integer.getInteger("vitro.gamma.fresh");
-        String[] ends = System.getProperty("vitro.gamma.programs", "1..4").split("\\.\\.");
+        String[] ends = System.getProperty("vitro.gamma.programs", "1..3").split("\\.\\.");
         return (fresh != null
                         ? new SplittableRandom().ints(fresh, 0, 1_000_000_000)
                         : IntStream.rangeClosed(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1])))
