@@ -254,6 +254,7 @@ class GammaCommandTest {
         result(program, "--device=cpu --schedule=gpu --stats=@/stats");
         assertThat(Files.readString(folder.resolve("stats")).replaceAll("\\s", ""))
                 .containsPattern("\"probes_by_rule\":\\{\"line2\":[1-9]\\d{2,3},\"line3\":0}")
+                .containsPattern("\"plan_by_rule\":\\{\"line2\":\\[\"[a-z]*role:given")
                 .containsPattern("\"launches\":[1-9]\\d*,\"waits\":[1-9]");
     }
 }
