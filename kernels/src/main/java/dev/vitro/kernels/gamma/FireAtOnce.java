@@ -23,6 +23,11 @@ import java.util.stream.IntStream;
 /** The searches of one work item that has its tables to itself, and so fires each match as soon as it finds it. */
 record FireAtOnce(GammaUnit unit) implements Search.Use {
     @Override
+    public boolean isAlone() {
+        return !unit.local;
+    }
+
+    @Override
     public void exhausted(Search search, int step) {
         stop(search, StoreCode.constant(Status.PAUSED), unit.number(search.role));
     }

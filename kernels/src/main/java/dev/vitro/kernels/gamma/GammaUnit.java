@@ -30,6 +30,15 @@ import java.util.function.ToIntFunction;
 
 /** One OpenCL program under construction. It opens with the definitions and table functions that all kernels share. */
 final class GammaUnit {
+    /**
+     * Inlining keeps the store in registers, but takes a CPU's compiler a time like the tables times the steps of all
+     * searches. Beyond this product the store would not fit the registers anyway, and the larger functions stay calls.
+     */
+    private static final int MOST_INLINED = 400;
+
+    /** The macro of store.cl that declares such a function. */
+    static final String MAY_BE_CALLED = "CALLABLE";
+
     final TranslationUnit code = new TranslationUnit();
     final Block out = code.body();
     final Plan plan;
@@ -126,7 +135,7 @@ final class GammaUnit {
     CFunction function(CType result, String name, List<Variable> own, Runnable body) {
         List<Variable> parameters = new ArrayList<>(List.of(STORE));
         parameters.addAll(own);
-        return code.inline(result, name, parameters, () -> {
+        return code.function(MAY_BE_CALLED, result, name, parameters, () -> {
             nameTables();
             body.run();
         });
@@ -206,6 +215,8 @@ final class GammaUnit {
         code.define("KEYED_PRODUCTS", kernels.keyedProducts());
         code.define("RECORD", kernels.recordLength());
         code.define("CHAIN_SAMPLE", schedule.isCpu() ? 8 : 64);
+        int steps = roles.stream().mapToInt(role -> role.steps().size()).sum();
+        code.define("MAKES_CALLS", schedule.isCpu() && plan.tables().size() * steps > MOST_INLINED);
         code.define("USES_DOUBLE", plan.usesDouble());
         code.define("TILE", Layout.TILE);
         code.define("FAN_BITS", Layout.FAN_BITS);

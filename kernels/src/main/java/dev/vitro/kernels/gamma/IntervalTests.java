@@ -29,6 +29,7 @@ record IntervalTests(ScanPruning scan, Variable node) {
             case LESS, AT_MOST -> Expressions.plain(test.operator(), a.least, b.most);
             case GREATER, AT_LEAST -> Expressions.plain(test.operator(), a.most, b.least);
             case EQUAL -> a.least.le(b.most).and(b.least.le(a.most));
+            case UNEQUAL -> a.least.ne(b.most).or(a.most.ne(b.least));
             default -> throw new IllegalArgumentException("summaries cannot settle " + test);
         };
     }

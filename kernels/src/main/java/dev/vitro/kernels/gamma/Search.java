@@ -46,6 +46,11 @@ final class Search {
             return false;
         }
 
+        /** Whether no other work item reads the tables meanwhile. */
+        default boolean isAlone() {
+            return false;
+        }
+
         /** The Candidate of candidate.cl that says where the loops stood, if they can be suspended. */
         default Optional<Variable> candidate() {
             return Optional.empty();
@@ -202,6 +207,9 @@ final class Search {
                 row.ge(0),
                 row.assign(following),
                 () -> writeLoopBody(step, table, () -> {
+                    if (use.isAlone()) {
+                        out.call("unlink_dead_after", table.self, next, row);
+                    }
                     if (lookup.cells() > 1 && role.reaction().source().once()) {
                         out.when(isInOtherCell(table, lookup, key, row), out::continueLoop);
                     }

@@ -98,7 +98,7 @@ final class SerialLoop {
         CExpr again = rebuilds.assign(STATUS.eq(StoreCode.constant(Status.NEEDS_REBUILD)));
         out.loop(rebuilds, C.TRUE, rebuilds, again, () -> {
             out.store(STATUS, StoreCode.constant(Status.BUSY));
-            drives.keySet().forEach(this::writeRebuild);
+            tables.forEach(this::writeRebuild);
             out.whileTrue(PROBES_LEFT.decremented().gt(0), () -> {
                 Variable queued = out.let(new Variable("any_queued", BOOL), any(table -> table.get(Field.QUEUED)));
                 out.when(queued.not().and(hasOld.not()), () -> end(StoreCode.constant(Status.RESTING)));

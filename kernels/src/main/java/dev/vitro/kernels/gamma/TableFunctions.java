@@ -25,6 +25,7 @@ import dev.vitro.kernels.ir.Scalar;
 import dev.vitro.kernels.ir.Variable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
@@ -89,7 +90,9 @@ final class TableFunctions {
     private CFunction define(CType result, String verb, Runnable body, Variable... more) {
         List<Variable> parameters = new ArrayList<>(List.of(self));
         parameters.addAll(List.of(more));
-        return unit.code.inline(result, table.functionName(verb), parameters, body);
+        return Set.of("added", "remove", "rebuild").contains(verb)
+                ? unit.code.function(GammaUnit.MAY_BE_CALLED, result, table.functionName(verb), parameters, body)
+                : unit.code.inline(result, table.functionName(verb), parameters, body);
     }
 
     private void writeCopy(Variable place, Variable from) {

@@ -104,6 +104,11 @@ public final class TranslationUnit {
         return function("static ", new CFunction(result, name, parameters), statements);
     }
 
+    /** The same for one that is declared with a macro, which says whether it is inlined. */
+    public CFunction function(String macro, CType result, String name, List<Variable> parameters, Runnable statements) {
+        return function(macro + " ", new CFunction(result, name, parameters), statements);
+    }
+
     /** Defines a kernel that runs in groups of any size. */
     public void kernel(String name, Signature signature, Runnable statements) {
         kernel("kernel ", name, signature, statements);

@@ -21,6 +21,12 @@ typedef struct {
   global long* record;
 } Store;
 
+#if MAKES_CALLS
+#define CALLABLE static __attribute__((noinline))
+#else
+#define CALLABLE INLINE
+#endif
+
 #define ARRAY(type, t, place) ((global type*)((t)->memory + (place) * (t)->pitch))
 #define STATE(t) ARRAY(uchar, t, STATE_PLACE)
 #define RING(t) ARRAY(int, t, RING_PLACE)
@@ -41,7 +47,7 @@ INLINE Table empty_table(global uchar* memory, int capacity_bits) {
 
 #define FIELDS_OF(control, table) ((control) + TABLE_FIELDS + (table) * FIELDS)
 
-INLINE Table load_table(global uchar* buffer, global const int* control, int table) {
+CALLABLE Table load_table(global uchar* buffer, global const int* control, int table) {
   global const int* f = FIELDS_OF(control, table);
   Table t = empty_table(buffer + (long)f[F_OFFSET] * PADDING, f[F_CAPACITY_BITS]);
   t.rows = f[F_ROWS], t.live = f[F_LIVE], t.indexed = f[F_INDEXED], t.front = f[F_FRONT], t.queued = f[F_QUEUED];
@@ -51,7 +57,7 @@ INLINE Table load_table(global uchar* buffer, global const int* control, int tab
   return t;
 }
 
-INLINE void save_table(const Table* t, global int* control, int table) {
+CALLABLE void save_table(const Table* t, global int* control, int table) {
   global int* f = FIELDS_OF(control, table);
   f[F_ROWS] = f[F_INDEXED] = t->rows, f[F_LIVE] = t->live, f[F_FRONT] = t->front, f[F_QUEUED] = t->queued;
   f[F_BACKLOG_END] = MIN(t->backlog_end, t->rows), f[F_BACKLOG_START] = MIN(t->backlog_start, f[F_BACKLOG_END]);
@@ -138,7 +144,7 @@ INLINE bool unqueue(const Table* t, int row) {
 }
 
 // Takes a driver and gives its state, which is 0 if there is none this time.
-INLINE int next_driver(Table* t, bool from_backlog, int* row) {
+CALLABLE int next_driver(Table* t, bool from_backlog, int* row) {
   int state = 0;
   if (from_backlog && has_backlog(t)) {
     const int end = MIN(t->backlog_end, (t->backlog_start | 31) + 1);
@@ -173,7 +179,7 @@ INLINE bool end_search(Store* s, int reaction, bool found) {
 }
 
 // Ends a slice in the middle of a drive. A search that was too long for it goes first in the next round.
-INLINE bool stop(Store* s, Table* t, int row, int status, int detail) {
+CALLABLE bool stop(Store* s, Table* t, int row, int status, int detail) {
   s->status = status == PAUSED && s->reactions_left == s->reactions_left_before_drive ? TOO_LONG : status;
   s->detail = detail, s->stopped_row = row;
   if (s->status == TOO_LONG) {
@@ -246,7 +252,7 @@ INLINE bool survives(const Table* t, int row, Compaction* c) {
   return true;
 }
 
-INLINE void end_compaction(Table* t, const Compaction* c) {
+CALLABLE void end_compaction(Table* t, const Compaction* c) {
   int queued = 0;
   for (int i = 0; i < t->queued; i++) {
     const int row = driver_at(t, i, false);
@@ -277,8 +283,14 @@ INLINE void unlink_if_first(const Table* t, global int* head, global const int* 
   *head = row;
 }
 
+// If the row is dead, so that the dead rows of a busy key are passed only once.
+INLINE void unlink_dead_after(const Table* t, global int* next, int row) {
+  if (STATE(t)[row] & ALIVE) return;
+  while (next[row] >= 0 && !(STATE(t)[next[row]] & ALIVE)) next[row] = next[next[row]];
+}
+
 // A random row near the head of a chain.
-INLINE int random_in_chain(Store* s, global const int* next, int row) {
+CALLABLE int random_in_chain(Store* s, global const int* next, int row) {
   if (row < 0 || next[row] < 0 || next[next[row]] < 0) return row;
   int chosen = row;
   for (int seen = 2; seen <= CHAIN_SAMPLE && (row = next[row]) >= 0; seen++) {
@@ -314,7 +326,7 @@ INLINE bool scanning(Scan* scan) {
 }
 
 // A random row, and most likely a live one.
-INLINE int random_row(Store* s, const Table* t) {
+CALLABLE int random_row(Store* s, const Table* t) {
   if (t->rows <= 2) return 0;
   int row = random_below(s, t->rows);
   for (int tries = 0; tries < 3 && !(STATE(t)[row] & ALIVE); tries++) row = random_below(s, t->rows);

@@ -83,7 +83,8 @@ public final class Engines {
             Program stage = run.program().stage(stages.get(number));
             boolean first = number == 0;
             text.add((withCode ? "// " : "") + "======== Stage " + (number + 1) + " of " + stages.size() + "\n");
-            text.add(BulkEngine.describe(run, stage, schedule, placement.devices().get(0).info(), withCode)
+            text.add(BulkEngine.describe(
+                            run, stage, schedule, placement.devices().get(0).info(), withCode)
                     .filter(bulk -> !traced)
                     .orElseGet(() -> rewriting.apply(run.stage(stage, terms, first))));
         }

@@ -92,8 +92,12 @@ class GammaStagesTest {
 
     @Test
     void emitShowsEachStageAsItsEngineWouldRunIt() throws IOException {
-        Files.writeString(folder.resolve("p.gamma"), "@init a[1..9] @stage { @once when !a[X] then b[X] } @stage { when b[X] b[Y] if X = Y + 1 }");
-        String[] stages = CommandLines.expect(ExitCode.DONE, "emit @/p.gamma --device=cpu", folder).out().split("// ======== Stage ");
+        Files.writeString(
+                folder.resolve("p.gamma"),
+                "@init a[1..9] @stage { @once when !a[X] then b[X] } @stage { when b[X] b[Y] if X = Y + 1 }");
+        String[] stages = CommandLines.expect(ExitCode.DONE, "emit @/p.gamma --device=cpu", folder)
+                .out()
+                .split("// ======== Stage ");
         assertThat(stages).hasSize(3);
         assertThat(stages[1]).contains("kernel void", "!a[X]").doesNotContain("b[Y]");
         assertThat(stages[2]).contains("kernel void", "b[Y]").doesNotContain("!a[X]");

@@ -91,17 +91,32 @@ public final class Conditions {
     public List<Expr> inequalities() {
         return tests.stream()
                 .filter(test -> separate(test).isEmpty())
-                .filter(test -> readsRow(test) && !columns.keySet().containsAll(test.variables()) && fits(test, false))
+                .filter(test -> relates(test) && !isUnequal(test))
                 .toList();
+    }
+
+    /** Whether summaries can settle it, and it compares this term with an earlier one. */
+    private boolean relates(Expr test) {
+        return readsRow(test) && !columns.keySet().containsAll(test.variables()) && fits(test, false);
+    }
+
+    /** Whether it holds, or may be decided, by two values being different. */
+    private static boolean isUnequal(Expr test) {
+        return test instanceof Expr.Apply apply
+                && (apply.operator() == Operator.UNEQUAL
+                        || apply.operands().stream().anyMatch(Conditions::isUnequal));
     }
 
     Role.Scan scan() {
         List<Expr> useful = necessary.stream().filter(this::readsRow).toList();
+        // A scan that asks only for another value is long only if the rows are nearly all alike, as summaries show.
+        boolean differs = !tests.isEmpty() && tests.stream().allMatch(test -> isUnequal(test) && relates(test));
         return new Role.Scan(
                 columns,
-                inequalities().isEmpty()
-                        ? List.of()
-                        : useful.stream().filter(test -> fits(test, false)).toList(),
+                useful.stream()
+                        .filter(test -> fits(test, false)
+                                && (isUnequal(test) ? differs : !inequalities().isEmpty()))
+                        .toList(),
                 useful.stream().filter(test -> fits(test, true)).toList());
     }
 
@@ -176,11 +191,10 @@ public final class Conditions {
         Domain a = domain(apply.left());
         Domain b = domain(apply.right());
         if (operator.isComparison()) {
-            boolean comparable = a.kind() == b.kind()
+            return a.kind() == b.kind()
                     || a.hasNumbers()
                             && b.hasNumbers()
                             && a.integers().join(b.integers()).within(Range.EXACT_IN_DOUBLE);
-            return comparable && (inVectors || operator != Operator.UNEQUAL);
         }
         if (domain(apply).isEmpty()
                 || inVectors

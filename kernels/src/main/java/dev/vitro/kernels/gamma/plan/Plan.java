@@ -8,6 +8,7 @@ import dev.vitro.frontend.gamma.model.Program;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
@@ -86,14 +87,23 @@ public record Plan(
         List<List<Domain>> columns =
                 IntStream.range(0, input.size()).mapToObj(domains::columns).toList();
         return new PlanJoins(
-                        names, catalog, columns, Estimates.forecast(names, input, generators, reactions), reactions)
+                        names,
+                        catalog,
+                        columns,
+                        Estimates.forecast(names, input, generators, reactions),
+                        reactions,
+                        Set.of())
                 .plan(generators);
     }
 
-    /** The same tables and reactions, with the joins planned for a sample of each table. */
-    public Plan replanned(List<Sample> samples) {
+    /**
+     * The same tables and reactions, with the joins planned for a sample of each table.
+     *
+     * @param costly the numbers of the reactions whose searches have proved long
+     */
+    public Plan replanned(List<Sample> samples, Set<Integer> costly) {
         List<List<Domain>> columns = tables.stream().map(Table::columns).toList();
-        return new PlanJoins(names, catalog, columns, Estimates.measure(samples), reactions).plan(generators);
+        return new PlanJoins(names, catalog, columns, Estimates.measure(samples), reactions, costly).plan(generators);
     }
 
     public List<Role> rolesOf(int table) {

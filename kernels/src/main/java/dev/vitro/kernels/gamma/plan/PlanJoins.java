@@ -1,6 +1,7 @@
 package dev.vitro.kernels.gamma.plan;
 
 import dev.vitro.frontend.gamma.model.Expr;
+import dev.vitro.frontend.gamma.model.Operator;
 import dev.vitro.frontend.gamma.model.Pattern;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -34,12 +36,18 @@ final class PlanJoins {
     private final Estimates estimates;
     private final List<Reaction> reactions;
 
+    /** The numbers of the reactions whose searches have proved long, and so repay structures that are dear to keep. */
+    private final Set<Integer> costly;
+
     /** What the searches ask of each table. */
     private final Map<Integer, Needs> needs = new HashMap<>();
 
     private static final class Needs {
         final List<List<Expr>> indexes = new ArrayList<>();
-        final Set<Integer> summarised = new TreeSet<>();
+
+        /** By column, whether some scan bounds it on both sides, so that few rows are left to it if it is sorted. */
+        final Map<Integer, Boolean> summarised = new TreeMap<>();
+
         final Set<Integer> keys = new LinkedHashSet<>();
         final Set<Integer> rewritten = new HashSet<>();
 
@@ -51,7 +59,14 @@ final class PlanJoins {
         }
     }
 
-    PlanJoins(Names names, Catalog catalog, List<List<Domain>> columns, Estimates estimates, List<Reaction> reactions) {
+    PlanJoins(
+            Names names,
+            Catalog catalog,
+            List<List<Domain>> columns,
+            Estimates estimates,
+            List<Reaction> reactions,
+            Set<Integer> costly) {
+        this.costly = costly;
         this.names = names;
         this.catalog = catalog;
         this.columns = columns;
@@ -139,16 +154,17 @@ final class PlanJoins {
     private Table table(int number, Catalog.Shape shape) {
         Needs own = needs(number);
         List<Integer> order = new ArrayList<>(own.keys);
-        own.summarised.stream()
+        own.summarised.keySet().stream()
                 .filter(column -> !own.keys.contains(column))
-                .min(Comparator.comparing(own.rewritten::contains))
+                .min(Comparator.<Integer, Boolean>comparing(own.rewritten::contains)
+                        .thenComparing(column -> !own.summarised.get(column)))
                 .ifPresent(order::add);
         return new Table(
                 number,
                 shape,
                 columns.get(number),
                 own.indexes,
-                List.copyOf(own.summarised),
+                List.copyOf(own.summarised.keySet()),
                 order,
                 catalog.declaration(number));
     }
@@ -229,12 +245,20 @@ final class PlanJoins {
 
     private Role.Access access(Reaction reaction, Reaction.Slot slot, Conditions conditions) {
         Needs own = needs(slot.table());
-        // A constant such as a state's name is a poor key, if rules change it and every change must move the row.
+        boolean isCostly = costly.contains(reaction.number());
+        // A constant such as a state's name is a poor key, if rules change it and every change must move the row. It
+        // is used all the same once scans for it have proved long.
+        boolean scansInVain = isCostly
+                && estimates.terms(slot.table()) > COMMON_KEY
+                && conditions.equalities().stream()
+                        .allMatch(equality -> equality.known().variables().isEmpty());
         List<Conditions.KeyPart> exact = conditions.equalities().stream()
-                .filter(equality -> !equality.known().variables().isEmpty() || !reads(equality.ofRow(), own.rewritten))
+                .filter(equality -> scansInVain
+                        || !equality.known().variables().isEmpty()
+                        || !reads(equality.ofRow(), own.rewritten))
                 .toList();
         List<Conditions.KeyPart> key = withWindows(slot.table(), exact, conditions);
-        boolean common = conditions.inequalities().size() >= (isExchange(reaction) ? 1 : 2)
+        boolean common = conditions.inequalities().size() >= (isCostly || isExchange(reaction) ? 1 : 2)
                 && key.stream()
                         .allMatch(equality -> equality.ofRow() instanceof Expr.Variable column
                                 && !columns.get(slot.table())
@@ -243,14 +267,14 @@ final class PlanJoins {
                 && rowsFound(slot.table(), key) > COMMON_KEY;
         if (key.isEmpty() || common) {
             Role.Scan scan = conditions.scan();
-            for (Expr test : scan.summaryTests()) {
-                for (Expr.Variable variable : test.variables()) {
-                    Integer column = scan.columns().get(variable);
-                    if (column != null) {
-                        own.summarised.add(column);
-                    }
+            scan.columns().forEach((variable, column) -> {
+                int bounds = scan.summaryTests().stream()
+                        .mapToInt(test -> bounds(test, variable))
+                        .sum();
+                if (bounds > 0) {
+                    own.summarised.merge(column, bounds > 1, Boolean::logicalOr);
                 }
-            }
+            });
             key.forEach(equality -> own.keys.add(((Expr.Variable) equality.ofRow()).index()));
             return scan;
         }
@@ -258,6 +282,17 @@ final class PlanJoins {
                 own.index(key.stream().map(Conditions.KeyPart::ofRow).toList()),
                 key.stream().map(Conditions.KeyPart::known).toList(),
                 key.stream().map(Conditions.KeyPart::span).toList());
+    }
+
+    /** Roughly, from how many sides a test bounds the variable: once for each use, and twice under {@code abs}. */
+    private static int bounds(Expr test, Expr.Variable variable) {
+        if (!(test instanceof Expr.Apply apply)) {
+            return test.equals(variable) ? 1 : 0;
+        }
+        int uses = apply.operands().stream()
+                .mapToInt(operand -> bounds(operand, variable))
+                .sum();
+        return apply.operator() == Operator.ABS ? 2 * uses : uses;
     }
 
     /** How many rows a lookup is expected to go through. */

@@ -9,6 +9,7 @@ import dev.vitro.kernels.gamma.plan.Sample;
 import dev.vitro.kernels.gamma.plan.Table;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -31,6 +32,8 @@ final class Replanning {
 
     private final long[] patience;
 
+    private final Set<Integer> costly = new HashSet<>();
+
     Replanning(DeviceRun run) {
         before = run.usage.probes.clone();
         patience = new long[before.length];
@@ -48,10 +51,13 @@ final class Replanning {
                 continue;
             }
             patience[number] = GROWTH * probes;
+            costly.add(number);
             if (run.store.bytes() <= run.store.queue.device().info().memory() / 8) {
-                Plan plan = run.plan.replanned(run.plan.tables().stream()
-                        .map(table -> sample(run, table))
-                        .toList());
+                Plan plan = run.plan.replanned(
+                        run.plan.tables().stream()
+                                .map(table -> sample(run, table))
+                                .toList(),
+                        costly);
                 return Optional.of(plan)
                         .filter(other -> !searches(other, reaction).equals(searches(run.plan, reaction)));
             }

@@ -1,22 +1,20 @@
 package dev.vitro.runtime.gamma.device;
 
+import static dev.vitro.runtime.gamma.device.Replay.finish;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.gamma.plan.Role;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Programs that would take quadratic time if they were run as written, replayed on the reference engine. */
 class JoinsTest {
-    private static Replay.Run finish(String program, DeviceInfo.Kind kind) {
-        Replay.Run run = Replay.check(program, Replay.cramped(kind), 1, Long.MAX_VALUE, 200_000);
-        assertThat(run.stopped()).isEmpty();
-        return run;
-    }
-
     /** The points are crowded and straddle zero, so that searches are suspended among cells of both widths. */
     @ParameterizedTest
     @EnumSource
@@ -65,6 +63,46 @@ class JoinsTest {
         assertThat(finish(program, kind).memory())
                 .filteredOn(term -> term.toString().startsWith("done"))
                 .hasSize(100);
+    }
+
+    /** No term of `t` ever drives, yet its dead rows must make room for new ones. */
+    @Test
+    void aWideRulesPartnersAreTidied() {
+        String program = """
+                @init a[0] t[0] k[1..9]
+                when a[N] t[N] !k[1] !k[2] !k[3] !k[4] !k[5] !k[6] !k[7] !k[8] !k[9] if N < 600
+                  then a[N + 1] t[N + 1] t[-N - 1]
+                when t[N] !a[M] !k[1] !k[2] !k[3] !k[4] !k[5] !k[6] !k[7] !k[8] !k[9] if N < 0 and M + N > 20
+                """;
+        assertThat(finish(program, DeviceInfo.Kind.CPU).reactions()).isEqualTo(600 + 579);
+    }
+
+    /** Each takes at least twice the probes allowed, if it goes through the rows one by one. */
+    @ParameterizedTest
+    @MethodSource
+    void searchesStayShort(long mostProbes, String program) {
+        assertThat(finish(program, DeviceInfo.Kind.CPU).probes()).isLessThan(mostProbes);
+    }
+
+    static Stream<Arguments> searchesStayShort() {
+        return Stream.of(
+                Arguments.of(300_000, """
+                        @init v[I div 2900] for I in 0..2999
+                        when v[X] v[Y] if X != Y
+                        """),
+                Arguments.of(400_000, """
+                        @init iv[I * 7 mod 3001, I * 7 mod 3001 + 1] at[I] for I in 1..3000
+                        @once when !iv[A, B] !at[X] if A <= X and X <= B then hit
+                        """),
+                Arguments.of(200_000, """
+                        @init turn[0] w[0..1, 0] w[2..3000, 1]
+                        when turn[T] w[A, 0] then free[A + 2, T]
+                        when free[A, T] w[A, N] then w[A, N - 1] turn[T + 1]
+                        """),
+                Arguments.of(800_000, """
+                        @init bid[I mod 2, I * 7 mod 3001] ask[I mod 2, 2900 + I * 11 mod 3001] for I in 1..3000
+                        when bid[S, P] ask[S, Q] if P >= Q
+                        """));
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.vitro.runtime.gamma.device;
 
+import static dev.vitro.runtime.gamma.device.Replay.finish;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.vitro.kernels.DeviceInfo;
@@ -7,12 +8,6 @@ import org.junit.jupiter.api.Test;
 
 /** The corners of sets, best values and {@code @once} that generated programs seldom reach, replayed on the reference engine. */
 class RelationsTest {
-    private static Replay.Run finish(String program, DeviceInfo.Kind kind) {
-        Replay.Run run = Replay.check(program, Replay.cramped(kind), 1, Long.MAX_VALUE, 200_000);
-        assertThat(run.stopped()).isEmpty();
-        return run;
-    }
-
     /** The table grows under the first rule's search. The second looks up cells, and the third waits for frozen. */
     @Test
     void eachMatchFiresOnce() {

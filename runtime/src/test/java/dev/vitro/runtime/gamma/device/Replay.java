@@ -46,8 +46,9 @@ final class Replay implements Engine.Trace {
     /**
      * @param stopped why the run did not reach its end, if it did not
      * @param events those that happened, if it ran on one device
+     * @param probes likewise
      */
-    record Run(List<Term> memory, long reactions, Optional<String> stopped, Set<Event> events) {}
+    record Run(List<Term> memory, long reactions, Optional<String> stopped, Set<Event> events, long probes) {}
 
     private Replay(PreparedRun job) {
         names = job.plan().names();
@@ -82,6 +83,13 @@ final class Replay implements Engine.Trace {
         List<Term> terms = new ArrayList<>();
         new Result(engine, names, Set.of(), Communicator.ALONE).forEach(batch -> terms.addAll(batch.list(names)));
         return terms;
+    }
+
+    /** On a cramped schedule, to its end. */
+    static Run finish(String text, DeviceInfo.Kind kind) {
+        Run run = check(text, cramped(kind), 1, Long.MAX_VALUE, 200_000);
+        assertThat(run.stopped()).isEmpty();
+        return run;
     }
 
     /** @param mostSteps the run is interrupted after so many */
@@ -144,7 +152,12 @@ final class Replay implements Engine.Trace {
         try (engine) {
             RunLoop loop = new RunLoop(job, engine, trace);
             Optional<String> stopped = loop.run(mostReactions, () -> loop.rounds() >= mostSteps);
-            Run run = new Run(memory(engine, job.plan().names()), loop.reactions(), stopped, events(engine));
+            long probes = engine instanceof DeviceEngine device
+                    ? device.effort().probes().values().stream()
+                            .mapToLong(Long::longValue)
+                            .sum()
+                    : 0;
+            Run run = new Run(memory(engine, job.plan().names()), loop.reactions(), stopped, events(engine), probes);
             assertThat(loop.terms()).isEqualTo(run.memory.size());
             return run;
         }
