@@ -233,18 +233,7 @@ final class OpWriter implements Op.Visitor<CExpr>, AgentOp.AgentVisitor<CExpr> {
         List<CExpr> arguments = node.operands().stream()
                 .map(operand -> variable(operand, natural))
                 .toList();
-        CExpr a = arguments.get(0);
-        CExpr b = arguments.get(arguments.size() - 1);
-        return switch (op.function()) {
-            case FABS ->
-                a.bitsAs(natural.unsigned().of(lanes))
-                        .shiftLeft(1)
-                        .shiftRight(1)
-                        .bitsAs(a.type());
-            case FMIN -> b.lt(a).bitOr(a.ne(a)).select(b, a);
-            case FMAX -> b.gt(a).bitOr(a.ne(a)).select(b, a);
-            default -> C.call(a.type(), op.function().spelling(), arguments);
-        };
+        return MathCalls.of(body.library, node, arguments);
     }
 
     @Override

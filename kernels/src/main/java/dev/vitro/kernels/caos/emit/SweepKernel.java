@@ -1,5 +1,11 @@
 package dev.vitro.kernels.caos.emit;
 
+import dev.vitro.kernels.caos.graph.Range;
+
+import dev.vitro.kernels.caos.graph.Interior;
+
+import java.util.function.Function;
+
 import static dev.vitro.kernels.caos.emit.Variables.BASE_X;
 import static dev.vitro.kernels.caos.emit.Variables.CROWDED;
 import static dev.vitro.kernels.caos.emit.Variables.I;
@@ -66,6 +72,9 @@ final class SweepKernel {
     private final Optional<Rings> rings;
     private final Totals totals;
     private final int last;
+
+    /** The code for each vector of so many cells along some rows, and what must run before the first. */
+    private record Vectors(Block start, Block each, int cells) {}
 
     /** It fuses steps if it has rings. */
     SweepKernel(GridFrame frame, Pass pass, Optional<Rings> rings) {
@@ -214,6 +223,40 @@ final class SweepKernel {
                 I,
                 (plane, position) -> source(number, plane, position),
                 (plane, position) -> target(number, plane, position));
+        Function<Evaluation, Vectors> vectors = own -> vectors(number, own, observers, pointers);
+        Vectors anywhere = vectors.apply(evaluation);
+        Optional<Interior> interior =
+                frame.shift == 0 ? Interior.of(section.flow(), plan.shape()) : Optional.empty();
+        Optional<Vectors> inside =
+                interior.map(own -> vectors.apply(new LaneEvaluation(own.flow(), evaluation.lanes())));
+        code.add(pointers.declarations());
+        code.let(I, FROM_I);
+        Runnable loop = () -> {
+            if (interior.isEmpty()) {
+                sweep(anywhere, TO_I);
+                return;
+            }
+            // The edges' code stands once: it runs up to the interior, and then on from it.
+            Range along = interior.get().positions().get(0);
+            CExpr first = along == null ? FROM_I : C.of(along.lo());
+            CExpr end = along == null ? TO_I : C.min(TO_I, C.of(along.hi() + 2 - evaluation.cells()));
+            Variable edge = code.let("edge", rowsLieIn(interior.get()).select(C.min(TO_I, first), TO_I));
+            code.whileTrue(I.lt(TO_I), () -> {
+                code.when(I.lt(edge), () -> sweep(anywhere, edge));
+                code.when(I.lt(end), () -> sweep(inside.get(), end));
+                code.store(edge, TO_I);
+            });
+        };
+        if (section.flow().loads().stream()
+                .anyMatch(load -> plan.binning().splitFields().contains(load.field()))) {
+            // In the other copy of the loop, the compiler knows that counts are bytes.
+            code.branch(CROWDED, loop, loop);
+        } else {
+            loop.run();
+        }
+    }
+
+    private Vectors vectors(int number, Evaluation evaluation, List<Evaluation> observers, RowPointers pointers) {
         Optional<Pass> overlapping = rings.map(any -> pass);
         Body body = new Body(frame.library, pointers, overlapping);
         if (number == 0) {
@@ -231,21 +274,34 @@ final class SweepKernel {
                             .and(X.lt(x.hi)),
                     () -> body.code.add(observer.code));
         }
-        evaluation.update(body, tiling.rows(), section.fields());
-        code.add(pointers.declarations());
-        code.let(I, FROM_I);
-        Runnable loop = () -> code.whileTrue(I.lt(TO_I), () -> {
-            code.let(X, I.times(1 << frame.shift));
-            code.add(body.code);
-            code.update(I, Operator.ADD, C.of(evaluation.cells() >> frame.shift));
-        });
-        if (section.flow().loads().stream()
-                .anyMatch(load -> plan.binning().splitFields().contains(load.field()))) {
-            // In the other copy of the loop, the compiler knows that counts are bytes.
-            code.branch(CROWDED, loop, loop);
+        Body start = new Body(frame.library, pointers, overlapping);
+        List<Integer> fields = pass.sections().get(number).fields();
+        if (evaluation instanceof LaneEvaluation lanes && frame.shift == 0) {
+            lanes.update(body, SlidingValues.of(lanes, start, body), fields);
         } else {
-            loop.run();
+            evaluation.update(body, tiling.rows(), fields);
         }
+        return new Vectors(start.code, body.code, evaluation.cells());
+    }
+
+    private void sweep(Vectors vectors, CExpr end) {
+        code.add(vectors.start);
+        code.whileTrue(I.lt(end), () -> {
+            code.let(X, I.times(1 << frame.shift));
+            code.add(vectors.each);
+            code.update(I, Operator.ADD, C.of(vectors.cells >> frame.shift));
+        });
+    }
+
+    private CExpr rowsLieIn(Interior interior) {
+        List<CExpr> tests = new ArrayList<>();
+        interior.positions().forEach((axis, range) -> {
+            if (axis > 0) {
+                CExpr position = Variables.axis(axis).position;
+                tests.add(position.ge(range.lo()).and(position.lt(range.hi() + 2 - tiling.rows(axis))));
+            }
+        });
+        return C.join(Operator.AND, tests);
     }
 
     /**
@@ -272,7 +328,8 @@ final class SweepKernel {
 
     /** Several registers for a typical value hide the latency of its arithmetic, if the results leave room for them. */
     private int lanes(Flow flow) {
-        if (flow.uses(Op.Draw.class)) {
+        // What a rolled loop looks up in each turn serves all the lanes, whose chains of additions overlap.
+        if (flow.uses(Op.Draw.class) || flow.uses(Op.Datum.class) && flow.uses(Op.Variable.class)) {
             return Layout.LANES;
         }
         double bytes = flow.nodes().stream()

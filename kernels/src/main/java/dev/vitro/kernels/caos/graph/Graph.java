@@ -189,6 +189,9 @@ public final class Graph {
                 limits.add(side.range().lo());
             }
         }
+        if (operator == BinaryOp.SUBTRACT && a.is(BinaryOp.ADD) && a.operand(0) == b) {
+            return a.operand(1);
+        }
         Optional<Node> simpler = b.isConstant() && !a.isConstant()
                 ? byConstant(operator, a, b.range().lo())
                 : Optional.empty();

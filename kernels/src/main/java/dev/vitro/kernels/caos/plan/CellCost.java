@@ -31,6 +31,7 @@ record CellCost(
     private static final double PHILOX = 90;
 
     private static final double CALL = 30;
+    private static final double DIVISION = 6;
 
     /** Agents miss the cache for each bit plane that they read: some 64 instructions, with an agent to 64 cells. */
     private static final double SCATTERED_READ = 1;
@@ -105,17 +106,27 @@ record CellCost(
             double share = Math.min(1, (double) widest.narrowest().bytes() / vectorBytes);
             if (op instanceof Op.Draw) {
                 instructions += vectorBytes == 1 ? 2 * PHILOX : 2 * PHILOX / Layout.LANES;
-            } else if (op instanceof Op.Call || op instanceof Op.LinkedCall) {
-                instructions += CALL * share;
-            } else if (op instanceof Op.Lookup) {
-                instructions += 3;
-            } else if (!node.isConstant()) {
-                instructions += share
-                        * (op == Op.Basic.SUM
-                                ? node.operands().size() - 1
-                                : node.is(BinaryOp.DIVIDE) || node.is(BinaryOp.REMAINDER) ? 6 : 1);
+            } else {
+                instructions += instructions(node) * (op instanceof Op.Lookup ? 1 : share);
             }
         }
         return instructions;
+    }
+
+    /** For one register of values. */
+    static double instructions(Node node) {
+        Op op = node.op();
+        if (op instanceof Op.Call call) {
+            return switch (call.function()) {
+                case FABS, FMIN, FMAX, FLOOR, CEIL, TRUNC -> 2;
+                case SQRT -> DIVISION;
+                default -> CALL;
+            };
+        } else if (node.is(BinaryOp.DIVIDE) || node.is(BinaryOp.REMAINDER)) {
+            return DIVISION;
+        } else if (op == Op.Basic.SUM) {
+            return node.operands().size() - 1;
+        }
+        return op instanceof Op.LinkedCall ? CALL : op instanceof Op.Lookup ? 3 : node.isConstant() ? 0 : 1;
     }
 }

@@ -125,6 +125,7 @@ record CpuTiler(ScheduleProblem problem) implements Tiler {
     int bestRows() {
         int largest = 0;
         boolean sharesSums = false;
+        boolean repeats = false;
         for (Pass pass : problem.sections().single()) {
             Section section = pass.sections().get(0);
             List<Node> nodes = section.flow().nodes();
@@ -132,12 +133,13 @@ record CpuTiler(ScheduleProblem problem) implements Tiler {
             sharesSums |= nodes.stream()
                     .anyMatch(node -> node.op() == Op.Basic.SUM
                             && node.operands().stream().anyMatch(term -> term.op() == Op.Basic.SUM));
+            repeats |= new Repeats(section.flow()).liesAlong(problem.rowAxis());
         }
         int reach = problem.reach().get(problem.rowAxis());
         if (reach == 0 || problem.block().get(problem.rowAxis()) < 8 || largest > 5000) {
             return 1;
         }
-        return sharesSums ? (reach > 2 ? 8 : 4) : largest <= 24 ? 4 : largest <= 100 ? 2 : 1;
+        return sharesSums ? (reach > 2 ? 8 : 4) : largest <= 24 || repeats && largest <= 500 ? 4 : largest <= 100 ? 2 : 1;
     }
 
     /** Shortens a tile along an axis until every core gets the same number, or so many that it does not matter. */

@@ -33,6 +33,22 @@ class SpaceKernelsTest {
     }
 
     @Test
+    void theInteriorHasCodeOfItsOwnAndSharesFluxes() {
+        assertAgrees("""
+                grid X:53:left<.>right:mirror, Y:23:up<.>down:mirror; cell { double h; double p; }
+                let double speed = max(fabs(p / h), 0.25) + sqrt(h);
+                let double flux = p + p[right^right] - max(speed, speed[right]) * (h[down] - h);
+                init { h = 1 + (X * 37 + Y * 101) * (X + 7) % 23 / 9.0; }
+                behaviour {
+                  h += 0.01 * (flux - flux[left] + speed[up] - speed[down^left]);
+                  p = X == 1 || Y > size(Y) - 2 ? floor(h) : min(flux[up] / 9, speed[left^left^left^left^left]);
+                }
+                observe ("o", true) { double "h" = max(h); }
+                observeall ("s", timestep == timesteps) { double "h" = h; double "p" = p; }
+                """, "cpu,steps=2,rows=2", "lockstep");
+    }
+
+    @Test
     void aMirrorMeetsAStaticEdgeInFusedSteps() {
         assertAgrees("""
                 const int rim[4] = [1, 0, 1, 1];
