@@ -197,11 +197,19 @@ final class ExpressionWriter {
         return switch (random.between(0, 8)) {
             case 0 -> "(-" + of(kind, depth) + ")";
             case 1 -> "(" + kind + ") " + of(random.pick(shape.storedKinds()), depth);
+            case 5 ->
+                shape.family() == Family.GLOBALS
+                        ? random.word("min max") + "(" + of(kind, depth) + ", " + of(kind, depth) + ")"
+                        : arithmetic(kind, single, depth);
             case 2 -> random.word("fabs floor") + "(" + of(kind, depth) + ")";
             case 3 -> single ? "(" + of(kind, depth) + " * (1.0 / 3.0))" : "sqrt(fabs(" + of(kind, depth) + "))";
             case 4 -> can(Capability.DRAWS) ? "(" + kind + ") " + random.word("random() normal()") : leaf(kind);
-            default -> infix(kind, single ? "+ - *" : "+ + - - * * /", depth);
+            default -> arithmetic(kind, single, depth);
         };
+    }
+
+    private String arithmetic(ValueType kind, boolean single, int depth) {
+        return infix(kind, single ? "+ - *" : "+ + - - * * /", depth);
     }
 
     private String infix(ValueType operands, String operators, int depth) {

@@ -13,5 +13,8 @@ public enum Family {
     /** General programs in single precision, some with agents. */
     SINGLE,
     /** Sequential sections, most with agents, on grids that may be large enough for tiles and margins. */
-    SEQUENTIAL
+    SEQUENTIAL,
+
+    /** Globals and their sections, picks, mirrors, and {@code let}s that neighbours share; some have agents. */
+    GLOBALS
 }

@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 record Name(String text, ValueType kind, int length, Role role, List<ValueType> arguments) {
     enum Role {
         CONSTANT,
+        GLOBAL,
         LOCAL,
         ATTRIBUTE,
         LET,

@@ -24,19 +24,22 @@ final class ProgramWriter {
     private final Shape shape;
     private final StringBuilder text = new StringBuilder();
     private final List<Name> globals = new ArrayList<>();
+    private final List<Name> variables = new ArrayList<>();
     private final List<Name> attributes = new ArrayList<>();
     private final List<Name> lets = new ArrayList<>();
     private final List<Integer> staticAxes = new ArrayList<>();
     private final boolean draws;
     private final boolean longLoops;
+    private final boolean hasGlobals;
     private final Optional<AgentWriter> agents;
 
     ProgramWriter(Family family, SeededRandom random) {
         this.random = random;
         longLoops = family == Family.LOOPS;
+        hasGlobals = family == Family.GLOBALS;
         boolean hasAgents = family == Family.AGENTS
                 || family == Family.SEQUENTIAL && !random.oneIn(4)
-                || (longLoops || family == Family.SINGLE) && random.oneIn(4);
+                || (longLoops || family == Family.SINGLE || family == Family.GLOBALS) && random.oneIn(4);
         shape = new Shape(
                 family,
                 family == Family.FINITE || longLoops && !hasAgents && random.oneIn(4),
@@ -48,24 +51,41 @@ final class ProgramWriter {
 
     String program() {
         declarations();
+        if (hasGlobals) {
+            repeat(1, 3, this::variable);
+        }
         grid();
         repeat(0, 2, this::table);
         repeat(0, 2, this::function);
         cell();
         agents.ifPresent(this::declareAgents);
-        repeat(0, 2, this::let);
+        globals.addAll(variables);
+        repeat(hasGlobals ? 1 : 0, 2, this::let);
         init("", attributes);
+        if (hasGlobals) {
+            repeat(0, 1, () -> globalSection("init"));
+            repeat(0, 1, this::pick);
+        }
         if (attributes.size() > 1 && random.oneIn(3)) {
             init("", attributes.subList(0, 1));
         }
         if (!staticAxes.isEmpty()) {
+            // Boundary cells never change, so they may not read what does.
+            globals.removeAll(variables);
             repeat(0, 3, () -> init(edges(), List.of(random.pick(attributes))));
+            globals.addAll(variables);
         }
         agents.ifPresent(this::agentSections);
         if (shape.family() == Family.SEQUENTIAL) {
             repeat(1, 2, this::sequential);
         }
+        if (hasGlobals) {
+            repeat(1, 2, () -> globalSection("behaviour"));
+        }
         repeat(1, longLoops || random.oneIn(2) ? 1 : 3, this::behaviour);
+        if (hasGlobals) {
+            repeat(0, 1, () -> globalSection("behaviour"));
+        }
         observers();
         agents.ifPresent(this::agentObservers);
         return text.toString();
@@ -96,15 +116,54 @@ final class ProgramWriter {
             room /= extent;
             int first = random.between(-3, 3);
             boolean cyclic = random.oneIn(2);
-            if (!cyclic) {
+            boolean mirror = hasGlobals && random.oneIn(2);
+            if (!cyclic && !mirror) {
                 staticAxes.add(axis);
             }
             axes.add(shape.axes().get(axis) + ":" + (random.oneIn(4) ? first + ".." + (first + extent - 1) : extent)
                     + ":"
                     + shape.directions().get(2 * axis) + "<.>"
-                    + shape.directions().get(2 * axis + 1) + (cyclic ? ":cyclic" : ":static"));
+                    + shape.directions().get(2 * axis + 1) + (mirror ? ":mirror" : cyclic ? ":cyclic" : ":static"));
         }
         line("grid " + String.join(", ", axes) + ";");
+    }
+
+    private void variable() {
+        Name global = new Name(
+                random.fresh("g"), random.pick(shape.storedKinds()), random.oneIn(4) ? 2 : 0, Name.Role.GLOBAL);
+        boolean isGiven = global.length() == 0 && random.oneIn(2);
+        line("global " + global.declaration()
+                + (isGiven ? " = " + writer(List.of(), Set.of()).literal(global.kind()) : "") + ";");
+        variables.add(global);
+    }
+
+    /** Its reductions come first, as they may read no global that it has assigned. */
+    private void globalSection(String when) {
+        Optional<AgentWriter.AgentKind> kind = agents.filter(any -> when.equals("behaviour") && random.oneIn(2))
+                .map(all -> random.pick(all.kinds()));
+        List<Name> read = new ArrayList<>(when.equals("init") ? attributes : cellNames());
+        kind.ifPresent(own -> read.addAll(own.attributes()));
+        ExpressionWriter terms = writer(read, when.equals("init") ? Set.of() : AT_CELL);
+        BodyWriter body = new BodyWriter(shape, random, variables);
+        List<Name> totals = new ArrayList<>();
+        repeat(0, 3, () -> {
+            String reduction = random.word("avg min max sum all any cnt");
+            Name total = new Name(random.fresh("total"), ValueType.DOUBLE, 0, Name.Role.LOCAL);
+            ValueType operand = reduction.matches("all|any|cnt") ? ValueType.BOOL : random.pick(attributes).kind();
+            body.line(total.declaration() + " = " + reduction + "(" + terms.of(operand, 1) + ");");
+            totals.add(total);
+        });
+        ExpressionWriter writer = writer(totals, draws ? Set.of(ExpressionWriter.Capability.DRAWS) : Set.of());
+        storeLocals(body, body.statements(writer, random.between(0, 2), 2), List.of(random.pick(variables)));
+        section(when + " global" + kind.map(own -> " " + own.name()).orElse(""), body);
+    }
+
+    /** It never asks for more cells than there are. */
+    private void pick() {
+        Name attribute = random.pick(attributes);
+        BodyWriter body = new BodyWriter(shape, random, List.of(attribute));
+        body.store(attribute.elements().get(0), attribute.kind(), "X + 5");
+        section(random.oneIn(2) ? "init pick ((size(X) + 1) / 2)" : "init pick (1 | X % 2 == 0 || size(X) == 1)", body);
     }
 
     private void table() {
@@ -166,7 +225,7 @@ final class ProgramWriter {
 
     private void let() {
         Name let = new Name(random.fresh("derived"), random.pick(shape.storedKinds()), 0, Name.Role.LET);
-        line("let " + let.declaration() + " = " + writer(attributes, AT_CELL).of(let.kind(), 2) + ";");
+        line("let " + let.declaration() + " = " + writer(attributes, AT_CELL).of(let.kind(), hasGlobals ? 3 : 2) + ";");
         lets.add(let);
     }
 
@@ -212,6 +271,9 @@ final class ProgramWriter {
         List<Name> assigned = random.oneIn(2) ? attributes : List.of(random.pick(attributes));
         BodyWriter body = new BodyWriter(shape, random, assigned);
         ExpressionWriter writer = body.count(writer(cellNames(), capabilities(AT_CELL)), random.pick(attributes));
+        if (hasGlobals) {
+            writer = body.count(writer, random.pick(lets));
+        }
         writer = body.statements(writer, random.between(0, 2), 2);
         if (longLoops) {
             writer = new LongLoopWriter(shape, random, body, assigned).write(writer);
@@ -240,7 +302,7 @@ final class ProgramWriter {
             body.store(
                     writer.element(attribute),
                     attribute.kind(),
-                    sum + " + " + writer.of(random.pick(shape.storedKinds()), 2));
+                    (sum.isEmpty() ? "" : sum + " + ") + writer.of(random.pick(shape.storedKinds()), 2));
         }
     }
 
@@ -322,6 +384,7 @@ final class ProgramWriter {
         line("}");
         line("observe (\"totals\", true) {");
         repeat(1, 4, () -> reduction(writer));
+        variables.forEach(global -> global.elements().forEach(element -> entry(global.kind(), element, element)));
         line("}");
     }
 
