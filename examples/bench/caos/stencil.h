@@ -1,7 +1,8 @@
 /* The program that a careful C programmer writes: padded rows, restrict, and one OpenMP loop a step. Compiled by nvcc,
    it is the plain CUDA program: a thread for each cell. Define CELL, FIELDS, CYCLIC, START and RULE, then include this.
-   Optional: REACH; TERM, whose sum over field 0 is printed; DEPTH, which makes the grid a static cube.
-   Usage: program SIZE STEPS. */
+   Optional: REACH; TERM, whose sum over field 0 is printed; DEPTH, which makes the grid a static cube; PEAK, whose
+   maximum over the cells RULE reads as peak (not in CUDA); WEIGHTS, the length of an array weights, which is read from a text file.
+   Usage: program SIZE STEPS [WEIGHTS]. */
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -31,6 +32,10 @@
 #endif
 #ifndef __CUDACC__
 #define __device__
+#define __managed__
+#endif
+#ifdef WEIGHTS
+__managed__ float weights[WEIGHTS];
 #endif
 
 static int noise(int x, int y) {
@@ -70,7 +75,7 @@ static void finish(void) {
   if (cudaDeviceSynchronize() != cudaSuccess) exit(1);
 }
 #else
-static void sweep(const CELL *restrict in, CELL *restrict out, long row, long n, long pitch, long volume, int step) {
+static void sweep(const CELL *restrict in, CELL *restrict out, long row, long n, long pitch, long volume, int step, CELL peak) {
   long first = ROW(row);
 #pragma GCC ivdep
   for (long i = first; i < first + n; i++) { int column = i - first; RULE; }
@@ -83,8 +88,13 @@ static inline void copy(CELL *to, const CELL *from, long length, long rows, long
 }
 
 static void advance(const CELL *in, CELL *out, long n, long pitch, long volume, int step) {
+  CELL peak = 0;
+#ifdef PEAK
+#pragma omp parallel for reduction(max : peak)
+  for (long r = 0; r < ROWS; r++) for (long i = ROW(r); i < ROW(r) + n; i++) peak = fmax(peak, PEAK);
+#endif
 #pragma omp parallel for
-  for (long r = 0; r < ROWS; r++) sweep(in, out, r, n, pitch, volume, step);
+  for (long r = 0; r < ROWS; r++) sweep(in, out, r, n, pitch, volume, step, peak);
 }
 
 static void finish(void) {}
@@ -93,6 +103,10 @@ static void finish(void) {}
 int main(int argc, char **argv) {
   long n = atol(argv[1]), pitch = n + 2 * REACH, volume = VOLUME;
   int steps = atoi(argv[2]);
+#ifdef WEIGHTS
+  FILE *file = fopen(argv[3], "r");
+  for (int k = 0; k < WEIGHTS; k++) if (!file || fscanf(file, "%f", &weights[k]) != 1) return 1;
+#endif
   CELL *now = allocate(FIELDS * volume), *next = allocate(FIELDS * volume);
   for (long r = 0; r < ROWS; r++)
     for (long x = 0; x < n; x++) { CELL *out = now; long i = ROW(r) + x; int h = noise(x, r); START; }

@@ -19,6 +19,9 @@ public final class Bench {
     private static final double FLOATS = 1e-4;
     private static final double RANDOM = 1e-2;
 
+    private static final List<AgainstC.Weights> LAYERS =
+            List.of(new AgainstC.Weights("first", 48, 128, 1.0 / 16), new AgainstC.Weights("second", 128, 16, 1.0 / 256));
+
     private record Group(String name, String title, List<String> columns, List<? extends Contest> contests) {}
 
     private static final String RATES = ", in 10⁹ cell updates a second";
@@ -49,7 +52,9 @@ public final class Bench {
                             new AgainstC("wave", 4099, 2, 60, 32, DOUBLES),
                             new AgainstC("fitzhugh", 4099, 2, 60, 32, DOUBLES),
                             new AgainstC("boltzmann", 2051, 2, 60, 72, FLOATS),
-                            new AgainstC("lenia", 1027, 2, 24, 8, FLOATS))),
+                            new AgainstC("lenia", 1027, 2, 24, 8, FLOATS),
+new AgainstC("dam", 2051, 2, 60, 72, DOUBLES),
+new AgainstC("neural", 1027, 2, 4, 128, FLOATS, LAYERS))),
             new Group(
                     "small",
                     "Small grids" + RATES,
@@ -62,14 +67,18 @@ public final class Bench {
                             new AgainstC("heat", 256, 2, 30_000, 16, DOUBLES),
                             new AgainstC("wave", 256, 2, 10_000, 32, DOUBLES),
                             new AgainstC("fitzhugh", 256, 2, 10_000, 32, DOUBLES),
-                            new AgainstC("boltzmann", 256, 2, 3000, 72, FLOATS))),
+                            new AgainstC("boltzmann", 256, 2, 3000, 72, FLOATS),
+new AgainstC("dam", 256, 2, 4000, 72, DOUBLES),
+new AgainstC("neural", 64, 2, 1000, 128, FLOATS, LAYERS))),
             new Group(
                     "agents",
                     "Agents" + RATES,
                     AgainstC.COLUMNS,
                     List.of(
                             new AgainstC("walkers", 4096, 2, 60, 23, RANDOM),
-                            new AgainstC("wolves", 2048, 2, 200, 28, 5 * RANDOM))),
+                            new AgainstC("wolves", 2048, 2, 200, 28, 5 * RANDOM),
+new AgainstC("wolves", 256, 2, 20_000, 28, 0.4),
+new AgainstC("traders", 1500, 2, 20, 60, RANDOM))),
             new Group(
                     "golly",
                     "Beside Golly" + RATES,
