@@ -1,15 +1,13 @@
 package dev.vitro.bench;
 
-import java.util.stream.Collectors;
-
-import java.util.Random;
-
 import static dev.vitro.bench.Workbench.command;
 import static dev.vitro.bench.Workbench.figure;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
 
 /**
  * A CAOS program beside the same rule in C with OpenMP and, on an NVIDIA host, in CUDA.
@@ -17,7 +15,8 @@ import java.util.List;
  * @param bytes that one unfused step of the peer moves for each cell
  * @param tolerance of the answers, relative: for sums of floating-point numbers, and for other random streams
  */
-record AgainstC(String name, int size, int rank, int steps, int bytes, double tolerance, List<Weights> tables) implements Contest {
+record AgainstC(String name, int size, int rank, int steps, int bytes, double tolerance, List<Weights> tables)
+        implements Contest {
     static final List<String> COLUMNS = List.of("program", "grid", "Vitro", "C", "lead", "copy limit", "CUDA");
 
     /** A table of the program, filled with numbers up to this magnitude. The peer reads all the tables from one file. */
@@ -43,11 +42,23 @@ record AgainstC(String name, int size, int rank, int steps, int bytes, double to
         List<String> infiles = tables.stream()
                 .map(table -> "--infile=" + table.name + "=" + bench.write(table.name + ".txt", table.text()))
                 .toList();
-        Path weights = bench.write("weights.txt", tables.stream().map(Weights::text).collect(Collectors.joining()));
+        Path weights =
+                bench.write("weights.txt", tables.stream().map(Weights::text).collect(Collectors.joining()));
         List<Workbench.Job> jobs = new ArrayList<>(List.of(new Workbench.Job(
-                command(bench.simulation(name, size, 0), infiles), command(bench.simulation(name, size, made), infiles))));
+                command(bench.simulation(name, size, 0), infiles),
+                command(bench.simulation(name, size, made), infiles))));
         bench.output(command(
-                "gcc", "-O3", "-march=native", "-fopenmp", "-fwrapv", "-ffp-contract=off", "-fno-math-errno", source, "-o", "c", "-lm"));
+                "gcc",
+                "-O3",
+                "-march=native",
+                "-fopenmp",
+                "-fwrapv",
+                "-ffp-contract=off",
+                "-fno-math-errno",
+                source,
+                "-o",
+                "c",
+                "-lm"));
         List<String> peers = new ArrayList<>(List.of("c"));
         if (bench.works(command("nvidia-smi"))
                 && bench.works(
@@ -56,8 +67,8 @@ record AgainstC(String name, int size, int rank, int steps, int bytes, double to
         }
         double ours = bench.total(jobs.get(0).working());
         for (String peer : peers) {
-            Workbench.Job job =
-                    new Workbench.Job(command(bench.file(peer), size, 0, weights), command(bench.file(peer), size, made, weights));
+            Workbench.Job job = new Workbench.Job(
+                    command(bench.file(peer), size, 0, weights), command(bench.file(peer), size, made, weights));
             double theirs = Double.parseDouble(bench.output(job.working()));
             Workbench.require(
                     Math.abs(ours - theirs) <= tolerance * Math.abs(theirs),

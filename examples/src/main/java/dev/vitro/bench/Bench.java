@@ -19,8 +19,8 @@ public final class Bench {
     private static final double FLOATS = 1e-4;
     private static final double RANDOM = 1e-2;
 
-    private static final List<AgainstC.Weights> LAYERS =
-            List.of(new AgainstC.Weights("first", 48, 128, 1.0 / 16), new AgainstC.Weights("second", 128, 16, 1.0 / 256));
+    private static final List<AgainstC.Weights> LAYERS = List.of(
+            new AgainstC.Weights("first", 48, 128, 1.0 / 16), new AgainstC.Weights("second", 128, 16, 1.0 / 256));
 
     private record Group(String name, String title, List<String> columns, List<? extends Contest> contests) {}
 
@@ -53,8 +53,8 @@ public final class Bench {
                             new AgainstC("fitzhugh", 4099, 2, 60, 32, DOUBLES),
                             new AgainstC("boltzmann", 2051, 2, 60, 72, FLOATS),
                             new AgainstC("lenia", 1027, 2, 24, 8, FLOATS),
-new AgainstC("dam", 2051, 2, 60, 72, DOUBLES),
-new AgainstC("neural", 1027, 2, 4, 128, FLOATS, LAYERS))),
+                            new AgainstC("dam", 2051, 2, 60, 72, DOUBLES),
+                            new AgainstC("neural", 1027, 2, 4, 128, FLOATS, LAYERS))),
             new Group(
                     "small",
                     "Small grids" + RATES,
@@ -68,8 +68,8 @@ new AgainstC("neural", 1027, 2, 4, 128, FLOATS, LAYERS))),
                             new AgainstC("wave", 256, 2, 10_000, 32, DOUBLES),
                             new AgainstC("fitzhugh", 256, 2, 10_000, 32, DOUBLES),
                             new AgainstC("boltzmann", 256, 2, 3000, 72, FLOATS),
-new AgainstC("dam", 256, 2, 4000, 72, DOUBLES),
-new AgainstC("neural", 64, 2, 1000, 128, FLOATS, LAYERS))),
+                            new AgainstC("dam", 256, 2, 4000, 72, DOUBLES),
+                            new AgainstC("neural", 64, 2, 1000, 128, FLOATS, LAYERS))),
             new Group(
                     "agents",
                     "Agents" + RATES,
@@ -77,8 +77,8 @@ new AgainstC("neural", 64, 2, 1000, 128, FLOATS, LAYERS))),
                     List.of(
                             new AgainstC("walkers", 4096, 2, 60, 23, RANDOM),
                             new AgainstC("wolves", 2048, 2, 200, 28, 5 * RANDOM),
-new AgainstC("wolves", 256, 2, 20_000, 28, 0.4),
-new AgainstC("traders", 1500, 2, 20, 60, RANDOM))),
+                            new AgainstC("wolves", 256, 2, 20_000, 28, 0.4),
+                            new AgainstC("traders", 1500, 2, 20, 60, RANDOM))),
             new Group(
                     "golly",
                     "Beside Golly" + RATES,

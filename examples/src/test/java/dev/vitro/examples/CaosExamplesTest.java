@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Runs each example on OpenCL and checks the {@code // expect:} lines of its header. A {@code // run:} line gives
- * the options for the expectations after it.
+ * the options for the expectations after it, with paths from the project's root.
  */
 class CaosExamplesTest {
     private static final Pattern EXPECTATION = Pattern.compile(
@@ -53,7 +53,9 @@ class CaosExamplesTest {
         assertThat(expectationsByOptions).isNotEmpty();
         for (Map.Entry<String, List<String>> run : expectationsByOptions.entrySet()) {
             List<String> words = new ArrayList<>(List.of("run", program.toString()));
-            words.addAll(List.of(("--out=out " + Vitro.DEVICE + " --quiet" + run.getKey()).split(" ")));
+            for (String word : ("--out=out " + Vitro.DEVICE + " --quiet" + run.getKey()).split(" ")) {
+                words.add(word.replace("=examples/", "=" + Vitro.EXAMPLES + "/"));
+            }
             assertThat(new Vitro(folder).expect(0, words.toArray(String[]::new)).err())
                     .doesNotContain("warning");
             for (String expectation : run.getValue()) {

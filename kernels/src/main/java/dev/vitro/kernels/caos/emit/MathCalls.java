@@ -1,7 +1,5 @@
 package dev.vitro.kernels.caos.emit;
 
-import dev.vitro.kernels.ir.Scalar;
-
 import dev.vitro.frontend.caos.model.BinaryOp;
 import dev.vitro.frontend.caos.model.MathFunction;
 import dev.vitro.kernels.caos.graph.Node;
@@ -9,6 +7,7 @@ import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.ir.C;
 import dev.vitro.kernels.ir.CExpr;
 import dev.vitro.kernels.ir.CType;
+import dev.vitro.kernels.ir.Scalar;
 import java.util.List;
 
 /** Writes the maths functions. One that is a single instruction must not become a call, which spills every register. */
@@ -37,7 +36,12 @@ final class MathCalls {
                         : (least ? b.lt(a) : b.gt(a)).bitOr(a.ne(a)).select(b, a);
             }
             case FLOOR, CEIL, TRUNC -> instruction(library, function.spelling(), arguments);
-            case SQRT -> instruction(library, "sqrt_" + (type.scalar() == Scalar.FLOAT ? "float" : "double") + (type.lanes() > 1 ? type.lanes() : ""), arguments);
+            case SQRT ->
+                instruction(
+                        library,
+                        "sqrt_" + (type.scalar() == Scalar.FLOAT ? "float" : "double")
+                                + (type.lanes() > 1 ? type.lanes() : ""),
+                        arguments);
             default -> C.call(type, function.spelling(), arguments);
         };
     }

@@ -62,7 +62,8 @@ final class SlidingValues {
         Row leading = rows.get(series.last().row());
         slideFor(leading, series.last().node().operands());
         CExpr latest = computed(leading.values, series.last().node());
-        CExpr first = computed(rows.get(series.first().row()).before, series.first().node());
+        CExpr first =
+                computed(rows.get(series.first().row()).before, series.first().node());
         // Only as many lanes as the series spans are ever taken from the end of the previous vector.
         Variable previous = leading.before.body.code.let("previous", window(first, first, series.span()));
         Body turn = leading.values.body;

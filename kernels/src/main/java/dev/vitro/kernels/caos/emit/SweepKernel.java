@@ -1,11 +1,5 @@
 package dev.vitro.kernels.caos.emit;
 
-import dev.vitro.kernels.caos.graph.Range;
-
-import dev.vitro.kernels.caos.graph.Interior;
-
-import java.util.function.Function;
-
 import static dev.vitro.kernels.caos.emit.Variables.BASE_X;
 import static dev.vitro.kernels.caos.emit.Variables.CROWDED;
 import static dev.vitro.kernels.caos.emit.Variables.I;
@@ -24,8 +18,10 @@ import static dev.vitro.kernels.ir.Scalar.UINT;
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.kernels.caos.graph.Flow;
 import dev.vitro.kernels.caos.graph.Fold;
+import dev.vitro.kernels.caos.graph.Interior;
 import dev.vitro.kernels.caos.graph.Measure;
 import dev.vitro.kernels.caos.graph.Op;
+import dev.vitro.kernels.caos.graph.Range;
 import dev.vitro.kernels.caos.graph.Section;
 import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Pass;
@@ -42,6 +38,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -225,8 +222,7 @@ final class SweepKernel {
                 (plane, position) -> target(number, plane, position));
         Function<Evaluation, Vectors> vectors = own -> vectors(number, own, observers, pointers);
         Vectors anywhere = vectors.apply(evaluation);
-        Optional<Interior> interior =
-                frame.shift == 0 ? Interior.of(section.flow(), plan.shape()) : Optional.empty();
+        Optional<Interior> interior = frame.shift == 0 ? Interior.of(section.flow(), plan.shape()) : Optional.empty();
         Optional<Vectors> inside =
                 interior.map(own -> vectors.apply(new LaneEvaluation(own.flow(), evaluation.lanes())));
         code.add(pointers.declarations());

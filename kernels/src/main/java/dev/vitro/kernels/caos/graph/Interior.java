@@ -88,7 +88,8 @@ public record Interior(Flow flow, Map<Integer, Range> positions) {
         private Node of(Node root) {
             for (Node node : Node.cone(List.of(root), made::containsKey)) {
                 if (!made.containsKey(node)) {
-                    Node fresh = remade(node, node.operands().stream().map(made::get).toList());
+                    Node fresh =
+                            remade(node, node.operands().stream().map(made::get).toList());
                     fresh.nameIfUnnamed(node.name());
                     made.put(node, fresh);
                 }

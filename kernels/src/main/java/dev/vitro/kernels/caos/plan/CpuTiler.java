@@ -139,7 +139,9 @@ record CpuTiler(ScheduleProblem problem) implements Tiler {
         if (reach == 0 || problem.block().get(problem.rowAxis()) < 8 || largest > 5000) {
             return 1;
         }
-        return sharesSums ? (reach > 2 ? 8 : 4) : largest <= 24 || repeats && largest <= 500 ? 4 : largest <= 100 ? 2 : 1;
+        return sharesSums
+                ? (reach > 2 ? 8 : 4)
+                : largest <= 24 || repeats && largest <= 500 ? 4 : largest <= 100 ? 2 : 1;
     }
 
     /** Shortens a tile along an axis until every core gets the same number, or so many that it does not matter. */

@@ -149,7 +149,9 @@ final class ProgramWriter {
         repeat(0, 3, () -> {
             String reduction = random.word("avg min max sum all any cnt");
             Name total = new Name(random.fresh("total"), ValueType.DOUBLE, 0, Name.Role.LOCAL);
-            ValueType operand = reduction.matches("all|any|cnt") ? ValueType.BOOL : random.pick(attributes).kind();
+            ValueType operand = reduction.matches("all|any|cnt")
+                    ? ValueType.BOOL
+                    : random.pick(attributes).kind();
             body.line(total.declaration() + " = " + reduction + "(" + terms.of(operand, 1) + ");");
             totals.add(total);
         });
