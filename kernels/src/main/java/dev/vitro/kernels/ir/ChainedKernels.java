@@ -1,5 +1,7 @@
 package dev.vitro.kernels.ir;
 
+import java.util.Map;
+
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.MatchResult;
@@ -30,8 +32,13 @@ public final class ChainedKernels {
     /** The commands follow this many longs for each thread, which start as zero. */
     public static final int COUNTERS = 32;
 
-    private static final List<String> POSITIONS = List.of("get_global_id", "get_group_id");
-    private static final List<String> SIZES = List.of("get_global_size", "get_num_groups");
+    /** What a chained kernel, or a macro that it uses, gets in place of OpenCL's functions. */
+    private static final List<Map.Entry<String, String>> WORK_ITEM_FUNCTIONS = List.of(
+            Map.entry("get_global_id", "vitro_item"),
+            Map.entry("get_group_id", "vitro_item"),
+            Map.entry("get_global_size", "vitro_items"),
+            Map.entry("get_num_groups", "vitro_items"),
+            Map.entry("get_local_id", "0"));
 
     private final StringBuilder cases = new StringBuilder();
 
@@ -41,24 +48,33 @@ public final class ChainedKernels {
                 Pattern.compile("^(?:__attribute__.*\\n)?kernel void " + name + "\\(([^)]*)\\)", Pattern.MULTILINE);
         kernel.matcher(text.toString()).results().findFirst().ifPresent(head -> {
             rewrite(name, head, text);
-            call(number, name, head.group(1).split(","));
+            call(number, name, expanded(head.group(1), text).split(","));
         });
     }
 
-    private static void rewrite(String name, MatchResult head, StringBuilder text) {
-        String body = text.substring(head.end(), text.indexOf("\n}\n", head.end()));
-        int end = head.end() + body.length();
-        for (String function : POSITIONS) {
-            body = body.replace(function + "(0)", "vitro_item");
+    /** Parameters that several kernels share may stand in a macro. */
+    private static String expanded(String parameters, StringBuilder text) {
+        String first = parameters.split(",")[0];
+        int macro = text.indexOf("#define " + first + " ");
+        if (macro < 0) {
+            return parameters;
         }
-        for (String function : SIZES) {
-            body = body.replace(function + "(0)", "vitro_items");
+        String definition = text.substring(text.indexOf(first, macro) + first.length());
+        return definition.replace("\\\n", "").lines().findFirst().orElseThrow() + parameters.substring(first.length());
+    }
+
+    private static void rewrite(String name, MatchResult head, StringBuilder text) {
+        int end = text.indexOf("\n}\n", head.end()) + "\n}\n".length();
+        StringBuilder before = new StringBuilder();
+        for (Map.Entry<String, String> function : WORK_ITEM_FUNCTIONS) {
+            before.append("#define " + function.getKey() + "(axis) " + function.getValue() + "\n");
+            text.insert(end, "#undef " + function.getKey() + "\n");
         }
         text.replace(
                 head.start(),
-                end,
-                "__attribute__((noinline))\nstatic void " + name + "(" + head.group(1)
-                        + ", ulong vitro_item, ulong vitro_items)" + body.replace("get_local_id(0)", "0"));
+                head.end(),
+                before + "__attribute__((noinline))\nstatic void " + name + "(" + head.group(1)
+                        + ", ulong vitro_item, ulong vitro_items)");
     }
 
     private void call(int number, String name, String[] parameters) {

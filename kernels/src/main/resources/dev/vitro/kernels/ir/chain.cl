@@ -11,7 +11,12 @@ static void vitro_run_band(const long* command, global void* const* buffers, lon
       vitro_call(command, buffers, item);
     } else {
       const long* const fill = command + CHAIN_HEADER;
-      for (long i = 0; i < fill[2]; i++) ((global int*)buffers[fill[0]])[fill[1] + i] = fill[3];
+      global int* const ints = (global int*)buffers[fill[0]] + fill[1];
+      const int value = fill[3];
+      long i = fill[2] * item / items;
+      const long end = fill[2] * (item + 1) / items;
+      for (; i + 16 <= end; i += 16) AT(global, int16, ints[i]) = (int16)value;
+      for (; i < end; i++) ints[i] = value;
     }
   }
 }

@@ -21,7 +21,8 @@ public final class Chain {
     public static final int RECORDED_ROUNDS = 3;
 
     private static final int MOST_WORDS = 1 << 15;
-    private static final int MOST_FILLED_BYTES = 1 << 12;
+    /** Fewer are filled by one thread, which needs no barrier beside other such commands. */
+    private static final int SHARED_FILL_BYTES = 1 << 15;
 
     private final Kernel runner;
     private final int threads;
@@ -86,13 +87,11 @@ public final class Chain {
         return count;
     }
 
-    /** Takes on a small fill among other commands, and says whether it has. */
-    boolean fill(Buffer buffer, long offset, long bytes, int value) {
-        boolean takes = bytes <= MOST_FILLED_BYTES;
-        if (takes) {
-            add(ChainedKernels.FILL, 1, List.of(buffer, offset / Integer.BYTES, bytes / Integer.BYTES, value));
-        }
-        return takes;
+    void fill(Buffer buffer, long offset, long bytes, int value) {
+        add(
+                ChainedKernels.FILL,
+                bytes < SHARED_FILL_BYTES ? 1 : threads,
+                List.of(buffer, offset / Integer.BYTES, bytes / Integer.BYTES, value));
     }
 
     boolean uses(Buffer buffer) {

@@ -46,25 +46,33 @@ public final class Primitives {
 
     /** Replaces each int by the sum of those before it. */
     public void scan(Buffer values, int count) {
+        try (Buffer sums = ints(Math.min(items, count / SERIAL_SCAN + 1))) {
+            scan(values, count, sums);
+        }
+    }
+
+    /** The same, with room for an int for each of the items. On a CPU it allocates nothing, so a chain can repeat it. */
+    public void scan(Buffer values, int count, Buffer sums) {
         int share = Math.max(SERIAL_SCAN, (count + items - 1) / items);
         int shares = (count + share - 1) / share;
-        try (Buffer sums = ints(shares)) {
-            if (shares > 1) {
-                binary.kernel("sum_shares")
-                        .with(values)
-                        .with(count)
-                        .with(share)
-                        .with(sums)
-                        .launchUpTo(shares, shareGroup);
+        if (shares > 1) {
+            overShares("sum_shares", values, count, share, sums);
+            if (shares > SERIAL_SCAN) {
                 scan(sums, shares);
+            } else {
+                overShares("scan_shares", sums, shares, shares, sums);
             }
-            binary.kernel("scan_shares")
-                    .with(values)
-                    .with(count)
-                    .with(share)
-                    .with(sums)
-                    .launchUpTo(shares, shareGroup);
         }
+        overShares("scan_shares", values, count, share, sums);
+    }
+
+    private void overShares(String kernel, Buffer values, int count, int share, Buffer sums) {
+        binary.kernel(kernel)
+                .with(values)
+                .with(count)
+                .with(share)
+                .with(sums)
+                .launchUpTo((count + share - 1) / share, shareGroup);
     }
 
     /** Sorts unsigned ints that are below 2 to the power {@code bits}, and an int value with each. */

@@ -91,7 +91,10 @@ public final class Queue implements AutoCloseable {
 
     /** Queues a fill among the launches of a chain, and says whether it could. */
     boolean chainsFill(Buffer buffer, long offset, long bytes, int value) {
-        return chain != null && chain.fill(buffer, offset, bytes, value);
+        if (chain != null) {
+            chain.fill(buffer, offset, bytes, value);
+        }
+        return chain != null;
     }
 
     /** Launches what a chain has gathered, as that must come first. */

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The host queues many time steps without knowing whether their children fit, or whether an {@code until} has held. */
 class GrowingPopulationTest {
@@ -40,9 +40,9 @@ class GrowingPopulationTest {
     private Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"cpu", "gpu"})
-    void nothingIsLostAndTheHostSeldomWaits(String schedule) throws IOException {
-        Files.writeString(folder.resolve("p.caos"), PROGRAM);
+    @CsvSource({"cpu, ant", "gpu, ant", "cpu, ant sequential"})
+    void nothingIsLostAndTheHostSeldomWaits(String schedule, String section) throws IOException {
+        Files.writeString(folder.resolve("p.caos"), PROGRAM.replace("behaviour ant", "behaviour " + section));
         String run = "run @/p.caos --timesteps=5000 --out=@/";
         CommandLines.expect(ExitCode.DONE, run + "expected --device=reference", folder);
         CommandLines.expect(ExitCode.DONE, run + "actual --stats=@/stats.json --schedule=" + schedule, folder);

@@ -71,11 +71,12 @@ public final class AgentKernels {
         unit.define("POCL_CPU", device.startsWith("pthread") || device.startsWith("cpu-"));
         unit.define("SCANS_TALLIES", plan.schedule().threading().scansTallies());
         Algorithms.includeIn(unit);
+        unit.define("CENSUS_FULL", Census.FULL);
+        unit.define("CENSUS_NEXT_IDENTITY", Census.NEXT_IDENTITY);
+        Stream.of(Census.COUNT, Census.WANTED, Census.BORN, Census.FIRST_CHILD)
+                .forEach(each -> unit.define("CENSUS_" + each, each.ordinal()));
         frame.library.include("agents", 1);
         if (plan.agents().sortsByIdentity()) {
-            unit.define("CENSUS_FULL", Census.FULL);
-            Stream.of(Census.COUNT, Census.BORN, Census.FIRST_CHILD)
-                    .forEach(each -> unit.define("CENSUS_" + each, each.ordinal()));
             frame.library.include("identities", 1);
         }
         Stream.concat(plan.agents().inits().stream(), plan.agents().behaviours().stream())
@@ -97,6 +98,7 @@ public final class AgentKernels {
         for (int i = 0; i < listings.size(); i++) {
             listing(i, listings.get(i));
         }
+        TurnKernels.write(frame.grid);
         if (plan.agents().isChained()) {
             frame.library.include("lockstep", 1);
             unit.chain(chained(plan));
@@ -114,6 +116,7 @@ public final class AgentKernels {
             Stream.of(VacancyKernels.Kernel.values()).forEach(kernel -> names.add(kernel.of(pass)));
         }
         plan.dataflow().setup().program().kinds().forEach(kind -> names.add(regroup(kind)));
+        names.addAll(TurnKernels.chained(plan));
         for (Bin bin : plan.binning().bins()) {
             Stream.of(BinKernel.values()).forEach(kernel -> names.add(kernel.of(bin)));
         }

@@ -96,7 +96,6 @@ public record CaosKernels(
         if (dataflow.interacts()) {
             new AgentKernels(agents).write();
         }
-        TurnKernels.write(frame);
         return new CaosKernels(
                 library.source(),
                 frame.signature,

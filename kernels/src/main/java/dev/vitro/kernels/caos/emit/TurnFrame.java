@@ -76,6 +76,7 @@ final class TurnFrame implements CellAccess {
             List<CExpr> parts = new ArrayList<>(List.of(
                     given.records(),
                     given.lists(),
+                    given.nodes(),
                     TurnKernels.VACANCIES,
                     C.of(plan.record(kind).stride())));
             Stream.of(turn.visits(kind), turn.finds(kind), turn.claimsAny(kind), !turn.rearranges(kind))

@@ -1,5 +1,19 @@
 package dev.vitro.kernels.caos.emit;
 
+import dev.vitro.kernels.caos.graph.Op;
+
+import dev.vitro.kernels.caos.graph.AgentOp;
+
+import dev.vitro.kernels.caos.graph.TurnOp;
+
+import dev.vitro.kernels.caos.graph.Node;
+
+import dev.vitro.kernels.caos.plan.Plan;
+
+import java.util.stream.Stream;
+
+import java.util.Locale;
+
 import static dev.vitro.kernels.caos.emit.Variables.DRAWER;
 import static dev.vitro.kernels.caos.emit.Variables.SEED;
 import static dev.vitro.kernels.caos.emit.Variables.SELF;
@@ -102,13 +116,33 @@ public final class TurnKernels {
         }
     }
 
-    /** A kind's records, how many there is room for, and its cells' lists. */
-    public record KindParameters(Variable records, Variable rows, Variable lists) {
+    /** The kernels that fill and empty a window. */
+    public enum Helper {
+        COPY_ROWS,
+        EXCUSE_BOUNDARY,
+        COUNT_VACANCIES,
+        COUNT_ARRIVALS,
+        COUNT_ARRIVALS_BY_CELLS,
+        PLACE_ARRIVALS,
+        SORT_ARRIVALS,
+        RECORD_ARRIVALS,
+        EXPORT,
+        COUNT_DEPARTURES,
+        STORE_DEPARTURES;
+
+        public String kernel() {
+            return "vitro_" + name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** A kind's records, how many there is room for, its cells' lists, and the nodes of its crowds' trees. */
+    public record KindParameters(Variable records, Variable rows, Variable lists, Variable nodes) {
         private static KindParameters of(int kind) {
             return new KindParameters(
                     new Variable("k" + kind + "_records", UCHAR.global()),
                     new Variable("k" + kind + "_rows", INT),
-                    new Variable("k" + kind + "_lists", INT.global()));
+                    new Variable("k" + kind + "_lists", INT.global()),
+ new Variable("k" + kind + "_nodes", new CType.Named("vitro_node").global()));
         }
     }
 
@@ -141,8 +175,19 @@ public final class TurnKernels {
                 FROM));
         plan.used().stream()
                 .map(TurnKernels::parameters)
-                .forEach(kind -> more.addAll(List.of(kind.records, kind.rows, kind.lists)));
+                .forEach(kind -> more.addAll(List.of(kind.records, kind.rows, kind.lists, kind.nodes)));
         return cells.extended(plan.kernel(), more);
+    }
+
+    /** The kernels that a CPU's sequential sections may launch. */
+    static List<String> chained(Plan plan) {
+        List<String> names = new ArrayList<>();
+        TurnPlan.of(plan).forEach(turns -> names.add(turns.kernel()));
+        if (!names.isEmpty()) {
+            names.addAll(List.of("sum_shares", "scan_shares"));
+            Stream.of(Helper.values()).forEach(helper -> names.add(helper.kernel()));
+        }
+        return names;
     }
 
     /** Writes those of all the sequential sections, after the code that agents' kernels share. */
@@ -234,6 +279,37 @@ public final class TurnKernels {
                         TurnFrame.SHAPE.member("cells", INT));
             }
         }
+        code.scope(() -> prefetchPicks(actor.apply(1)));
+    }
+
+    /** Makes a later turn's picks among lists that do not change, as far as they follow from its draws. */
+    private void prefetchPicks(CExpr actor) {
+        List<Node> picks = turn.flow().actions().stream()
+                .flatMap(action -> action instanceof Action.Evaluate read ? Stream.of(read.node()) : Stream.empty())
+                .filter(node -> node.op() instanceof TurnOp.Nth nth && !turn.rearranges(nth.kind()))
+                .filter(node -> Node.cone(node.operands()).stream().allMatch(TurnKernels::isForeseeable))
+                .toList();
+        if (!picks.isEmpty()) {
+            code.when(frame.homeOf(actor).ge(0), () -> {
+                frame.identify(code, actor);
+                LaneValues values = new LaneValues(new Body(grid.library, frame), 1, 0);
+                for (Node pick : picks) {
+                    CExpr record = frame.record(((TurnOp.Nth) pick.op()).kind(), values.scalar(pick));
+                    values.body.code.call("PREFETCH_NEAR", record.dereferenced());
+                }
+                code.add(values.body.code);
+            });
+        }
+    }
+
+    private static boolean isForeseeable(Node node) {
+        Op op = node.op();
+        return node.isConstant()
+                || node.isPure()
+                || op instanceof AgentOp.AgentDraw
+                || op instanceof Op.Position
+                || op instanceof TurnOp.Cell
+                || op instanceof TurnOp.Read read && read.slot() instanceof Slot.OfBin;
     }
 
     private void eachListed() {

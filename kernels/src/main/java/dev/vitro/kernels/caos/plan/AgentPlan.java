@@ -36,7 +36,6 @@ public final class AgentPlan {
         isOneBlock = partition.count() == 1;
         isChained = isOneBlock
                 && dataflow.hasAgents()
-                && dataflow.turns().isEmpty()
                 && target.threading() == Threading.CPU
                 && target.isNative()
                 && target.device().computeUnits() <= MOST_CHAINED_CORES;
@@ -85,9 +84,14 @@ public final class AgentPlan {
     /** Whether a kind's rows are in order of identity, and must start so. */
     public boolean isStoredInOrder(Symbol.Kind kind) {
         return isOneBlock
-                && dataflow.turns().stream().noneMatch(turn -> turn.changed().contains(kind))
+                && !isSortedByTurns(kind)
                 && behaviours.stream()
                         .noneMatch(pass -> pass.isStaged() && pass.born().contains(kind));
+    }
+
+    /** A sequential section stores the agents that it changes in the order of their cells. */
+    private boolean isSortedByTurns(Symbol.Kind kind) {
+        return dataflow.turns().stream().anyMatch(turn -> turn.changed().contains(kind));
     }
 
     /**
@@ -96,7 +100,7 @@ public final class AgentPlan {
      */
     public boolean regroupsAfter(AgentPass pass) {
         return isChained
-                && pass.actor().filter(kind -> !isStoredInOrder(kind)).isPresent()
+                && pass.actor().filter(kind -> !isStoredInOrder(kind) && !isSortedByTurns(kind)).isPresent()
                 && behaviours.stream()
                         .filter(each -> each.actor().equals(pass.actor())
                                 && each.section().conduct().orElseThrow().mayMove())

@@ -29,8 +29,8 @@ public record RecordLayout(AgentLayout table, List<Integer> places, int stride) 
         return new RecordLayout(table, List.of(places), (int) Layout.roundUp(end, Long.BYTES));
     }
 
-    /** The ints of a {@code vitro_kind} for kernels of so many axes, and then those of its columns. */
-    public List<Integer> description(int rank) {
+    /** The ints of a {@code vitro_kind} for kernels of so many axes, given its place in the census, and then those of its columns. */
+    public List<Integer> description(int rank, int census) {
         List<AgentLayout.Column> others = new ArrayList<>(table.columns());
         others.remove(table.identity());
         List<Integer> positions = new ArrayList<>();
@@ -39,7 +39,7 @@ public record RecordLayout(AgentLayout table, List<Integer> places, int stride) 
             others.remove(axis < table.rank() ? table.position(axis) : null);
         }
         List<Integer> ints = new ArrayList<>(List.of(
-                stride, table.kind().number(), others.size(), table.identity().offset()));
+                stride, table.kind().number(), census, others.size(), table.identity().offset()));
         ints.addAll(positions);
         Map<AgentLayout.Column, Integer> stored = new HashMap<>();
         for (int value = 0; value < places.size(); value++) {

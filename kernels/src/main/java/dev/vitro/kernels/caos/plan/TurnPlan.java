@@ -24,6 +24,7 @@ public final class TurnPlan {
     private final List<Symbol.Kind> used;
     private final List<Symbol.Kind> changed;
     private final List<Symbol.Kind> born;
+    private final List<Symbol.Kind> recounted;
     private final List<Plane> planes = new ArrayList<>();
     private final List<Plane> written = new ArrayList<>();
     private final List<RecordLayout> records;
@@ -41,6 +42,7 @@ public final class TurnPlan {
         turn.actor().filter(used::remove).ifPresent(used::add);
         changed = turn.changed();
         born = turn.born();
+        recounted = changed.stream().filter(kind -> plan.partition().count() > 1 || turn.removes(kind) || born.contains(kind)).toList();
         turn.usedFields().forEach(field -> planes.addAll(plan.layout().planesOf(field)));
         turn.fields().forEach(field -> written.addAll(plan.layout().planesOf(field)));
         records = turn.program().kinds().stream()
@@ -118,6 +120,11 @@ public final class TurnPlan {
 
     public List<Symbol.Kind> born() {
         return born;
+    }
+
+    /** Whether a block's number of agents of a kind may change. */
+    public boolean recounts(Symbol.Kind kind) {
+        return recounted.contains(kind);
     }
 
     public RecordLayout record(Symbol.Kind kind) {

@@ -13,6 +13,8 @@
 #define SET_BITS atomic_or
 #endif
 
+INLINE int vitro_counted(global const long* census, int counted) { return census[CENSUS_FULL] ? 0 : census[counted]; }
+
 // Changes one bit of a plane, whose word other work items may be changing too.
 INLINE void vitro_set_bit(global uint* plane, long cell, uint value) {
   if (vitro_bit(plane, cell) == value) return;

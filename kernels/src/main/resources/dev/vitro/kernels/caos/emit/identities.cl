@@ -1,8 +1,6 @@
 // Sorts some rows of a table by their identities, and children by those of their parents, whose complements they hold. It is
 // a radix sort in `work`: two halves, each of `room` rows and then as many keys. The census has their number at `counted`.
 
-INLINE int vitro_counted(global const long* census, int counted) { return census[CENSUS_FULL] ? 0 : census[counted]; }
-
 INLINE ulong vitro_key(long identity) { return identity ^ identity >> 63; }
 
 // Unless the rows are listed, which `first` then says by being 0, they are the children at the end of the table.

@@ -38,7 +38,7 @@ INLINE int vitro_beside(const vitro_region* w, const vitro_box* box, vitro_point
 }
 
 // No boundary cell waits for a turn.
-kernel void vitro_excuse_boundary(global const vitro_region* window, int share, global uchar* waits) {
+kernel void vitro_excuse_boundary(global const vitro_region* window, int items, global uchar* waits) {
   const vitro_region w = *window;
   OWN_SHARE(w.cells);
   for (int cell = begin; cell < end; cell++) waits[cell] = vitro_is_in_grid(&w, vitro_point_of(&w, cell));

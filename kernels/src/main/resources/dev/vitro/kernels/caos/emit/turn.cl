@@ -3,6 +3,7 @@ typedef struct {
   global uchar* records;
   // For each cell its first row and its number of agents.
   global int* lists;
+  global vitro_node* nodes;
   // The number of empty cells, and then that in each stretch of the window.
   global int* vacancies;
   int stride;
@@ -11,6 +12,7 @@ typedef struct {
 } vitro_agents;
 
 #define RECORD(agents, row) RECORD_AT((agents).records, (agents).stride, row)
+#define NODE(agents, row) (agents).nodes[row]
 #define HEAD(agents, cell) (agents).lists[2 * (long)(cell)]
 #define CROWD(agents, cell) (agents).lists[2 * (long)(cell) + 1]
 
@@ -30,9 +32,99 @@ INLINE int vitro_next_living(vitro_agents agents, int row) {
   return row;
 }
 
+// A crowd's list has a search tree beside it, which finds an agent by its rank or its seniority in logarithmic time. A subtree
+// that has grown lopsided is built again (Galperin and Rivest 1993).
+
+// Makes a balanced tree of so many agents of a list, and gives its root.
+static int vitro_balanced(vitro_agents agents, int row, int size) {
+  int sizes[32], parents[32];
+  for (int depth = 0;; row = RECORD(agents, row)->next) {
+    for (; size > 0; size /= 2) sizes[depth] = size, parents[depth++] = 0;
+    int made = 0;
+    for (; depth > 0 && parents[depth - 1] != 0; made = parents[--depth]) NODE(agents, parents[depth - 1]).right = made;
+    if (depth == 0) return made;
+    NODE(agents, row).left = made;
+    NODE(agents, row).before = sizes[depth - 1] / 2;
+    parents[depth - 1] = row;
+    size = (sizes[depth - 1] - 1) / 2;
+  }
+}
+
+// Where a crowd's root is kept.
+INLINE global int* vitro_root(vitro_agents agents, int cell) {
+  global int* const root = &NODE(agents, HEAD(agents, cell)).root;
+  if (*root == 0) *root = vitro_balanced(agents, HEAD(agents, cell), CROWD(agents, cell));
+  return root;
+}
+
+INLINE global int* vitro_link_after(vitro_agents agents, int cell, int row) {
+  return row != 0 ? &RECORD(agents, row)->next : &HEAD(agents, cell);
+}
+
+static int vitro_nth_in_crowd(vitro_agents agents, int cell, int skipped) {
+  if (skipped >= CROWD(agents, cell)) return 0;
+  int row = *vitro_root(agents, cell);
+  for (vitro_node node = NODE(agents, row); skipped != node.before; node = NODE(agents, row)) {
+    row = vitro_select(skipped < node.before, node.left, node.right);
+    skipped -= vitro_select(skipped < node.before, 0, node.before + 1);
+  }
+  return row;
+}
+
+static void vitro_leave_crowd(vitro_agents agents, int row, int cell) {
+  global int *const root = vitro_root(agents, cell), *link = root;
+  int elder = 0;
+  while (*link != row) {
+    const int other = *link, is_before = vitro_seniority(agents, row, agents, other, 0) < 0;
+    NODE(agents, other).before -= is_before;
+    elder = vitro_select(is_before, elder, other);
+    link = &NODE(agents, other).right - is_before;
+  }
+  if (NODE(agents, row).left == 0) {
+    *link = NODE(agents, row).right;
+  } else {
+    // Its predecessor takes its place.
+    global int* last = &NODE(agents, row).left;
+    while (NODE(agents, *last).right != 0) last = &NODE(agents, *last).right;
+    elder = *last;
+    *last = NODE(agents, elder).left;
+    NODE(agents, elder).left = NODE(agents, row).left;
+    NODE(agents, elder).right = NODE(agents, row).right;
+    NODE(agents, elder).before = NODE(agents, row).before - 1;
+    *link = elder;
+  }
+  *vitro_link_after(agents, cell, elder) = RECORD(agents, row)->next;
+  NODE(agents, HEAD(agents, cell)).root = *root;
+}
+
+static void vitro_enter_crowd(vitro_agents agents, int row, int cell) {
+  global int *const root = vitro_root(agents, cell), *link = root;
+  int elder = 0;
+  for (int size = CROWD(agents, cell); size > 0;) {
+    const int other = *link, before = NODE(agents, other).before;
+    const int is_before = vitro_seniority(agents, row, agents, other, 0) < 0;
+    const int side = vitro_select(is_before, before, size - before - 1);
+    if (side > size - size / 8 + 8) {
+      *link = vitro_balanced(agents, *vitro_link_after(agents, cell, elder), size);
+      continue;
+    }
+    NODE(agents, other).before = before + is_before;
+    elder = vitro_select(is_before, elder, other);
+    link = &NODE(agents, other).right - is_before;
+    size = side;
+  }
+  NODE(agents, row).left = NODE(agents, row).right = NODE(agents, row).before = 0;
+  *link = row;
+  link = vitro_link_after(agents, cell, elder);
+  RECORD(agents, row)->next = *link;
+  *link = row;
+  NODE(agents, HEAD(agents, cell)).root = *root;
+}
+
 INLINE int vitro_nth_living(vitro_agents agents, int cell, int skipped) {
   int row = HEAD(agents, cell);
   if (agents.is_fixed) return skipped < CROWD(agents, cell) ? row + skipped : 0;
+  if (CROWD(agents, cell) > FEW) return vitro_nth_in_crowd(agents, cell, skipped);
   for (; skipped > 0; skipped--) row = RECORD(agents, row)->next;
   return row;
 }
@@ -48,21 +140,28 @@ INLINE void vitro_recount(vitro_agents agents, int cell, int change) {
 }
 
 INLINE void vitro_leave(vitro_agents agents, int row, int cell) {
+  if (agents.is_linked && CROWD(agents, cell) > FEW) {
+    vitro_leave_crowd(agents, row, cell);
+  } else if (agents.is_linked) {
+    global int* link = &HEAD(agents, cell);
+    while (*link != row) link = &RECORD(agents, *link)->next;
+    *link = RECORD(agents, row)->next;
+  }
   vitro_recount(agents, cell, -1);
-  if (!agents.is_linked) return;
-  global int* link = &HEAD(agents, cell);
-  while (*link != row) link = &RECORD(agents, *link)->next;
-  *link = RECORD(agents, row)->next;
 }
 
 INLINE void vitro_enter(vitro_agents agents, int row, int cell) {
   RECORD(agents, row)->cell = cell;
+  if (agents.is_linked && CROWD(agents, cell) > FEW) {
+    vitro_enter_crowd(agents, row, cell);
+  } else if (agents.is_linked) {
+    global int* link = &HEAD(agents, cell);
+    while (*link != 0 && vitro_seniority(agents, *link, agents, row, 0) < 0) link = &RECORD(agents, *link)->next;
+    RECORD(agents, row)->next = *link;
+    *link = row;
+    if (CROWD(agents, cell) == FEW) NODE(agents, HEAD(agents, cell)).root = 0;
+  }
   vitro_recount(agents, cell, 1);
-  if (!agents.is_linked) return;
-  global int* link = &HEAD(agents, cell);
-  while (*link != 0 && vitro_seniority(agents, *link, agents, row, 0) < 0) link = &RECORD(agents, *link)->next;
-  RECORD(agents, row)->next = *link;
-  *link = row;
 }
 
 INLINE void vitro_remove(vitro_agents agents, int row) {
@@ -113,8 +212,7 @@ INLINE bool vitro_is_vacant(const vitro_region* w, global const int* lists, int 
 
 kernel void vitro_count_vacancies(global const vitro_region* window, global const int* lists, global int* vacancies) {
   const vitro_region w = *window;
-  const int share = VACANCY_STRETCH;
-  OWN_SHARE(w.cells);
+  const int begin = get_global_id(0) * VACANCY_STRETCH, end = MIN(begin + VACANCY_STRETCH, w.cells);
   int empty = 0;
   for (int cell = begin; cell < end; cell++) empty += vitro_is_vacant(&w, lists, cell);
   if (empty == 0) return;

@@ -2,9 +2,13 @@
 // are sorted by cell and then by identity. These kernels fill and empty it. Window.java describes its shape.
 
 #define EACH_AXIS _Pragma("unroll") for (int axis = 0; axis < RANK; axis++)
-// The part of so many things that a work item takes.
-#define OWN_SHARE(count) \
+// The part of so many things that a work item takes, of `items` that share them.
+#define OWN_SHARE(count)                                  \
+  const uint share = ((uint)(count) + items - 1) / items; \
   const int begin = MIN((long)get_global_id(0) * share, (long)(count)), end = MIN((long)begin + share, (long)(count))
+
+// More agents than this on a cell are a crowd, which turn.cl keeps in a tree.
+#define FEW 64
 
 #if POCL_CPU
 #define FETCH_ADD(place, value) __atomic_fetch_add(place, value, __ATOMIC_RELAXED)
@@ -42,6 +46,12 @@ typedef struct {
 #define CHILD 0x8000000000000000ul
 #define RECORD_AT(records, stride, row) ((global vitro_record*)((records) + (long)(row) * (stride)))
 
+// An agent in the tree of a crowd: the rows of its subtrees, and the size of the first. The first agent on the cell also has the
+// root, or 0 until the tree is needed.
+typedef struct {
+  int left, right, before, root;
+} vitro_node;
+
 // A column of a kind's table, and where its value lies in a record; nowhere if that is negative.
 typedef struct {
   int offset, bytes, place;
@@ -49,7 +59,7 @@ typedef struct {
 
 // After this struct come the columns other than these.
 typedef struct {
-  int stride, number, columns, identity;
+  int stride, number, census, columns, identity;
   vitro_column position[RANK];
 } vitro_kind;
 
@@ -131,10 +141,13 @@ kernel void vitro_copy_rows(global const uchar* from, long from_start, long from
 // is a record that has its cell's number in the grid in place of `next` and `cell`.
 #define ARRIVALS                                                                                                    \
   global const vitro_region *window, global const vitro_kind *layout, global const uchar *table, long room, int first, \
-      int count, global const uchar *guests, int all, int share
+      global const long *census, global const uchar *guests, int guest_count, int items
 #define READ_LAYOUTS              \
   const vitro_region w = *window; \
   const vitro_kind kind = *layout
+#define READ_ARRIVALS \
+  READ_LAYOUTS;       \
+  const int count = vitro_counted(census, kind.census + CENSUS_COUNT), all = count + guest_count
 #define TABLE_COLUMN(type, offset) ((global type*)(table + room * (offset)))
 #define COLUMNS ((global const vitro_column*)(layout + 1))
 #define GUEST(i) ((global const ulong*)(guests + (long)((i) - count) * kind.stride))
@@ -172,7 +185,7 @@ INLINE void vitro_read_row(global vitro_record* record, global const vitro_kind*
 
 // Counts the agents that other windows need, and makes guests of as many as there is room for.
 kernel void vitro_export(ARRIVALS, global uchar* exported, int most, global int* counters) {
-  READ_LAYOUTS;
+  READ_ARRIVALS;
   OWN_SHARE(count);
   for (int i = begin; i < end; i++) {
     const vitro_point point = vitro_point_of(&w, CELL_OF(i));
@@ -187,7 +200,7 @@ kernel void vitro_export(ARRIVALS, global uchar* exported, int most, global int*
 
 // Counts the arrivals on each cell, and gives each a place among them. A crowd takes one atomic operation.
 kernel void vitro_count_arrivals(ARRIVALS, global int* starts, global int* scratch) {
-  READ_LAYOUTS;
+  READ_ARRIVALS;
   OWN_SHARE(all);
   int next = begin < end ? CELL_OF(begin) : 0;
   for (int i = begin; i < end;) {
@@ -202,7 +215,7 @@ kernel void vitro_count_arrivals(ARRIVALS, global int* starts, global int* scrat
 
 // The same without atomic operations, for few cores: each reads every position, and counts for its share of the cells.
 kernel void vitro_count_arrivals_by_cells(ARRIVALS, global int* starts, global int* scratch) {
-  READ_LAYOUTS;
+  READ_ARRIVALS;
   OWN_SHARE(w.cells);
   for (int i = 0; i < all; i++) {
     const int cell = CELL_OF(i);
@@ -212,7 +225,7 @@ kernel void vitro_count_arrivals_by_cells(ARRIVALS, global int* starts, global i
 
 // Lists the arrivals by cell, once the counts have been scanned.
 kernel void vitro_place_arrivals(ARRIVALS, global const int* starts, global int* scratch) {
-  READ_LAYOUTS;
+  READ_ARRIVALS;
   OWN_SHARE(all);
   for (int i = begin; i < end; i++) {
     const int cell = CELL_OF(i);
@@ -222,7 +235,7 @@ kernel void vitro_place_arrivals(ARRIVALS, global const int* starts, global int*
 
 // Sorts each cell's arrivals by identity, and starts its list: its first row, and its length.
 kernel void vitro_sort_arrivals(ARRIVALS, global const int* starts, global int* scratch, global int2* lists) {
-  READ_LAYOUTS;
+  READ_ARRIVALS;
   OWN_SHARE(w.cells);
   for (int cell = begin; cell < end; cell++) {
     const int start = starts[cell], length = starts[cell + 1] - start;
@@ -256,8 +269,8 @@ kernel void vitro_sort_arrivals(ARRIVALS, global const int* starts, global int* 
 
 // Makes the records. Row 0 stands for nobody.
 kernel void vitro_record_arrivals(ARRIVALS, global const int* starts, global const int* scratch, global uchar* records,
-                                  global int* counters) {
-  READ_LAYOUTS;
+                                  global vitro_node* nodes, int has_trees, global int* counters) {
+  READ_ARRIVALS;
   const int arrived = starts[w.cells];
   OWN_SHARE(arrived);
   if (get_global_id(0) == 0) {
@@ -271,39 +284,56 @@ kernel void vitro_record_arrivals(ARRIVALS, global const int* starts, global con
     else for (int word = 0; word < kind.stride / 8; word++) ((global ulong*)record)[word] = GUEST(i)[word];
     record->next = place + 1 < starts[cell + 1] ? place + 2 : 0;
     record->cell = cell;
+    if (has_trees && starts[cell + 1] - place > FEW) nodes[place + 1].root = 0;
   }
 }
 
 #define DEPARTURES                                                                                        \
   global const vitro_region *window, global const vitro_kind *layout, global const uchar *records, int rows, \
-      int share, global int *counters, global int *tallies
+      int items, global int *counters, global int *tallies
+#define OWN_RECORDS \
+  READ_LAYOUTS;     \
+  vitro_point point; \
+  OWN_SHARE(counters[COUNTER_END + kind.number])
 #define EACH_STAYING_RECORD                                                 \
-  OWN_SHARE(MIN(counters[COUNTER_END + kind.number], rows));                \
   for (int row = MAX(begin, 1); row < end; row++)                           \
     if (RECORD_AT(records, kind.stride, row)->cell >= 0 &&                  \
         vitro_holds(&w.own, point = vitro_point_of(&w, RECORD_AT(records, kind.stride, row)->cell)))
 
 // Counts, for each work item and in all, the living agents that end up in the block.
 kernel void vitro_count_departures(DEPARTURES) {
-  READ_LAYOUTS;
-  vitro_point point;
+  OWN_RECORDS;
   int kept = 0, children = 0;
   EACH_STAYING_RECORD {
     kept++;
     children += RECORD_AT(records, kind.stride, row)->identity >= CHILD;
   }
-  if ((long)get_global_id(0) * share < rows) tallies[get_global_id(0)] = kept;
+  if (get_global_id(0) < items) tallies[get_global_id(0)] = kept;
   if (kept > 0) FETCH_ADD(counters + COUNTER_KEPT + kind.number, kept);
   if (children > 0) FETCH_ADD(counters + COUNTER_CHILDREN + kind.number, children);
 }
 
+// Enters a kind's new number in the census or, if children found no room, voids the section.
+INLINE void vitro_recount_kind(const vitro_kind* kind, int rows, global const int* counters, global long* census) {
+  global long* const own = census + kind->census;
+  if (counters[COUNTER_FULL]) {
+    census[CENSUS_FULL] = 1;
+    if (counters[COUNTER_END + kind->number] == rows) own[CENSUS_WANTED] = rows;
+  } else if (!census[CENSUS_FULL]) {
+    own[CENSUS_COUNT] = counters[COUNTER_KEPT + kind->number];
+    own[CENSUS_BORN] = counters[COUNTER_CHILDREN + kind->number];
+    own[CENSUS_FIRST_CHILD] = census[CENSUS_NEXT_IDENTITY];
+    census[CENSUS_NEXT_IDENTITY] += own[CENSUS_BORN];
+  }
+}
+
 // Stores them in the table, once the tallies have been scanned, unless all stay. The children come last, with their
 // parents' complements.
-kernel void vitro_store_departures(DEPARTURES, global uchar* table, long room, int first, int all_stay) {
-  READ_LAYOUTS;
-  if ((long)get_global_id(0) * share >= rows) return;
-  vitro_point point;
-  long target = first + (all_stay ? MAX((long)get_global_id(0) * share - 1, 0) : tallies[get_global_id(0)]);
+kernel void vitro_store_departures(DEPARTURES, global uchar* table, long room, int first, global long* census, int all_stay) {
+  OWN_RECORDS;
+  if (begin == end) return;
+  if (begin == 0 && !all_stay) vitro_recount_kind(&kind, rows, counters, census);
+  long target = first + (all_stay ? MAX(begin - 1, 0) : tallies[get_global_id(0)]);
   EACH_STAYING_RECORD {
     global const vitro_record* const record = RECORD_AT(records, kind.stride, row);
     TABLE_COLUMN(ulong, kind.identity)[target] = record->identity >= CHILD ? ~(record->identity - CHILD) : record->identity;

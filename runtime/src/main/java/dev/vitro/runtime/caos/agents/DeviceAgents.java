@@ -34,8 +34,13 @@ import java.util.stream.IntStream;
 
 /** A run's agents on this rank's devices. The methods that take a step are collective. */
 public final class DeviceAgents {
-    /** A block's own agents of a kind, in a table whose columns lie as {@code AgentLayout} says. */
-    public record Rows(Buffer table, long room, int first, int count) {}
+    /**
+     * A block's own agents of a kind, in a table whose columns lie as {@code AgentLayout} says. The census has their number, which
+     * the host knows to be at {@code most} so many, and last saw as the {@code estimate}.
+     */
+    public record Rows(Buffer table, long room, int first, Buffer census, int capacity, int most, int estimate) {}
+
+    private static final long MOST_SAVED_BESIDE_TURNS = 8 << 20;
 
     private final Plan plan;
     private final Program program;
@@ -65,6 +70,7 @@ public final class DeviceAgents {
         blocks.own().forEach(block -> own.add(new BlockAgents(plan, block)));
         migration = new Migration(plan, blocks, own);
         plan.agents().behaviours().forEach(pass -> growing.addAll(pass.born()));
+        plan.dataflow().turns().forEach(turn -> growing.addAll(turn.born()));
     }
 
     /** Each block takes its own. */
@@ -141,33 +147,38 @@ public final class DeviceAgents {
         own.forEach(block -> block.census().set(Census.NEXT_IDENTITY, identity));
     }
 
-    /** Of one of this rank's blocks. It may wait for the device. */
-    public Rows rows(int block, Symbol.Kind kind) {
+    /** Of one of this rank's blocks. If their number is to be {@code exact}, it may wait for the device. */
+    public Rows rows(int block, Symbol.Kind kind, boolean exact) {
         AgentTable table = own.get(block).table(kind);
-        return new Rows(table.buffer(), table.room(), table.first(), table.count());
+        int most = exact ? table.count() : table.most();
+        return new Rows(
+                table.buffer(),
+                table.room(),
+                table.first(),
+                own.get(block).census().buffer(),
+                table.capacity(),
+                most,
+                table.estimate());
     }
 
-    /** The same with a new count, for a caller that fills every column and then says that the kind is {@link #rewritten}. */
-    public Rows resize(int block, Symbol.Kind kind, int count) {
+    /** Makes room for so many. */
+    public void reserve(int block, Symbol.Kind kind, int count) {
         own.get(block).table(kind).reserve(count);
-        own.get(block).table(kind).setCount(count);
-        return rows(block, kind);
     }
 
-    /** Collective. The last so many rows of each of this rank's blocks are children that hold their parents' complements. */
-    public void rewritten(Symbol.Kind kind, int[] children) {
+    /**
+     * Collective, after kernels have filled a kind's {@link #rows} anew.
+     *
+     * @param areRecounted whether they have changed the census
+     * @param haveChildren whether the last rows may be children, which hold their parents' complements
+     */
+    public void rewritten(Symbol.Kind kind, boolean areRecounted, boolean haveChildren) {
         outdate(kind);
-        long born = Arrays.stream(children).asLongStream().sum();
-        if (blocks.ranks().any(born > 0)) {
-            long identity = nextIdentity();
-            for (int i = 0; i < own.size(); i++) {
-                own.get(i).census().set(Census.BORN.of(kind), children[i]);
-                own.get(i).census().set(Census.FIRST_CHILD.of(kind), identity);
-            }
+        if (areRecounted) {
+            own.forEach(block -> block.census().outdate(haveChildren ? block.table(kind).capacity() : 0));
+        }
+        if (haveChildren) {
             number(kind, false);
-            if (plan.partition().count() == 1) {
-                setNextIdentity(identity + born);
-            }
         }
     }
 
@@ -233,14 +244,16 @@ public final class DeviceAgents {
         return own.get(0).repeat(chain.orElseThrow(), round, most);
     }
 
-    /** Whether the host gains by not waiting for births and gifts. It waits for sequential sections in any case. */
+    /**
+     * Whether the host gains by not waiting for births and gifts. A GPU's sequential sections wait in any case, and for a CPU's
+     * large ones the wait costs less than the copy that running ahead needs.
+     */
     public boolean mayRunAhead() {
         boolean talliesGifts = plan.agents().behaviours().stream()
                 .flatMap(pass -> pass.giving().stream())
                 .anyMatch(giving -> giving.each().isEmpty());
         return (talliesGifts || !growing.isEmpty())
-                && plan.dataflow().behaviours().stream()
-                        .allMatch(section -> section.turn().isEmpty());
+                && (plan.dataflow().turns().isEmpty() || chain.isPresent() && canSave(MOST_SAVED_BESIDE_TURNS));
     }
 
     /** Whether they can be saved in so many bytes. Those of several blocks wait for the host at every step anyway. */

@@ -4,16 +4,16 @@ import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Queue;
 
 /** Memory on a device whose contents last until more is asked for than it has. */
-final class GrowingBuffer {
+public final class GrowingBuffer {
     private final Queue queue;
     private Buffer buffer;
 
-    GrowingBuffer(Queue queue) {
+    public GrowingBuffer(Queue queue) {
         this.queue = queue;
         buffer = queue.allocate(0);
     }
 
-    Buffer of(long bytes) {
+    public Buffer of(long bytes) {
         if (buffer.bytes() < bytes) {
             buffer.close();
             long roomy = Math.min(bytes + bytes / 8, queue.device().info().largestAllocation());

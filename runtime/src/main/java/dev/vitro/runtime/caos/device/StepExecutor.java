@@ -100,6 +100,7 @@ final class StepExecutor implements Step.Visitor {
     /** Has the host queue sections without waiting to see that their children fit, or wait again. The state must have been saved. */
     void setRunsAhead(boolean ahead) {
         runsAhead = ahead;
+        sequential.beginBatch(ahead);
         if (ahead) {
             agents.orElseThrow().keepHeadroom();
         }

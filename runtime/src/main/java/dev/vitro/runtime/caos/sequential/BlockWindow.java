@@ -1,5 +1,7 @@
 package dev.vitro.runtime.caos.sequential;
 
+import dev.vitro.runtime.caos.agents.GrowingBuffer;
+
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.emit.TurnKernels;
 import dev.vitro.kernels.caos.plan.TurnPlan;
@@ -26,14 +28,16 @@ final class BlockWindow {
     private final TurnLauncher launcher;
     private Window window;
     private boolean hasTiles;
+    /** The power of two of actors for which the tiles were chosen. */
+    private int tiledFor;
 
-    BlockWindow(TurnPlan plan, GridBlock block) {
+    BlockWindow(TurnPlan plan, GridBlock block, Map<String, GrowingBuffer> pool) {
         this.plan = plan;
         this.block = block;
-        shared = new SharedStorage(plan, block.workspace());
-        cells = new WindowCells(plan, block);
+        shared = new SharedStorage(plan, block.workspace(), pool);
+        cells = new WindowCells(shared, block);
         plan.used().forEach(kind -> agents.put(kind, new WindowAgents(shared, kind)));
-        vacancies = shared.storage();
+        vacancies = shared.storage("vacancies");
         launcher = new TurnLauncher(shared, block);
     }
 
@@ -51,17 +55,23 @@ final class BlockWindow {
 
     /** Starts with what the block has, in a window whose margin is so many reaches deep. */
     void open(int depth, Function<Symbol.Kind, DeviceAgents.Rows> tables, LaunchState state) {
-        window = Window.around(plan, block.box(), depth);
+        agents.forEach((kind, own) -> own.open(tables.apply(kind)));
+        if (window == null || window.depth() != depth) {
+            window = Window.around(plan, block.box(), depth);
+            tiledFor = -1;
+        }
         if (window.box().cells() > MOST_CELLS) {
             throw Storage.tooLarge(plan.turn().span(), "more than " + MOST_CELLS + " cells");
         }
-        agents.forEach((kind, own) -> own.open(tables.apply(kind)));
-        int actors = actors().count();
-        List<Integer> tile = plan.footprint().isPresent() && actors >= TurnLauncher.FEW_ACTORS
-                ? window.tile(actors, plan.plan().groups())
-                : window.box().extents();
-        hasTiles = !tile.equals(window.box().extents());
-        shared.window.holding(window.description(tile));
+        int actors = Integer.highestOneBit(actors().estimate());
+        if (actors != tiledFor) {
+            tiledFor = actors;
+            List<Integer> tile = plan.footprint().isPresent() && actors >= TurnLauncher.FEW_ACTORS
+                    ? window.tile(actors, plan.plan().groups())
+                    : window.box().extents();
+            hasTiles = !tile.equals(window.box().extents());
+            shared.window.holding(window.description(tile));
+        }
         cells.open(window, state);
     }
 
@@ -72,8 +82,7 @@ final class BlockWindow {
         agents.values().forEach(kind -> kind.arrange(size));
         plan.turn().actor().filter(plan.turn()::claimsAny).ifPresent(kind -> {
             int stretches = (size - 1) / TurnKernels.VACANCY_STRETCH + 1;
-            shared.workspace
-                    .kernel("vitro_count_vacancies")
+            shared.kernel(TurnKernels.Helper.COUNT_VACANCIES)
                     .with(shared.window.buffer())
                     .with(agents(kind).lists())
                     .with(vacancies.filled(Integer.BYTES * (stretches + 1L), 0))
@@ -85,19 +94,22 @@ final class BlockWindow {
         agents.values().forEach(kind -> kind.bind(arguments));
         launcher.run(window, hasTiles, actors(), arguments, state);
         plan.changed().forEach(kind -> agents(kind).countDepartures());
-        shared.workspace.queue().flush();
+        if (plan.plan().partition().count() > 1) {
+            shared.workspace.queue().flush();
+        }
     }
 
-    /** Waits for the turns, and makes more room if their children lacked it. */
+    /** Waits for the turns. */
     SharedStorage.Counts outcome() {
-        SharedStorage.Counts counts = shared.readCounters();
-        plan.born().forEach(kind -> agents(kind).growIfFull(counts));
-        return counts;
+        return shared.readCounters();
     }
 
     TurnLauncher.Actors actors() {
-        Optional<WindowAgents> kind = plan.turn().actor().map(this::agents);
-        return new TurnLauncher.Actors(
-                kind.map(WindowAgents::arrivals).orElse((int) window.box().cells()), kind.map(WindowAgents::records));
+        int size = (int) window.box().cells();
+        return plan.turn()
+                .actor()
+                .map(this::agents)
+                .map(kind -> new TurnLauncher.Actors(kind.arrivals(), kind.estimate(), Optional.of(kind.records())))
+                .orElse(new TurnLauncher.Actors(size, size, Optional.empty()));
     }
 }

@@ -1,5 +1,9 @@
 package dev.vitro.runtime.caos.sequential;
 
+import dev.vitro.runtime.caos.blocks.GridBlock;
+
+import dev.vitro.runtime.caos.agents.GrowingBuffer;
+
 import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.emit.TurnKernels;
@@ -27,17 +31,29 @@ public final class SequentialSections {
     private final GridBlocks blocks;
     private final Optional<DeviceAgents> agents;
     private final Map<Integer, Runner> runners = new HashMap<>();
+    private final Map<GridBlock, Map<String, GrowingBuffer>> pools = new HashMap<>();
+    private boolean runsAhead;
     private Consumer<String> notes = note -> {};
 
     public SequentialSections(Plan plan, GridBlocks blocks, Optional<DeviceAgents> agents) {
         this.blocks = blocks;
         this.agents = agents;
+        blocks.own().forEach(block -> pools.put(block, new HashMap<>()));
         TurnPlan.of(plan).forEach(turns -> runners.put(turns.number(), new Runner(turns)));
     }
 
     /** Where to say, once for each section, why it does not run in parallel. */
     public void sendNotesTo(Consumer<String> sink) {
         notes = sink;
+    }
+
+    /**
+     * The host waits for each section once in a batch, to see how its turns went. After that it waits only among several blocks,
+     * or for births unless it runs {@code ahead}.
+     */
+    public void beginBatch(boolean ahead) {
+        runsAhead = ahead;
+        runners.values().forEach(runner -> runner.isSeen = false);
     }
 
     /** Collective: runs the behaviour with this number. */
@@ -49,61 +65,67 @@ public final class SequentialSections {
         private final TurnPlan plan;
         private final List<BlockWindow> own;
         private int depth = FIRST_DEPTH;
+        private boolean isSeen;
         private boolean isExplained;
 
         Runner(TurnPlan plan) {
             this.plan = plan;
             own = blocks.own().stream()
-                    .map(block -> new BlockWindow(plan, block))
+                    .map(block -> new BlockWindow(plan, block, pools.get(block)))
                     .toList();
         }
 
         void run(LaunchState state) {
-            while (true) {
-                List<SharedStorage.Counts> counts = attempt(state);
-                long[] lacks = blocks.ranks()
-                        .reduce(
-                                Communicator.Reduction.MAX,
-                                most(counts, TurnKernels.Counter.FULL),
-                                most(counts, TurnKernels.Counter.WAITING));
-                if (lacks[0] == 0 && lacks[1] == 0) {
-                    store(counts, state);
-                    return;
-                }
-                // Turns stop once a child finds no room, which leaves others waiting.
-                depth = lacks[0] > 0 ? depth : (int) Math.min(2L * depth, Limits.EXTENT);
-            }
+            boolean waits = !isSeen || plan.plan().partition().count() > 1 || !runsAhead && !plan.born().isEmpty();
+            do {
+                attempt(waits, state);
+            } while (waits && !hasSucceeded());
+            isSeen = true;
+            store(state);
         }
 
-        private List<SharedStorage.Counts> attempt(LaunchState state) {
+        private void attempt(boolean waits, LaunchState state) {
             for (int i = 0; i < own.size(); i++) {
                 int block = i;
-                own.get(block).open(depth, kind -> agents.orElseThrow().rows(block, kind), state);
+                own.get(block).open(depth, kind -> agents.orElseThrow().rows(block, kind, waits), state);
             }
             if (plan.plan().partition().count() > 1) {
                 new Margins(plan, blocks, own).exchange(depth, state);
             }
             own.forEach(block -> block.run(state));
-            return own.stream().map(BlockWindow::outcome).toList();
         }
 
-        private void store(List<SharedStorage.Counts> counts, LaunchState state) {
-            if (!own.isEmpty()) {
-                explain(own.get(0).actors().count(), counts.get(0).of(TurnKernels.Counter.READY));
+        /** Waits for the turns, and makes the room that their outcome or the next attempt needs. */
+        private boolean hasSucceeded() {
+            List<SharedStorage.Counts> counts = own.stream().map(BlockWindow::outcome).toList();
+            for (int block = 0; block < own.size(); block++) {
+                for (Symbol.Kind kind : plan.changed()) {
+                    agents.orElseThrow().reserve(block, kind, own.get(block).agents(kind).need(counts.get(block)));
+                }
             }
+            long[] lacks = blocks.ranks()
+                    .reduce(
+                            Communicator.Reduction.MAX,
+                            most(counts, TurnKernels.Counter.FULL),
+                            most(counts, TurnKernels.Counter.WAITING));
+            if (lacks[0] > 0 || lacks[1] > 0) {
+                // Turns stop once a child finds no room, which leaves others waiting.
+                depth = lacks[0] > 0 ? depth : (int) Math.min(2L * depth, Limits.EXTENT);
+                return false;
+            }
+            if (!own.isEmpty()) {
+                explain(own.get(0).actors().estimate(), counts.get(0).of(TurnKernels.Counter.READY));
+            }
+            return true;
+        }
+
+        private void store(LaunchState state) {
             own.forEach(block -> block.cells().store(state));
             for (Symbol.Kind kind : plan.changed()) {
-                int[] children = new int[own.size()];
                 for (int block = 0; block < own.size(); block++) {
-                    children[block] = counts.get(block).of(TurnKernels.Counter.CHILDREN, kind);
-                    int index = block;
-                    own.get(block)
-                            .agents(kind)
-                            .store(
-                                    counts.get(block),
-                                    kept -> agents.orElseThrow().resize(index, kind, kept));
+                    own.get(block).agents(kind).store(agents.orElseThrow().rows(block, kind, false));
                 }
-                agents.orElseThrow().rewritten(kind, children);
+                agents.orElseThrow().rewritten(kind, plan.recounts(kind), plan.born().contains(kind));
             }
         }
 

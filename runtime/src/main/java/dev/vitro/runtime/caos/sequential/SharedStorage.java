@@ -1,5 +1,11 @@
 package dev.vitro.runtime.caos.sequential;
 
+import dev.vitro.runtime.opencl.Buffer;
+
+import java.util.Map;
+
+import dev.vitro.runtime.caos.agents.GrowingBuffer;
+
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.emit.TurnKernels;
 import dev.vitro.kernels.caos.plan.TurnPlan;
@@ -12,11 +18,6 @@ import java.nio.IntBuffer;
 
 /** The storage of a window that is no one kind's, and how work on it is divided. */
 final class SharedStorage {
-    /** Fewer things are not worth waking another core for. Cores do not advance evenly, so each takes several shares. */
-    private static final int LEAST_CPU_SHARE = 8192;
-
-    private static final int SHARES_PER_CORE = 4;
-
     final TurnPlan plan;
     final Workspace workspace;
     final Primitives primitives;
@@ -28,40 +29,52 @@ final class SharedStorage {
     final Storage starts;
     final Storage scratch;
 
-    SharedStorage(TurnPlan plan, Workspace workspace) {
+    private final Storage sums;
+    private final Map<String, GrowingBuffer> pool;
+
+    /** @param pool the block's buffers by their names, which its sections use one after the other */
+    SharedStorage(TurnPlan plan, Workspace workspace, Map<String, GrowingBuffer> pool) {
         this.plan = plan;
         this.workspace = workspace;
-        primitives = new Primitives(
-                workspace.queue(), workspace.binary(), plan.plan().groups() * group(), group(), group());
-        window = storage();
-        counters = storage();
-        starts = storage();
-        scratch = storage();
+        this.pool = pool;
+        int items = plan.plan().groups() * group();
+        primitives = new Primitives(workspace.queue(), workspace.binary(), items, group(), group());
+        window = storage("window " + plan.number());
+        counters = storage("counters");
+        starts = storage("starts");
+        scratch = storage("scratch");
+        sums = storage("sums");
+        sums.reserve((long) Integer.BYTES * items);
     }
 
-    Storage storage() {
-        return new Storage(workspace.queue(), plan.turn().span());
+    Storage storage(String name) {
+        return new Storage(
+                pool.computeIfAbsent(name, same -> new GrowingBuffer(workspace.queue())),
+                workspace.queue().device().info().largestAllocation(),
+                plan.turn().span());
+    }
+
+    Kernel kernel(TurnKernels.Helper helper) {
+        return workspace.kernel(helper.kernel());
+    }
+
+    void scan(Buffer values, int count) {
+        primitives.scan(values, count, sums.buffer());
     }
 
     int group() {
         return plan.plan().schedule().groupSize();
     }
 
-    /** How many of so many things a work item takes. */
-    int share(long count) {
-        return plan.sweepsTiles()
-                ? (int) Math.max(
-                        LEAST_CPU_SHARE, count / SHARES_PER_CORE / plan.plan().groups() + 1)
-                : 1;
-    }
-
+    /** The work items that share about so many things. */
     int items(long count) {
-        return (int) ((Math.max(1, count) - 1) / share(count) + 1);
+        return (int) Math.min(
+                plan.plan().schedule().threading().shares(count, plan.plan().groups()),
+                count / plan.plan().agents().leastShare() + 1);
     }
 
-    /** Launches a kernel whose work items each take their share of so many things. */
-    void launch(Kernel kernel, long count) {
-        kernel.launchUpTo(items(count), group());
+    void launch(Kernel kernel, int items) {
+        kernel.launchUpTo(items, group());
     }
 
     void clearCounters() {

@@ -1,5 +1,7 @@
 package dev.vitro.runtime.caos.sequential;
 
+import dev.vitro.runtime.caos.agents.GrowingBuffer;
+
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Span;
 import dev.vitro.frontend.source.VitroException;
@@ -11,18 +13,18 @@ import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Locale;
 
-/** A buffer that grows as a window needs it to, and loses its contents when it does. */
+/** A buffer that grows as a window needs it to, and loses its contents when it does. Other sections may use it too. */
 final class Storage {
-    private final Queue queue;
+    private final GrowingBuffer memory;
+    private final long most;
     private final Span section;
-    private Buffer buffer;
     private List<Integer> held = List.of();
 
-    /** The span is where a lack of room is reported. */
-    Storage(Queue queue, Span section) {
-        this.queue = queue;
+    /** The span is where a need for more than the most is reported. */
+    Storage(GrowingBuffer memory, long most, Span section) {
+        this.memory = memory;
+        this.most = most;
         this.section = section;
-        buffer = queue.allocate(0);
     }
 
     static VitroException tooLarge(Span section, String need) {
@@ -33,30 +35,23 @@ final class Storage {
     }
 
     Buffer buffer() {
-        return buffer;
+        return memory.of(0);
     }
 
     Buffer reserve(long bytes) {
-        if (buffer.bytes() < bytes) {
-            long most = queue.device().info().largestAllocation();
-            if (bytes > most) {
-                throw tooLarge(
-                        section,
-                        String.format(
-                                Locale.ROOT, "%,d MB in one piece, more than the device allows,", bytes / 1_000_000));
-            }
-            buffer.close();
-            buffer = queue.allocate(Math.min(most, bytes + bytes / 8));
-            held = List.of();
+        if (bytes > most) {
+            throw tooLarge(
+                    section,
+                    String.format(Locale.ROOT, "%,d MB in one piece, more than the device allows,", bytes / 1_000_000));
         }
-        return buffer;
+        return memory.of(bytes);
     }
 
     /** At least so many bytes, each with this value. */
     Buffer filled(long bytes, int value) {
         long whole = Layout.roundUp(bytes, Integer.BYTES);
         reserve(whole).fill(0, whole, value * 0x01010101);
-        return buffer;
+        return buffer();
     }
 
     /** Holds some ints that no kernel changes. The device is waited for only if they are new. */
@@ -67,6 +62,6 @@ final class Storage {
             reserve(bytes.capacity()).write(0, bytes.flip());
             held = ints;
         }
-        return buffer;
+        return buffer();
     }
 }

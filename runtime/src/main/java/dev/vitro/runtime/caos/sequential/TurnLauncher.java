@@ -38,16 +38,16 @@ final class TurnLauncher {
     /** For each cell, a CPU's mark or a GPU's holder. */
     private final Storage marks;
 
-    /** The actors: at most so many, and their records unless they are cells. */
-    record Actors(int count, Optional<Buffer> records) {}
+    /** The actors: at most so many, about so many, and their records unless they are cells. */
+    record Actors(int count, int estimate, Optional<Buffer> records) {}
 
     TurnLauncher(SharedStorage shared, GridBlock block) {
         this.shared = shared;
         this.block = block;
         plan = shared.plan;
         signature = TurnKernels.signature(shared.workspace.kernels().cells(), plan);
-        waits = shared.storage();
-        marks = shared.storage();
+        waits = shared.storage("waits");
+        marks = shared.storage("marks");
     }
 
     /** Leaves in the counters how many the block still waits for, and how many turns the last launch took alone. */
@@ -56,12 +56,11 @@ final class TurnLauncher {
         waits.filled(actors.count + 1L, 1);
         if (actors.records.isEmpty() && window.hasBoundary()) {
             shared.launch(
-                    shared.workspace
-                            .kernel("vitro_excuse_boundary")
+                    shared.kernel(TurnKernels.Helper.EXCUSE_BOUNDARY)
                             .with(shared.window.buffer())
-                            .with(shared.share(cells))
+                            .with(shared.items(cells))
                             .with(waits.buffer()),
-                    cells);
+                    shared.items(cells));
         }
         arguments
                 .set(TurnKernels.WINDOW, shared.window.buffer())

@@ -1,5 +1,11 @@
 package dev.vitro.runtime.caos.sequential;
 
+import java.util.function.UnaryOperator;
+
+import dev.vitro.kernels.caos.emit.TurnKernels.Helper;
+
+import dev.vitro.kernels.caos.emit.Census;
+
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.emit.TurnKernels;
 import dev.vitro.kernels.caos.plan.RecordLayout;
@@ -16,16 +22,18 @@ final class WindowAgents {
     /** On no more cores than this, it is cheaper for each to read every position than to use atomic operations. */
     private static final int FEW_CORES = 4;
 
-    private static final int LEAST_CHILDREN = 1024;
     private static final long MOST_ROWS = 1 << 30;
+    private static final int NODE_BYTES = 16;
 
     private final SharedStorage shared;
     private final Symbol.Kind kind;
     private final int stride;
     private final boolean allStay;
+    private final boolean hasTrees;
     private final Buffer layout;
     private final Storage records;
     private final Storage lists;
+    private final Storage nodes;
     private final Storage guests;
     private final Storage tallies;
 
@@ -34,22 +42,24 @@ final class WindowAgents {
 
     private int guestCount;
     private int rows;
-    private long childRoom;
 
     WindowAgents(SharedStorage shared, Symbol.Kind kind) {
         this.shared = shared;
         this.kind = kind;
         RecordLayout record = shared.plan.record(kind);
         stride = record.stride();
-        allStay = shared.plan.plan().partition().count() == 1
-                && !shared.plan.turn().removes(kind)
-                && !shared.plan.born().contains(kind);
-        layout = shared.storage()
-                .holding(record.description(shared.plan.plan().shape().rank()));
-        records = shared.storage();
-        lists = shared.storage();
-        guests = shared.storage();
-        tallies = shared.storage();
+        allStay = !shared.plan.recounts(kind);
+        hasTrees = shared.plan.turn().visits(kind) && shared.plan.turn().rearranges(kind);
+        layout = storage("layout").holding(record.description(shared.plan.plan().shape().rank(), Census.COUNT.of(kind)));
+        records = storage("records");
+        lists = storage("lists");
+        nodes = storage("nodes");
+        guests = storage("guests");
+        tallies = storage("tallies");
+    }
+
+    private Storage storage(String name) {
+        return shared.storage(name + " " + kind.number());
     }
 
     void open(DeviceAgents.Rows table) {
@@ -59,7 +69,11 @@ final class WindowAgents {
 
     /** At least as many as are in the window. */
     int arrivals() {
-        return own.count() + guestCount;
+        return own.most() + guestCount;
+    }
+
+    int estimate() {
+        return own.estimate() + guestCount;
     }
 
     Buffer records() {
@@ -77,11 +91,11 @@ final class WindowAgents {
             int room = (int) Math.min(MOST_ROWS, exported.bytes() / stride);
             shared.clearCounters();
             shared.launch(
-                    arriving("vitro_export", shared.share(own.count()))
+                    arriving(Helper.EXPORT, items())
                             .with(exported)
                             .with(room)
                             .with(shared.counters.buffer()),
-                    own.count());
+                    items());
             count = shared.readCounters().of(TurnKernels.Counter.READY);
             if (count <= room) {
                 ByteBuffer bytes = ByteBuffer.allocate(Margins.messageBytes(shared.plan, (long) count * stride));
@@ -105,48 +119,37 @@ final class WindowAgents {
 
     /** Sorts the arrivals into records and lists, and leaves where each cell's start in the shared storage. */
     void arrange(int cells) {
-        int all = arrivals();
-        if (shared.plan.born().contains(kind)) {
-            childRoom = Math.max(childRoom, Math.max(LEAST_CHILDREN, all / 4));
-        }
-        if (1 + all + childRoom > MOST_ROWS) {
+        if (1L + own.capacity() + guestCount > MOST_ROWS) {
             throw Storage.tooLarge(shared.plan.turn().span(), "room for more than " + MOST_ROWS + " agents of a kind");
         }
-        rows = (int) (1 + all + childRoom);
+        rows = 1 + own.capacity() + guestCount;
         records.reserve((long) rows * stride);
+        nodes.reserve(hasTrees ? (long) rows * NODE_BYTES : 0);
         lists.reserve(2L * Integer.BYTES * cells);
         Buffer starts = shared.starts.filled(Integer.BYTES * (cells + 1L), 0);
-        Buffer scratch = shared.scratch.reserve(2L * Integer.BYTES * all);
+        shared.scratch.reserve(2L * Integer.BYTES * arrivals());
         int cores = shared.plan.plan().groups();
         if (shared.plan.sweepsTiles() && cores <= FEW_CORES) {
-            int share = (cells - 1) / Math.min(cores, shared.items(all)) + 1;
-            arriving("vitro_count_arrivals_by_cells", share)
-                    .with(starts)
-                    .with(scratch)
-                    .launch((cells - 1) / share + 1, 1);
+            sort(Helper.COUNT_ARRIVALS_BY_CELLS, Math.min(cores, items()), kernel -> kernel);
         } else {
-            shared.launch(
-                    arriving("vitro_count_arrivals", shared.share(all))
-                            .with(starts)
-                            .with(scratch),
-                    all);
+            sort(Helper.COUNT_ARRIVALS, items(), kernel -> kernel);
         }
-        shared.primitives.scan(starts, cells + 1);
-        shared.launch(
-                arriving("vitro_place_arrivals", shared.share(all)).with(starts).with(scratch), all);
-        shared.launch(
-                arriving("vitro_sort_arrivals", shared.share(cells))
-                        .with(starts)
-                        .with(scratch)
-                        .with(lists()),
-                cells);
-        shared.launch(
-                arriving("vitro_record_arrivals", shared.share(all))
-                        .with(starts)
-                        .with(scratch)
-                        .with(records())
-                        .with(shared.counters.buffer()),
-                all);
+        shared.scan(starts, cells + 1);
+        sort(Helper.PLACE_ARRIVALS, items(), kernel -> kernel);
+        sort(Helper.SORT_ARRIVALS, shared.items(cells), kernel -> kernel.with(lists()));
+        sort(
+                Helper.RECORD_ARRIVALS,
+                items(),
+                kernel -> kernel.with(records()).with(nodes.buffer()).with(hasTrees ? 1 : 0).with(shared.counters.buffer()));
+    }
+
+    /** Launches a stage of that sort. */
+    private void sort(Helper stage, int items, UnaryOperator<Kernel> more) {
+        shared.launch(more.apply(arriving(stage, items).with(shared.starts.buffer()).with(shared.scratch.buffer())), items);
+    }
+
+    private int items() {
+        return shared.items(estimate());
     }
 
     void bind(KernelArguments arguments) {
@@ -154,60 +157,52 @@ final class WindowAgents {
         arguments
                 .set(parameters.records(), records())
                 .set(parameters.rows(), rows)
-                .set(parameters.lists(), lists());
+                .set(parameters.lists(), lists())
+.set(parameters.nodes(), nodes.buffer());
     }
 
-    /** Makes more room for the next attempt, if this one used it all. */
-    void growIfFull(SharedStorage.Counts counts) {
-        childRoom *= counts.of(TurnKernels.Counter.END, kind) >= rows ? 2 : 1;
+    /** The agents that the block's table must have room for, before the section is tried again or is stored. */
+    int need(SharedStorage.Counts counts) {
+        if (counts.of(TurnKernels.Counter.FULL) == 0) {
+            return counts.of(TurnKernels.Counter.KEPT, kind);
+        }
+        return counts.of(TurnKernels.Counter.END, kind) == rows ? own.capacity() + 1 : 0;
     }
 
     /** Queues the count of those that end up in the block. */
     void countDepartures() {
         if (!allStay) {
-            tallies.reserve((long) Integer.BYTES * shared.items(rows));
-            shared.launch(departing("vitro_count_departures"), rows);
+            tallies.reserve((long) Integer.BYTES * items());
+            shared.launch(departing(Helper.COUNT_DEPARTURES), items());
         }
     }
 
-    /** Stores them in the table that the function makes for so many. */
-    void store(SharedStorage.Counts counts, IntFunction<DeviceAgents.Rows> resized) {
-        DeviceAgents.Rows table = resized.apply(allStay ? own.count() : counts.of(TurnKernels.Counter.KEPT, kind));
+    /** Stores them in the block's table, which may have grown since. */
+    void store(DeviceAgents.Rows table) {
         if (!allStay) {
-            shared.primitives.scan(tallies.buffer(), shared.items(rows));
+            shared.scan(tallies.buffer(), items());
         }
-        shared.launch(
-                departing("vitro_store_departures")
-                        .with(table.table())
-                        .with(table.room())
-                        .with(table.first())
-                        .with(allStay ? 1 : 0),
-                rows);
+        shared.launch(withTable(departing(Helper.STORE_DEPARTURES), table).with(allStay ? 1 : 0), items());
     }
 
-    private Kernel arriving(String name, int share) {
-        return shared.workspace
-                .kernel(name)
-                .with(shared.window.buffer())
-                .with(layout)
-                .with(own.table())
-                .with(own.room())
-                .with(own.first())
-                .with(own.count())
-                .with(guests.buffer())
-                .with(arrivals())
-                .with(share);
+    private Kernel arriving(Helper helper, int items) {
+        return withTable(inWindow(helper), own).with(guests.buffer()).with(guestCount).with(items);
     }
 
-    private Kernel departing(String name) {
-        return shared.workspace
-                .kernel(name)
-                .with(shared.window.buffer())
-                .with(layout)
+    private Kernel departing(Helper helper) {
+        return inWindow(helper)
                 .with(records())
                 .with(rows)
-                .with(shared.share(rows))
+                .with(items())
                 .with(shared.counters.buffer())
                 .with(tallies.buffer());
+    }
+
+    private Kernel inWindow(Helper helper) {
+        return shared.kernel(helper).with(shared.window.buffer()).with(layout);
+    }
+
+    private static Kernel withTable(Kernel kernel, DeviceAgents.Rows table) {
+        return kernel.with(table.table()).with(table.room()).with(table.first()).with(table.census());
     }
 }

@@ -30,10 +30,10 @@ final class WindowCells {
     private final Storage planes;
     private Window window;
 
-    WindowCells(TurnPlan plan, GridBlock block) {
-        this.plan = plan;
+    WindowCells(SharedStorage shared, GridBlock block) {
+        plan = shared.plan;
         this.block = block;
-        planes = new Storage(block.workspace().queue(), plan.turn().span());
+        planes = shared.storage("planes");
     }
 
     /** Takes on a shape, and copies in what the block has of it. */
@@ -129,7 +129,7 @@ final class WindowCells {
         long bytes = (long) box.extent(0) * plane.element().bytes();
         int share = plan.plan().schedule().threading().grain(CPU_PIECE, GPU_PIECE);
         for (long volume = 0; volume < box.cells() / box.extent(0) / box.extent(1) / slices; volume++) {
-            Kernel kernel = block.workspace().kernel("vitro_copy_rows");
+            Kernel kernel = block.workspace().kernel(TurnKernels.Helper.COPY_ROWS.kernel());
             for (Strided side : List.of(from, to)) {
                 long start = side.start;
                 long rest = volume;

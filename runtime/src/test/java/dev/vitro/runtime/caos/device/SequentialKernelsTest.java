@@ -72,6 +72,24 @@ class SequentialKernelsTest {
         assertThat(notes).singleElement().asString().contains("test.caos:3", "`claim any` may reach every cell");
     }
 
+    /** The cells hold from none to hundreds, and so pass in and out of their trees. */
+    @Test
+    void crowdsThatChangeAgree() {
+        String crowds = """
+                timesteps 6; grid X:4:l<.>r:static; cell { int sum; } agent a { int n; }
+                init { foreach (int i in 1..300 | i <= 300 - 80 * X) spawn a { n = i; } }
+                behaviour a sequential {
+                  forone (a other in [., r]) { n = 3 * n + other.n; with (0.2) die other; }
+                  with (0.01) foreach (a other in [.]) { sum = 3 * sum + other.n; with (0.1) die other; }
+                  with (0.3) spawn a { n = sum; }
+                  with (0.005) foreach (int i in 1..90) spawn a { n = i; }
+                  with (0.5) move choose (dir way in [l, r]);
+                }
+                observeall ("s", true) { int "sum" = sum; }
+                """;
+        assertAgrees(crowds, "cpu", List.of(1));
+    }
+
     /** {@link GeneratedKernelsTest} has the long mode. */
     @Test
     void aGeneratedProgramAgrees() {
