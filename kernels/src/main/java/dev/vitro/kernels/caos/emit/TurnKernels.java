@@ -87,7 +87,7 @@ public final class TurnKernels {
     public static final Variable FROM = new Variable("from", INT);
 
     /** The turns between two stages of prefetching, and the largest footprint whose cells are all fetched. */
-    private static final int AHEAD = 4;
+    private static final int AHEAD = 8;
 
     private static final int MOST_PREFETCHED = 9;
 
@@ -259,9 +259,7 @@ public final class TurnKernels {
     /** Follows the pointers of later turns, a step further for each stage that they have come nearer. */
     private void prefetch(IntFunction<CExpr> actor) {
         turn.actor()
-                .ifPresent(kind -> code.call(
-                        "PREFETCH_NEAR",
-                        frame.record(kind, actor.apply(3).plus(1)).dereferenced()));
+                .ifPresent(kind -> code.call("vitro_prefetch_record", frame.agents(kind), actor.apply(3).plus(1)));
         Variable later = code.let("later", frame.homeOf(actor.apply(2)));
         Variable sooner = code.let("sooner", frame.homeOf(actor.apply(1)));
         List<List<Integer>> near = plan.footprint()
@@ -294,8 +292,8 @@ public final class TurnKernels {
                 frame.identify(code, actor);
                 LaneValues values = new LaneValues(new Body(grid.library, frame), 1, 0);
                 for (Node pick : picks) {
-                    CExpr record = frame.record(((TurnOp.Nth) pick.op()).kind(), values.scalar(pick));
-                    values.body.code.call("PREFETCH_NEAR", record.dereferenced());
+                    CExpr row = values.scalar(pick);
+                    values.body.code.call("vitro_prefetch_record", frame.agents(((TurnOp.Nth) pick.op()).kind()), row);
                 }
                 code.add(values.body.code);
             });

@@ -187,13 +187,18 @@ INLINE int vitro_turns_of_tile(global const vitro_region* window, vitro_actors a
   return ready;
 }
 
-// For a turn that is soon to come, ask the cache for a cell's list, and later for its first agent.
+// For a turn that is soon to come, ask the cache for an agent, for a cell's list, and later for its first agent.
+INLINE void vitro_prefetch_record(vitro_agents agents, int row) {
+  PREFETCH_NEAR(*RECORD(agents, row));
+  if (64 % agents.stride != 0) PREFETCH_NEAR(vitro_values(agents, row)[agents.stride - 1]);
+}
+
 INLINE void vitro_prefetch_list(vitro_agents agents, int cell) {
   if (agents.is_counted) PREFETCH_NEAR(HEAD(agents, cell));
 }
 
 INLINE void vitro_prefetch_head(vitro_agents agents, uint cell, uint cells) {
-  if (agents.is_linked) PREFETCH_NEAR(*RECORD(agents, HEAD(agents, MIN(cell, cells - 1))));
+  if (agents.is_linked) vitro_prefetch_record(agents, HEAD(agents, MIN(cell, cells - 1)));
 }
 
 #else
