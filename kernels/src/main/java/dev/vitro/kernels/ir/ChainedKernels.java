@@ -1,8 +1,7 @@
 package dev.vitro.kernels.ir;
 
-import java.util.Map;
-
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;

@@ -1,19 +1,5 @@
 package dev.vitro.kernels.caos.emit;
 
-import dev.vitro.kernels.caos.graph.Op;
-
-import dev.vitro.kernels.caos.graph.AgentOp;
-
-import dev.vitro.kernels.caos.graph.TurnOp;
-
-import dev.vitro.kernels.caos.graph.Node;
-
-import dev.vitro.kernels.caos.plan.Plan;
-
-import java.util.stream.Stream;
-
-import java.util.Locale;
-
 import static dev.vitro.kernels.caos.emit.Variables.DRAWER;
 import static dev.vitro.kernels.caos.emit.Variables.SEED;
 import static dev.vitro.kernels.caos.emit.Variables.SELF;
@@ -28,9 +14,14 @@ import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.AgentStream;
 import dev.vitro.kernels.caos.graph.Action;
+import dev.vitro.kernels.caos.graph.AgentOp;
+import dev.vitro.kernels.caos.graph.Node;
+import dev.vitro.kernels.caos.graph.Op;
 import dev.vitro.kernels.caos.graph.Slot;
 import dev.vitro.kernels.caos.graph.Turn;
+import dev.vitro.kernels.caos.graph.TurnOp;
 import dev.vitro.kernels.caos.plan.Layout;
+import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.TurnPlan;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
@@ -43,9 +34,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Writes the kernel that takes the turns of a sequential section, and names its parameters for the host. {@code
@@ -142,7 +135,7 @@ public final class TurnKernels {
                     new Variable("k" + kind + "_records", UCHAR.global()),
                     new Variable("k" + kind + "_rows", INT),
                     new Variable("k" + kind + "_lists", INT.global()),
- new Variable("k" + kind + "_nodes", new CType.Named("vitro_node").global()));
+                    new Variable("k" + kind + "_nodes", new CType.Named("vitro_node").global()));
         }
     }
 
@@ -259,7 +252,10 @@ public final class TurnKernels {
     /** Follows the pointers of later turns, a step further for each stage that they have come nearer. */
     private void prefetch(IntFunction<CExpr> actor) {
         turn.actor()
-                .ifPresent(kind -> code.call("vitro_prefetch_record", frame.agents(kind), actor.apply(3).plus(1)));
+                .ifPresent(kind -> code.call(
+                        "vitro_prefetch_record",
+                        frame.agents(kind),
+                        actor.apply(3).plus(1)));
         Variable later = code.let("later", frame.homeOf(actor.apply(2)));
         Variable sooner = code.let("sooner", frame.homeOf(actor.apply(1)));
         List<List<Integer>> near = plan.footprint()

@@ -100,7 +100,9 @@ public final class AgentPlan {
      */
     public boolean regroupsAfter(AgentPass pass) {
         return isChained
-                && pass.actor().filter(kind -> !isStoredInOrder(kind) && !isSortedByTurns(kind)).isPresent()
+                && pass.actor()
+                        .filter(kind -> !isStoredInOrder(kind) && !isSortedByTurns(kind))
+                        .isPresent()
                 && behaviours.stream()
                         .filter(each -> each.actor().equals(pass.actor())
                                 && each.section().conduct().orElseThrow().mayMove())

@@ -39,7 +39,11 @@ public record RecordLayout(AgentLayout table, List<Integer> places, int stride) 
             others.remove(axis < table.rank() ? table.position(axis) : null);
         }
         List<Integer> ints = new ArrayList<>(List.of(
-                stride, table.kind().number(), census, others.size(), table.identity().offset()));
+                stride,
+                table.kind().number(),
+                census,
+                others.size(),
+                table.identity().offset()));
         ints.addAll(positions);
         Map<AgentLayout.Column, Integer> stored = new HashMap<>();
         for (int value = 0; value < places.size(); value++) {

@@ -42,7 +42,9 @@ public final class TurnPlan {
         turn.actor().filter(used::remove).ifPresent(used::add);
         changed = turn.changed();
         born = turn.born();
-        recounted = changed.stream().filter(kind -> plan.partition().count() > 1 || turn.removes(kind) || born.contains(kind)).toList();
+        recounted = changed.stream()
+                .filter(kind -> plan.partition().count() > 1 || turn.removes(kind) || born.contains(kind))
+                .toList();
         turn.usedFields().forEach(field -> planes.addAll(plan.layout().planesOf(field)));
         turn.fields().forEach(field -> written.addAll(plan.layout().planesOf(field)));
         records = turn.program().kinds().stream()

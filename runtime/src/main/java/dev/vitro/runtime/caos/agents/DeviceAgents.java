@@ -175,7 +175,8 @@ public final class DeviceAgents {
     public void rewritten(Symbol.Kind kind, boolean areRecounted, boolean haveChildren) {
         outdate(kind);
         if (areRecounted) {
-            own.forEach(block -> block.census().outdate(haveChildren ? block.table(kind).capacity() : 0));
+            own.forEach(block ->
+                    block.census().outdate(haveChildren ? block.table(kind).capacity() : 0));
         }
         if (haveChildren) {
             number(kind, false);

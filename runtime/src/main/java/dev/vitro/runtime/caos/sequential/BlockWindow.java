@@ -1,11 +1,10 @@
 package dev.vitro.runtime.caos.sequential;
 
-import dev.vitro.runtime.caos.agents.GrowingBuffer;
-
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.emit.TurnKernels;
 import dev.vitro.kernels.caos.plan.TurnPlan;
 import dev.vitro.runtime.caos.agents.DeviceAgents;
+import dev.vitro.runtime.caos.agents.GrowingBuffer;
 import dev.vitro.runtime.caos.blocks.GridBlock;
 import dev.vitro.runtime.caos.blocks.LaunchState;
 import dev.vitro.runtime.opencl.KernelArguments;

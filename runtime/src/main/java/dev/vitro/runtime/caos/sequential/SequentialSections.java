@@ -1,15 +1,13 @@
 package dev.vitro.runtime.caos.sequential;
 
-import dev.vitro.runtime.caos.blocks.GridBlock;
-
-import dev.vitro.runtime.caos.agents.GrowingBuffer;
-
 import dev.vitro.frontend.caos.model.Limits;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.emit.TurnKernels;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.TurnPlan;
 import dev.vitro.runtime.caos.agents.DeviceAgents;
+import dev.vitro.runtime.caos.agents.GrowingBuffer;
+import dev.vitro.runtime.caos.blocks.GridBlock;
 import dev.vitro.runtime.caos.blocks.GridBlocks;
 import dev.vitro.runtime.caos.blocks.LaunchState;
 import dev.vitro.runtime.cluster.Communicator;
@@ -76,7 +74,9 @@ public final class SequentialSections {
         }
 
         void run(LaunchState state) {
-            boolean waits = !isSeen || plan.plan().partition().count() > 1 || !runsAhead && !plan.born().isEmpty();
+            boolean waits = !isSeen
+                    || plan.plan().partition().count() > 1
+                    || !runsAhead && !plan.born().isEmpty();
             do {
                 attempt(waits, state);
             } while (waits && !hasSucceeded());
@@ -97,10 +97,12 @@ public final class SequentialSections {
 
         /** Waits for the turns, and makes the room that their outcome or the next attempt needs. */
         private boolean hasSucceeded() {
-            List<SharedStorage.Counts> counts = own.stream().map(BlockWindow::outcome).toList();
+            List<SharedStorage.Counts> counts =
+                    own.stream().map(BlockWindow::outcome).toList();
             for (int block = 0; block < own.size(); block++) {
                 for (Symbol.Kind kind : plan.changed()) {
-                    agents.orElseThrow().reserve(block, kind, own.get(block).agents(kind).need(counts.get(block)));
+                    agents.orElseThrow()
+                            .reserve(block, kind, own.get(block).agents(kind).need(counts.get(block)));
                 }
             }
             long[] lacks = blocks.ranks()
@@ -125,7 +127,8 @@ public final class SequentialSections {
                 for (int block = 0; block < own.size(); block++) {
                     own.get(block).agents(kind).store(agents.orElseThrow().rows(block, kind, false));
                 }
-                agents.orElseThrow().rewritten(kind, plan.recounts(kind), plan.born().contains(kind));
+                agents.orElseThrow()
+                        .rewritten(kind, plan.recounts(kind), plan.born().contains(kind));
             }
         }
 

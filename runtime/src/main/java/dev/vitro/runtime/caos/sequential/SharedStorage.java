@@ -1,20 +1,17 @@
 package dev.vitro.runtime.caos.sequential;
 
-import dev.vitro.runtime.opencl.Buffer;
-
-import java.util.Map;
-
-import dev.vitro.runtime.caos.agents.GrowingBuffer;
-
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.emit.TurnKernels;
 import dev.vitro.kernels.caos.plan.TurnPlan;
+import dev.vitro.runtime.caos.agents.GrowingBuffer;
 import dev.vitro.runtime.caos.blocks.Workspace;
+import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.Kernel;
 import dev.vitro.runtime.opencl.Primitives;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
+import java.util.Map;
 
 /** The storage of a window that is no one kind's, and how work on it is divided. */
 final class SharedStorage {

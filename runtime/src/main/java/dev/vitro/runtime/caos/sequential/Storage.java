@@ -1,13 +1,11 @@
 package dev.vitro.runtime.caos.sequential;
 
-import dev.vitro.runtime.caos.agents.GrowingBuffer;
-
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Span;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.plan.Layout;
+import dev.vitro.runtime.caos.agents.GrowingBuffer;
 import dev.vitro.runtime.opencl.Buffer;
-import dev.vitro.runtime.opencl.Queue;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;

@@ -1,13 +1,9 @@
 package dev.vitro.runtime.caos.sequential;
 
-import java.util.function.UnaryOperator;
-
-import dev.vitro.kernels.caos.emit.TurnKernels.Helper;
-
-import dev.vitro.kernels.caos.emit.Census;
-
 import dev.vitro.frontend.caos.model.Symbol;
+import dev.vitro.kernels.caos.emit.Census;
 import dev.vitro.kernels.caos.emit.TurnKernels;
+import dev.vitro.kernels.caos.emit.TurnKernels.Helper;
 import dev.vitro.kernels.caos.plan.RecordLayout;
 import dev.vitro.runtime.caos.agents.DeviceAgents;
 import dev.vitro.runtime.opencl.Buffer;
@@ -15,7 +11,7 @@ import dev.vitro.runtime.opencl.Kernel;
 import dev.vitro.runtime.opencl.KernelArguments;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 
 /** The agents of one kind in a block's window, and their way in and out. */
 final class WindowAgents {
@@ -50,7 +46,8 @@ final class WindowAgents {
         stride = record.stride();
         allStay = !shared.plan.recounts(kind);
         hasTrees = shared.plan.turn().visits(kind) && shared.plan.turn().rearranges(kind);
-        layout = storage("layout").holding(record.description(shared.plan.plan().shape().rank(), Census.COUNT.of(kind)));
+        layout = storage("layout")
+                .holding(record.description(shared.plan.plan().shape().rank(), Census.COUNT.of(kind)));
         records = storage("records");
         lists = storage("lists");
         nodes = storage("nodes");
@@ -91,11 +88,7 @@ final class WindowAgents {
             int room = (int) Math.min(MOST_ROWS, exported.bytes() / stride);
             shared.clearCounters();
             shared.launch(
-                    arriving(Helper.EXPORT, items())
-                            .with(exported)
-                            .with(room)
-                            .with(shared.counters.buffer()),
-                    items());
+                    arriving(Helper.EXPORT, items()).with(exported).with(room).with(shared.counters.buffer()), items());
             count = shared.readCounters().of(TurnKernels.Counter.READY);
             if (count <= room) {
                 ByteBuffer bytes = ByteBuffer.allocate(Margins.messageBytes(shared.plan, (long) count * stride));
@@ -140,12 +133,16 @@ final class WindowAgents {
         sort(
                 Helper.RECORD_ARRIVALS,
                 items(),
-                kernel -> kernel.with(records()).with(nodes.buffer()).with(hasTrees ? 1 : 0).with(shared.counters.buffer()));
+                kernel -> kernel.with(records())
+                        .with(nodes.buffer())
+                        .with(hasTrees ? 1 : 0)
+                        .with(shared.counters.buffer()));
     }
 
     /** Launches a stage of that sort. */
     private void sort(Helper stage, int items, UnaryOperator<Kernel> more) {
-        shared.launch(more.apply(arriving(stage, items).with(shared.starts.buffer()).with(shared.scratch.buffer())), items);
+        shared.launch(
+                more.apply(arriving(stage, items).with(shared.starts.buffer()).with(shared.scratch.buffer())), items);
     }
 
     private int items() {
@@ -158,7 +155,7 @@ final class WindowAgents {
                 .set(parameters.records(), records())
                 .set(parameters.rows(), rows)
                 .set(parameters.lists(), lists())
-.set(parameters.nodes(), nodes.buffer());
+                .set(parameters.nodes(), nodes.buffer());
     }
 
     /** The agents that the block's table must have room for, before the section is tried again or is stored. */
@@ -186,7 +183,10 @@ final class WindowAgents {
     }
 
     private Kernel arriving(Helper helper, int items) {
-        return withTable(inWindow(helper), own).with(guests.buffer()).with(guestCount).with(items);
+        return withTable(inWindow(helper), own)
+                .with(guests.buffer())
+                .with(guestCount)
+                .with(items);
     }
 
     private Kernel departing(Helper helper) {
