@@ -24,6 +24,9 @@ import java.util.function.Consumer;
 
 /** Makes a {@link Study} of a program, from resolved settings. */
 record ModelStudy(Model model, Settings settings) implements Study.Subject {
+    /** GPUs have few hardware queues, and more runs would only take turns in them. */
+    private static final int MOST_ON_GPU = 16;
+
     /** Collective. */
     Outcome run(RunFiles files, Monitor monitor) {
         settings.series = Optional.of(new LastCompiled());
@@ -108,7 +111,7 @@ record ModelStudy(Model model, Settings settings) implements Study.Subject {
         return own;
     }
 
-    /** The device of each run that this process makes at once. Small runs share a CPU, with one for each core. */
+    /** The device of each run that this process makes at once. Small runs share a device, with one for each core of the host. */
     private List<String> devices(boolean areSmall) {
         if (!(settings.place(device -> Optional.empty()) instanceof Placement.Devices placed)) {
             return List.of(settings.device);
@@ -118,8 +121,10 @@ record ModelStudy(Model model, Settings settings) implements Study.Subject {
             String choice = placed.devices().size() > 1 || settings.ranks.size() > 1
                     ? Integer.toString(device.index())
                     : settings.device;
-            boolean isShared = areSmall && device.info().kind() == DeviceInfo.Kind.CPU;
-            devices.addAll(Collections.nCopies(isShared ? device.info().computeUnits() : 1, choice));
+            int cores = device.info().kind() == DeviceInfo.Kind.CPU
+                    ? device.info().computeUnits()
+                    : Math.min(MOST_ON_GPU, Runtime.getRuntime().availableProcessors());
+            devices.addAll(Collections.nCopies(areSmall ? cores : 1, choice));
         }
         return devices;
     }

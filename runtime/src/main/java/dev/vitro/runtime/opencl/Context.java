@@ -21,10 +21,15 @@ final class Context {
     /** The programs that the previous queue used, which the present one may ask for again. */
     private final Map<String, Built> inherited = new HashMap<>();
 
-    Context(Device device) {
+    /** Takes over one reference to the handle. */
+    Context(Device device, cl_context handle) {
         this.device = device;
-        handle = CL.clCreateContext(null, 1, new cl_device_id[] {device.id()}, null, null, null);
+        this.handle = handle;
         commands = newCommands();
+    }
+
+    static cl_context newHandle(Device device) {
+        return CL.clCreateContext(null, 1, new cl_device_id[] {device.id()}, null, null, null);
     }
 
     // The replacement for clCreateCommandQueue needs OpenCL 2.0, which Apple lacks.

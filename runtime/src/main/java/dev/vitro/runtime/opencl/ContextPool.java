@@ -1,5 +1,9 @@
 package dev.vitro.runtime.opencl;
 
+import org.jocl.cl_context;
+
+import org.jocl.CL;
+
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -7,10 +11,12 @@ import java.util.Map;
 
 /**
  * During a series of runs, a closed queue's context waits for the next queue on its device. Loading kernels from the driver's
- * cache takes longer than a small run, so this makes the series several times as fast.
+ * cache takes longer than a small run, so this makes the series several times as fast. The series's queues on a
+ * device share one handle, since a GPU runs kernels side by side only within an OpenCL context.
  */
 public final class ContextPool {
     private static final Map<Device, List<Context>> IDLE = new IdentityHashMap<>();
+    private static final Map<Device, cl_context> HANDLES = new IdentityHashMap<>();
     private static int open;
 
     private ContextPool() {}
@@ -31,9 +37,13 @@ public final class ContextPool {
             List<Context> idle = IDLE.getOrDefault(device, List.of());
             if (!idle.isEmpty()) {
                 return idle.remove(idle.size() - 1);
+            } else if (open > 0) {
+                cl_context shared = HANDLES.computeIfAbsent(device, Context::newHandle);
+                CL.clRetainContext(shared);
+                return new Context(device, shared);
             }
         }
-        return new Context(device);
+        return new Context(device, Context.newHandle(device));
     }
 
     static void give(Device device, Context context) {
@@ -52,6 +62,8 @@ public final class ContextPool {
             if (--open == 0) {
                 IDLE.values().forEach(idle -> idle.forEach(Context::release));
                 IDLE.clear();
+                HANDLES.values().forEach(CL::clReleaseContext);
+                HANDLES.clear();
             }
         }
     }
