@@ -1,13 +1,11 @@
 package dev.vitro.runtime.opencl;
 
-import org.jocl.cl_context;
-
-import org.jocl.CL;
-
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jocl.CL;
+import org.jocl.cl_context;
 
 /**
  * During a series of runs, a closed queue's context waits for the next queue on its device. Loading kernels from the driver's

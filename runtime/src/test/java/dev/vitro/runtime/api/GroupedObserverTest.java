@@ -57,7 +57,10 @@ class GroupedObserverTest {
                 """.formatted(keys.indexOf(key), key)));
         CaosProgram program = CaosProgram.compile("p.caos", source.toString());
         program.run(new Settings().device("reference").out(folder.resolve("expected")));
-        program.run(new Settings().device(System.getProperty("vitro.device", "cpu")).schedule(schedule).out(folder.resolve("actual")));
+        program.run(new Settings()
+                .device(System.getProperty("vitro.device", "cpu"))
+                .schedule(schedule)
+                .out(folder.resolve("actual")));
         for (int i = 0; i < keys.size(); i++) {
             assertThat(folder.resolve("actual/by" + i + ".csv"))
                     .hasSameTextualContentAs(folder.resolve("expected/by" + i + ".csv"));

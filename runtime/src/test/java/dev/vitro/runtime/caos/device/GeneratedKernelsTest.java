@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * takes ranges and lists, as in {@code FINITE:1..12,SINGLE:7}.
  */
 class GeneratedKernelsTest {
-    private static final String QUICK = "FINITE:1..12,GENERAL:1..12";
+    private static final String QUICK = "FINITE:1..10,GENERAL:1..10,GLOBALS:1..3";
 
     static Stream<Arguments> agreeWithTheReferenceEngine() {
         Integer fresh = Integer.getInteger("vitro.caos.fresh");
@@ -47,10 +47,11 @@ class GeneratedKernelsTest {
         SplittableRandom random = new SplittableRandom(seed);
         Setup setup = program.setup();
         EngineComparison comparison = new EngineComparison(program);
+        // Only some programs with loops are finite, so the planner chooses for half of them.
         String representation =
-                family == Family.FINITE || family == Family.LOOPS && random.nextBoolean() ? "planes" : "arrays";
+                family == Family.FINITE ? "planes," : family == Family.LOOPS && random.nextBoolean() ? "" : "arrays,";
         for (String style : List.of("cpu", "gpu")) {
-            String schedule = representation + "," + style
+            String schedule = representation + style
                     + (style.equals("cpu") && random.nextInt(3) == 0 ? ",lockstep" : ",steps=" + random.nextInt(6))
                     + ",rows=" + (1 << random.nextInt(3)) + ",columns=" + (1 << seed % 3) + ",overlap"
                     + (seed % 4 == 0 ? ",sparse" : "");
