@@ -1,5 +1,9 @@
 package dev.vitro.runtime.api;
 
+import java.util.ArrayList;
+
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
@@ -10,6 +14,24 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class GlobalsTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"reference", "cpu"})
+    void aRowsConditionMayReadGlobalsAndReductions(String device) {
+        CaosProgram program = CaosProgram.compile("p.caos", """
+                global bool late; timesteps 12;
+                grid X:4:left<.>right:cyclic; cell { int v; }
+                behaviour { v += X; }
+                behaviour global { late = max(v) > 9; }
+                observe ("o", late && 12 / timestep > 0 && timestep % 2 == 0 && sum(v) != 48) { int "most" = max(v); }
+                """);
+        List<Number> seen = new ArrayList<>();
+        try (Simulation grid = program.open(new Settings().device(device))) {
+            grid.onObservation(row -> seen.add(row.value("most")));
+            grid.step(12);
+        }
+        assertThat(seen).containsExactly(12L, 18L, 30L, 36L);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"reference", "cpu"})
     void globalsSurviveANewParameterAndASnapshot(String device, @TempDir Path folder) {

@@ -1,5 +1,7 @@
 package dev.vitro.frontend.caos.check;
 
+import dev.vitro.frontend.caos.model.Value;
+
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Precision;
 import dev.vitro.frontend.caos.model.Type;
@@ -27,6 +29,10 @@ final class Scope {
             "float", Type.Basic.FLOAT,
             "double", Type.Basic.DOUBLE,
             "dir", Type.Basic.DIR);
+
+    /** C's constants, which a declared name hides. */
+    private static final Map<String, Double> CONSTANTS =
+            Map.of("M_PI", Math.PI, "INFINITY", Double.POSITIVE_INFINITY, "NAN", Double.NaN);
 
     private final Diagnostics diagnostics;
     private final Precision precision;
@@ -95,7 +101,17 @@ final class Scope {
         if (meaning.isPresent()) {
             return meaning.get();
         }
+        if (!isDeclaredSomewhere(name)) {
+            Type real = precision.of(Type.Basic.DOUBLE);
+            if (CONSTANTS.containsKey(name.text())) {
+                Value value = new Value.Real(CONSTANTS.get(name.text())).convertedTo(real);
+                return new Meaning.Fixed("a constant", new Expr.Literal(real, value));
+            } else if (name.text().equalsIgnoreCase("pi")) {
+                throw diagnostics.error(name.span(), "unknown name " + name, "did you mean `M_PI`?");
+            }
+        }
         List<String> known = names(each -> !(each instanceof Meaning.Callable || each instanceof Meaning.EnumType));
+        known.addAll(new TreeSet<>(CONSTANTS.keySet()));
         known.addAll(List.of("true", "false"));
         throw unknown("name", name, known);
     }

@@ -39,6 +39,11 @@ public sealed interface Observer extends Construct {
             List<Entry> entries,
             Span span)
             implements Reducing {
+        /** A condition on the time alone, which holds wherever {@code when} may. */
+        public Expr schedule() {
+            return TimeConditions.necessaryFor(when);
+        }
+
         @Override
         public List<? extends Construct> children() {
             List<Construct> all = new ArrayList<>(expressions(when, entries, reductions));

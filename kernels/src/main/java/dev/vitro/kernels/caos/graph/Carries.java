@@ -17,7 +17,7 @@ import java.util.TreeMap;
 
 /**
  * The values that one turn of a rolled loop hands to the next. The body is lowered with a variable for everything that
- * it was seen to change, until it changes nothing else. If the turns can be counted, it is then lowered once more with
+ * it was seen to change, until it changes nothing else. If the turns have a bound, it is then lowered once more with
  * what that showed: a count keeps a narrow range, and a counter such as {@code k++} is computed from the turn.
  */
 final class Carries {
@@ -87,12 +87,12 @@ final class Carries {
         }
     }
 
-    Carries(SymbolicState state, Bindings before, Node turn, boolean isCounted) {
+    Carries(SymbolicState state, Bindings before, Node turn, boolean isBounded) {
         this.state = state;
         this.before = before;
         this.turn = turn;
         graph = state.graph;
-        mayRefine = isCounted;
+        mayRefine = isBounded;
     }
 
     /** Binds what changes to fresh variables, at the start of a turn. */

@@ -153,7 +153,8 @@ final class Choices {
         return listed;
     }
 
-    private Lowered listed(Lowered direction) {
+    /** The same direction as one among a list, which it can be only if its offsets are bounded. */
+    Lowered listed(Lowered direction) {
         if (!(direction instanceof Lowered.Offsets offsets)) {
             return direction;
         }

@@ -1,5 +1,7 @@
 package dev.vitro.kernels.caos.graph;
 
+import dev.vitro.frontend.source.VitroException;
+
 import dev.vitro.frontend.caos.model.BinaryOp;
 import dev.vitro.frontend.caos.model.DatasetValues;
 import dev.vitro.frontend.caos.model.Expr;
@@ -390,9 +392,15 @@ final class Expressions implements Expr.Visitor<Lowered>, Expr.CellVisitor<Lower
         if (direction.isEmpty()) {
             return value.get();
         }
+        Lowered selector = lower(direction.get());
+        try {
+            selector = choices.listed(selector);
+        } catch (VitroException unbounded) {
+            return statements.loops.standIn(value.get(), unbounded);
+        }
         DirectionTable home = centre;
         Lowered result = choices.byDirection(
-                lower(direction.get()),
+                selector,
                 (offset, truth) -> state.given(
                         truth,
                         () -> choices.byDirection(mirrors.seen(home.plus(graph, offset, span), span), (seen, holds) -> {

@@ -52,14 +52,18 @@ final class Loops {
 
     private final Map<Symbol.Variable, Node> inMemory = new IdentityHashMap<>();
 
+    /** Why the present lowering of the rolled loops around here cannot stand. */
+    private Optional<VitroException> refusal = Optional.empty();
+
     /** How a rolled loop goes round, as in {@link Action.Loop}. The exit is asked for once the loop has its variables. */
     private record Turns(Node start, Node turn, Optional<Action.Cursor> cursor, Optional<Supplier<Action.Exit>> exit) {
         Turns(Node count, Node turn) {
             this(count, turn, Optional.empty(), Optional.empty());
         }
 
-        boolean areCounted() {
-            return cursor.isEmpty() && exit.isEmpty();
+        /** Whether the range of the turn bounds their number. */
+        boolean areBounded() {
+            return cursor.isEmpty();
         }
     }
 
@@ -142,6 +146,19 @@ final class Loops {
                 () -> body.accept(cursor.row()));
     }
 
+    /**
+     * Any value of the same type, for a read that is refused as its direction has no bounds. A rolled loop finds the
+     * ranges of its counters only after a first lowering, so inside one the refusal waits for the last.
+     */
+    Lowered standIn(Lowered like, VitroException unbounded) {
+        if (indexed.isEmpty() || !(like instanceof Lowered.Scalar)) {
+            throw unbounded;
+        }
+        refusal = refusal.or(() -> Optional.of(unbounded));
+        Type.Basic type = like.node().type();
+        return new Lowered.Scalar(graph.variable(type, type == Type.Basic.BOOL ? Range.TRUTH : Range.ANY));
+    }
+
     Lowered read(Symbol.Variable variable, Node index) {
         if (!inMemory.containsKey(variable)) {
             return state.choices.indexed(index, variable.elements(), state.elements(variable)::get);
@@ -196,11 +213,13 @@ final class Loops {
         SymbolicState.Mark before = state.mark();
         Set<Symbol.Variable> seen = new LinkedHashSet<>();
         Map<Symbol.Variable, Node> arrays = new LinkedHashMap<>();
-        Carries carries = new Carries(state, before.bindings(), turns.turn, turns.areCounted());
+        Carries carries = new Carries(state, before.bindings(), turns.turn, turns.areBounded());
         boolean settled = false;
+        Optional<VitroException> earlier = refusal;
         indexed.push(seen);
         for (int pass = 0; pass < passes && !settled; pass++) {
             state.reset(new SymbolicState.Mark(before.bindings(), Map.of(), List.of(), before.work()));
+            refusal = earlier;
             carries.bindVariables();
             state.version++;
             Bindings entry = state.bindings.copy();
@@ -220,15 +239,18 @@ final class Loops {
             if (seen.isEmpty()) {
                 settled = carries.settle(entry);
             } else {
-                carries = new Carries(state, before.bindings(), turns.turn, turns.areCounted());
+                carries = new Carries(state, before.bindings(), turns.turn, turns.areBounded());
             }
         }
         indexed.pop();
         state.version++;
         arrays.keySet().forEach(inMemory::remove);
-        if (settled) {
+        if (settled && indexed.isEmpty() && refusal.isPresent()) {
+            throw refusal.get();
+        } else if (settled) {
             finish(before, arrays, carries, turns);
         } else {
+            refusal = earlier;
             state.reset(before);
         }
         return settled;

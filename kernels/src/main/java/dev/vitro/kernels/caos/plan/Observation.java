@@ -114,7 +114,7 @@ record Observation(boolean isFrequent, int stepsBetweenStops, boolean looksAhead
     /** The time steps from one firing to the next, in the sample where they are closest. */
     private static int interval(Setup setup, Observer observer) {
         if (observer instanceof Observer.Series series) {
-            return interval(setup, series.when());
+            return interval(setup, series.schedule());
         }
         return observer instanceof Observer.Snapshot snapshot ? interval(setup, snapshot.when()) : 1;
     }

@@ -1,5 +1,11 @@
 package dev.vitro.runtime.caos.engine;
 
+import dev.vitro.frontend.caos.model.Expr;
+
+import java.util.IdentityHashMap;
+
+import java.util.Map;
+
 import dev.vitro.frontend.caos.model.Evaluator;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Setup;
@@ -59,6 +65,7 @@ public final class Driver {
     private final Engine engine;
     private final Listener listener;
     private final List<Observer.Series> series;
+    private final Map<Observer.Series, Expr> schedules = new IdentityHashMap<>();
     private final List<Observer.Snapshot> snapshots;
     private final List<Observer.Roster> rosters;
     private final List<Observer.Until> untils;
@@ -76,6 +83,7 @@ public final class Driver {
         series = observers(Observer.Series.class).stream()
                 .filter(each -> each.grouping().isEmpty() || listener.takesFrames())
                 .toList();
+        series.forEach(each -> schedules.put(each, each.schedule()));
         snapshots = listener.takesFrames() ? observers(Observer.Snapshot.class) : List.of();
         rosters = listener.takesFrames() ? observers(Observer.Roster.class) : List.of();
         untils = observers(Observer.Until.class);
@@ -246,7 +254,7 @@ public final class Driver {
     private void plan(int timestep, List<Engine.Probe> probes, List<Observer> frames) {
         Evaluator now = new Evaluator(setup, timestep);
         for (Observer.Series observer : series) {
-            if (!now.holds(observer.when())) {
+            if (!now.holds(schedules.get(observer))) {
                 continue;
             } else if (observer.grouping().isPresent()) {
                 frames.add(observer);
@@ -273,6 +281,9 @@ public final class Driver {
                 totals,
                 totals.subList(totals.size() - setup.program().globalValues(), totals.size()));
         if (probe.observer() instanceof Observer.Series observer) {
+            if (!evaluator.holds(observer.when())) {
+                return;
+            }
             List<Value> values = new ArrayList<>(observer.entries().size());
             for (Observer.Entry entry : observer.entries()) {
                 values.add(evaluator.entry(entry));

@@ -38,6 +38,15 @@ class OpenLoopKernelsTest {
     }
 
     @Test
+    void aCounterThatItsLoopBoundsMakesADirection() {
+        assertAgrees("""
+                cell { bool car; int gap; } init { car = random() < M_PI / 10; }
+                behaviour { int n = 0; while (n < 5 && !car[dir(n + 1, 0)]) n++; gap = n; car = car[left]; }
+                observeall ("s", true) { int "gap" = gap; }
+                """, "cpu");
+    }
+
+    @Test
     void aFaultInALoopComesBeforeItsEndlessness() {
         assertAgrees("""
                 cell { int v; }

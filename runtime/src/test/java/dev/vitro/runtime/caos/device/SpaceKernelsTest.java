@@ -77,5 +77,9 @@ class SpaceKernelsTest {
         Setup setup = Engines.setup("grid X:9:l<.>r:cyclic; cell { int v; } behaviour { v += 1 + v[dir(v)]; }");
 
         assertThatThrownBy(() -> Engines.open(setup, "cpu")).hasMessageContainingAll("along `X`", "clamp");
+
+        Setup inLoop = Engines.setup("grid X:9:l<.>r:cyclic; cell { int v; } init { v = X; } "
+                + "behaviour { int n; while (v[dir(n)] > 0) n++; v = n; }");
+        assertThatThrownBy(() -> Engines.open(inLoop, "cpu")).hasMessageContainingAll("along `X`", "clamp");
     }
 }
