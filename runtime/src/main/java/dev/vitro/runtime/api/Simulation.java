@@ -206,6 +206,7 @@ public final class Simulation implements Run {
         changed.resumed.ifPresent(
                 saved -> changed.parameters.putAll(saved.identity().parameters()));
         changed.parameters.putAll(parameters);
+        changed.parametersVary |= keep;
         try (PreparedGrid grid = new PreparedGrid(next, changed)) {
             boolean kept = keep && carryTo(grid, Map.of());
             start(grid);

@@ -10,7 +10,10 @@ enum CodeKind {
     BOUND("the bounds of a set", "constants and parameters"),
     FUNCTION("a function", "its arguments, constants and parameters", Capability.LOCALS, Capability.LINKED),
     SAMPLER("a built-in draw", "its arguments", Capability.LOCALS, Capability.DRAW),
-    TIME_CONDITION("the condition of `observeall` or of an observer by group", "`timestep`, `timesteps`, constants and parameters", Capability.TIME),
+    TIME_CONDITION(
+            "the condition of `observeall` or of an observer by group",
+            "`timestep`, `timesteps`, constants and parameters",
+            Capability.TIME),
     TOTALS(
             "an observer outside a reduction",
             "reductions such as `sum(...)`, globals, the time, constants and parameters",

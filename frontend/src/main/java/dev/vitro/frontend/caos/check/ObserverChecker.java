@@ -58,9 +58,10 @@ final class ObserverChecker {
     private Observer observe(Item.Observe observe, Optional<Symbol.Kind> kind) {
         Optional<String> name = diagnostics.attempt(() -> outputName(observe.name()));
         // Only a single row can be dropped once the device has computed it.
-        CodeKind condition = observe.everyCell() || observe.key().isPresent() ? CodeKind.TIME_CONDITION : CodeKind.TOTALS;
-        Optional<Expr> when = diagnostics.attempt(
-                () -> state.within(condition, () -> expressions.condition(observe.when())));
+        CodeKind condition =
+                observe.everyCell() || observe.key().isPresent() ? CodeKind.TIME_CONDITION : CodeKind.TOTALS;
+        Optional<Expr> when =
+                diagnostics.attempt(() -> state.within(condition, () -> expressions.condition(observe.when())));
         Set<String> names = new HashSet<>();
         Optional<Observer.Entry> key =
                 observe.key().flatMap(written -> diagnostics.attempt(() -> key(observe, written, names)));

@@ -1,10 +1,9 @@
 package dev.vitro.frontend.caos.check;
 
-import dev.vitro.frontend.caos.model.Value;
-
 import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Precision;
 import dev.vitro.frontend.caos.model.Type;
+import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.caos.syntax.Word;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Span;

@@ -18,7 +18,10 @@ final class TimeConditions {
             } else if (choice.otherwise().equals(NEVER)) {
                 // The second operand of `&&` is now evaluated even where the first is false.
                 return new Expr.Conditional(
-                        Type.Basic.BOOL, necessaryFor(choice.condition()), cannotFail(then) ? necessaryFor(then) : ALWAYS, NEVER);
+                        Type.Basic.BOOL,
+                        necessaryFor(choice.condition()),
+                        cannotFail(then) ? necessaryFor(then) : ALWAYS,
+                        NEVER);
             }
         }
         return ALWAYS;
@@ -30,7 +33,9 @@ final class TimeConditions {
 
     private static boolean cannotFail(Construct code) {
         boolean isSafe = code instanceof Expr.Binary binary
-                ? !binary.op().divides() || binary.right() instanceof Expr.Literal divisor && divisor.value().asDouble() != 0
+                ? !binary.op().divides()
+                        || binary.right() instanceof Expr.Literal divisor
+                                && divisor.value().asDouble() != 0
                 : code instanceof Expr.Leaf || code instanceof Expr.Conditional || code instanceof Expr.Unary;
         return isSafe && code.children().stream().allMatch(TimeConditions::cannotFail);
     }

@@ -1,7 +1,5 @@
 package dev.vitro.kernels.caos.graph;
 
-import dev.vitro.frontend.source.VitroException;
-
 import dev.vitro.frontend.caos.model.BinaryOp;
 import dev.vitro.frontend.caos.model.DatasetValues;
 import dev.vitro.frontend.caos.model.Expr;
@@ -12,6 +10,7 @@ import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.caos.model.ValueSet;
 import dev.vitro.frontend.source.Span;
+import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Field;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,12 +1,7 @@
 package dev.vitro.runtime.caos.engine;
 
-import dev.vitro.frontend.caos.model.Expr;
-
-import java.util.IdentityHashMap;
-
-import java.util.Map;
-
 import dev.vitro.frontend.caos.model.Evaluator;
+import dev.vitro.frontend.caos.model.Expr;
 import dev.vitro.frontend.caos.model.Observer;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Value;
@@ -14,7 +9,9 @@ import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.Monitor;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
