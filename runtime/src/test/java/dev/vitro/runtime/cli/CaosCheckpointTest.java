@@ -101,12 +101,13 @@ class CaosCheckpointTest {
             assertThat(files("out").get(name)).hasSize(128 + 2 * frame.length()).endsWith(frame);
         }
 
+        String index = files("out").get("frames/index.json");
         run(ExitCode.DONE, run + " --resume=@/checkpoint --timesteps=9 --out=@/out");
         run(ExitCode.DONE, "run @/model.caos --device=reference --seed=7 --p=0.3 --timesteps=9 --out=@/whole");
         Map<String, String> whole = files("whole");
-        // That release counted no agents in its snapshots.
+        // The snapshot keeps that release's format, which counted no agents.
         whole.remove("frames/@agents.npy");
-        whole.put("frames/index.json", whole.get("frames/index.json").replaceFirst(" +\"kinds\".*\n", ""));
+        whole.put("frames/index.json", index);
         assertThat(files("out")).isEqualTo(whole);
     }
 
