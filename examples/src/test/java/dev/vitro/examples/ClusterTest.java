@@ -119,6 +119,26 @@ class ClusterTest {
         assertSameFiles("out", "one");
     }
 
+    /** There are more than rank 0 takes at once. The second table's agents get new identities. */
+    @Test
+    void ranksShareTheAgentsThatTheyLoadAndList() throws Exception {
+        Files.writeString(folder.resolve("p.caos"), """
+                grid X:50:left<.>right:cyclic; cell { } agent ant { int age; }
+                observeall ant ("ants", true) { int "age" = age; }
+                """);
+        StringBuilder named = new StringBuilder("id,X,age\n");
+        for (int i = 0; i < 70_000; i++) {
+            named.append(i * 7919 % 70_001 + "," + i * 31 % 50 + "," + i + "\n");
+        }
+        Files.writeString(folder.resolve("named.csv"), named);
+        Files.writeString(folder.resolve("more.csv"), "X,age\n49,1\n0,2\n3,3\n");
+        String run = "run p.caos --timesteps=0 --infile=ant=more.csv --infile=ant=named.csv --out=";
+        ranks(Library.OPEN_MPI, 2).expect(0, (run + "out").split(" "));
+        alone.expect(0, (run + "one --device=reference").split(" "));
+        assertThat(Files.readAllLines(folder.resolve("out/ants.csv"))).hasSize(70_004).endsWith("0,70003,3,3");
+        assertSameFiles("out", "one");
+    }
+
     @ParameterizedTest
     @EnumSource(Library.class)
     void aFaultOnOneRankGivesOneMessageAndKeepsTheRowsBeforeIt(Library library) throws Exception {

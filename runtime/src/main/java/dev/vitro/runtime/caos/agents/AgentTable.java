@@ -117,6 +117,10 @@ final class AgentTable {
 
     /** Records with a word for each column. */
     AgentRecords newRecords() {
+        return newRecords(layout);
+    }
+
+    static AgentRecords newRecords(AgentLayout layout) {
         return new AgentRecords(layout.rank(), layout.columns().size() - 1 - layout.rank());
     }
 

@@ -52,15 +52,6 @@ final class BlockRecords {
         return agents;
     }
 
-    void append(Symbol.Kind kind, AgentRecords agents) {
-        int batch = batch(agents.recordBytes());
-        AgentTable table = launcher.table(kind);
-        table.reserve((long) table.count() + agents.size());
-        for (int done = 0; done < agents.size(); done += batch) {
-            replace(kind, new int[0], List.of(agents.bytes(done, Math.min(batch, agents.size() - done))));
-        }
-    }
-
     Found outside(Symbol.Kind kind, Box box) {
         Buffer listed = launcher.scratch((launcher.table(kind).most() + 1L) * Long.BYTES);
         listed.fill(0, Integer.BYTES, 0);
@@ -160,7 +151,7 @@ final class BlockRecords {
         return launcher.table(kind).recordBytes();
     }
 
-    private static int batch(int recordBytes) {
+    static int batch(int recordBytes) {
         return Math.max(1, BATCH_BYTES / recordBytes);
     }
 }

@@ -73,23 +73,13 @@ public final class DeviceAgents {
         plan.dataflow().turns().forEach(turn -> growing.addAll(turn.born()));
     }
 
-    /** Each block takes its own. */
+    /** Collective: each rank gives some of the agents, wherever they are. */
     public void load(Population population) {
         setNextIdentity(population.nextIdentity());
-        population.agents().forEach((kind, given) -> {
-            AgentRecords agents = plan.agents().isStoredInOrder(kind) ? given.sorted() : given;
-            List<AgentRecords> shares =
-                    own.stream().map(block -> block.table(kind).newRecords()).toList();
-            for (int agent = 0; agent < agents.size(); agent++) {
-                int number = migration.blockOf(agents, agent);
-                if (blocks.rankOf(number) == blocks.ranks().rank()) {
-                    shares.get(blocks.indexOf(number)).add(agents, agent);
-                }
-            }
-            for (int i = 0; i < own.size(); i++) {
-                own.get(i).records().append(kind, shares.get(i));
-            }
-        });
+        for (Symbol.Kind kind : program.kinds()) {
+            AgentRecords given = population.agents().getOrDefault(kind, new AgentRecords(program.rank(), kind.values()));
+            migration.deal(kind, plan.agents().isStoredInOrder(kind) ? given.sorted() : given);
+        }
     }
 
     public void exchangeGhosts(Step.ExchangeGhosts step) {
@@ -312,21 +302,12 @@ public final class DeviceAgents {
         return own.get(block).measure(kernel, kind, state);
     }
 
-    /** Collective: on rank 0 the records that a listing makes of all the agents, and on the others none. */
+    /** The records that a listing makes of this rank's agents, in order of identity. */
     public AgentRecords list(int number, LaunchState state) {
         Observer.Roster roster = plan.dataflow().listings().get(number).roster();
         AgentRecords mine = new AgentRecords(program.rank(), roster.entries().size());
         own.forEach(block -> block.records().list(AgentKernels.listing(number), roster.kind(), mine, state));
-        Communicator ranks = blocks.ranks();
-        if (ranks.size() == 1) {
-            return mine.sorted();
-        }
-        AgentRecords all = new AgentRecords(program.rank(), roster.entries().size());
-        ranks.allToAll(IntStream.range(0, ranks.size())
-                        .mapToObj(peer -> mine.bytes(0, peer == 0 ? mine.size() : 0))
-                        .toList())
-                .forEach(all::addAll);
-        return all.sorted();
+        return mine.sorted();
     }
 
     /** The {@link AgentMarks} of this rank's blocks. */

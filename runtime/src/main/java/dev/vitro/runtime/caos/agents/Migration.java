@@ -1,5 +1,7 @@
 package dev.vitro.runtime.caos.agents;
 
+import dev.vitro.kernels.caos.plan.AgentLayout;
+
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.kernels.caos.plan.Partition;
@@ -33,12 +35,34 @@ final class Migration {
         rank = plan.dataflow().setup().program().rank();
     }
 
-    int blockOf(AgentRecords agents, int agent) {
+    private int blockOf(AgentRecords agents, int agent) {
         int block = 0;
         for (int axis = 0; axis < rank; axis++) {
             block = partition.holder(block, axis, agents.position(agent, axis));
         }
         return block;
+    }
+
+    /** Adds agents that this rank has to the blocks that they are in. */
+    void deal(Symbol.Kind kind, AgentRecords agents) {
+        AgentLayout layout = plan.agents().layout(kind);
+        int batch = BlockRecords.batch(AgentTable.newRecords(layout).recordBytes());
+        for (long done = 0, most = blocks.ranks().max(agents.size()); done < most; done += batch) {
+            Map<Integer, AgentRecords> byBlock = new TreeMap<>();
+            for (int agent = (int) done; agent < Math.min(agents.size(), done + batch); agent++) {
+                byBlock.computeIfAbsent(blockOf(agents, agent), same -> AgentTable.newRecords(layout)).add(agents, agent);
+            }
+            List<List<ByteBuffer>> arrivals = deliver(byBlock);
+            for (int i = 0; i < own.size(); i++) {
+                own.get(i).records().replace(kind, new int[0], arrivals.get(i));
+            }
+        }
+    }
+
+    private List<List<ByteBuffer>> deliver(Map<Integer, AgentRecords> byBlock) {
+        List<Parcel> parcels = new ArrayList<>();
+        byBlock.forEach((number, agents) -> parcels.add(new Parcel(number, agents.bytes(0, agents.size()))));
+        return Parcel.deliver(parcels, blocks);
     }
 
     /** Hands the agents that have left their block to the one that they are in now. */
@@ -82,9 +106,7 @@ final class Migration {
                 });
             }
         }
-        List<Parcel> parcels = new ArrayList<>();
-        byBlock.forEach((number, ghosts) -> parcels.add(new Parcel(number, ghosts.bytes(0, ghosts.size()))));
-        List<List<ByteBuffer>> ghosts = Parcel.deliver(parcels, blocks);
+        List<List<ByteBuffer>> ghosts = deliver(byBlock);
         for (int i = 0; i < own.size(); i++) {
             own.get(i).records().setGhosts(kind, ghosts.get(i));
         }

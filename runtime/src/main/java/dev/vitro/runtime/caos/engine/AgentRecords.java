@@ -1,5 +1,9 @@
 package dev.vitro.runtime.caos.engine;
 
+import java.util.function.Consumer;
+
+import dev.vitro.runtime.cluster.Communicator;
+
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.Diagnostic;
@@ -15,6 +19,7 @@ import java.util.Arrays;
  */
 public final class AgentRecords {
     private static final int MOST_WORDS = Integer.MAX_VALUE - 16;
+    private static final int MERGED_BYTES = 1 << 20;
 
     private final int rank;
     private final int width;
@@ -124,6 +129,28 @@ public final class AgentRecords {
                     width);
         }
         return sorted;
+    }
+
+    /**
+     * Collective, for records that are sorted: hands those of all the ranks to rank 0 in order of identity, a batch at a time, so
+     * that it never holds them all.
+     */
+    public void mergeOnFirst(Communicator ranks, Consumer<AgentRecords> batches) {
+        if (ranks.size() == 1) {
+            batches.accept(this);
+            return;
+        }
+        int most = Math.max(1, MERGED_BYTES / recordBytes() / ranks.size());
+        long last = 0;
+        for (int from = 0, to = 0; last < Long.MAX_VALUE; from = to) {
+            last = ranks.min(size - from > most ? identity(from + most - 1) : Long.MAX_VALUE);
+            while (to < size && identity(to) <= last) {
+                to++;
+            }
+            AgentRecords batch = new AgentRecords(rank, width - 1 - rank);
+            ranks.gather(bytes(from, to - from)).forEach(batch::addAll);
+            batches.accept(batch.sorted());
+        }
     }
 
     private void reserve(int more) {

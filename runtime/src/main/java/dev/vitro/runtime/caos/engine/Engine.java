@@ -119,7 +119,7 @@ public interface Engine extends AutoCloseable {
         return Optional.empty();
     }
 
-    /** The agents that an observer shows now, in order of identity, with the values of its entries. Only rank 0 gets any. */
+    /** This rank's agents that an observer shows now, in order of identity, with the values of its entries. */
     AgentRecords list(Observer.Roster roster);
 
     /** Where the agents are, until the engine next advances. */

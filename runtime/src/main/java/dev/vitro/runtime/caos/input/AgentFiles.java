@@ -1,5 +1,7 @@
 package dev.vitro.runtime.caos.input;
 
+import dev.vitro.runtime.cluster.Communicator;
+
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Symbol;
@@ -33,14 +35,23 @@ import java.util.stream.Stream;
 /** The tables that {@code --infile KIND=FILE} names: an agent observer's file, or one with the same columns. */
 final class AgentFiles {
     private static final long MOST_IDENTITY = 1L << 62;
-    private static final long NO_IDENTITY = -1;
 
     private record Input(Symbol.Kind kind, Path file) {}
 
+    /**
+     * This rank's share of a table's rows. Without identities, they have the complements of their numbers.
+     *
+     * @param rows of all the shares
+     * @param end the first identity after all that the table gives
+     */
+    private record Share(AgentRecords agents, long rows, long end) {}
+
     private final List<Input> inputs = new ArrayList<>();
     private final Consumer<String> notices;
+    private final Communicator ranks;
 
-    AgentFiles(Consumer<String> notices) {
+    AgentFiles(Consumer<String> notices, Communicator ranks) {
+        this.ranks = ranks;
         this.notices = notices;
     }
 
@@ -57,34 +68,37 @@ final class AgentFiles {
                         .filter(kind -> inputs.stream().noneMatch(input -> input.kind == kind))
                         .map(Symbol.Kind::name)
                         .filter(kind -> last.agents().getOrDefault(kind, 0L) > 0)));
-        List<AgentRecords> tables = new ArrayList<>();
+        List<Share> tables = new ArrayList<>();
         for (Input input : inputs) {
             try (TableReader reader = TableReader.open(input.file)) {
                 tables.add(new Table(input, setup, reader).read(snapshot));
             }
         }
+        refuseEqualIdentities(tables.stream().map(Share::agents).toList());
         long next = Math.max(
-                identitiesAfter(tables), snapshot.map(LastFrame::nextIdentity).orElse(0L));
+                tables.stream().mapToLong(Share::end).max().orElse(0), snapshot.map(LastFrame::nextIdentity).orElse(0L));
         Map<Symbol.Kind, AgentRecords> agents = new HashMap<>();
         for (int i = 0; i < inputs.size(); i++) {
             AgentRecords all = agents.computeIfAbsent(
                     inputs.get(i).kind, kind -> new AgentRecords(setup.program().rank(), kind.values()));
-            for (int agent = 0; agent < tables.get(i).size(); agent++) {
-                int added = all.add(tables.get(i), agent);
-                if (all.identity(added) == NO_IDENTITY) {
-                    all.setIdentity(added, next++);
+            Share share = tables.get(i);
+            for (int agent = 0; agent < share.agents.size(); agent++) {
+                int added = all.add(share.agents, agent);
+                if (all.identity(added) < 0) {
+                    all.setIdentity(added, next + ~all.identity(added));
                 }
             }
+            next += share.end == 0 ? share.rows : 0;
         }
         agents.replaceAll((kind, all) -> all.sorted());
         return new Population(agents, next);
     }
 
-    /** The first identity after all that are given, which must differ. */
-    private long identitiesAfter(List<AgentRecords> tables) {
+    /** Equal ones fall to the same rank. */
+    private void refuseEqualIdentities(List<AgentRecords> tables) {
         long[] given = tables.stream()
                 .flatMapToLong(AgentFiles::identities)
-                .filter(identity -> identity != NO_IDENTITY)
+                .filter(identity -> identity >= 0)
                 .sorted()
                 .toArray();
         for (int i = 1; i < given.length; i++) {
@@ -99,7 +113,6 @@ final class AgentFiles {
                         "two agents have the id " + repeated + "; without the `id` column, its agents get new ones");
             }
         }
-        return given.length == 0 ? 0 : given[given.length - 1] + 1;
     }
 
     private static LongStream identities(AgentRecords agents) {
@@ -134,7 +147,7 @@ final class AgentFiles {
         }
 
         /** The rows of a snapshot's time step or, without one, of the table's last. */
-        AgentRecords read(Optional<LastFrame> snapshot) {
+        Share read(Optional<LastFrame> snapshot) {
             int[] positions = axes.stream().mapToInt(this::column).toArray();
             int[] values =
                     fields.stream().mapToInt(field -> column(field.toString())).toArray();
@@ -152,6 +165,8 @@ final class AgentFiles {
             InputFiles.note(
                     notices, "these columns of " + file + " name no attribute, and are not read", unread.stream());
             AgentRecords agents = new AgentRecords(axes.size(), fields.size());
+            long rows = 0;
+            long end = 0;
             long latest = time < 0 ? 0 : snapshot.map(LastFrame::timestep).orElse(0L);
             for (Optional<TableReader.Row> next = reader.next(); next.isPresent(); next = reader.next()) {
                 TableReader.Row row = spaced ? next.get().words() : next.get();
@@ -168,21 +183,28 @@ final class AgentFiles {
                 if (timestep > latest && snapshot.isEmpty()) {
                     latest = timestep;
                     agents = new AgentRecords(axes.size(), fields.size());
+                    rows = 0;
+                    end = 0;
                 }
                 if (timestep == latest) {
-                    int agent = agents.add();
-                    agents.setIdentity(agent, identity < 0 ? NO_IDENTITY : whole(row, identity, 0, MOST_IDENTITY));
-                    fill(agents, agent, row, positions, values);
+                    long given = identity < 0 ? ~rows : whole(row, identity, 0, MOST_IDENTITY);
+                    rows++;
+                    end = Math.max(end, given + 1);
+                    if (Math.floorMod(given, ranks.size()) == ranks.rank()) {
+                        int agent = agents.add();
+                        agents.setIdentity(agent, given);
+                        fill(agents, agent, row, positions, values);
+                    }
                 }
             }
             if (time >= 0 && snapshot.isPresent()) {
-                requireComplete(agents.size(), snapshot.get());
+                requireComplete(rows, snapshot.get());
             }
-            return agents;
+            return new Share(agents, rows, end);
         }
 
         /** No rows may mean that the agents had died out or that they were not listed. Only the snapshot's count tells. */
-        private void requireComplete(int rows, LastFrame snapshot) {
+        private void requireComplete(long rows, LastFrame snapshot) {
             Optional<Long> living = Optional.ofNullable(snapshot.agents().get(kind.name()));
             if (living.map(count -> count != rows && (rows == 0 || snapshot.wrote(file)))
                     .orElse(rows == 0)) {

@@ -69,7 +69,7 @@ public final class InputFiles implements AutoCloseable {
         this.program = program;
         this.requestedExtents = requestedExtents;
         this.notices = notices;
-        agents = new AgentFiles(notices);
+        agents = new AgentFiles(notices, ranks);
     }
 
     /** Adds a snapshot folder, {@code KIND=FILE}, {@code ATTRIBUTE=FILE}, or the file of the only attribute. */

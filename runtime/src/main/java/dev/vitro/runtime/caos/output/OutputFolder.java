@@ -166,10 +166,13 @@ public final class OutputFolder implements Driver.Listener, AutoCloseable {
     @Override
     public void roster(Observer.Roster roster, Engine engine) {
         commitAfter(engine.timestep());
-        AgentRecords agents = engine.list(roster);
+        engine.list(roster).mergeOnFirst(ranks, agents -> write(roster, engine.timestep(), agents));
+    }
+
+    private void write(Observer.Roster roster, int timestep, AgentRecords agents) {
         TableWriter table = tables.get(roster);
         for (int agent = 0; agent < agents.size(); agent++) {
-            table.cell(engine.timestep()).cell(agents.identity(agent));
+            table.cell(timestep).cell(agents.identity(agent));
             for (int axis = 0; axis < setup.program().rank(); axis++) {
                 table.cell(setup.firstCoordinates().get(axis) + agents.position(agent, axis));
             }

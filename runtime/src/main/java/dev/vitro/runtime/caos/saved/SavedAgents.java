@@ -1,5 +1,9 @@
 package dev.vitro.runtime.caos.saved;
 
+import dev.vitro.runtime.checkpoint.Piece;
+
+import dev.vitro.runtime.cluster.Communicator;
+
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.runtime.caos.engine.AgentRecords;
@@ -36,11 +40,18 @@ final class SavedAgents {
         }
     }
 
-    static Population read(Checkpoint checkpoint, Program program) {
+    /** This rank's share. As many ranks as saved them each take their own, so that the rows keep their order. */
+    static Population read(Checkpoint checkpoint, Program program, Communicator ranks) {
+        boolean isSameJob = checkpoint.pieces(NEXT_IDENTITY).size() == ranks.size();
         Map<Symbol.Kind, AgentRecords> agents = new HashMap<>();
         for (Symbol.Kind kind : program.kinds()) {
             AgentRecords all = new AgentRecords(program.rank(), kind.values());
-            checkpoint.pieces(partOf(kind)).forEach(piece -> all.addAll(checkpoint.read(piece)));
+            List<Piece> pieces = checkpoint.pieces(partOf(kind));
+            for (int i = 0; i < pieces.size(); i++) {
+                if ((isSameJob ? pieces.get(i).rank() : i % ranks.size()) == ranks.rank()) {
+                    all.addAll(checkpoint.read(pieces.get(i), ranks));
+                }
+            }
             agents.put(kind, all);
         }
         return new Population(

@@ -1,5 +1,7 @@
 package dev.vitro.runtime.caos.input;
 
+import dev.vitro.runtime.cluster.Communicator;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -83,7 +85,7 @@ class AgentFilesTest {
         Program program =
                 Caos.check(new Source("test.caos", PROGRAM), List.of()).program();
         Symbol.Kind ant = program.kinds().get(0);
-        AgentFiles files = new AgentFiles(notes::add);
+        AgentFiles files = new AgentFiles(notes::add, Communicator.ALONE);
         files.add(ant, Files.writeString(folder.resolve("ants.csv"), table));
         AgentRecords agents = files.read(Setup.of(program, Overrides.NONE), Optional.empty())
                 .agents()
