@@ -135,7 +135,9 @@ class ClusterTest {
         String run = "run p.caos --timesteps=0 --infile=ant=more.csv --infile=ant=named.csv --out=";
         ranks(Library.OPEN_MPI, 2).expect(0, (run + "out").split(" "));
         alone.expect(0, (run + "one --device=reference").split(" "));
-        assertThat(Files.readAllLines(folder.resolve("out/ants.csv"))).hasSize(70_004).endsWith("0,70003,3,3");
+        assertThat(Files.readAllLines(folder.resolve("out/ants.csv")))
+                .hasSize(70_004)
+                .endsWith("0,70003,3,3");
         assertSameFiles("out", "one");
     }
 

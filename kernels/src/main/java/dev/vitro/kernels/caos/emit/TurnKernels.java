@@ -276,7 +276,7 @@ public final class TurnKernels {
         code.scope(() -> prefetchPicks(actor.apply(1)));
     }
 
-    /** Makes a later turn's picks among lists that do not change, as far as they follow from its draws. */
+    /** Makes a later turn's picks among lists that do not change, as the state is now. */
     private void prefetchPicks(CExpr actor) {
         List<Node> picks = turn.flow().actions().stream()
                 .flatMap(action -> action instanceof Action.Evaluate read ? Stream.of(read.node()) : Stream.empty())
@@ -303,7 +303,9 @@ public final class TurnKernels {
                 || op instanceof AgentOp.AgentDraw
                 || op instanceof Op.Position
                 || op instanceof TurnOp.Cell
-                || op instanceof TurnOp.Read read && read.slot() instanceof Slot.OfBin;
+                || op instanceof TurnOp.Read
+                || op == Op.Given.SELF
+                || op == Op.Given.TIMESTEP;
     }
 
     private void eachListed() {

@@ -59,8 +59,10 @@ final class LiveState implements CellInputs {
         return read(new Slot.OfBin(new Bin(kind, false)), cell, Type.Basic.INT, Bin.ANY);
     }
 
+    /** Where the branch is not taken it is the first, which costs no search. */
     Node nth(Symbol.Kind kind, Node cell, Node skipped) {
-        return now(graph.opaque(new TurnOp.Nth(kind, state.version), Type.Basic.INT, List.of(cell, skipped), Bin.ANY));
+        Node wanted = graph.select(state.taken(), skipped, graph.integer(0));
+        return now(graph.opaque(new TurnOp.Nth(kind, state.version), Type.Basic.INT, List.of(cell, wanted), Bin.ANY));
     }
 
     void write(Node condition, Slot slot, Node owner, Node value) {

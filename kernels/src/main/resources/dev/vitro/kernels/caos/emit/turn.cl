@@ -124,7 +124,7 @@ static void vitro_enter_crowd(vitro_agents agents, int row, int cell) {
 INLINE int vitro_nth_living(vitro_agents agents, int cell, int skipped) {
   int row = HEAD(agents, cell);
   if (agents.is_fixed) return skipped < CROWD(agents, cell) ? row + skipped : 0;
-  if (CROWD(agents, cell) > FEW) return vitro_nth_in_crowd(agents, cell, skipped);
+  if (CROWD(agents, cell) > FEW && skipped > 0) return vitro_nth_in_crowd(agents, cell, skipped);
   for (; skipped > 0; skipped--) row = RECORD(agents, row)->next;
   return row;
 }

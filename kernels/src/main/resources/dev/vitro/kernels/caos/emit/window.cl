@@ -252,11 +252,13 @@ kernel void vitro_sort_arrivals(ARRIVALS, global const int* starts, global int* 
       }
       continue;
     }
-    // A crowd is mostly in order from the last time, so ascending runs are merged.
-    for (int low = 0;; low = low < length ? low : 0) {
+    // A crowd is mostly in order from the last time, so ascending runs are merged. The first, which is the longest, joins in last.
+    int rest = 1;
+    while (rest < length && IDENTITY_OF(from[rest - 1]) < IDENTITY_OF(from[rest])) rest++;
+    for (int low = rest; low < length; low = low < length ? low : rest) {
       int middle = low + 1;
       while (middle < length && IDENTITY_OF(from[middle - 1]) < IDENTITY_OF(from[middle])) middle++;
-      if (middle - low == length) break;
+      if (low == rest && middle == length) middle = rest, low = 0, rest = length;
       int high = MIN(middle + 1, length);
       while (high < length && IDENTITY_OF(from[high - 1]) < IDENTITY_OF(from[high])) high++;
       for (int a = low, b = middle, i = low; i < high; i++) {

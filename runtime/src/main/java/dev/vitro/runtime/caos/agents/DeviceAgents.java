@@ -30,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** A run's agents on this rank's devices. The methods that take a step are collective. */
 public final class DeviceAgents {
@@ -77,7 +76,8 @@ public final class DeviceAgents {
     public void load(Population population) {
         setNextIdentity(population.nextIdentity());
         for (Symbol.Kind kind : program.kinds()) {
-            AgentRecords given = population.agents().getOrDefault(kind, new AgentRecords(program.rank(), kind.values()));
+            AgentRecords given =
+                    population.agents().getOrDefault(kind, new AgentRecords(program.rank(), kind.values()));
             migration.deal(kind, plan.agents().isStoredInOrder(kind) ? given.sorted() : given);
         }
     }

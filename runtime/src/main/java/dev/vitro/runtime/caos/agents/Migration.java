@@ -1,9 +1,8 @@
 package dev.vitro.runtime.caos.agents;
 
-import dev.vitro.kernels.caos.plan.AgentLayout;
-
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.kernels.caos.plan.AgentLayout;
 import dev.vitro.kernels.caos.plan.Partition;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.runtime.caos.blocks.GridBlocks;
@@ -50,7 +49,8 @@ final class Migration {
         for (long done = 0, most = blocks.ranks().max(agents.size()); done < most; done += batch) {
             Map<Integer, AgentRecords> byBlock = new TreeMap<>();
             for (int agent = (int) done; agent < Math.min(agents.size(), done + batch); agent++) {
-                byBlock.computeIfAbsent(blockOf(agents, agent), same -> AgentTable.newRecords(layout)).add(agents, agent);
+                byBlock.computeIfAbsent(blockOf(agents, agent), same -> AgentTable.newRecords(layout))
+                        .add(agents, agent);
             }
             List<List<ByteBuffer>> arrivals = deliver(byBlock);
             for (int i = 0; i < own.size(); i++) {

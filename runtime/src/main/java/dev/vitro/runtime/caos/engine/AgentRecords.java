@@ -1,17 +1,15 @@
 package dev.vitro.runtime.caos.engine;
 
-import java.util.function.Consumer;
-
-import dev.vitro.runtime.cluster.Communicator;
-
 import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.caos.model.Value;
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
+import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.function.Consumer;
 
 /**
  * Agents on the host, each a record of 64-bit words: its identity, its position from 0 along each axis, and some

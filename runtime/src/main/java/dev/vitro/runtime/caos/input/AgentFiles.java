@@ -1,7 +1,5 @@
 package dev.vitro.runtime.caos.input;
 
-import dev.vitro.runtime.cluster.Communicator;
-
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Setup;
 import dev.vitro.frontend.caos.model.Symbol;
@@ -15,6 +13,7 @@ import dev.vitro.runtime.caos.engine.AgentRecords;
 import dev.vitro.runtime.caos.engine.Encoding;
 import dev.vitro.runtime.caos.engine.Population;
 import dev.vitro.runtime.caos.snapshot.LastFrame;
+import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.Counts;
 import dev.vitro.runtime.format.FileErrors;
 import dev.vitro.runtime.format.TableReader;
@@ -76,7 +75,8 @@ final class AgentFiles {
         }
         refuseEqualIdentities(tables.stream().map(Share::agents).toList());
         long next = Math.max(
-                tables.stream().mapToLong(Share::end).max().orElse(0), snapshot.map(LastFrame::nextIdentity).orElse(0L));
+                tables.stream().mapToLong(Share::end).max().orElse(0),
+                snapshot.map(LastFrame::nextIdentity).orElse(0L));
         Map<Symbol.Kind, AgentRecords> agents = new HashMap<>();
         for (int i = 0; i < inputs.size(); i++) {
             AgentRecords all = agents.computeIfAbsent(

@@ -1,9 +1,5 @@
 package dev.vitro.runtime.caos.saved;
 
-import dev.vitro.runtime.checkpoint.Piece;
-
-import dev.vitro.runtime.cluster.Communicator;
-
 import dev.vitro.frontend.caos.model.Program;
 import dev.vitro.frontend.caos.model.Symbol;
 import dev.vitro.runtime.caos.engine.AgentRecords;
@@ -11,6 +7,8 @@ import dev.vitro.runtime.caos.engine.Engine;
 import dev.vitro.runtime.caos.engine.Population;
 import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.checkpoint.CheckpointWriter;
+import dev.vitro.runtime.checkpoint.Piece;
+import dev.vitro.runtime.cluster.Communicator;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;

@@ -37,7 +37,11 @@ public final class SavedGrid {
             values.put(field, new SavedValues(checkpoint, partOf(field.toString()), field.type(), planned, ranks));
         }
         return new InitialState(
-                values, false, timestep, SavedAgents.read(checkpoint, program, ranks), SavedGlobals.read(checkpoint, program));
+                values,
+                false,
+                timestep,
+                SavedAgents.read(checkpoint, program, ranks),
+                SavedGlobals.read(checkpoint, program));
     }
 
     /** Collective: saves the run with this rank's cells and agents. */

@@ -1,7 +1,5 @@
 package dev.vitro.runtime.caos.input;
 
-import dev.vitro.runtime.cluster.Communicator;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +12,7 @@ import dev.vitro.frontend.caos.model.Type;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.runtime.caos.engine.AgentRecords;
+import dev.vitro.runtime.cluster.Communicator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
