@@ -32,6 +32,9 @@ import java.util.stream.IntStream;
 public final class TableReader implements AutoCloseable {
     private static final int SAMPLE = 1 << 16;
 
+    /** So many cannot overflow a {@code long}. */
+    private static final int SAFE_DIGITS = 18;
+
     /** A row of numbers that spaces separate is one cell. */
     private static final int LONGEST_CELL = 1 << 30;
 
@@ -178,8 +181,19 @@ public final class TableReader implements AutoCloseable {
     /** A cell of digits, with a sign or none, that fits 64 bits. */
     public static OptionalLong integer(String cell) {
         int digits = cell.startsWith("-") || cell.startsWith("+") ? 1 : 0;
-        if (digits == cell.length() || afterDigits(cell, digits) < cell.length()) {
+        if (digits == cell.length()) {
             return OptionalLong.empty();
+        }
+        long magnitude = 0;
+        for (int at = digits; at < cell.length(); at++) {
+            int digit = cell.charAt(at) - '0';
+            if (digit < 0 || digit > 9) {
+                return OptionalLong.empty();
+            }
+            magnitude = 10 * magnitude + digit;
+        }
+        if (cell.length() <= SAFE_DIGITS) {
+            return OptionalLong.of(cell.startsWith("-") ? -magnitude : magnitude);
         }
         try {
             return OptionalLong.of(Long.parseLong(cell));
