@@ -26,6 +26,9 @@ public final class JoinPlanner {
     /** Buckets are sorted if they are expected to hold no more rows than this. Else the whole key is hashed. */
     private static final double SORTED_BUCKET = 1024;
 
+    /** A set of no more terms than this stays in the cache. */
+    private static final double CACHED_ROWS = 1 << 18;
+
     /** A growing set is taken to reach this many times the terms that there are now. */
     private static final double GROWTH = 4;
 
@@ -234,11 +237,6 @@ public final class JoinPlanner {
         }
 
         private Join.Access access(int table, List<Conditions.KeyPart> key, boolean whole) {
-            if (whole && schema.isSet(table)) {
-                return new Join.Member(table);
-            } else if (key.isEmpty()) {
-                return new Join.Scan(table);
-            }
             // The bucket of the part that is bound first stays in the cache while the inner loops run.
             List<Conditions.KeyPart> major = key.stream()
                     .filter(part -> !growing.contains(table) && rowsWith(table, List.of(part)) <= SORTED_BUCKET)
@@ -250,6 +248,15 @@ public final class JoinPlanner {
                     .orElse(key);
             List<Conditions.KeyPart> minor =
                     key.stream().filter(part -> !major.contains(part)).toList();
+            // Each question to a large set misses the cache, so many of them repay an index with such buckets.
+            boolean prefersIndex = !minor.isEmpty()
+                    && rows.applyAsDouble(table) > CACHED_ROWS
+                    && matches > INDEXING * rows.applyAsDouble(table);
+            if (whole && schema.isSet(table) && !prefersIndex) {
+                return new Join.Member(table);
+            } else if (key.isEmpty()) {
+                return new Join.Scan(table);
+            }
             return new Join.Lookup(
                     new Index(
                             table,
