@@ -81,17 +81,13 @@ record PartitioningPolicy(long fewTerms, long mostTerms) {
 
     /** A large memory that some rule shrinks, as a sum does, is first tried apart. */
     boolean gathersAtStart(Plan plan, Totals now) {
-        boolean shrinks = plan.reactions().stream()
-                .anyMatch(reaction -> IntStream.range(0, now.terms().length)
-                                .map(reaction::growth)
-                                .sum()
-                        < 0);
-        return bulkMustMeet(plan, now) && (!shrinks || now.allTerms() <= FEW_FOR_A_REDUCTION * fewTerms * now.shards());
+        boolean shrinks = plan.reactions().stream().anyMatch(reaction -> growth(reaction, plan) < 0);
+        return isBetterTogether(plan, now, false) && (!shrinks || now.allTerms() <= FEW_FOR_A_REDUCTION * fewTerms * now.shards());
     }
 
     /** Terms that turn out not to react as they are made are cheaper to make on one shard than to move there. */
     boolean gathersWhileGenerating(Plan plan, Totals now) {
-        return now.any(Status.INERT) && now.isSpread() && bulkMustMeet(plan, now);
+        return now.any(Status.INERT) && now.isSpread() && isBetterTogether(plan, now, hasLittleWork(plan));
     }
 
     /** A small input has too few batches to be shared evenly as it is read. */
@@ -171,18 +167,33 @@ record PartitioningPolicy(long fewTerms, long mostTerms) {
         return new PartitioningPolicy(Math.min(fewTerms, terms), Math.max(1, Math.min(mostTerms, terms)));
     }
 
-    /** Whether the memory fits one shard, and its bulk has nothing to do apart: joins without a key take it as it is. */
-    private boolean bulkMustMeet(Plan plan, Totals now) {
+    /**
+     * Whether the memory fits one shard, and its bulk has nothing to do apart: joins take it as it is, and have no key.
+     *
+     * @param keyedToo whether joins with a key count as well, since they would not repay the move to their keys' shards
+     */
+    private boolean isBetterTogether(Plan plan, Totals now, boolean keyedToo) {
         IntPredicate isBulk = table -> now.terms()[table] > now.allTerms() / BULK;
         List<Join> joins = Join.all(plan).stream()
                 .filter(join -> join.tables().stream().anyMatch(isBulk::test))
                 .toList();
         return now.allTerms() <= mostTerms
                 && !joins.isEmpty()
-                && joins.stream().allMatch(join -> join.key().isEmpty())
+                && joins.stream().allMatch(join -> keyedToo || join.key().isEmpty())
                 && plan.reactions().stream()
                         .noneMatch(reaction -> rewritesOneTerm(reaction)
                                 && isBulk.test(reaction.slots().get(0).table()));
+    }
+
+    /** Whether each join uses terms up and takes the first partners that it finds, so that a term costs a few probes. */
+    private static boolean hasLittleWork(Plan plan) {
+        return plan.reactions().stream()
+                .filter(reaction -> reaction.slots().size() > 1)
+                .allMatch(reaction -> reaction.tests().isEmpty() && growth(reaction, plan) < 0);
+    }
+
+    private static int growth(Reaction reaction, Plan plan) {
+        return IntStream.range(0, plan.tables().size()).map(reaction::growth).sum();
     }
 
     private static boolean rewritesOneTerm(Reaction reaction) {

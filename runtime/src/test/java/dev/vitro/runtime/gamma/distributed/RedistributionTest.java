@@ -84,6 +84,17 @@ class RedistributionTest {
                 .containsInstanceOf(Gather.class);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            when a[K, X] a[K, Y] then a[K, X + Y]           | 500000  | true
+            when a[K, X] a[K, Y] then a[K, X + Y]           | 2000000 | false
+            when a[K, X] a[K, Y] if X mod Y = 0 then a[K, Y] | 500000  | false
+            """)
+    void aKeyedJoinThatWouldNotRepayItsMoveIsMadeOnOneShard(String rules, long terms, boolean together) {
+        start(rules, terms, 1);
+        assertThat(round(terms, Status.RUNNING, Status.GENERATING, Status.INERT).isPresent()).isEqualTo(together);
+    }
+
     @Test
     void aKeyedJoinIsHashedUntilItsTablesStopGainingTerms() {
         start(KEYED, 100_000, 1);
