@@ -76,11 +76,6 @@ final class EnumerateKernel implements Search.Use {
     }
 
     @Override
-    public void exhausted(Search search, int step) {
-        search.suspend(step);
-    }
-
-    @Override
     public void matched(Search search, CExpr overflowed) {
         out.when(REACTIONS_LEFT.eq(0), () -> {
             out.store(STATUS, StoreCode.constant(Status.LIMITED));

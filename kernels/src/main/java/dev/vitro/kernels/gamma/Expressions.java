@@ -7,6 +7,7 @@ import static dev.vitro.kernels.ir.Scalar.DOUBLE;
 import static dev.vitro.kernels.ir.Scalar.INT;
 import static dev.vitro.kernels.ir.Scalar.LONG;
 import static dev.vitro.kernels.ir.Scalar.UINT;
+import static dev.vitro.kernels.ir.Scalar.ULONG;
 
 import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Expr;
@@ -105,6 +106,27 @@ public final class Expressions {
     /** Gives a variable its value, under the program's name for it. */
     public void declare(Block out, Expr.Variable variable, Operand value) {
         bind(variable, value.declare(out, variable.name()));
+    }
+
+    /** Declares the values of a generator's loops, at a place among their combinations. */
+    public void declareLoops(Block out, Plan.Generator generator, CExpr place) {
+        List<Range> loops = generator.loops();
+        generator.terms().stream()
+                .flatMap(term -> term.pattern().variables().stream())
+                .distinct()
+                .forEach(variable -> {
+                    int number = variable.index();
+                    Range loop = loops.get(number);
+                    CExpr steps =
+                            place.to(ULONG).dividedBy(Plan.Generator.count(loops.subList(number + 1, loops.size())));
+                    CExpr step = number == 0 ? steps : steps.modulo(Plan.Generator.count(List.of(loop)));
+                    declare(
+                            out,
+                            variable,
+                            new Operand(
+                                    Domain.of(loop),
+                                    C.of(loop.least()).plus(step).to(LONG)));
+                });
     }
 
     public void bind(Expr.Variable variable, Operand value) {

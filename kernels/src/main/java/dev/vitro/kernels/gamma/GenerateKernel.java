@@ -4,7 +4,6 @@ import static dev.vitro.kernels.gamma.Expressions.FAULT;
 import static dev.vitro.kernels.gamma.Parameters.FIRST;
 import static dev.vitro.kernels.gamma.StoreCode.ZERO;
 
-import dev.vitro.frontend.gamma.model.Expr;
 import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.kernels.ir.CExpr;
@@ -47,13 +46,7 @@ record GenerateKernel(GammaUnit unit, int number) {
     void write(CExpr place, Runnable onFault, Consumer<TableCode> complete) {
         List<Plan.Atom> terms = generator().terms();
         Expressions variables = unit.expressions();
-        for (Plan.Atom term : terms) {
-            for (Expr.Variable variable : term.pattern().variables()) {
-                if (!variables.variables().containsKey(variable)) {
-                    variables.declare(unit.out, variable, Operand.ofLoop(generator(), variable.index(), place));
-                }
-            }
-        }
+        variables.declareLoops(unit.out, generator(), place);
         unit.out.let(FAULT, ZERO);
         List<List<Operand>> values =
                 terms.stream().map(term -> variables.compute(unit.out, term)).toList();

@@ -107,11 +107,6 @@ final class RoundKernels implements Search.Use {
     }
 
     @Override
-    public void exhausted(Search search, int step) {
-        search.suspend(step);
-    }
-
-    @Override
     public void matched(Search search, CExpr overflowed) {
         Firing firing = new Firing(unit, search.role, search.rows, search.variables, false);
         if (!firing.keyed.all.isEmpty()) {

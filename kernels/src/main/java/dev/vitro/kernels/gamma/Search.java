@@ -39,7 +39,9 @@ final class Search {
         void matched(Search search, CExpr overflowed);
 
         /** Leaves the function, as the probes have run out in the loop of this step. */
-        void exhausted(Search search, int step);
+        default void exhausted(Search search, int step) {
+            search.suspend(step);
+        }
 
         /** Whether the outermost loop goes on after the driver has been overwritten, and so reads it anew each time. */
         default boolean rereadsDriver(Role role) {

@@ -103,6 +103,26 @@ class GammaStagesTest {
         assertThat(stages[2]).contains("kernel void", "b[Y]").doesNotContain("!a[X]");
     }
 
+    @ParameterizedTest
+    @CsvSource({"1000, ask the set for !e[", "1000000, ] and then ["})
+    void aLargeSetThatIsAskedOftenGetsAnIndex(int nodes, String access) throws IOException {
+        Files.writeString(folder.resolve("p.gamma"), """
+                @set e
+                @init e[I, I + K] for I in 1..%d, K in 1..9
+                @once when !e[A, B] !e[B, C] !e[A, C] then triangle
+                """.formatted(nodes));
+        assertThat(CommandLines.expect(ExitCode.DONE, "emit @/p.gamma --stage=plan --device=cpu", folder)
+                        .out())
+                .contains(access);
+    }
+
+    @Test
+    void statisticsHaveThePlansOfBulkJoins() throws IOException {
+        Files.writeString(folder.resolve("p.gamma"), "@init a[1..9] @once when !a[X] then b[X]");
+        CommandLines.expect(ExitCode.DONE, "run @/p.gamma --device=cpu --stats=@/stats", folder);
+        assertThat(Files.readString(folder.resolve("stats"))).contains("for each !a[X]");
+    }
+
     @Test
     void theApiStepsThroughStagesAndStartsAgainWhenWritten() {
         try (Solution solution = GammaProgram.compile("p", DOUBLING).open(new Settings().device(DEVICE))) {

@@ -5,7 +5,6 @@ import static dev.vitro.kernels.ir.Scalar.INT;
 import static dev.vitro.kernels.ir.Scalar.LONG;
 
 import dev.vitro.kernels.gamma.Expressions;
-import dev.vitro.kernels.gamma.Operand;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.kernels.ir.Block;
 import dev.vitro.kernels.ir.C;
@@ -44,11 +43,7 @@ public final class GeneratorKernel {
         out.when(place.ge(COUNT), out::returns);
         out.let(FAULT, C.of(0));
         Expressions variables = schema.expressions();
-        generator.terms().stream()
-                .flatMap(term -> term.pattern().variables().stream())
-                .distinct()
-                .forEach(variable -> variables.declare(
-                        out, variable, Operand.ofLoop(generator, variable.index(), FIRST.plus(place))));
+        variables.declareLoops(out, generator, FIRST.plus(place));
         Map<Integer, Integer> written = new HashMap<>();
         for (Plan.Atom term : generator.terms()) {
             RowFormat format = schema.format(term.table());

@@ -32,7 +32,7 @@ public final class StrataPrinter {
             for (Reaction reaction : stratum.reactions()) {
                 lines.add(heading(reaction));
                 joins.stream().filter(join -> join.reaction() == reaction).forEach(join -> {
-                    add(join, stratum instanceof Stratum.Recursion ? "for each new " : "for each ");
+                    describe(join, stratum).forEach(order -> lines.add("  " + order));
                     add(new JoinKernel(schema, schedule, join, strata.merges()));
                 });
             }
@@ -59,7 +59,10 @@ public final class StrataPrinter {
         return "Line " + reaction.source().span().line() + ": " + reaction.source();
     }
 
-    private void add(Join join, String driver) {
+    /** A line for each of its orders. */
+    public static List<String> describe(Join join, Stratum stratum) {
+        String driver = stratum instanceof Stratum.Recursion ? "for each new " : "for each ";
+        List<String> orders = new ArrayList<>();
         for (List<Join.Step> order : join.orders()) {
             List<String> steps = new ArrayList<>();
             for (Join.Step step : order) {
@@ -73,9 +76,9 @@ public final class StrataPrinter {
                 }
                 steps.add(how + (step.tests().isEmpty() ? "" : ", test " + step.tests()));
             }
-            lines.add((order == join.orders().get(0) ? "  " : "    or, where that offers fewer rows: ")
-                    + String.join("; ", steps));
+            orders.add((orders.isEmpty() ? "" : "or, where that offers fewer rows: ") + String.join("; ", steps));
         }
+        return orders;
     }
 
     private void add(JoinKernel kernel) {

@@ -26,12 +26,6 @@ final class BoundedDifferences {
     /** No difference beyond this is worth a lookup, and the sum of a few such bounds cannot overflow. */
     private static final Range MODEST = new Range(-(1L << 56), 1L << 56);
 
-    private record Addend(Expr value, boolean negative) {
-        Addend negated() {
-            return new Addend(value, !negative);
-        }
-    }
-
     /** A column less a sum of known values. */
     private record Difference(int column, List<Addend> known) {}
 
@@ -74,7 +68,7 @@ final class BoundedDifferences {
     private Optional<Conditions.KeyPart> window(Difference difference, Range range) {
         Expr least = new Constant.Int(range.least());
         for (Addend addend : difference.known) {
-            least = new Expr.Apply(addend.negative ? Operator.SUBTRACT : Operator.ADD, least, addend.value);
+            least = new Expr.Apply(addend.negative() ? Operator.SUBTRACT : Operator.ADD, least, addend.value());
         }
         if (difference.known.isEmpty() || !isExact(least)) {
             return Optional.empty();
@@ -95,16 +89,15 @@ final class BoundedDifferences {
 
     /** Notes what follows if the sum, or its negation, is at most so much. */
     private void atMost(Expr sum, boolean negated, long most) {
-        List<Addend> addends = new ArrayList<>();
-        gather(new Addend(sum, negated), addends);
+        List<Addend> addends = Addend.of(sum, negated);
         List<Addend> ofRow = addends.stream().filter(this::readsRow).toList();
-        if (ofRow.size() == 1 && ofRow.get(0).value instanceof Expr.Variable) {
+        if (ofRow.size() == 1 && ofRow.get(0).value() instanceof Expr.Variable) {
             addends.remove(ofRow.get(0));
             bound(ofRow.get(0), addends, most);
             return;
         }
         for (Addend addend : ofRow) {
-            if (!addend.negative && addend.value instanceof Expr.Apply apply) {
+            if (!addend.negative() && addend.value() instanceof Expr.Apply apply) {
                 List<Addend> others = new ArrayList<>(addends);
                 others.remove(addend);
                 slack(most, others).ifPresent(room -> operandsAtMost(apply, room));
@@ -125,17 +118,17 @@ final class BoundedDifferences {
     /** The column's addend and the others make at most so much. */
     private void bound(Addend column, List<Addend> others, long most) {
         List<Addend> known = others.stream()
-                .filter(addend -> !(addend.value instanceof Constant))
-                .map(addend -> column.negative ? addend : addend.negated())
+                .filter(addend -> !(addend.value() instanceof Constant))
+                .map(addend -> column.negative() ? addend : addend.negated())
                 .sorted(Comparator.comparing(Addend::toString))
                 .toList();
         List<Addend> constants = others.stream()
-                .filter(addend -> addend.value instanceof Constant)
+                .filter(addend -> addend.value() instanceof Constant)
                 .toList();
         slack(most, constants)
                 .ifPresent(room -> bounds.merge(
-                        new Difference(columns.get(column.value), known),
-                        column.negative ? new Range(-room, Long.MAX_VALUE) : new Range(Long.MIN_VALUE, room),
+                        new Difference(columns.get(column.value()), known),
+                        column.negative() ? new Range(-room, Long.MAX_VALUE) : new Range(Long.MIN_VALUE, room),
                         Range::meet));
     }
 
@@ -143,24 +136,14 @@ final class BoundedDifferences {
     private OptionalLong slack(long most, List<Addend> addends) {
         BigInteger left = BigInteger.valueOf(most);
         for (Addend addend : addends) {
-            Range range = domains.apply(addend.value).integers();
-            left = addend.negative
+            Range range = domains.apply(addend.value()).integers();
+            left = addend.negative()
                     ? left.add(BigInteger.valueOf(range.most()))
-                    : left.subtract(BigInteger.valueOf(isSquare(addend.value) ? 0 : range.least()));
+                    : left.subtract(BigInteger.valueOf(isSquare(addend.value()) ? 0 : range.least()));
         }
         return left.bitLength() < Long.SIZE && MODEST.contains(left.longValue())
                 ? OptionalLong.of(left.longValue())
                 : OptionalLong.empty();
-    }
-
-    private static void gather(Addend sum, List<Addend> addends) {
-        if (sum.value instanceof Expr.Apply apply
-                && (apply.operator() == Operator.ADD || apply.operator() == Operator.SUBTRACT)) {
-            gather(new Addend(apply.left(), sum.negative), addends);
-            gather(new Addend(apply.right(), sum.negative == (apply.operator() == Operator.ADD)), addends);
-        } else {
-            addends.add(sum);
-        }
     }
 
     private static boolean isSquare(Expr value) {
@@ -185,6 +168,6 @@ final class BoundedDifferences {
     }
 
     private boolean readsRow(Addend addend) {
-        return !Collections.disjoint(addend.value.variables(), columns.keySet());
+        return !Collections.disjoint(addend.value().variables(), columns.keySet());
     }
 }

@@ -127,8 +127,9 @@ public final class Conditions {
         }
         List<Expr> plus = new ArrayList<>();
         List<Expr> minus = new ArrayList<>();
-        gather(test.left(), plus, minus);
-        gather(test.right(), minus, plus);
+        for (Addend addend : Addend.of(new Expr.Apply(Operator.SUBTRACT, test.left(), test.right()), false)) {
+            (addend.negative() ? minus : plus).add(addend.value());
+        }
         // Equal values have equal bits unless 1 meets 1.0, and rounding forbids moving a double to the other side.
         boolean twoDoubles = plus.size() == 1
                 && minus.size() == 1
@@ -149,16 +150,6 @@ public final class Conditions {
         Expr ofRow = sum(near, far, true)
                 .replace(leaf -> columns.containsKey(leaf) ? Table.column(columns.get(leaf)) : leaf);
         return Optional.of(new KeyPart(ofRow, sum(far, near, false)));
-    }
-
-    private static void gather(Expr expr, List<Expr> plus, List<Expr> minus) {
-        if (expr instanceof Expr.Apply sum && (sum.operator() == Operator.ADD || sum.operator() == Operator.SUBTRACT)) {
-            boolean adds = sum.operator() == Operator.ADD;
-            gather(sum.left(), plus, minus);
-            gather(sum.right(), adds ? plus : minus, adds ? minus : plus);
-        } else {
-            plus.add(expr);
-        }
     }
 
     /** The sum of those addends that read the row, or of those that do not. */

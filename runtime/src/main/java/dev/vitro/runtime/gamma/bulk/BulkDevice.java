@@ -8,6 +8,7 @@ import dev.vitro.kernels.gamma.bulk.KernelSource;
 import dev.vitro.kernels.gamma.bulk.Keying;
 import dev.vitro.kernels.gamma.bulk.RowFormat;
 import dev.vitro.kernels.gamma.bulk.Schema;
+import dev.vitro.kernels.gamma.plan.Reaction;
 import dev.vitro.runtime.format.Counts;
 import dev.vitro.runtime.gamma.engine.Capacity;
 import dev.vitro.runtime.gamma.engine.Engine;
@@ -23,6 +24,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,6 +58,9 @@ final class BulkDevice {
     final long[] fired;
 
     final long[] probes;
+
+    /** Each reaction's joins in words, as they were last planned. */
+    final Map<Reaction, List<String>> plans = new LinkedHashMap<>();
 
     /** For a kernel's parameters that a launch does not use. */
     final Buffer unused;

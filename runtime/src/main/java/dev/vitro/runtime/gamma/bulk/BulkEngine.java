@@ -152,11 +152,6 @@ public final class BulkEngine implements MultiStageEngine {
     }
 
     @Override
-    public void stream(Consumer<Terms> sink) {
-        stream(shape -> true, sink);
-    }
-
-    @Override
     public void stream(Predicate<Catalog.Shape> wanted, Consumer<Terms> sink) {
         plan.tables().stream()
                 .filter(table -> wanted.test(table.shape()))
@@ -188,6 +183,10 @@ public final class BulkEngine implements MultiStageEngine {
     }
 
     private Effort effort() {
-        return new Effort(device.queue.launches(), device.queue.waits(), Effort.byRule(plan, device.probes));
+        Map<Span, List<String>> plans = new LinkedHashMap<>();
+        device.plans.forEach(
+                (reaction, joins) -> plans.computeIfAbsent(reaction.source().span(), unused -> new ArrayList<>())
+                        .addAll(joins));
+        return new Effort(device.queue.launches(), device.queue.waits(), Effort.byRule(plan, device.probes), plans);
     }
 }

@@ -6,8 +6,10 @@ import dev.vitro.kernels.gamma.bulk.JoinPlanner;
 import dev.vitro.kernels.gamma.bulk.Keying;
 import dev.vitro.kernels.gamma.bulk.SerialKernel;
 import dev.vitro.kernels.gamma.bulk.Strata;
+import dev.vitro.kernels.gamma.bulk.StrataPrinter;
 import dev.vitro.kernels.gamma.bulk.Stratum;
 import dev.vitro.runtime.gamma.engine.Engine;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,9 +88,11 @@ final class StageRun {
     }
 
     private List<JoinKernel> plan(Stratum stratum) {
-        return JoinPlanner.plan(
-                        device.schema, stratum, table -> relations.get(table).terms())
-                .stream()
+        List<Join> joins = JoinPlanner.plan(
+                device.schema, stratum, table -> relations.get(table).terms());
+        stratum.reactions().forEach(reaction -> device.plans.put(reaction, new ArrayList<>()));
+        joins.forEach(join -> device.plans.get(join.reaction()).addAll(StrataPrinter.describe(join, stratum)));
+        return joins.stream()
                 .map(join -> new JoinKernel(device.schema, device.schedule, join, strata.merges()))
                 .toList();
     }

@@ -154,11 +154,6 @@ public final class DeviceEngine implements SingleDeviceEngine {
     }
 
     @Override
-    public void stream(Consumer<Terms> sink) {
-        stream(shape -> true, sink);
-    }
-
-    @Override
     public void stream(Predicate<Catalog.Shape> wanted, Consumer<Terms> sink) {
         run.maintenance.dropDuplicates();
         for (Table table : run.plan.tables()) {

@@ -189,11 +189,6 @@ public final class DistributedEngine implements ReusableEngine {
     }
 
     @Override
-    public void stream(Consumer<Terms> sink) {
-        stream(shape -> true, sink);
-    }
-
-    @Override
     public void stream(Predicate<Catalog.Shape> wanted, Consumer<Terms> sink) {
         shards.forEach(shard -> shard.stream(wanted, (table, batch) -> sink.accept(batch)));
     }

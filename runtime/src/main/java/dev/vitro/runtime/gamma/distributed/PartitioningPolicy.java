@@ -82,7 +82,8 @@ record PartitioningPolicy(long fewTerms, long mostTerms) {
     /** A large memory that some rule shrinks, as a sum does, is first tried apart. */
     boolean gathersAtStart(Plan plan, Totals now) {
         boolean shrinks = plan.reactions().stream().anyMatch(reaction -> growth(reaction, plan) < 0);
-        return isBetterTogether(plan, now, false) && (!shrinks || now.allTerms() <= FEW_FOR_A_REDUCTION * fewTerms * now.shards());
+        return isBetterTogether(plan, now, false)
+                && (!shrinks || now.allTerms() <= FEW_FOR_A_REDUCTION * fewTerms * now.shards());
     }
 
     /** Terms that turn out not to react as they are made are cheaper to make on one shard than to move there. */

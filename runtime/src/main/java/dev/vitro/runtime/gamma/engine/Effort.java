@@ -16,11 +16,7 @@ import java.util.Map;
  * @param plans each rule's searches in words, as they were last planned
  */
 public record Effort(long launches, long waits, Map<Span, Long> probes, Map<Span, List<String>> plans) {
-    static final Effort NONE = new Effort(0, 0, Map.of());
-
-    public Effort(long launches, long waits, Map<Span, Long> probes) {
-        this(launches, waits, probes, Map.of());
-    }
+    static final Effort NONE = new Effort(0, 0, Map.of(), Map.of());
 
     /** Adds up counts that go by a plan's reactions. */
     public static Map<Span, Long> byRule(Plan plan, long[] byReaction) {

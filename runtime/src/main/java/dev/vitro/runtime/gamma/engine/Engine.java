@@ -94,12 +94,12 @@ public interface Engine extends AutoCloseable {
     }
 
     /** Hands over a copy of this rank's terms that have been made, in batches and in no order. */
-    void stream(Consumer<Terms> sink);
+    default void stream(Consumer<Terms> sink) {
+        stream(shape -> true, sink);
+    }
 
     /** The same, but it may leave out the tables that are not wanted. */
-    default void stream(Predicate<Catalog.Shape> wanted, Consumer<Terms> sink) {
-        stream(sink);
-    }
+    void stream(Predicate<Catalog.Shape> wanted, Consumer<Terms> sink);
 
     /** What {@code @init} has yet to make. */
     default List<InitRange> unmade() {

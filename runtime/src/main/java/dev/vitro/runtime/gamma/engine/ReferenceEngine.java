@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.LongStream;
 
 /** Fires one reaction at a time, straight from the rules as they were written. It uses none of the plan's joins. */
@@ -158,7 +159,7 @@ public final class ReferenceEngine implements SingleDeviceEngine {
     }
 
     @Override
-    public void stream(Consumer<Terms> sink) {
+    public void stream(Predicate<Catalog.Shape> wanted, Consumer<Terms> sink) {
         memory.forEach((term, count) -> {
             Terms batch = new Terms(term.arity());
             LongStream.range(0, count).forEach(copy -> batch.add(term, plan.names()::bits));

@@ -105,11 +105,6 @@ final class FirstRankEngine implements Engine {
     }
 
     @Override
-    public void stream(Consumer<Terms> sink) {
-        engine.stream(sink);
-    }
-
-    @Override
     public void stream(Predicate<Catalog.Shape> wanted, Consumer<Terms> sink) {
         engine.stream(wanted, sink);
     }

@@ -191,11 +191,6 @@ public final class StagedEngine implements Engine {
     }
 
     @Override
-    public void stream(Consumer<Terms> sink) {
-        stream(shape -> true, sink);
-    }
-
-    @Override
     public void stream(Predicate<Catalog.Shape> wanted, Consumer<Terms> sink) {
         engines().forEach(engine -> engine.stream(wanted, sink));
         host.stream(sink);

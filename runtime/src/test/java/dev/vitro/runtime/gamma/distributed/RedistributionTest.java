@@ -92,7 +92,8 @@ class RedistributionTest {
             """)
     void aKeyedJoinThatWouldNotRepayItsMoveIsMadeOnOneShard(String rules, long terms, boolean together) {
         start(rules, terms, 1);
-        assertThat(round(terms, Status.RUNNING, Status.GENERATING, Status.INERT).isPresent()).isEqualTo(together);
+        assertThat(round(terms, Status.RUNNING, Status.GENERATING, Status.INERT).isPresent())
+                .isEqualTo(together);
     }
 
     @Test
