@@ -25,6 +25,7 @@ public final class TurnPlan {
     private final List<Symbol.Kind> changed;
     private final List<Symbol.Kind> born;
     private final List<Symbol.Kind> recounted;
+    private final boolean keepsAgents;
     private final List<Plane> planes = new ArrayList<>();
     private final List<Plane> written = new ArrayList<>();
     private final List<RecordLayout> records;
@@ -45,6 +46,10 @@ public final class TurnPlan {
         recounted = changed.stream()
                 .filter(kind -> plan.partition().count() > 1 || turn.removes(kind) || born.contains(kind))
                 .toList();
+        // Another sequential section would take the window's storage.
+        keepsAgents = plan.partition().count() == 1
+                && plan.dataflow().turns().size() == 1
+                && used.stream().noneMatch(kind -> turn.rearranges(kind) || isChangedElsewhere(kind));
         turn.usedFields().forEach(field -> planes.addAll(plan.layout().planesOf(field)));
         turn.fields().forEach(field -> written.addAll(plan.layout().planesOf(field)));
         records = turn.program().kinds().stream()
@@ -127,6 +132,18 @@ public final class TurnPlan {
     /** Whether a block's number of agents of a kind may change. */
     public boolean recounts(Symbol.Kind kind) {
         return recounted.contains(kind);
+    }
+
+    /** Whether the window's agents are still right at the next time step: they stay where they are, and nothing else changes them. */
+    public boolean keepsAgents() {
+        return keepsAgents;
+    }
+
+    private boolean isChangedElsewhere(Symbol.Kind kind) {
+        return plan.agents().behaviours().stream()
+                .anyMatch(pass -> pass.actor().equals(Optional.of(kind))
+                        || pass.givesTo(kind)
+                        || pass.born().contains(kind));
     }
 
     public RecordLayout record(Symbol.Kind kind) {

@@ -74,11 +74,15 @@ final class BlockWindow {
         cells.open(window, state);
     }
 
-    /** Queues the turns, once the margin has arrived. */
-    void run(LaunchState state) {
+    /** Queues the turns, once the margin has arrived. A window that {@code goesOn} from the last time step may have its agents still. */
+    void run(boolean goesOn, LaunchState state) {
         int size = (int) window.box().cells();
-        shared.clearCounters();
-        agents.values().forEach(kind -> kind.arrange(size));
+        if (goesOn && plan.keepsAgents()) {
+            shared.clearProgress();
+        } else {
+            shared.clearCounters();
+            agents.values().forEach(kind -> kind.arrange(size));
+        }
         plan.turn().actor().filter(plan.turn()::claimsAny).ifPresent(kind -> {
             int stretches = (size - 1) / TurnKernels.VACANCY_STRETCH + 1;
             shared.kernel(TurnKernels.Helper.COUNT_VACANCIES)

@@ -92,7 +92,7 @@ public final class SequentialSections {
             if (plan.plan().partition().count() > 1) {
                 new Margins(plan, blocks, own).exchange(depth, state);
             }
-            own.forEach(block -> block.run(state));
+            own.forEach(block -> block.run(isSeen, state));
         }
 
         /** Waits for the turns, and makes the room that their outcome or the next attempt needs. */

@@ -79,6 +79,11 @@ final class SharedStorage {
         counters.reserve(bytes * (1 + plan.plan().groups())).fill(0, bytes, 0);
     }
 
+    /** Clears the counters that are no kind's. */
+    void clearProgress() {
+        counters.buffer().fill(0, (long) Integer.BYTES * TurnKernels.Counter.END.index(), 0);
+    }
+
     void clear(TurnKernels.Counter counter) {
         counters.buffer().fill((long) Integer.BYTES * counter.index(), Integer.BYTES, 0);
     }

@@ -72,6 +72,19 @@ class SequentialKernelsTest {
         assertThat(notes).singleElement().asString().contains("test.caos:3", "`claim any` may reach every cell");
     }
 
+    /** Their records stay in the window from one step to the next, while the cells come and go. */
+    @Test
+    void agentsThatStayWhereTheyAreAgree() {
+        String settled = """
+                timesteps 14; grid X:5:l<.>r:cyclic; cell { int sum; } agent a { int n; }
+                init { foreach (int i in 1..90 | i <= 30 * X) spawn a { n = i; } }
+                behaviour a sequential { if (n % 3 > 0) forone (a other in [., r]) { other.n = 3 * other.n + sum; n++; } }
+                behaviour { foreach (a each in [l]) sum += each.n; }
+                observeall ("s", true) { int "sum" = sum; }
+                """;
+        assertAgrees(settled, "cpu", List.of(1));
+    }
+
     /** The cells hold from none to hundreds, and so pass in and out of their trees. */
     @Test
     void crowdsThatChangeAgree() {
