@@ -27,6 +27,7 @@ import dev.vitro.kernels.caos.plan.Layout;
 import dev.vitro.kernels.caos.plan.Pass;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
+import dev.vitro.kernels.caos.plan.Repeats;
 import dev.vitro.kernels.caos.plan.Rings;
 import dev.vitro.kernels.caos.plan.Tiling;
 import dev.vitro.kernels.ir.Block;
@@ -334,6 +335,10 @@ final class SweepKernel {
                 .average()
                 .orElse(1);
         int registers = flow.results().size() > 2 || flow.results().size() > 1 && tiling.rows() > 1 ? 2 : 4;
+        if (flow.results().size() > 2 && tiling.rows() > 2 && new Repeats(flow).liesAlong(0)) {
+            // The values that slide take registers too.
+            registers = 1;
+        }
         return Math.max(2, Math.min(Layout.LANES, Integer.highestOneBit((int)
                 (registers * plan.words() * Integer.BYTES / bytes))));
     }

@@ -64,8 +64,8 @@ public final class Repeats {
         flow.nodes().forEach(this::place);
     }
 
-    /** Whether rows along an axis would share any. */
-    boolean liesAlong(int axis) {
+    /** Whether any lie at different positions along an axis. */
+    public boolean liesAlong(int axis) {
         Map<Integer, Integer> positions = new HashMap<>();
         return placed.entrySet().stream()
                 .filter(entry -> isCostly(entry.getKey()))
