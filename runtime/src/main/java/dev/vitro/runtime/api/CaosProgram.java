@@ -1,5 +1,7 @@
 package dev.vitro.runtime.api;
 
+import java.util.LinkedHashMap;
+
 import dev.vitro.frontend.caos.Caos;
 import dev.vitro.frontend.caos.model.Interpreter;
 import dev.vitro.frontend.caos.model.Observer;
@@ -52,6 +54,15 @@ public final class CaosProgram extends Model {
     /** @param name what messages call the text */
     public static CaosProgram compile(String name, String text) {
         return compile(List.of(new Source(name, text)), List.of());
+    }
+
+    @Override
+    public Map<String, String> tables() {
+        Map<String, String> tables = new LinkedHashMap<>();
+        for (Symbol.Dataset table : program(Precision.DOUBLE).datasets()) {
+            tables.put(table.name(), (table.description() + " (" + table.type() + " " + table + ")").strip());
+        }
+        return tables;
     }
 
     @Override

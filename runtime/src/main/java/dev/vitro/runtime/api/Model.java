@@ -1,5 +1,7 @@
 package dev.vitro.runtime.api;
 
+import java.util.Map;
+
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.Suggestions;
@@ -47,6 +49,11 @@ public abstract sealed class Model permits CaosProgram, GammaProgram {
     }
 
     public abstract List<Parameter> declarations();
+
+    /** The tables that each need a file, by name, with how each is declared and described. */
+    public Map<String, String> tables() {
+        return Map.of();
+    }
 
     /** Builds the kernels and makes the initial state, for the caller to advance. */
     public abstract Run open(Settings settings);

@@ -94,14 +94,29 @@ public record Invocation(
         if (help) {
             terminal.print(heading(command, named.get())
                     + section("Parameters", parameters.described())
+                    + section("Tables", runs ? tablesOf(model) : List.of())
                     + section("Options", takenBy(command, options)));
             return Optional.empty();
         }
         options.addAll(parameters.options());
+        for (String table : model.tables().keySet()) {
+            String option = "--" + table;
+            if (options.stream().noneMatch(known -> known.name().equals(option))
+                    && rest.stream().anyMatch(word -> word.split("=", 2)[0].equals(option))) {
+                throw VitroException.refused(Diagnostic.error("`" + table + "` is a table, which comes from a file")
+                        .withHelp("write --infile " + table + "=FILE"));
+            }
+        }
         Arguments arguments = new Arguments(options, parameters.route(rest));
 
         arguments.refuseUnknown();
         return Optional.of(new Invocation(program, model, arguments, parameters.given(arguments), terminal));
+    }
+
+    private static List<Option<?>> tablesOf(Model model) {
+        return model.tables().entrySet().stream()
+                .<Option<?>>map(table -> Option.text("--infile " + table.getKey(), "FILE", table.getValue()))
+                .toList();
     }
 
     private static VitroException noProgram(Command command, List<String> words) {

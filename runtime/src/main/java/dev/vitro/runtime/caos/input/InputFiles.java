@@ -465,6 +465,7 @@ public final class InputFiles implements AutoCloseable {
         List<String> known = Stream.of(
                         program.attributes().stream().map(Symbol.Attribute::name),
                         Field.of(program).stream().map(Field::toString),
+                        program.datasets().stream().map(Symbol.Dataset::name),
                         program.kinds().stream().map(Symbol.Kind::name))
                 .flatMap(Function.identity())
                 .distinct()
