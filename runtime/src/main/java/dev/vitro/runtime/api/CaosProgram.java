@@ -1,7 +1,5 @@
 package dev.vitro.runtime.api;
 
-import java.util.LinkedHashMap;
-
 import dev.vitro.frontend.caos.Caos;
 import dev.vitro.frontend.caos.model.Interpreter;
 import dev.vitro.frontend.caos.model.Observer;
@@ -26,6 +24,7 @@ import dev.vitro.runtime.study.Study;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,7 +1,5 @@
 package dev.vitro.runtime.api;
 
-import java.util.Map;
-
 import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.Source;
 import dev.vitro.frontend.source.Suggestions;
@@ -15,6 +13,7 @@ import dev.vitro.runtime.format.NumberedFolder;
 import dev.vitro.runtime.study.Study;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A checked program of either language, which can be run or opened any number of times. */

@@ -18,9 +18,11 @@ class TableOptionsTest {
 
         assertThat(CommandLines.expect(ExitCode.DONE, run + "--help", folder).out())
                 .contains("--infile rain=FILE", "In mm (double rain[])");
-        assertThat(CommandLines.expect(ExitCode.REFUSED, run + "--rain=@/r.csv", folder).err())
+        assertThat(CommandLines.expect(ExitCode.REFUSED, run + "--rain=@/r.csv", folder)
+                        .err())
                 .contains("--infile rain=FILE");
-        assertThat(CommandLines.expect(ExitCode.REFUSED, run + "--infile=rain=@/r.csv --infile=rian=@/r.csv", folder).err())
+        assertThat(CommandLines.expect(ExitCode.REFUSED, run + "--infile=rain=@/r.csv --infile=rian=@/r.csv", folder)
+                        .err())
                 .contains("did you mean `rain`?");
     }
 }
