@@ -26,6 +26,9 @@ public final class SequentialSections {
     /** In reaches. The chance that a chain of turns crosses a margin falls with the factorial of its length. */
     private static final int FIRST_DEPTH = 24;
 
+    /** The tiles of a smaller grid are mostly rim, so turns that wait there are no sign of a crowd. */
+    private static final int FEW_CELLS = 1 << 16;
+
     private final GridBlocks blocks;
     private final Optional<DeviceAgents> agents;
     private final Map<Integer, Runner> runners = new HashMap<>();
@@ -116,7 +119,7 @@ public final class SequentialSections {
                 return false;
             }
             if (!own.isEmpty()) {
-                explain(own.get(0).actors().estimate(), counts.get(0).of(TurnKernels.Counter.READY));
+                explain(own.get(0), counts.get(0).of(TurnKernels.Counter.READY));
             }
             return true;
         }
@@ -132,9 +135,12 @@ public final class SequentialSections {
             }
         }
 
-        private void explain(int actors, int alone) {
+        private void explain(BlockWindow block, int alone) {
             boolean isUnbounded = plan.footprint().isEmpty();
-            if (isExplained || !isUnbounded && (actors < TurnLauncher.FEW_ACTORS || alone <= actors / 2)) {
+            int actors = block.actors().estimate();
+            long cells = block.window().box().cells();
+            boolean isSmall = actors < TurnLauncher.FEW_ACTORS || actors <= cells && cells < FEW_CELLS;
+            if (isExplained || !isUnbounded && (isSmall || alone <= actors / 2)) {
                 return;
             }
             isExplained = true;

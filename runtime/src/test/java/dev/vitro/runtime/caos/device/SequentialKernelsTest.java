@@ -64,12 +64,26 @@ class SequentialKernelsTest {
                 """;
         assertAgrees(homes, "cpu", List.of(1, 1));
 
+        assertThat(notesOf(homes)).singleElement().asString().contains("test.caos:3", "`claim any` may reach every cell");
+    }
+
+    @Test
+    void aCrowdGetsANoteAndASmallGridDoesNot() {
+        String program = """
+                timesteps 2; grid X:70:l<.>r:cyclic, Y:70:u<.>d:cyclic; cell { int v; } agent a { int n; } init { %s spawn a; }
+                behaviour a sequential { v[l] += 1; }
+                """;
+        assertThat(notesOf(program.formatted("if (X + Y == 0) foreach (int i in 1..5000)"))).singleElement().asString().contains("crowd");
+        assertThat(notesOf(program.formatted(""))).isEmpty();
+    }
+
+    private static List<String> notesOf(String program) {
         List<String> notes = new ArrayList<>();
-        try (Engine engine = Engines.open(Engines.setup(homes), "cpu")) {
+        try (Engine engine = Engines.open(Engines.setup(program), "cpu")) {
             engine.sendNotesTo(notes::add);
             engine.advance(2, List.of(), (probe, totals) -> {});
         }
-        assertThat(notes).singleElement().asString().contains("test.caos:3", "`claim any` may reach every cell");
+        return notes;
     }
 
     /** Their records stay in the window from one step to the next, while the cells come and go. */
