@@ -64,7 +64,10 @@ class SequentialKernelsTest {
                 """;
         assertAgrees(homes, "cpu", List.of(1, 1));
 
-        assertThat(notesOf(homes)).singleElement().asString().contains("test.caos:3", "`claim any` may reach every cell");
+        assertThat(notesOf(homes))
+                .singleElement()
+                .asString()
+                .contains("test.caos:3", "`claim any` may reach every cell");
     }
 
     @Test
@@ -73,7 +76,10 @@ class SequentialKernelsTest {
                 timesteps 2; grid X:70:l<.>r:cyclic, Y:70:u<.>d:cyclic; cell { int v; } agent a { int n; } init { %s spawn a; }
                 behaviour a sequential { v[l] += 1; }
                 """;
-        assertThat(notesOf(program.formatted("if (X + Y == 0) foreach (int i in 1..5000)"))).singleElement().asString().contains("crowd");
+        assertThat(notesOf(program.formatted("if (X + Y == 0) foreach (int i in 1..5000)")))
+                .singleElement()
+                .asString()
+                .contains("crowd");
         assertThat(notesOf(program.formatted(""))).isEmpty();
     }
 
