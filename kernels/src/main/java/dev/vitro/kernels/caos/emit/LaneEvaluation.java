@@ -124,9 +124,7 @@ record LaneEvaluation(Flow flow, int lanes) implements Evaluation {
                 boolean isExtreme = fold.isReal() && !fold.rounds() && lanes >= 4;
                 body.code.store(
                         accumulator,
-                        isExtreme
-                                ? C.call(folded.type(), fold + "_" + type.name(), accumulator, term, folded)
-                                : folded);
+                        isExtreme ? C.call(folded.type(), fold.name(), accumulator, term, folded) : folded);
             });
         }
     }

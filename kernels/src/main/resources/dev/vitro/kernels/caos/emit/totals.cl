@@ -6,22 +6,22 @@ INLINE ulong vitro_fold(int fold, ulong a_bits, ulong b_bits);
 // The lesser or greater in each lane of some reals, or NaN if either is. Arm has it as one instruction, which LLVM
 // does not find in the plain form.
 #ifdef __aarch64__
-#define EXTREME(instruction, piece, a, b)                                                       \
-  ({                                                                                            \
-    __typeof__(a) sofar_ = (a), next_ = (b);                                                    \
-    _Pragma("unroll") for (int part = 0; part < sizeof(a) / sizeof(piece); part++)              \
-        __asm__(instruction : "+w"(((piece*)&sofar_)[part]) : "w"(((piece*)&next_)[part]));     \
-    sofar_;                                                                                     \
+#define EXTREME(name, a, b)                                                            \
+  ({                                                                                   \
+    __typeof__(a) sofar_ = (a), next_ = (b);                                             \
+    _Pragma("unroll") for (int part = 0; part < sizeof(a) / sizeof(uint4); part++) {   \
+      uint4_unaligned* const into = (uint4_unaligned*)&sofar_ + part;                   \
+      const uint4 other = ((uint4_unaligned*)&next_)[part];                             \
+      if (sizeof(next_.s0) == 4) __asm__(name " %0.4s, %0.4s, %1.4s" : "+w"(*into) : "w"(other)); \
+      else __asm__(name " %0.2d, %0.2d, %1.2d" : "+w"(*into) : "w"(other));            \
+    }                                                                                  \
+    sofar_;                                                                             \
   })
-#define REAL_LEAST_FLOAT(a, b, plain) EXTREME("fmin %0.4s, %0.4s, %1.4s", float4, a, b)
-#define REAL_GREATEST_FLOAT(a, b, plain) EXTREME("fmax %0.4s, %0.4s, %1.4s", float4, a, b)
-#define REAL_LEAST_DOUBLE(a, b, plain) EXTREME("fmin %0.2d, %0.2d, %1.2d", double2, a, b)
-#define REAL_GREATEST_DOUBLE(a, b, plain) EXTREME("fmax %0.2d, %0.2d, %1.2d", double2, a, b)
+#define REAL_LEAST(a, b, plain) EXTREME("fmin", a, b)
+#define REAL_GREATEST(a, b, plain) EXTREME("fmax", a, b)
 #else
-#define REAL_LEAST_FLOAT(a, b, plain) (plain)
-#define REAL_LEAST_DOUBLE(a, b, plain) (plain)
-#define REAL_GREATEST_FLOAT(a, b, plain) (plain)
-#define REAL_GREATEST_DOUBLE(a, b, plain) (plain)
+#define REAL_LEAST(a, b, plain) (plain)
+#define REAL_GREATEST(a, b, plain) (plain)
 #endif
 
 // Folds a total over the group, and has its first work item store the result.
