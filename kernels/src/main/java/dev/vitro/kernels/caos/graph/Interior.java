@@ -16,8 +16,8 @@ import java.util.TreeMap;
  * @param positions at which it holds, for each axis that matters
  */
 public record Interior(Flow flow, Map<Integer, Range> positions) {
-    /** The share of a flow's nodes that must go for a second copy of its code to pay. */
-    private static final double SAVING = 0.15;
+    /** The share of a flow's nodes that must go for a second copy of its code to pay. It is low, as masks are dear. */
+    private static final double SAVING = 0.08;
 
     /** Absent if it is hardly simpler than the whole flow. */
     public static Optional<Interior> of(Flow whole, Shape shape) {
