@@ -47,18 +47,7 @@ record AgainstC(String name, int size, int rank, int steps, int bytes, double to
         List<Workbench.Job> jobs = new ArrayList<>(List.of(new Workbench.Job(
                 command(bench.simulation(name, size, 0), infiles),
                 command(bench.simulation(name, size, made), infiles))));
-        bench.output(command(
-                "gcc",
-                "-O3",
-                "-march=native",
-                "-fopenmp",
-                "-fwrapv",
-                "-ffp-contract=off",
-                "-fno-math-errno",
-                source,
-                "-o",
-                "c",
-                "-lm"));
+        bench.compile(name);
         List<String> peers = new ArrayList<>(List.of("c"));
         if (bench.works(command("nvidia-smi"))
                 && bench.works(

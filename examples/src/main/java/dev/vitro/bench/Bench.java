@@ -88,6 +88,25 @@ public final class Bench {
                             new AgainstRuleLoader("WireWorld", ".ABCCCC", 1024, 20),
                             new AgainstRuleLoader("HPP", "ABCDEFGHIJKLMNOP", 1024, 10))),
             new Group(
+                    "soup",
+                    "A soup in an empty grid" + RATES,
+                    AgainstGolly.COLUMNS,
+                    List.of(new AgainstGolly("ash", "ash", 16384, 1024, 6000))),
+            new Group(
+                    "fronts",
+                    "A front beside a list of its cells" + RATES,
+                    AgainstC.COLUMNS,
+                    List.of(new AgainstC("front", 8191, 2, 4000, 2, RANDOM))),
+            new Group(
+                    "areas",
+                    "The same activity in a larger grid",
+                    GrowingArea.COLUMNS,
+                    List.of(
+                            new GrowingArea("crystal", 1024, 20_000),
+                            new GrowingArea("ripple", 1024, 20_000),
+                            new GrowingArea("circuit", 1024, 200_000))),
+            new Group("studies", "Studies", Studying.COLUMNS, List.of(new Studying("epidemic", 200, 5, 1000))),
+            new Group(
                     "observers",
                     "Observers" + RATES,
                     Observing.COLUMNS,
@@ -103,6 +122,15 @@ public final class Bench {
                             new AgainstChr("sort", 400, 300_000, 1, FinalMemory::sort),
                             new AgainstChr("labels", 50_000, 1_000_000, 1, FinalMemory::labels),
                             new AgainstChr("gcd", 3_000_000, 20_000_000, 1, FinalMemory::gcd))),
+            new Group(
+                    "joins",
+                    "Joins",
+                    AgainstDuckDb.COLUMNS,
+                    List.of(
+                            new AgainstDuckDb("closure", 4000),
+                            new AgainstDuckDb("triangles", 1_000_000),
+                            new AgainstDuckDb("pagerank", 1_000_000),
+                            new AgainstDuckDb("line", 3000))),
             new Group(
                     "ranks",
                     "Two MPI ranks beside one",

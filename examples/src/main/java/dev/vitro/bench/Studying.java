@@ -14,8 +14,10 @@ record Studying(String name, int values, int seeds, int steps) implements Contes
     public List<String> run(Workbench bench) {
         bench.compile(name);
         // Values that are new, so that no cache holds kernels for them.
-        List<String> spreads =
-                new Random().doubles(values, 0.2, 0.9).mapToObj(Double::toString).toList();
+        List<String> spreads = new Random()
+                .doubles(values, 0.2, 0.9)
+                .mapToObj(Double::toString)
+                .toList();
         String folder = "study" + spreads.get(0);
         double ours = bench.execute(bench.vitro(
                 "caos/" + name + ".caos",
@@ -29,7 +31,9 @@ record Studying(String name, int values, int seeds, int steps) implements Contes
                 .mapToLong(row -> Long.parseLong(row.substring(row.lastIndexOf(',') + 1)))
                 .sum();
         double theirs = bench.execute(command(bench.file("c"), steps, seeds, spreads));
-        Workbench.require(Math.abs(total - Long.parseLong(bench.read("stdout"))) <= 0.003 * total, "the answers differ");
-        return List.of(name, Integer.toString(values * seeds), figure(ours), figure(theirs), figure(theirs / ours) + "×");
+        Workbench.require(
+                Math.abs(total - Long.parseLong(bench.read("stdout"))) <= 0.003 * total, "the answers differ");
+        return List.of(
+                name, Integer.toString(values * seeds), figure(ours), figure(theirs), figure(theirs / ours) + "×");
     }
 }

@@ -108,6 +108,23 @@ final class Workbench {
                 .toString();
     }
 
+    /** Compiles the C peer of a CAOS program to the file {@code c}. */
+    void compile(String name) {
+        Path source = program("caos/" + name + ".c");
+        execute(command(
+                "gcc",
+                "-O3",
+                "-march=native",
+                "-fopenmp",
+                "-fwrapv",
+                "-ffp-contract=off",
+                "-fno-math-errno",
+                source,
+                "-o",
+                "c",
+                "-lm"));
+    }
+
     List<String> vitro(String program, Object... arguments) {
         return command(root.resolve("vitro"), "run", program(program), "--quiet", options, command(arguments));
     }
@@ -164,7 +181,8 @@ final class Workbench {
         return net;
     }
 
-    private double execute(List<String> command) {
+    /** Gives the seconds that a command took. What it printed is in the file {@code stdout}. */
+    double execute(List<String> command) {
         try {
             long started = System.nanoTime();
             int code = new ProcessBuilder(command)
@@ -184,7 +202,7 @@ final class Workbench {
         }
     }
 
-    private String read(String name) {
+    String read(String name) {
         try {
             return Files.readString(file(name)).strip();
         } catch (IOException e) {
