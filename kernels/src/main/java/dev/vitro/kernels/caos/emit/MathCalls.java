@@ -46,6 +46,14 @@ final class MathCalls {
         };
     }
 
+    /** A variable of doubles within the range of an int, with 0 for NaN. */
+    static CExpr clampedToInt(Body body, CExpr value) {
+        CExpr number = body.let("number", value.eq(value).select(value, value.constant(0)));
+        CExpr raised = body.let(
+                "raised", instruction(body.library, "fmax", List.of(number, value.constant(Integer.MIN_VALUE))));
+        return instruction(body.library, "fmin", List.of(raised, value.constant(Integer.MAX_VALUE)));
+    }
+
     private static CExpr instruction(Library library, String name, List<CExpr> arguments) {
         library.include("maths", 1);
         return C.call(arguments.get(0).type(), "vitro_" + name, arguments);

@@ -400,6 +400,10 @@ final class OpWriter implements Op.Visitor<CExpr>, AgentOp.AgentVisitor<CExpr> {
             return as(operand, natural);
         }
         CExpr value = variable(operand, operand.narrowest());
+        if (operand.narrowest() == Scalar.DOUBLE) {
+            return MathCalls.clampedToInt(body, value).lanesTo(INT);
+        }
+        // No float is the greatest int.
         CExpr least = value.constant(Integer.MIN_VALUE);
         CExpr tooLarge = body.let("too_large", value.ge(-(long) Integer.MIN_VALUE));
         CExpr inRange = tooLarge.bitOr(value.ne(value))
