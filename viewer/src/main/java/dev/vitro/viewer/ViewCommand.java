@@ -19,7 +19,7 @@ import dev.vitro.viewer.play.Camera;
 import dev.vitro.viewer.play.CaosRun;
 import dev.vitro.viewer.play.CaptureFolder;
 import dev.vitro.viewer.play.GammaRun;
-import dev.vitro.viewer.play.GridFrame;
+import dev.vitro.viewer.play.GridState;
 import dev.vitro.viewer.play.GridSubject;
 import dev.vitro.viewer.play.Look;
 import dev.vitro.viewer.play.Player;
@@ -145,7 +145,7 @@ public final class ViewCommand implements Command {
         String field = "";
         Map<Integer, Integer> depths = new HashMap<>();
         if (subject instanceof GridSubject grid) {
-            GridFrame.Outline outline = grid.renderer().outline();
+            GridState.Outline outline = grid.renderer().outline();
             List<String> names = outline.names();
             field = arguments
                     .get(PictureOptions.FIELD)

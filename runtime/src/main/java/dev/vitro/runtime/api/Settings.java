@@ -8,7 +8,7 @@ import dev.vitro.runtime.checkpoint.Checkpoint;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.opencl.Drivers;
 import dev.vitro.runtime.selfcheck.SelfCheck;
-import dev.vitro.runtime.study.Sweep;
+import dev.vitro.runtime.study.ParameterSweep;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ import java.util.function.Consumer;
 public final class Settings {
     final Map<String, String> parameters = new LinkedHashMap<>();
     final List<String> infiles = new ArrayList<>();
-    final List<Sweep> sweeps = new ArrayList<>();
+    final List<ParameterSweep> sweeps = new ArrayList<>();
     final List<Path> sweepFiles = new ArrayList<>();
     CaosSettings caos = new CaosSettings();
     GammaSettings gamma = new GammaSettings();
@@ -125,7 +125,8 @@ public final class Settings {
 
     /** Makes a study, with a run for each value of a parameter and each combination with the other sweeps. */
     public Settings sweep(String parameter, List<?> values) {
-        sweeps.add(new Sweep(parameter, values.stream().map(Object::toString).toList()));
+        sweeps.add(new ParameterSweep(
+                parameter, values.stream().map(Object::toString).toList()));
         return this;
     }
 

@@ -15,16 +15,16 @@ import java.util.Optional;
 /** A saved run. Any rank may read any piece, whichever rank saved it. */
 public final class Checkpoint {
     private final Path folder;
-    private final Index index;
+    private final Manifest index;
 
-    private Checkpoint(Path folder, Index index) {
+    private Checkpoint(Path folder, Manifest index) {
         this.folder = folder;
         this.index = index;
     }
 
     /** Refuses a checkpoint that is missing, is damaged or is of another program. */
     public static Checkpoint open(Path folder, String program, String fingerprint) {
-        Checkpoint checkpoint = new Checkpoint(folder, Index.read(folder));
+        Checkpoint checkpoint = new Checkpoint(folder, Manifest.read(folder));
         checkpoint.requireProgram(program, fingerprint);
         return checkpoint;
     }
@@ -59,7 +59,7 @@ public final class Checkpoint {
 
     /** Whether a folder has a checkpoint, whole or not. */
     public static boolean isIn(Path folder) {
-        return Files.exists(Index.fileIn(folder));
+        return Files.exists(Manifest.fileIn(folder));
     }
 
     /** Tells this saved state from any other, as the index has each piece's checksum. */
@@ -83,7 +83,7 @@ public final class Checkpoint {
     public Unpacker note(String part) {
         return new Unpacker(read(pieces(part).stream()
                 .findFirst()
-                .orElseThrow(() -> Index.damaged(Index.fileIn(folder), "it lacks the part `" + part + "`"))));
+                .orElseThrow(() -> Manifest.damaged(Manifest.fileIn(folder), "it lacks the part `" + part + "`"))));
     }
 
     /** A piece's bytes, little-endian, if they are the ones that were saved. */
@@ -93,18 +93,18 @@ public final class Checkpoint {
 
     /** The same through a job's MPI-IO. */
     public ByteBuffer read(Piece piece, Communicator ranks) {
-        Path file = Index.dataIn(folder, index.generation(), piece.rank());
+        Path file = Manifest.dataIn(folder, index.generation(), piece.rank());
         ByteBuffer bytes = ByteBuffer.allocate(piece.length()).order(ByteOrder.LITTLE_ENDIAN);
         if (!Files.exists(file)) {
-            throw Index.damaged(file, "this file is missing");
+            throw Manifest.damaged(file, "this file is missing");
         }
         try (SharedFile data = ranks.open(file, SharedFile.Use.READ)) {
             if (!data.read(piece.offset(), bytes)) {
-                throw Index.damaged(file, "this file is cut short");
+                throw Manifest.damaged(file, "this file is cut short");
             }
         }
         if (Piece.checksumOf(bytes) != piece.checksum()) {
-            throw Index.damaged(file, "the checksum of `" + piece.part() + "` is wrong");
+            throw Manifest.damaged(file, "the checksum of `" + piece.part() + "` is wrong");
         }
         return bytes;
     }

@@ -49,7 +49,7 @@ public final class Checkpoints {
 
     /** Refuses an output that is, or would be taken for, a file of a checkpoint. */
     public static void refuseToOverwrite(Path output) {
-        if (Index.isPart(FileErrors.followLinks(output))) {
+        if (Manifest.isPart(FileErrors.followLinks(output))) {
             throw VitroException.refused(
                     Diagnostic.error(output + " is a checkpoint's file").withHelp("write the output somewhere else"));
         }
@@ -75,11 +75,11 @@ public final class Checkpoints {
     }
 
     private long lastGeneration(Optional<Path> own) {
-        FileErrors.requireWritable(Index.fileIn(folder));
-        if (!Files.exists(Index.fileIn(folder))) {
+        FileErrors.requireWritable(Manifest.fileIn(folder));
+        if (!Files.exists(Manifest.fileIn(folder))) {
             return 0;
         }
-        Index earlier = Index.read(folder);
+        Manifest earlier = Manifest.read(folder);
         try {
             if (earlier.hasState()
                     && !(own.isPresent() && Files.exists(own.get()) && Files.isSameFile(own.get(), folder))) {
@@ -96,7 +96,7 @@ public final class Checkpoints {
 
     private void save(boolean hasState, Consumer<CheckpointWriter> contents) {
         generation++;
-        Path file = Index.dataIn(folder, generation, ranks.rank());
+        Path file = Manifest.dataIn(folder, generation, ranks.rank());
         Packer own = new Packer();
         try (FileChannel channel = FileChannel.open(
                 file, StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING)) {
@@ -110,30 +110,30 @@ public final class Checkpoints {
         List<Piece> pieces = new ArrayList<>();
         ranks.gather(own.bytes()).forEach(each -> pieces.addAll(new Unpacker(each).list(Piece::readFrom)));
         if (ranks.isFirst()) {
-            commit(new Index(identity, generation, hasState, pieces));
+            commit(new Manifest(identity, generation, hasState, pieces));
         }
         // The next generation's files must not appear while the others are being removed.
         ranks.barrier();
     }
 
-    private void commit(Index index) {
+    private void commit(Manifest index) {
         ByteBuffer bytes = index.bytes();
-        AtomicFile.write(Index.fileIn(folder), out -> out.write(bytes.array(), 0, bytes.limit()));
+        AtomicFile.write(Manifest.fileIn(folder), out -> out.write(bytes.array(), 0, bytes.limit()));
         try {
             // The old data goes only once the new index is on the disk.
-            AtomicFile.sync(Index.fileIn(folder));
+            AtomicFile.sync(Manifest.fileIn(folder));
             AtomicFile.syncFolder(folder);
             Set<Path> present = IntStream.range(0, ranks.size())
-                    .mapToObj(rank -> Index.dataIn(folder, generation, rank))
+                    .mapToObj(rank -> Manifest.dataIn(folder, generation, rank))
                     .collect(Collectors.toSet());
             try (Stream<Path> files = Files.list(folder)) {
-                for (Path old : files.filter(file -> Index.isData(file) && !present.contains(file))
+                for (Path old : files.filter(file -> Manifest.isData(file) && !present.contains(file))
                         .toList()) {
                     Files.delete(old);
                 }
             }
         } catch (IOException e) {
-            throw FileErrors.writing(Index.fileIn(folder), e);
+            throw FileErrors.writing(Manifest.fileIn(folder), e);
         }
     }
 }

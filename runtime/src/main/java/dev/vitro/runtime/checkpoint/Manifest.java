@@ -22,7 +22,7 @@ import java.util.Map;
  * @param generation tells this checkpoint's data files from those of earlier and unfinished ones
  * @param hasState false for the checkpoint from before the first step, which only says how the run starts
  */
-record Index(Identity identity, long generation, boolean hasState, List<Piece> pieces) {
+record Manifest(Identity identity, long generation, boolean hasState, List<Piece> pieces) {
     private static final String SIGNATURE = "Vitro checkpoint";
     private static final int VERSION = 2;
 
@@ -46,7 +46,7 @@ record Index(Identity identity, long generation, boolean hasState, List<Piece> p
         return FileErrors.malformed(file, "the checkpoint is damaged: " + how);
     }
 
-    static Index read(Path folder) {
+    static Manifest read(Path folder) {
         Path file = fileIn(folder);
         ByteBuffer bytes;
         try {
@@ -75,7 +75,7 @@ record Index(Identity identity, long generation, boolean hasState, List<Piece> p
         Map<String, String> parameters = new LinkedHashMap<>();
         in.list(each -> Map.entry(each.text(), each.text()))
                 .forEach(each -> parameters.put(each.getKey(), each.getValue()));
-        return new Index(
+        return new Manifest(
                 new Identity(in.text(), in.text(), in.number(), parameters),
                 in.number(),
                 in.truth(),

@@ -1,7 +1,7 @@
 package dev.vitro.runtime.cli;
 
+import dev.vitro.runtime.study.ParameterSweep;
 import dev.vitro.runtime.study.StudyPlan;
-import dev.vitro.runtime.study.Sweep;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 
 /** Reads the options that make a parameter study of a run. */
 final class StudyOptions {
-    static final Option<Sweep> SWEEP = Option.of(
+    static final Option<ParameterSweep> SWEEP = Option.of(
             "--sweep",
             "NAME=VALUES",
             "Run once for each value of a parameter, as in NAME=a,b,c or NAME=from:to:step. Repeatable.",
@@ -25,7 +25,7 @@ final class StudyOptions {
 
     private StudyOptions() {}
 
-    private static Sweep sweep(String text) {
+    private static ParameterSweep sweep(String text) {
         String[] sides = text.split("=", 2);
         if (sides.length < 2) {
             throw new IllegalArgumentException("expected NAME=a,b,c or NAME=from:to:step");
@@ -41,7 +41,7 @@ final class StudyOptions {
             }
         }
 
-        return new Sweep(sides[0].strip(), values);
+        return new ParameterSweep(sides[0].strip(), values);
     }
 
     /** In decimal, so that 0:1:0.1 holds 0.3 and ends at 1.0. */

@@ -45,23 +45,24 @@ public final class GollyImport {
             Path file = Path.of(source);
             return program(PatternHeader.read(file), file.toAbsolutePath().getParent(), extent(file));
         }
-        return program(new PatternHeader(source.strip(), Place.COMMAND_LINE, false), Path.of("."), Extent.NONE);
+        return program(new PatternHeader(source.strip(), RulePosition.COMMAND_LINE, false), Path.of("."), Extent.NONE);
     }
 
     private String program(PatternHeader header, Path beside, Extent pattern) {
-        Place place = header.place();
+        RulePosition place = header.place();
         if (header.rule().length() > LONGEST_RULE) {
             throw place.error("a rule may have at most " + LONGEST_RULE + " characters");
         }
         String[] parts = header.rule().split(":", 2);
         Universe universe = parts.length == 1 ? Universe.UNBOUNDED : Universe.parse(parts[1], place);
-        Rule rule = new RuleString(place, header.oddGeneration())
+        TransitionRule rule = new RuleString(place, header.oddGeneration())
                 .parse(parts[0])
                 .orElseGet(() -> RuleFile.read(find(parts[0], beside, place)).rule());
         return write(header.rule(), rule, universe.fitted(rule, place), pattern, place);
     }
 
-    private static String write(String title, Rule rule, Universe universe, Extent pattern, Place place) {
+    private static String write(
+            String title, TransitionRule rule, Universe universe, Extent pattern, RulePosition place) {
         String program = new ProgramWriter(rule, universe, pattern).program(title);
         if (program.length() > Grammar.MOST_CHARACTERS) {
             throw RuleTree.tooLarge(place);
@@ -69,7 +70,7 @@ public final class GollyImport {
         return program;
     }
 
-    private Path find(String name, Path beside, Place place) {
+    private Path find(String name, Path beside, RulePosition place) {
         List<Path> searched = new ArrayList<>(folders);
         searched.add(0, beside);
         // Golly files a rule such as B3/S23 under B3_S23. A name therefore never leads out of a folder.
@@ -84,11 +85,11 @@ public final class GollyImport {
         }
         if (BUILT_INTO_GOLLY.stream().anyMatch(name::equalsIgnoreCase)) {
             throw place.error(
-                    Place.quoted(name) + " is built into Golly, and has no rule file",
+                    RulePosition.quoted(name) + " is built into Golly, and has no rule file",
                     "name the folder of a table or tree for it with --rules");
         }
         throw place.error(
-                Place.quoted(name) + " is not a rule string, and no rule file has that name",
+                RulePosition.quoted(name) + " is not a rule string, and no rule file has that name",
                 "write a rule as in B3/S23, 345/2/4 or R5,C0,M1,S34..58,B34..45,NM, or name its folder with --rules; looked in "
                         + searched.stream()
                                 .filter(Files::isDirectory)

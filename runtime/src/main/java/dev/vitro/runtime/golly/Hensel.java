@@ -58,7 +58,7 @@ final class Hensel {
                         .split(" "))
                 .map(Compass::valueOf)
                 .toList();
-        return Symmetry.ROTATE4_REFLECT
+        return RingSymmetry.ROTATE4_REFLECT
                 .images(RING.stream().map(arrangement::contains).toList())
                 .stream()
                 .anyMatch(RING.stream().map(fewer::contains).toList()::equals);

@@ -6,7 +6,7 @@ package dev.vitro.runtime.golly;
  * @param countsMiddle whether a cell counts itself
  */
 record LargerThanLife(States states, int reach, Shape shape, boolean countsMiddle, Counts survival, Counts birth)
-        implements Rule {
+        implements TransitionRule {
     enum Shape {
         SQUARE,
         DIAMOND,

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
  * @param maps the map of every step, or those of the even and the odd steps
  * @param complemented whether the program shows cells inverted in some or all steps, to keep empty space empty
  */
-record LifeLike(States states, List<LifeMap> maps, boolean complemented) implements Rule {
+record LifeLike(States states, List<LifeMap> maps, boolean complemented) implements TransitionRule {
     /**
      * Golly runs a rule with B0 on the complement of the pattern whenever the background would be alive.
      *

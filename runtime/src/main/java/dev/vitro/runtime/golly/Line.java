@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A line of a rule file or a pattern file that is not blank, without its padding. */
-record Line(Path file, int number, String text) implements Place {
+record Line(Path file, int number, String text) implements RulePosition {
     private static final int MOST_BYTES = 8 << 20;
 
     /** The lines of a whole file. */

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
  * @param rule as Golly takes it, with any grid after a colon
  * @param oddGeneration whether the pattern was saved at an odd generation
  */
-record PatternHeader(String rule, Place place, boolean oddGeneration) {
+record PatternHeader(String rule, RulePosition place, boolean oddGeneration) {
     private static final String LIFE = "B3/S23";
     private static final Pattern RLE_RULE = Pattern.compile("(?i)x\\s*+=.*?rule\\s*+=\\s*+(\\S+?),?(?:\\s.*)?");
     private static final Pattern OLD_RLE_RULE = Pattern.compile("#r\\s++(\\S++).*");
@@ -53,7 +53,7 @@ record PatternHeader(String rule, Place place, boolean oddGeneration) {
                 && !MCELL_GAMES.contains(game.get().text())) {
             throw game.get()
                     .error("Golly has no rules of MCell's family "
-                            + Place.quoted(game.get().text()));
+                            + RulePosition.quoted(game.get().text()));
         }
         String grid = find(lines, MCELL_BOARD)
                 .map(board -> (find(lines, MCELL_WRAP).isPresent() ? ":T" : ":P")

@@ -16,11 +16,11 @@ final class ProgramWriter {
     /** @param extent 0 if the axis is unbounded */
     private record Axis(String name, String parameter, String directions, int extent, long pattern) {}
 
-    private final Rule rule;
+    private final TransitionRule rule;
     private final boolean wraps;
     private final List<Axis> axes;
 
-    ProgramWriter(Rule rule, Universe universe, Extent pattern) {
+    ProgramWriter(TransitionRule rule, Universe universe, Extent pattern) {
         this.rule = rule;
         wraps = universe.wraps();
         axes = List.of(

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 
 /** The rearrangements of a ring of neighbours under which a transition also holds. */
-enum Symmetry {
+enum RingSymmetry {
     NONE("none", 1, false),
     ROTATE2("rotate2", 2, false),
     ROTATE3("rotate3", 3, false),
@@ -27,13 +27,13 @@ enum Symmetry {
     private final int turns;
     private final boolean mirrored;
 
-    Symmetry(String keyword, int turns, boolean mirrored) {
+    RingSymmetry(String keyword, int turns, boolean mirrored) {
         this.keyword = keyword;
         this.turns = turns;
         this.mirrored = mirrored;
     }
 
-    static List<Symmetry> of(Neighbourhood neighbourhood) {
+    static List<RingSymmetry> of(Neighbourhood neighbourhood) {
         return switch (neighbourhood) {
             case MOORE ->
                 List.of(NONE, ROTATE4, ROTATE8, ROTATE4_REFLECT, ROTATE8_REFLECT, REFLECT_HORIZONTAL, PERMUTE);

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** A {@code .rule} file. */
-record RuleFile(String name, Rule rule) {
+record RuleFile(String name, TransitionRule rule) {
     static RuleFile read(Path file) {
         List<Line> lines = Line.all(file);
         if (lines.isEmpty() || !lines.get(0).text().startsWith("@RULE")) {

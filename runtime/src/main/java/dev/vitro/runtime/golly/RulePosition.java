@@ -4,8 +4,8 @@ import dev.vitro.frontend.source.Diagnostic;
 import dev.vitro.frontend.source.VitroException;
 
 /** Where a piece of a rule was written, for errors about it. */
-interface Place {
-    Place COMMAND_LINE = Diagnostic::error;
+interface RulePosition {
+    RulePosition COMMAND_LINE = Diagnostic::error;
 
     Diagnostic diagnostic(String problem);
 

@@ -24,17 +24,17 @@ final class RuleString {
             Pattern.compile("r(\\d++),c(\\d++),m(\\d++),s(\\d++)\\.\\.(\\d++),b(\\d++)\\.\\.(\\d++),n([mnc])");
     private static final Pattern EVANS_RANGE = Pattern.compile("(\\d++),(\\d++),(\\d++),(\\d++),(\\d++)");
 
-    private final Place place;
+    private final RulePosition place;
     private final boolean oddStart;
 
     /** @param oddStart whether the pattern was saved at an odd generation */
-    RuleString(Place place, boolean oddStart) {
+    RuleString(RulePosition place, boolean oddStart) {
         this.place = place;
         this.oddStart = oddStart;
     }
 
     /** Gives nothing if the text is in none of the notations, and so may be a name. */
-    Optional<Rule> parse(String text) {
+    Optional<TransitionRule> parse(String text) {
         String lower = text.toLowerCase(Locale.ROOT);
         return matched(BIRTH_SURVIVAL, lower)
                 .filter(parts -> !(parts.group(1) + parts.group(3) + parts.group(4)).isEmpty())
@@ -49,7 +49,7 @@ final class RuleString {
         return Optional.of(notation.matcher(text)).filter(Matcher::matches);
     }
 
-    private Rule birthAndSurvival(Matcher parts) {
+    private TransitionRule birthAndSurvival(Matcher parts) {
         if (!parts.group(1).isEmpty() && parts.group(1).equals(parts.group(4))) {
             throw place.error("the rule has `" + parts.group(1).toUpperCase(Locale.ROOT) + "` twice");
         }
@@ -83,7 +83,7 @@ final class RuleString {
             String allowed = Hensel.letters(count);
             if (letters.chars().anyMatch(letter -> allowed.indexOf(letter) < 0)) {
                 throw place.error(
-                        Place.quoted(term.group()) + " names no arrangement of neighbours",
+                        RulePosition.quoted(term.group()) + " names no arrangement of neighbours",
                         count + " takes " + (allowed.isEmpty() ? "no letters" : "the letters " + allowed));
             }
             terms.add(live -> live.size() == count
@@ -96,7 +96,7 @@ final class RuleString {
         return live -> terms.stream().anyMatch(term -> term.test(live));
     }
 
-    private Rule map(Matcher parts) {
+    private TransitionRule map(Matcher parts) {
         Neighbourhood neighbourhood =
                 switch (parts.group(1).length()) {
                     case 6 -> Neighbourhood.VON_NEUMANN;
@@ -113,7 +113,7 @@ final class RuleString {
     }
 
     /** Each row grows from the row above it, and live cells stay, so the plane shows the line's history. */
-    private Rule wolfram(Matcher parts) {
+    private TransitionRule wolfram(Matcher parts) {
         int code = place.number(parts.group(1), 0, 254, "the number of an elementary rule");
         if (code % 2 != 0) {
             throw place.error("an elementary rule with an odd number fills empty space, and Golly has none");
@@ -122,17 +122,20 @@ final class RuleString {
     }
 
     /** @param states null if the rule does not give their number */
-    private Rule lifeLike(String states, LifeMap map) {
+    private TransitionRule lifeLike(String states, LifeMap map) {
         if (states != null && map.fillsEmptySpace()) {
             throw place.error("a Generations rule cannot have B0");
         }
         return LifeLike.of(
-                states == null ? 2 : place.number(states, 2, Rule.MOST_STATES, "the number of states"), map, oddStart);
+                states == null ? 2 : place.number(states, 2, TransitionRule.MOST_STATES, "the number of states"),
+                map,
+                oddStart);
     }
 
-    private Rule mcellRange(Matcher parts) {
+    private TransitionRule mcellRange(Matcher parts) {
         return new LargerThanLife(
-                States.ageing(Math.max(2, place.number(parts.group(2), 0, Rule.MOST_STATES, "the number of states"))),
+                States.ageing(Math.max(
+                        2, place.number(parts.group(2), 0, TransitionRule.MOST_STATES, "the number of states"))),
                 range(parts.group(1)),
                 LargerThanLife.Shape.values()["mnc".indexOf(parts.group(8))],
                 place.number(parts.group(3), 0, 1, "M") == 1,
@@ -140,7 +143,7 @@ final class RuleString {
                 limits(parts.group(6), parts.group(7)));
     }
 
-    private Rule evansRange(Matcher parts) {
+    private TransitionRule evansRange(Matcher parts) {
         return new LargerThanLife(
                 States.ageing(2),
                 range(parts.group(1)),

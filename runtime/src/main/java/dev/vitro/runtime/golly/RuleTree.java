@@ -16,7 +16,7 @@ import java.util.Map;
  * @param levels from the root
  * @param source the lines of the rule table that it was compiled from, if any
  */
-record RuleTree(States states, List<Level> levels, List<String> source) implements Rule {
+record RuleTree(States states, List<Level> levels, List<String> source) implements TransitionRule {
     private static final int MOST_QUOTED_LINES = 300;
 
     /** @param branches for each node and each state, a node of the next level or, in the last, the next state */
@@ -27,7 +27,7 @@ record RuleTree(States states, List<Level> levels, List<String> source) implemen
     }
 
     /** Takes the nodes that the root leads to. A node's children are indices in {@code nodes}, or states at the end. */
-    static RuleTree of(List<Compass> order, List<int[]> nodes, int root, Place place) {
+    static RuleTree of(List<Compass> order, List<int[]> nodes, int root, RulePosition place) {
         int states = nodes.get(root).length;
         List<Level> levels = new ArrayList<>();
         List<Integer> reached = List.of(root);
@@ -60,7 +60,7 @@ record RuleTree(States states, List<Level> levels, List<String> source) implemen
         return new RuleTree(new States(states.names(), colours), levels, source);
     }
 
-    static VitroException tooLarge(Place place) {
+    static VitroException tooLarge(RulePosition place) {
         return place.error("the rule's decision tree is too large for a CAOS program", "write the rule in CAOS itself");
     }
 

@@ -64,7 +64,7 @@ final class TableSection {
             throw value.error(name + " belongs before the variables and transitions");
         }
         if (name.equalsIgnoreCase("n_states")) {
-            states = value.number(value.text(), 2, Rule.MOST_STATES, name);
+            states = value.number(value.text(), 2, TransitionRule.MOST_STATES, name);
         } else if (name.equalsIgnoreCase("neighborhood")) {
             neighbourhood =
                     oneOf(Arrays.asList(Neighbourhood.values()), Neighbourhood::keyword, value, "a neighbourhood");
@@ -80,9 +80,12 @@ final class TableSection {
         begun = true;
     }
 
-    private Symmetry symmetry() {
+    private RingSymmetry symmetry() {
         return oneOf(
-                Symmetry.of(neighbourhood), Symmetry::keyword, symmetries, "a symmetry of " + neighbourhood.keyword());
+                RingSymmetry.of(neighbourhood),
+                RingSymmetry::keyword,
+                symmetries,
+                "a symmetry of " + neighbourhood.keyword());
     }
 
     private static <T> T oneOf(List<T> choices, Function<T, String> keyword, Line value, String what) {
@@ -90,7 +93,7 @@ final class TableSection {
                 .filter(choice -> keyword.apply(choice).equalsIgnoreCase(value.text()))
                 .findFirst()
                 .orElseThrow(() -> value.error(
-                        Place.quoted(value.text()) + " is not " + what,
+                        RulePosition.quoted(value.text()) + " is not " + what,
                         "write one of " + choices.stream().map(keyword).collect(Collectors.joining(", "))));
     }
 
@@ -112,7 +115,7 @@ final class TableSection {
             return variables.get(word);
         }
         if (!Character.isDigit(word.charAt(0))) {
-            throw line.error(Place.quoted(word) + " is not a state or an earlier variable");
+            throw line.error(RulePosition.quoted(word) + " is not a state or an earlier variable");
         }
         return List.of(line.number(word, 0, states - 1, "a state"));
     }
@@ -131,7 +134,8 @@ final class TableSection {
                 .sorted(Collections.reverseOrder())
                 .toList();
         if (!bound.contains(output) && values(output, line).size() > 1) {
-            throw line.error("the new state " + Place.quoted(output) + " is a variable that is not among the inputs");
+            throw line.error(
+                    "the new state " + RulePosition.quoted(output) + " is a variable that is not among the inputs");
         }
         expand(entries, bound, new HashMap<>(), line);
     }

@@ -1,7 +1,7 @@
 package dev.vitro.runtime.golly;
 
 /** A transition function, which writes its own parts of a CAOS program. */
-sealed interface Rule permits LifeLike, LargerThanLife, RuleTree {
+sealed interface TransitionRule permits LifeLike, LargerThanLife, RuleTree {
     int MOST_STATES = 256;
 
     States states();

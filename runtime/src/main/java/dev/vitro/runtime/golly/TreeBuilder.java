@@ -24,13 +24,13 @@ final class TreeBuilder {
 
     private final int states;
     private final Neighbourhood neighbourhood;
-    private final Symmetry symmetry;
-    private final Place place;
+    private final RingSymmetry symmetry;
+    private final RulePosition place;
     private final List<int[]> nodes = new ArrayList<>();
     private final Map<IntBuffer, Integer> numbers = new HashMap<>();
     private long work;
 
-    TreeBuilder(int states, Neighbourhood neighbourhood, Symmetry symmetry, Place place) {
+    TreeBuilder(int states, Neighbourhood neighbourhood, RingSymmetry symmetry, RulePosition place) {
         this.states = states;
         this.neighbourhood = neighbourhood;
         this.symmetry = symmetry;
@@ -127,7 +127,7 @@ final class TreeBuilder {
             private Match after(int state) {
                 Set<List<BitSet>> left = new HashSet<>();
                 for (List<BitSet> remainder : remainders) {
-                    for (int i = 0; i < (symmetry == Symmetry.PERMUTE ? remainder.size() : 1); i++) {
+                    for (int i = 0; i < (symmetry == RingSymmetry.PERMUTE ? remainder.size() : 1); i++) {
                         // Of equal sets it does not matter which is used up.
                         if (remainder.get(i).get(state) && remainder.indexOf(remainder.get(i)) == i) {
                             spend(remainder.size());

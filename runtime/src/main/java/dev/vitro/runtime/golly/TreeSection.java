@@ -34,11 +34,11 @@ final class TreeSection {
 
     private void set(String name, String value, Line line) {
         switch (name) {
-            case "num_states" -> states = line.number(value, 2, Rule.MOST_STATES, name);
+            case "num_states" -> states = line.number(value, 2, TransitionRule.MOST_STATES, name);
             case "num_nodes" -> nodeCount = line.number(value, 1, Integer.MAX_VALUE, name);
             default -> {
                 if (!value.matches("[48]")) {
-                    throw line.error("num_neighbors must be 4 or 8, not " + Place.quoted(value));
+                    throw line.error("num_neighbors must be 4 or 8, not " + RulePosition.quoted(value));
                 }
                 neighbours = Integer.parseInt(value);
             }

@@ -12,7 +12,7 @@ record Universe(int width, int height, boolean wraps) {
     private static final Pattern PLAIN = Pattern.compile("([PT])(\\d*+)(?:,(\\d++))?");
 
     /** Reads what follows the colon. */
-    static Universe parse(String suffix, Place place) {
+    static Universe parse(String suffix, RulePosition place) {
         String text = suffix.toUpperCase(Locale.ROOT);
         Matcher parts = PLAIN.matcher(text);
         if (text.isEmpty()) {
@@ -30,7 +30,8 @@ record Universe(int width, int height, boolean wraps) {
                                     : "is not a bounded grid";
                     };
             throw place.error(
-                    Place.quoted(":" + suffix) + " " + problem, "use a plane as in :P30,20 or a torus as in :T30,20");
+                    RulePosition.quoted(":" + suffix) + " " + problem,
+                    "use a plane as in :P30,20 or a torus as in :T30,20");
         }
         int width = parts.group(2).isEmpty() ? 0 : place.number(parts.group(2), 0, MOST_EXTENT, "the grid's width");
         int height = parts.group(3) == null ? width : place.number(parts.group(3), 0, MOST_EXTENT, "the grid's height");
@@ -38,7 +39,7 @@ record Universe(int width, int height, boolean wraps) {
     }
 
     /** The grid on which Golly runs a rule. That of Larger than Life is unbounded, or twice the range along both axes. */
-    Universe fitted(Rule rule, Place place) {
+    Universe fitted(TransitionRule rule, RulePosition place) {
         if (!(rule instanceof LargerThanLife larger)) {
             return this;
         }

@@ -32,7 +32,7 @@ import java.util.OptionalInt;
  * @param size its parameter {@code n}
  * @param schedule as {@code --schedule} takes it; empty for the planner's choice
  */
-record Sample(String file, int size, String schedule) {
+record CheckProgram(String file, int size, String schedule) {
     private static final int STEPS_BETWEEN_OBSERVATIONS = 6;
 
     /** The first result on which a device and the reference engine differ. */
@@ -144,7 +144,7 @@ record Sample(String file, int size, String schedule) {
     }
 
     private Source source(Device device) {
-        try (InputStream in = Sample.class.getResourceAsStream(file)) {
+        try (InputStream in = CheckProgram.class.getResourceAsStream(file)) {
             String text = new String(in.readAllBytes(), StandardCharsets.UTF_8);
             return new Source(file, device.info().hasDouble() ? text : text.replace("double", "float"));
         } catch (IOException e) {

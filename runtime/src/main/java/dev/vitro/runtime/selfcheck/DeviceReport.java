@@ -47,12 +47,12 @@ public final class DeviceReport {
                         lines)
                 & time(
                         "primes to " + PRIMES,
-                        () -> format("%.2f s", new Sample("primes.gamma", PRIMES, "").seconds(device)),
+                        () -> format("%.2f s", new CheckProgram("primes.gamma", PRIMES, "").seconds(device)),
                         lines);
     }
 
     private static String rate(String file, Device device) {
-        return format("%.3g G cell updates/s", new Sample(file, SIDE, "").updateRate(device) / 1e9);
+        return format("%.3g G cell updates/s", new CheckProgram(file, SIDE, "").updateRate(device) / 1e9);
     }
 
     private static boolean time(String what, Supplier<String> figure, Consumer<String> lines) {

@@ -35,23 +35,24 @@ public final class SelfCheck implements DeviceChoice.Verifier {
     }
 
     /** The first is the short form. Gamma's schedule for GPUs reaches the claims sooner. */
-    private static List<Sample> samples(Technique technique) {
+    private static List<CheckProgram> samples(Technique technique) {
         return switch (technique) {
             case ARRAYS -> cells("arrays.caos", 37, "arrays");
             case BIT_PLANES -> cells("planes.caos", 50, "planes");
-            case AGENTS -> List.of(new Sample("agents.caos", 24, ""), new Sample("agents.caos", 200, ""));
-            case GAMMA -> List.of(new Sample("claims.gamma", 900, "gpu"), new Sample("claims.gamma", 3000, ""));
+            case AGENTS -> List.of(new CheckProgram("agents.caos", 24, ""), new CheckProgram("agents.caos", 200, ""));
+            case GAMMA ->
+                List.of(new CheckProgram("claims.gamma", 900, "gpu"), new CheckProgram("claims.gamma", 3000, ""));
         };
     }
 
-    private static List<Sample> cells(String file, int size, String representation) {
+    private static List<CheckProgram> cells(String file, int size, String representation) {
         return List.of(
-                new Sample(file, size, representation + ",steps=3"),
-                new Sample(file, 300, representation),
-                new Sample(file, 129, representation + ",steps=0"));
+                new CheckProgram(file, size, representation + ",steps=3"),
+                new CheckProgram(file, 300, representation),
+                new CheckProgram(file, 129, representation + ",steps=0"));
     }
 
-    private static Optional<String> run(Device device, List<Sample> samples, VerdictCache cache) {
+    private static Optional<String> run(Device device, List<CheckProgram> samples, VerdictCache cache) {
         Optional<String> fault = Optional.empty();
         for (int i = 0; i < samples.size() && fault.isEmpty(); i++) {
             try {

@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.Set;
 
 /** A swept parameter, and its values as typed. */
-public record Sweep(String parameter, List<String> values) implements StudyPlan.Axis {
-    public Sweep {
+public record ParameterSweep(String parameter, List<String> values) implements StudyPlan.Axis {
+    public ParameterSweep {
         Set<String> seen = new HashSet<>();
         for (String value : values) {
             if (!seen.add(value)) {

@@ -20,7 +20,7 @@ public record StudyPlan(List<Axis> axes, long firstSeed, int seeds) {
     private static final int DIGEST_DIGITS = 16;
 
     /** Some parameters, and the points at which they are tried together. */
-    public sealed interface Axis permits Sweep, SweepFile {
+    public sealed interface Axis permits ParameterSweep, SweepFile {
         List<String> parameters();
 
         /** The number of points. */

@@ -110,7 +110,7 @@ class AgainstGollyTest {
     @ParameterizedTest
     @EnumSource
     void aRandomTableGivesGollysCells(Neighbourhood neighbourhood) throws Exception {
-        for (Symmetry symmetry : Symmetry.of(neighbourhood)) {
+        for (RingSymmetry symmetry : RingSymmetry.of(neighbourhood)) {
             StringBuilder table = new StringBuilder("@RULE Random\n@TABLE\nn_states:3\nneighborhood:%s\nsymmetries:%s\n"
                             .formatted(neighbourhood.keyword(), symmetry.keyword()))
                     .append("var b={2,1}\nvar a={0,b} # remark\nvar c={a}\nvar d={a}\nvar e={0,1}\nvar f = {0, 2}\n")

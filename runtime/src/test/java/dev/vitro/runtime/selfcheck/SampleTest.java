@@ -17,7 +17,7 @@ class SampleTest {
         "mac-cpu, claims.gamma, 5000, ''"
     })
     void aSoundDeviceAgreesWithTheReferenceEngine(String device, String file, int size, String schedule) {
-        assertThat(new Sample(file, size, schedule)
+        assertThat(new CheckProgram(file, size, schedule)
                         .mismatch(Machines.of(device).devices().get(0)))
                 .isEmpty();
     }

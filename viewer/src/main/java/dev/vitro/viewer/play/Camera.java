@@ -1,6 +1,6 @@
 package dev.vitro.viewer.play;
 
-import dev.vitro.runtime.caos.picture.Tiling;
+import dev.vitro.runtime.caos.picture.Lattice;
 import dev.vitro.runtime.plot.Area;
 
 /**
@@ -15,7 +15,7 @@ public record Camera(double zoom, double across, double down) {
     private static final double MARGIN = 0.97;
     private static final double LARGEST_CELL = 96;
 
-    public Projection on(Area stage, Tiling grid) {
+    public Projection on(Area stage, Lattice grid) {
         double scale = zoom * fit(stage, grid);
         return new Projection(
                 stage.x() + stage.width() / 2 - across * grid.width() * scale,
@@ -25,7 +25,7 @@ public record Camera(double zoom, double across, double down) {
     }
 
     /** Keeps the cell at a point where it is. */
-    public Camera zoomed(double factor, double x, double y, Area stage, Tiling grid) {
+    public Camera zoomed(double factor, double x, double y, Area stage, Lattice grid) {
         double next = Math.max(0.5, Math.min(zoom * factor, Math.max(1, LARGEST_CELL / fit(stage, grid))));
         double drift = 1 - next / zoom;
         return new Camera(next, across, down)
@@ -37,7 +37,7 @@ public record Camera(double zoom, double across, double down) {
     }
 
     /** Moves the grid on the screen. The centre of the view stays on it, so that it cannot be lost. */
-    public Camera moved(double right, double downwards, Area stage, Tiling grid) {
+    public Camera moved(double right, double downwards, Area stage, Lattice grid) {
         double scale = zoom * fit(stage, grid);
         return new Camera(
                 zoom,
@@ -45,7 +45,7 @@ public record Camera(double zoom, double across, double down) {
                 Math.max(0, Math.min(1, down - downwards / scale / grid.height())));
     }
 
-    private static double fit(Area stage, Tiling grid) {
+    private static double fit(Area stage, Lattice grid) {
         return MARGIN * Math.min(stage.width() / grid.width(), stage.height() / grid.height());
     }
 }

@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A CAOS program in the window. */
-public final class CaosRun implements Run, GridSubject {
+public final class CaosRun implements LiveRun, GridSubject {
     /** A computed entry's cells all leave the device, which would be too slow on a larger slice. */
     private static final long MOST_COMPUTED = 1 << 24;
 
@@ -250,8 +250,8 @@ public final class CaosRun implements Run, GridSubject {
             Map<String, Cells> layers = simulation.layers();
             List<String> names =
                     axes.slice(2, Optional.empty()).cells() <= MOST_COMPUTED ? List.copyOf(layers.keySet()) : fields;
-            renderer.show(GridFrame.of(
-                    new GridFrame.Outline(axes, names, simulation.shown(), kinds),
+            renderer.show(GridState.of(
+                    new GridState.Outline(axes, names, simulation.shown(), kinds),
                     nth -> layers.get(names.get(nth)),
                     simulation.agents()));
         }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A Gamma program in the window. A change to it starts it again. */
-public final class GammaRun implements Run {
+public final class GammaRun implements LiveRun {
     private static final int SAMPLE = 120;
     /** Sampling copies the whole memory, so a larger one is sampled only at the end. */
     private static final long MOST_SAMPLED = 1 << 24;

@@ -13,7 +13,7 @@ import java.util.function.IntFunction;
  *
  * @param rows how many of the rows have values yet
  */
-public record GridFrame(GridFrame.Outline outline, int rows, IntFunction<Cells> fields, AgentMarks agents) {
+public record GridState(GridState.Outline outline, int rows, IntFunction<Cells> fields, AgentMarks agents) {
     /**
      * @param names those of the fields
      * @param shown the one that is seen until the user chooses another
@@ -25,7 +25,7 @@ public record GridFrame(GridFrame.Outline outline, int rows, IntFunction<Cells> 
         }
     }
 
-    static GridFrame of(Outline outline, IntFunction<Cells> fields, AgentMarks agents) {
-        return new GridFrame(outline, outline.axes().get(1).extent(), fields, agents);
+    static GridState of(Outline outline, IntFunction<Cells> fields, AgentMarks agents) {
+        return new GridState(outline, outline.axes().get(1).extent(), fields, agents);
     }
 }

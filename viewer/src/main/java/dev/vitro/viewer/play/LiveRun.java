@@ -4,7 +4,7 @@ import dev.vitro.runtime.cli.Invocation;
 import java.util.List;
 
 /** A running program. */
-public sealed interface Run extends Subject permits CaosRun, GammaRun {
+public sealed interface LiveRun extends Subject permits CaosRun, GammaRun {
     /** A parameter and its present value. */
     record Setting(String name, String value, String description) {}
 

@@ -2,7 +2,7 @@ package dev.vitro.viewer.play;
 
 import dev.vitro.kernels.caos.Box;
 import dev.vitro.runtime.caos.picture.Axes;
-import dev.vitro.runtime.caos.picture.Tiling;
+import dev.vitro.runtime.caos.picture.Lattice;
 import dev.vitro.runtime.plot.Area;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +20,7 @@ public record Look(
         Camera camera,
         Area stage,
         float density,
-        Optional<Tiling.Spot> pointer) {
+        Optional<Lattice.Spot> pointer) {
 
     Box slice(Axes axes) {
         Box slice = axes.slice(2, Optional.empty());

@@ -142,7 +142,7 @@ public final class Player implements AutoCloseable {
     }
 
     public void setParameter(String name, String value) {
-        with(Run.class, run -> {
+        with(LiveRun.class, run -> {
             change(run, run.file().read().with(name, value), "Set " + name + " to " + value);
             run.file().remember(name, value);
         });
@@ -195,7 +195,7 @@ public final class Player implements AutoCloseable {
                 for (int left = orders.size(); order != null; order = left-- > 0 ? orders.poll() : null) {
                     attempt(order);
                 }
-                if (subject instanceof Run run && run.file().wasSaved()) {
+                if (subject instanceof LiveRun run && run.file().wasSaved()) {
                     stale = true;
                     attempt(() -> change(run, run.file().read(), "Reloaded"));
                 }
@@ -292,7 +292,7 @@ public final class Player implements AutoCloseable {
         rate = 0;
     }
 
-    private void change(Run run, Invocation next, String what) {
+    private void change(LiveRun run, Invocation next, String what) {
         tell(Notice.Kind.WORK, "Compiling…");
         boolean kept = run.change(next);
         batch = 1;
@@ -321,7 +321,7 @@ public final class Player implements AutoCloseable {
                 subject.length(),
                 subject instanceof GridSubject grid ? grid.timestep() : subject.position(),
                 rate,
-                subject instanceof Run run ? run.settings() : List.of(),
+                subject instanceof LiveRun run ? run.settings() : List.of(),
                 subject instanceof CaosRun caos ? caos.globals() : List.of());
         long cost = System.nanoTime() - started;
         // A late frame makes the next one early, which keeps up the frame rate.

@@ -1,13 +1,13 @@
 package dev.vitro.viewer.play;
 
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.runtime.caos.picture.Tiling;
+import dev.vitro.runtime.caos.picture.Lattice;
 import dev.vitro.runtime.plot.Area;
 import java.util.Optional;
 
 /** Where cells lie in the window: the corner of the grid's picture, and the width of a cell. */
-public record Projection(double left, double top, double scale, Tiling tiling) {
-    public Tiling.Spot spotAt(double x, double y) {
+public record Projection(double left, double top, double scale, Lattice tiling) {
+    public Lattice.Spot spotAt(double x, double y) {
         return tiling.spotAt((x - left) / scale, (y - top) / scale);
     }
 
@@ -21,8 +21,8 @@ public record Projection(double left, double top, double scale, Tiling tiling) {
 
     /** The cells of a slice that show in an area. */
     Optional<Box> visible(Box slice, Area area) {
-        Tiling.Spot first = spotAt(area.x(), area.y());
-        Tiling.Spot last = spotAt(area.right(), area.bottom());
+        Lattice.Spot first = spotAt(area.x(), area.y());
+        Lattice.Spot last = spotAt(area.right(), area.bottom());
         // Hexagons reach into the rows and columns beside theirs.
         int margin = tiling.hexagonal() ? 1 : 0;
         int x = Math.max(0, first.x() - margin);

@@ -42,7 +42,7 @@ public final class Renderer implements AutoCloseable {
     /** A range only widens, so that a colour keeps its meaning from frame to frame. */
     private final Map<String, Interval> seenRanges = new HashMap<>();
 
-    private GridFrame frame;
+    private GridState frame;
     private Optional<Framing> framing = Optional.empty();
     private Optional<Box> inView = Optional.empty();
     private Optional<Raster> raster = Optional.empty();
@@ -55,7 +55,7 @@ public final class Renderer implements AutoCloseable {
         this.captures = captures;
     }
 
-    public GridFrame.Outline outline() {
+    public GridState.Outline outline() {
         return frame.outline();
     }
 
@@ -118,8 +118,8 @@ public final class Renderer implements AutoCloseable {
     }
 
     /** Says that the cells have changed. */
-    void show(GridFrame next) {
-        GridFrame before = frame;
+    void show(GridState next) {
+        GridState before = frame;
         frame = next;
         framing = Optional.empty();
         recorded = false;

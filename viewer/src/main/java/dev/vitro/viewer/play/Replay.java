@@ -23,9 +23,9 @@ public final class Replay implements GridSubject {
         if (axes.rank() == 1) {
             Axes overTime = new Axes(List.of(axes.get(0), new Axes.Axis("frame", 0, snapshot.frames())));
             renderer.show(
-                    new GridFrame(outline(overTime), frame + 1, entry -> snapshot.cells(entry, 0), snapshot.agents(0)));
+                    new GridState(outline(overTime), frame + 1, entry -> snapshot.cells(entry, 0), snapshot.agents(0)));
         } else {
-            renderer.show(GridFrame.of(outline(axes), entry -> snapshot.cells(entry, frame), snapshot.agents(frame)));
+            renderer.show(GridState.of(outline(axes), entry -> snapshot.cells(entry, frame), snapshot.agents(frame)));
         }
     }
 
@@ -85,8 +85,8 @@ public final class Replay implements GridSubject {
         renderer.close();
     }
 
-    private GridFrame.Outline outline(Axes axes) {
+    private GridState.Outline outline(Axes axes) {
         List<String> names = snapshot.layers();
-        return new GridFrame.Outline(axes, names, Optional.of(names.get(snapshot.shown())), snapshot.kinds());
+        return new GridState.Outline(axes, names, Optional.of(names.get(snapshot.shown())), snapshot.kinds());
     }
 }

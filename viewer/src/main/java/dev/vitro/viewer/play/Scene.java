@@ -15,7 +15,7 @@ public sealed interface Scene {
      * @param pointed the coordinates and the values of the cell under the pointer, or nothing
      */
     record Grid(
-            GridFrame.Outline outline,
+            GridState.Outline outline,
             int field,
             Box slice,
             Palette palette,

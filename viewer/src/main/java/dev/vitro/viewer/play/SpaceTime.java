@@ -92,10 +92,10 @@ final class SpaceTime {
                         Math.min(run.extent(0) << line.shift(), line.box().extent(0) - start));
     }
 
-    GridFrame frame(Optional<String> shown, List<Swatch> kinds) {
+    GridState frame(Optional<String> shown, List<Swatch> kinds) {
         Axes axes = new Axes(List.of(across, new Axes.Axis("timestep", first, height)));
-        return new GridFrame(
-                new GridFrame.Outline(axes, fields.stream().map(Layer::name).toList(), shown, kinds),
+        return new GridState(
+                new GridState.Outline(axes, fields.stream().map(Layer::name).toList(), shown, kinds),
                 last - first + 1,
                 Rows::new,
                 marks.length > 0 ? this::marksIn : AgentMarks.NONE);

@@ -17,7 +17,7 @@ public record Status(
         long length,
         long timestep,
         double rate,
-        List<Run.Setting> settings,
+        List<LiveRun.Setting> settings,
         List<Status.Global> globals) {
 
     /** A global, or an element of one, with its value spelt out. */

@@ -1,7 +1,7 @@
 package dev.vitro.viewer.play;
 
 import dev.vitro.kernels.caos.Box;
-import dev.vitro.runtime.caos.picture.Tiling;
+import dev.vitro.runtime.caos.picture.Lattice;
 import dev.vitro.runtime.plot.Interval;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,9 +14,9 @@ import java.util.TreeMap;
  * @param width in cells
  * @param value as the user wrote it
  */
-public record Stroke(String field, Box slice, Tiling.Spot from, Tiling.Spot to, int width, String value) {
+public record Stroke(String field, Box slice, Lattice.Spot from, Lattice.Spot to, int width, String value) {
     /** The cells that it covers, a run for each row. */
-    List<Box> runs(Tiling tiling) {
+    List<Box> runs(Lattice tiling) {
         SortedMap<Integer, Interval> rows = new TreeMap<>();
         int length = Math.max(Math.abs(to.x() - from.x()), Math.abs(to.y() - from.y()));
         int radius = (int) (width / 2.0 / tiling.rowHeight());

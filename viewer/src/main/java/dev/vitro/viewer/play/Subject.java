@@ -1,7 +1,7 @@
 package dev.vitro.viewer.play;
 
 /** What the window shows: a program that runs, or a snapshot that is replayed. Only the player's thread uses it. */
-public sealed interface Subject extends AutoCloseable permits Run, GridSubject {
+public sealed interface Subject extends AutoCloseable permits LiveRun, GridSubject {
     Status.Unit unit();
 
     long position();

@@ -1,12 +1,12 @@
 package dev.vitro.viewer.window;
 
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.caos.picture.Lattice;
 import dev.vitro.runtime.caos.picture.Palette;
 import dev.vitro.runtime.caos.picture.Picture;
 import dev.vitro.runtime.caos.picture.Raster;
 import dev.vitro.runtime.caos.picture.Region;
 import dev.vitro.runtime.caos.picture.Swatch;
-import dev.vitro.runtime.caos.picture.Tiling;
 import dev.vitro.runtime.plot.Area;
 import dev.vitro.runtime.plot.Interval;
 import dev.vitro.viewer.play.Projection;
@@ -36,7 +36,7 @@ final class CellLayer {
             load(raster, palette, rims);
         }
         Box box = region.box();
-        Tiling tiling = projection.tiling();
+        Lattice tiling = projection.tiling();
         Area window = screen.area();
         float side = 1 << region.shift();
         screen.clip(area);

@@ -1,6 +1,6 @@
 package dev.vitro.viewer.window;
 
-import dev.vitro.runtime.caos.picture.Tiling;
+import dev.vitro.runtime.caos.picture.Lattice;
 import dev.vitro.runtime.plot.Area;
 import dev.vitro.runtime.plot.Colours;
 import dev.vitro.viewer.play.Camera;
@@ -104,9 +104,9 @@ final class GridView {
         camera = camera.moved(right, down, area, tiling());
     }
 
-    void handle(Event event) {
-        if (event instanceof Event.Move move) {
-            Tiling.Spot from = projection().spotAt(x, y);
+    void handle(InputEvent event) {
+        if (event instanceof InputEvent.Move move) {
+            Lattice.Spot from = projection().spotAt(x, y);
             if (drag == Drag.PAN) {
                 pan(move.x() - x, move.y() - y);
             }
@@ -116,11 +116,11 @@ final class GridView {
                     && pointer().filter(spot -> !spot.equals(from)).isPresent()) {
                 paint(from);
             }
-        } else if (event instanceof Event.Leave && drag == Drag.NONE) {
+        } else if (event instanceof InputEvent.Leave && drag == Drag.NONE) {
             x = -1;
-        } else if (event instanceof Event.Wheel wheel && area.contains(x, y)) {
+        } else if (event instanceof InputEvent.Wheel wheel && area.contains(x, y)) {
             zoom(wheel.turns());
-        } else if (event instanceof Event.Button click) {
+        } else if (event instanceof InputEvent.Button click) {
             boolean paints = click.button() == GLFW.GLFW_MOUSE_BUTTON_LEFT && brush.isOn() && canPaint();
             drag = !click.down() || !area.contains(x, y) ? Drag.NONE : paints ? Drag.PAINT : Drag.PAN;
             if (drag == Drag.PAINT) {
@@ -137,7 +137,7 @@ final class GridView {
     /** Draws the grid's border and the outline of the brush or of the cell under the pointer. */
     void drawOverlay(Widgets widgets) {
         Projection projection = projection();
-        Tiling tiling = tiling();
+        Lattice tiling = tiling();
         widgets.within(area, () -> {
             // A straight border would cut the corners of hexagons.
             if (!tiling.hexagonal() || projection.scale() < CLEAR_CELL) {
@@ -160,7 +160,7 @@ final class GridView {
     }
 
     /** The corners of a cell that is magnified to a width. */
-    private static float[] around(Projection on, Tiling.Spot spot, int width) {
+    private static float[] around(Projection on, Lattice.Spot spot, int width) {
         double column = spot.x() + 0.5;
         double row = spot.y() + 0.5;
         if (!on.tiling().hexagonal()) {
@@ -175,17 +175,17 @@ final class GridView {
         return points;
     }
 
-    private Tiling tiling() {
+    private Lattice tiling() {
         return scene.outline().axes().tiling();
     }
 
-    private void paint(Tiling.Spot from) {
+    private void paint(Lattice.Spot from) {
         Stroke stroke = new Stroke(
                 scene.fieldName(), scene.slice(), from, projection().spotAt(x, y), brush.width(), brush.value(scene));
         player.with(CaosRun.class, run -> run.paint(stroke));
     }
 
-    private Optional<Tiling.Spot> pointer() {
+    private Optional<Lattice.Spot> pointer() {
         return area.contains(x, y) ? Optional.of(projection().spotAt(x, y)) : Optional.empty();
     }
 

@@ -1,16 +1,16 @@
 package dev.vitro.viewer.window;
 
 /** Something that the user did. Places are in the window's own units, and codes are GLFW's. */
-sealed interface Event {
-    record Move(double x, double y) implements Event {}
+sealed interface InputEvent {
+    record Move(double x, double y) implements InputEvent {}
 
-    record Leave() implements Event {}
+    record Leave() implements InputEvent {}
 
-    record Button(int button, boolean down) implements Event {}
+    record Button(int button, boolean down) implements InputEvent {}
 
-    record Wheel(double turns) implements Event {}
+    record Wheel(double turns) implements InputEvent {}
 
-    record Key(int key, boolean down, boolean control) implements Event {}
+    record Key(int key, boolean down, boolean control) implements InputEvent {}
 
-    record Typed(int character) implements Event {}
+    record Typed(int character) implements InputEvent {}
 }

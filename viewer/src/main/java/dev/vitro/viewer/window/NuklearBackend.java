@@ -96,13 +96,13 @@ final class NuklearBackend implements AutoCloseable {
      * Takes the events of one frame, and passes each on. Nuklear sees only a frame's final state, so a frame ends at a
      * click or a key, and a quick one is not lost.
      */
-    void take(Deque<Event> events, Consumer<Event> others) {
+    void take(Deque<InputEvent> events, Consumer<InputEvent> others) {
         Nuklear.nk_input_begin(context);
         for (boolean last = false, first = true; !last && !events.isEmpty(); first = false) {
-            last = events.peek() instanceof Event.Button
-                    || events.peek() instanceof Event.Typed
-                    || events.peek() instanceof Event.Key key && EDITING_KEYS.containsKey(key.key());
-            if (first || !(events.peek() instanceof Event.Button)) {
+            last = events.peek() instanceof InputEvent.Button
+                    || events.peek() instanceof InputEvent.Typed
+                    || events.peek() instanceof InputEvent.Key key && EDITING_KEYS.containsKey(key.key());
+            if (first || !(events.peek() instanceof InputEvent.Button)) {
                 give(events.peek());
                 others.accept(events.remove());
             }
@@ -144,20 +144,20 @@ final class NuklearBackend implements AutoCloseable {
         allocator.mfree().free();
     }
 
-    private void give(Event event) {
-        if (event instanceof Event.Move move) {
+    private void give(InputEvent event) {
+        if (event instanceof InputEvent.Move move) {
             pointerX = (int) move.x();
             pointerY = (int) move.y();
             Nuklear.nk_input_motion(context, pointerX, pointerY);
-        } else if (event instanceof Event.Button click && click.button() == GLFW.GLFW_MOUSE_BUTTON_LEFT) {
+        } else if (event instanceof InputEvent.Button click && click.button() == GLFW.GLFW_MOUSE_BUTTON_LEFT) {
             Nuklear.nk_input_button(context, Nuklear.NK_BUTTON_LEFT, pointerX, pointerY, click.down());
-        } else if (event instanceof Event.Wheel wheel) {
+        } else if (event instanceof InputEvent.Wheel wheel) {
             try (MemoryStack stack = MemoryStack.stackPush()) {
                 Nuklear.nk_input_scroll(context, NkVec2.malloc(stack).set(0, (float) wheel.turns()));
             }
-        } else if (event instanceof Event.Typed typed) {
+        } else if (event instanceof InputEvent.Typed typed) {
             Nuklear.nk_input_unicode(context, typed.character());
-        } else if (event instanceof Event.Key key && EDITING_KEYS.containsKey(key.key())) {
+        } else if (event instanceof InputEvent.Key key && EDITING_KEYS.containsKey(key.key())) {
             // Letting go first makes a key that repeats count again.
             Nuklear.nk_input_key(context, EDITING_KEYS.get(key.key()), false);
             Nuklear.nk_input_key(context, EDITING_KEYS.get(key.key()), key.down());

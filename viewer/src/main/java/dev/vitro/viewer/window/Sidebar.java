@@ -9,8 +9,8 @@ import dev.vitro.runtime.plot.Chart;
 import dev.vitro.runtime.plot.Colours;
 import dev.vitro.runtime.plot.Numbers;
 import dev.vitro.runtime.plot.Surface;
+import dev.vitro.viewer.play.LiveRun;
 import dev.vitro.viewer.play.Player;
-import dev.vitro.viewer.play.Run;
 import dev.vitro.viewer.play.Scene;
 import dev.vitro.viewer.play.Status;
 import java.util.List;
@@ -159,11 +159,11 @@ final class Sidebar {
         brush.resize(widgets.slider(size, brush.notch(), Brush.WIDTHS.size() - 1));
     }
 
-    private void parameters(PanelLayout layout, List<Run.Setting> settings) {
+    private void parameters(PanelLayout layout, List<LiveRun.Setting> settings) {
         if (!settings.isEmpty()) {
             layout.heading("Parameters");
         }
-        for (Run.Setting setting : settings) {
+        for (LiveRun.Setting setting : settings) {
             Area place = layout.labelled(setting.name());
             widgets.entry(place, setting.name(), setting.value())
                     .ifPresent(value -> player.setParameter(setting.name(), value));

@@ -191,17 +191,17 @@ public final class Viewer implements AutoCloseable {
         widgets.label(row.inset(0, 0, widgets.widthOf(right) + 24, 0), left, Colours.TEXT);
     }
 
-    private void handle(Event event) {
+    private void handle(InputEvent event) {
         view.ifPresent(shown -> shown.handle(event));
-        if (event instanceof Event.Key key && key.down()) {
+        if (event instanceof InputEvent.Key key && key.down()) {
             press(key);
-        } else if (event instanceof Event.Typed typed && !widgets.isTyping()) {
+        } else if (event instanceof InputEvent.Typed typed && !widgets.isTyping()) {
             showsKeys ^= "hH?".indexOf(typed.character()) >= 0;
             Shortcut.of(typed.character()).ifPresent(shortcut -> shortcut.perform(player, view));
         }
     }
 
-    private void press(Event.Key key) {
+    private void press(InputEvent.Key key) {
         if (key.control() && (key.key() == GLFW.GLFW_KEY_Q || key.key() == GLFW.GLFW_KEY_W)) {
             window.quit();
         } else if (key.key() == GLFW.GLFW_KEY_ESCAPE) {

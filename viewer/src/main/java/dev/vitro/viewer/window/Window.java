@@ -23,7 +23,7 @@ public final class Window implements AutoCloseable {
 
     private final long handle;
     private final Optional<Float> forcedDensity;
-    private final Deque<Event> events = new ArrayDeque<>();
+    private final Deque<InputEvent> events = new ArrayDeque<>();
     private boolean needsRedraw;
     private String title = "";
 
@@ -117,7 +117,7 @@ public final class Window implements AutoCloseable {
         return due;
     }
 
-    Deque<Event> events() {
+    Deque<InputEvent> events() {
         return events;
     }
 
@@ -149,21 +149,21 @@ public final class Window implements AutoCloseable {
             int[] width = new int[1];
             GLFW.glfwGetWindowSize(handle, width, new int[1]);
             double units = screen().area().width() / Math.max(1, width[0]);
-            events.add(new Event.Move(x * units, y * units));
+            events.add(new InputEvent.Move(x * units, y * units));
         });
         GLFW.glfwSetCursorEnterCallback(handle, (window, entered) -> {
             if (!entered) {
-                events.add(new Event.Leave());
+                events.add(new InputEvent.Leave());
             }
         });
         GLFW.glfwSetMouseButtonCallback(
                 handle,
-                (window, button, action, mods) -> events.add(new Event.Button(button, action == GLFW.GLFW_PRESS)));
-        GLFW.glfwSetScrollCallback(handle, (window, across, turns) -> events.add(new Event.Wheel(turns)));
-        GLFW.glfwSetCharCallback(handle, (window, character) -> events.add(new Event.Typed(character)));
+                (window, button, action, mods) -> events.add(new InputEvent.Button(button, action == GLFW.GLFW_PRESS)));
+        GLFW.glfwSetScrollCallback(handle, (window, across, turns) -> events.add(new InputEvent.Wheel(turns)));
+        GLFW.glfwSetCharCallback(handle, (window, character) -> events.add(new InputEvent.Typed(character)));
         GLFW.glfwSetKeyCallback(
                 handle,
-                (window, key, code, action, mods) -> events.add(new Event.Key(
+                (window, key, code, action, mods) -> events.add(new InputEvent.Key(
                         key,
                         action != GLFW.GLFW_RELEASE,
                         (mods & (GLFW.GLFW_MOD_CONTROL | GLFW.GLFW_MOD_SUPER)) != 0)));

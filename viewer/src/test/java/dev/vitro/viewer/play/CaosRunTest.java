@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.caos.Box;
+import dev.vitro.runtime.caos.picture.Lattice;
 import dev.vitro.runtime.caos.picture.Swatch;
-import dev.vitro.runtime.caos.picture.Tiling;
 import dev.vitro.runtime.cli.Interrupt;
 import dev.vitro.runtime.cli.Invocation;
 import dev.vitro.runtime.cli.Terminal;
@@ -153,7 +153,7 @@ class CaosRunTest {
                 observeall ("s", false) { double "half" = n / 2.0; }
                 """, "--device=reference");
         Box slice = scene("n").slice();
-        Tiling.Spot corner = new Tiling.Spot(0, 0);
+        Lattice.Spot corner = new Lattice.Spot(0, 0);
         run.paint(new Stroke("n", slice, corner, corner, 5, "2"));
         assertThat(shown("half")).containsExactly(1, 1, 1, 0, 0, 1, 1, 1, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0);
         assertThatThrownBy(() -> run.paint(new Stroke("n", slice, corner, corner, 1, "1.5")))
@@ -181,7 +181,7 @@ class CaosRunTest {
         open("grid hex X:3:l<.>r:cyclic, Y:3:u<.>d:cyclic; cell { int n; }", "--device=reference");
         Projection projection = Camera.WHOLE.on(
                 new Area(0, 0, 500, 500), scene("n").outline().axes().tiling());
-        Tiling.Spot middle = projection.spotAt(250, 250);
+        Lattice.Spot middle = projection.spotAt(250, 250);
         run.paint(new Stroke("n", scene("n").slice(), middle, middle, 3, "1"));
         assertThat(shown("n")).containsExactly(1, 1, 0, 1, 1, 1, 0, 1, 1);
     }

@@ -23,16 +23,16 @@ final class Adder {
         return this;
     }
 
-    Adder plus(Binary number, long weight) {
+    Adder plus(BitVector number, long weight) {
         for (int bit = 0; bit < number.bits().length; bit++) {
             plusBit(number.at(bit), weight << bit);
         }
         return plus(number.base() * weight);
     }
 
-    Adder plusProduct(Binary a, Binary b) {
+    Adder plusProduct(BitVector a, BitVector b) {
         plus(a, b.base());
-        plus(new Binary(0, b.bits()), a.base());
+        plus(new BitVector(0, b.bits()), a.base());
         for (int i = 0; i < a.bits().length; i++) {
             for (int j = 0; j < b.bits().length && i + j < columns.size(); j++) {
                 plusBit(wiring.and(a.at(i), b.at(j)), 1L << i + j);

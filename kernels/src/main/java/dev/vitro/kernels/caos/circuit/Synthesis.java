@@ -42,7 +42,7 @@ public final class Synthesis {
     }
 
     private final Wiring wiring = new Wiring();
-    private final Map<Node, Binary> numbers = new HashMap<>();
+    private final Map<Node, BitVector> numbers = new HashMap<>();
     /** Nodes that are the same all along a row, which scalar code computes. */
     private final Set<Node> uniform = new HashSet<>();
 
@@ -142,14 +142,14 @@ public final class Synthesis {
                 : node.type() == Type.Basic.BOOL ? Optional.of(new int[] {logic(node)}) : arithmetic(node);
         if (bits.isPresent()) {
             Arrays.fill(bits.get(), 0, node.range().shift(), FALSE);
-            numbers.put(node, new Binary(node.range().lo(), bits.get()));
+            numbers.put(node, new BitVector(node.range().lo(), bits.get()));
         }
         return bits.isPresent();
     }
 
-    private Binary number(Node node) {
+    private BitVector number(Node node) {
         return uniform.contains(node)
-                ? new Binary(
+                ? new BitVector(
                         node.range().lo(),
                         inputs(
                                 node.range(),
@@ -226,12 +226,12 @@ public final class Synthesis {
         } else if (node.is(BinaryOp.SHIFT_RIGHT) && node.operand(1).isConstant()) {
             int count = (int) node.operand(1).range().lo();
             int[] whole = above(node.operand(0), 0, count + width(range));
-            adder.plus(new Binary(0, Arrays.copyOfRange(whole, count, whole.length)), 1);
+            adder.plus(new BitVector(0, Arrays.copyOfRange(whole, count, whole.length)), 1);
         } else if (node.is(BinaryOp.AND) || node.is(BinaryOp.OR) || node.is(BinaryOp.XOR)) {
             int[] a = above(node.operand(0), 0, width(range));
             int[] b = above(node.operand(1), 0, width(range));
             Arrays.setAll(a, bit -> bitwise(((Op.Binary) op).operator(), a[bit], b[bit]));
-            adder.plus(new Binary(0, a), 1);
+            adder.plus(new BitVector(0, a), 1);
         } else {
             return byTable(node);
         }
@@ -315,7 +315,7 @@ public final class Synthesis {
             long first = ((member << RandomStream.DIGITS) + count - 1) / count;
             int[] threshold =
                     new Adder(wiring, RandomStream.DIGITS + 1).plus(first).total();
-            adder.plus(Binary.bit(not(below(pick.place(), threshold, Gate.Tie.LEADING_DIGITS))), 1);
+            adder.plus(BitVector.bit(not(below(pick.place(), threshold, Gate.Tie.LEADING_DIGITS))), 1);
         }
         return Optional.of(adder.total());
     }

@@ -59,8 +59,8 @@ public record CaosKernels(
         plan.quietTiles().ifPresent(quiet -> new SparseKernels(frame, quiet).write());
         CellKernels cells = new CellKernels(frame);
         cells.init(StepPlan.INIT, dataflow.init());
-        for (int i = 0; i < dataflow.agentInits().size(); i++) {
-            Section init = dataflow.agentInits().get(i);
+        for (int i = 0; i < dataflow.laterInits().size(); i++) {
+            Section init = dataflow.laterInits().get(i);
             if (init.isScheduled()) {
                 cells.init(Pass.kernel(true, i), init);
             }

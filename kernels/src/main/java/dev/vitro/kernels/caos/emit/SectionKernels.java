@@ -86,10 +86,10 @@ final class SectionKernels {
         if (pass.tallies() > 0) {
             frame.singleKernel("Counts the agents that are left, if they fit.", pass.commitKernel(), tallies::commit);
         }
-        section.conduct().filter(AgentUpdate::mayClaim).ifPresent(this::award);
+        section.agentUpdate().filter(AgentUpdate::mayClaim).ifPresent(this::award);
         pass.giving().ifPresent(giving -> new GiftKernels(frame, pass, giving).write());
         if (pass.claimsAny()) {
-            new VacancyKernels(frame, pass, section.conduct().orElseThrow()).write();
+            new VacancyKernels(frame, pass, section.agentUpdate().orElseThrow()).write();
         }
     }
 
@@ -99,7 +99,7 @@ final class SectionKernels {
 
     private void tally() {
         tallies.declare(true);
-        List<Node> dies = section.conduct().map(AgentUpdate::dies).stream().toList();
+        List<Node> dies = section.agentUpdate().map(AgentUpdate::dies).stream().toList();
         BiConsumer<LaneValues, Action.Spawn> count = (values, spawn) ->
                 values.body.code.update(tallies.births(spawn.kind()), Operator.ADD, values.scalar(spawn.condition()));
         each(new AgentCode(new Flow(List.of(), List.of(), flow.actions()), count, Map.of(), dies, values -> {
@@ -113,13 +113,13 @@ final class SectionKernels {
 
     private void run() {
         tallies.declare(pass.isStaged());
-        if (section.conduct().isEmpty()) {
+        if (section.agentUpdate().isEmpty()) {
             each(new AgentCode(flow, this::spawn, Map.of(), List.of(), this::storeCell));
         } else if (isBatched() && !pass.rewrites() && pass.born().isEmpty()) {
-            each(new AgentCode(flow, this::spawn, changes(section.conduct().get()), List.of(), this::mark));
+            each(new AgentCode(flow, this::spawn, changes(section.agentUpdate().get()), List.of(), this::mark));
         } else {
             each(new AgentCode(flow, this::spawn, Map.of(), flow.results(), values -> {
-                settle(values, section.conduct().get());
+                settle(values, section.agentUpdate().get());
                 mark(values);
             }));
         }

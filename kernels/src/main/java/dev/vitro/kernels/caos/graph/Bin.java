@@ -54,7 +54,7 @@ public record Bin(Symbol.Kind kind, boolean lists) {
         Predicate<Node> isRead = node -> node.loads().stream().anyMatch(load -> load.field() == field);
         boolean tested = !lists
                 && dataflow.behaviours().stream()
-                        .flatMap(section -> section.conduct().stream())
+                        .flatMap(section -> section.agentUpdate().stream())
                         .anyMatch(update -> update.kind() == kind
                                 && (update.claimsFar() || !update.claimsAny().is(0)));
         for (Flow flow : dataflow.readers()) {

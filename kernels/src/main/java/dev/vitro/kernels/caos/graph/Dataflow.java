@@ -20,7 +20,7 @@ import java.util.SortedMap;
  * @param init writes every stored field, of boundary cells too, in place
  * @param loaders for each stored field that a file supplies, by number, what copies staged values into it
  * @param entries what each of the snapshots' entries shows, with truths as integers
- * @param agentInits those that meet agents or need the whole grid, and any after them; they run in place
+ * @param laterInits those that meet agents or need the whole grid, and any after them; they run in place
  */
 public record Dataflow(
         Setup setup,
@@ -34,7 +34,7 @@ public record Dataflow(
         List<Section> behaviours,
         List<Measure> measures,
         List<Entry> entries,
-        List<Section> agentInits,
+        List<Section> laterInits,
         List<Listing> listings) {
     /** The flow has a result for each entry, with truths as integers. */
     public record Listing(Observer.Roster roster, Flow flow) {}
@@ -54,7 +54,7 @@ public record Dataflow(
                 behaviours,
                 measures,
                 entries,
-                agentInits,
+                laterInits,
                 listings);
     }
 
@@ -69,7 +69,7 @@ public record Dataflow(
         behaviours.forEach(section -> flows.add(section.flow()));
         measures.forEach(measure -> flows.add(measure.flow()));
         entries.forEach(entry -> flows.add(entry.flow()));
-        agentInits.forEach(section -> flows.add(section.flow()));
+        laterInits.forEach(section -> flows.add(section.flow()));
         listings.forEach(listing -> flows.add(listing.flow()));
         return flows;
     }
@@ -123,8 +123,8 @@ public record Dataflow(
     /** Whether agents of a kind ever claim a cell. */
     public boolean claims(Symbol.Kind kind) {
         return behaviours.stream()
-                .flatMap(section -> section.conduct().stream())
-                .anyMatch(conduct -> conduct.kind() == kind && conduct.mayClaim());
+                .flatMap(section -> section.agentUpdate().stream())
+                .anyMatch(agentUpdate -> agentUpdate.kind() == kind && agentUpdate.mayClaim());
     }
 
     /** All that the kernels compute. */

@@ -25,7 +25,7 @@ final class GraphPrinter implements Action.Visitor {
     static String print(Dataflow dataflow) {
         GraphPrinter printer = new GraphPrinter(dataflow);
         printer.section("init", dataflow.init());
-        dataflow.agentInits().forEach(section -> printer.section("init", section));
+        dataflow.laterInits().forEach(section -> printer.section("init", section));
         dataflow.behaviours().forEach(section -> printer.section("behaviour", section));
         dataflow.measures().forEach(measure -> printer.flow("reductions", measure.flow(), measure.folds()));
         dataflow.entries()
@@ -40,7 +40,7 @@ final class GraphPrinter implements Action.Visitor {
                 section.fields().stream().map(dataflow.fields()::get).toList();
         flow(
                 title
-                        + section.conduct()
+                        + section.agentUpdate()
                                 .map(update -> " of each " + update.kind().name())
                                 .orElse("")
                         + section.global().map(update -> " of the globals").orElse("")

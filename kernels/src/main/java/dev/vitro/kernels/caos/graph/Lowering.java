@@ -216,10 +216,11 @@ final class Lowering {
 
     private Optional<Section> ofAgents(Stmt.OfAgents behaviour) {
         Statements statements = meeting(Optional.of(behaviour.kind()));
-        AgentUpdate conduct = statements.agents.update(
+        AgentUpdate agentUpdate = statements.agents.update(
                 statements.section(graph.truth(true), behaviour),
                 statements.state.place(behaviour.site()).known());
-        return Optional.of(new Section(List.of(), statements.state.flow(conduct.roots()), true, Optional.of(conduct)));
+        return Optional.of(
+                new Section(List.of(), statements.state.flow(agentUpdate.roots()), true, Optional.of(agentUpdate)));
     }
 
     private Optional<Section> sequential(Stmt.Sequential behaviour) {
@@ -233,7 +234,7 @@ final class Lowering {
     }
 
     /** The whole program, given sections from this lowering that keep within its ranges. */
-    Dataflow complete(Preset preset, List<Section> agentInits, List<Section> behaviours) {
+    Dataflow complete(Preset preset, List<Section> laterInits, List<Section> behaviours) {
         Flow first = init(preset);
         List<Integer> storedFields = new ArrayList<>();
         List<Node> values = new ArrayList<>();
@@ -274,7 +275,7 @@ final class Lowering {
             }
         }
         program.appearance().show().ifPresent(show -> entries.add(entry(show.entry())));
-        Stream.concat(agentInits.stream(), behaviours.stream())
+        Stream.concat(laterInits.stream(), behaviours.stream())
                 .flatMap(section -> section.global().stream())
                 .forEach(update -> update.reductions().forEach(reduced -> measures.add(reduced.measure())));
         List<Section> regrouped = new ArrayList<>();
@@ -297,7 +298,7 @@ final class Lowering {
                 regrouped,
                 measures,
                 entries,
-                agentInits,
+                laterInits,
                 listings);
     }
 

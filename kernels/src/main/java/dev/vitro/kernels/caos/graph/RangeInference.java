@@ -124,7 +124,7 @@ public final class RangeInference {
                 }
             }
             kept.add(
-                    section.conduct().isPresent()
+                    section.agentUpdate().isPresent()
                                     || section.turn().isPresent()
                                     || section.global().isPresent()
                             ? section

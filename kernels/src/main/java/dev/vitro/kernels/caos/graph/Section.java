@@ -5,17 +5,17 @@ import java.util.Optional;
 
 /**
  * New values for some fields: the flow has a result for each of these field numbers. An agents' behaviour has no
- * fields, and the results are its conduct's. Nor has a global one, or a sequential one, whose turns write in place.
+ * fields, and the results are its agentUpdate's. Nor has a global one, or a sequential one, whose turns write in place.
  */
 public record Section(
         List<Integer> fields,
         Flow flow,
         boolean meetsAgents,
-        Optional<AgentUpdate> conduct,
+        Optional<AgentUpdate> agentUpdate,
         Optional<Turn> turn,
         Optional<GlobalUpdate> global) {
-    public Section(List<Integer> fields, Flow flow, boolean meetsAgents, Optional<AgentUpdate> conduct) {
-        this(fields, flow, meetsAgents, conduct, Optional.empty(), Optional.empty());
+    public Section(List<Integer> fields, Flow flow, boolean meetsAgents, Optional<AgentUpdate> agentUpdate) {
+        this(fields, flow, meetsAgents, agentUpdate, Optional.empty(), Optional.empty());
     }
 
     Section(Flow flow, Turn turn) {

@@ -64,7 +64,7 @@ public record Structure(
                 timing(setup),
                 dataflow.ranges(),
                 dataflow.loaders().keySet(),
-                Stream.concat(dataflow.agentInits().stream(), dataflow.behaviours().stream())
+                Stream.concat(dataflow.laterInits().stream(), dataflow.behaviours().stream())
                         .map(Section::fields)
                         .toList(),
                 nodes,

@@ -44,7 +44,7 @@ public record AgentLayout(Symbol.Kind kind, int rank, List<Column> columns) {
                     Range.external(field.type()));
         }
         List<AgentUpdate> updates = dataflow.behaviours().stream()
-                .flatMap(section -> section.conduct().stream())
+                .flatMap(section -> section.agentUpdate().stream())
                 .filter(update -> update.kind() == kind)
                 .toList();
         for (int axis = 0; axis < rank && dataflow.claims(kind); axis++) {

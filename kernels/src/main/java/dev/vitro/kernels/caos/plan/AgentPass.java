@@ -57,8 +57,8 @@ public record AgentPass(
         double births = most(section.flow(), Action.Spawn.class);
         Optional<Giving> giving = Giving.of(section.flow());
         Mode mode = Mode.IN_PLACE;
-        if (section.conduct().isPresent()) {
-            AgentUpdate update = section.conduct().get();
+        if (section.agentUpdate().isPresent()) {
+            AgentUpdate update = section.agentUpdate().get();
             // A gift finds its receiver by a row, which the section must know when it stores the agent.
             boolean needsRows =
                     giving.filter(gifts -> gifts.reaches(update.kind())).isPresent();
@@ -73,7 +73,7 @@ public record AgentPass(
 
     /** The kind whose behaviour it is; absent if it is the cells'. */
     public Optional<Symbol.Kind> actor() {
-        return section.conduct().map(AgentUpdate::kind);
+        return section.agentUpdate().map(AgentUpdate::kind);
     }
 
     public boolean isStaged() {
@@ -105,7 +105,7 @@ public record AgentPass(
     }
 
     public boolean kills() {
-        return section.conduct().filter(AgentUpdate::mayDie).isPresent();
+        return section.agentUpdate().filter(AgentUpdate::mayDie).isPresent();
     }
 
     /** The kinds whose numbers it may change, those that it spawns being first. */
@@ -136,7 +136,7 @@ public record AgentPass(
     }
 
     public boolean claimsAny() {
-        return section.conduct().filter(update -> !update.claimsAny().is(0)).isPresent();
+        return section.agentUpdate().filter(update -> !update.claimsAny().is(0)).isPresent();
     }
 
     /** The most actions of a type that one cell or agent performs. */

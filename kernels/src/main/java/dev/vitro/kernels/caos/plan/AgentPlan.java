@@ -39,7 +39,7 @@ public final class AgentPlan {
                 && target.threading() == Threading.CPU
                 && target.isNative()
                 && target.device().computeUnits() <= MOST_CHAINED_CORES;
-        inits = passes(dataflow.agentInits(), true);
+        inits = passes(dataflow.laterInits(), true);
         behaviours = passes(dataflow.behaviours(), false);
         for (Symbol.Kind kind : dataflow.setup().program().kinds()) {
             layouts.add(AgentLayout.of(kind, dataflow));
@@ -105,7 +105,7 @@ public final class AgentPlan {
                         .isPresent()
                 && behaviours.stream()
                         .filter(each -> each.actor().equals(pass.actor())
-                                && each.section().conduct().orElseThrow().mayMove())
+                                && each.section().agentUpdate().orElseThrow().mayMove())
                         .findFirst()
                         .filter(first -> first == pass)
                         .isPresent();
@@ -120,7 +120,7 @@ public final class AgentPlan {
     public Optional<Bin> markedBy(AgentPass pass) {
         Program program = dataflow.setup().program();
         return pass.section()
-                .conduct()
+                .agentUpdate()
                 .filter(update -> isOneBlock
                         && !pass.rewrites()
                         && pass.born().isEmpty()

@@ -72,8 +72,8 @@ public final class Binning {
     private static boolean visitOnlyTheirOwnCell(Dataflow dataflow, Symbol.Kind kind) {
         int lists = new Bin(kind, true).field(dataflow.setup().program());
         List<Flow> own = dataflow.behaviours().stream()
-                .filter(section -> section.conduct()
-                        .filter(conduct -> conduct.kind() == kind)
+                .filter(section -> section.agentUpdate()
+                        .filter(agentUpdate -> agentUpdate.kind() == kind)
                         .isPresent())
                 .map(Section::flow)
                 .toList();

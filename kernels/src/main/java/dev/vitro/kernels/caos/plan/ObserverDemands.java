@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
  * @param looksAhead whether time steps are made before it is known that no {@code until} has held, and undone if one has
  * @param fusable the observers that a launch of several time steps could reduce on its way
  */
-record Observation(boolean isFrequent, int stepsBetweenStops, boolean looksAhead, List<Measure> fusable) {
+record ObserverDemands(boolean isFrequent, int stepsBetweenStops, boolean looksAhead, List<Measure> fusable) {
     /** The time steps in a sample, and the interval of an observer that fires at most once in each. */
     static final int RARE = 64;
 
@@ -36,7 +36,7 @@ record Observation(boolean isFrequent, int stepsBetweenStops, boolean looksAhead
     /** It also keeps the globals of each. */
     private static final int MOST_FUSED_GLOBALS = 256;
 
-    static Observation of(Dataflow dataflow, DeviceInfo device, Representation representation, Circuits circuits) {
+    static ObserverDemands of(Dataflow dataflow, DeviceInfo device, Representation representation, Circuits circuits) {
         boolean looksAhead = looksAhead(dataflow, device, representation);
         List<Measure> fusable = new ArrayList<>();
         for (Measure measure : dataflow.measures()) {
@@ -57,7 +57,7 @@ record Observation(boolean isFrequent, int stepsBetweenStops, boolean looksAhead
                 stepsBetweenStops = Math.min(stepsBetweenStops, interval);
             }
         }
-        return new Observation(isFrequent, stepsBetweenStops, looksAhead, fusable);
+        return new ObserverDemands(isFrequent, stepsBetweenStops, looksAhead, fusable);
     }
 
     /** The time steps that a launch will really make. */

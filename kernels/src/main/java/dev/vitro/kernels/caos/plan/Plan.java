@@ -183,7 +183,7 @@ public final class Plan {
 
     /** The most bytes of a state that is copied so that time steps can be undone. */
     public long largestCopy() {
-        return Observation.largestCopy(device());
+        return ObserverDemands.largestCopy(device());
     }
 
     public Overlap overlap() {

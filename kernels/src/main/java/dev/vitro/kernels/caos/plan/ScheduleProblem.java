@@ -20,7 +20,7 @@ record ScheduleProblem(
         List<Integer> reach,
         boolean isFusable,
         CellCost cost,
-        Observation observation) {
+        ObserverDemands observation) {
     static ScheduleProblem of(
             Dataflow dataflow,
             Target target,
@@ -46,7 +46,7 @@ record ScheduleProblem(
                 reach,
                 isFusable,
                 CellCost.of(dataflow, representation, circuits, target),
-                Observation.of(dataflow, target.device(), representation, circuits));
+                ObserverDemands.of(dataflow, target.device(), representation, circuits));
     }
 
     Tiler tiler() {

@@ -116,8 +116,8 @@ public final class StepPlan {
             start.add(new Step.LoadAgents());
         }
         int agentPasses = 0;
-        for (int number = 0; number < dataflow.agentInits().size(); number++) {
-            Section init = dataflow.agentInits().get(number);
+        for (int number = 0; number < dataflow.laterInits().size(); number++) {
+            Section init = dataflow.laterInits().get(number);
             if (init.meetsAgents()) {
                 planAgents(plan.agents().inits().get(agentPasses++), start);
             } else if (init.global().isPresent()) {
@@ -179,7 +179,7 @@ public final class StepPlan {
     }
 
     private void planAgents(AgentPass pass, List<Step> steps) {
-        Optional<AgentUpdate> update = pass.section().conduct();
+        Optional<AgentUpdate> update = pass.section().agentUpdate();
         List<Symbol.Kind> changed = new ArrayList<>(pass.born());
         update.filter(own -> own.mayDie() || own.mayMove() || pass.claimsAny() || hasGhosts(own.kind()))
                 .filter(own -> !changed.contains(own.kind()))

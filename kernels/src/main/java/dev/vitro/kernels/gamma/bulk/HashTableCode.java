@@ -32,9 +32,9 @@ public final class HashTableCode {
     /** How many rows ahead an insertion asks for its slot. */
     private static final int AHEAD = 16;
 
-    /** What each work item of its kernel reports in {@link Partitioning#COUNTS}. */
+    /** What each work item of its kernel reports in {@link RadixPartition#COUNTS}. */
     public enum Report {
-        /** Where its new or extracted rows start in {@link Partitioning#TARGET}. */
+        /** Where its new or extracted rows start in {@link RadixPartition#TARGET}. */
         FIRST,
         ROWS,
         IMPROVED,
@@ -82,14 +82,16 @@ public final class HashTableCode {
     public KernelSource kernel() {
         TranslationUnit code = schema.unit();
         Block out = code.body();
-        Partitioning partitioning = new Partitioning(out, format, this::home);
-        return KernelSource.of(code, "hash_table", Partitioning.parameters(parameters()), () -> {
-            Function<Report, CExpr> report = field -> Partitioning.COUNTS.at(
+        RadixPartition partitioning = new RadixPartition(out, format, this::home);
+        return KernelSource.of(code, "hash_table", RadixPartition.parameters(parameters()), () -> {
+            Function<Report, CExpr> report = field -> RadixPartition.COUNTS.at(
                     partitioning.item.times(Report.values().length).plus(field.ordinal()));
             out.let(FAULT, C.of(0));
             partitioning.write((from, to) -> writeInsertions(out, from, to, report));
             if (!keying.isDistinct()) {
-                out.when(Partitioning.is(Partitioning.Phase.EXTRACT), () -> writeExtraction(out, partitioning, report));
+                out.when(
+                        RadixPartition.is(RadixPartition.Phase.EXTRACT),
+                        () -> writeExtraction(out, partitioning, report));
             }
         });
     }
@@ -245,23 +247,23 @@ public final class HashTableCode {
     }
 
     private void writeInsertions(Block out, Variable from, Variable to, Function<Report, CExpr> report) {
-        Variable first = out.let("first_new", from.minus(Partitioning.FIRST));
+        Variable first = out.let("first_new", from.minus(RadixPartition.FIRST));
         Variable added = out.let("added", C.of(0));
         Variable improved = out.let("improved", C.of(0));
         out.store(report.apply(Report.FAILED_ROW), C.of(-1));
         out.count("row", from, to, row -> {
             out.when(row.plus(AHEAD).lt(to), () -> {
-                CExpr ahead = out.let("ahead", home(format.load(out, Partitioning.SOURCE, row.plus(AHEAD))));
+                CExpr ahead = out.let("ahead", home(format.load(out, RadixPartition.SOURCE, row.plus(AHEAD))));
                 out.call("FETCH_AHEAD", used.plus(ahead.shiftRight(5)));
                 out.when(
                         keying.isDistinct() ? isDirect().not() : C.TRUE,
                         () -> out.call(
                                 "FETCH_AHEAD", format.at(slots, ahead).get(0).address()));
             });
-            List<CExpr> words = format.load(out, Partitioning.SOURCE, row);
+            List<CExpr> words = format.load(out, RadixPartition.SOURCE, row);
             Runnable add = () -> {
                 if (keying.isDistinct()) {
-                    format.store(out, Partitioning.TARGET, first.plus(added), words);
+                    format.store(out, RadixPartition.TARGET, first.plus(added), words);
                 }
                 out.evaluate(added.incremented());
             };
@@ -276,17 +278,17 @@ public final class HashTableCode {
         out.store(report.apply(Report.IMPROVED), improved);
     }
 
-    private void writeExtraction(Block out, Partitioning partitioning, Function<Report, CExpr> report) {
+    private void writeExtraction(Block out, RadixPartition partitioning, Function<Report, CExpr> report) {
         Variable from = new Variable("from", INT);
         CExpr to = partitioning.share(from);
-        Variable first = out.let("first_out", from.minus(Partitioning.FIRST));
+        Variable first = out.let("first_out", from.minus(RadixPartition.FIRST));
         Variable rows = out.let("rows", C.of(0));
         out.count(
                 "slot",
                 from,
                 to,
                 slot -> out.when(isUsed(slot), () -> {
-                    format.store(out, Partitioning.TARGET, first.plus(rows), format.at(slots, slot));
+                    format.store(out, RadixPartition.TARGET, first.plus(rows), format.at(slots, slot));
                     out.evaluate(rows.incremented());
                 }));
         out.store(report.apply(Report.FIRST), first);

@@ -51,12 +51,12 @@ public final class IndexCode {
     public KernelSource kernel() {
         TranslationUnit code = schema.unit();
         Block out = code.body();
-        Partitioning partitioning = new Partitioning(out, format, this::bucketOf);
-        return KernelSource.of(code, "index_rows", Partitioning.parameters(parameters()), () -> {
+        RadixPartition partitioning = new RadixPartition(out, format, this::bucketOf);
+        return KernelSource.of(code, "index_rows", RadixPartition.parameters(parameters()), () -> {
             out.let(FAULT, C.of(0));
             partitioning.write((from, to) -> {
                 if (index.growing()) {
-                    out.count("row", from, to, row -> append(out, format.load(out, Partitioning.SOURCE, row)));
+                    out.count("row", from, to, row -> append(out, format.load(out, RadixPartition.SOURCE, row)));
                 } else {
                     writeCountingSort(out, partitioning.item, from, to);
                 }
@@ -77,7 +77,7 @@ public final class IndexCode {
             return new Candidates(rows, begin, end, words -> C.FALSE);
         }
         Variable sought = out.let("sought", rank(lookup.sortKey(), variables));
-        Variable first = Partitioning.firstNotBelow(
+        Variable first = RadixPartition.firstNotBelow(
                 out, begin, end, row -> rankOf(format.at(rows, row)).lt(sought));
         return new Candidates(rows, first, end, words -> rankOf(words).ne(sought));
     }
@@ -138,24 +138,24 @@ public final class IndexCode {
     }
 
     private void writeCountingSort(Block out, Variable owner, Variable from, Variable to) {
-        Variable first = out.let("first_bucket", owner.shiftLeft(Partitioning.SHIFT));
-        Variable end = out.let("end_bucket", owner.plus(1).shiftLeft(Partitioning.SHIFT));
+        Variable first = out.let("first_bucket", owner.shiftLeft(RadixPartition.SHIFT));
+        Variable end = out.let("end_bucket", owner.plus(1).shiftLeft(RadixPartition.SHIFT));
         out.count("b", first, end, b -> out.store(buckets.at(b), C.of(0)));
         out.count(
                 "row",
                 from,
                 to,
-                row -> out.evaluate(buckets.at(bucketOf(format.load(out, Partitioning.SOURCE, row)))
+                row -> out.evaluate(buckets.at(bucketOf(format.load(out, RadixPartition.SOURCE, row)))
                         .incremented()));
         Variable total = out.let("total", from);
         out.count("b", first, end, b -> {
             out.update(total, Operator.ADD, buckets.at(b));
             out.store(buckets.at(b), total);
         });
-        out.when(owner.plus(1).eq(Partitioning.ITEMS), () -> out.store(buckets.at(end), to));
+        out.when(owner.plus(1).eq(RadixPartition.ITEMS), () -> out.store(buckets.at(end), to));
         Variable row = new Variable("row", INT);
         out.loop(row, to.minus(1), row.ge(from), row.decremented(), () -> {
-            List<CExpr> words = format.load(out, Partitioning.SOURCE, row);
+            List<CExpr> words = format.load(out, RadixPartition.SOURCE, row);
             format.store(
                     out,
                     rows,

@@ -16,7 +16,7 @@ import java.util.function.Function;
  * the high bits of that, and each work item then owns one value of them. So none waits for another or needs an atomic
  * operation, the result does not depend on their timing, and each one's places fit a cache.
  */
-public final class Partitioning {
+public final class RadixPartition {
     public static final int DIGIT_BITS = 8;
 
     public enum Phase {
@@ -45,7 +45,7 @@ public final class Partitioning {
     private final Function<List<CExpr>, CExpr> place;
     final Variable item = new Variable("item", INT);
 
-    Partitioning(Block out, RowFormat format, Function<List<CExpr>, CExpr> place) {
+    RadixPartition(Block out, RowFormat format, Function<List<CExpr>, CExpr> place) {
         this.out = out;
         this.format = format;
         this.place = place;

@@ -29,9 +29,9 @@ public final class Estimates {
 
     /** Counts the initial terms, and follows them through the rules. */
     static Estimates forecast(
-            Names names, List<Census> input, List<Plan.Generator> generators, List<Reaction> reactions) {
+            Names names, List<TableStatistics> input, List<Plan.Generator> generators, List<Reaction> reactions) {
         Estimates estimates = new Estimates(
-                input.stream().mapToDouble(Census::terms).toArray(),
+                input.stream().mapToDouble(TableStatistics::terms).toArray(),
                 input.stream()
                         .map(census -> census.columns().stream()
                                 .mapToDouble(column -> Math.min(census.terms(), column.size()))

@@ -22,7 +22,7 @@ final class InferDomains {
     private final boolean[] inhabited;
     private boolean changed;
 
-    InferDomains(Names names, List<Census> input, List<Plan.Generator> generators, List<Reaction> reactions) {
+    InferDomains(Names names, List<TableStatistics> input, List<Plan.Generator> generators, List<Reaction> reactions) {
         this.names = names;
         columns = new Domain[input.size()][];
         growths = new int[input.size()][];

@@ -65,7 +65,8 @@ public record Plan(
      * @param generated the inits for the device to expand; their bounds are integers
      * @param input by table, what the host will add
      */
-    public static Plan of(Program program, List<Init> generated, Names names, Catalog catalog, List<Census> input) {
+    public static Plan of(
+            Program program, List<Init> generated, Names names, Catalog catalog, List<TableStatistics> input) {
         List<Generator> generators = new ArrayList<>();
         for (Init init : generated) {
             generators.add(new Generator(

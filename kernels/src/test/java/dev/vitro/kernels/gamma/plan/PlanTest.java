@@ -23,8 +23,8 @@ class PlanTest {
         Program program =
                 Gamma.check(new Source("p.gamma", text), true).program().bind(Map.of());
         Catalog catalog = new Catalog(program, List.of());
-        List<Census> nothing = catalog.shapes().stream()
-                .map(shape -> new Census(0, Collections.nCopies(shape.arity() + 1, Domain.NONE)))
+        List<TableStatistics> nothing = catalog.shapes().stream()
+                .map(shape -> new TableStatistics(0, Collections.nCopies(shape.arity() + 1, Domain.NONE)))
                 .toList();
         return Plan.of(program, program.inits(), new Names(program, List.of()), catalog, nothing);
     }

@@ -45,8 +45,8 @@ public record Axes(List<Axis> all, boolean hexagonal) {
     }
 
     /** Of the first two axes. */
-    public Tiling tiling() {
-        return new Tiling(hexagonal, whole().extent(0), whole().extent(1));
+    public Lattice tiling() {
+        return new Lattice(hexagonal, whole().extent(0), whole().extent(1));
     }
 
     /** Every cell, in a box of at least two axes. */

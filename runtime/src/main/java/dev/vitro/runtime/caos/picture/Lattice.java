@@ -5,7 +5,7 @@ package dev.vitro.runtime.caos.picture;
  * hexagons stand on a corner, each row half a cell to the left of the one above, so that they form a parallelogram.
  * Columns and rows are continuous here: the first cell's centre is at (0.5, 0.5).
  */
-public record Tiling(boolean hexagonal, int columns, int rows) {
+public record Lattice(boolean hexagonal, int columns, int rows) {
     private static final double HEXAGON_ROW = Math.sqrt(3) / 2;
 
     /** A cell's positions along the first two axes. It may lie outside the grid. */

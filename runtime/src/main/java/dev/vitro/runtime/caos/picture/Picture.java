@@ -22,20 +22,20 @@ public final class Picture {
 
     private final Palette palette;
     private final Raster raster;
-    private final Tiling tiling;
+    private final Lattice tiling;
     private final boolean indexed;
 
     public Picture(Palette palette, Raster raster, boolean hexagonal) {
         this.palette = palette;
         this.raster = raster;
-        tiling = new Tiling(hexagonal, raster.region().width(), raster.region().height());
+        tiling = new Lattice(hexagonal, raster.region().width(), raster.region().height());
         indexed = palette.scale() != Palette.Scale.COLOURS && palette.table().length <= TABLE;
     }
 
     /** The region around a box whose picture needs no more pixels along a side than this. */
     public static Region regionOf(Box box, boolean hexagonal, int mostPixels) {
         Region region = Region.covering(box, mostPixels);
-        while (hexagonal && LEAST_HEXAGON * new Tiling(true, region.width(), region.height()).side() > mostPixels) {
+        while (hexagonal && LEAST_HEXAGON * new Lattice(true, region.width(), region.height()).side() > mostPixels) {
             region = Region.around(box, region.shift() + 1);
         }
         return region;
@@ -92,7 +92,7 @@ public final class Picture {
         double down = (y + 0.5) / scale;
         for (int x = 0; x < row.length; x++) {
             double across = (x + 0.5) / scale;
-            Tiling.Spot spot = tiling.spotAt(across, down);
+            Lattice.Spot spot = tiling.spotAt(across, down);
             int cell = spot.y() * tiling.columns() + spot.x();
             if (!tiling.has(spot)) {
                 row[x] = ofEntry(palette.background());

@@ -1,25 +1,25 @@
 package dev.vitro.runtime.gamma.bulk;
 
-import static dev.vitro.kernels.gamma.bulk.Partitioning.COUNT;
-import static dev.vitro.kernels.gamma.bulk.Partitioning.COUNTS;
-import static dev.vitro.kernels.gamma.bulk.Partitioning.DIGIT_BITS;
-import static dev.vitro.kernels.gamma.bulk.Partitioning.FIRST;
-import static dev.vitro.kernels.gamma.bulk.Partitioning.ITEMS;
-import static dev.vitro.kernels.gamma.bulk.Partitioning.PHASE;
-import static dev.vitro.kernels.gamma.bulk.Partitioning.SHARE;
-import static dev.vitro.kernels.gamma.bulk.Partitioning.SHIFT;
-import static dev.vitro.kernels.gamma.bulk.Partitioning.SOURCE;
-import static dev.vitro.kernels.gamma.bulk.Partitioning.TARGET;
+import static dev.vitro.kernels.gamma.bulk.RadixPartition.COUNT;
+import static dev.vitro.kernels.gamma.bulk.RadixPartition.COUNTS;
+import static dev.vitro.kernels.gamma.bulk.RadixPartition.DIGIT_BITS;
+import static dev.vitro.kernels.gamma.bulk.RadixPartition.FIRST;
+import static dev.vitro.kernels.gamma.bulk.RadixPartition.ITEMS;
+import static dev.vitro.kernels.gamma.bulk.RadixPartition.PHASE;
+import static dev.vitro.kernels.gamma.bulk.RadixPartition.SHARE;
+import static dev.vitro.kernels.gamma.bulk.RadixPartition.SHIFT;
+import static dev.vitro.kernels.gamma.bulk.RadixPartition.SOURCE;
+import static dev.vitro.kernels.gamma.bulk.RadixPartition.TARGET;
 
 import dev.vitro.kernels.gamma.bulk.BulkSchedule;
 import dev.vitro.kernels.gamma.bulk.KernelSource;
-import dev.vitro.kernels.gamma.bulk.Partitioning;
+import dev.vitro.kernels.gamma.bulk.RadixPartition;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.KernelArguments;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
-/** Queues the phases of a {@link Partitioning} kernel, whose own parameters are bound. */
+/** Queues the phases of a {@link RadixPartition} kernel, whose own parameters are bound. */
 record PartitionedLaunch(BulkDevice device, KernelSource source, KernelArguments arguments) {
     /** Rows in one segment, sorted by their places shifted by {@code shift}, which are below {@code owners}. */
     record Partitioned(Batch rows, int owners, int shift) {}
@@ -55,14 +55,14 @@ record PartitionedLaunch(BulkDevice device, KernelSource source, KernelArguments
 
     void insert(Partitioned partitioned, Buffer target, Buffer reports) {
         bind(partitioned.rows, partitioned.shift, target, reports).set(SHARE, 0);
-        launch(Partitioning.Phase.INSERT, partitioned.owners);
+        launch(RadixPartition.Phase.INSERT, partitioned.owners);
     }
 
     /** Gives the number of work items. */
     int extract(Batch slots, Buffer target, IntFunction<Buffer> reports) {
         int items = share(slots.size());
         bind(slots, 0, target, reports.apply(items));
-        launch(Partitioning.Phase.EXTRACT, items);
+        launch(RadixPartition.Phase.EXTRACT, items);
         return items;
     }
 
@@ -70,9 +70,9 @@ record PartitionedLaunch(BulkDevice device, KernelSource source, KernelArguments
         int items = share(rows.size());
         Buffer counts = device.scratch(BulkDevice.Scratch.COUNTS, (long) items * Integer.BYTES << DIGIT_BITS);
         bind(rows, shift, target, counts);
-        launch(Partitioning.Phase.COUNT, items);
+        launch(RadixPartition.Phase.COUNT, items);
         device.primitives().scan(counts, items << DIGIT_BITS);
-        launch(Partitioning.Phase.MOVE, items);
+        launch(RadixPartition.Phase.MOVE, items);
         return new Batch(rows.format(), target, 0, rows.size());
     }
 
@@ -93,7 +93,7 @@ record PartitionedLaunch(BulkDevice device, KernelSource source, KernelArguments
                 .set(COUNTS, counts);
     }
 
-    private void launch(Partitioning.Phase phase, int items) {
+    private void launch(RadixPartition.Phase phase, int items) {
         device.launch(
                 source, arguments.set(PHASE, phase.ordinal()).set(ITEMS, items), items, device.schedule.shareGroup());
     }

@@ -17,8 +17,8 @@ import dev.vitro.kernels.gamma.ControlBlock.Status;
 import dev.vitro.kernels.gamma.EntryPoint;
 import dev.vitro.kernels.gamma.LocalBlock;
 import dev.vitro.runtime.gamma.device.policy.Choice;
+import dev.vitro.runtime.gamma.device.policy.ChoiceResult;
 import dev.vitro.runtime.gamma.device.policy.LocalSizing;
-import dev.vitro.runtime.gamma.device.policy.Outcome;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.KernelArguments;
 import java.nio.ByteBuffer;
@@ -80,7 +80,7 @@ final class LocalPass implements Strategy {
 
     /** If this throws {@link Engine.Full}, the step has not happened. */
     @Override
-    public Optional<Outcome> advance(long mostReactions) {
+    public Optional<ChoiceResult> advance(long mostReactions) {
         if (mostReactions > 0 && next < end) {
             launch(mostReactions);
         }
@@ -91,7 +91,7 @@ final class LocalPass implements Strategy {
         }
         return mostReactions > 0 && isPaying() && next < end
                 ? Optional.empty()
-                : Optional.of(new Outcome.Local(block.source(), isPaying()));
+                : Optional.of(new ChoiceResult.Local(block.source(), isPaying()));
     }
 
     private void launch(long mostReactions) {

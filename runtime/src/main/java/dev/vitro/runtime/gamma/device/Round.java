@@ -17,7 +17,7 @@ import dev.vitro.kernels.gamma.ControlBlock.Phase;
 import dev.vitro.kernels.gamma.EntryPoint;
 import dev.vitro.kernels.gamma.plan.Role;
 import dev.vitro.runtime.gamma.device.policy.Choice;
-import dev.vitro.runtime.gamma.device.policy.Outcome;
+import dev.vitro.runtime.gamma.device.policy.ChoiceResult;
 import dev.vitro.runtime.opencl.Buffer;
 import dev.vitro.runtime.opencl.KernelArguments;
 import java.nio.ByteBuffer;
@@ -90,9 +90,9 @@ final class Round implements Strategy {
     }
 
     @Override
-    public Optional<Outcome> advance(long mostReactions) {
+    public Optional<ChoiceResult> advance(long mostReactions) {
         if (store.get(Entry.ROUND_SIZE) == 0) {
-            return Optional.of(new Outcome.Round(Outcome.Work.NONE, 0, 0));
+            return Optional.of(new ChoiceResult.Round(ChoiceResult.Work.NONE, 0, 0));
         }
         int allowed = (int) Math.min(mostReactions, Integer.MAX_VALUE);
         send();
@@ -118,8 +118,8 @@ final class Round implements Strategy {
         if (store.get(Entry.ROUNDS) > 1) {
             run.count(Event.QUEUED_ROUNDS);
         }
-        Outcome.Work work = new Outcome.Work(probes, store.get(Entry.DRIVES), reactions);
-        return Optional.of(new Outcome.Round(work, store.get(Entry.MATCHES), store.get(Entry.ROUNDS)));
+        ChoiceResult.Work work = new ChoiceResult.Work(probes, store.get(Entry.DRIVES), reactions);
+        return Optional.of(new ChoiceResult.Round(work, store.get(Entry.MATCHES), store.get(Entry.ROUNDS)));
     }
 
     @Override

@@ -4,7 +4,7 @@ import dev.vitro.kernels.gamma.ControlBlock.Entry;
 import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.Layout;
 import dev.vitro.runtime.gamma.device.policy.Choice;
-import dev.vitro.runtime.gamma.device.policy.Outcome;
+import dev.vitro.runtime.gamma.device.policy.ChoiceResult;
 import dev.vitro.runtime.gamma.device.policy.SchedulingPolicy;
 import dev.vitro.runtime.gamma.device.policy.WideRule;
 import dev.vitro.runtime.gamma.engine.Engine.State;
@@ -61,14 +61,14 @@ final class Scheduler {
         Strategy strategy = current.isPresent() ? current.get() : strategy(policy.choose(run.counters(), mayFire));
         // One that throws is not advanced again.
         current = Optional.empty();
-        Optional<Outcome> outcome = strategy.advance(mostReactions);
+        Optional<ChoiceResult> outcome = strategy.advance(mostReactions);
         if (outcome.isEmpty()) {
             current = Optional.of(strategy);
             return State.RUNNING;
         }
         probes += outcome.get().work().probes();
         policy.observe(outcome.get(), run.counters(), mayFire).ifPresent(this::delegate);
-        boolean woke = outcome.get() instanceof Outcome.Slice && wakeForWideRules();
+        boolean woke = outcome.get() instanceof ChoiceResult.Slice && wakeForWideRules();
         return outcome.get().isAtRest() && !woke
                 ? State.AT_REST
                 : !mayFire && outcome.get().wouldFire() ? State.AT_LIMIT : State.RUNNING;
@@ -84,12 +84,12 @@ final class Scheduler {
         } else if (choice instanceof Choice.Sort sort) {
             return unused -> {
                 run.maintenance.sort(sort.table());
-                return Optional.of(new Outcome.Sorted());
+                return Optional.of(new ChoiceResult.Sorted());
             };
         } else if (choice instanceof Choice.OrderBacklog order) {
             return unused -> {
                 run.maintenance.orderBacklog(order.table());
-                return Optional.of(new Outcome.Sorted());
+                return Optional.of(new ChoiceResult.Sorted());
             };
         }
         if (!anyHasDriven) {

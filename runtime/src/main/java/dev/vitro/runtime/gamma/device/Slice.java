@@ -13,7 +13,7 @@ import dev.vitro.kernels.gamma.ControlBlock.Status;
 import dev.vitro.kernels.gamma.EntryPoint;
 import dev.vitro.kernels.gamma.plan.Role;
 import dev.vitro.runtime.gamma.device.policy.Choice;
-import dev.vitro.runtime.gamma.device.policy.Outcome;
+import dev.vitro.runtime.gamma.device.policy.ChoiceResult;
 import dev.vitro.runtime.opencl.Kernel;
 import dev.vitro.runtime.opencl.KernelArguments;
 import java.util.Optional;
@@ -38,7 +38,7 @@ record Slice(DeviceRun run, Choice.Slice choice, PrefetchTuner prefetch) impleme
     }
 
     @Override
-    public Optional<Outcome> advance(long mostReactions) {
+    public Optional<ChoiceResult> advance(long mostReactions) {
         Store store = run.store;
         int turns = store.get(Entry.QUEUE_TURNS);
         if (turns > choice.queueTurns()) {
@@ -65,7 +65,7 @@ record Slice(DeviceRun run, Choice.Slice choice, PrefetchTuner prefetch) impleme
                         Optional.of(run.plan.roles().get(detail));
                     case BUSY, RESTING, NEEDS_REBUILD -> Optional.empty();
                 };
-        Outcome.Work work = new Outcome.Work(store.get(Entry.PROBES), store.get(Entry.DRIVES), reactions);
-        return Optional.of(new Outcome.Slice(work, status, stopped, store.get(Entry.LAST_DRIVE_REACTIONS)));
+        ChoiceResult.Work work = new ChoiceResult.Work(store.get(Entry.PROBES), store.get(Entry.DRIVES), reactions);
+        return Optional.of(new ChoiceResult.Slice(work, status, stopped, store.get(Entry.LAST_DRIVE_REACTIONS)));
     }
 }

@@ -8,14 +8,14 @@ import static dev.vitro.kernels.gamma.Parameters.STRIDE;
 import dev.vitro.kernels.gamma.ControlBlock.Field;
 import dev.vitro.kernels.gamma.EntryPoint;
 import dev.vitro.runtime.gamma.device.policy.Choice;
-import dev.vitro.runtime.gamma.device.policy.Outcome;
+import dev.vitro.runtime.gamma.device.policy.ChoiceResult;
 import dev.vitro.runtime.opencl.KernelArguments;
 import java.util.Optional;
 
 /** Tries an exchange rule on every pair of rows that are a stride apart, in two sets of disjoint pairs. */
 record StridedPass(DeviceRun run, Choice.Strided choice) implements Strategy {
     @Override
-    public Optional<Outcome> advance(long mostReactions) {
+    public Optional<ChoiceResult> advance(long mostReactions) {
         run.count(Event.STRIDED_PASS);
         run.maintenance.complete();
         int table = run.plan.exchanges().get(choice.exchange()).table();
@@ -27,7 +27,7 @@ record StridedPass(DeviceRun run, Choice.Strided choice) implements Strategy {
                 launch(table, shift, first, Math.min(most, pairs - first));
             }
         }
-        return Optional.of(new Outcome.Strided(choice.exchange()));
+        return Optional.of(new ChoiceResult.Strided(choice.exchange()));
     }
 
     private void launch(int table, int shift, int first, int pairs) {

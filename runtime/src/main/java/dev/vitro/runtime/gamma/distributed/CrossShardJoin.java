@@ -20,22 +20,22 @@ import java.util.stream.IntStream;
  * @param key by table, the columns on which all the terms of any match agree, and null for a table that is not read;
  *     absent if there are none, as in {@code when X Y}
  */
-record Join(int slots, Set<Integer> tables, Optional<int[][]> key) {
-    static List<Join> all(Plan plan) {
+record CrossShardJoin(int slots, Set<Integer> tables, Optional<int[][]> key) {
+    static List<CrossShardJoin> all(Plan plan) {
         return plan.reactions().stream()
                 .filter(reaction -> reaction.slots().size() > 1)
-                .map(reaction -> new Join(
+                .map(reaction -> new CrossShardJoin(
                         reaction.slots().size(),
                         reaction.slots().stream().map(Reaction.Slot::table).collect(Collectors.toSet()),
                         keyOf(reaction, plan)))
                 .toList();
     }
 
-    long terms(Totals totals) {
+    long terms(JobCounters totals) {
         return tables.stream().mapToLong(table -> totals.terms()[table]).sum();
     }
 
-    boolean mayMatch(Totals totals) {
+    boolean mayMatch(JobCounters totals) {
         return tables.stream().allMatch(table -> totals.terms()[table] > 0);
     }
 

@@ -47,7 +47,7 @@ public final class DistributedEngine implements ReusableEngine {
     private final Backoff searchBackoff = new Backoff();
     private Redistribution redistribution;
     private Optional<SharedSearch> sharedSearch = Optional.empty();
-    private Totals totals;
+    private JobCounters totals;
 
     DistributedEngine(
             PreparedRun run,
@@ -217,7 +217,7 @@ public final class DistributedEngine implements ReusableEngine {
     }
 
     private void count() {
-        totals = Totals.of(shards, rules, ranks);
+        totals = JobCounters.of(shards, rules, ranks);
     }
 
     private void move(Partitioning target) {

@@ -18,7 +18,7 @@ import java.util.stream.LongStream;
  * @param reactions by rule
  * @param terms by table, with those that {@code @init} has yet to make
  */
-record Totals(
+record JobCounters(
         int shards,
         Map<Shard.Status, Long> statuses,
         long probes,
@@ -26,7 +26,7 @@ record Totals(
         Map<Span, Long> reactions,
         long[] terms) {
     /** Collective. */
-    static Totals of(List<Shard> own, List<Span> rules, Communicator ranks) {
+    static JobCounters of(List<Shard> own, List<Span> rules, Communicator ranks) {
         Shard.Status[] statuses = Shard.Status.values();
         List<long[]> terms = own.stream().map(Shard::terms).toList();
         long[] sums = new long[1 + statuses.length + rules.size() + terms.get(0).length];
@@ -48,7 +48,7 @@ record Totals(
         Map<Span, Long> byRule = new LinkedHashMap<>();
         rules.forEach(rule -> byRule.put(rule, all.get()));
         long[] byTable = Arrays.copyOfRange(all.array(), all.position(), all.limit());
-        return new Totals(own.size() * ranks.size(), byStatus, probes, ranks.max(largest), byRule, byTable);
+        return new JobCounters(own.size() * ranks.size(), byStatus, probes, ranks.max(largest), byRule, byTable);
     }
 
     long count(Shard.Status status) {

@@ -75,63 +75,63 @@ record PartitioningPolicy(long fewTerms, long mostTerms) {
     }
 
     /** After the largest shard has run out of room. */
-    PartitioningPolicy afterFull(Totals now) {
+    PartitioningPolicy afterFull(JobCounters now) {
         return atMost(now.largestShard() / 2);
     }
 
     /** A large memory that some rule shrinks, as a sum does, is first tried apart. */
-    boolean gathersAtStart(Plan plan, Totals now) {
+    boolean gathersAtStart(Plan plan, JobCounters now) {
         boolean shrinks = plan.reactions().stream().anyMatch(reaction -> growth(reaction, plan) < 0);
         return isBetterTogether(plan, now, false)
                 && (!shrinks || now.allTerms() <= FEW_FOR_A_REDUCTION * fewTerms * now.shards());
     }
 
     /** Terms that turn out not to react as they are made are cheaper to make on one shard than to move there. */
-    boolean gathersWhileGenerating(Plan plan, Totals now) {
+    boolean gathersWhileGenerating(Plan plan, JobCounters now) {
         return now.any(Status.INERT) && now.isSpread() && isBetterTogether(plan, now, hasLittleWork(plan));
     }
 
     /** A small input has too few batches to be shared evenly as it is read. */
-    boolean balancesAtStart(Totals now) {
+    boolean balancesAtStart(JobCounters now) {
         return now.skew() > SKEW_AT_START;
     }
 
     /** Whether evening the shards out would make room on the largest. */
-    boolean isSkewed(Totals now) {
+    boolean isSkewed(JobCounters now) {
         return !now.any(Status.GENERATING) && now.skew() > SKEW;
     }
 
     /** Whether one shard's terms have multiplied, and go on doing so. */
-    boolean balancesGrowth(Totals now, Totals atLastMove) {
+    boolean balancesGrowth(JobCounters now, JobCounters atLastMove) {
         return now.any(Status.RUNNING)
                 && isSkewed(now)
                 && now.largestShard() > WORK_A_MOVED_TERM * Math.max(fewTerms, atLastMove.allTerms());
     }
 
     /** Whether to move terms though the shards still react. A match that spans them may be what would stop them. */
-    boolean interrupts(Totals now, Totals atLastMove, int earlierInterruptions) {
+    boolean interrupts(JobCounters now, JobCounters atLastMove, int earlierInterruptions) {
         return now.allReactions() - atLastMove.allReactions()
                 > (FIRST_INTERRUPTION << earlierInterruptions) + WORK_A_MOVED_TERM * atLastMove.allTerms();
     }
 
-    boolean wasWasted(Totals now, Totals atLastMove) {
+    boolean wasWasted(JobCounters now, JobCounters atLastMove) {
         return now.allReactions() - atLastMove.allReactions() < now.allTerms() / WASTED_MOVE;
     }
 
     /** A small memory, or a chain of reactions that hops from shard to shard, runs far faster on one. */
-    boolean gathersAll(Totals now, int wastedMoves, int joins) {
+    boolean gathersAll(JobCounters now, int wastedMoves, int joins) {
         return now.allTerms() <= (wastedMoves > WASTED_MOVES * (joins + 1) ? mostTerms : fewTerms);
     }
 
-    boolean fitsOneShard(Join join, Totals now) {
+    boolean fitsOneShard(CrossShardJoin join, JobCounters now) {
         return join.terms(now) <= mostTerms;
     }
 
-    int shardsNeeded(Join join, Totals now) {
+    int shardsNeeded(CrossShardJoin join, JobCounters now) {
         return (int) Math.min(now.shards(), (join.terms(now) - 1) / mostTerms + 1);
     }
 
-    boolean reviews(Totals now, Totals atLastReview) {
+    boolean reviews(JobCounters now, JobCounters atLastReview) {
         return now.probes() - atLastReview.probes() >= PROBES_A_REVIEW * now.shards();
     }
 
@@ -139,7 +139,7 @@ record PartitioningPolicy(long fewTerms, long mostTerms) {
      * Terms without a key must meet on one shard in the end, so keeping them apart pays only while they shrink. In a sieve,
      * a shard that lacks the small numbers would search in vain for a long time.
      */
-    boolean hasStalled(Join join, Totals now, Totals atLastReview) {
+    boolean hasStalled(CrossShardJoin join, JobCounters now, JobCounters atLastReview) {
         long terms = join.terms(now);
         return join.key().isEmpty()
                 && fitsOneShard(join, now)
@@ -153,7 +153,7 @@ record PartitioningPolicy(long fewTerms, long mostTerms) {
     }
 
     /** Whether the other shards are idle, and have room for a copy of the one that is not. */
-    boolean mayShareSearch(Totals now) {
+    boolean mayShareSearch(JobCounters now) {
         return now.shards() > 1
                 && now.count(Status.RUNNING) == 1
                 && !now.any(Status.GENERATING)
@@ -173,9 +173,9 @@ record PartitioningPolicy(long fewTerms, long mostTerms) {
      *
      * @param keyedToo whether joins with a key count as well, since they would not repay the move to their keys' shards
      */
-    private boolean isBetterTogether(Plan plan, Totals now, boolean keyedToo) {
+    private boolean isBetterTogether(Plan plan, JobCounters now, boolean keyedToo) {
         IntPredicate isBulk = table -> now.terms()[table] > now.allTerms() / BULK;
-        List<Join> joins = Join.all(plan).stream()
+        List<CrossShardJoin> joins = CrossShardJoin.all(plan).stream()
                 .filter(join -> join.tables().stream().anyMatch(isBulk::test))
                 .toList();
         return now.allTerms() <= mostTerms

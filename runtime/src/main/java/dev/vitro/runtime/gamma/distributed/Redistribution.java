@@ -19,18 +19,18 @@ import java.util.stream.IntStream;
 final class Redistribution {
     /** How far the matches of one join that span shards have been tried. */
     private static final class Progress {
-        final Join join;
+        final CrossShardJoin join;
         Optional<BlockPairing> pairing = Optional.empty();
         boolean exhausted;
 
         /** Whether its terms have been gathered since the shards were last evened out. */
         boolean gathered;
 
-        Progress(Join join) {
+        Progress(CrossShardJoin join) {
             this.join = join;
         }
 
-        boolean isOpen(Totals now) {
+        boolean isOpen(JobCounters now) {
             return !exhausted && join.mayMatch(now);
         }
     }
@@ -45,19 +45,19 @@ final class Redistribution {
     /** The join for which the terms were last placed, unless its tables have gained any since. */
     private Optional<Progress> placed = Optional.empty();
 
-    private Totals atLastRound;
-    private Totals atLastMove;
-    private Totals atLastReview;
+    private JobCounters atLastRound;
+    private JobCounters atLastMove;
+    private JobCounters atLastReview;
     private long reactionsAtLastFull = -1;
     private int nextJoin;
     private int pairings;
     private int interruptions;
     private int wastedMoves;
 
-    Redistribution(Plan plan, PartitioningPolicy policy, Totals start) {
+    Redistribution(Plan plan, PartitioningPolicy policy, JobCounters start) {
         this.plan = plan;
         this.policy = policy;
-        joins = Join.all(plan).stream().map(Progress::new).toList();
+        joins = CrossShardJoin.all(plan).stream().map(Progress::new).toList();
         confined = !plan.reactions().stream().allMatch(plan::isLocal)
                 || plan.tables().stream()
                         .anyMatch(table -> table.declaration().isPresent() && start.terms()[table.number()] > 0);
@@ -85,7 +85,7 @@ final class Redistribution {
     }
 
     /** Whether a move may relieve a shard that is full. A second helps only if there have been reactions since the first. */
-    boolean canRelieve(Totals now) {
+    boolean canRelieve(JobCounters now) {
         return !confined
                 && policy.isSkewed(now)
                 && !now.any(Status.LOADING)
@@ -93,7 +93,7 @@ final class Redistribution {
     }
 
     /** The move to make after a round, if any. None for shards at rest means that no match is left. */
-    Optional<Partitioning> afterRound(Totals now) {
+    Optional<Partitioning> afterRound(JobCounters now) {
         for (Reaction reaction : plan.reactions()) {
             Span rule = reaction.source().span();
             if (now.reactions().get(rule) > atLastRound.reactions().get(rule)) {
@@ -119,7 +119,7 @@ final class Redistribution {
         }
     }
 
-    private Optional<Partitioning> choose(Totals now) {
+    private Optional<Partitioning> choose(JobCounters now) {
         if (now.any(Status.FULL)) {
             reactionsAtLastFull = now.allReactions();
             policy = policy.afterFull(now);
@@ -147,7 +147,7 @@ final class Redistribution {
     }
 
     /** The joins take turns, so that none waits for ever. */
-    private Optional<Partitioning> placeNextJoin(Totals now) {
+    private Optional<Partitioning> placeNextJoin(JobCounters now) {
         placed = Optional.empty();
         for (int tried = 0; tried < joins.size(); tried++) {
             Progress progress = joins.get(nextJoin);
@@ -162,8 +162,8 @@ final class Redistribution {
         return Optional.empty();
     }
 
-    private Partitioning place(Progress progress, Totals now) {
-        Join join = progress.join;
+    private Partitioning place(Progress progress, JobCounters now) {
+        CrossShardJoin join = progress.join;
         if (policy.gathersAll(now, wastedMoves, joins.size())) {
             return gather(allTables());
         }
@@ -186,8 +186,8 @@ final class Redistribution {
         return new Partitioning.Hash(columns, progress.pairing.get().nextStep());
     }
 
-    private Optional<Partitioning> review(Totals now) {
-        Totals before = atLastReview;
+    private Optional<Partitioning> review(JobCounters now) {
+        JobCounters before = atLastReview;
         atLastReview = now;
         return joins.stream()
                 .filter(progress ->
@@ -207,7 +207,7 @@ final class Redistribution {
         return new Partitioning.Gather(tables);
     }
 
-    private Partitioning balance(Totals now) {
+    private Partitioning balance(JobCounters now) {
         placed = Optional.empty();
         joins.forEach(progress -> progress.gathered = false);
         wastedMoves = 0;

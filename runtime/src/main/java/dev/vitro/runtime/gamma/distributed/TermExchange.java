@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** One move of terms to the shards that a partitioning gives them. Each rank has the same number of shards. */
 final class TermExchange {
     private final Partitioning target;
-    private final Totals totals;
+    private final JobCounters totals;
     private final PartitioningPolicy policy;
 
     /** By shard of the job, what this rank sends it. */
@@ -26,7 +26,7 @@ final class TermExchange {
 
     private long turn;
 
-    TermExchange(Partitioning target, Totals totals, PartitioningPolicy policy) {
+    TermExchange(Partitioning target, JobCounters totals, PartitioningPolicy policy) {
         this.target = target;
         this.totals = totals;
         this.policy = policy;

@@ -1,9 +1,9 @@
 package dev.vitro.runtime.gamma.engine;
 
 import dev.vitro.frontend.gamma.model.Constant;
-import dev.vitro.kernels.gamma.plan.Census;
 import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Range;
+import dev.vitro.kernels.gamma.plan.TableStatistics;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.format.Packer;
 import dev.vitro.runtime.format.Unpacker;
@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** All that a plan needs to know of the input. With it, other ranks and resumed runs reach the same plan unaided. */
-public record InputSummary(List<Constant.Name> names, List<Integer> arities, List<Census> census) {
+public record InputSummary(List<Constant.Name> names, List<Integer> arities, List<TableStatistics> census) {
     public static InputSummary readFrom(Unpacker in) {
         return new InputSummary(
                 in.list(each -> new Constant.Name(each.text())),
@@ -34,7 +34,7 @@ public record InputSummary(List<Constant.Name> names, List<Integer> arities, Lis
     }
 
     /** Collective: all ranks' terms, given lists of the same length that count each one's own. */
-    static List<Census> total(List<Census> own, Communicator ranks) {
+    static List<TableStatistics> total(List<TableStatistics> own, Communicator ranks) {
         Packer out = new Packer();
         return ranks.allGather(out.list(own, each -> write(each, out)).bytes()).stream()
                 .map(bytes -> new Unpacker(bytes).list(InputSummary::readCensus))
@@ -44,7 +44,7 @@ public record InputSummary(List<Constant.Name> names, List<Integer> arities, Lis
                 .orElseThrow();
     }
 
-    private static void write(Census census, Packer out) {
+    private static void write(TableStatistics census, Packer out) {
         out.number(census.terms())
                 .list(
                         census.columns(),
@@ -55,8 +55,8 @@ public record InputSummary(List<Constant.Name> names, List<Integer> arities, Lis
                                 .number(column.names().most()));
     }
 
-    private static Census readCensus(Unpacker in) {
-        return new Census(in.number(), in.list(each -> new Domain(range(each), each.truth(), range(each))));
+    private static TableStatistics readCensus(Unpacker in) {
+        return new TableStatistics(in.number(), in.list(each -> new Domain(range(each), each.truth(), range(each))));
     }
 
     private static Range range(Unpacker in) {

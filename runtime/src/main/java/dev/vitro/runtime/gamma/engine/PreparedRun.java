@@ -10,11 +10,11 @@ import dev.vitro.frontend.source.VitroException;
 import dev.vitro.kernels.DeviceInfo;
 import dev.vitro.kernels.gamma.Layout;
 import dev.vitro.kernels.gamma.plan.Catalog;
-import dev.vitro.kernels.gamma.plan.Census;
 import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Names;
 import dev.vitro.kernels.gamma.plan.Plan;
 import dev.vitro.kernels.gamma.plan.Table;
+import dev.vitro.kernels.gamma.plan.TableStatistics;
 import dev.vitro.runtime.Placement;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.gamma.terms.Terms;
@@ -60,8 +60,8 @@ public final class PreparedRun implements Placement.Requirements {
         InputSummary read = input.finish();
         Names names = new Names(program, read.names());
         Catalog catalog = new Catalog(program, read.arities());
-        List<Census> census = new ArrayList<>();
-        catalog.shapes().forEach(shape -> census.add(Census.empty(shape.arity())));
+        List<TableStatistics> census = new ArrayList<>();
+        catalog.shapes().forEach(shape -> census.add(TableStatistics.empty(shape.arity())));
         Router router = new Router(catalog, names);
         input.take(
                 names.numbersOfInput(),
@@ -98,12 +98,12 @@ public final class PreparedRun implements Placement.Requirements {
      * @param generates whether it is to make the large {@code @init}s
      */
     public PreparedRun stage(Program stage, Map<Integer, Long> terms, boolean generates) {
-        List<Census> census = new ArrayList<>();
+        List<TableStatistics> census = new ArrayList<>();
         for (Table table : plan.tables()) {
             census.add(
                     terms.containsKey(table.number()) && !table.columns().get(0).isEmpty()
-                            ? new Census(Math.max(1, terms.get(table.number())), table.columns())
-                            : Census.empty(table.shape().arity()));
+                            ? new TableStatistics(Math.max(1, terms.get(table.number())), table.columns())
+                            : TableStatistics.empty(table.shape().arity()));
         }
         List<Init> inits = plan.generators().stream()
                 .filter(generator -> generates)

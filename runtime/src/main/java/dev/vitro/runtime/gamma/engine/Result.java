@@ -1,9 +1,9 @@
 package dev.vitro.runtime.gamma.engine;
 
 import dev.vitro.frontend.gamma.model.Constant;
-import dev.vitro.kernels.gamma.plan.Census;
 import dev.vitro.kernels.gamma.plan.Kind;
 import dev.vitro.kernels.gamma.plan.Names;
+import dev.vitro.kernels.gamma.plan.TableStatistics;
 import dev.vitro.runtime.cluster.Communicator;
 import dev.vitro.runtime.gamma.terms.Column;
 import dev.vitro.runtime.gamma.terms.Merge;
@@ -31,7 +31,7 @@ public final class Result {
     private final Communicator ranks;
     private final Map<Integer, Terms> byArity = new TreeMap<>();
     private final long unmade;
-    private List<Census> census;
+    private List<TableStatistics> census;
 
     /**
      * Collective.
@@ -89,7 +89,7 @@ public final class Result {
     }
 
     /** Collective: all ranks' terms, for each arity that has any. */
-    public List<Census> census() {
+    public List<TableStatistics> census() {
         if (census == null) {
             census = InputSummary.total(
                             byArity.values().stream().map(Terms::census).toList(), ranks)

@@ -1,10 +1,10 @@
 package dev.vitro.runtime.gamma.files;
 
 import dev.vitro.frontend.gamma.model.Constant;
-import dev.vitro.kernels.gamma.plan.Census;
 import dev.vitro.kernels.gamma.plan.Domain;
 import dev.vitro.kernels.gamma.plan.Kind;
 import dev.vitro.kernels.gamma.plan.Range;
+import dev.vitro.kernels.gamma.plan.TableStatistics;
 import dev.vitro.runtime.format.NpyType;
 import dev.vitro.runtime.format.NpyWriter;
 import dev.vitro.runtime.format.TableWriter;
@@ -23,7 +23,7 @@ import java.util.Optional;
  */
 public final class TableOutput {
     private final Result result;
-    private final List<Census> arities;
+    private final List<TableStatistics> arities;
     private final Domain values;
 
     public TableOutput(Result result) {

@@ -2,9 +2,9 @@ package dev.vitro.runtime.gamma.terms;
 
 import dev.vitro.frontend.gamma.model.Constant;
 import dev.vitro.frontend.gamma.model.Term;
-import dev.vitro.kernels.gamma.plan.Census;
 import dev.vitro.kernels.gamma.plan.Kind;
 import dev.vitro.kernels.gamma.plan.Names;
+import dev.vitro.kernels.gamma.plan.TableStatistics;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -99,8 +99,9 @@ public final class Terms {
         size++;
     }
 
-    public Census census() {
-        return new Census(size, Arrays.stream(columns).map(Column::domain).toList());
+    public TableStatistics census() {
+        return new TableStatistics(
+                size, Arrays.stream(columns).map(Column::domain).toList());
     }
 
     /** The terms whose row numbers are in a range of an array, in that order. */

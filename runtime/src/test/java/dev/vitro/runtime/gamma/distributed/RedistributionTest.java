@@ -41,13 +41,13 @@ class RedistributionTest {
         return redistribution.atStart();
     }
 
-    private Totals totals(long terms, double skew, Status... statuses) {
+    private JobCounters totals(long terms, double skew, Status... statuses) {
         long[] byTable = new long[plan.tables().size()];
         byTable[plan.catalog().table(new Constant.Name("a"), 2)] = terms;
         Map<Span, Long> byRule = new HashMap<>();
         plan.reactions().forEach(reaction -> byRule.put(reaction.source().span(), byRule.isEmpty() ? reactions : 0));
         Map<Status, Long> counts = Stream.of(statuses).collect(Collectors.toMap(status -> status, status -> 1L));
-        return new Totals(SHARDS, counts, probes, (long) (terms * skew / SHARDS), byRule, byTable);
+        return new JobCounters(SHARDS, counts, probes, (long) (terms * skew / SHARDS), byRule, byTable);
     }
 
     /** With no status, the shards are at rest. */
@@ -156,7 +156,7 @@ class RedistributionTest {
         assertThat(redistribution.canRelieve(totals(4000, 1, Status.FULL))).isFalse();
         assertThat(redistribution.canRelieve(totals(4000, 3, Status.FULL, Status.LOADING)))
                 .isFalse();
-        Totals full = totals(4000, 3, Status.FULL);
+        JobCounters full = totals(4000, 3, Status.FULL);
         assertThat(redistribution.canRelieve(full)).isTrue();
         assertThat(redistribution.afterRound(full)).contains(new RoundRobin(SHARDS));
         assertThat(redistribution.policy().mostTerms()).isEqualTo(1500);

@@ -6,7 +6,7 @@ import dev.vitro.kernels.gamma.plan.Role;
 import java.util.Optional;
 
 /** What came of a {@link Choice}, as far as the {@link Counters} do not show it. */
-public sealed interface Outcome {
+public sealed interface ChoiceResult {
     default Work work() {
         return Work.NONE;
     }
@@ -33,7 +33,7 @@ public sealed interface Outcome {
      * @param lastDriveReactions how many of the reactions the last driver fired
      */
     record Slice(Work work, ControlBlock.Status status, Optional<Role> stopped, int lastDriveReactions)
-            implements Outcome {
+            implements ChoiceResult {
         @Override
         public boolean isAtRest() {
             return status == ControlBlock.Status.RESTING;
@@ -49,7 +49,7 @@ public sealed interface Outcome {
      * @param matches how many drivers found one, or about that many
      * @param rounds how many were completed
      */
-    record Round(Work work, long matches, int rounds) implements Outcome {
+    record Round(Work work, long matches, int rounds) implements ChoiceResult {
         @Override
         public boolean wouldFire() {
             return matches > 0;
@@ -57,9 +57,9 @@ public sealed interface Outcome {
     }
 
     /** @param paid whether the pass was worth its cost up to its end */
-    record Local(LocalBlock.Source source, boolean paid) implements Outcome {}
+    record Local(LocalBlock.Source source, boolean paid) implements ChoiceResult {}
 
-    record Strided(int exchange) implements Outcome {}
+    record Strided(int exchange) implements ChoiceResult {}
 
-    record Sorted() implements Outcome {}
+    record Sorted() implements ChoiceResult {}
 }

@@ -48,7 +48,7 @@ final class LocalPolicy {
                                 .allMatch(table -> counters.table(table).live() > 0)));
     }
 
-    void observe(Outcome.Local pass) {
+    void observe(ChoiceResult.Local pass) {
         backoffs[((LocalBlock.Stored) pass.source()).table()].report(pass.paid());
     }
 

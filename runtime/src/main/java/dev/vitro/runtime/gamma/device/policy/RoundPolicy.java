@@ -11,7 +11,7 @@ final class RoundPolicy {
     private final Schedule schedule;
     private final Thresholds.Rounds thresholds;
     private final Backoff backoff = new Backoff();
-    private Outcome.Work last = Outcome.Work.NONE;
+    private ChoiceResult.Work last = ChoiceResult.Work.NONE;
     private long fromBacklog;
     private boolean prefersBacklog;
     private final int mostQueued;
@@ -54,12 +54,12 @@ final class RoundPolicy {
     }
 
     /** Of a slice or a round. */
-    void observe(Outcome.Work work) {
+    void observe(ChoiceResult.Work work) {
         last = work;
     }
 
     /** Drivers that all want the same few terms are served better one at a time. */
-    void observe(Outcome.Round round) {
+    void observe(ChoiceResult.Round round) {
         // Kernels that find no open round are wasted, so the host queues at most twice what was last used.
         queuedRounds = Math.min(mostQueued, Math.max(Math.max(1, queuedRounds / 2), 2 * round.rounds()));
         backoff.report(

@@ -85,19 +85,19 @@ public final class SchedulingPolicy {
     }
 
     /** Learns from the outcome of the last choice. A delegation must be made before the store changes. */
-    public Optional<Delegation> observe(Outcome outcome, Counters counters, boolean mayFire) {
-        if (outcome instanceof Outcome.Slice slice) {
+    public Optional<Delegation> observe(ChoiceResult outcome, Counters counters, boolean mayFire) {
+        if (outcome instanceof ChoiceResult.Slice slice) {
             searched(slice.work(), counters);
             return afterSlice(slice, counters, mayFire);
-        } else if (outcome instanceof Outcome.Round round) {
+        } else if (outcome instanceof ChoiceResult.Round round) {
             searched(round.work(), counters);
             rounds.observe(round);
             stepsSinceSlice += round.rounds() - 1;
-        } else if (outcome instanceof Outcome.Local pass) {
+        } else if (outcome instanceof ChoiceResult.Local pass) {
             local.observe(pass);
             // A slice thins out what the blocks have left, before a round searches from all of it.
             stepsSinceSlice = thresholds.slices().mostStepsApart();
-        } else if (outcome instanceof Outcome.Strided strided) {
+        } else if (outcome instanceof ChoiceResult.Strided strided) {
             strides.get(strided.exchange()).observe(counters);
         }
         return Optional.empty();
@@ -132,13 +132,13 @@ public final class SchedulingPolicy {
         return large && choice.isEmpty() ? rounds.choose(counters) : choice;
     }
 
-    private void searched(Outcome.Work work, Counters counters) {
+    private void searched(ChoiceResult.Work work, Counters counters) {
         rounds.observe(work);
         sorts.observe(work, counters);
         sharing.observe(work);
     }
 
-    private Optional<Delegation> afterSlice(Outcome.Slice slice, Counters counters, boolean mayFire) {
+    private Optional<Delegation> afterSlice(ChoiceResult.Slice slice, Counters counters, boolean mayFire) {
         Status status = slice.status();
         large = status != Status.RESTING && (large || status != Status.FULL);
         rounds.tick();

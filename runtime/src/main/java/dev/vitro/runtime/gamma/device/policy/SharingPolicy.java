@@ -10,8 +10,8 @@ public final class SharingPolicy {
     private final Plan plan;
     private final Schedule schedule;
     private final Thresholds.Sharing thresholds;
-    private Outcome.Work last = Outcome.Work.NONE;
-    private Outcome.Work beforeLast = last;
+    private ChoiceResult.Work last = ChoiceResult.Work.NONE;
+    private ChoiceResult.Work beforeLast = last;
 
     /** How many of the latest slices and rounds are a guide to those to come. */
     private long typical;
@@ -42,13 +42,13 @@ public final class SharingPolicy {
         }
     }
 
-    void observe(Outcome.Work work) {
+    void observe(ChoiceResult.Work work) {
         typical++;
         beforeLast = last;
         last = work;
     }
 
-    private boolean pays(Outcome.Work work, Counters counters) {
+    private boolean pays(ChoiceResult.Work work, Counters counters) {
         long cores = schedule.isCpu() ? schedule.blocks() : 1;
         long cost = 2L * schedule.launchProbes() + thresholds.probesPerCopy() * counters.live() * cores;
         return work.probesPerDrive() >= thresholds.longSearch()

@@ -33,7 +33,7 @@ final class SortPolicy {
         return Optional.of(new Choice.Sort(table));
     }
 
-    void observe(Outcome.Work work, Counters counters) {
+    void observe(ChoiceResult.Work work, Counters counters) {
         for (int table = 0; table < costPerRow.length && work.probesPerDrive() >= thresholds.longSearch(); table++) {
             int rows = counters.table(table).rows();
             if (rows >= fewestRows && !plan.tables().get(table).order().isEmpty()) {
