@@ -68,7 +68,7 @@ class OverlapTest {
                 grid X:16:left<.>right:cyclic, Y:2000:up<.>down:cyclic;
                 cell { int v; } init { v = Y % 1000; } behaviour { v = v[up] + 1000 * v[down]; }
                 """);
-        Plan plan = plan(setup, "arrays,steps=0," + style, List.of(1, 2));
+        Plan plan = plan(setup, "arrays,steps=0,dense," + style, List.of(1, 2));
         List<String> events = new ArrayList<>();
         LaunchState start = new LaunchState(0, 0, 1, 0, 0);
         try (BuiltProgram program = new BuiltProgram(plan, Engines.placement(style, 1), false)) {

@@ -24,6 +24,7 @@ import java.util.SplittableRandom;
 import java.util.function.LongFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -135,14 +136,13 @@ class SchedulesTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = "GPU")
-    void theSeedAloneDecidesTheRunWithOrWithoutATrace(DeviceInfo.Kind kind) {
-        String program = "@init v[I mod 7, I] for I in 1..3000\nwhen v[K, X] v[K, Y] then pair[X, Y]";
+    @CsvSource({"7, LOCAL_STORED", "1000, ROUND"})
+    void theSeedAloneDecidesTheRunWithOrWithoutATrace(int keys, Event path) {
+        DeviceInfo.Kind kind = DeviceInfo.Kind.GPU;
+        String program = "@init v[I mod " + keys + ", I] for I in 1..3000\nwhen v[K, X] v[K, Y] then pair[X, Y]";
         LongFunction<Replay.Run> untraced =
                 seed -> Replay.run(program, Replay.cramped(kind), seed, Long.MAX_VALUE, ENOUGH_STEPS, Optional.empty());
-        assertThat(finish(program, kind, Event.ROUND))
-                .isEqualTo(untraced.apply(1))
-                .isNotEqualTo(untraced.apply(2));
+        assertThat(finish(program, kind, path)).isEqualTo(untraced.apply(1)).isNotEqualTo(untraced.apply(2));
     }
 
     @ParameterizedTest
