@@ -12,8 +12,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What a process makes of PoCL: the self-check, the granted cores, and a driver that cannot be loaded. */
 class DevicesTest {
-    /** Has PoCL compile every floor as a ceiling. */
-    private static final String MISCOMPILE = "POCL_EXTRA_BUILD_FLAGS=-D_cl_floor=_cl_ceil";
+    /** Has PoCL compile every floor as a ceiling, whether it is the library's or the compiler's own. */
+    private static final String MISCOMPILE =
+            "POCL_EXTRA_BUILD_FLAGS=-D_cl_floor=_cl_ceil -D__builtin_elementwise_floor=__builtin_elementwise_ceil";
 
     @TempDir
     Path folder;
