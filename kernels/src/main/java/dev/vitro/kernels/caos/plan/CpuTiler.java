@@ -118,25 +118,24 @@ record CpuTiler(ScheduleProblem problem) implements Tiler {
     }
 
     int rows() {
-        return problem.preference().rows().orElse(bestRows());
+        return problem.preference().rows().orElse(problem.bestRows());
     }
 
     /** Rows that are updated together share their loads and row sums, for as long as those fit the registers. */
-    int bestRows() {
+    static int bestRows(CellSections sections, int rowAxis, int reach, int extent) {
         int largest = 0;
         boolean sharesSums = false;
         boolean repeats = false;
-        for (Pass pass : problem.sections().single()) {
+        for (Pass pass : sections.single()) {
             Section section = pass.sections().get(0);
             List<Node> nodes = section.flow().nodes();
             largest = Math.max(largest, section.flow().uses(Op.Draw.class) ? Integer.MAX_VALUE : nodes.size());
             sharesSums |= nodes.stream()
                     .anyMatch(node -> node.op() == Op.Basic.SUM
                             && node.operands().stream().anyMatch(term -> term.op() == Op.Basic.SUM));
-            repeats |= new Repeats(section.flow()).liesAlong(problem.rowAxis());
+            repeats |= nodes.stream().anyMatch(Node::isReal) && new Repeats(section.flow()).liesAlong(rowAxis);
         }
-        int reach = problem.reach().get(problem.rowAxis());
-        if (reach == 0 || problem.block().get(problem.rowAxis()) < 8 || largest > 5000) {
+        if (reach == 0 || extent < 8 || largest > 5000) {
             return 1;
         }
         return sharesSums

@@ -59,7 +59,7 @@ public record Lockstep(Tiling tiling, int steps) implements Schedule {
         CpuTiler tiler = new CpuTiler(problem);
         // With fewer rows together than suit the rule, more of the rows around them are read and summed again.
         double around = 2.0 * problem.reach().get(problem.rowAxis());
-        double rework = Math.sqrt((1 + around / tiling.rows()) / (1 + around / tiler.bestRows()));
+        double rework = Math.sqrt((1 + around / tiling.rows()) / (1 + around / problem.bestRows()));
         int last = box.size() - 1;
         int barriers = box.get(last) > tiling.tile().get(last)
                 ? problem.sections().single().size()

@@ -9,6 +9,7 @@ import java.util.List;
  *
  * @param reach how far a change spreads in a time step of a fused pass, along each axis
  * @param isFusable whether there are sections, and all of them may be recomputed in a halo
+ * @param bestRows for a CPU to update together
  */
 record ScheduleProblem(
         Dataflow dataflow,
@@ -19,6 +20,7 @@ record ScheduleProblem(
         CellSections sections,
         List<Integer> reach,
         boolean isFusable,
+        int bestRows,
         CellCost cost,
         ObserverDemands observation) {
     static ScheduleProblem of(
@@ -36,6 +38,7 @@ record ScheduleProblem(
         for (Pass pass : sections.single()) {
             isFusable &= Schedule.Fused.canRecompute(pass.sections().get(0), representation, straddles);
         }
+        int rowAxis = dataflow.rowAxis();
         return new ScheduleProblem(
                 dataflow,
                 target,
@@ -45,6 +48,7 @@ record ScheduleProblem(
                 sections,
                 reach,
                 isFusable,
+                CpuTiler.bestRows(sections, rowAxis, reach.get(rowAxis), block.get(rowAxis)),
                 CellCost.of(dataflow, representation, circuits, target),
                 ObserverDemands.of(dataflow, target.device(), representation, circuits));
     }
