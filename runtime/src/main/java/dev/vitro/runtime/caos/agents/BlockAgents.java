@@ -99,7 +99,8 @@ final class BlockAgents {
         } else {
             tally(pass, work, state);
             complete(pass, work, state);
-            if (waits && !pass.born().isEmpty() && isFull()) {
+            // The look after a second try also brings the tables' estimates up to date.
+            while (waits && !pass.born().isEmpty() && isFull()) {
                 pass.born().forEach(kind -> table(kind).reserve(census.get(Census.WANTED.of(kind))));
                 census.set(Census.FULL, 0);
                 complete(pass, work, state);
