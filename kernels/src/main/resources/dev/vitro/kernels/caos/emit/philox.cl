@@ -8,12 +8,31 @@ INLINE vitro_block$N vitro_counter$N(vitro_draw draw, uint$N group, uint block) 
   return counter;
 }
 
+typedef struct {
+  uint$N high, low;
+} vitro_product$N;
+
+INLINE vitro_product$N vitro_multiply$N(uint$N a, uint b) {
+  vitro_product$N product;
+#if defined(__aarch64__) && $N + 0 == 4
+  // LLVM multiplies again for the low halves, though the long products hold them.
+  uint4 first, second;
+  __asm__("umull %0.2d, %1.2s, %2.2s" : "=w"(first) : "w"(a), "w"((uint4)(b)));
+  __asm__("umull2 %0.2d, %1.4s, %2.4s" : "=w"(second) : "w"(a), "w"((uint4)(b)));
+  product.high = (uint4)(first.odd, second.odd);
+  product.low = (uint4)(first.even, second.even);
+#else
+  product.high = CONVERT$N(uint$N, CONVERT$N(ulong$N, a) * b >> 32);
+  product.low = a * b;
+#endif
+  return product;
+}
+
 // Mesa's rusticl miscompiles this function if it is forced inline.
 static inline vitro_block$N vitro_round$N(vitro_block$N in, ulong key, uint round) {
-  const ulong$N first = CONVERT$N(ulong$N, in.word[0]) * 0xD2511F53ul, second = CONVERT$N(ulong$N, in.word[2]) * 0xCD9E8D57ul;
-  const vitro_block$N out = {{
-      CONVERT$N(uint$N, second >> 32) ^ (in.word[1] ^ ((uint)key + round * 0x9E3779B9u)), in.word[2] * 0xCD9E8D57u,
-      CONVERT$N(uint$N, first >> 32) ^ (in.word[3] ^ ((uint)(key >> 32) + round * 0xBB67AE85u)), in.word[0] * 0xD2511F53u}};
+  const vitro_product$N first = vitro_multiply$N(in.word[0], 0xD2511F53u), second = vitro_multiply$N(in.word[2], 0xCD9E8D57u);
+  const vitro_block$N out = {{second.high ^ (in.word[1] ^ ((uint)key + round * 0x9E3779B9u)), second.low,
+                              first.high ^ (in.word[3] ^ ((uint)(key >> 32) + round * 0xBB67AE85u)), first.low}};
   return out;
 }
 
