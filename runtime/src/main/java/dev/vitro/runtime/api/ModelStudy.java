@@ -27,6 +27,9 @@ record ModelStudy(Model model, Settings settings) implements Study.Subject {
     /** GPUs have few hardware queues, and more runs would only take turns in them. */
     private static final int MOST_ON_GPU = 16;
 
+    /** One run computes while the host opens or closes another. */
+    private static final int RUNS_PER_CORE = 2;
+
     /** Collective. */
     Outcome run(RunFiles files, Monitor monitor) {
         settings.series = Optional.of(new LastCompiled());
@@ -111,7 +114,7 @@ record ModelStudy(Model model, Settings settings) implements Study.Subject {
         return own;
     }
 
-    /** The device of each run that this process makes at once. Small runs share a device, with one for each core of the host. */
+    /** The device of each run that this process makes at once. Small runs share a device. */
     private List<String> devices(boolean areSmall) {
         if (!(settings.place(device -> Optional.empty()) instanceof Placement.Devices placed)) {
             return List.of(settings.device);
@@ -122,7 +125,7 @@ record ModelStudy(Model model, Settings settings) implements Study.Subject {
                     ? Integer.toString(device.index())
                     : settings.device;
             int cores = device.info().kind() == DeviceInfo.Kind.CPU
-                    ? device.info().computeUnits()
+                    ? RUNS_PER_CORE * device.info().computeUnits()
                     : Math.min(MOST_ON_GPU, Runtime.getRuntime().availableProcessors());
             devices.addAll(Collections.nCopies(areSmall ? cores : 1, choice));
         }

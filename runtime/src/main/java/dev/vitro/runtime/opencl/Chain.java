@@ -24,6 +24,7 @@ public final class Chain {
     /** Fewer are filled by one thread, which needs no barrier beside other such commands. */
     private static final int SHARED_FILL_BYTES = 1 << 15;
 
+    private final Queue queue;
     private final Kernel runner;
     private final int threads;
     private final Buffer list;
@@ -40,6 +41,7 @@ public final class Chain {
     private long flushes;
 
     Chain(Queue queue, Kernel runner, int threads) {
+        this.queue = queue;
         this.runner = runner;
         this.threads = threads;
         list = queue.allocate(((long) threads * ChainedKernels.COUNTERS + 2 * MOST_WORDS) * Long.BYTES);
@@ -133,7 +135,7 @@ public final class Chain {
     }
 
     private void launch(int size, int rounds) {
-        int bands = (int) Math.min(threads, mostItems);
+        int bands = queue.waitingThreads((int) Math.min(threads, mostItems));
         int counters = bands * ChainedKernels.COUNTERS;
         int sent = rounds > 1 ? 2 * size : size;
         ByteBuffer bytes = onHost.of((counters + sent) * Long.BYTES);

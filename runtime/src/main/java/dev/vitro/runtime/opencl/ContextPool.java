@@ -15,6 +15,7 @@ import org.jocl.cl_context;
 public final class ContextPool {
     private static final Map<Device, List<Context>> IDLE = new IdentityHashMap<>();
     private static final Map<Device, cl_context> HANDLES = new IdentityHashMap<>();
+    private static final Map<Device, Integer> MADE = new IdentityHashMap<>();
     private static int open;
 
     private ContextPool() {}
@@ -38,10 +39,18 @@ public final class ContextPool {
             } else if (open > 0) {
                 cl_context shared = HANDLES.computeIfAbsent(device, Context::newHandle);
                 CL.clRetainContext(shared);
+                MADE.merge(device, 1, Integer::sum);
                 return new Context(device, shared);
             }
         }
         return new Context(device, Context.newHandle(device));
+    }
+
+    /** The most queues that the series has had open on a device at once, and at least 1. */
+    static int sharers(Device device) {
+        synchronized (IDLE) {
+            return MADE.getOrDefault(device, 1);
+        }
     }
 
     static void give(Device device, Context context) {
@@ -62,6 +71,7 @@ public final class ContextPool {
                 IDLE.clear();
                 HANDLES.values().forEach(CL::clReleaseContext);
                 HANDLES.clear();
+                MADE.clear();
             }
         }
     }

@@ -29,6 +29,11 @@ public final class Queue implements AutoCloseable {
         return device;
     }
 
+    /** How many of these threads to launch, if they wait for each other. Those beyond this queue's share of the cores would spin. */
+    public int waitingThreads(int wanted) {
+        return Math.min(wanted, Math.max(1, device.info().computeUnits() / ContextPool.sharers(device)));
+    }
+
     /** Made on first use. */
     public SideQueue side() {
         side = side == null ? new SideQueue(commands(), context.newCommands()) : side;

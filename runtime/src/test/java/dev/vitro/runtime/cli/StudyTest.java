@@ -62,6 +62,30 @@ class StudyTest {
                 .hasSameTextualContentAs(folder.resolve("one/total.csv"));
     }
 
+    /** Alone, a run has a thread for each band. In a study, one thread makes all its bands. */
+    @ParameterizedTest
+    @CsvSource({"sum(u), lockstep", "cnt(u > 0.5), lockstep", "cnt(u > 0.5), sparse"})
+    void runsThatShareTheCoresWriteWhatTheyWouldAlone(String total, String schedule) throws IOException {
+        Files.writeString(folder.resolve("p.caos"), """
+                param double rate = 0.5;
+                timesteps 40;
+                grid X:96:left<.>right:cyclic, Y:96:up<.>down:cyclic;
+                cell { double u; }
+                init { u = random(); }
+                behaviour { u = (1 - rate) * u + rate * (u[left] + u[down]) / 2; }
+                observe ("total", true) { double "u" = %s; }
+                """.formatted(total));
+        String run = "run @/p.caos --device cpu --schedule " + schedule;
+
+        expect(ExitCode.DONE, run + " --out @/study --sweep rate=0.1,0.3 --seeds 4");
+
+        for (int seed = 0; seed < 4; seed++) {
+            expect(ExitCode.DONE, run + " --out @/one --rate=0.3 --seed=" + seed);
+            assertThat(folder.resolve("study/runs/rate=0.3,seed=" + seed + "/total.csv"))
+                    .hasSameTextualContentAs(folder.resolve("one/total.csv"));
+        }
+    }
+
     @Test
     void twoDevicesShareTheRuns() throws IOException {
         expect(ExitCode.DONE, STUDY + "--seeds 6");

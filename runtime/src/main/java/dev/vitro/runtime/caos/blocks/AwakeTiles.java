@@ -39,10 +39,12 @@ public final class AwakeTiles {
 
     /** Only a launch in lockstep may make several time steps. */
     public void advance(SparsePhase phase, LaunchState state, int steps) {
+        int groups = plan.schedule().threading().grain(layout.bands(), groups(layout.tiles()));
         if (quiet.isInLockstep()) {
             map.fill(0, Integer.BYTES * layout.firstTally(), 0);
+            groups = block.workspace().queue().waitingThreads(groups);
         }
-        launch(phase.kernel(), state, steps, plan.schedule().threading().grain(layout.bands(), groups(layout.tiles())));
+        launch(phase.kernel(), state, steps, groups);
     }
 
     /** Waits for the share of all rows that the sparse time step before this state has swept. */

@@ -5,6 +5,7 @@ import dev.vitro.kernels.caos.Field;
 import dev.vitro.kernels.caos.RandomStream;
 import dev.vitro.kernels.caos.emit.Variables;
 import dev.vitro.kernels.caos.plan.Layout;
+import dev.vitro.kernels.caos.plan.Lockstep;
 import dev.vitro.kernels.caos.plan.Overlap;
 import dev.vitro.kernels.caos.plan.Plan;
 import dev.vitro.kernels.caos.plan.Plane;
@@ -170,7 +171,7 @@ public final class GridBlock {
     }
 
     /**
-     * Launches behaviours on a part of the block, and gives the number of its groups.
+     * Launches behaviours on a part of the block, and gives the number of its partial totals.
      *
      * @param probes for each fused observer, a bit for each of the time steps at whose start it is reduced
      */
@@ -180,8 +181,10 @@ public final class GridBlock {
             tile[axis] = plan.owned(part.tile().get(axis), axis, steps);
         }
         int groups = (int) Math.min(tiles(part.box(), tile, plan.tileAlignment()), plan.groups());
-        launch(kernel, part.box(), tile, workspace.scratch(), state, steps, probes, groups);
-        return groups;
+        int launched = plan.schedule() instanceof Lockstep ? workspace.queue().waitingThreads(groups) : groups;
+        launch(kernel, part.box(), tile, workspace.scratch(), state, steps, probes, launched);
+        // Totals that round are kept by band, whichever thread has swept it.
+        return plan.fusesRoundedTotals() ? groups : launched;
     }
 
     private static long tiles(Box part, int[] tile, int alignment) {
