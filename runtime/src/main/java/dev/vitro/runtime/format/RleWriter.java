@@ -3,6 +3,7 @@ package dev.vitro.runtime.format;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /** Streams a pattern in Golly's extended RLE, cell by cell and row by row. */
 public final class RleWriter {
@@ -10,19 +11,21 @@ public final class RleWriter {
 
     private static final int LINE = 70;
     private static final int LETTERS = 24;
+    private static final byte[] END_OF_ROW = {'$'};
+    private static final byte[] END = {'!'};
 
     private final OutputStream out;
-    private final boolean twoStates;
-    private final StringBuilder line = new StringBuilder();
+    private final byte[][] tags = new byte[MOST_STATES][];
+    private final byte[] line = new byte[LINE + 1];
+    private int length;
     private int state;
     private int cells;
     private int rows;
 
     public RleWriter(OutputStream out, int width, int height, boolean twoStates) throws IOException {
         this.out = out;
-        this.twoStates = twoStates;
-        line.append("x = " + width + ", y = " + height);
-        endLine();
+        Arrays.setAll(tags, tagged -> tag(tagged, twoStates).getBytes(StandardCharsets.US_ASCII));
+        out.write(("x = " + width + ", y = " + height + "\n").getBytes(StandardCharsets.US_ASCII));
     }
 
     public void cell(int next) throws IOException {
@@ -43,20 +46,22 @@ public final class RleWriter {
     }
 
     public void finish() throws IOException {
-        item(1, "!");
+        item(1, END);
         endLine();
     }
 
     private void endRun() throws IOException {
         if (cells > 0) {
-            item(rows, "$");
-            item(cells, tag());
+            if (rows > 0) {
+                item(rows, END_OF_ROW);
+            }
+            item(cells, tags[state]);
             rows = 0;
             cells = 0;
         }
     }
 
-    private String tag() {
+    private static String tag(int state, boolean twoStates) {
         if (twoStates) {
             return state == 0 ? "b" : "o";
         }
@@ -64,16 +69,28 @@ public final class RleWriter {
         return state > LETTERS ? Character.toString('o' + (state - 1) / LETTERS) + letter : letter;
     }
 
-    private void item(int count, String tag) throws IOException {
-        String item = count == 0 ? "" : count == 1 ? tag : count + tag;
-        if (line.length() + item.length() > LINE) {
+    private void item(int count, byte[] tag) throws IOException {
+        int digits = 0;
+        for (int rest = count == 1 ? 0 : count; rest > 0; rest /= 10) {
+            digits++;
+        }
+        if (length + digits + tag.length > LINE) {
             endLine();
         }
-        line.append(item);
+        int rest = count;
+        for (int at = length + digits - 1; at >= length; at--) {
+            line[at] = (byte) ('0' + rest % 10);
+            rest /= 10;
+        }
+        length += digits;
+        for (byte letter : tag) {
+            line[length++] = letter;
+        }
     }
 
     private void endLine() throws IOException {
-        out.write(line.append('\n').toString().getBytes(StandardCharsets.US_ASCII));
-        line.setLength(0);
+        line[length] = '\n';
+        out.write(line, 0, length + 1);
+        length = 0;
     }
 }
