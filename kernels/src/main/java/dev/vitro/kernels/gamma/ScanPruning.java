@@ -100,13 +100,13 @@ final class ScanPruning {
     /** Tries the longest run that starts here first. */
     private void writeSummaryTests() {
         Variable level = out.let("level", C.call(INT, "top_level", table.self, at));
-        out.whileTrue(level.ge(0), () -> {
+        // If the body lowers the level, LLVM computes it from the summary, and each load waits for the one before.
+        out.loop(level.ge(0), level.decremented(), () -> {
             Variable node = out.let("node", C.call(INT, "summary_node", table.self, level, at));
             CExpr any = table.summary(table.summarised().get(0));
             out.when(any.at(node).gt(any.at(node.plus(1))), out::breakLoop);
             IntervalTests intervals = new IntervalTests(this, node);
             summaryTests.forEach(test -> out.when(intervals.mayPass(test).not(), out::breakLoop));
-            out.evaluate(level.decremented());
         });
         out.when(level.ge(0), () -> {
             moveTo(C.min(at.plus(StoreCode.runLength(level)), table.get(Field.SUMMARISED)));

@@ -81,6 +81,11 @@ public final class Block {
                 Optional.of(declaration(variable, first)), scalar(condition), Optional.of(step), nested(body)));
     }
 
+    /** {@code for (; condition; step)}. */
+    public void loop(CExpr condition, CExpr step, Runnable body) {
+        statements.add(new CStmt.Loop(Optional.empty(), scalar(condition), Optional.of(step), nested(body)));
+    }
+
     /** Counts from {@code first} up to {@code end}, which it does not reach. */
     public void count(Variable counter, CExpr first, CExpr end, CExpr stride, Runnable body) {
         loop(counter, first, counter.lt(end), counter.assign(counter.plus(stride)), body);

@@ -97,14 +97,15 @@ final class Printer implements CExpr.Visitor<String>, CStmt.Visitor<String> {
 
     @Override
     public String loop(CStmt.Loop loop) {
-        if (loop.start().isEmpty()) {
+        if (loop.start().isEmpty() && loop.step().isEmpty()) {
             return "while (" + loop.condition().accept(this) + ") " + body(loop.body());
         }
         NameScope outer = names;
         names = new NameScope(outer);
-        String text =
-                "for (" + declare(loop.start().get()) + " " + loop.condition().accept(this) + "; "
-                        + loop.step().orElseThrow().accept(this) + ") " + body(loop.body());
+        String start = loop.start().map(this::declare).orElse(";");
+        String condition = loop.condition().accept(this);
+        String step = loop.step().map(expression -> expression.accept(this)).orElse("");
+        String text = "for (" + start + " " + condition + "; " + step + ") " + body(loop.body());
         names = outer;
         return text;
     }

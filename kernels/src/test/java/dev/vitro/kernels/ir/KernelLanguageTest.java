@@ -55,6 +55,15 @@ class KernelLanguageTest {
     }
 
     @Test
+    void keepsTheStepOfALoopThatDeclaresNothing() {
+        unit.inline(Scalar.INT, "f", List.of(A, OUT), () -> {
+            code.loop(A.ge(0), A.decremented(), () -> code.store(OUT.at(A), A));
+            code.returns(A);
+        });
+        assertThat(unit.source()).contains("for (; a >= 0; a--) out[a] = a;");
+    }
+
+    @Test
     void dropsWhatIsUnusedButNotItsEffects() {
         unit.kernel("k", Signature.of("k", List.of(A, OUT, B)), () -> {
             code.let("unused", code.let("also_unused", B.plus(1)));
