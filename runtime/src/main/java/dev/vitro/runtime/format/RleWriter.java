@@ -1,5 +1,6 @@
 package dev.vitro.runtime.format;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -17,6 +18,7 @@ public final class RleWriter {
     private final OutputStream out;
     private final byte[][] tags = new byte[MOST_STATES][];
     private final byte[] line = new byte[LINE + 1];
+    private final byte[] digits = new byte[LINE];
     private int length;
     private int state;
     private int cells;
@@ -70,21 +72,17 @@ public final class RleWriter {
     }
 
     private void item(int count, byte[] tag) throws IOException {
-        int digits = 0;
-        for (int rest = count == 1 ? 0 : count; rest > 0; rest /= 10) {
-            digits++;
-        }
-        if (length + digits + tag.length > LINE) {
+        int size = count == 1 ? 0 : NumberOutput.outputInt(count, digits, 0);
+        if (length + size + tag.length > LINE) {
             endLine();
         }
-        int rest = count;
-        for (int at = length + digits - 1; at >= length; at--) {
-            line[at] = (byte) ('0' + rest % 10);
-            rest /= 10;
-        }
-        length += digits;
-        for (byte letter : tag) {
-            line[length++] = letter;
+        append(digits, size);
+        append(tag, tag.length);
+    }
+
+    private void append(byte[] bytes, int size) {
+        for (int i = 0; i < size; i++) {
+            line[length++] = bytes[i];
         }
     }
 
