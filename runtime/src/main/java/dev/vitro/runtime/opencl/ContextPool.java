@@ -13,15 +13,13 @@ import org.jocl.cl_context;
  * device share one handle, since a GPU runs kernels side by side only within an OpenCL context.
  */
 public final class ContextPool {
-    private static final Map<Device, List<Context>> IDLE = new IdentityHashMap<>();
-    private static final Map<Device, cl_context> HANDLES = new IdentityHashMap<>();
-    private static final Map<Device, Integer> MADE = new IdentityHashMap<>();
+    private static final Map<Device, Pool> POOLS = new IdentityHashMap<>();
     private static int open;
 
     private ContextPool() {}
 
     public static void during(Runnable series) {
-        synchronized (IDLE) {
+        synchronized (POOLS) {
             open++;
         }
         try {
@@ -32,15 +30,9 @@ public final class ContextPool {
     }
 
     static Context take(Device device) {
-        synchronized (IDLE) {
-            List<Context> idle = IDLE.getOrDefault(device, List.of());
-            if (!idle.isEmpty()) {
-                return idle.remove(idle.size() - 1);
-            } else if (open > 0) {
-                cl_context shared = HANDLES.computeIfAbsent(device, Context::newHandle);
-                CL.clRetainContext(shared);
-                MADE.merge(device, 1, Integer::sum);
-                return new Context(device, shared);
+        synchronized (POOLS) {
+            if (open > 0) {
+                return POOLS.computeIfAbsent(device, Pool::new).take();
             }
         }
         return new Context(device, Context.newHandle(device));
@@ -48,16 +40,16 @@ public final class ContextPool {
 
     /** The most queues that the series has had open on a device at once, and at least 1. */
     static int sharers(Device device) {
-        synchronized (IDLE) {
-            return MADE.getOrDefault(device, 1);
+        synchronized (POOLS) {
+            return POOLS.containsKey(device) ? POOLS.get(device).made : 1;
         }
     }
 
     static void give(Device device, Context context) {
         context.handOver();
-        synchronized (IDLE) {
-            if (open > 0) {
-                IDLE.computeIfAbsent(device, unused -> new ArrayList<>()).add(context);
+        synchronized (POOLS) {
+            if (POOLS.containsKey(device)) {
+                POOLS.get(device).idle.add(context);
                 return;
             }
         }
@@ -65,14 +57,38 @@ public final class ContextPool {
     }
 
     private static void end() {
-        synchronized (IDLE) {
+        synchronized (POOLS) {
             if (--open == 0) {
-                IDLE.values().forEach(idle -> idle.forEach(Context::release));
-                IDLE.clear();
-                HANDLES.values().forEach(CL::clReleaseContext);
-                HANDLES.clear();
-                MADE.clear();
+                POOLS.values().forEach(Pool::release);
+                POOLS.clear();
             }
+        }
+    }
+
+    /** One device's contexts. */
+    private static final class Pool {
+        private final Device device;
+        private final cl_context handle;
+        private final List<Context> idle = new ArrayList<>();
+        private int made;
+
+        Pool(Device device) {
+            this.device = device;
+            handle = Context.newHandle(device);
+        }
+
+        Context take() {
+            if (!idle.isEmpty()) {
+                return idle.remove(idle.size() - 1);
+            }
+            CL.clRetainContext(handle);
+            made++;
+            return new Context(device, handle);
+        }
+
+        void release() {
+            idle.forEach(Context::release);
+            CL.clReleaseContext(handle);
         }
     }
 }
